@@ -1,0 +1,1 @@
+"""A grader and report checker for machine-learning lab courses."""

@@ -1,0 +1,1 @@
+"""Tools for instructors: a new course, a drafted rubric, lint and the students' kit."""

@@ -1,0 +1,1 @@
+"""Evidence, a rubric and expected values in; results and findings out. No I/O."""

@@ -1,0 +1,82 @@
+"""What checking gives."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from grader.document.model import Place
+from grader.intake.model import Student
+from grader.language import Message
+
+Group = Literal["execution", "data", "method", "results", "figures", "report"]
+Status = Literal["passed", "partial", "failed", "review"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    message: Message
+    place: Place = Place()
+    quote: str = ""
+
+
+@dataclass(frozen=True)
+class Item:
+    """One thing that a check asked for. `met` is None when the grader cannot tell."""
+
+    label: Message
+    met: bool | None
+    shown: str = ""  # the student's value, as written
+    expected: Message | None = None
+    place: Place | None = None
+    why: Message | None = None  # when it is not met, or not known
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a check type returns. Points are shared evenly among the items."""
+
+    items: tuple[Item, ...]
+    findings: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    id: str
+    title: Message
+    group: Group
+    status: Status
+    points: float | None  # None while in review
+    max_points: float
+    message: Message
+    items: tuple[Item, ...] = ()
+    findings: tuple[Finding, ...] = ()  # those that this check made
+    hint: Message | None = None
+    manual: bool = False
+    hidden: bool = False  # left out of the students' kit
+
+
+@dataclass(frozen=True)
+class Result:
+    source: str
+    student: Student
+    assignment: str | None  # None when it could not be recognised; there are then no checks
+    content_hash: str  # of what was handed in, so that a resubmission can be told from a re-grade
+    # `run`: re-run here. `saved`: graded from the outputs handed in, so provisional. `prose`: has no code.
+    basis: Literal["run", "saved", "prose", "nothing"]
+    checks: tuple[CheckResult, ...] = ()
+    remarks: tuple[Finding, ...] = ()  # findings that belong to no check and cost nothing
+    notes: tuple[Message, ...] = ()  # accommodations, which file was graded, why it was not re-run
+    late_penalty: float = 0  # the share of the points that is taken off, from 0 to 1
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for check in self.checks for finding in check.findings] + list(self.remarks)
+
+    @property
+    def score(self) -> float:
+        """The points decided so far."""
+        return round(sum(check.points or 0 for check in self.checks) * (1 - self.late_penalty), 2)
+
+    @property
+    def max_score(self) -> float:
+        return sum(check.max_points for check in self.checks)

@@ -1,0 +1,59 @@
+"""The `grade` command: arguments in, one call, output out.
+
+Each command is a module here with `configure(parser)` and `run(arguments) -> int`. A module imports
+its stage inside `run`, so that `--help` stays quick.
+"""
+
+import argparse
+import importlib
+import sys
+
+from grader.errors import UserError
+
+COMMANDS = {
+    "check": "check your own work before you hand it in",
+    "report": "check one written report against its own outputs; runs no code",
+    "review": "mark what needs a person, in the browser",
+    "marks": "export or merge the marks of several assistants",
+    "export": "write grades and feedback for Moodle, Canvas or a spreadsheet",
+    "doctor": "say what this machine can run, and which packages a class lacks",
+    "init": "copy the bundled course into a folder, ready to edit",
+    "new": "draft a rubric from your own solution",
+    "lint": "check rubrics",
+    "reference": "print an assignment's expected values",
+    "kit": "build what students get for their self-check",
+}
+
+
+def parser_for(command: str | None) -> argparse.ArgumentParser:
+    """The parser of one command; None is `grade PATH` itself."""
+    if command:
+        parser = argparse.ArgumentParser(f"grade {command}", description=COMMANDS[command])
+    else:
+        listing = "\n".join(f"  grade {name:<10} {summary}" for name, summary in COMMANDS.items())
+        parser = argparse.ArgumentParser(
+            "grade",
+            description="Grade a folder, a zip or one file.",
+            epilog=f"other commands:\n{listing}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+    module = importlib.import_module(f"grader.cli.{command or 'grade'}")
+    module.configure(parser)
+    parser.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    command = words.pop(0) if words and words[0] in COMMANDS else None
+    arguments = parser_for(command).parse_args(words)
+    try:
+        return int(arguments.run(arguments))
+    except UserError as error:
+        print(error, file=sys.stderr)
+        return 2
+    except OSError as error:
+        print(f"grade: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

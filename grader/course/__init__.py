@@ -1,0 +1,1 @@
+"""Rubrics, references and data: everything that is particular to one course."""

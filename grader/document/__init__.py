@@ -1,0 +1,1 @@
+"""Notebooks and reports of every format, read into one model."""

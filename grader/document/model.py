@@ -1,0 +1,90 @@
+"""The one model of a notebook or a report."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from grader.language import Message, say
+
+CodeLanguage = Literal["python", "r"]
+
+
+class UnreadableError(Exception):
+    """The file is not what its name says, or is past a stated limit."""
+
+    def __init__(self, reason: Message) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where something stands, counted from 1.
+
+    A notebook's blocks have a `cell` and no `line`. Elsewhere a block has its `line` (and, in a PDF,
+    its `page`), and code also has a `cell`: its number among the document's code blocks.
+    """
+
+    file: str = ""
+    cell: int | None = None
+    line: int | None = None
+    page: int | None = None
+
+    def message(self) -> Message:
+        for unit, number in (("page", self.page), ("line", self.line), ("cell", self.cell)):
+            if number is not None:
+                return say(f"common.{unit}", number=number)
+        return say("common.somewhere")
+
+
+@dataclass(frozen=True)
+class Output:
+    """One output of a piece of code.
+
+    `text` is stdout or a displayed value; `stderr` is warnings and messages.
+    """
+
+    kind: Literal["text", "stderr", "error", "image"]
+    text: str = ""  # plain text, without colour codes or knitr's `##`
+    html: str = ""  # the rich form of a displayed value, not yet sanitised
+    image: str = ""  # a `data:` address
+    line: int | None = None  # of its first line, in a report that prints its outputs
+
+
+@dataclass(frozen=True)
+class ChunkOptions:
+    """knitr's options. A notebook's cells keep the defaults: a student's cell tags change nothing."""
+
+    run: bool = True  # eval
+    show_code: bool = True  # echo, include
+    show_text: bool = True  # results, include
+    show_figures: bool = True  # fig.show, include
+    may_fail: bool = False  # error
+    inline: bool = False  # inline code, whose value belongs in the prose block that follows
+
+
+@dataclass(frozen=True)
+class Block:
+    """A heading, paragraph, piece of code, table, picture or figure caption.
+
+    Prose keeps its line breaks, so the nth line of `text` is at `place.line + n`.
+    """
+
+    kind: Literal["heading", "prose", "code", "table", "figure", "caption"]
+    text: str
+    place: Place
+    level: int = 0  # of a heading
+    outputs: tuple[Output, ...] = ()  # of code; a figure's picture is its one output
+    rows: tuple[tuple[str, ...], ...] = ()  # of a table, header first
+    options: ChunkOptions = ChunkOptions()
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    format: Literal["notebook", "rmarkdown", "script", "markdown", "html", "docx", "pdf", "text"]
+    blocks: tuple[Block, ...]
+    language: CodeLanguage | None = None  # None when it holds no code
+
+    @property
+    def code(self) -> list[Block]:
+        return [block for block in self.blocks if block.kind == "code"]

@@ -1,0 +1,1 @@
+"""What a document and its run show: data, models, values and claims."""

@@ -1,0 +1,48 @@
+"""Reads the probe's record, which came from the student's process and is not trusted."""
+
+import base64
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from grader.evidence.events import ArrayEvent, ArrayId, Event, GapEvent, InCell
+from grader.evidence.tables import Table
+
+_EVENT: TypeAdapter[Event] = TypeAdapter(Event)
+E = TypeVar("E", bound=InCell)
+
+
+@dataclass
+class Record:
+    events: list[InCell] = field(default_factory=list)
+    tables: dict[ArrayId, Table] = field(default_factory=dict)
+    damaged: bool = False
+
+    def of(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if type(event) is kind]
+
+    def table(self, array: ArrayId | None) -> Table | None:
+        return None if array is None else self.tables.get(array)
+
+    def missed(self, what: str) -> bool:
+        return self.damaged or any(gap.missed == what for gap in self.of(GapEvent))
+
+
+def read_record(content: bytes) -> Record:
+    """Keep every line that is well formed; any other marks the record as damaged."""
+    record = Record()
+    for line in content.splitlines():
+        try:
+            event = _EVENT.validate_json(line)
+            if isinstance(event, ArrayEvent):
+                values = np.frombuffer(base64.b64decode(event.data), dtype="<f8")
+                values = values.reshape(event.width, event.rows).T
+                if values.size:
+                    record.tables[event.id] = Table(values, tuple(event.columns), event.levels)
+            else:
+                record.events.append(event)
+        except ValueError:
+            record.damaged = True
+    return record

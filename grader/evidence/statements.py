@@ -1,0 +1,60 @@
+"""Numbers as a student shows or states them."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from grader.document.model import Place
+from grader.language import Message
+from grader.terms import Family, Metric, Rows, Settings
+
+
+@dataclass(frozen=True)
+class Number:
+    """A number as written. `value` ignores a percent sign: `93.3%` is 93.3."""
+
+    text: str
+    value: float
+    step: float  # one unit of its last digit: 0.01 for `7.16`, 1 for `42`
+    digits: int  # significant digits
+    percent: bool = False
+    start: int = 0  # of `text` in what was read
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What the words around a number say it is about. None and empty mean that they do not say."""
+
+    metric: Metric | None = None
+    rows: Rows | None = None
+    family: Family | None = None
+    settings: Settings = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Shown:
+    """One number in an output or a table."""
+
+    number: Number
+    place: Place
+    subject: Subject
+    label: str  # its own words: the column header, or the text just before it
+    row: str  # the row's name and its text cells, or the start of its line
+    context: str  # the nearest title above it in the same output, such as `--- 10 neurons ---`
+    quote: str  # the whole line
+    output: int  # numbers from one output share this, counted through the document
+    line: int  # numbers on one line or table row share this, counted through the document
+    is_setting: bool = False  # a setting, row index or part of a name (`K = 5`, `[1]`, `PC1`), not a result
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A number or a winner that the prose states, with its verdict."""
+
+    text: str
+    verdict: Literal["supported", "contradicted", "unverified"]
+    place: Place
+    sentence: str
+    subject: Subject = Subject()
+    kind: Literal["number", "setting", "winner"] = "number"
+    evidence: Place | None = None
+    reason: Message | None = None

@@ -1,0 +1,1 @@
+"""Runs a document's code with nbclient on warm, confined kernels."""

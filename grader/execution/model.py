@@ -1,0 +1,56 @@
+"""What is run, and what came of it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from grader.document.model import CodeLanguage, Output
+from grader.language import Message
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 120
+    memory_mb: int = 4096
+    output_mb: float = 10
+    disk_mb: int = 1024
+    processes: int = 256
+
+
+@dataclass(frozen=True)
+class Job:
+    language: CodeLanguage
+    cells: dict[int, str]  # source by cell number, in running order
+    files: dict[str, Path] = field(default_factory=dict)  # the student's own, relative to the code's folder
+    data: dict[str, Path] = field(default_factory=dict)  # the course's; the student's own come first
+    limits: Limits = Limits()
+    inline: frozenset[int] = frozenset()  # cells that are inline code: their value is printed as knitr would
+
+
+@dataclass(frozen=True)
+class CellError:
+    name: str  # the exception's class; `ERROR` in R
+    text: str
+
+
+@dataclass(frozen=True)
+class CellRun:
+    outputs: tuple[Output, ...] = ()
+    error: CellError | None = None
+
+
+@dataclass(frozen=True)
+class Stop:
+    """A limit that was reached, or the kernel's death. Only `output_limit` lets the run go on."""
+
+    reason: Literal["timeout", "memory_limit", "output_limit", "disk_limit", "process_limit", "died"]
+    cell: int | None
+
+
+@dataclass(frozen=True)
+class Run:
+    cells: dict[int, CellRun] = field(default_factory=dict)  # those that started
+    record: bytes = b""  # the probe's JSON lines, untrusted; see `grader.evidence.record`
+    stops: tuple[Stop, ...] = ()
+    confined: bool = True
+    unavailable: Message | None = None  # nothing ran and it is not the student's fault: why, and the remedy

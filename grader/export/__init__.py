@@ -1,0 +1,1 @@
+"""Files that an LMS accepts back."""

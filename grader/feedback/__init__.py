@@ -1,0 +1,1 @@
+"""The pages and sheets written for students and assistants."""

@@ -1,0 +1,20 @@
+"""Where the bundled course is, and how output files are written."""
+
+import uuid
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+# Holds `reference/`, `rubrics/` and `templates/`: inside the package in a wheel, beside it in a checkout.
+BUNDLED_COURSE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one step, so that a crash or a full disk never leaves it half written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        partial.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Automatic results and a person's marks, stored apart."""

@@ -1,0 +1,1 @@
+"""Folders, zips and LMS exports, turned into submissions."""

@@ -1,0 +1,77 @@
+"""Messages, and the catalogue of each human language.
+
+A language is one folder here. Its `messages/TOPIC.toml` files hold what people read, and its
+`words/` files hold the vocabulary that the grader recognises in students' work.
+"""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+FOLDER = Path(__file__).parent
+LANGUAGES = tuple(sorted(path.parent.name for path in FOLDER.glob("*/messages")))
+
+
+@dataclass(frozen=True)
+class Message:
+    """Something to tell a person, in no language yet. `key` is `TOPIC.NAME`.
+
+    A value in `values` is text, a number, another message, or a list of those.
+    """
+
+    key: str
+    values: dict[str, Any] = field(default_factory=dict)
+
+
+def say(key: str, /, **values: Any) -> Message:
+    return Message(key, values)
+
+
+def verbatim(text: str) -> Message:
+    """Text that is not translated, such as an instructor's hint."""
+    return say("common.verbatim", text=text)
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    return {
+        f"{path.stem}.{name}": text
+        for path in (FOLDER / language / "messages").glob("*.toml")
+        for name, text in tomllib.loads(path.read_text(encoding="utf-8")).items()
+    }
+
+
+@dataclass(frozen=True)
+class Translator:
+    language: str
+
+    def __call__(self, message: Message | str, /, **values: Any) -> str:
+        """Word a message, or a key with its values."""
+        if isinstance(message, Message):
+            message, values = message.key, message.values
+        worded = {name: self.value(value) for name, value in values.items()}
+        return catalogue(self.language)[message].format_map(worded)
+
+    def value(self, value: Any) -> str:
+        match value:
+            case Message():
+                return self(value)
+            case {"key": str(key), "values": dict(values)}:  # a nested message that was stored as JSON
+                return self(Message(key, values))
+            case float():
+                return self.number(value)
+            case list() | tuple():
+                separator = "; " if any(isinstance(item, float) for item in value) else ", "
+                return separator.join(map(self.value, value))
+        return str(value)
+
+    def number(self, value: float, decimals: int = 4) -> str:
+        """At most `decimals` places, but never so few that a small value reads as zero."""
+        if 0 < abs(value) < 10**-decimals:
+            text = f"{value:.2g}"
+        else:
+            text = f"{value + 0.0:.{decimals}f}"
+            text = text.rstrip("0").rstrip(".") if "." in text else text
+        return text.replace(".", catalogue(self.language)["common.decimal_mark"])

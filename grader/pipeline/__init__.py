@@ -1,0 +1,1 @@
+"""The stages joined up: from a path to results."""

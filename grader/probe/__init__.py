@@ -1,0 +1,1 @@
+"""Runs inside the student's kernel and records what the code does."""

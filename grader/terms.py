@@ -1,0 +1,34 @@
+"""The names that probes, rubrics, references and the vocabulary agree on."""
+
+from typing import Literal
+
+Family = Literal[
+    "linear", "logistic", "knn", "svm", "naive_bayes", "tree", "forest", "bagging", "boosting", "network",
+    "kmeans", "hierarchical", "dbscan", "pca", "rules", "other",
+]  # fmt: skip
+
+Metric = Literal[
+    "mse", "rmse", "mae", "mape", "r2",
+    "accuracy", "precision", "recall", "specificity", "f1", "auc", "confusion_matrix",
+    "intercept", "slope", "prediction_interval", "importance", "trees",
+    "cluster_sizes", "cluster_means", "clusters", "noise_points", "silhouette", "wss", "variance_share",
+    "support", "confidence", "lift",
+]  # fmt: skip
+
+# Which rows a value was measured on. `oob` is out-of-bag.
+Rows = Literal["train", "test", "validation", "oob"]
+
+# A model's settings, under the same names whatever the library calls them:
+#   k           neighbours of kNN; number of clusters
+#   trees       trees, replicates or boosting rounds
+#   depth       greatest depth of a tree; `leaves` is its greatest number of leaves
+#   rate        learning rate (shrinkage)
+#   neurons     units in the first hidden layer; `layers` is the number of hidden layers
+#   iterations  greatest number of iterations or epochs
+#   starts      random starts of k-means
+#   linkage     ward, complete, average, single, ... (R's `ward.D2` is ward; `ward.D` keeps its name)
+#   radius      DBSCAN's eps; `min_points` is its least neighbourhood
+#   components  components that PCA keeps
+#   kernel      an SVM's kernel
+Setting = float | str
+Settings = dict[str, Setting]
