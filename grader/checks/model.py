@@ -40,6 +40,17 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Marked:
+    """What a person said about a check. The gradebook adds it; checking never does."""
+
+    by: str
+    at: str  # ISO 8601
+    comment: str = ""
+    decides: bool = True  # the check's points are this person's
+    stale: bool = False  # given before a resubmission, so to be looked at again
+
+
+@dataclass(frozen=True)
 class CheckResult:
     id: str
     title: Message
@@ -53,6 +64,7 @@ class CheckResult:
     hint: Message | None = None
     manual: bool = False
     hidden: bool = False  # left out of the students' kit
+    mark: Marked | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +79,17 @@ class Result:
     remarks: tuple[Finding, ...] = ()  # findings that belong to no check and cost nothing
     notes: tuple[Message, ...] = ()  # accommodations, which file was graded, why it was not re-run
     late_penalty: float = 0  # the share of the points that is taken off, from 0 to 1
+    comment: str = ""  # a person's, on the whole work
+    dismissed: tuple[Finding, ...] = ()  # findings that a person withdrew
+
+    @property
+    def open_checks(self) -> list[CheckResult]:
+        """Those that a person has yet to decide, or to look at again."""
+        return [c for c in self.checks if c.status == "review" or (c.mark and c.mark.stale)]
+
+    @property
+    def awaits_person(self) -> bool:
+        return not self.checks or bool(self.open_checks)
 
     @property
     def findings(self) -> list[Finding]:

@@ -1,0 +1,166 @@
+"""The gradebook: one SQLite file in the output folder."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from grader.checks.model import Result
+from grader.errors import UserError
+from grader.gradebook.changes import Change, change_between
+from grader.gradebook.identity import Entry, Key, former_keys, key_of, with_distinct_keys
+from grader.gradebook.marks import Mark, apply_marks, standing
+from grader.gradebook.records import dump, load
+
+FILE_NAME = "gradebook.sqlite"
+FORMAT = 1
+
+_SCHEMA = (
+    "CREATE TABLE results (assignment, student, origin, source, result, PRIMARY KEY (assignment, student))",
+    "CREATE TABLE marks (id PRIMARY KEY, assignment, student, mark)",
+    "CREATE INDEX marks_of_submission ON marks (assignment, student)",
+    "CREATE TRIGGER never_deleted BEFORE DELETE ON marks BEGIN SELECT RAISE(ABORT, 'marks are kept'); END",
+    "CREATE TABLE memos (name PRIMARY KEY, value)",
+    f"PRAGMA user_version = {FORMAT}",
+)
+
+
+class Gradebook:
+    def __init__(self, out: Path) -> None:
+        self.path = out / FILE_NAME
+        out.mkdir(parents=True, exist_ok=True)
+        try:
+            self._db = sqlite3.connect(self.path, timeout=600, isolation_level=None)
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+        try:
+            self._check_format()
+        except BaseException as error:
+            self.__exit__(type(error), error, None)
+            raise
+
+    @classmethod
+    def existing(cls, out: Path) -> Self:
+        if not (out / FILE_NAME).is_file():
+            raise UserError(f"{out} holds no gradebook. Name the folder that `grade PATH --out DIR` wrote.")
+        return cls(out)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._db.close()
+        if isinstance(error, sqlite3.Error):
+            raise self._explained(error) from error
+
+    def store(self, results: Sequence[Result], origin: Path | None = None) -> list[Change]:
+        """Add or replace these results and leave all others. `origin` is the path that was graded."""
+        place = str(origin.resolve()).encode(errors="replace").decode() if origin else ""
+        results = [load(Result, dump(result)) for result in results]  # as they will be read back
+        changes = []
+        with self._transaction():
+            stored, marks = self._entries(), self.marks()
+            results = with_distinct_keys(results, stored)
+            former = former_keys(results, place, stored, set(marks))
+            for result in sorted(results, key=key_of):
+                key = key_of(result)
+                old_key = former.get(key, key)
+                if old_key != key:
+                    self._move(old_key, key)
+                if old_key in stored:
+                    old = apply_marks(stored[old_key].result, marks.get(old_key, ()))
+                    changes.append(change_between(old, apply_marks(result, self.history(key))))
+                row = *key, place, result.source, dump(result)
+                self._db.execute("REPLACE INTO results VALUES (?, ?, ?, ?, ?)", row)
+        return [change for change in changes if change]
+
+    def automatic_results(self) -> dict[Key, Result]:
+        return {key: entry.result for key, entry in self._entries().items()}
+
+    def automatic_result(self, key: Key) -> Result | None:
+        query = "SELECT result FROM results WHERE assignment = ? AND student = ?"
+        row = self._db.execute(query, key).fetchone()
+        return load(Result, row[0]) if row else None
+
+    def final_results(self) -> list[Result]:
+        """With a person's marks applied, by assignment and name."""
+        with self._transaction():
+            results, marks = self.automatic_results(), self.marks()
+        final = [apply_marks(result, marks.get(key, ())) for key, result in results.items()]
+        return sorted(final, key=lambda r: (r.assignment or "", r.student.name.casefold(), r.student.key))
+
+    def latest_keys(self, sources: Iterable[str]) -> set[Key]:
+        """Of the results last stored from these sources: two weeks' folders may both hold `ani.ipynb`."""
+        rows = self._db.execute("SELECT source, assignment, student FROM results ORDER BY rowid")
+        latest = {dump(source): (assignment, key) for source, assignment, key in rows}
+        return {latest[name] for name in map(dump, sources) if name in latest}
+
+    def marks(self) -> dict[Key, list[Mark]]:
+        """Every mark ever made, in the order in which they came here."""
+        marks = defaultdict(list)
+        for mark in self._select_marks("1", ()):
+            marks[mark.assignment, mark.student].append(mark)
+        return dict(marks)
+
+    def history(self, key: Key) -> list[Mark]:
+        return self._select_marks("assignment = ? AND student = ?", key)
+
+    def decide(self, marks: Iterable[Mark]) -> None:
+        """Record new decisions, all or none. Each replaces whatever stood for its target."""
+        with self._transaction():
+            for mark in marks:
+                earlier = standing(self.history((mark.assignment, mark.student))).get(mark.target, [])
+                self._insert(replace(mark, replaces=tuple(old.id for old in earlier)))
+
+    def merge(self, marks: Iterable[Mark]) -> list[Mark]:
+        """Take in another gradebook's history; returns the marks that were new."""
+        with self._transaction():
+            return [mark for mark in marks if self._insert(mark)]
+
+    def remember(self, name: str, value: object) -> None:
+        """Keep what a later command needs in order to rewrite the pages."""
+        self._db.execute("REPLACE INTO memos VALUES (?, ?)", (name, dump(value)))
+
+    def recall(self, name: str) -> bytes | None:
+        row = self._db.execute("SELECT value FROM memos WHERE name = ?", (name,)).fetchone()
+        return row[0] if row else None
+
+    def _check_format(self) -> None:
+        with self._transaction():
+            (version,) = self._db.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT:
+                raise UserError(f"{self.path} was written by a newer version of the grader. Upgrade it.")
+            for statement in _SCHEMA if version == 0 else ():
+                self._db.execute(statement)
+
+    def _explained(self, error: sqlite3.Error) -> UserError:
+        return UserError(
+            f"Cannot use {self.path}: {error}. Check that the disk has room and the folder is writable. "
+            "If the file is damaged, restore a copy or choose another --out; it holds the marks, so keep it."
+        )
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        self._db.execute("BEGIN IMMEDIATE")
+        with self._db:
+            yield
+
+    def _entries(self) -> dict[Key, Entry]:
+        rows = self._db.execute("SELECT assignment, student, origin, result FROM results ORDER BY rowid")
+        return {(assignment, key): Entry(load(Result, data), origin) for assignment, key, origin, data in rows}
+
+    def _select_marks(self, condition: str, values: Sequence[str]) -> list[Mark]:
+        rows = self._db.execute(f"SELECT student, mark FROM marks WHERE {condition} ORDER BY rowid", values)
+        return [replace(load(Mark, data), student=student) for student, data in rows]
+
+    def _insert(self, mark: Mark) -> bool:
+        row = mark.id, mark.assignment, mark.student, dump(mark)
+        return self._db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)", row).rowcount == 1
+
+    def _move(self, old: Key, new: Key) -> None:
+        """The marks follow the work to its new name."""
+        self._db.execute("DELETE FROM results WHERE assignment = ? AND student = ?", old)
+        self._db.execute("UPDATE marks SET student = ? WHERE assignment = ? AND student = ?", (new[1], *old))

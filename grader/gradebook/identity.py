@@ -1,0 +1,78 @@
+"""Which stored result a newly graded submission takes the place of."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.checks.model import Result
+
+Key = tuple[str, str]  # the assignment (empty when not recognised) and `Student.key`
+
+
+@dataclass(frozen=True)
+class Entry:
+    result: Result
+    origin: str  # the path that was graded
+
+
+def key_of(result: Result) -> Key:
+    return result.assignment or "", result.student.key
+
+
+def with_distinct_keys(results: Sequence[Result], stored: dict[Key, Entry]) -> list[Result]:
+    """Two files under one student's key both get a result. The one already stored keeps the key."""
+
+    def seniority(result: Result) -> tuple[bool, bool, str]:
+        old = stored[key_of(result)].result if key_of(result) in stored else result
+        return old.content_hash != result.content_hash, old.source != result.source, result.source
+
+    distinct: dict[Key, Result] = {}
+    for result in sorted(results, key=seniority):
+        if key_of(result) in distinct:
+            student = replace(result.student, key=f"{result.student.key} ({result.source})")
+            result = replace(result, student=student)
+        distinct[key_of(result)] = result
+    return list(distinct.values())
+
+
+def former_keys(
+    results: Sequence[Result], origin: str, stored: dict[Key, Entry], marked: set[Key]
+) -> dict[Key, Key]:
+    """The earlier key of each result that was renamed, matched to a roster or given another assignment."""
+    current = {key_of(result) for result in results}
+    gone = {key: old.result for key, old in stored.items() if key not in current and _same_place(old, origin)}
+    former: dict[Key, Key] = {}
+
+    def match(trait: Callable[[Result], Hashable], among: dict[Key, Result]) -> None:
+        candidates = defaultdict(list)
+        for key, old in among.items():
+            candidates[trait(old)].append(key)
+        for new in results:
+            if key_of(new) not in stored and key_of(new) not in former:
+                keys = [key for key in candidates[trait(new)] if key in gone and _may_be(gone[key], new)]
+                if len(keys) == 1:
+                    former[key_of(new)] = keys[0]
+                    del gone[keys[0]]
+
+    match(lambda result: (result.assignment, result.source), gone)
+    match(lambda result: (result.assignment, result.content_hash), gone)
+    # Marks belong to their assignment, so a result that has some stays where it is.
+    unmarked = {key: old for key, old in gone.items() if key not in marked}
+    match(lambda result: (result.source, result.content_hash), unmarked)
+    match(lambda result: result.source, {key: old for key, old in unmarked.items() if not old.assignment})
+    return former
+
+
+def _same_place(old: Entry, origin: str) -> bool:
+    """Whether the old file would have been seen now, had it kept its name.
+
+    Otherwise the same content is a classmate's copy, which must not take the result or its marks.
+    """
+    before = Path(old.origin)
+    was_alone = before.name == old.result.source and before.parent == Path(origin).parent
+    return old.origin == origin or (was_alone and not before.exists())
+
+
+def _may_be(old: Result, new: Result) -> bool:
+    return len({old.student.lms_id, new.student.lms_id} - {None}) < 2
