@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 from grader.language import Message
 
@@ -14,6 +15,7 @@ class Student:
     number: str | None = None  # the student number, with its leading zeros
     lms_id: str | None = None
     lms_prefix: str | None = None  # the name that Moodle gave the files, reused for the feedback zip
+    lms: Literal["moodle", "canvas"] | None = None  # whose `lms_id` it is
 
 
 @dataclass(frozen=True)
@@ -29,3 +31,12 @@ class Submission:
     link: str | None = None  # the student handed in an address instead of files
     notes: tuple[Message, ...] = ()  # such as which of several notebooks was chosen, and why
     unreadable: Message | None = None
+    shared: tuple[str, ...] = ()  # which of `files` lay beside the work and are not the student's own
+    team: str | None = None  # the LMS group whose members each have a copy of this work
+
+
+@dataclass(frozen=True)
+class Intake:
+    submissions: list[Submission]  # sorted by `source`, which is unique
+    missing: list[Student] = field(default_factory=list)  # on the roster, with nothing handed in
+    notes: list[Message] = field(default_factory=list)  # for the assistant: they may name any student

@@ -1,0 +1,160 @@
+"""Within one hand-in: which file is run, and which are the reports."""
+
+import html
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from grader.intake import names
+from grader.intake.kinds import head
+from grader.intake.layout import HandIn, imported_scripts
+from grader.intake.model import Student, Submission
+from grader.intake.tree import Entry, File
+from grader.intake.words import fold
+from grader.language import Message, say
+
+MAX_SHARED = 20  # past this many loose data files, a student is offered those that their code names
+MAX_NOTE_WORDS = 150  # typed text that is longer is a report, not a covering note
+
+
+def submission_of(hand_in: HandIn, student: Student) -> Submission:
+    own = _by_name(hand_in.entries)
+    code, notes = _choose_code(own, hand_in)
+    reports = _choose_reports(own, code)
+    link = next(filter(None, map(_link, own.values())), None)
+    problems = [file.problem for file in own.values() if file.problem]
+    unreadable = None
+    if code or reports:
+        notes += problems
+    elif problems or not link:
+        unreadable = problems[0] if problems else _nothing_to_grade(own)
+    shared = {name: file for name, file in _offered(hand_in.beside, own.get(code or "")) if name not in own}
+    return Submission(
+        source=hand_in.source,
+        student=student,
+        files={name: file.path for name, file in (own | shared).items() if not file.problem},
+        code=code,
+        reports=reports,
+        assignment=hand_in.context.assignment,
+        marked_late=hand_in.late,
+        link=None if code else link,
+        notes=tuple(notes),
+        unreadable=unreadable,
+        shared=tuple(shared),
+    )
+
+
+def _by_name(entries: Iterable[Entry]) -> dict[str, File]:
+    return {name: file for entry in entries for name, file in entry.walk()}
+
+
+def _nothing_to_grade(own: dict[str, File]) -> Message:
+    return say("intake.no_work", files=list(own)[:10]) if own else say("intake.empty")
+
+
+def _offered(beside: Sequence[Entry], code: File | None) -> list[tuple[str, File]]:
+    files = list(_by_name(beside).items()) if code else []
+    if code and len(files) > MAX_SHARED:
+        text = code.text().casefold()
+        return [(name, file) for name, file in files if file.name.casefold() in text]
+    return files
+
+
+def _choose_code(own: dict[str, File], hand_in: HandIn) -> tuple[str | None, list[Message]]:
+    helpers = imported_scripts(own.values())
+    code = {name: file for name, file in own.items() if file.is_code}
+    candidates = {name: file for name, file in code.items() if file not in helpers} or code
+    if len(candidates) < 2:
+        return next(iter(candidates), None), []
+    merits = {name: _merits(name, file, hand_in) for name, file in candidates.items()}
+    best, *others = sorted(merits, key=lambda name: list(merits[name].values()), reverse=True)
+    why = next((key for key, value in merits[best].items() if value != merits[others[0]][key]), "first")
+    return best, [say("intake.chose", file=best, others=others[:10], why=say(f"intake.why_{why}"))]
+
+
+def _merits(name: str, file: File, hand_in: HandIn) -> dict[str, int]:
+    """What speaks for a candidate, the weightiest first."""
+    size = _code_size(file)
+    path = name.removesuffix(file.name) + file.stem
+    final = names.has_word(path, "final")
+    uploads = (n for source, n in hand_in.uploads.items() if f"{file.source}/".startswith(f"{source}/"))
+    assignment = hand_in.context.assignment
+    return {
+        "has_code": size > 0,
+        "not_draft": final or not names.has_word(path, "draft"),
+        "not_handout": not names.has_word(path, "handout") or bool(names.owner(file.stem)),
+        "notebook": file.kind == "notebook",
+        "latest": max(uploads, default=0),
+        "assignment": assignment is not None and fold(assignment) in fold(path),
+        "final": final,
+        "version": names.version(file.stem),
+        "most_code": size,
+    }
+
+
+def _code_size(file: File) -> int:
+    if file.suffix != ".ipynb":
+        return len(file.text().strip())
+    try:
+        notebook = json.loads(file.path.read_bytes())
+        cells = notebook.get("cells") or notebook["worksheets"][0]["cells"]
+        code = [cell.get("source") or cell.get("input", "") for cell in cells if cell["cell_type"] == "code"]
+        return sum(len("".join(source).strip()) for source in code)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return 0
+
+
+def _choose_reports(own: dict[str, File], code: str | None) -> tuple[str, ...]:
+    written = {name: file for name, file in own.items() if _is_written(file)}
+    if not code:
+        return _without_twins(_without_extras(written, "") or written)
+    # The knitted copy of a notebook that was passed over would contradict the one that is graded.
+    passed_over = {file.stem for file in own.values() if file.kind == "notebook"} - {own[code].stem}
+    text = own[code].text() if any(file.suffix == ".txt" for file in written.values()) else ""
+    kept = {name: file for name, file in written.items() if file.stem not in passed_over}
+    return _without_twins(_without_extras(kept, text))
+
+
+def _without_extras(written: dict[str, File], code_text: str) -> dict[str, File]:
+    """Without read-mes, the instructor's handout, drafts, and text files that the code reads or writes."""
+
+    def is_extra(name: str, file: File) -> bool:
+        if file.suffix == ".txt" and (file.name in code_text or "data" in names.tokens(name)):
+            return True
+        if re.search(r"_(files|cache)/", name) or fold(file.stem) in ("readme", "license"):
+            return True
+        first = " ".join(names.tokens(file.stem)[:1])
+        return names.has_word(first, "handout") and not names.owner(file.stem)
+
+    kept = {name: file for name, file in written.items() if not is_extra(name, file)}
+    return {name: file for name, file in kept.items() if not names.has_word(file.stem, "draft")} or kept
+
+
+def _without_twins(written: dict[str, File]) -> tuple[str, ...]:
+    """A PDF beside the Word file of the same name is the same report, and harder to read."""
+    word = {file.stem.casefold() for file in written.values() if file.suffix == ".docx"}
+    return tuple(
+        name for name, file in written.items() if file.suffix != ".pdf" or file.stem.casefold() not in word
+    )
+
+
+def _is_written(file: File) -> bool:
+    if file.kind == "link":
+        return file.suffix == ".html" and not _is_short(file)
+    return file.kind == "report" and not _link(file)
+
+
+def _is_short(file: File) -> bool:
+    return len(re.sub(r"<[^<>]*>", " ", head(file.path, 100_000)).split()) <= MAX_NOTE_WORDS
+
+
+def _link(file: File) -> str | None:
+    """The address in a shortcut, in text typed into an LMS, or in a text file that holds little else."""
+    if file.kind != "link" and (file.kind != "report" or file.suffix != ".txt"):
+        return None
+    text = head(file.path, 100_000)
+    if file.kind == "report" and len(text.split()) > 20:
+        return None
+    # An address in a DOCTYPE or a namespace is not the student's.
+    found = re.search(r"""https?://(?!www\.(?:w3\.org|apple\.com/DTDs))[^\s"'<>]+""", text)
+    return html.unescape(found[0]).rstrip(".,)") if found else None

@@ -1,0 +1,75 @@
+"""What the name of a file or folder says about whose it is."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+from grader.intake.words import fold, words
+
+_COPY = re.compile(r"\s*\((\d{1,3})\)$")
+_DATE = re.compile(r"20[2-4]\d(0[1-9]|1[0-2])([0-2]\d|3[01])|([0-2]\d|3[01])(0[1-9]|1[0-2])20[2-4]\d")
+_DRIVE_STAMP = re.compile(r"-\d{8}T\d{6}Z(-\d+)+")
+# 2110512001, G64190001, A11.2021.13456
+_NUMBER = re.compile(r"(?<![^\W_])[A-Za-z]\d[A-Za-z\d]{2}\d{4,}|[A-Za-z]?\d{2,3}(?:\.\d{2,6}){2,}|\d{7,}")
+_NAMELESS = ("generic", "draft", "final", "handout", "section", "everyone", "number_label")
+
+
+def tokens(name: str) -> list[str]:
+    """`TugasAkhir_ani2` is tugas, akhir, ani, 2."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _DRIVE_STAMP.sub("", _COPY.sub("", name)))
+    return re.findall(r"\d+|[^\W\d]+", fold(spaced))
+
+
+def has_word(name: str, *topics: str) -> bool:
+    return not words(*topics).isdisjoint(tokens(name))
+
+
+@lru_cache(maxsize=4096)
+def owner(name: str) -> tuple[str, ...]:
+    """The words that could name a person: none for `Laporan Praktikum 3 kelas A`, `ani` for `ani_final`."""
+    parts = tokens(name)
+    if len(parts) == 1 and parts[0].isdigit():
+        return tuple(parts)
+    kept: list[str] = []
+    for before, word in zip(["", *parts], parts, strict=False):
+        if word in words(*_NAMELESS) or (before in words("section") and len(word) < 7):
+            continue
+        if not word.isdigit() or len(word) > 4 or kept[-1:] == [before]:
+            kept.append(word)
+    return tuple(kept)
+
+
+def student_number(name: str) -> str | None:
+    """The one student number in a name. Eight digits that read as a date are not taken for one."""
+    found = {
+        number.upper()
+        for number in _NUMBER.findall(_DRIVE_STAMP.sub("", name))
+        if sum(map(str.isdigit, number)) >= 6 and not _DATE.fullmatch(number.replace(".", ""))
+    }
+    return found.pop() if len(found) == 1 else None
+
+
+def version(name: str) -> int:
+    """2 for `tugas (2)`, `tugas-2`, `tugas_v2` and `tugas revisi 2`."""
+    found = _COPY.search(name) or re.search(
+        r"(?i)(?:-|(?<![a-z])(?:v|ver|vers\w+|rev\w*)[ _]?)(\d\d?)$", name
+    )
+    return int(found[1]) if found else 0
+
+
+def names_a_class(name: str) -> bool:
+    return has_word(name, "section", "everyone") and not owner(name)
+
+
+def may_name_a_class(name: str) -> bool:
+    """Names nobody, or looks like `B`, `TI-3A` or `Kelas Statistika`."""
+    return has_word(name, "section", "everyone") or all(len(word) < 3 for word in owner(name))
+
+
+def assignment_named(name: str, assignments: Collection[str]) -> str | None:
+    return next((each for each in assignments if fold(each) == fold(name)), None)
+
+
+def number_key(number: str) -> str:
+    """For comparing: a spreadsheet drops leading zeros, and people leave out the dots."""
+    return fold(number).replace(" ", "").lstrip("0")
