@@ -18,7 +18,7 @@ class Network:
 
     def activations(self, x: Array) -> Array:
         total = self.hidden[:, 0] + x @ self.hidden[:, 1:].T
-        return np.where(np.abs(total) > 15, total > 0, expit(total))
+        return np.asarray(np.where(np.abs(total) > 15, total > 0, expit(total)))
 
     def predict(self, x: Array) -> Array:
         return np.asarray(self.output[0] + self.activations(x) @ self.output[1:])
@@ -55,7 +55,7 @@ def _minimise(
         if updates == 0:
             inverse = np.eye(len(point))
         direction = -inverse @ slopes
-        step, lower = _line_search(loss, point, height, direction, direction @ slopes)
+        step, lower = _line_search(loss, point, height, direction, float(direction @ slopes))
         progressed = lower > 1e-4 and abs(lower - height) > 1e-8 * (abs(height) + 1e-8)
         point, height = point + step, lower
         if not progressed:
