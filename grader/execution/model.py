@@ -21,10 +21,11 @@ class Limits:
 class Job:
     language: CodeLanguage
     cells: dict[int, str]  # source by cell number, in running order
-    files: dict[str, Path] = field(default_factory=dict)  # the student's own, relative to the code's folder
+    files: dict[str, Path] = field(default_factory=dict)  # the student's own, by relative POSIX name
     data: dict[str, Path] = field(default_factory=dict)  # the course's; the student's own come first
     limits: Limits = Limits()
     inline: frozenset[int] = frozenset()  # cells that are inline code: their value is printed as knitr would
+    folder: str = ""  # where the code stands among `files`: its working directory, and the place of `data`
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,68 @@
+"""The Python that runs students' code: what it has installed, and the variables that it is given."""
+
+import hashlib
+import json
+import os
+import site
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+from grader.errors import UserError
+from grader.execution.store import file_digest
+
+PACKAGE = Path(__file__).resolve().parents[1]
+PROBE = PACKAGE / "probe"
+KERNEL = PACKAGE / "execution" / "kernel"
+
+_NEEDED_TO_START = ("LD_LIBRARY_PATH", "SYSTEMROOT", "COMSPEC", "PATHEXT")
+_THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
+
+
+def variables(python: Path, home: Path) -> dict[str, str]:
+    """A kernel's whole environment. Of the grader's own, only what a program needs to start is passed on."""
+    system_path = os.environ["PATH"] if sys.platform == "win32" else "/usr/local/bin:/usr/bin:/bin"
+    return {
+        **{name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ},
+        **{f"{pool}_NUM_THREADS": "1" for pool in _THREAD_POOLS},  # submissions are what runs in parallel
+        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(home)),
+        "PATH": f"{python.parent}{os.pathsep}{system_path}",
+        "LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+        "PYTHONUTF8": "1",
+        "PYTHONHASHSEED": "0",  # sets print in the same order every time
+        "PYTHONUSERBASE": site.getuserbase(),
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    }
+
+
+def ask(python: Path, code: str, *arguments: str) -> str:
+    """What `code` prints in that interpreter, which sees the same packages as a kernel would."""
+    command = [str(python), "-c", f"import sys; del sys.path[0]\n{code}", *arguments]
+    try:
+        return subprocess.check_output(command, env=variables(python, Path.home()), text=True, timeout=60)
+    except (OSError, subprocess.SubprocessError) as error:
+        raise UserError(
+            f"{python} does not run as Python. Name the python program of the course's environment, "
+            "such as .venv/bin/python."
+        ) from error
+
+
+@cache
+def python_fingerprint(python: Path) -> str:
+    """Changes with the interpreter and with any package that is installed, upgraded or removed."""
+    version, folders = sys.version, [*site.getsitepackages(), site.getusersitepackages()]
+    if python != Path(sys.executable):
+        version, folders = json.loads(ask(python, "import json; print(json.dumps([sys.version, sys.path]))"))
+    packages = {path.name for folder in folders for path in Path(folder).glob("*-info")}
+    return json.dumps([version, sorted(packages), _source_digest(PROBE)])
+
+
+@cache
+def own_fingerprint() -> str:
+    return _source_digest(PACKAGE / "execution")
+
+
+def _source_digest(folder: Path) -> str:
+    digests = [file_digest(path) for path in sorted(folder.rglob("*.py"))]
+    return hashlib.sha256("".join(digests).encode()).hexdigest()

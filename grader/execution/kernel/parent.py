@@ -1,0 +1,95 @@
+"""The warm parent: imports the libraries once, then forks a fresh kernel for each submission.
+
+It never runs a student's code, nor sees any. For each run the grader sends three lines: the request,
+"start" (answered with the kernel's process id) and "end" (answered with its exit status). When the grader
+goes away, however it died, the parent kills the kernel and removes the scratch folders.
+"""
+
+import gc
+import json
+import os
+import shutil
+import signal
+import sys
+import traceback
+from contextlib import suppress
+from typing import NoReturn
+
+from . import sandbox
+from .request import Request
+
+
+def serve(folder: str) -> NoReturn:
+    # Keep the conversation away from anything that a library prints or reads.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.dup(1)
+    _redirect(0, os.devnull)
+    _redirect(1, os.devnull)
+    sandbox.adopt_orphans()
+    gc.disable()
+    with suppress(BrokenPipeError):
+        while line := requests.readline():
+            request: Request = json.loads(line)
+            _prepare(request)
+            if not requests.readline():
+                break
+            pid = os.fork()
+            if pid == 0:
+                requests.close()
+                os.close(replies)
+                _become_kernel(request)
+            try:
+                os.write(replies, b"%d\n" % pid)
+                requests.readline()
+            finally:
+                status = _end(pid)
+            os.write(replies, b"%d\n" % status)
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(0)
+
+
+def _prepare(request: Request) -> None:
+    if not request["command"]:
+        from . import ipython
+
+        ipython.warm_up(request["libraries"])
+    if request["confine"]:
+        sandbox.prepare(request)
+    gc.freeze()  # or the kernel's collector would touch, and so copy, every page of the parent
+
+
+def _become_kernel(request: Request) -> NoReturn:
+    try:
+        os.setsid()
+        gc.enable()
+        _redirect(2, request["log"])
+        os.chdir(request["cwd"])
+        os.environ.clear()
+        os.environ.update(request["variables"])
+        sandbox.enter(request)
+        if request["command"]:
+            os.execvp(request["command"][0], request["command"])
+        from . import ipython
+
+        ipython.run(request)
+    except BaseException:
+        traceback.print_exc(file=sys.__stderr__)
+    finally:
+        os._exit(1)
+
+
+def _end(pid: int) -> int:
+    """Kill the kernel's process group, and wait until the last of it is gone."""
+    for kill in (os.kill, os.killpg):
+        with suppress(ProcessLookupError):
+            kill(pid, signal.SIGKILL)
+    status = os.waitpid(pid, 0)[1]
+    with suppress(ChildProcessError):
+        while True:
+            os.waitpid(-pid, 0)
+    return os.waitstatus_to_exitcode(status)
+
+
+def _redirect(descriptor: int, path: str) -> None:
+    opened = os.open(path, os.O_RDWR | os.O_APPEND)
+    os.dup2(opened, descriptor)
+    os.close(opened)

@@ -1,0 +1,18 @@
+"""What the grader tells a kernel's process, as JSON. A student's code can read all of it."""
+
+from typing import TypedDict
+
+
+class Request(TypedDict):
+    command: list[str]  # another language's kernel; empty for Python
+    libraries: list[str]  # to import before the fork
+    connection: str  # Jupyter's connection file
+    settings: str  # the probe's settings file
+    log: str
+    cwd: str
+    variables: dict[str, str]
+    limits: dict[str, float]
+    confine: bool
+    writable: str
+    readable: list[str]  # besides the system and the installed libraries
+    hidden: list[str]

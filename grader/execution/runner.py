@@ -1,0 +1,140 @@
+"""The way in: give a job, get its run, from the store if it is there."""
+
+import shutil
+import sys
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from grader.execution import environment, r_kernel
+from grader.execution.confinement import why_unconfinable
+from grader.execution.kernel.libraries import used_by
+from grader.execution.kernel.request import Request
+from grader.execution.model import Job, Run
+from grader.execution.scratch import Scratch, private_folder, scratch_for
+from grader.execution.store import Store, key_of
+from grader.files import BUNDLED_COURSE
+from grader.language import Message, say
+
+if TYPE_CHECKING:
+    from grader.execution.launch import Launcher
+
+_FULL_DISK_BYTES = 2**20
+
+
+class Runner:
+    """Runs one job at a time. Nothing starts until a job is not in the store.
+
+    `python` is a course's own interpreter, which needs ipykernel. `hidden` are folders that stay
+    unreadable even if they lie among the installed libraries; everything elsewhere is unreadable anyway.
+    """
+
+    def __init__(
+        self,
+        *,
+        store: Path | None = None,
+        reuse: bool = True,
+        confine: bool = True,
+        python: Path | None = None,
+        hidden: Iterable[Path] = (),
+    ) -> None:
+        self._store = Store(store) if store else None
+        self._reuse, self._confine = reuse, confine
+        self._python = (python or Path(sys.executable)).absolute()  # resolving would leave its environment
+        self._hidden = [BUNDLED_COURSE, environment.PACKAGE, *hidden, *([store] if store else [])]
+        self._started: tuple[Launcher, Path] | None = None
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._started = None
+        self._cleanup.close()
+
+    def stored(self, job: Job) -> Run | None:
+        if not (self._store and self._reuse) or self._why_unavailable(job):
+            return None
+        return self._store.load(self._key(job), job.limits)
+
+    def run(self, job: Job) -> Run:
+        if reason := self._why_unavailable(job):
+            return Run(unavailable=reason)
+        if run := self.stored(job):
+            return run
+        try:
+            return self._execute(job)
+        except BaseException:
+            self.close()  # the next job starts afresh
+            raise
+
+    def _execute(self, job: Job) -> Run:
+        from grader.execution.launch import StartError
+
+        key = self._key(job) if self._store else ""
+        launcher, folder = self._launcher()
+        try:
+            with scratch_for(job, folder) as scratch:
+                launcher.prepare(self._request(job, scratch))
+                from grader.execution.driver import execute  # slow, so done while the parent warms up
+
+                outcome = execute(job, launcher, scratch, self._confine)
+                if shutil.disk_usage(folder).free < _FULL_DISK_BYTES:
+                    return Run(unavailable=say("execution.disk_full", folder=str(folder.parent)))
+        except StartError as error:
+            self.close()
+            last_line = str(error).strip().rpartition("\n")[2]
+            return Run(unavailable=say("execution.no_kernel", reason=last_line or "-"))
+        if self._store and outcome.repeatable:
+            self._store.save(key, outcome.run, job.limits, outcome.used)
+        return outcome.run
+
+    def _launcher(self) -> tuple["Launcher", Path]:
+        from grader.execution.launch import launcher_for
+
+        if not self._started:
+            folder = Path(self._cleanup.enter_context(private_folder()))
+            self._started = launcher_for(self._python, folder), folder
+            self._cleanup.callback(self._started[0].close)
+        return self._started
+
+    def _request(self, job: Job, scratch: Scratch) -> Request:
+        is_r = job.language == "r"
+        readable = r_kernel.readable_paths() if is_r else [environment.PROBE, environment.KERNEL]
+        return Request(
+            command=r_kernel.command(scratch.connection, scratch.settings) if is_r else [],
+            libraries=[] if is_r else used_by("\n".join(job.cells.values())),
+            connection=str(scratch.connection),
+            settings=str(scratch.settings),
+            log=scratch.log.name,
+            cwd=str(scratch.cwd),
+            variables=environment.variables(self._python, scratch.home),
+            limits=asdict(job.limits),
+            confine=self._confine,
+            writable=str(scratch.root),
+            readable=[str(path) for path in readable],
+            hidden=[str(path.resolve()) for path in self._hidden],
+        )
+
+    def _why_unavailable(self, job: Job) -> Message | None:
+        if self._confine and (reason := why_unconfinable()):
+            return reason
+        return self._why_no_r if job.language == "r" else None
+
+    def _key(self, job: Job) -> str:
+        kernel = self._r_fingerprint if job.language == "r" else environment.python_fingerprint(self._python)
+        return key_of(job, f"{kernel} {environment.own_fingerprint()} {self._confine}")
+
+    @cached_property
+    def _why_no_r(self) -> Message | None:
+        return r_kernel.why_unavailable()
+
+    @cached_property
+    def _r_fingerprint(self) -> str:
+        return r_kernel.fingerprint()

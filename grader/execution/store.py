@@ -1,0 +1,77 @@
+"""Finished runs on disk: one file each, named after everything that could change the run but its limits."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from grader.document.model import Output
+from grader.execution.model import CellError, CellRun, Job, Limits, Run, Stop
+from grader.files import write_whole
+
+# What a run took, under the names of the fields of `Limits`.
+Usage = dict[str, float]
+
+STOP_AT = {
+    "seconds": "timeout",
+    "memory_mb": "memory_limit",
+    "output_mb": "output_limit",
+    "disk_mb": "disk_limit",
+    "processes": "process_limit",
+}
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def key_of(job: Job, environment: str) -> str:
+    files = [{name: file_digest(path) for name, path in group.items()} for group in (job.files, job.data)]
+    parts = [job.language, list(job.cells.items()), sorted(job.inline), job.folder, files, environment]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Store:
+    """Files are only ever replaced whole, so any number of processes can share the folder."""
+
+    folder: Path
+
+    def save(self, key: str, run: Run, limits: Limits, used: Usage) -> None:
+        head = {
+            "limits": asdict(limits),
+            "used": used,
+            "cells": [(number, asdict(cell)) for number, cell in run.cells.items()],
+            "stops": [asdict(stop) for stop in run.stops],
+            "confined": run.confined,
+            "record_size": len(run.record),
+        }
+        write_whole(self.folder / f"{key}.run", json.dumps(head).encode() + b"\n" + run.record)
+
+    def load(self, key: str, limits: Limits) -> Run | None:
+        """The stored run, if running it under `limits` would give the same."""
+        try:
+            line, _, record = (self.folder / f"{key}.run").read_bytes().partition(b"\n")
+            head = json.loads(line)
+        except (FileNotFoundError, ValueError):  # a power cut can leave even a renamed file short
+            return None
+        if len(record) != head["record_size"] or not _holds_under(limits, head):
+            return None
+        cells = {number: _cell(cell) for number, cell in head["cells"]}
+        return Run(cells, record, tuple(Stop(**stop) for stop in head["stops"]), head["confined"])
+
+
+def _holds_under(limits: Limits, head: dict[str, Any]) -> bool:
+    """A changed limit matters if it stopped the run, or if it is now below what the run took."""
+    reasons = {stop["reason"] for stop in head["stops"]}
+    return all(
+        limit == head["limits"][name] or (STOP_AT[name] not in reasons and head["used"][name] <= limit)
+        for name, limit in asdict(limits).items()
+    )
+
+
+def _cell(cell: dict[str, Any]) -> CellRun:
+    error = CellError(**cell["error"]) if cell["error"] else None
+    return CellRun(tuple(Output(**output) for output in cell["outputs"]), error)
