@@ -18,6 +18,11 @@ class Number:
     digits: int  # significant digits
     percent: bool = False
     start: int = 0  # of `text` in what was read
+    grouped: float | None = None  # its other reading, when the one mark may part thousands: 5924 for `5.924`
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,74 @@
+"""Every number that a document shows in an output or a table, with what it is about.
+
+A wrong label is far worse than none, so whatever is in doubt is left unsaid.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from grader.document.model import Block, Document, Output
+from grader.evidence.shown.markup import html_tables
+from grader.evidence.shown.printout import Printout
+from grader.evidence.shown.table import Entry, Row, Table
+from grader.evidence.statements import Shown
+from grader.evidence.vocabulary import Vocabulary
+
+LONGEST_HTML = 500_000  # characters; of a longer table the text form is read
+
+
+def read_shown(document: Document, vocabulary: Vocabulary) -> list[Shown]:
+    shown: list[Shown] = []
+    line = 0
+    for output, (block, first_line, entries) in enumerate(_outputs(document, vocabulary)):
+        offset, place = None, block.place
+        for entry in entries:
+            if entry.offset != offset:
+                offset, line = entry.offset, line + 1
+                place = replace(block.place, line=first_line + offset) if first_line else block.place
+            words = (entry.label, entry.row, entry.context, entry.quote)
+            shown.append(Shown(entry.number, place, entry.subject, *words, output, line, entry.is_setting))
+    return shown
+
+
+def _outputs(
+    document: Document, vocabulary: Vocabulary
+) -> Iterator[tuple[Block, int | None, Iterable[Entry]]]:
+    """Each output's block, the line that it starts on if that is known, and its numbers."""
+    for index, block in enumerate(document.blocks):
+        printout = Printout(vocabulary)
+        if block.kind == "table" and len(block.rows) > 1:
+            table = _table_of(block, _title_of(document.blocks[max(index - 1, 0) : index + 2]))
+            yield block, block.place.line, printout.table(table)
+        for output in block.outputs if block.kind == "code" and not block.options.inline else ():
+            if output.kind == "text":
+                yield block, output.line, _entries(output, printout)
+
+
+def _entries(output: Output, printout: Printout) -> list[Entry]:
+    is_table = "<table" in output.html and len(output.html) <= LONGEST_HTML
+    # A series keeps its name, and a statsmodels summary its layout, only in the text form.
+    is_table = is_table and "dtype: " not in output.text[-40:] and "simpletable" not in output.html
+    tables = html_tables(output.html) if is_table else []
+    if not tables:
+        return list(printout.text(output.text))
+    entries = [entry for table in tables for entry in printout.table(table)]
+    printout.end_output()
+    return entries
+
+
+def _table_of(block: Block, title: str) -> Table:
+    width = max(map(len, block.rows))
+    header, *body = ([*cells, *[""] * (width - len(cells))] for cells in block.rows)
+    # Counted from the end, since a Markdown table has a rule below its header.
+    first = max(block.text.count("\n") + 1 - len(body), 1)
+    rows = [Row(cells, " ".join(cells).strip(), first + index) for index, cells in enumerate(body)]
+    return Table(header, rows, title)
+
+
+def _title_of(neighbours: tuple[Block, ...]) -> str:
+    """A table's caption, or the short line just above it."""
+    above, below = neighbours[0], neighbours[-1]
+    is_short = "\n" not in above.text and len(above.text) <= 120 and not above.text.endswith(".")
+    if above.kind == "caption" or (above.kind in ("prose", "heading") and is_short):
+        return above.text
+    return below.text if below.kind == "caption" else ""

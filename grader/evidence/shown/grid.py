@@ -1,0 +1,260 @@
+"""Find the tables in printed text."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from grader.evidence.shown.table import Row, Table, cell_number, is_class_report, is_value
+
+Span = tuple[int, int]
+
+_TOKEN = re.compile(r"\S+")
+_RULE = re.compile(r"[\s|:+=_*#~─━═┼│╞╡╪├┤┌┐└┘┬┴╒╕╘╛╤╧-]*")
+_TYPES = re.compile(r"\s*\*?(?:\s*<\w+>)+\s*")  # a tibble's second line
+_BARS = re.compile(r"(?<!\\)[|│┆]")
+_SERIES_END = re.compile(r"(?:Name: (?P<name>.*?), )?(?:Length: \d+, )?dtype: \w+")
+_STATISTIC = re.compile(r"(Min\.|1st Qu\.|Median|Mean|3rd Qu\.|Max\.|NA's) *: *(\S+)")
+_WRAPS_FROM = 55  # R breaks a wide table into parts that are at least this wide
+
+
+def is_rule(line: str) -> bool:
+    return bool(line.strip()) and bool(_RULE.fullmatch(line))
+
+
+def find_tables(lines: list[str]) -> dict[int, tuple[Table, int]]:
+    """Each table by its first line, with the line after its last."""
+    found = _series(lines)
+    free = list(lines)
+    for start, (_, end) in found.items():
+        free[start:end] = [""] * (end - start)
+    start, skip_rows_until = 0, 0
+    last: int | None = None
+    while start < len(free):
+        table, end = None, start + 1
+        if free[start].strip() and not is_rule(free[start]):
+            if not _is_row(free[start]) or start >= skip_rows_until:
+                table, end = _table_at(free, start)
+                skip_rows_until = end if _is_row(free[start]) else 0  # keeps the search linear
+        if table is None:
+            start += 1
+            continue
+        if last is not None and _continues(found[last], table, free, start):
+            found[last] = (_side_by_side(found[last][0], table), end)
+        else:
+            found[start], last = (table, end), start
+        start = end
+    return found
+
+
+def _series(lines: list[str]) -> dict[int, tuple[Table, int]]:
+    """pandas prints a series as names and values, with the series' own name below."""
+    found = {}
+    for end, line in enumerate(lines):
+        footer = _SERIES_END.fullmatch(line.strip())
+        rows: list[Row] = []
+        start = end
+        while footer and start and len(lines[start - 1]) == len(lines[end - 1]):
+            name, gap, value = lines[start - 1].rpartition("   ")
+            if not gap or not name.strip():
+                break
+            start -= 1
+            rows.append(Row([name.strip(), value.strip()], lines[start].strip(), start))
+        if footer and rows:
+            above = lines[start - 1].strip() if start else ""
+            index = above if re.fullmatch(r"[\w.]+", above) else ""
+            name = footer["name"] or ""
+            found[start] = (Table([index, "" if name.isdigit() else name], rows[::-1]), end + 1)
+    return found
+
+
+def _is_row(line: str) -> bool:
+    """Whether a line holds a value with no label of its own, such as `MSE:` or `k =`, before it."""
+    tokens = _BARS.sub(" ", line).split()
+    values = [at for at, token in enumerate(tokens) if is_value(token) and token not in "-–—"]
+    return bool(values) and (values[-1] == 0 or not tokens[values[-1] - 1].endswith((":", "=", ">")))
+
+
+def _table_at(lines: list[str], start: int) -> tuple[Table | None, int]:
+    header = lines[start].removesuffix("\\")
+    if start + 1 < len(lines) and _STATISTIC.match(lines[start + 1].strip()):
+        return _summary(lines, start)
+    second, body = "", list[int]()
+    spaced = is_class_report(header.split())
+    for at in range(start + 1, len(lines)):
+        line = lines[at]
+        if (spaced and not line.strip()) or _TYPES.fullmatch(line) or (is_rule(line) and not body):
+            continue
+        if is_rule(line) and _BARS.search(header):
+            continue
+        if _is_row(line) and (not body or _is_like(line, lines[body[-1]])):
+            body.append(at)
+        elif at == start + 1 and line.strip() and line.endswith("  ") and len(line) >= len(header.rstrip()):
+            second = line  # pandas names the index on a line of its own
+        else:
+            break
+    if not body or not _can_head(header, [lines[at] for at in body]):
+        return None, (body or [start])[-1] + 1
+    texts = [lines[at] for at in body]
+    grid = _delimited(header, texts) or _aligned(header, second, texts) or _counted(header, texts)
+    if grid is None:
+        return None, body[-1] + 1
+    rows = [Row(cells, lines[at].strip(), at) for cells, at in zip(grid[1:], body, strict=True)]
+    return Table(grid[0], _filled_down(rows) if second else rows), body[-1] + 1
+
+
+def _value_spans(line: str) -> list[Span]:
+    return [token.span() for token in _TOKEN.finditer(_BARS.sub(" ", line)) if is_value(token[0])]
+
+
+def _is_like(line: str, above: str) -> bool:
+    own, other = _value_spans(line), _value_spans(above)
+    return len(own) == len(other) or own[-1][0] == other[-1][0] or own[-1][1] == other[-1][1]
+
+
+def _can_head(header: str, body: list[str]) -> bool:
+    """A header of numbers has to be told from a row, and a header of one word from a title."""
+    if _BARS.search(header) and _BARS.search(body[0]):
+        return not _is_row(header) or not _BARS.split(header.strip().strip("|"))[0].strip()
+    tokens = header.split()
+    numbers = [number for token in tokens if (number := cell_number(token))]
+    if not numbers:
+        is_spaced = header != header.strip() or "  " in header or "\t" in header
+        return is_spaced or (len(_value_spans(body[0])) > 1 and not header.endswith(":"))
+    if len(numbers) == len(tokens):
+        is_rising = all(a.value < b.value for a, b in pairwise(numbers))
+        is_vector = len(body) == 1 and len(body[0].split()) == len(tokens) and header != header.strip()
+        return is_rising and (is_vector or not header[: len(body[0].split()[0]) + 1].strip())
+    if len(numbers) == len(tokens) - 1 > 1 and all(a.value < b.value for a, b in pairwise(numbers)):
+        return all(number.step == 1 for number in numbers) and "." in body[0]  # `K  3  5  7`
+    return (
+        header != header.strip() and not re.search(r"[:=] ", header) and all(n.step >= 0.01 for n in numbers)
+    )
+
+
+def _delimited(header: str, body: list[str]) -> list[list[str]] | None:
+    lines = [header, *body]
+    if all("\t" in line for line in lines):
+        grid = [[cell.strip() for cell in line.split("\t")] for line in lines]
+    elif all(_BARS.search(line) for line in lines):
+        inner = [re.sub(r"^[|│]|[|│]$", "", line.strip()) for line in lines]
+        grid = [[cell.strip().replace("&#124;", "|") for cell in _BARS.split(line)] for line in inner]
+    else:
+        return None
+    grid[0] = [""] * (len(grid[1]) == len(grid[0]) + 1) + grid[0]
+    return grid if len({len(cells) for cells in grid}) == 1 else None
+
+
+def _aligned(header: str, second: str, body: list[str]) -> list[list[str]] | None:
+    """Cut at the gaps that run through every line."""
+    filled = bytearray(max(map(len, [header, *body])))
+    for line in (header, *body):
+        for token in _TOKEN.finditer(line):
+            filled[token.start() : token.end()] = b"x" * len(token[0])
+    spans = [run.span() for run in re.finditer(b"x+", filled)]
+    cells = {span: [line[span[0] : span[1]].strip() for line in body] for span in spans}
+    columns = [span for span in spans if any(cells[span])]
+    names = {span: header[span[0] : span[1]].strip() for span in columns}
+    valued = [span for span in columns if all(is_value(cell) for cell in cells[span] if cell)]
+    headed = [span for span in valued if names[span]]
+    if not headed or any(not names[span] for span in valued if span > headed[0]):
+        return None
+    for span in set(columns) - set(valued):
+        if span > headed[0] and any(len(_value_spans(cell)) > 1 for cell in cells[span]):
+            return None  # two columns ran together
+    flush_left = sum((header[a : a + 1] != " ") - (header[b - 1 : b].strip() != "") for a, b in headed) > 0
+    if not _attach_words(header, [span for span in spans if span not in names], names, flush_left):
+        return None
+    first = min(headed[0], *(span for span in columns if names[span]))
+    index = [span for span in columns if span < first]
+    columns = columns[len(index) :]
+    grid = [
+        [names[span] for span in columns],
+        *map(list, zip(*(cells[span] for span in columns), strict=True)),
+    ]
+    if not index:
+        return grid
+    levels = [level.span() for level in re.finditer(r"\S+(?: \S+)*", second)] if second else [(0, 0)]
+    if len(second.split()) == len(index) > 1:
+        levels = [token.span() for token in _TOKEN.finditer(second)]
+    cuts = [0, *(start for start, _ in levels[1:]), index[-1][1]]
+    left = [[line[a:b].strip() for a, b in pairwise(cuts)] for line in body]
+    return [[second[a:b] for a, b in levels] + grid[0], *(a + b for a, b in zip(left, grid[1:], strict=True))]
+
+
+def _attach_words(header: str, strays: list[Span], names: dict[Span, str], flush_left: bool) -> bool:
+    """Give each header word that has nothing below it to the column whose name it is part of."""
+    owner = {span: span for span in names}
+    starts = {
+        span[0] + len(header[span[0] : span[1]]) - len(header[span[0] : span[1]].lstrip()): span
+        for span in names
+    }
+    ends = {span[0] + len(header[span[0] : span[1]].rstrip()): span for span in names if names[span]}
+    starts = {start: span for start, span in starts.items() if names[span]}
+    for leftwards in (flush_left, not flush_left):
+        for span in strays if leftwards else reversed(strays):
+            column = ends.get(span[0] - 1) if leftwards else starts.get(span[1] + 1)
+            if column is None or span in owner:
+                continue
+            word, owner[span] = header[span[0] : span[1]], column
+            names[column] = f"{names[column]} {word}" if leftwards else f"{word} {names[column]}"
+            (ends if leftwards else starts)[span[1] if leftwards else span[0]] = column
+    first = min(span for span in names if names[span])
+    return all(span in owner or span < first for span in strays)
+
+
+def _counted(header: str, body: list[str]) -> list[list[str]] | None:
+    """When nothing lines up: the last values of each row go with as many names of the header."""
+    rows = [line.split() for line in body]
+    count = min(
+        next((n for n, token in enumerate(row[::-1]) if not is_value(token)), len(row)) for row in rows
+    )
+    for names in (re.split(r"\s{2,}", header.strip()), header.split()):
+        has_names = any(len(row) > count for row in rows)
+        if count > 1 and len(names) in (count, count + has_names):
+            grid = [[" ".join(row[:-count]), *row[-count:]] for row in [names, *rows]]
+            return grid if has_names else [cells[1:] for cells in grid]
+    return None
+
+
+def _filled_down(rows: list[Row]) -> list[Row]:
+    """pandas leaves an index level blank where it repeats."""
+    filled = rows[:1]
+    for row in rows[1:]:
+        blank = next((at for at, cell in enumerate(row.cells) if cell), 0)
+        filled.append(replace(row, cells=filled[-1].cells[:blank] + row.cells[blank:]))
+    return filled
+
+
+def _summary(lines: list[str], start: int) -> tuple[Table | None, int]:
+    """R's summary of a data frame, which names the statistic in every cell."""
+    names = list(re.finditer(r"\S+(?: \S+)*", lines[start]))
+    rows, end = [], start + 1
+    while end < len(lines) and (found := list(_STATISTIC.finditer(lines[end]))):
+        cells = [found[0][1]] + [""] * len(names)
+        for cell in found:
+            nearest = min(range(len(names)), key=lambda at: abs(sum(names[at].span()) - sum(cell.span())))  # noqa: B023
+            cells[nearest + 1] = cell[2]
+        rows.append(Row(cells, lines[end].strip(), end))
+        end += 1
+    return Table(["", *(name[0] for name in names)], rows), end
+
+
+def _continues(earlier: tuple[Table, int], table: Table, lines: list[str], start: int) -> bool:
+    """Whether `table` is the next columns of a table too wide for the page."""
+    first, end = earlier
+    return (
+        start - end <= 1
+        and len(lines[first.rows[0].offset]) >= _WRAPS_FROM
+        and first.header[0] == table.header[0]
+        and not set(first.header[1:]) >= set(table.header[1:])
+        and [row.cells[0] for row in first.rows] == [row.cells[0] for row in table.rows]
+    )
+
+
+def _side_by_side(left: Table, right: Table) -> Table:
+    shared = next((at for at, name in enumerate(right.header) if left.header[at : at + 1] != [name]), 1)
+    rows = [
+        Row(a.cells + b.cells[shared:], f"{a.quote} {' '.join(b.cells[shared:])}", a.offset)
+        for a, b in zip(left.rows, right.rows, strict=True)
+    ]
+    return Table(left.header + right.header[shared:], rows)

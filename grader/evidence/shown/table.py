@@ -1,0 +1,195 @@
+"""A table, whatever it was printed as, and what each of its numbers is about."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from grader.evidence.numbers import read_numbers
+from grader.evidence.statements import Number, Subject
+from grader.evidence.vocabulary import Reading, Vocabulary, merged
+from grader.terms import Metric, Settings
+
+MISSING = {
+    "NA",
+    "NaN",
+    "nan",
+    "<NA>",
+    "None",
+    "-",
+    "–",
+    "—",
+    "...",
+    "…",
+    "⋯",
+    "⋮",
+    "Inf",
+    "inf",
+    "-Inf",
+    "-inf",
+}
+
+# These have one value for a model, so a title that names one does not speak of rows such as `x1`.
+OF_A_WHOLE_MODEL = {"mse", "rmse", "mae", "mape", "r2", "accuracy", "auc", "wss", "intercept", "slope"}
+
+_DRESSING = re.compile(r"^[<*$`\"' ]+|[*$`\"' ]+$|\.$")
+_SPREAD = re.compile(r"\s*(?:±|\+/-)\s*[\d.,]+%?$")
+_REPORT_COLUMNS = ["precision", "recall", "f1-score", "support"]  # scikit-learn's classification_report
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: list[str]
+    quote: str
+    offset: int  # lines below the start of the output
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]  # as long as each row
+    rows: list[Row]
+    title: str = ""  # its own caption or name
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A shown number that has no place yet."""
+
+    number: Number
+    subject: Subject
+    label: str
+    row: str
+    quote: str
+    offset: int
+    is_setting: bool = False
+    context: str = ""
+
+
+@lru_cache(maxsize=4096)
+def cell_number(cell: str) -> Number | None:
+    """The number that fills a cell, if one does. Of `0.95 ± 0.02` it is the first."""
+    bare = _DRESSING.sub("", _SPREAD.sub("", cell)) if len(cell) < 80 else ""
+    numbers = read_numbers(bare)
+    return numbers[0] if len(numbers) == 1 and numbers[0].text == bare else None
+
+
+def is_value(cell: str) -> bool:
+    return cell in MISSING or cell_number(cell) is not None
+
+
+def is_class_report(header: list[str]) -> bool:
+    return header[-4:] == _REPORT_COLUMNS
+
+
+def is_chosen_count(setting: str | None, label: Reading, others: Settings | set[str]) -> bool:
+    """Whether a number of trees is a result: one that was searched for, not one that was set."""
+    return setting in ("trees", "iterations") and (
+        (label.cues("best") and label.subject.metric == "trees") or (setting == "trees" and "rate" in others)
+    )
+
+
+def table_entries(table: Table, around: Subject, vocabulary: Vocabulary) -> Iterator[Entry]:
+    """`around` is what the table's title says."""
+    columns = range(len(table.header))
+    numeric = [at for at in columns if _is_numeric([row.cells[at] for row in table.rows])]
+    naming = [at for at in columns if at not in numeric]
+    if len(table.header) > 1 and not table.header[0] and numeric[:1] == [0]:
+        index = [numeric.pop(0)]
+        naming = naming or index
+    names = [" ".join(row.cells[at] for at in naming if row.cells[at]) for row in table.rows]
+    column_settings = _settings_among(table.header, names, vocabulary)
+    row_settings = _settings_among(names, table.header, vocabulary)
+    labels = [vocabulary.read(label) for label in table.header]
+    rows = [vocabulary.read(name) for name in names]
+    results = [at for at in numeric if at not in column_settings]
+    if not _takes_metric(around, [labels[at] for at in results], rows):
+        around = replace(around, metric=None)
+    by_column = {at: _column_subject(table, at, row_settings, vocabulary) for at in numeric}
+    has_rates = any(each.subject.metric in ("precision", "recall") for each in labels + rows)
+    for index, (row, name, reading) in enumerate(zip(table.rows, names, rows, strict=True)):
+        beside = Subject(
+            settings=_values({setting: row.cells[at] for at, setting in column_settings.items()})
+        )
+        for at in numeric:
+            number = cell_number(row.cells[at])
+            if number is None:
+                continue
+            label, own = table.header[at], labels[at]
+            if is_class_report(table.header) and name == "accuracy" and label != "support":
+                label, own = name, reading
+            subject = merged(by_column[at], own.subject, reading.subject, beside, around)
+            subject = replace(subject, metric=_metric(own, reading, around))
+            is_setting = at in column_settings or index in row_settings
+            if is_setting or (has_rates and subject.metric == "support"):
+                subject = replace(subject, metric=None)
+            yield Entry(number, subject, label or name, name, row.quote, row.offset, is_setting)
+
+
+def _is_numeric(cells: list[str]) -> bool:
+    numbers = sum(cell_number(cell) is not None for cell in cells)
+    words = sum(bool(cell) and not is_value(cell) for cell in cells)
+    return numbers > 0 and numbers >= 2 * words
+
+
+def _settings_among(labels: list[str], across: list[str], vocabulary: Vocabulary) -> dict[int, str]:
+    """Which of the columns (or rows) hold a setting."""
+    named = {at: setting for at, label in enumerate(labels) if (setting := vocabulary.setting_named(label))}
+    if not named:
+        return {}
+    readings = [vocabulary.read(label) for label in labels]
+    scores = any(each.subject.metric not in (None, "trees", "clusters") for each in readings)
+    known = set(named.values()).union(*(vocabulary.subject(text).settings for text in across))
+    return {
+        at: setting
+        for at, setting in named.items()
+        if not readings[at].subject.family or (len(named) > 1 and scores) or "rate" in known
+        if not is_chosen_count(setting, readings[at], known)
+        if not readings[at].cues("loose") or len(named) > 1 or (scores and setting != "iterations")
+        if not (
+            setting == "neurons" and any(each.subject.metric in ("wss", "silhouette") for each in readings)
+        )
+        if not (readings[at].subject.metric == "clusters" and "radius" in known)
+    }
+
+
+def _values(cells: dict[str, str]) -> Settings:
+    numbers = {setting: read_numbers(cell) for setting, cell in cells.items()}
+    # A rate or a count of 0 is what rounding left of the real value.
+    return {
+        setting: each[0].value for setting, each in numbers.items() if len(each) == 1 and each[0].value > 0
+    }
+
+
+def _column_subject(table: Table, at: int, row_settings: dict[int, str], vocabulary: Vocabulary) -> Subject:
+    """The settings of a column, in a table that has a column for each model."""
+    cells = {setting: table.rows[index].cells[at] for index, setting in row_settings.items()}
+    corner = vocabulary.setting_named(table.header[0])
+    if corner and cell_number(table.header[at]):
+        cells[corner] = table.header[at]
+    return Subject(settings=_values(cells))
+
+
+def _takes_metric(around: Subject, labels: list[Reading], rows: list[Reading]) -> bool:
+    """Whether a metric in the title can only mean all of the table's values."""
+    if any(each.names("metric") for each in labels + rows):
+        return False
+    if around.metric in ("confusion_matrix", "cluster_means"):
+        return True
+    if around.metric == "slope":  # `Coefficients:` stands above intercepts and p-values too
+        return False
+    if around.metric in OF_A_WHOLE_MODEL:
+        return not any(each.unknown for each in labels + rows)
+    return len(labels) == 1 or len(rows) == 1
+
+
+def _metric(label: Reading, row: Reading, around: Subject) -> Metric | None:
+    if label.cues("foreign") or row.cues("foreign"):
+        return label.subject.metric if label.subject.metric == "importance" else None
+    own, named = label.subject.metric, row.subject.metric
+    if {own, named} == {"slope", "intercept"}:
+        return "intercept"
+    if label.names("metric") and row.names("metric"):
+        return own if own == named else None
+    if named == "intercept" and label.unknown not in ([], ["estimate"]):
+        return None
+    return own or named or around.metric
