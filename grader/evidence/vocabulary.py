@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +19,9 @@ from grader.terms import Settings
 KINDS = ("metric", "rows", "family", "setting", "linkage", "kernel", "cue")
 
 _TOKEN = re.compile(r"[0-9]+(?:(?:[.,]|\{,\})[0-9]+)?(?:e-[0-9]+)?|²|[A-Z]+(?![a-zï])|[^\W\d_²][^\W\d_A-Z²]*")
-_WITHIN_PHRASE = re.compile(r"[ \n\u00a0_.\-‐‑–^{}$*]{0,4}|=(?=F)")
+_WITHIN_PHRASE = re.compile(r"[ \n\u00a0_.\-‐‑–^{}$*']{0,4}")
 _ASSIGNS = re.compile(r"""['"`*$\]]*\s*(?:[=:]|<-)\s*(?:c?[(\[]|np\.\w+\()?['"`*$]*""")
 _TOUCHES = re.compile(r"[`*$]*[ \n\u00a0_.\-]?[ `*$(\[]*")
-_LISTS = re.compile(r"\s*,\s*|:|/")
 
 # When a label names two things of a kind, the first of each pair gives way: `bagged tree`, `CV test score`.
 _GIVES_WAY = {
@@ -84,6 +84,10 @@ class Reading:
 
     def names(self, kind: str) -> bool:
         return any(kind in word.meaning for word in self.words)
+
+    @property
+    def has_digits(self) -> bool:
+        return any(word.is_digits for word in self.words)
 
     @property
     def unknown(self) -> list[str]:
@@ -302,14 +306,14 @@ def _setting_value(setting: str, digits: Word, text: str) -> float | None:
 
 def _settings(assignments: list[Assignment], words: list[Word]) -> Settings:
     values: dict[str, set[float | str]] = defaultdict(set)
-    following = {word.start: after for word, after in zip(words, words[1:], strict=False)}
+    following = {word.start: after for word, after in pairwise(words)}
     taken = {each.digits.start for each in assignments}
     for each in assignments:
         values[each.setting].add(each.value)
         after = following.get(each.digits.start)
         if after and after.is_digits and after.start not in taken and after.start - each.digits.end == 2:
-            if after.key.isdigit() == each.digits.key.isdigit():  # a list of values, not one
-                values[each.setting].add(after.key)
+            is_list = after.key.isdigit() == each.digits.key.isdigit()  # `nbagg = 25, 50`
+            values[each.setting].update([after.key] * is_list)
     for word in words:
         for kind in ("linkage", "kernel"):
             values[kind].update(word.meaning.get(kind, ())[:1])

@@ -31,10 +31,10 @@ def find_tables(lines: list[str]) -> dict[int, tuple[Table, int]]:
     last: int | None = None
     while start < len(free):
         table, end = None, start + 1
-        if free[start].strip() and not is_rule(free[start]):
-            if not _is_row(free[start]) or start >= skip_rows_until:
-                table, end = _table_at(free, start)
-                skip_rows_until = end if _is_row(free[start]) else 0  # keeps the search linear
+        line = free[start]
+        if line.strip() and not is_rule(line) and (start >= skip_rows_until or not _is_row(line)):
+            table, end = _table_at(free, start)
+            skip_rows_until = end if _is_row(line) else 0  # keeps the search linear
         if table is None:
             start += 1
             continue
@@ -115,6 +115,8 @@ def _can_head(header: str, body: list[str]) -> bool:
     """A header of numbers has to be told from a row, and a header of one word from a title."""
     if _BARS.search(header) and _BARS.search(body[0]):
         return not _is_row(header) or not _BARS.split(header.strip().strip("|"))[0].strip()
+    if re.match(r"\s*\[\d+\] ", header):
+        return False
     tokens = header.split()
     numbers = [number for token in tokens if (number := cell_number(token))]
     if not numbers:
@@ -125,7 +127,7 @@ def _can_head(header: str, body: list[str]) -> bool:
         is_vector = len(body) == 1 and len(body[0].split()) == len(tokens) and header != header.strip()
         return is_rising and (is_vector or not header[: len(body[0].split()[0]) + 1].strip())
     if len(numbers) == len(tokens) - 1 > 1 and all(a.value < b.value for a, b in pairwise(numbers)):
-        return all(number.step == 1 for number in numbers) and "." in body[0]  # `K  3  5  7`
+        return all(number.step == 1 for number in numbers) and ("." in body[0] or body[0].startswith(" "))
     return (
         header != header.strip() and not re.search(r"[:=] ", header) and all(n.step >= 0.01 for n in numbers)
     )
@@ -232,7 +234,7 @@ def _summary(lines: list[str], start: int) -> tuple[Table | None, int]:
     while end < len(lines) and (found := list(_STATISTIC.finditer(lines[end]))):
         cells = [found[0][1]] + [""] * len(names)
         for cell in found:
-            nearest = min(range(len(names)), key=lambda at: abs(sum(names[at].span()) - sum(cell.span())))  # noqa: B023
+            nearest = min(range(len(names)), key=lambda at: abs(sum(names[at].span()) - sum(cell.span())))
             cells[nearest + 1] = cell[2]
         rows.append(Row(cells, lines[end].strip(), end))
         end += 1

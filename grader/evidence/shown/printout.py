@@ -14,7 +14,7 @@ from grader.evidence.vocabulary import Reading, Vocabulary, merged
 READ_AT_EACH_END = 40_000
 LONGEST_LINE = 4_000
 
-_NO_TITLE = re.compile(r"\s*(?:# A tibble|\[+\d+,?\]+\s*$|\[\d+ rows x|<[\w.]+ |Name: |dtype: )")
+_NO_TITLE = re.compile(r"\s*(?:# A tibble|\[+\d+,?\]+\s*$|\[\d+ rows x|<[\w.]+ |Name: .*dtype|dtype: )")
 _VECTOR_GOES_ON = re.compile(r"\s*\[(?!1\])\d+\] ")
 
 
@@ -79,10 +79,7 @@ class Printout:
         if scope.is_fresh and not (reading.unknown and said == Subject()):
             subject = merged(said, kept)
         elif (
-            names_model
-            or reading.unknown[bool(said.metric) :]
-            or reading.cues("best")
-            or _has_digits(reading)
+            names_model or reading.unknown[bool(said.metric) :] or reading.cues("best") or reading.has_digits
         ):
             subject = said
         else:
@@ -98,8 +95,10 @@ class Printout:
             self.scope = Scope()
         elif not text.strip() and not self.scope.is_fresh:
             self.scope.subject = replace(self.scope.subject, metric=None)
+        if _NO_TITLE.match(text):
+            return []
         if not line.results:
-            if any(map(str.isalpha, text)) and not _NO_TITLE.match(text):
+            if any(map(str.isalpha, text)):
                 self.title(text)
             return [replace(entry, context=self.scope.title) for entry in line.entries]
         indent = len(text) - len(text.lstrip())
@@ -158,10 +157,6 @@ def _lines(text: str) -> list[str]:
 
 def _is_open(line: str) -> bool:
     return line.count("[") > line.count("]") or bool(re.match(r"\[\d+\] ", line))
-
-
-def _has_digits(reading: Reading) -> bool:
-    return any(word.is_digits for word in reading.words)
 
 
 def _title_subject(reading: Reading) -> Subject:

@@ -92,6 +92,8 @@ def table_entries(table: Table, around: Subject, vocabulary: Vocabulary) -> Iter
     """`around` is what the table's title says."""
     columns = range(len(table.header))
     numeric = [at for at in columns if _is_numeric([row.cells[at] for row in table.rows])]
+    last_named = max((at for at in numeric if table.header[at]), default=0)
+    numeric = [at for at in numeric if table.header[at] or not 0 < at < last_named]  # the 25 of `Bagging 25`
     naming = [at for at in columns if at not in numeric]
     if len(table.header) > 1 and not table.header[0] and numeric[:1] == [0]:
         index = [numeric.pop(0)]
@@ -101,6 +103,7 @@ def table_entries(table: Table, around: Subject, vocabulary: Vocabulary) -> Iter
     row_settings = _settings_among(names, table.header, vocabulary)
     labels = [vocabulary.read(label) for label in table.header]
     rows = [vocabulary.read(name) for name in names]
+    labels, rows = _with_slope(labels), _with_slope(rows)
     results = [at for at in numeric if at not in column_settings]
     if not _takes_metric(around, [labels[at] for at in results], rows):
         around = replace(around, metric=None)
@@ -123,6 +126,19 @@ def table_entries(table: Table, around: Subject, vocabulary: Vocabulary) -> Iter
             if is_setting or (has_rates and subject.metric == "support"):
                 subject = replace(subject, metric=None)
             yield Entry(number, subject, label or name, name, row.quote, row.offset, is_setting)
+
+
+def _with_slope(names: list[Reading]) -> list[Reading]:
+    """Beside an intercept, the one other name is a predictor, and its value the slope."""
+    named = [each for each in names if each.words]
+    if (
+        len(named) != 2
+        or named[0].subject.metric != "intercept"
+        or not named[1].unknown
+        or named[1].names("metric")
+    ):
+        return names
+    return [replace(each, subject=Subject("slope")) if each is named[1] else each for each in names]
 
 
 def _is_numeric(cells: list[str]) -> bool:
@@ -190,6 +206,6 @@ def _metric(label: Reading, row: Reading, around: Subject) -> Metric | None:
         return "intercept"
     if label.names("metric") and row.names("metric"):
         return own if own == named else None
-    if named == "intercept" and label.unknown not in ([], ["estimate"]):
+    if named in ("intercept", "slope") and (label.unknown not in ([], ["estimate"]) or label.has_digits):
         return None
     return own or named or around.metric
