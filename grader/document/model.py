@@ -7,6 +7,9 @@ from grader.language import Message, say
 
 CodeLanguage = Literal["python", "r"]
 
+# Stands in the prose for each piece of inline code until a run gives its value.
+INLINE_VALUE = "⟨…⟩"
+
 
 class UnreadableError(Exception):
     """The file is not what its name says, or is past a stated limit."""
@@ -60,11 +63,12 @@ class ChunkOptions:
     show_figures: bool = True  # fig.show, include
     may_fail: bool = False  # error
     inline: bool = False  # inline code, whose value belongs in the prose block that follows
+    other_engine: str = ""  # of a chunk that is not run because it is not in the document's language
 
 
 @dataclass(frozen=True)
 class Block:
-    """A heading, paragraph, piece of code, table, picture or figure caption.
+    """A heading, paragraph, piece of code, table, picture, or caption of a figure or table.
 
     Prose keeps its line breaks, so the nth line of `text` is at `place.line + n`.
     """

@@ -1,0 +1,76 @@
+"""The options of knitr and Quarto chunks."""
+
+import re
+from typing import Any
+
+from grader.document.model import ChunkOptions
+
+Options = dict[str, str]  # by knitr's names, with values as written
+
+_ARGUMENT = re.compile(
+    r"""(?<![\w.])([\w.]++)\s*=\s*("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|(?:[^,()]|\((?:[^()]|\([^()]*+\))*+\))*+)"""
+)
+_PIPE_LINES = re.compile(r"(?:[ \t]*#\|.*\n?)+")
+_GLOBAL = re.compile(
+    r"^[^#\n]{0,40}opts_chunk\$set\(((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+)\)", re.MULTILINE
+)
+_STRING = re.compile(r"""(["'])((?:(?!\1)[^\\]|\\.)*+)\1""")
+
+
+def from_arguments(text: str) -> Options:
+    """`echo = FALSE, fig.cap = "..."`."""
+    return {name: value.strip() for name, value in _ARGUMENT.findall(text)}
+
+
+def from_yaml(text: str, key: str | None = None) -> Options:
+    """Quarto's `echo: false`: the whole of `text`, or what is under `key`."""
+    import yaml
+
+    try:
+        found: Any = yaml.load(text, yaml.BaseLoader)  # every scalar stays text, and tags build nothing
+    except (yaml.YAMLError, RecursionError):
+        return {}
+    found = found.get(key) if key and isinstance(found, dict) else found
+    if not isinstance(found, dict):
+        return {}
+    return {name.replace("-", "."): f'"{value}"' for name, value in found.items() if isinstance(value, str)}
+
+
+def from_comments(code: str) -> Options:
+    """The `#|` lines at the top of a chunk."""
+    found = _PIPE_LINES.match(code)
+    if not found:
+        return {}
+    text = re.sub(r"(?m)^[ \t]*#\| ?", "", found[0])
+    return from_yaml(text) if re.match(r"\s*[\w.-]+:", text) else from_arguments(text)
+
+
+def set_globally(code: str) -> Options:
+    """What `opts_chunk$set()` sets for the chunks that follow."""
+    return {name: value for call in _GLOBAL.findall(code) for name, value in from_arguments(call).items()}
+
+
+def resolve(options: Options) -> ChunkOptions:
+    """An option that is an R expression keeps its default."""
+
+    def value(name: str) -> str:
+        return options.get(name, "").strip("\"'").lower()
+
+    def is_on(name: str) -> bool:
+        return value(name) not in ("false", "f", "no", "0", "hide")
+
+    included = is_on("include")
+    return ChunkOptions(
+        run=is_on("eval"),
+        show_code=included and is_on("echo"),
+        show_text=included and is_on("results") and is_on("output"),
+        show_figures=included and is_on("fig.show") and is_on("output") and value("fig.keep") != "none",
+        may_fail=value("error") in ("true", "t", "yes"),
+    )
+
+
+def captions(options: Options) -> list[str]:
+    written = options.get("fig.cap", "")
+    if written.startswith("c("):
+        return [text for _, text in _STRING.findall(written)]
+    return [written[1:-1]] if len(written) > 2 and written[0] in "\"'" else []

@@ -1,0 +1,117 @@
+"""Headings and captions, known by their wording."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from grader.document.words import any_of, pattern, section_names, words
+
+_MOST_TITLE_WORDS = 14
+_ROMAN = {"I": 1, "V": 5, "X": 10}
+FIGURE_NUMBER = r"\d{1,3}(?:\.\d{1,3}){0,2}"
+
+
+@dataclass(frozen=True)
+class Numbered:
+    """A heading, split into its number and its title. `BAB II`, `2.`, `II.` and `B.` are all `(2,)`."""
+
+    style: Literal["chapter", "digits", "roman", "letter", "none"]
+    number: tuple[int, ...]
+    title: str
+
+
+@dataclass(frozen=True)
+class Label:
+    """The start of a caption: `Gambar 2.1`."""
+
+    kind: Literal["figure", "table"]
+    number: tuple[int, ...]
+    text: str
+    title: str
+
+
+def digits(number: str) -> tuple[int, ...]:
+    return tuple(map(int, number.split(".")))
+
+
+def _roman(numeral: str) -> int:
+    values = [_ROMAN[letter] for letter in numeral.upper()]
+    return sum(-v if v < after else v for v, after in zip(values, [*values[1:], 0], strict=True))
+
+
+@cache
+def _chapter() -> re.Pattern[str]:
+    return re.compile(rf"{pattern('chapter')} (\d{{1,2}}|(?i:[IVX]{{1,5}}))\b(?!\.\d)[ .:–—-]*")
+
+
+def split_number(heading: str) -> Numbered:
+    text = " ".join(heading.split())
+    if found := _chapter().match(text):
+        number = int(found[1]) if found[1].isdigit() else _roman(found[1])
+        return Numbered("chapter", (number,), text[found.end() :])
+    if found := re.match(r"(\d{1,2}(?:\.\d{1,2}){0,4})(?:[.)] ?| )(?=\D)", text):
+        return Numbered("digits", digits(found[1]), text[found.end() :])
+    if found := re.match(r"([IVX]{1,5})[.)] ", text):
+        return Numbered("roman", (_roman(found[1]),), text[found.end() :])
+    if found := re.match(r"([A-Z])[.)] ", text):
+        return Numbered("letter", (ord(found[1]) - ord("A") + 1,), text[found.end() :])
+    return Numbered("none", (), text)
+
+
+def bare_title(heading: str) -> str:
+    """A heading in lower case, without its number, emoji or punctuation."""
+    undecorated = re.sub(r"^\W+", "", heading)
+    return " ".join(re.findall(r"[^\W_]+(?:-[^\W_]+)*|&", split_number(undecorated).title.casefold()))
+
+
+@cache
+def _joined_names() -> re.Pattern[str]:
+    name = any_of(section_names())
+    return re.compile(rf"{name}(?: {pattern('and')} \w+)?|\w+ {pattern('and')} {name}")
+
+
+def is_section_name(text: str) -> bool:
+    """`Daftar Pustaka`, `Referensi :`, `Kesimpulan dan Saran`."""
+    return len(text) < 80 and _joined_names().fullmatch(bare_title(text)) is not None
+
+
+def is_title(text: str) -> bool:
+    """Short, capitalised, and not the end of a sentence, a row of numbers or a date."""
+    return (
+        text[:1].isupper()
+        and len(text.split()) <= _MOST_TITLE_WORDS
+        and not text.endswith((".", ",", ";", ":"))
+        and not re.search(r"\d[.,]\d+%?$|\t|^\w+ \d{4}$", text)
+    )
+
+
+def heading_level(line: str) -> int:
+    """The level of a line that reads as a heading, whatever its style; 0 for any other line."""
+    if len(line) > 200:
+        return 0
+    heading = split_number(line)
+    if heading.style == "none":
+        return int(line.lstrip()[:1].isupper() and is_section_name(line) and not line.endswith("."))
+    if heading.style == "chapter":
+        return int(not heading.title or is_title(heading.title))
+    return len(heading.number) if is_title(heading.title) or is_section_name(line) else 0
+
+
+@cache
+def _label() -> re.Pattern[str]:
+    return re.compile(
+        rf"\s*(({pattern('figure')}|{pattern('table')})\.?\s*({FIGURE_NUMBER}))(?!\d|\.\d)\s*([.:–—-]?)\s*"
+    )
+
+
+def caption_label(text: str) -> Label | None:
+    """The label of a caption. `Gambar 3 menampilkan ...` is a sentence, and has none."""
+    found = _label().match(text)
+    if not found or len(text) > 600:
+        return None
+    title = text[found.end() :].strip()
+    if title and not found[4] and not title[0].isupper():
+        return None
+    kind: Literal["figure", "table"] = "figure" if found[2].casefold() in words("figure") else "table"
+    return Label(kind, digits(found[3]), found[1], title)

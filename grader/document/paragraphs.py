@@ -1,0 +1,89 @@
+"""Headings and captions that were typed as ordinary paragraphs."""
+
+import re
+from dataclasses import replace
+
+from grader.document.labels import caption_label, heading_level, is_section_name, is_title, split_number
+from grader.document.model import Block
+from grader.document.printed import below
+
+_ITEM = re.compile(r"\s*(?:\d{1,2}|[A-Z]|[IVX]+)[.)](?!\d)")
+_LEADER = re.compile(r"(?:\. ?){4}\s*\w{1,4}\s*$|…\s*\d+\s*$|\t\d+\s*$")
+
+
+def recognise_structure(blocks: list[Block]) -> list[Block]:
+    pieces = [piece for block in blocks for piece in _split(block)]
+    found = [_classify(pieces, index) for index in range(len(pieces))]
+    return _join_chapter_titles(found)
+
+
+def is_contents_entry(line: str) -> bool:
+    return bool(_LEADER.search(line[-40:]))
+
+
+def _split(block: Block) -> list[Block]:
+    """Cut a paragraph at lines that are surely headings or captions."""
+    lines = block.text.split("\n")
+    if block.kind != "prose" or len(lines) == 1:
+        return [block]
+    cuts = {0, len(lines)}
+    for index, line in enumerate(lines):
+        starts_afresh = index == 0 or index in cuts or lines[index - 1].rstrip().endswith((".", ":", "?"))
+        ends = index + 1 == len(lines) or not lines[index + 1].lstrip()[:1].islower()
+        listed = _ITEM.match(line) and (index > 0 or _ITEM.match(lines[1]) or not is_section_name(line))
+        if starts_afresh and ends and not listed and (heading_level(line) or caption_label(line)):
+            cuts |= {index, index + 1}
+    ordered = sorted(cuts)
+    return [
+        replace(block, text="\n".join(lines[start:end]), place=below(block.place, start))
+        for start, end in zip(ordered, ordered[1:], strict=False)
+    ]
+
+
+def _classify(blocks: list[Block], index: int) -> Block:
+    block = blocks[index]
+    if block.kind not in ("prose", "heading", "caption"):
+        return block
+    if is_contents_entry(block.text):
+        return replace(block, kind="prose", level=0)
+    if caption_label(block.text):
+        return replace(block, kind="caption", level=0)
+    level = heading_level(block.text) if block.kind == "prose" and "\n" not in block.text else 0
+    if level and not _is_list_item(blocks, index):
+        return replace(block, kind="heading", text=" ".join(block.text.split()), level=level)
+    return block
+
+
+def _is_list_item(blocks: list[Block], index: int) -> bool:
+    """`2. Akson` is a heading only when no item of the same list stands next to it."""
+    if not _ITEM.match(blocks[index].text):
+        return False
+    own = split_number(blocks[index].text)
+    for step in (-1, 1):
+        if 0 <= index + step < len(blocks) and blocks[index + step].kind == "prose":
+            text = blocks[index + step].text
+            other = split_number(text[:80])
+            if other.style == own.style and other.number == (own.number[0] + step,):
+                return True
+            if step < 0 and (text.rstrip().endswith(":") or re.search(r": *1\. ", text[:80])):
+                return not is_section_name(blocks[index].text)
+    return False
+
+
+def _join_chapter_titles(blocks: list[Block]) -> list[Block]:
+    """`BAB I` and `PENDAHULUAN` on the next line are one heading."""
+    joined: list[Block] = []
+    for block in blocks:
+        last = joined[-1] if joined else None
+        if (
+            last
+            and last.kind == "heading"
+            and block.kind in ("heading", "prose")
+            and not split_number(last.text).title
+            and split_number(block.text[:80]).style == "none"
+            and is_title(block.text)
+        ):
+            joined[-1] = replace(last, text=f"{last.text} {block.text}")
+        else:
+            joined.append(block)
+    return joined

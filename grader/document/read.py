@@ -1,0 +1,129 @@
+"""Reading a file of any format into a `Document`. A format's library is imported only when it is needed."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from grader.document.code import code_likeness, language_of
+from grader.document.model import Block, CodeLanguage, Document, Place, UnreadableError
+from grader.document.paragraphs import recognise_structure
+from grader.language import say
+
+MOST_MEGABYTES = 100
+MOST_MILLION_CHARACTERS = 5  # of text, code and Markdown; embedded pictures do not count
+
+Format = Literal["notebook", "rmarkdown", "script", "markdown", "html", "docx", "pdf", "text"]
+
+FORMATS: dict[str, Format] = {
+    ".ipynb": "notebook", ".rmd": "rmarkdown", ".qmd": "rmarkdown", ".r": "script", ".py": "script",
+    ".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html", ".docx": "docx",
+    ".pdf": "pdf", ".txt": "text",
+}  # fmt: skip
+
+
+def read_document(path: Path, name: str | None = None) -> Document:
+    """`name` is what places and messages call the file. Raises `UnreadableError`."""
+    name = name or path.name
+    data = _contents(path, name)
+    suffix = path.suffix.lower()
+    kind = _format(data, suffix, name)
+    if kind == "notebook":
+        from grader.document.notebook import read_notebook
+
+        return read_notebook(data, name)
+    blocks, language = _read(data, kind, suffix, name)
+    blocks = _number_code(recognise_structure(blocks))
+    language = language or language_of(block.text for block in blocks if block.kind == "code")
+    return Document(name, kind, tuple(blocks), language)
+
+
+def _contents(path: Path, name: str) -> bytes:
+    try:
+        if path.stat().st_size > MOST_MEGABYTES * 2**20:
+            raise UnreadableError(say("document.too_large", name=name, limit=MOST_MEGABYTES))
+        data = path.read_bytes()
+    except OSError as error:
+        raise UnreadableError(say("document.cannot_open", name=name, cause=error.strerror)) from error
+    if not data.removeprefix(b"\xef\xbb\xbf").strip():
+        raise UnreadableError(say("document.empty", name=name))
+    return data
+
+
+def _format(data: bytes, suffix: str, name: str) -> Format:
+    """The extension decides. The content does for `.txt`, which browsers append, and for no known one."""
+    if suffix in FORMATS and suffix != ".txt":
+        return FORMATS[suffix]
+    start = data[:2000].removeprefix(b"\xef\xbb\xbf").lstrip()
+    if start.startswith(b"{") and re.search(rb'"(?:cells|worksheets)"\s*:', data):
+        return "notebook"
+    if start.startswith(b"%PDF-"):
+        return "pdf"
+    if start.startswith(b"PK") and b"word/document" in data:
+        return "docx"
+    if re.match(rb"(?i)<!doctype html|<html", start):
+        return "html"
+    if (suffix != ".txt" and b"\0" in start) or start.startswith(b"{\\rtf"):
+        raise UnreadableError(say("document.unknown_format", name=name))
+    if re.search(rb"(?m)^```+ ?\{(?:r|python)[ ,}]", data):
+        return "rmarkdown"
+    return "markdown" if _is_markdown(_decoded(data, name)) else "text"
+
+
+def _is_markdown(text: str) -> bool:
+    """Without a fence, `# Title` is a heading only where there is no code for it to be a comment in."""
+    if re.search(r"(?m)^```", text):
+        return True
+    has_headings = re.search(r"(?m)^#{1,4} +\w.*\n(?!#)", text) and not re.search(
+        r"(?m)^## (?: |\[1\])", text
+    )
+    return bool(has_headings) and not any(code_likeness(line) == "code" for line in text.split("\n"))
+
+
+def _decoded(data: bytes, name: str) -> str:
+    text = data.decode("utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise UnreadableError(say("document.not_text", name=name))
+    return re.sub(r"\r+\n?", "\n", text)
+
+
+def _read(data: bytes, kind: Format, suffix: str, name: str) -> tuple[list[Block], CodeLanguage | None]:
+    if kind == "pdf":
+        from grader.document.pdf import read_pdf
+
+        return read_pdf(data, name), None
+    if kind == "docx":
+        from grader.document.word import read_docx
+
+        return read_docx(data, name), None
+    text = _decoded(data, name)
+    if kind == "html":
+        from grader.document.webpage import read_html
+
+        return read_html(text, name), None
+    if len(re.sub(r"base64,[\w+/=]+", "", text)) > MOST_MILLION_CHARACTERS * 10**6:
+        raise UnreadableError(say("document.too_much_text", name=name, limit=MOST_MILLION_CHARACTERS))
+    if kind == "rmarkdown":
+        from grader.document.rmarkdown import read_rmarkdown
+
+        return read_rmarkdown(text, name)
+    if kind == "script":
+        from grader.document.script import read_script
+
+        language: CodeLanguage = "r" if suffix == ".r" else "python"
+        return read_script(text, name, language), language
+    if kind == "markdown":
+        from grader.document.markdown import read_markdown, split_front_matter
+
+        return read_markdown(split_front_matter(text)[1], Place(name, line=1), rendered=True), None
+    from grader.document.text import read_text
+
+    return read_text(text, name), None
+
+
+def _number_code(blocks: list[Block]) -> list[Block]:
+    numbers = iter(range(1, len(blocks) + 1))
+    return [
+        replace(block, place=replace(block.place, cell=next(numbers))) if block.kind == "code" else block
+        for block in blocks
+    ]

@@ -1,0 +1,161 @@
+"""R and Python scripts, cut into cells so that one failure does not stop the rest."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from grader.document.code import looks_like_code, open_brackets, runs_on, without_text
+from grader.document.markdown import read_markdown, split_front_matter
+from grader.document.model import Block, CodeLanguage, Place
+
+_CELL_MARK = re.compile(r"# ?%%|# In\[[\d ]*\]:")
+_COMMENT_MARK = re.compile(r"^#(?:' ?|[# ]?#* ?)")
+_RULE = re.compile(r"[-=#*_~]{3,}")
+# Waits for the body that comes on the next line.
+_R_HEAD = re.compile(r"(?:\b(?:if|for|while|function) ?\(\)|\belse|\brepeat)$")
+
+
+@dataclass(frozen=True)
+class _Statement:
+    start: int  # lines, from 0
+    end: int  # one past its last line
+    is_text: bool = False  # a bare string, which is how Colab exports a text cell
+
+
+def read_script(text: str, name: str, language: CodeLanguage) -> list[Block]:
+    """Comments between statements are the script's prose."""
+    lines = text.split("\n")
+    statements = _python_statements(text) if language == "python" else list(_r_statements(text))
+    if statements is None:
+        statements = list(_unparsed_statements(text))
+    blocks: list[Block] = []
+    done = 0
+    for statement in [*_as_cells(statements, lines, language), _Statement(len(lines), len(lines))]:
+        blocks += _comments(lines[done : statement.start], Place(name, line=done + 1))
+        source, place = (
+            "\n".join(lines[statement.start : statement.end]),
+            Place(name, line=statement.start + 1),
+        )
+        if statement.is_text:
+            blocks += read_markdown(source.strip().lstrip("rRuU").strip("\"'"), place, rendered=False)
+        elif source:
+            blocks.append(Block("code", source, place))
+        done = statement.end
+    return blocks
+
+
+def _python_statements(text: str) -> list[_Statement] | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            body = ast.parse(re.sub(r"(?m)^[!%](?=\w)", "pass #", text)).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    return [
+        _Statement(
+            min(part.lineno for part in [node, *getattr(node, "decorator_list", ())]) - 1,
+            node.end_lineno or node.lineno,
+            isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str),
+        )
+        for node in body
+    ]
+
+
+def _unparsed_statements(text: str) -> Iterator[_Statement]:
+    """Python with a syntax error somewhere: a statement starts at each unindented line outside a string."""
+    bare = without_text(text).split("\n")
+    starts = [
+        index
+        for index, line in enumerate(bare)
+        if re.match(r"(?!(?:else|elif|except|finally)\b)[\w@!%]", line)
+        and not (index and (runs_on(bare[index - 1]) or bare[index - 1].endswith(("(", "[", "{"))))
+        and not (index and bare[index - 1].startswith("@"))
+    ]
+    for start, end in pairwise([*starts, len(bare)]):
+        yield _Statement(start, max(index for index in range(start, end) if bare[index].strip()) + 1)
+
+
+def _r_statements(text: str) -> Iterator[_Statement]:
+    lines = without_text(text).split("\n")
+    start, depth, quotes = None, 0, 0
+    for index, line in enumerate(lines):
+        if not line.strip():
+            continue
+        start = index if start is None else start
+        depth, quotes = depth + open_brackets(line), quotes + line.count('"')
+        if (
+            depth <= 0
+            and quotes % 2 == 0
+            and not runs_on(line)
+            and not _awaits_body(lines[start : index + 1])
+        ):
+            yield _Statement(start, index + 1)
+            start, depth = None, 0
+    if start is not None:
+        yield _Statement(start, len(lines))
+
+
+def _awaits_body(lines: list[str]) -> bool:
+    text = " ".join(lines[-20:]).rstrip()
+    depth = 0
+    for index in range(len(text) - 1, -1, -1):
+        depth += (text[index] == ")") - (text[index] == "(")
+        if depth <= 0:
+            return bool(_R_HEAD.search(text[: index + 1][-20:] + ")" * text.endswith(")")))
+    return False
+
+
+def _as_cells(statements: list[_Statement], lines: list[str], language: CodeLanguage) -> list[_Statement]:
+    """Join the statements that draw one figure, since a kernel closes its figures after each cell."""
+    marked = any(_CELL_MARK.match(line) for line in lines)
+    cells: list[_Statement] = []
+    figure = None  # the cell that began the figure now being drawn
+    for statement in statements:
+        source = without_text("\n".join(lines[statement.start : statement.end]))
+        first = len(cells)
+        if cells and not statement.is_text and not cells[-1].is_text:
+            between = lines[cells[-1].end : statement.start]
+            if statement.start < cells[-1].end or (marked and not any(map(_CELL_MARK.match, between))):
+                first -= 1
+        if not marked and _DRAWS[language].search(source):
+            if figure is None or _NEW_FIGURE[language].search(source):
+                figure = first
+            first = min(first, figure)
+        if statement.is_text or _FIGURE_DONE[language].search(source):
+            figure = None
+        start = cells[first].start if first < len(cells) else statement.start
+        cells[first:] = [_Statement(start, statement.end, statement.is_text)]
+    return cells
+
+
+_DRAWS = {
+    "python": re.compile(r"\b(?:plt|pyplot|sns|fig\w*|ax\w*)[.\[]|\bplot\w*[(.]|\bax ?=|Display\b"),
+    "r": re.compile(
+        r"(?<![\w.])(?:par|layout|plot|hist|barplot|boxplot|matplot|rpart\.plot|lines|points|abline|legend|text"
+        r"|title|axis|grid|curve|segments|arrows|polygon|mtext|rect\.hclust|qqnorm|qqline|png|pdf|jpeg|dev\.off)\("
+    ),
+}
+_NEW_FIGURE = {
+    "python": re.compile(r"\.(?:figure|subplots)\("),
+    "r": re.compile(r"^(?:png|pdf|jpeg)\("),
+}
+_FIGURE_DONE = {"python": re.compile(r"\.(?:show|close)\("), "r": re.compile(r"dev\.off\(")}
+
+
+def _comments(lines: list[str], place: Place) -> list[Block]:
+    """`#'` and `# %% [markdown]` comments are Markdown. Code that was commented out is not prose."""
+    is_markdown = any(line.startswith("#'") or "[markdown]" in line for line in lines)
+    texts = []
+    for line in lines:
+        line = line.strip()
+        if _CELL_MARK.match(line) or line.startswith(("#!", "# -*-", "#+", "#|")):
+            texts.append("")
+        elif is_markdown:
+            texts.append(re.sub(r"^#'? ?", "", line))
+        else:
+            text = _COMMENT_MARK.sub("", line).strip()
+            title = _RULE.sub("", text).strip()
+            texts.append("" if looks_like_code(text) else f"# {title}" if title and title != text else title)
+    return read_markdown(split_front_matter("\n".join(texts))[1], place, rendered=False) if any(texts) else []

@@ -1,0 +1,185 @@
+"""Plain text, and the lines of a PDF: code, outputs and tables are told from prose by how they look."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from grader.document.code import code_likeness, open_brackets, runs_on, without_text
+from grader.document.labels import caption_label, heading_level
+from grader.document.model import Block, Place
+from grader.document.printed import OUTPUT_PREFIX, attach, printed_output, table_block
+from grader.document.text_tables import table_at
+
+Role = Literal["blank", "prose", "code", "output"]
+
+_PROMPT = re.compile(r"(?:>>>|>|In ?\[[\d ]*\]:) ")
+_MORE = re.compile(r"(?:\+|\.\.\.)(?: |$)")
+_BARE_OUTPUT = re.compile(r" *\[1\] +(?:[-\d\"]|TRUE|FALSE)|Out ?\[\d+\]:")
+_SENTENCE = re.compile(r"(?:[^\W\d]+,? ){6}")
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    place: Place
+    fixed_width: bool = False  # set in a typewriter font, where the format tells
+
+
+def read_text(text: str, name: str) -> list[Block]:
+    return read_lines([Line(line, Place(name, line=n)) for n, line in enumerate(text.split("\n"), 1)])
+
+
+def read_lines(lines: list[Line]) -> list[Block]:
+    texts = [line.text.replace("\xa0", " ").rstrip(" ") for line in lines]
+    roles = _Roles(texts, [line.fixed_width for line in lines]).assign()
+    blocks: list[Block] = []
+    start = 0
+    while start < len(lines):
+        end = _end_of_run(roles, lines, start)
+        place, run = lines[start].place, texts[start:end]
+        if roles[start] == "code":
+            blocks.append(Block("code", _without_prompts(run), place))
+        elif roles[start] == "output":
+            attach(blocks, printed_output("\n".join(run), place.line), place)
+        elif roles[start] == "prose":
+            blocks += _paragraph(run, [line.place for line in lines[start:end]])
+        start = end
+    return blocks
+
+
+def _end_of_run(roles: list[Role], lines: list[Line], start: int) -> int:
+    """Code runs on across empty lines, and across pages. Nothing else does."""
+    is_code = roles[start] == "code"
+    end = start + 1
+    for index in range(start + 1, len(roles)):
+        if roles[index] == roles[start] and (is_code or lines[index].place.page == lines[start].place.page):
+            end = index + 1
+        elif not (is_code and roles[index] == "blank"):
+            break
+    return end
+
+
+def _without_prompts(lines: list[str]) -> str:
+    if not _PROMPT.match(lines[0]):
+        return "\n".join(lines)
+    return "\n".join(
+        line[f.end() :] if (f := _PROMPT.match(line) or _MORE.match(line)) else line for line in lines
+    )
+
+
+def _paragraph(lines: list[str], places: list[Place]) -> list[Block]:
+    blocks = []
+    start = index = 0
+    while index <= len(lines):
+        rows = table_at(lines, index) if index < len(lines) else []
+        if (rows or index == len(lines)) and index > start:
+            # One line straight above a table, and not a sentence, is its title.
+            is_title = bool(rows) and index - start == 1 and not lines[start].endswith((".", ":"))
+            kind: Literal["caption", "prose"] = "prose"
+            if is_title and not heading_level(lines[start]) and len(lines[start]) < 160:
+                kind = "caption"
+            blocks.append(Block(kind, "\n".join(lines[start:index]).strip(), places[start]))
+        if rows:
+            blocks.append(table_block([row for row in rows if row], places[index + (not rows[1])]))
+            start = index + len(rows)
+        index += len(rows) or 1
+    return blocks
+
+
+class _Roles:
+    """Decides what each line is, from the top down."""
+
+    def __init__(self, lines: list[str], fixed_width: list[bool]) -> None:
+        self.lines = lines
+        self.fixed_width = fixed_width
+        self.roles: list[Role] = []
+        self.depth = 0  # of the brackets that the code above left open
+        self.unfinished = False
+        self.in_console = False
+        self.last: Role = "blank"  # the last role that was not blank
+
+    def assign(self) -> list[Role]:
+        for index, line in enumerate(self.lines):
+            role = self._role(index) if line.strip() else "blank"
+            self.roles.append(role)
+            if role == "code":
+                bare = without_text(_without_prompts([line]))
+                self.depth = max(0, self.depth + open_brackets(bare))
+                self.unfinished = runs_on(bare) if bare.strip() else self.unfinished
+                self.in_console = bool(_PROMPT.match(line) or (self.in_console and _MORE.match(line)))
+            elif role != "blank":
+                self.depth, self.unfinished = 0, False
+                self.in_console &= role == "output"
+            self.last = self.last if role == "blank" else role
+        return self.roles
+
+    def _role(self, index: int) -> Role:
+        line = self.lines[index]
+        above = self.roles[-1] if self.roles else "blank"
+        if OUTPUT_PREFIX.match(line):
+            return "code" if self._is_comment(index, above) else "output"
+        if self.in_console and above == "code" and _MORE.match(line):
+            return "code"
+        if (prompt := _PROMPT.match(line)) and code_likeness(line[prompt.end() :]) != "prose":
+            return "code"
+        if _BARE_OUTPUT.match(line) and not _SENTENCE.search(line[:300]):
+            return "output"
+        if self._continues_code(line) or (not self.in_console and self._starts_code(index, above)):
+            return "code"
+        return "output" if self._is_unmarked_output(index, above) else "prose"
+
+    def _is_comment(self, index: int, above: Role) -> bool:
+        """`## fit the model`, with code straight below it, is not an output."""
+        if self.depth:
+            return self.lines[index].startswith(" ")
+        following = self.lines[index + 1] if index + 1 < len(self.lines) else ""
+        return above in ("blank", "prose") and code_likeness(following) == "code" and self._is_wording(index)
+
+    def _is_wording(self, index: int) -> bool:
+        return not re.search(r"\[1\]|\d\.\d|[:=] *\d+$", self.lines[index])
+
+    def _continues_code(self, line: str) -> bool:
+        if self.last != "code" or self.in_console:
+            return False
+        bare = without_text(line[:300])
+        if _SENTENCE.search(bare) and not line.startswith("  "):
+            return False
+        if self.depth or self.unfinished:
+            return not caption_label(line) and not heading_level(line)
+        return bool(
+            re.match(r"\s+(?:return\b|pass$|break$|continue$|else:|except\b|\.\w+\()|except\b.*:$", bare)
+        )
+
+    def _starts_code(self, index: int, above: Role) -> bool:
+        line = self.lines[index]
+        likeness = code_likeness(line)
+        if likeness != "maybe":
+            return likeness == "code"
+        if line.lstrip().startswith("#"):
+            return True
+        if caption_label(line) or heading_level(line):
+            return False
+        following = [each for each in self.lines[index + 1 : index + 3] if each.strip()][:1]
+        if following and OUTPUT_PREFIX.match(following[0]) and "=" not in line:
+            return True
+        if above == "code" and not re.match(r"\s*(?:print|cat)\(", self.lines[index - 1]):
+            return "=" in line or line.islower()
+        return above != "prose" and self._leads_to_code(index)
+
+    def _leads_to_code(self, index: int) -> bool:
+        for line in self.lines[index + 1 : index + 12]:
+            if not line.strip() or code_likeness(line) != "maybe":
+                return code_likeness(line) == "code" and "=" in self.lines[index]
+        return False
+
+    def _is_unmarked_output(self, index: int, above: Role) -> bool:
+        """A console's answers and Python's prints have no `##`."""
+        line = self.lines[index]
+        if self.fixed_width[index]:
+            return self.last in ("code", "output")
+        if above == "output" and not OUTPUT_PREFIX.match(self.lines[index - 1]):
+            follows = True
+        else:
+            follows = above == "code" and (self.in_console or "print(" in self.lines[index - 1])
+        is_sentence = line.endswith(".") and bool(_SENTENCE.search(line[:300]))
+        return follows and not is_sentence and not caption_label(line) and not heading_level(line)
