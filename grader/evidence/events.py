@@ -62,6 +62,7 @@ class Learned(BaseModel):
     oob_error: float | None = None  # RMSE for regression, error rate for classification
     clusters: ArrayId | None = None  # a label a row; DBSCAN's noise is -1
     variances: list[float] = []  # PCA: each component's share, from 0 to 1
+    depth: int | None = None  # that a single tree really reached
     stopped_at: int | None = None  # iterations or trees that were really used
 
 
@@ -105,7 +106,10 @@ class PredictEvent(InCell):
 
 
 class TransformEvent(InCell):
-    """A scaler, imputer, selector or projection fitted on `x`, outside any pipeline; or applied to `x`."""
+    """A scaler, imputer, selector or projection fitted on `x`, outside any pipeline; or applied to `x`.
+
+    Encoders and transforms that learn nothing from the values are not sent.
+    """
 
     event: Literal["transform"]
     id: int  # the same for a fit and for each later use of it
