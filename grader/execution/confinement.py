@@ -3,17 +3,20 @@
 import sys
 from functools import cache
 
+from grader.execution.kernel import syscalls
 from grader.language import Message, say
+
+
+def landlock_version() -> int:
+    from grader.execution.kernel import sandbox  # which imports on Linux only
+
+    return sandbox.landlock_version()
 
 
 @cache
 def why_unconfinable() -> Message | None:
     if sys.platform != "linux":
         return say("execution.not_linux")
-    from grader.execution.kernel import sandbox, syscalls
-
-    if sandbox.landlock_version() < 1:
+    if landlock_version() < 1:
         return say("execution.no_landlock")
-    if not syscalls.available():
-        return say("execution.no_seccomp")
-    return None
+    return None if syscalls.available() else say("execution.no_seccomp")

@@ -6,6 +6,7 @@ import os
 import site
 import subprocess
 import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +19,25 @@ KERNEL = PACKAGE / "execution" / "kernel"
 
 _NEEDED_TO_START = ("LD_LIBRARY_PATH", "SYSTEMROOT", "COMSPEC", "PATHEXT")
 _THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
+
+
+def find_python(name: str, beside: Path) -> Path:
+    """A course's own Python, named by its program, its environment's folder or its Jupyter kernel."""
+    path = (beside / Path(name).expanduser()).absolute()
+    for candidate in (path, path / "bin/python", path / "Scripts/python.exe", path / "python.exe"):
+        if candidate.is_file():
+            return candidate
+    from jupyter_client.kernelspec import KernelSpecManager, NoSuchKernel
+
+    with suppress(NoSuchKernel):
+        kernel = KernelSpecManager().get_kernel_spec(name)
+        if kernel.language.lower() == "python":
+            program = Path(kernel.argv[0])
+            return program if program.is_absolute() else Path(sys.executable)  # as Jupyter reads `python`
+    raise UserError(
+        f"{name} is not a Python program, an environment's folder or a Python kernel. "
+        "Give a path such as .venv, or a name that `jupyter kernelspec list` shows."
+    )
 
 
 def variables(python: Path, home: Path) -> dict[str, str]:

@@ -1,17 +1,15 @@
 """A kernel's output messages, which are not trusted: how many are kept, and what they become."""
 
 import json
-import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
-from grader.document.model import Output
+from grader.document.notebook import read_output
 from grader.execution.model import CellError, CellRun
 
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-_OVERWRITTEN = re.compile(r"^[^\n]*\r(?=[^\r\n])", re.M)  # a progress bar's earlier states
-_BASE64 = re.compile(r"[A-Za-z0-9+/=]+")
 _SHOWN = ("stream", "display_data", "update_display_data", "execute_result", "error")
 _ERROR_TEXT = 10_000
 _MESSAGE_COST = 16
@@ -62,40 +60,24 @@ class OutputBudget:
 
 
 def cell_run(messages: list[dict[str, Any]]) -> CellRun:
-    """Printed text is joined up, since where a kernel breaks it depends on timing."""
-    outputs: list[Output] = []
-    error = None
-    for is_stream, group in groupby(messages, lambda message: message["output_type"] == "stream"):
-        if is_stream:
-            outputs += _printed(list(group))
-            continue
-        for message in group:
-            if message["output_type"] == "error":
-                error = CellError(_text(message.get("ename")), _text(message.get("evalue")))
-                outputs.append(Output("error", f"{error.name}: {error.text}"))
-            elif isinstance(message.get("data"), dict):
-                outputs += _displayed(message["data"])
+    outputs, error = [], None
+    for message in _with_streams_joined(messages):
+        with suppress(AttributeError, TypeError):  # a shape that no kernel sends
+            if output := read_output(message):
+                outputs.append(output)
+                if output.kind == "error":
+                    name, _, text = output.text.partition(": ")
+                    error = CellError(name, text)
     return CellRun(tuple(outputs), error)
 
 
-def _printed(messages: list[dict[str, Any]]) -> list[Output]:
-    outputs = []
-    for name in ("stdout", "stderr"):
-        text = _text("".join(str(message["text"]) for message in messages if message.get("name") == name))
-        if text:
-            text = _OVERWRITTEN.sub("", text).replace("\r", "")
-            outputs.append(Output("text" if name == "stdout" else "stderr", text))
-    return outputs
-
-
-def _displayed(data: dict[str, Any]) -> list[Output]:
-    for kind in ("image/png", "image/jpeg"):
-        picture = "".join(_text(data.get(kind)).split())
-        if _BASE64.fullmatch(picture):
-            return [Output("image", image=f"data:{kind};base64,{picture}")]
-    text, html = _text(data.get("text/plain")), _text(data.get("text/html"))
-    return [Output("text", text, html)] if text or html else []
-
-
-def _text(value: Any) -> str:
-    return _COLOUR.sub("", value).encode(errors="replace").decode() if isinstance(value, str) else ""
+def _with_streams_joined(messages: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Where a kernel breaks printed text, and how it interleaves the two streams, depends on timing."""
+    for is_stream, group in groupby(messages, lambda message: message["output_type"] == "stream"):
+        if not is_stream:
+            yield from group
+            continue
+        pieces = list(group)
+        for name in ("stdout", "stderr"):
+            if text := "".join(str(piece["text"]) for piece in pieces if piece.get("name") == name):
+                yield {"output_type": "stream", "name": name, "text": text}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from grader.execution import environment, r_kernel
-from grader.execution.confinement import why_unconfinable
+from grader.execution.confinement import landlock_version, why_unconfinable
 from grader.execution.kernel.libraries import used_by
 from grader.execution.kernel.request import Request
 from grader.execution.model import Job, Run
@@ -116,7 +116,7 @@ class Runner:
             cwd=str(scratch.cwd),
             variables=environment.variables(self._python, scratch.home),
             limits=asdict(job.limits),
-            confine=self._confine,
+            landlock=landlock_version() if self._confine else 0,
             writable=str(scratch.root),
             readable=[str(path) for path in readable],
             hidden=[str(path.resolve()) for path in self._hidden],

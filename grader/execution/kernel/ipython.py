@@ -15,6 +15,7 @@ from ipykernel import iostream
 from ipykernel.compiler import XCachingCompiler
 from ipykernel.kernelapp import IPKernelApp
 from ipykernel.zmqshell import ZMQInteractiveShell
+from IPython.core.application import BaseIPythonApplication
 from traitlets.config import Config
 
 from . import libraries, subprocesses
@@ -24,7 +25,14 @@ _probe = importlib.import_module("grader.probe")
 _loaded: set[str] = set()
 
 
-class _App(IPKernelApp):
+class _ConfiguredOnce(BaseIPythonApplication):
+    """Lets the configuration and the profile be loaded before the fork, and not again after it."""
+
+    def initialize(self, argv: Any = None) -> None:
+        pass
+
+
+class _App(IPKernelApp, _ConfiguredOnce):  # type: ignore[misc]
     """Leaves out what serves only a person at a front end."""
 
     def init_heartbeat(self) -> None:
@@ -51,11 +59,12 @@ def _app() -> Any:
     config.HistoryManager.enabled = False
     config.Kernel._execute_sleep = 0.0
     app = _App.instance(config=config)
-    super(IPKernelApp, app).initialize([])
+    BaseIPythonApplication.initialize(app, [])
     shell: Any = ZMQInteractiveShell.instance(
         parent=app, profile_dir=app.profile_dir, compiler_class=XCachingCompiler
     )
     shell.ask_exit = lambda: None  # `exit()` would end the kernel some cells later, by the clock
+    shell.db = {}  # IPython keeps `%cd`'s history in the parent's profile, which a kernel cannot write
     app.shell = shell
     getattr(_probe, "preload", lambda: 0)()
     return app
@@ -80,12 +89,10 @@ def run(request: Request) -> None:
     tempfile.tempdir = None  # forget the parent's
     sys.argv = ["ipykernel_launcher.py", "-f", request["connection"]]
     app.connection_file = request["connection"]
-    # The base class has done its part in `_app`.
-    IPKernelApp.__mro__[1].initialize = lambda *_: None  # type: ignore[attr-defined]
     app.initialize([])
     app.shell.kernel = app.shell.parent = app.kernel
     _shorten_huge_messages(app.session, int(request["limits"]["output_mb"] * 2**20))
-    subprocesses.adapt(request["confine"])
+    subprocesses.adapt(confined=request["landlock"] > 0)
     getattr(_probe, "attach", lambda *_: 0)(
         app.shell, json.loads(Path(request["settings"]).read_text(encoding="utf-8"))
     )

@@ -60,6 +60,7 @@ _LIBRARIES = {
         "neighbors neural_network pipeline preprocessing svm tree",
         _find_thread_pools,
     ),
+    "joblib": _Library("joblib"),
     "seaborn": _Library("seaborn"),
     "statsmodels": _Library("statsmodels", "api formula.api stats.outliers_influence"),
     "mlxtend": _Library("mlxtend", "frequent_patterns preprocessing"),

@@ -17,6 +17,7 @@ from typing import NoReturn
 
 from . import sandbox
 from .request import Request
+from .signals import Referee
 
 
 def serve(folder: str) -> NoReturn:
@@ -32,13 +33,15 @@ def serve(folder: str) -> NoReturn:
             _prepare(request)
             if not requests.readline():
                 break
+            referee = Referee(request["landlock"])
             pid = os.fork()
             if pid == 0:
                 requests.close()
                 os.close(replies)
-                _become_kernel(request)
+                _become_kernel(request, referee)
             try:
                 os.write(replies, b"%d\n" % pid)
+                referee.judge_until(requests, pid)
                 requests.readline()
             finally:
                 status = _end(pid)
@@ -52,12 +55,12 @@ def _prepare(request: Request) -> None:
         from . import ipython
 
         ipython.warm_up(request["libraries"])
-    if request["confine"]:
+    if request["landlock"]:
         sandbox.prepare(request)
     gc.freeze()  # or the kernel's collector would touch, and so copy, every page of the parent
 
 
-def _become_kernel(request: Request) -> NoReturn:
+def _become_kernel(request: Request, referee: Referee) -> NoReturn:
     try:
         os.setsid()
         gc.enable()
@@ -66,6 +69,7 @@ def _become_kernel(request: Request) -> NoReturn:
         os.environ.clear()
         os.environ.update(request["variables"])
         sandbox.enter(request)
+        referee.submit()
         if request["command"]:
             os.execvp(request["command"][0], request["command"])
         from . import ipython

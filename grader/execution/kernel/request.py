@@ -12,7 +12,7 @@ class Request(TypedDict):
     cwd: str
     variables: dict[str, str]
     limits: dict[str, float]
-    confine: bool
+    landlock: int  # the version to confine with; 0 is unconfined
     writable: str
     readable: list[str]  # besides the system and the installed libraries
     hidden: list[str]

@@ -9,7 +9,6 @@ import ctypes
 import os
 import resource
 import signal
-import site
 import struct
 import sys
 from collections.abc import Iterator
@@ -27,7 +26,7 @@ _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
 _MAKE_DEVICE = 1 << 6 | 1 << 11
 _RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15, 4: 15, 5: 16}  # how many file rights each knows
-_SCOPED_SINCE, _SCOPE_SOCKETS_AND_SIGNALS = 6, 3
+SCOPED_SINCE, _SCOPE_SOCKETS_AND_SIGNALS = 6, 3
 _SET_PDEATHSIG, _SET_CHILD_SUBREAPER, _SET_NO_NEW_PRIVS = 1, 36, 38
 _CAPABILITY_VERSION, _CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2
 
@@ -59,12 +58,11 @@ def enter(request: Request) -> None:
     """Call this while the process has one thread: Landlock and seccomp bind only the caller."""
     _prctl(_SET_PDEATHSIG, signal.SIGKILL)
     _set_backstops(request["limits"])
-    if request["confine"]:
-        version = landlock_version()
+    if version := request["landlock"]:
         _prctl(_SET_NO_NEW_PRIVS, 1)
         _restrict_files(request, version)
         _drop_capabilities()
-        syscalls.restrict(own_signals_only=version < _SCOPED_SINCE)
+        syscalls.restrict()
 
 
 def _set_backstops(limits: dict[str, float]) -> None:
@@ -85,7 +83,7 @@ def _set_backstops(limits: dict[str, float]) -> None:
 
 def _restrict_files(request: Request, version: int) -> None:
     everything = (1 << _RIGHTS_BY_VERSION.get(version, 16)) - 1
-    scopes = _SCOPE_SOCKETS_AND_SIGNALS if version >= _SCOPED_SINCE else 0
+    scopes = _SCOPE_SOCKETS_AND_SIGNALS if version >= SCOPED_SINCE else 0
     attributes = struct.pack("QQQ", everything, 0, scopes)
     ruleset = _checked(_libc.syscall(_CREATE_RULESET, attributes, ctypes.c_size_t(len(attributes)), 0))
     for path, rights in (
@@ -109,8 +107,8 @@ def _read_rules(readable: tuple[str, ...], hidden: tuple[str, ...]) -> list[tupl
     # Never a whole prefix, nor all of sys.path: either can be a project's folder, with its rubrics.
     prefixes = {"/", "/usr", "/usr/local", sys.prefix, sys.base_prefix}
     paths = [Path(prefix, name) for prefix in prefixes for name in _PROGRAM_FOLDERS]
-    paths += [Path(sys.prefix, "pyvenv.cfg"), Path(site.getusersitepackages())]
-    paths += map(Path, [*_SYSTEM.split(), *readable])
+    paths += [Path(entry) for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
+    paths += map(Path, [*_SYSTEM.split(), f"{sys.prefix}/pyvenv.cfg", *readable])
     roots = {Path(os.path.realpath(path)) for path in paths if os.access(path, os.F_OK)}
     return [rule for root in sorted(roots) for rule in _rules_around(root, [Path(path) for path in hidden])]
 

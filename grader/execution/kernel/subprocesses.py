@@ -48,10 +48,10 @@ if sys.platform == "linux":
     _rebuild = _multiprocessing.SemLock._rebuild
 
 
-def _semaphore(kind: int, value: int, maximum: int, *_: Any) -> Any:
+def _semaphore(kind: int, value: int, maxvalue: int, name: str = "", unlink: bool = True) -> Any:
     """A semaphore in anonymous memory, which forked workers share. Even a thread pool needs one."""
     memory = mmap.mmap(-1, mmap.PAGESIZE)
     _semaphores.append(memory)
     address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
     ctypes.CDLL(None).sem_init(ctypes.c_void_p(address), 1, value)
-    return _rebuild(address, kind, maximum, None)
+    return _rebuild(address, kind, maxvalue, None)

@@ -1,4 +1,4 @@
-"""The seccomp filter: the system calls that would reach past Landlock, compiled by the system's libseccomp."""
+"""The seccomp filter: the system calls that would reach past Landlock, compiled by libseccomp."""
 
 from __future__ import annotations
 
@@ -12,16 +12,16 @@ from functools import cache
 from typing import NamedTuple
 
 # From seccomp.h and linux/prctl.h.
-_ALLOW, _ERRNO = 0x7FFF0000, 0x00050000
+_ALLOW, _ERRNO, _NOTIFY = 0x7FFF0000, 0x00050000, 0x7FC00000
 _NOT_EQUAL, _MASKED_EQUAL = 1, 7
-_GET_SECCOMP, _SET_SECCOMP, _MODE_FILTER = 21, 22, 2
+_GET_SECCOMP, _SET_MODE_FILTER, _NEW_LISTENER = 21, 1, 8
 _INT = 0xFFFFFFFF  # Linux ignores the upper half of an int argument, so a comparison must too
 
 _REFUSED = """
     connect truncate shmget shmat shmctl semget semop semtimedop semctl msgget msgsnd msgrcv msgctl
     mq_open mq_unlink add_key keyctl request_key unshare setns mount bpf perf_event_open userfaultfd
     ptrace process_vm_readv process_vm_writev open_by_handle_at fanotify_init inotify_add_watch syslog
-    ioprio_set migrate_pages move_pages
+    tkill ioprio_set migrate_pages move_pages
 """
 _UNSUPPORTED = "fallocate setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr"
 # These succeed and do nothing. Landlock does not guard a file's mode, owner or times, yet copying a file
@@ -50,7 +50,7 @@ class _Condition(ctypes.Structure):
 
 class _Rule(NamedTuple):
     call: str | int
-    error: int = errno.EPERM
+    action: int = _ERRNO | errno.EPERM
     conditions: tuple[_Condition, ...] = ()
 
 
@@ -64,9 +64,9 @@ def _when(call: str, argument: int, value: int, mask: int = _INT) -> _Rule:
 
 def _common_rules() -> Iterator[_Rule]:
     yield from (_Rule(call) for call in _REFUSED.split())
-    yield from (_Rule(call, errno.EOPNOTSUPP) for call in _UNSUPPORTED.split())
-    yield from (_Rule(call, 0) for call in _IGNORED.split())
-    yield from (_Rule(number, errno.ENOSYS) for number in sorted(_RECENT))
+    yield from (_Rule(call, _ERRNO | errno.EOPNOTSUPP) for call in _UNSUPPORTED.split())
+    yield from (_Rule(call, _ERRNO | 0) for call in _IGNORED.split())
+    yield from (_Rule(number, _ERRNO | errno.ENOSYS) for number in sorted(_RECENT))
     yield _when_not("prlimit64", 0, 0)  # another process's limits
     # The kernel listens on local stream sockets. A datagram socket could send without connecting.
     for call in ("socket", "socketpair"):
@@ -81,7 +81,6 @@ def _common_rules() -> Iterator[_Rule]:
 
 
 def _signal_rules() -> Iterator[_Rule]:
-    yield _Rule("tkill")
     for call in ("kill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo"):
         yield _when_not(call, 0, os.getpid())
 
@@ -94,11 +93,17 @@ def available() -> bool:
     return bool(ctypes.CDLL(None).prctl(_GET_SECCOMP) >= 0)
 
 
-def restrict(own_signals_only: bool) -> None:
-    """`own_signals_only` stands in where Landlock is too old to keep signals inside the sandbox."""
+def restrict() -> None:
     _load(common_filter())
-    if own_signals_only:
+
+
+def restrict_signals() -> int | None:
+    """Returns a descriptor on which each signal to another process waits for a verdict."""
+    try:
+        return _load(_compiled(rule._replace(action=_NOTIFY) for rule in _signal_rules()), _NEW_LISTENER)
+    except OSError:  # a process can have one listener, and some containers take it: refuse them all
         _load(_compiled(_signal_rules()))
+        return None
 
 
 @cache
@@ -117,10 +122,10 @@ def _compiled(rules: Iterator[_Rule]) -> bytes:
     """libseccomp also refuses the calls of any other architecture, such as 32-bit ones."""
     library = _library()
     context = ctypes.c_void_p(library.seccomp_init(_ALLOW))
-    for call, error, conditions in rules:
+    for call, action, conditions in rules:
         number = call if isinstance(call, int) else library.seccomp_syscall_resolve_name(call.encode())
         array = (_Condition * len(conditions))(*conditions)
-        if library.seccomp_rule_add_array(context, _ERRNO | error, number, len(conditions), array):
+        if library.seccomp_rule_add_array(context, action, number, len(conditions), array):
             raise OSError(f"cannot confine the kernel: libseccomp refuses the rule for {call}")
     reading, writing = os.pipe()  # a filter has at most 32 KiB, which a pipe holds
     library.seccomp_export_bpf(context, writing)
@@ -130,8 +135,11 @@ def _compiled(rules: Iterator[_Rule]) -> bytes:
         return pipe.read()
 
 
-def _load(program: bytes) -> None:
+def _load(program: bytes, flags: int = 0) -> int:
     instructions = ctypes.create_string_buffer(program)
     header = struct.pack("HP", len(program) // 8, ctypes.addressof(instructions))
-    if ctypes.CDLL(None).prctl(_SET_SECCOMP, ctypes.c_ulong(_MODE_FILTER), header):
+    seccomp = _library().seccomp_syscall_resolve_name(b"seccomp")
+    result: int = ctypes.CDLL(None).syscall(seccomp, _SET_MODE_FILTER, flags, header)
+    if result < 0:
         raise OSError("cannot confine the kernel: Linux refuses the seccomp filter")
+    return result

@@ -1,0 +1,44 @@
+"""The packages that code asks for, and which of them this machine lacks."""
+
+import re
+import subprocess
+from collections.abc import Collection
+from pathlib import Path
+
+from grader.document.code import without_text
+from grader.document.model import CodeLanguage
+from grader.execution.environment import ask
+
+_PYTHON_IMPORT = re.compile(
+    r"(?:^|;)[ \t]*(?:from[ \t]+(\w[\w.]*)[ \t]+import\b|import[ \t]+([\w., \t]+))", re.M
+)
+_R_NAME = r"[A-Za-z][A-Za-z0-9.]*"
+_R_LOAD = re.compile(
+    rf"""\b(?:library|require|requireNamespace)\(\s*["']?({_R_NAME})(?!.*character\.only)|\b({_R_NAME})::"""
+)
+_STOOD_IN_FOR = {"google"}  # the probe plays `google.colab`
+
+_FIND_IN_PYTHON = """
+from importlib.util import find_spec
+print(*(name for name in sys.argv[1:] if name not in sys.modules and not find_spec(name)))
+"""
+_FIND_IN_R = "cat(setdiff(commandArgs(TRUE), .packages(all.available = TRUE)))"
+
+
+def imported_by(code: str, language: CodeLanguage) -> set[str]:
+    """Read line by line, since a cell need not parse."""
+    if language == "r":  # where a name may be quoted
+        found = _R_LOAD.findall(re.sub("#.*", "", code))
+        return {loaded or qualified for loaded, qualified in found}
+    code = without_text(code)
+    listed = (item for one, several in _PYTHON_IMPORT.findall(code) for item in (one or several).split(","))
+    names = {item.split()[0].partition(".")[0] for item in listed if item.strip()}
+    return {name for name in names if name.isidentifier()} - _STOOD_IN_FOR
+
+
+def missing_in_python(names: Collection[str], python: Path) -> list[str]:
+    return ask(python, _FIND_IN_PYTHON, *sorted(names)).split()
+
+
+def missing_in_r(names: Collection[str]) -> list[str]:
+    return subprocess.check_output(["Rscript", "-e", _FIND_IN_R, *sorted(names)], text=True).split()
