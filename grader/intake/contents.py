@@ -3,13 +3,14 @@
 import html
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from grader.intake import names
 from grader.intake.kinds import head
 from grader.intake.layout import HandIn, imported_scripts
-from grader.intake.model import Student, Submission
-from grader.intake.tree import Entry, File
+from grader.intake.model import Submission
+from grader.intake.people import Owned
+from grader.intake.tree import Entry, File, files_of
 from grader.intake.words import fold
 from grader.language import Message, say
 
@@ -17,35 +18,32 @@ MAX_SHARED = 20  # past this many loose data files, a student is offered those t
 MAX_NOTE_WORDS = 150  # typed text that is longer is a report, not a covering note
 
 
-def submission_of(hand_in: HandIn, student: Student) -> Submission:
-    own = _by_name(hand_in.entries)
+def submission_of(owned: Owned) -> Submission:
+    hand_in = owned.hand_in
+    own = files_of(hand_in.entries)
     code, notes = _choose_code(own, hand_in)
     reports = _choose_reports(own, code)
     link = next(filter(None, map(_link, own.values())), None)
     problems = [file.problem for file in own.values() if file.problem]
     unreadable = None
-    if code or reports:
-        notes += problems
-    elif problems or not link:
-        unreadable = problems[0] if problems else _nothing_to_grade(own)
+    if not (code or reports) and (problems or not link):
+        unreadable = problems.pop(0) if problems else _nothing_to_grade(own)
     shared = {name: file for name, file in _offered(hand_in.beside, own.get(code or "")) if name not in own}
     return Submission(
         source=hand_in.source,
-        student=student,
+        student=owned.student,
         files={name: file.path for name, file in (own | shared).items() if not file.problem},
         code=code,
         reports=reports,
         assignment=hand_in.context.assignment,
+        submitted=owned.submitted,
         marked_late=hand_in.late,
         link=None if code else link,
-        notes=tuple(notes),
+        notes=(*notes, *problems),
         unreadable=unreadable,
         shared=tuple(shared),
+        team=owned.team,
     )
-
-
-def _by_name(entries: Iterable[Entry]) -> dict[str, File]:
-    return {name: file for entry in entries for name, file in entry.walk()}
 
 
 def _nothing_to_grade(own: dict[str, File]) -> Message:
@@ -53,7 +51,7 @@ def _nothing_to_grade(own: dict[str, File]) -> Message:
 
 
 def _offered(beside: Sequence[Entry], code: File | None) -> list[tuple[str, File]]:
-    files = list(_by_name(beside).items()) if code else []
+    files = list(files_of(beside).items()) if code else []
     if code and len(files) > MAX_SHARED:
         text = code.text().casefold()
         return [(name, file) for name, file in files if file.name.casefold() in text]

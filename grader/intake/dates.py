@@ -30,11 +30,13 @@ def read_zone(text: str) -> tzinfo:
         raise ValueError(f"`{text}` is not a time zone; write one like WIB, +07:00 or Asia/Jakarta") from None
 
 
-def read_moment(text: str) -> datetime:
+def read_moment(text: str, *, needs_time: bool = False) -> datetime:
     """A date with no time is that day's last minute. The result has a zone only if the text has one."""
     plain = " ".join(text.lower().split())
     clock = _CLOCK.search(plain)
     year, month, day = _date(text, plain.replace(clock[0], " ") if clock else plain)
+    if needs_time and not clock:
+        raise ValueError(f"`{text}` has no time of day")
     try:
         date = datetime(year, month, day)
         if clock and clock.group("hour", "minute") == ("24", "00"):

@@ -6,7 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.intake import lms, names
+from grader.intake.kinds import head, kind_by_name
 from grader.intake.model import Student
+from grader.intake.sheet import lists_students
 from grader.intake.tree import Entry, File, Folder
 from grader.intake.words import fold
 from grader.language import Message, say
@@ -38,10 +40,10 @@ class Layout:
     identify: Callable[[str], str | None]  # a sure identity in a name: a student number or a roster entry
     notes: list[Message] = field(default_factory=list)
 
-    def hand_ins(self, root: Folder) -> list[HandIn]:
+    def hand_ins(self, root: Folder, context: Context) -> list[HandIn]:
         if self._root_is_one_student(root):
-            return list(self._of_student(replace(root, source=root.name), Context()))
-        return list(self._of_class(root, Context(), alone=True))
+            return list(self._of_student(replace(root, source=root.name), context))
+        return list(self._of_class(root, context, alone=True))
 
     def _root_is_one_student(self, root: Folder) -> bool:
         if root.zipped:
@@ -70,9 +72,8 @@ class Layout:
         inner = [entry for entry in work if isinstance(entry, Folder)]
         if any(self._holds_a_class(each, expected and len(work) == 1) for each in inner):
             return True
-        owners = {names.owner(entry.stem) for entry in _leading(strangers)}
         folders = {names.owner(entry.stem) for entry in strangers if isinstance(entry, Folder)}
-        return len(owners) >= (2 if expected else 3) or len(folders) > 1
+        return _count_owners(strangers) >= (2 if expected else 3) or len(folders) > 1
 
     def _holds_a_class(self, inner: Folder, expected: bool) -> bool:
         """Whether an inner folder makes its parent more than one student's."""
@@ -102,7 +103,7 @@ class Layout:
     ) -> Iterator[HandIn]:
         if assignment := self._assignment(folder):
             context = replace(context, assignment=assignment)
-        elif (names.has_word(folder.stem, "section") and len(names.tokens(folder.stem)) > 1) or not alone:
+        elif names.names_a_section(folder.stem) or not alone:
             context = replace(context, sections=(*context.sections, fold(folder.stem)))
         labels = _labels(folder)
         rest = [entry for entry in folder.entries if entry.name not in labels]
@@ -133,6 +134,8 @@ class Layout:
                 continue
             if isinstance(entry, Folder) and entry.holds_work and not _is_class_material(entry):
                 folders.append(entry)
+            elif _is_class_list(entry):
+                self.notes.append(say("intake.ignored_list", file=entry.source))
             elif stem in by_stem:
                 by_stem[stem].append(entry)
             elif entry in helpers or _is_data(entry):
@@ -150,7 +153,7 @@ class Layout:
     ) -> Iterator[HandIn]:
         strangers = self._strangers(folder)
         name = strangers[0].stem if strangers and not names.owner(folder.stem) else folder.stem
-        if len({names.owner(entry.stem) for entry in _leading(strangers)}) > 1:
+        if _count_owners(strangers) > 1:
             files = [entry.name for entry in strangers]
             self.notes.append(say("intake.taken_as_one", folder=folder.source, files=files))
         entries = unwrapped(folder.entries, keep=lambda entry: bool(self._assignment(entry)))
@@ -158,7 +161,7 @@ class Layout:
         for entry in entries:
             parts[self._assignment(entry) if entry.holds_work else None].append(entry)
         common = parts.pop(None, [])
-        if len(parts) > 1 and not context.assignment and not any(map(_holds_code, common)):
+        if len(parts) > 1 and not context.assignment and not any(map(holds_code, common)):
             for assignment, part in parts.items():
                 within = replace(context, assignment=assignment)
                 yield HandIn(part[0].source, name, (*unwrapped(part), *common), within, beside)
@@ -196,20 +199,29 @@ def _labels(folder: Folder) -> dict[str, lms.Label]:
     return lms.labels([entry.name for entry in folder.entries])
 
 
-def _holds_code(entry: Entry) -> bool:
+def holds_code(entry: Entry) -> bool:
     return any(file.is_code for _, file in entry.walk())
 
 
-def _leading(entries: Sequence[Entry]) -> Sequence[Entry]:
-    """Those that would each be a submission: the code where there is any, else the reports."""
-    return [entry for entry in entries if isinstance(entry, Folder) or entry.is_code] or entries
+def _count_owners(entries: Sequence[Entry]) -> int:
+    """Reports are counted apart, because a student's code and report often have unlike names."""
+    owners: dict[bool, set[tuple[str, ...]]] = defaultdict(set)
+    for entry in entries:
+        is_report = isinstance(entry, File) and kind_by_name(entry.name) == "report"
+        owners[is_report].add(names.owner(entry.stem))
+    return max(map(len, owners.values()), default=0)
 
 
 def _is_class_material(entry: Entry) -> bool:
     """A read-me, or text that is named as data."""
     if fold(entry.stem) == "readme":
         return isinstance(entry, File)
-    return _is_data(entry) and not _holds_code(entry)
+    return _is_data(entry) and not holds_code(entry)
+
+
+def _is_class_list(entry: Entry) -> bool:
+    """A roster or a worksheet, which no student's code may read."""
+    return isinstance(entry, File) and entry.suffix == ".csv" and lists_students(head(entry.path, 1000))
 
 
 def _is_data(entry: Entry) -> bool:
@@ -250,7 +262,7 @@ def _of_lms(
         if label := labels.get(entry.name):
             by_student[label.student].append((entry, label))
     for student, labelled in by_student.items():
-        labelled.sort(key=lambda each: (each[1].typed, not _holds_code(each[0]), -each[1].upload))
+        labelled.sort(key=lambda each: (each[1].typed, not holds_code(each[0]), -each[1].upload))
         entries: dict[str, Entry] = {}
         for entry, label in labelled:
             for own in _as_handed_in(entry, label):

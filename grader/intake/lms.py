@@ -4,8 +4,11 @@ import re
 from dataclasses import dataclass
 
 from grader.intake.model import Student
+from grader.intake.names import names_a_person
 
-_MOODLE = re.compile(r"(?s)(?P<who>.+?)_(?P<id>\d+)_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<rest>.*))?")
+_MOODLE = re.compile(
+    r"(?s)(?P<who>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<rest>.*))?"
+)
 _CANVAS = re.compile(
     r"(?s)(?P<who>[^\W_A-Z]+)_(?P<late>LATE_|late_)?(?P<id>\d+)_"
     r"(?:(?P<attachment>\d+)_(?P<rest>.+)|(?P<typed>(?:link|text)\.html))"
@@ -30,8 +33,8 @@ class Label:
 def moodle_label(name: str) -> Label | None:
     if not (found := _MOODLE.fullmatch(name)):
         return None
-    who, number = found["who"], found["id"]
-    student = Student(f"moodle:{number}", who, lms_id=number, lms_prefix=f"{who}_{number}", lms="moodle")
+    who, number = found["who"], found["id"]  # those in no group are a `Default group`, which has no id
+    student = Student(f"moodle:{number or who}", who, None, number, number and f"{who}_{number}", "moodle")
     return Label(student, found["rest"] or "", typed=found["plugin"] == "onlinetext")
 
 
@@ -59,7 +62,7 @@ def labels(names: list[str]) -> dict[str, Label]:
     plausible = {
         name: label
         for name, label in canvas.items()
-        if (label.typed or label.upload > 9) and not label.student.name.isdigit()
+        if (label.typed or label.upload > 9) and names_a_person(label.student.name)
     }
     students = {label.student for label in canvas.values()}
     consistent = len({each.lms_id for each in students}) == len(students) and (

@@ -7,6 +7,7 @@ from functools import lru_cache
 from grader.intake.words import fold, words
 
 _COPY = re.compile(r"\s*\((\d{1,3})\)$")
+_VERSION = re.compile(r"(?i)(?<![a-z])(?:v|ver|vers[a-z]+|rev[a-z]*)[ _-]?(\d\d?)$")
 _DATE = re.compile(r"20[2-4]\d(0[1-9]|1[0-2])([0-2]\d|3[01])|([0-2]\d|3[01])(0[1-9]|1[0-2])20[2-4]\d")
 _DRIVE_STAMP = re.compile(r"-\d{8}T\d{6}Z(-\d+)+")
 # 2110512001, G64190001, A11.2021.13456
@@ -28,7 +29,7 @@ def has_word(name: str, *topics: str) -> bool:
 def owner(name: str) -> tuple[str, ...]:
     """The words that could name a person: none for `Laporan Praktikum 3 kelas A`, `ani` for `ani_final`."""
     parts = tokens(name)
-    if len(parts) == 1 and parts[0].isdigit():
+    if re.fullmatch(r"(?!20[2-4]\d$)\d+", " ".join(parts)):  # a bare number that is no year
         return tuple(parts)
     kept: list[str] = []
     for before, word in zip(["", *parts], parts, strict=False):
@@ -51,14 +52,25 @@ def student_number(name: str) -> str | None:
 
 def version(name: str) -> int:
     """2 for `tugas (2)`, `tugas-2`, `tugas_v2` and `tugas revisi 2`."""
-    found = _COPY.search(name) or re.search(
-        r"(?i)(?:-|(?<![a-z])(?:v|ver|vers\w+|rev\w*)[ _]?)(\d\d?)$", name
-    )
+    found = _COPY.search(name) or _VERSION.search(name) or re.search(r"-(\d\d?)$", name)
     return int(found[1]) if found else 0
+
+
+def without_version(name: str) -> str:
+    """`tugas-2` keeps its number, which may be that of the assignment."""
+    return _VERSION.sub("", _COPY.sub("", name))
+
+
+def names_a_person(name: str) -> bool:
+    return any(not word.isdigit() for word in owner(name))
 
 
 def names_a_class(name: str) -> bool:
     return has_word(name, "section", "everyone") and not owner(name)
+
+
+def names_a_section(name: str) -> bool:
+    return has_word(name, "section") and len(tokens(name)) > 1
 
 
 def may_name_a_class(name: str) -> bool:

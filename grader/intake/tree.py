@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +17,7 @@ from grader.language import Message, say
 MAX_TEXT = 20 * archive.MB  # of a piece of code that is searched for the names of other files
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class File:
     name: str
     source: str  # relative to the graded path
@@ -48,7 +48,7 @@ class File:
         yield self.name, self
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Folder:
     """A folder, or an opened zip."""
 
@@ -73,6 +73,15 @@ class Folder:
 
 
 Entry = File | Folder
+
+
+def files_of(entries: Iterable[Entry]) -> dict[str, File]:
+    """By relative name. Two may share one, as when a zip lies beside the folder it was made from."""
+    files: dict[str, File] = {}
+    for entry in entries:
+        for name, file in entry.walk():
+            files[f"{len(files)}/{name}" if name in files else name] = file
+    return files
 
 
 @dataclass

@@ -1,0 +1,98 @@
+"""Finding a student on a class list, without guessing."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from grader.intake import names
+from grader.intake.model import Student
+from grader.intake.roster import Member
+from grader.intake.words import fold, words
+
+
+@dataclass(frozen=True)
+class Match:
+    """Who it is: one member, or all those of a group. With `doubts` it is nobody yet."""
+
+    members: tuple[Member, ...] = ()
+    doubts: tuple[Member, ...] = ()
+    partial: bool = False
+    team: str | None = None
+
+
+class Matcher:
+    def __init__(self, members: Sequence[Member]) -> None:
+        self._lms = {member.student.lms for member in members}
+        self._words = {member: _name_words(member.student.name) for member in members}
+        self._index: dict[tuple[str, str], list[Member]] = defaultdict(list)
+        for member, name in self._words.items():
+            student = member.student
+            entries = {
+                ("key", student.key),
+                ("group", fold(member.group)),
+                ("number", names.number_key(student.number or "")),
+                *(("word", word) for word in name),
+                # Canvas joins the family name and the given names, in that order.
+                *(("joined", "".join(name[at:] + name[:at])) for at in range(len(name))),
+            }
+            for entry in entries:
+                self._index[entry] += [member] if entry[1] else []
+
+    def match(self, student: Student) -> Match:
+        if student.lms == "moodle" and (team := self._get("group", [fold(student.name)])):
+            return Match(tuple(team), team=team[0].group)
+        if student.lms and student.lms in self._lms:
+            # Another id under the same name is a namesake, or the sheet of another assignment.
+            listed = self._get("key", [f"{student.lms}:{student.lms_id}"])
+            return Match(tuple(member for member in listed if self._may_be(member, student)))
+        numbered = self._get("number", _numbers_in(student))
+        named, partly = self._by_name(student.name)
+        if numbered and named and not set(numbered) & {*named, *partly}:
+            return Match(doubts=(*numbered, *named))
+        if student.number:  # a number that is not on the list leaves only a full name to go by
+            partly = [member for member in partly if not member.student.number]
+        found = numbered or list(dict.fromkeys(named + partly))
+        if len(found) > 1:
+            return Match(doubts=tuple(found))
+        return Match(tuple(found), partial=bool(found) and not numbered and not named)
+
+    def _may_be(self, member: Member, student: Student) -> bool:
+        """Moodle numbers groups and participants apart, so a group's id can equal a stranger's."""
+        mine, theirs = set(_name_words(student.name)), set(self._words[member])
+        return student.lms != "moodle" or bool(mine & theirs or (mine | theirs) & words("participant"))
+
+    def _get(self, kind: str, values: Iterable[str]) -> list[Member]:
+        return list(dict.fromkeys(each for value in values for each in self._index.get((kind, value), ())))
+
+    def _by_name(self, text: str) -> tuple[list[Member], list[Member]]:
+        """Those whose whole name is in `text`, and those of whose name it is a part."""
+        # Google Forms puts the account's name after the file's own.
+        if " - " in text and any(found := self._by_name(text.rpartition(" - ")[2])):
+            return found
+        given = set(_name_words(text))
+        own = [word for word in names.owner(text) if not word.isdigit() or len(word) < 5]
+        spelled = [word for word in own if not word.isdigit()]
+        candidates = {member: set(self._words[member]) for member in self._get("word", sorted(given))}
+        whole = [
+            member
+            for member, name in candidates.items()
+            if name <= given and (len(name) > 1 or set(spelled) <= name)
+        ]
+        named = [member for member in whole if not any(candidates[member] < candidates[o] for o in whole)]
+        named = named or self._get("joined", ["".join(own), "".join(spelled), fold(text).replace(" ", "")])
+        is_telling = any(len(word) > 2 for word in spelled) and not any(
+            len(candidates.get(m, ())) > 1 for m in named
+        )
+        return named, [member for member, name in candidates.items() if is_telling and set(spelled) <= name]
+
+
+def _name_words(name: str) -> list[str]:
+    return [word for word in names.tokens(name) if not (word.isdigit() and len(word) > 4)]
+
+
+def _numbers_in(student: Student) -> list[str]:
+    """Short numbers too, such as `007`, but not the 3 of `tugas 3`."""
+    found = [student.number or "", *re.findall(r"[A-Za-z]{0,3}\d[^\W_]*", student.name)]
+    found += re.findall(r"\d+", student.name)
+    return [names.number_key(number) for number in found if len(number) > 2 or number == student.name]

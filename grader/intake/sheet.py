@@ -1,0 +1,143 @@
+"""A CSV or xlsx file as people save it: any separator, a title above the header, empty rows."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from grader.errors import UserError
+from grader.intake.words import fold, headers
+
+MAX_MB, MAX_ROWS, MAX_COLUMNS = 50, 100_000, 1_000
+HEADER_WITHIN = 40  # rows
+_KNOWN = ("number", "name", "first_name", "last_name", "identifier", "grade", "id")
+
+Lines = list[tuple[int, list[str]]]  # the cells of each row that has any, with the row's number
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    header: list[str]  # empty when no row names a known column
+    rows: list[list[str]]  # each at least as long as the header
+    numbers: list[int]  # of the rows, as a spreadsheet counts them
+
+    def columns(self, name: str) -> list[int]:
+        """The positions of the columns that the catalogues call `name`, the most telling first."""
+        folded = [fold(cell) for cell in self.header]
+        return [index for known in headers(name) for index, cell in enumerate(folded) if cell == known]
+
+    def column(self, name: str) -> list[str]:
+        """The first such column that holds anything; empty cells when there is none."""
+        cells = ([clean(row[index]) for row in self.rows] for index in self.columns(name))
+        return next(filter(any, cells), [""] * len(self.rows))
+
+    def error(self, position: int, problem: str) -> UserError:
+        return UserError(f"{self.path}, row {self.numbers[position]}: {problem}")
+
+
+def clean(cell: str) -> str:
+    """Without stray spaces, or the marks that keep a spreadsheet from reading `007` as a number."""
+    return re.sub(r"""^'(?=\d)|^="(.*)"$""", r"\1", " ".join(cell.replace("\u200b", "").split()))
+
+
+def read_tables(path: Path) -> list[Table]:
+    """One for each visible sheet that has anything on it."""
+    if not path.is_file():
+        raise UserError(f"{path} is not a file. Give a CSV or xlsx file.")
+    if path.stat().st_size > MAX_MB * 2**20:
+        raise UserError(f"{path} is past the limit of {MAX_MB} MB for a sheet.")
+    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".pdf", ".docx"):
+        raise UserError(f"{path}: {path.suffix} files cannot be read. Save it as CSV or xlsx.")
+    sheets = _workbook(path) if zipfile.is_zipfile(path) else [_csv(path)]
+    tables = [_table(path, lines) for lines in sheets if lines]
+    if not tables:
+        raise UserError(f"{path} is empty.")
+    return tables
+
+
+def lists_students(start: str) -> bool:
+    """Whether the start of a CSV file has the header of a roster, a worksheet or a gradebook."""
+    cells = {fold(cell) for cell in re.split(r"[,;\t\r\n]", start)}
+    return all(
+        cells.intersection(headers(a) + headers(b)) for a, b in (("number", "identifier"), ("name", "grade"))
+    )
+
+
+def _known_cells(cells: Sequence[str]) -> int:
+    known = {header for name in _KNOWN for header in headers(name)}
+    return len({fold(cell) for cell in cells} & known)
+
+
+def _table(path: Path, lines: Lines) -> Table:
+    # Of equals the last: a title block may have its own `Nama` line.
+    count, at = max((_known_cells(cells), at) for at, (_, cells) in enumerate(lines[:HEADER_WITHIN]))
+    header = lines[at][1] if count else []
+    below = [line for line in lines[at + 1 if count else 0 :] if line[1] != header]
+    width = max(len(cells) for _, cells in lines[at if count else 0 :])
+    rows = [cells + [""] * (width - len(cells)) for _, cells in below]
+    return Table(path, header, rows, [number for number, _ in below])
+
+
+def _lines(path: Path, rows: Iterator[list[str]]) -> Lines:
+    lines: Lines = []
+    for number, cells in enumerate(rows, 1):
+        if any(cell.strip() for cell in cells):
+            lines.append((number, cells))
+        if len(lines) > MAX_ROWS or len(cells) > MAX_COLUMNS:
+            raise UserError(f"{path} is past the limit of {MAX_ROWS} rows and {MAX_COLUMNS} columns.")
+    return lines
+
+
+def _csv(path: Path) -> Lines:
+    from charset_normalizer import from_bytes
+
+    # What Moodle, Canvas and spreadsheets write.
+    decoded = from_bytes(path.read_bytes(), threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise UserError(f"{path} is not a CSV or xlsx file. Save it as one.")
+
+    def rows(text: str, separator: str) -> Iterator[list[str]]:
+        return csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+
+    def merit(separator: str) -> tuple[int, int]:
+        start = list(rows(text[:20_000], separator))[:HEADER_WITHIN]
+        return max(map(_known_cells, start), default=0), sum(len(cells) > 1 for cells in start)
+
+    csv.field_size_limit(MAX_MB * 2**20)  # a worksheet's cell can hold a student's whole online text
+    return _lines(path, rows(text, max("\t;,|", key=merit)))
+
+
+def _workbook(path: Path) -> list[Lines]:
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_MB * 2**20:
+                raise UserError(f"{path} is past the limit of {MAX_MB} MB for a sheet.")
+        with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
+            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+            return [_worksheet(path, sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    except (KeyError, ValueError, OSError, SyntaxError, zipfile.BadZipFile) as error:
+        raise UserError(f"{path} is not an xlsx workbook ({error}). Save it as CSV or xlsx.") from None
+
+
+def _worksheet(path: Path, sheet: Any) -> Lines:
+    sheet.reset_dimensions()  # some programs record a wrong size
+    return _lines(path, ([_shown(cell) for cell in row[:MAX_COLUMNS]] for row in sheet.iter_rows()))
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M:%S}"
+    if isinstance(value, int | float) and value == int(value):
+        # A number with the format `0000000` shows its leading zeros.
+        return str(int(value)).zfill(len(cell.number_format) if set(cell.number_format) == {"0"} else 0)
+    return "" if value is None else str(value)

@@ -1,0 +1,190 @@
+import random
+
+import pytest
+
+from grader.errors import UserError
+
+
+def files_by_source(intake):
+    return {each.source: sorted(each.files) for each in intake.submissions}
+
+
+def sources(intake):
+    return [each.source for each in intake.submissions]
+
+
+def test_loose_files_are_each_a_students_and_data_is_for_all(build):
+    intake = build(["ani.ipynb", "ani.pdf", "Laporan Ani.docx", "budi.Rmd", "citra.DOCX", "iris.csv"])
+    assert files_by_source(intake) == {
+        "ani.ipynb": ["Laporan Ani.docx", "ani.ipynb", "ani.pdf", "iris.csv"],
+        "budi.Rmd": ["budi.Rmd", "iris.csv"],
+        "citra.DOCX": ["citra.DOCX"],
+    }
+    ani = intake.submissions[0]
+    assert (ani.student.name, ani.code, ani.shared) == ("ani", "ani.ipynb", ("iris.csv",))
+    assert sorted(ani.reports) == ["Laporan Ani.docx", "ani.pdf"]
+
+
+def test_a_students_own_data_and_figures_go_to_nobody_else(build):
+    intake = build(["ani.Rmd", "ani.csv", "ani_files/a.png", "budi.Rmd"])
+    assert files_by_source(intake) == {
+        "ani.Rmd": ["ani.Rmd", "ani.csv", "ani_files/a.png"],
+        "budi.Rmd": ["budi.Rmd"],
+    }
+
+
+def test_among_many_data_files_a_student_gets_those_their_code_names(build):
+    intake = build({"ani.py": "read('d7.csv')"} | {f"d{n}.csv": "" for n in range(30)})
+    assert files_by_source(intake) == {"ani.py": ["ani.py", "d7.csv"]}
+
+
+@pytest.mark.parametrize(
+    ("at", "source"),
+    [("", "Ann_Grid/ani.ipynb"), ("Ann_Grid", "ani.ipynb"), ("Ann_Grid/ani.ipynb", "ani.ipynb")],
+)
+def test_a_folder_names_the_assignment(build, at, source):
+    (ani,) = build(["Ann_Grid/ani.ipynb"], at).submissions
+    assert (ani.source, ani.assignment, ani.student.key) == (source, "ann-grid", "ani")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["tugas.ipynb", "laporan.pdf", "data/iris.csv"],
+        ["draft.ipynb", "final.ipynb", "Untitled3.ipynb"],
+        ["01_eda.ipynb", "02_model.ipynb", "03_evaluasi.ipynb"],
+        ["titanic.ipynb", "rumah.ipynb"],
+        ["kode/tugas.ipynb", "laporan/laporan.docx"],
+        ["proyek-saya/titanic.ipynb", "proyek-saya/uraian.pdf"],
+        ["ani_satu.ipynb", "ani_dua.ipynb", "ani_tiga.ipynb"],
+        ["bagging.ipynb", "laporan.pdf"],
+    ],
+)
+def test_a_subfolder_or_zip_is_one_students(build, names):
+    intake = build({f"ani/{name}": None for name in names} | {"Ani Dua.zip": names, "budi.ipynb": None})
+    assert sources(intake) == ["Ani Dua.zip", "ani", "budi.ipynb"]
+    assert [len(each.files) for each in intake.submissions] == [len(names), len(names), 1]
+
+
+@pytest.mark.parametrize(
+    ("folder", "names"),
+    [
+        ("kelas-A", ["ani.ipynb"]),
+        ("Kelas B", ["tugas.ipynb", "tugas (1).ipynb"]),
+        ("TI-3A", ["ani.ipynb", "budi.Rmd"]),
+        ("Praktikum 3", ["ani.ipynb", "budi.ipynb"]),
+        ("senin", ["ani.ipynb", "budi.R", "citra.py"]),
+        ("senin", ["ani.pdf", "budi.docx", "citra.pdf"]),
+        ("senin", ["2110001.ipynb", "2110002.ipynb"]),
+        ("senin", ["mhs1.ipynb", "mhs2.ipynb", "mhs3.ipynb"]),
+        ("senin", ["r01.Rmd", "r02.Rmd", "r03.Rmd"]),
+        ("senin", ["ani/tugas.ipynb", "budi/tugas.ipynb"]),
+        ("2027", ["bagging/ani.ipynb", "gbm/budi.ipynb"]),
+        ("genap", ["kelas-A/ani.ipynb"]),
+    ],
+)
+def test_a_section_is_not_one_student(build, folder, names):
+    intake = build([f"{folder}/{name}" for name in names] + ["dewi.ipynb"])
+    assert [len(each.files) for each in intake.submissions] == [1] * (len(names) + 1)
+    assert all(each.student.name != folder for each in intake.submissions)
+
+
+def test_two_strangers_in_one_folder_are_pointed_out(build):
+    intake = build(["senin/ani.ipynb", "senin/budi.ipynb"])
+    assert [note.key for note in intake.notes] == ["intake.taken_as_one"]
+    assert sources(build.read(build.folder / "class/senin")) == ["ani.ipynb", "budi.ipynb"]
+
+
+def test_namesakes_never_share_a_key(build):
+    intake = build(["kelas-A/ani.ipynb", "kelas-B/ani.ipynb", "kelas-B/Ani_.ipynb", "kelas-B/ani (1).ipynb"])
+    assert len({each.student.key for each in intake.submissions}) == 4
+    alone = build.read(build.folder / "class/kelas-A")
+    assert alone.submissions[0].student.key == intake.submissions[0].student.key
+
+
+def test_a_key_outlasts_a_renamed_file(build):
+    first = build.write(["ani/tugas.ipynb", "0211001_budi.ipynb"], "first")
+    second = build.write({"Ani.zip": ["revisi.ipynb"], "Budi final 0211001.Rmd": None}, "second")
+    students = [
+        {each.student.key: each.student.number for each in build.read(p).submissions} for p in (first, second)
+    ]
+    assert students[0] == students[1] == {"ani": None, "number:211001": "0211001"}
+
+
+def test_a_wrapper_folder_in_a_class_zip_is_seen_through(build):
+    intake = build({"x.zip": ["Statistika Dasar/ani.ipynb", "Statistika Dasar/budi.ipynb"]}, "x.zip")
+    assert sources(intake) == ["Statistika Dasar/ani.ipynb", "Statistika Dasar/budi.ipynb"]
+    assert [each.student.key for each in intake.submissions] == ["ani", "budi"]
+
+
+@pytest.mark.parametrize("at", ["ani.zip", "ani"])
+def test_the_graded_path_may_be_one_students(build, at):
+    names = ["isi/tugas.ipynb", "isi/laporan.pdf", "isi/iris.csv"]
+    names = [name.replace("isi", "tugas") for name in names]
+    (ani,) = build({"ani.zip": names} | {f"ani/{name}": None for name in names}, at).submissions
+    assert (ani.source, ani.student.name, ani.code, ani.reports) == (
+        at,
+        "ani",
+        "tugas.ipynb",
+        ("laporan.pdf",),
+    )
+
+
+def test_a_students_folder_may_hold_several_assignments(build):
+    intake = build(["ani/bagging/tugas.ipynb", "ani/gbm/tugas.ipynb", "budi/gbm/tugas.ipynb"])
+    assert [(each.source, each.student.key, each.assignment) for each in intake.submissions] == [
+        ("ani/bagging", "ani", "bagging"),
+        ("ani/gbm", "ani", "gbm"),
+        ("budi", "budi", "gbm"),
+    ]
+
+
+def test_a_zip_beside_its_unpacked_folder_is_graded_once(build):
+    intake = build({"ani.zip": {"a.py": "1"}, "ani/a.py": "1"})
+    assert (sources(intake), [note.key for note in intake.notes]) == (["ani"], ["intake.replaced"])
+
+
+def test_litter_and_the_output_folder_are_left_out(build):
+    litter = ["__MACOSX/._ani.ipynb", ".ipynb_checkpoints/ani-checkpoint.ipynb", "~$ani.docx", "Thumbs.db"]
+    earlier = ["feedback/results.json", "feedback/grades.csv", "feedback/index.html"]
+    root = build.write([*litter, *earlier, "out/x.html", "README.md", "Siti Nur'aini É.IPYNB"])
+    intake = build.read(root, skip=[root / "out"])
+    assert files_by_source(intake) == {"Siti Nur'aini É.IPYNB": ["Siti Nur'aini É.IPYNB"]}
+    assert [note.values["file"] for note in intake.notes] == ["feedback", "README.md"]
+
+
+def test_links_lead_nowhere_else(build):
+    root = build.write(["ani/tugas.ipynb", "budi/tugas.ipynb"])
+    (root / "ani/teman.ipynb").symlink_to(root / "budi/tugas.ipynb")
+    (root / "ani/luar.csv").symlink_to(build.write(["kunci.csv"], "private") / "kunci.csv")
+    (root / "ani/putar").symlink_to(root)
+    intake = build.read(root)
+    assert files_by_source(intake)["ani"] == ["tugas.ipynb"]
+    assert [note.key for note in intake.notes] == ["intake.ignored_link"] * 3
+
+
+def test_one_file_gets_the_data_beside_it_and_no_classmate(build):
+    intake = build(["ani.ipynb", "budi.ipynb", "iris.csv", "data/x.csv"], "ani.ipynb")
+    assert files_by_source(intake) == {"ani.ipynb": ["ani.ipynb", "data/x.csv", "iris.csv"]}
+
+
+def test_a_missing_path_is_a_wrong_call(build):
+    with pytest.raises(UserError, match="does not exist"):
+        build.read(build.folder / "nowhere")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_work_vanishes_or_goes_to_two_students(build, seed):
+    pick = random.Random(seed).choice
+    folders = ["", "", "ani/", "budi/", "kelas-A/", "gbm/", "bagging/", "tugas/", "data/", "senin/"]
+    stems = ["ani", "budi", "Citra", "tugas", "laporan", "2110001", "gbm", "ani (1)"]
+    suffixes = [".ipynb", ".Rmd", ".pdf", ".rar", ".py"]
+    names = {pick(folders) + pick(folders) + pick(stems) + pick(suffixes) for _ in range(12)}
+    intake = build(sorted(names))
+    holders = {name: set() for name in names}
+    for each in intake.submissions:
+        for path in each.files.values():
+            holders[path.relative_to(build.folder / "class").as_posix()].add(each.student.key)
+    told = str([intake.notes, [(each.notes, each.unreadable) for each in intake.submissions]])
+    for name, keys in holders.items():
+        assert len(keys) == 1 or (not keys and name.rpartition("/")[2] in told), name
