@@ -11,7 +11,7 @@ from typing import Self
 from grader.checks.model import Result
 from grader.errors import UserError
 from grader.gradebook.changes import Change, change_between
-from grader.gradebook.identity import Entry, Key, former_keys, key_of, with_distinct_keys
+from grader.gradebook.identity import Entry, Key, former_keys, key_of, with_distinct_keys, withdrawn_keys
 from grader.gradebook.marks import Mark, apply_marks, standing
 from grader.gradebook.records import dump, load
 
@@ -65,6 +65,8 @@ class Gradebook:
             stored, marks = self._entries(), self.marks()
             results = with_distinct_keys(results, stored)
             former = former_keys(results, place, stored, set(marks))
+            withdrawn = withdrawn_keys(results, place, stored) - set(marks)
+            self._db.executemany("DELETE FROM results WHERE assignment = ? AND student = ?", withdrawn)
             for result in sorted(results, key=key_of):
                 key = key_of(result)
                 old_key = former.get(key, key)
@@ -150,7 +152,9 @@ class Gradebook:
 
     def _entries(self) -> dict[Key, Entry]:
         rows = self._db.execute("SELECT assignment, student, origin, result FROM results ORDER BY rowid")
-        return {(assignment, key): Entry(load(Result, data), origin) for assignment, key, origin, data in rows}
+        return {
+            (assignment, key): Entry(load(Result, data), origin) for assignment, key, origin, data in rows
+        }
 
     def _select_marks(self, condition: str, values: Sequence[str]) -> list[Mark]:
         rows = self._db.execute(f"SELECT student, mark FROM marks WHERE {condition} ORDER BY rowid", values)

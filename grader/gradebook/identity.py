@@ -58,10 +58,26 @@ def former_keys(
     match(lambda result: (result.assignment, result.source), gone)
     match(lambda result: (result.assignment, result.content_hash), gone)
     # Marks belong to their assignment, so a result that has some stays where it is.
-    unmarked = {key: old for key, old in gone.items() if key not in marked}
-    match(lambda result: (result.source, result.content_hash), unmarked)
-    match(lambda result: result.source, {key: old for key, old in unmarked.items() if not old.assignment})
+    movable = {key: old for key, old in gone.items() if key not in marked or not old.assignment}
+    match(lambda result: (result.source, result.content_hash), movable)
+    match(lambda result: result.source, {key: old for key, old in movable.items() if not old.assignment})
     return former
+
+
+def withdrawn_keys(results: Sequence[Result], origin: str, stored: dict[Key, Entry]) -> set[Key]:
+    """Results whose file now counts under another key, or was taken out of the class's folder.
+
+    A folder that holds none of its earlier work is an inbox for late files, and withdraws nothing.
+    """
+    current = {key_of(result) for result in results}
+    files = {(result.source, result.content_hash) for result in results}
+    here = {key: old.result for key, old in stored.items() if old.origin == origin}
+    still_here = {key for key, old in here.items() if (old.source, old.content_hash) in files}
+    whole_class = {assignment for assignment, _ in still_here} if origin and Path(origin).is_dir() else set()
+    removed = {
+        key for key, old in here.items() if key[0] in whole_class and not Path(origin, old.source).exists()
+    }
+    return (still_here | removed) - current
 
 
 def _same_place(old: Entry, origin: str) -> bool:

@@ -1,0 +1,38 @@
+"""The work with its findings and claims in place."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from grader.checks.model import Finding
+from grader.document.model import Place
+from grader.evidence.statements import Claim
+from grader.feedback.layout import Locator, Piece
+
+
+class AnnotatedWork:
+    def __init__(
+        self, pieces: Sequence[Piece], findings: Sequence[Finding], dismissed: Sequence[Finding] = ()
+    ) -> None:
+        self.pieces = pieces
+        self.files = list(dict.fromkeys(piece.file for piece in pieces))
+        self.verdicts = Counter(claim.verdict for piece in pieces for claim in piece.claims)
+        self._locate = Locator(pieces)
+        self._findings = defaultdict(list)
+        for finding in findings:
+            here = self._findings[self._locate(finding.place, finding.quote)]
+            if finding not in here:
+                here.append(finding)
+        withdrawn = {self._locate(finding.place, finding.quote) for finding in dismissed}
+        self.cleared = withdrawn - set(self._findings)  # no claim in these pieces is shown as wrong
+
+    def anchor(self, place: Place | None, quote: str = "") -> str:
+        """The `id` of the piece at `place`; empty when there is none."""
+        index = self._locate(place, quote)
+        return "" if index is None else f"p{index}"
+
+    def findings_at(self, index: int) -> list[Finding]:
+        return self._findings.get(index, [])
+
+    def claims_at(self, index: int) -> list[Claim]:
+        claims = self.pieces[index].claims
+        return [claim for claim in claims if claim.verdict != "contradicted" or index not in self.cleared]

@@ -1,0 +1,72 @@
+"""The student's work as pieces of a page, and which piece a place points to."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader.document.model import Document, Place
+from grader.evidence.statements import Claim
+
+
+@dataclass(frozen=True)
+class Piece:
+    file: str
+    kind: str
+    place: Place
+    text: str  # tells apart the blocks of one Markdown cell
+    html: str = ""  # sanitised
+    claims: tuple[Claim, ...] = ()
+
+
+class Locator:
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        self._pieces = pieces
+        self._files = list(dict.fromkeys(piece.file for piece in pieces))
+        self._units: dict[tuple[str, str, int | None], list[int]] = defaultdict(list)
+        self._lines: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        for index, piece in enumerate(pieces):
+            self._units[piece.file, "cell", piece.place.cell].append(index)
+            self._units[piece.file, "page", piece.place.page].append(index)
+            if piece.place.line is not None:
+                self._lines[piece.file].append((piece.place.line, index))
+        for lines in self._lines.values():
+            lines.sort()
+
+    def __call__(self, place: Place | None, quote: str = "") -> int | None:
+        """The number of the piece that stands at `place`."""
+        if place is None or not self._files:
+            return None
+        file = place.file or self._files[0]
+        if place.line is not None and (lines := self._lines.get(file)):
+            return lines[max(bisect_right(lines, (place.line, len(self._pieces))) - 1, 0)][1]
+        for unit, number in ("cell", place.cell), ("page", place.page):
+            if number is not None and (found := self._units.get((file, unit, number))):
+                start = " ".join(quote.split()[:8])
+                return next((index for index in found if start in self._pieces[index].text), found[0])
+        return None
+
+
+def lay_out(documents: Sequence[Document], claims: Sequence[Claim]) -> list[Piece]:
+    from grader.feedback.markup import block_html  # a re-grade that changes no work needs no Markdown
+
+    blocks = [(document, block) for document in documents for block in document.blocks]
+    bare = [
+        Piece(
+            document.name,
+            block.kind,
+            block.place,
+            "" if block.kind == "code" else " ".join(block.text.split()),
+        )
+        for document, block in blocks
+    ]
+    locate = Locator(bare)
+    claims_of = defaultdict(list)
+    for claim in claims:
+        claims_of[locate(claim.place, claim.sentence)].append(claim)
+    pieces = []
+    for index, ((document, block), piece) in enumerate(zip(blocks, bare, strict=True)):
+        markdown = document.format in ("notebook", "rmarkdown", "markdown", "script")
+        html = block_html(block, claims_of[index], markdown)
+        pieces.append(Piece(piece.file, piece.kind, piece.place, piece.text, html, tuple(claims_of[index])))
+    return pieces

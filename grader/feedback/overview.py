@@ -1,0 +1,123 @@
+"""The class at a glance: `index.html`, for the assistant alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import median
+
+from grader.checks.model import CheckResult, Finding, Result
+from grader.feedback.context import ClassContext
+from grader.feedback.paths import page_path
+from grader.feedback.render import render
+from grader.feedback.student import open_points
+from grader.feedback.style import Style
+from grader.gradebook.identity import key_of
+from grader.intake.model import Student
+from grader.similarity.model import Pair
+
+BINS = 10
+MOST_MISTAKES = 8
+MOST_PAIRS = 50
+
+
+@dataclass(frozen=True)
+class CheckTally:
+    check: CheckResult
+    statuses: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def pass_rate(self) -> float | None:
+        """Among those decided."""
+        decided = self.statuses.total() - self.statuses["review"]
+        return self.statuses["passed"] / decided if decided else None
+
+
+@dataclass(frozen=True)
+class Mistake:
+    example: Finding
+    results: list[Result] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class AssignmentSummary:
+    name: str
+    results: list[Result]
+    missing: list[Student]
+    pairs: list[tuple[Pair, Result, Result]]
+
+    @property
+    def scored(self) -> list[Result]:
+        """Work of which nothing is decided has no score yet, rather than a score of zero."""
+        return [result for result in self.results if open_points(result) < result.max_score]
+
+    @property
+    def median(self) -> float:
+        return median(result.score for result in self.scored)
+
+    @property
+    def distribution(self) -> list[int]:
+        bins = Counter(min(int(BINS * result.score / result.max_score), BINS - 1) for result in self.scored)
+        return [bins[number] for number in range(BINS)]
+
+    @property
+    def checks(self) -> list[CheckTally]:
+        tallies: dict[str, CheckTally] = {}
+        for result in self.results:
+            for check in result.checks:
+                tallies.setdefault(check.id, CheckTally(check)).statuses[check.status] += 1
+        return list(tallies.values())
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        """The commonest kinds of finding, counting each student once."""
+        kinds: dict[str, Mistake] = {}
+        for result in self.results:
+            for kind, finding in {finding.kind: finding for finding in result.findings}.items():
+                kinds.setdefault(kind, Mistake(finding)).results.append(result)
+        return sorted(kinds.values(), key=lambda mistake: -len(mistake.results))[:MOST_MISTAKES]
+
+
+def index_page(results: Sequence[Result], context: ClassContext, style: Style) -> str:
+    return render(
+        "index.html",
+        style,
+        results=results,
+        assignments=_summaries(results, context),
+        course=_by_student(results),
+        notes=context.notes,
+        page_path=page_path,
+        open_points=open_points,
+    )
+
+
+def _summaries(results: Sequence[Result], context: ClassContext) -> list[AssignmentSummary]:
+    by_key = {key_of(result): result for result in results}
+    by_assignment = defaultdict(list)
+    for (assignment, _), result in by_key.items():
+        by_assignment[assignment].append(result)
+    pairs = defaultdict(list)
+    for kept in sorted(context.pairs, key=lambda kept: -kept.pair.score):
+        first, second = map(by_key.get, kept.keys)
+        if first and second and (first.content_hash, second.content_hash) == kept.hashes:
+            pairs[kept.keys[0][0]].append((kept.pair, first, second))
+    summaries = []
+    for name in sorted(by_assignment, key=lambda name: (not name, name)):
+        missing = [student for student in context.missing.get(name, ()) if (name, student.key) not in by_key]
+        summaries.append(AssignmentSummary(name, by_assignment[name], missing, pairs[name][:MOST_PAIRS]))
+    return summaries
+
+
+def _by_student(results: Sequence[Result]) -> list[tuple[Student, dict[str, Result]]]:
+    """The course sheet. Moodle numbers participants anew in each assignment, so keys cannot join them."""
+    rows: dict[tuple[str, str], tuple[Student, dict[str, Result]]] = {}
+    names = Counter((result.assignment, _person(result.student)) for result in results)
+    for result in results:
+        if result.assignment:
+            person = _person(result.student)
+            namesake = result.student.key if names[result.assignment, person] > 1 else ""
+            rows.setdefault((person, namesake), (result.student, {}))[1][result.assignment] = result
+    return sorted(rows.values(), key=lambda row: row[0].name.casefold())
+
+
+def _person(student: Student) -> str:
+    return student.number or student.name.casefold()

@@ -1,0 +1,77 @@
+"""The Jinja environment that every page is written in."""
+
+import base64
+import hashlib
+import traceback
+from collections.abc import Iterable
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from grader.errors import UserError
+from grader.feedback.style import Style
+from grader.language import FOLDER, Message, Translator, catalogue, say
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+def render(template: str, style: Style, /, **values: Any) -> str:
+    from jinja2 import TemplateError
+
+    try:
+        return _environment(style).get_template(template).render(values)
+    except TemplateError as error:
+        own = str(style.template_folders[0])
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if own in frame.filename]
+        where = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else template
+        raise UserError(f"{where}: {error}. Correct the template, or remove it.") from error
+
+
+def kind_title(kind: str) -> Message:
+    """A few words for a kind of finding; a course's own kinds are named by themselves."""
+    key = f"page.kind_{kind}"
+    return say(key) if key in catalogue("en") else say("page.kind_other", kind=kind.replace("_", " "))
+
+
+@cache
+def code_stamp() -> str:
+    """Changes when an upgrade may change how work is shown."""
+    return _stamp(Path(__file__).parent.glob("*.py"))
+
+
+def style_stamp(style: Style) -> str:
+    """Changes when anything but its data may change a page."""
+    templates = [path for folder in style.template_folders for path in folder.rglob("*") if path.is_file()]
+    return code_stamp() + _stamp([*templates, *(FOLDER / style.language / "messages").glob("*.toml")])
+
+
+def _stamp(paths: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()
+
+
+@cache
+def _environment(style: Style) -> "Environment":
+    import jinja2  # workers store work and write no page
+
+    translate = Translator(style.language)
+    bundled = jinja2.FileSystemLoader(style.template_folders[-1])
+    loaders = [jinja2.FileSystemLoader(style.template_folders), jinja2.PrefixLoader({"bundled": bundled})]
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader(loaders),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        bytecode_cache=jinja2.FileSystemBytecodeCache(),
+    )
+    environment.globals.update(t=translate, language=style.language, kind_title=kind_title)
+    environment.filters.update(
+        points=lambda value: translate.number(value, 2),
+        percent=lambda share: f"{share:.0%}",
+        script_hash=lambda script: base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        sentence=lambda text: text[:1].upper() + text[1:],
+        moment=lambda iso: datetime.fromisoformat(iso).astimezone().strftime("%Y-%m-%d %H:%M"),
+    )
+    return environment

@@ -1,0 +1,18 @@
+"""A written report, marked up with its claims and findings."""
+
+from collections.abc import Sequence
+
+from grader.checks.model import Finding
+from grader.document.model import Document
+from grader.evidence.statements import Claim
+from grader.feedback.annotated import AnnotatedWork
+from grader.feedback.layout import lay_out
+from grader.feedback.render import render
+from grader.feedback.style import Style
+
+
+def report_page(
+    document: Document, claims: Sequence[Claim], findings: Sequence[Finding], language: str
+) -> str:
+    work = AnnotatedWork(lay_out([document], claims), findings)
+    return render("report.html", Style(language), name=document.name, findings=findings, work=work)

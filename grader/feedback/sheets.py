@@ -1,0 +1,101 @@
+"""`results.json` and `grades.csv`, which outside scripts read."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from grader.checks.model import CheckResult, Finding, Item, Result
+from grader.document.model import Place
+from grader.feedback.paths import page_path
+from grader.feedback.student import open_points
+from grader.language import Translator
+
+COLUMNS = (
+    "source", "student", "number", "assignment", "score", "max_score", "open_points", "final", "basis",
+    "late_penalty", "feedback",
+)  # fmt: skip
+
+
+def results_json(results: Sequence[Result], translate: Translator) -> str:
+    """One line a submission."""
+    lines = (json.dumps(_submission(result, translate), ensure_ascii=False) for result in results)
+    return '{"submissions": [\n' + ",\n".join(lines) + "\n]}\n"
+
+
+def grades_csv(results: Sequence[Result]) -> str:
+    sheet = io.StringIO()
+    writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
+    sheet.write(",".join(COLUMNS) + "\r\n")
+    for result in results:
+        row = _summary(result) | {"final": "no" if result.awaits_person else "yes"}
+        writer.writerow(as_text(row[name]) if isinstance(row[name], str) else row[name] for name in COLUMNS)
+    return sheet.getvalue()
+
+
+def as_text(cell: str) -> str:
+    """So that a spreadsheet does not run it as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def finding_json(finding: Finding, translate: Translator) -> dict[str, Any]:
+    message = translate(finding.message)
+    return {"kind": finding.kind, "message": message, "quote": finding.quote, **_place(finding.place)}
+
+
+def _summary(result: Result) -> dict[str, Any]:
+    return {
+        "source": result.source,
+        "student": result.student.name,
+        "number": result.student.number,
+        "assignment": result.assignment,
+        "score": result.score,
+        "max_score": result.max_score,
+        "open_points": open_points(result),
+        "final": not result.awaits_person,
+        "basis": result.basis,
+        "late_penalty": result.late_penalty,
+        "feedback": str(page_path(result)),
+    }
+
+
+def _submission(result: Result, translate: Translator) -> dict[str, Any]:
+    return _summary(result) | {
+        "key": result.student.key,
+        "provisional": result.basis == "saved",
+        "comment": result.comment,
+        "notes": [translate(note) for note in result.notes],
+        "checks": [_check(check, translate) for check in result.checks],
+        "findings": [finding_json(finding, translate) for finding in result.findings],
+    }
+
+
+def _check(check: CheckResult, translate: Translator) -> dict[str, Any]:
+    return {
+        "id": check.id,
+        "group": check.group,
+        "status": check.status,
+        "points": check.points,
+        "max_points": check.max_points,
+        "message": translate(check.message),
+        "title": translate(check.title),
+        "manual": check.manual,
+        "mark": vars(check.mark) if check.mark else None,
+        "items": [_item(item, translate) for item in check.items],
+    }
+
+
+def _item(item: Item, translate: Translator) -> dict[str, Any]:
+    return {
+        "label": translate(item.label),
+        "met": item.met,
+        "shown": item.shown,
+        "expected": translate(item.expected) if item.expected else None,
+        "why": translate(item.why) if item.why else None,
+        **_place(item.place or Place()),
+    }
+
+
+def _place(place: Place) -> dict[str, Any]:
+    return {name: value for name, value in vars(place).items() if value}

@@ -1,0 +1,78 @@
+"""The short table that ends a `grade` run."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from grader.checks.model import Result
+from grader.feedback.render import kind_title
+from grader.feedback.student import open_points
+from grader.feedback.style import Style
+from grader.gradebook.changes import Change
+from grader.gradebook.marks import WHOLE
+from grader.language import Translator
+
+MOST_ROWS = 40
+_PIPE_WIDTH = 160
+
+
+def print_class(results: Sequence[Result], changes: Sequence[Change], out: Path, style: Style) -> None:
+    t = Translator(style.language)
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = _PIPE_WIDTH
+    if results:
+        # In a large class, the rows shown are those that need the most attention.
+        urgent = sorted(range(len(results)), key=lambda n: (-open_points(results[n]), results[n].score))
+        shown = [results[number] for number in sorted(urgent[:MOST_ROWS])]
+        heads = ["student", "assignment", "score", "needs_person", "findings"]
+        _print_table(console, t, heads, [_row(result, t) for result in shown], len(results))
+    if changes:
+        console.print(t("page.changes", count=len(changes)), style="bold")
+        rows = [_change_row(change, t) for change in changes[:MOST_ROWS]]
+        _print_table(console, t, ["student", "assignment", "score", "why"], rows, len(changes))
+    lines = [t("page.graded", count=len(results), index=str(out / "index.html"))]
+    if provisional := sum(result.basis == "saved" for result in results):
+        lines.append(t("page.provisional_count", count=provisional))
+    if waiting := sum(result.awaits_person for result in results):
+        lines.append(t("page.waiting_count", count=waiting, command=f"grade review {shlex.quote(str(out))}"))
+    for line in lines:
+        console.print(_plain(line), soft_wrap=True)
+
+
+def _row(result: Result, t: Translator) -> list[str]:
+    score = f"{t.number(result.score, 2)}/{t.number(result.max_score, 2)}"
+    waiting = [t(check.title) if check.id == WHOLE else check.id for check in result.open_checks]
+    kinds = list(dict.fromkeys(finding.kind for finding in result.findings))
+    named = ", ".join(t(kind_title(kind)) for kind in kinds[:2]) + (f" +{len(kinds) - 2}" * (len(kinds) > 2))
+    provisional = "*" * (result.basis == "saved")
+    return [result.student.name, result.assignment or "?", score + provisional, ", ".join(waiting), named]
+
+
+def _change_row(change: Change, t: Translator) -> list[str]:
+    score = f"{t.number(change.old, 2)} -> {t.number(change.new, 2)}"
+    return [change.student.name, change.assignment or "?", score, t(change.why)]
+
+
+def _print_table(console: Console, t: Translator, heads: list[str], rows: list[list[str]], of: int) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for head in heads:
+        is_score = head == "score"
+        table.add_column(t(f"page.{head}"), justify="right" if is_score else "left", no_wrap=is_score)
+    for row in rows:
+        table.add_row(*map(_plain, row))
+    console.print(table)
+    if of > len(rows):
+        console.print(t("page.and_more", count=of - len(rows)))
+    console.print()
+
+
+def _plain(text: str) -> Text:
+    """A file's name cannot send the terminal a command."""
+    return Text(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text))
