@@ -183,7 +183,7 @@ def _copied_teams(hand_ins: Sequence[HandIn]) -> dict[str, str]:
     for each in hand_ins:
         if each.student and each.student.lms == "moodle" and "-" in each.name:
             copies[each.name.partition("-")[0], _digest(each)].append(each)
-    teams = {}
+    teams: dict[str, str] = {}
     for members in copies.values():
         if len({each.name for each in members}) > 1:
             starts = [{each.name[: dash.start()] for dash in re.finditer("-", each.name)} for each in members]

@@ -20,7 +20,8 @@ def listed(path):
     "content",
     [
         "NIM,Nama\n0211001,Contoh Déwi\n".encode("utf-8-sig"),
-        "Daftar hadir, kelas A;\r\nNama;: Dosen\r\n\r\n nim ;NAMA MAHASISWA\r\n;\r\n'0211001;Contoh  Déwi \r\n;Jumlah".encode("cp1252"),
+        "Daftar hadir, kelas A;\r\nNama;: Dosen\r\n\r\n"
+        " nim ;NAMA MAHASISWA\r\n;\r\n'0211001;Contoh  Déwi \r\n;Jumlah".encode("cp1252"),
         "Name\tStudent ID\nContoh Déwi\t0211001\n".encode("utf-16"),
         'sep=;\nFirst name;Surname;ID number\rContoh;Déwi;="0211001"'.encode(),
         "0211001,Contoh Déwi\n".encode(),

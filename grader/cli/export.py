@@ -1,0 +1,37 @@
+"""`grade export`: grades and feedback for Moodle, Canvas or a spreadsheet."""
+
+import argparse
+from pathlib import Path
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folders", nargs="*", type=Path, metavar="DIR", help="output folders of `grade` (default: feedback)")
+    add("--out", action="append", default=[], type=Path, metavar="DIR", help="the same as DIR")
+    add("--moodle", type=Path, metavar="CSV", help="the grading worksheet that Moodle gave, to fill in")
+    add("--canvas", type=Path, metavar="CSV", help="the gradebook that Canvas gave, to fill in")
+    add("--column", metavar="TITLE", help="the Canvas assignment to fill in, by its title or id")
+    add("--assignment", metavar="NAME", help="export only this assignment")
+    add("--roster", type=Path, metavar="FILE", help="give everyone on it a row in the course sheet")
+    add("--to", type=Path, metavar="DIR", help="where to write (default: `export` in the first DIR)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from grader.export.files import Request, exports
+    from grader.files import write_whole
+    from grader.language import Translator
+
+    folders = [*arguments.folders, *arguments.out] or [Path("feedback")]
+    to = arguments.to or folders[0] / "export"
+    sheets = {name: getattr(arguments, name) for name in ("moodle", "canvas", "roster")}
+    files = exports(Request(folders, arguments.assignment, column=arguments.column, **sheets))
+    translate, told = Translator("en"), set()
+    for name, export in files.items():
+        write_whole(to / name, export.content)
+        print(f"{to / name}: {export.count} final, {len(export.held)} left blank")
+        for remark in export.held + export.notes:
+            line = f"  {remark.student} ({remark.assignment or '?'}): {translate(remark.text)}"
+            if line not in told:
+                told.add(line)
+                print("".join(filter(str.isprintable, line)))
+    return 0

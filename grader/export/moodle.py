@@ -1,0 +1,63 @@
+"""Moodle's grading worksheet and its zip of feedback files."""
+
+import html
+import io
+import zipfile
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.checks.model import Result
+from grader.errors import UserError
+from grader.export.filling import Filling
+from grader.export.model import Export, comments
+from grader.feedback.paths import PAGE_NAME
+from grader.feedback.sheets import as_text
+from grader.language import Translator
+
+
+def fill_worksheet(
+    path: Path, results: Sequence[Result], assignment: str | None, translate: Translator
+) -> Export:
+    expected = (
+        "a Moodle grading worksheet: it needs the columns Identifier and Grade, in English or Indonesian"
+    )
+    sheet = Filling(path, "moodle", expected)
+    table = sheet.table
+    if table.columns("scale"):
+        raise UserError(f"{path} is graded on a scale of words. Set the assignment's grade type to Point.")
+    found = sheet.assignments(results)
+    if assignment is None and len(found) > 1:
+        raise UserError(
+            f"The students in {path} have results for {', '.join(found)}. Choose with --assignment."
+        )
+    grade = max(table.columns("grade"))  # in Indonesian the marker's column has the same header, and is first
+    maxima, commented = table.columns("maximum"), table.columns("comments")[:1]
+    for row, result in sheet.finals(results, assignment or next(iter(found), None)):
+        sheet.put(row, grade, result, sheet.number(row, maxima[0]) if maxima else None)
+        for column in commented:
+            table.rows[row][column] = _with_comments(table.rows[row][column], comments(result, translate))
+    return sheet.finished(read_back=commented)
+
+
+def _with_comments(existing: str, written: list[str]) -> str:
+    """Moodle replaces its comment with the cell, and shows it as HTML."""
+    lines = [as_text(html.escape(text, quote=False)).replace("\n", "<br>") for text in written]
+    return "<br>".join(filter(None, [existing, *(line for line in lines if line not in existing)]))
+
+
+def feedback_zip(pages: Sequence[tuple[Result, Path]]) -> Export:
+    """The pages of one assignment, each under the name that Moodle gave its student's files."""
+    by_id: dict[str | None, list[tuple[Result, Path]]] = defaultdict(list)
+    for result, page in pages:
+        by_id[result.student.lms_id].append((result, page))
+    export, packed = Export(), io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for same in by_id.values():
+            if final := export.final([result for result, _ in same]):
+                # Versions before 4.1 need the last underscore, and later ones accept it.
+                name = f"{final.student.lms_prefix}_assignsubmission_file_/{PAGE_NAME}"
+                archive.writestr(name, same[0][1].read_bytes())
+                export.count += 1
+    export.content = packed.getvalue()
+    return export
