@@ -1,0 +1,112 @@
+"""scikit-learn's functions: data sets, splits, scaling, metrics and importance."""
+
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from .. import kit, randomness
+from ..kit import Call, watch, when_imported
+from ..patching import hidden, intercept
+from ..watching import running, safely
+from . import estimators
+from .sklearn_validation import METRICS
+
+_OTHER_METRICS = (
+    "classification_report precision_recall_fscore_support balanced_accuracy_score fbeta_score roc_curve "
+    "precision_recall_curve average_precision_score log_loss cohen_kappa_score matthews_corrcoef "
+    "multilabel_confusion_matrix median_absolute_error explained_variance_score max_error zero_one_loss "
+    "mean_squared_log_error davies_bouldin_score calinski_harabasz_score adjusted_rand_score"
+)
+_SCALINGS = {
+    "scale": "standardise",
+    "minmax_scale": "rescale",
+    "maxabs_scale": "rescale",
+    "robust_scale": "other",
+}
+
+
+def install() -> None:
+    when_imported("sklearn.datasets", _patch_datasets)
+    when_imported(
+        "sklearn.metrics", lambda it: watch(it, f"{' '.join(METRICS)} {_OTHER_METRICS}", report_metric)
+    )
+    when_imported("sklearn.preprocessing", lambda module: watch(module, " ".join(_SCALINGS), _scaled))
+    when_imported("sklearn.model_selection", _patch_splits)
+    when_imported("sklearn.inspection", _patch_inspection)
+    when_imported(
+        "sklearn.utils", lambda module: _watch_random(module, "shuffle resample", _drew, direct=True)
+    )
+
+
+def _watch_random(module: ModuleType, names: str, after: Any, **options: Any) -> None:
+    watch(module, names, after, before=randomness.before_call, **options)
+
+
+def _drew(call: Call) -> None:
+    randomness.after_call([(call.name, call["random_state"], True)])
+
+
+def _patch_datasets(module: ModuleType) -> None:
+    names = [name for name in vars(module) if name.startswith(("load_", "make_", "fetch_"))]
+    _watch_random(module, " ".join(names), _loaded, missed="values")
+
+
+def _loaded(call: Call) -> None:
+    _drew(call)
+    result = call.result
+    if isinstance(result, dict):
+        kit.data(call.name, x=result.get("data"), y=result.get("target"), columns=result.get("feature_names"))
+    elif isinstance(result, tuple):
+        kit.data(call.name, x=result[0], y=result[1])
+
+
+def _patch_splits(module: ModuleType) -> None:
+    _watch_random(module, "train_test_split", _split, missed="values")
+    for splitter in (module.BaseCrossValidator, module.ShuffleSplit.__base__):
+        intercept(splitter, "split", _around_folds)
+
+
+def _split(call: Call) -> None:
+    if call.kwargs.get("shuffle", True):
+        randomness.after_call([(call.name, call.kwargs.get("random_state"), True)])
+    names = ["x", "y", *(f"arrays[{position}]" for position in range(2, len(call.args)))]
+    kit.data(call.name, **dict(zip(names, call.args, strict=False)))
+
+
+@hidden
+def _around_folds(call: Call) -> Iterator[Any]:
+    """A splitter with no seed of its own draws from the global generator later, and is noticed there."""
+    if not running.inside:
+        for name, seed, _ in safely("", list, estimators.random_sources(call[0])) or ():
+            if isinstance(seed, int | np.integer):
+                randomness.drawn(name, seeded=True, seed=seed)
+    folds: Iterator[Any] = call.run()
+    return folds
+
+
+def _scaled(call: Call) -> None:
+    by_column = call["axis"] == 0 and call["with_std"] is not False
+    kit.transform(
+        None, _SCALINGS[call.name] if by_column else "other", call.name, call[0], call.result, fitted=True
+    )
+
+
+def report_metric(call: Call) -> None:
+    name = "rmse" if call["squared"] is False else METRICS.get(call.name, call.name)
+    values = call.result if isinstance(call.result, int | float | np.number | np.ndarray) else ()
+    kit.metric(name, call[0], call[1], np.mean(values) if name == "silhouette" else values)
+
+
+def _patch_inspection(module: ModuleType) -> None:
+    _watch_random(module, "permutation_importance", _permuted)
+    watch(module, "partial_dependence", None)
+    watch(module.PartialDependenceDisplay, "from_estimator", None)
+
+
+def _permuted(call: Call) -> None:
+    _drew(call)
+    results = [call.result] if "importances_mean" in call.result else call.result.values()
+    for result in results:
+        kit.metric("importance", call["y"], None, result["importances_mean"], model=call["estimator"])

@@ -1,0 +1,97 @@
+"""scikit-learn's cross-validation and searches."""
+
+from typing import Any
+
+import numpy as np
+
+from .. import kit, randomness
+from ..kit import Call
+from . import estimators
+from .estimators import is_a
+
+METRICS = {
+    "mean_squared_error": "mse",
+    "root_mean_squared_error": "rmse",
+    "mean_absolute_error": "mae",
+    "mean_absolute_percentage_error": "mape",
+    "r2_score": "r2",
+    "accuracy_score": "accuracy",
+    "precision_score": "precision",
+    "recall_score": "recall",
+    "f1_score": "f1",
+    "roc_auc_score": "auc",
+    "confusion_matrix": "confusion_matrix",
+    "silhouette_score": "silhouette",
+    "silhouette_samples": "silhouette",
+}
+Candidates = list[tuple[dict[str, Any], Any]]
+
+
+def _metric(scoring: Any, model: Any) -> tuple[str, int]:
+    """The metric behind a scorer, and the sign that makes its errors positive."""
+    if scoring is None:
+        if is_a(model, "ClassifierMixin", "RegressorMixin"):
+            return "accuracy" if is_a(model, "ClassifierMixin") else "r2", 1
+        return "score", 1
+    if isinstance(scoring, str):
+        name, sign = scoring.removeprefix("neg_"), -1 if scoring.startswith("neg_") else 1
+    else:
+        name = getattr(getattr(scoring, "_score_func", scoring), "__name__", "score")
+        sign = getattr(scoring, "_sign", 1)
+    return METRICS.get(name) or METRICS.get(f"{name}_score", name), sign
+
+
+def _scorers(scoring: Any) -> dict[str, Any]:
+    """Each scorer, under the name that results give it."""
+    if isinstance(scoring, list | tuple | set):
+        return {name: name for name in scoring}
+    return scoring if isinstance(scoring, dict) else {"score": scoring}
+
+
+def _report(model: Any, x: Any, y: Any, scoring: Any, folds: int | None, tried: Candidates) -> None:
+    """`tried` holds each candidate's changes to the model's parameters, and its scores."""
+    last, steps = estimators.unwrap(model)
+    name, sign = _metric(scoring, last)
+    by_family: dict[str, Candidates] = {}
+    for changes, scores in tried:
+        swapped = next((value for value in changes.values() if hasattr(value, "predict")), last)
+        candidate = estimators.settings(swapped, changes), sign * np.asarray(scores, dtype=float)
+        by_family.setdefault(estimators.family(swapped, np.shape(x)[-1]), []).append(candidate)
+    for family, candidates in by_family.items():
+        kinds = [estimators.step_kind(step) for step in steps]
+        kit.validation(family, x, y, candidates, steps=kinds, folds=folds, metric=name)
+
+
+def _folds(cv: Any) -> int | None:
+    if cv is None or isinstance(cv, int | np.integer):
+        return int(cv or 5)
+    return len(cv) if isinstance(cv, list) else getattr(cv, "n_splits", None)
+
+
+def report_search(model: Any, x: Any, y: Any) -> None:
+    """A search, or an estimator that tunes itself."""
+    if not is_a(model, "BaseSearchCV"):
+        last, _ = estimators.unwrap(model)
+        folds = None if last.cv is None and is_a(last, "_BaseRidgeCV") else _folds(last.cv)
+        _report(model, x, y, getattr(last, "scoring", None), folds, [({}, [])])
+        return
+    results, folds = model.cv_results_, model.n_splits_
+    for key, scoring in _scorers(model.scoring).items():
+        if f"split0_test_{key}" in results:
+            scores = np.column_stack([results[f"split{fold}_test_{key}"] for fold in range(folds)])
+            _report(model, x, y, scoring, folds, list(zip(results["params"], scores, strict=True)))
+
+
+def cross_validated(call: Call) -> None:
+    model, x, y, result = call["estimator"], call["X"], call["y"], call.result
+    randomness.after_call(estimators.random_sources(model, call["cv"]))
+    if call.name == "cross_val_predict":
+        _report(model, x, y, None, _folds(call["cv"]), [({}, [])])
+    elif call.name == "validation_curve":
+        changes = [{call["param_name"]: value} for value in call["param_range"]]
+        _report(model, x, y, call["scoring"], result[1].shape[1], list(zip(changes, result[1], strict=True)))
+    else:
+        results = result if isinstance(result, dict) else {"test_score": result}
+        for key, scoring in _scorers(call["scoring"]).items():
+            if (scores := results.get(f"test_{key}")) is not None:
+                _report(model, x, y, scoring, len(scores), [({}, scores)])

@@ -1,0 +1,65 @@
+"""A stand-in for `google.colab`. It appears only once a cell imports it, since libraries look for it too."""
+
+import importlib.util
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from .files import accommodated, files
+
+_DATA = {".csv", ".tsv", ".txt", ".data", ".xlsx", ".xls", ".json", ".arff", ".zip"}
+
+
+class _Uploaded(dict[str, bytes]):
+    def __missing__(self, name: str) -> bytes:
+        return (files.to_read(name) or Path(name)).read_bytes()
+
+
+def _upload(*_: Any, **__: Any) -> _Uploaded:
+    """The student's own data files or, with none, the course's."""
+    accommodated("colab", "files.upload")
+    for kind, candidates in (("own_file", files.own), ("course_file", files.course)):
+        if chosen := [path for path in candidates if path.suffix.lower() in _DATA]:
+            chosen.sort(key=lambda path: path.suffix.lower() == ".txt")
+            accommodated(kind, "files.upload", ", ".join(path.name for path in chosen))
+            return _Uploaded({path.name: path.read_bytes() for path in chosen})
+    raise FileNotFoundError(2, "No such file or directory", "files.upload()")
+
+
+def _ignored(name: str) -> Any:
+    return lambda *_, **__: accommodated("colab", name)
+
+
+_PARTS = {
+    "drive": "mount flush_and_unmount",
+    "files": "download view",
+    "auth": "authenticate_user",
+    "output": "clear enable_custom_widget_manager disable_custom_widget_manager",
+    "data_table": "enable_dataframe_formatter disable_dataframe_formatter",
+    "patches": "cv2_imshow",
+}
+
+
+def _module(name: str) -> ModuleType:
+    module = sys.modules[name] = ModuleType(name)
+    module.__path__ = []
+    parent, _, child = name.rpartition(".")
+    if parent:
+        setattr(sys.modules[parent], child, module)
+    return module
+
+
+def provide_colab() -> None:
+    if "google.colab" in sys.modules:
+        return
+    if "google" in sys.modules or importlib.util.find_spec("google"):
+        importlib.import_module("google")  # the namespace that protobuf lives in too
+    else:
+        _module("google")
+    _module("google.colab")
+    for part, functions in _PARTS.items():
+        vars(_module(f"google.colab.{part}")).update(
+            {name: _ignored(f"{part}.{name}") for name in functions.split()}
+        )
+    vars(sys.modules["google.colab.files"])["upload"] = _upload

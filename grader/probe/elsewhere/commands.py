@@ -1,0 +1,75 @@
+"""Shell commands: installs are skipped, and downloads are answered from the files at hand."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from ..kit import Call
+from ..watching import adjust, safely
+from .files import ADDRESS, accommodated, files, parts
+
+_INSTALL = re.compile(
+    r"\b(pip[\d.]*|conda|mamba|micromamba|apt|apt-get)\s+(-\S+\s+)*(install|uninstall|update|upgrade)\b"
+)
+_DOWNLOAD = re.compile(r"\s*(wget|curl|gdown)\s")
+_NOTHING = "exit 0"
+
+
+def install() -> None:
+    adjust(subprocess.Popen, "__init__", _skip_child_install)
+    adjust(os, "system", _replace_command)
+
+
+def start(shell: Any) -> None:
+    def answering(run: Any) -> Any:
+        def system(command: str, *args: Any, **kwargs: Any) -> Any:
+            if safely("", _is_answered, shell.var_expand(command, depth=1)):
+                return [] if run.__name__ == "getoutput" else None
+            return run(command, *args, **kwargs)
+
+        return system
+
+    shell.system, shell.getoutput = answering(shell.system), answering(shell.getoutput)
+    for name in ("pip", "conda", "mamba", "micromamba", "uv"):
+        shell.register_magic_function(_skipping(name), "line", name)
+
+
+def _skipping(tool: str) -> Any:
+    return lambda line: accommodated("install", f"{tool} {line}")
+
+
+def _skip_child_install(call: Call) -> None:
+    command = call["args"]
+    text = " ".join(map(str, command)) if isinstance(command, list | tuple) else str(command)
+    if _INSTALL.search(text):
+        accommodated("install", text[_INSTALL.search(text).start() :])  # type: ignore[union-attr]
+        call["args"], call["shell"] = _NOTHING, True
+
+
+def _replace_command(call: Call) -> None:
+    if _is_answered(call[0]):
+        call[0] = _NOTHING
+
+
+def _is_answered(command: str) -> bool:
+    if found := _INSTALL.search(command):
+        accommodated("install", command[found.start() :].strip())
+        return True
+    return bool(_DOWNLOAD.match(command)) and _download(shlex.split(command))
+
+
+def _download(words: list[str]) -> bool:
+    """Copy the file of that name to where the download would have put it."""
+    address = next((word for word in words if ADDRESS.match(word)), "")
+    flags = ("-o", "--output", ">") if words[0] == "curl" else ("-O", "--output", "--output-document")
+    target = next((words[at + 1] for at, word in enumerate(words[:-1]) if word in flags), parts(address)[-1])
+    found = (files.to_read(address) if address else None) or (files.to_read(target) if target else None)
+    if found:
+        destination = (files.to_write(target) or Path(target)).absolute()
+        if destination != found:
+            shutil.copyfile(found, destination)
+    return bool(found) or Path(target).is_file()

@@ -1,0 +1,131 @@
+"""Redirects the paths and addresses that the student's code hands to libraries."""
+
+import functools
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ..kit import Call, data, when_imported
+from ..patching import hidden, intercept
+from ..watching import adjust, safely
+from .files import ADDRESS, PANDAS_READERS, accommodated, files
+
+_FOREIGN = re.compile(r"[A-Za-z]:[\\/]|/(content|kaggle|gdrive|Users|mnt|home)\b")
+Finder = Callable[[Call, str], Any]
+
+
+def _read(_: Call, asked: str) -> Any:
+    return files.to_read(asked)
+
+
+def _write(_: Call, asked: str) -> Any:
+    return files.to_write(asked)
+
+
+def _by_mode(call: Call, asked: str) -> Any:
+    mode = call["mode"] or (call.args[1] if len(call.args) > 1 and call.name == "open" else "r")
+    return files.to_write(asked) if set(str(mode)) & set("wax") else files.to_read(asked)
+
+
+def _download(_: Call, asked: str) -> Any:
+    found = files.to_read(asked) if ADDRESS.match(asked) else None
+    return found.as_uri() if found else None
+
+
+def _folder(_: Call, asked: str) -> Any:
+    return files.folder(asked)
+
+
+def _foreign_folder(_: Call, asked: str) -> Any:
+    return files.folder(asked) if _FOREIGN.match(asked) else None
+
+
+def _new_folder(call: Call, asked: str) -> Any:
+    if not _FOREIGN.match(asked) or Path(asked).is_relative_to(files.home.parent):
+        return None
+    call["exist_ok"] = True
+    accommodated("folder", asked, ".")
+    return files.home
+
+
+# Module, class within it, functions, position of the path, and what stands in for it.
+_TAKERS: list[tuple[str, str, str, int, Finder]] = [
+    ("pandas", "", PANDAS_READERS, 0, _read),
+    ("pandas", "ExcelFile", "__init__", 1, _read),
+    ("pandas", "ExcelWriter", "__init__ __new__", 1, _write),
+    ("pandas", "DataFrame", "to_csv to_excel to_json to_pickle to_parquet to_html", 1, _write),
+    ("numpy", "", "loadtxt genfromtxt load", 0, _read),
+    ("numpy", "", "savetxt save savez", 0, _write),
+    ("scipy.io", "", "loadmat", 0, _read),
+    ("scipy.io.arff", "", "loadarff", 0, _read),
+    ("openpyxl", "", "load_workbook", 0, _read),
+    ("joblib", "", "load", 0, _read),
+    ("joblib", "", "dump", 1, _write),
+    ("matplotlib.pyplot", "", "imread", 0, _read),
+    ("matplotlib.pyplot", "", "savefig", 0, _write),
+    ("matplotlib.image", "", "imread", 0, _read),
+    ("matplotlib.figure", "Figure", "savefig", 1, _write),
+    ("PIL.Image", "", "open", 0, _read),
+    ("cv2", "", "imread", 0, _read),
+    ("IPython.core.display", "Image", "__init__", 1, _read),
+    ("pathlib", "Path", "open", 0, _by_mode),
+    ("pathlib", "Path", "read_text read_bytes", 0, _read),
+    ("pathlib", "Path", "write_text write_bytes", 0, _write),
+    ("pathlib", "Path", "mkdir", 0, _new_folder),
+    ("codecs", "", "open", 0, _by_mode),
+    ("zipfile", "ZipFile", "__init__", 1, _by_mode),
+    ("zipfile", "ZipFile", "extractall", 1, _foreign_folder),
+    ("shutil", "", "copy copy2 copyfile", 0, _read),
+    ("shutil", "", "copy copy2 copyfile", 1, _write),
+    ("urllib.request", "", "urlopen urlretrieve", 0, _download),
+    ("urllib.request", "", "urlretrieve", 1, _write),
+    ("os", "", "listdir walk", 0, _foreign_folder),
+    ("os", "", "makedirs", 0, _new_folder),
+]
+
+
+def _redirect(position: int, find: Finder, call: Call, *, anyone: bool = False) -> None:
+    asked = call[position] if anyone or call.by_student else None
+    if isinstance(asked, str | Path) and "\n" not in str(asked) and (found := find(call, str(asked))):
+        call[position] = found if isinstance(asked, Path) else str(found)
+
+
+def _patch(cls: str, names: str, position: int, find: Finder, module: ModuleType) -> None:
+    adjust(getattr(module, cls) if cls else module, names, functools.partial(_redirect, position, find))
+
+
+def install() -> None:
+    for module, *rest in _TAKERS:
+        when_imported(module, functools.partial(_patch, *rest))  # type: ignore[arg-type,unused-ignore]
+    adjust(os, "chdir", functools.partial(_redirect, 0, _folder, anyone=True))  # `%cd` calls it too
+    when_imported("seaborn", lambda seaborn: intercept(seaborn, "load_dataset", _around_seaborn_dataset))
+
+
+def start(shell: Any) -> None:
+    """IPython gives cells an `open` of its own, so the one that libraries use can stay as it is."""
+    shell.user_ns.setdefault("open", open)
+    adjust(shell.user_module, "open", functools.partial(_redirect, 0, _by_mode))
+
+
+@hidden
+def _around_seaborn_dataset(call: Call) -> Any:
+    table = safely("", _seaborn_dataset, call["name"])
+    return call.run() if table is None else table
+
+
+def _seaborn_dataset(name: str) -> Any:
+    import pandas  # which seaborn has loaded
+
+    found = files.to_read(f"https://raw.githubusercontent.com/mwaskom/seaborn-data/master/{name}.csv")
+    if found is None:
+        return None
+    table = pandas.read_csv(found)
+    if name == "iris":  # seaborn's edition: `sepal_length` to `species`, with no prefix on the species
+        table = table.drop(columns=["Id"], errors="ignore")
+        table.columns = ["sepal_length", "sepal_width", "petal_length", "petal_width", "species"]
+        table["species"] = table["species"].str.lower().str.removeprefix("iris-")
+    data("load_dataset", x=table)
+    return table

@@ -1,0 +1,131 @@
+"""Writes the record: each array once, and everything within a budget."""
+
+import base64
+import json
+import threading
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .tables import Table, TooLarge, as_table
+
+MB = 2**20
+RECORD_BYTES = 32 * MB
+SMALL = 2_000  # values in an array, such as a test set's predictions, that is sent while any room is left
+CELL_SHARE = 0.75  # of the room that a cell finds, what its larger arrays may take
+
+
+@dataclass(frozen=True)
+class Budget:
+    """What one kind of evidence may take, so that no kind crowds out another."""
+
+    name: str
+    values: int  # in one array
+    size: int  # bytes for all its arrays
+    missed: str  # the gap to report when it runs out, if any
+    ceiling: int = RECORD_BYTES - 10 * MB  # the size of the record at which it stops
+
+
+MODELS = Budget("models", 1_000_000, 24 * MB, "models", ceiling=RECORD_BYTES - 2 * MB)
+STAGES = Budget("stages", 100_000, 8 * MB, "")
+DATA = Budget("data", 1_000_000, 14 * MB, "values")
+GLOBALS = Budget("globals", 100_000, 6 * MB, "values", ceiling=RECORD_BYTES - 4 * MB)
+LOCALS = Budget("locals", 40_000, 8 * MB, "values")
+PLOTS = Budget("plots", 50_000, 3 * MB, "plots", ceiling=RECORD_BYTES - 4 * MB)
+
+
+class Recorder:
+    def __init__(self) -> None:
+        self.path: Path | None = None  # None until a kernel attaches
+        self.cell = 0
+        self.size = 0
+        self.lock = threading.RLock()
+        self._lines: list[str] = []
+        self._arrays: dict[int, int] = {}
+        self._spent: Counter[str] = Counter()
+        self._spent_before_cell: Counter[str] = Counter()
+        self._said: set[str] = set()
+
+    def event(self, kind: str, /, **fields: Any) -> None:
+        if self.size < RECORD_BYTES:
+            self._write(self._line(kind, fields))
+        else:
+            for missed in ("values", "models", "plots"):
+                self.gap(missed, "the record is full")
+
+    def once(self, kind: str, /, **fields: Any) -> None:
+        """An event that is not repeated within a cell."""
+        line = self._line(kind, fields)
+        if line not in self._said and len(self._said) < 1_000:
+            self._said.add(line)
+            self._write(line)
+
+    def gap(self, missed: str, reason: str) -> None:
+        if missed and missed not in self._said:
+            self._said.add(missed)
+            self._write(self._line("gap", {"missed": missed, "reason": reason[:200]}))
+
+    def array(self, value: Any, budget: Budget = MODELS, columns: Any = None) -> int | None:
+        """The id of a vector or table, sent now if it is new. None if it is neither, or does not fit."""
+        try:
+            table = as_table(value, DATA.values, columns)
+        except TooLarge:
+            self.gap(budget.missed, "an array is too large")
+            return None
+        return None if table is None else self.table(table, budget)
+
+    def known(self, table: Table) -> int | None:
+        return self._arrays.get(table.key)
+
+    def table(self, table: Table, budget: Budget) -> int | None:
+        if (known := self.known(table)) is not None:
+            return known
+        if not self._has_room(table.values.size, budget):
+            self.gap(budget.missed, f"no room for an array of {budget.name}")
+            return None
+        number = self._arrays[table.key] = len(self._arrays) + 1
+        rows, width = table.values.shape
+        head = {"id": number, "rows": rows, "width": width, "columns": table.columns, "levels": table.levels}
+        data = base64.b64encode(table.values.astype("<f8", copy=False).tobytes("F")).decode()
+        line = f'{{"event": "array", "data": "{data}", {json.dumps(head)[1:]}'
+        self._spent[budget.name] += len(line)
+        self._write(line)
+        return number
+
+    def flush(self) -> None:
+        lines, self._lines = self._lines, []
+        self._spent_before_cell = self._spent.copy()
+        self._said.clear()
+        if lines and self.path:
+            with self.path.open("a", encoding="ascii") as file:
+                file.writelines(f"{line}\n" for line in lines)
+
+    def _has_room(self, values: int, budget: Budget) -> bool:
+        size = values * 32 // 3
+        allowed: float = budget.size
+        if values > SMALL:
+            before = self._spent_before_cell[budget.name]
+            allowed = before + (budget.size - before) * CELL_SHARE
+        return (
+            values <= budget.values
+            and self._spent[budget.name] + size <= allowed
+            and self.size + size <= budget.ceiling + (MB if values <= SMALL else 0)
+        )
+
+    def _line(self, kind: str, fields: dict[str, Any]) -> str:
+        return _encode({"event": kind, "cell": self.cell, **fields})
+
+    def _write(self, line: str) -> None:
+        self.size += len(line) + 1
+        self._lines.append(line)
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
+
+
+_encode = json.JSONEncoder(default=_plain, check_circular=False).encode
+record = Recorder()

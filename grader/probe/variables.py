@@ -1,0 +1,102 @@
+"""Opens the student's variables into the arrays and scalars of a `values` event."""
+
+import itertools
+import math
+from collections.abc import Iterable
+from types import FunctionType, ModuleType
+from typing import Any
+
+from .recorder import DATA, GLOBALS, SMALL, Budget, record
+from .tables import COLLECTION, LABEL_LENGTH, NUMBER, SCALAR, Table, TooLarge, as_table, baskets, item_names
+
+DEPTH = 2
+ITEMS = 48  # of one container; a longer list or dict gives its last ones
+ENTRIES = 400  # of one variable
+
+
+class Snapshot:
+    def __init__(self, budget: Budget, *, frugal: bool = False) -> None:
+        """A `frugal` snapshot sends no new array that is not small."""
+        self.budget = budget
+        self.largest = SMALL if frugal else budget.values
+        self.arrays: dict[str, int] = {}
+        self.scalars: dict[str, float | str] = {}
+        self._room = 0
+
+    def add(self, name: str, value: Any) -> None:
+        self._room = ENTRIES
+        self._add(name, value, DEPTH)
+
+    def _add(self, name: str, value: Any, depth: int) -> None:
+        self._room -= 1
+        if self._room < 0 or value is None or isinstance(value, type | ModuleType | FunctionType):
+            return
+        if getattr(type(value), "__module__", "") == "numpy" and getattr(value, "ndim", None) == 0:
+            value = value.item()
+        if isinstance(value, SCALAR):
+            self._add_scalar(name, value)
+        elif isinstance(value, COLLECTION) and (text := item_names(value)):
+            self.scalars[name] = text
+        elif not self._add_table(name, value) and depth:
+            for suffix, part in _parts(value):
+                self._add(name + suffix, part, depth - 1)
+
+    def _add_scalar(self, name: str, value: Any) -> None:
+        if isinstance(value, str):
+            if len(value) <= LABEL_LENGTH:
+                self.scalars[name] = value
+        elif -1e300 < value < 1e300 and math.isfinite(value):
+            self.scalars[name] = float(value)
+
+    def _add_table(self, name: str, value: Any) -> bool:
+        """Whether the table is all there is to say, so that the value need not be opened."""
+        is_global = self.budget is GLOBALS
+        try:
+            table = _table(
+                value, DATA.values if is_global and hasattr(value, "shape") else self.budget.values
+            )
+        except TooLarge:
+            if is_global:
+                record.gap("values", f"{name} is too large")
+            return not isinstance(value, list | tuple) or len(value) > ITEMS
+        if table is None:
+            return False
+        rows, width = table.values.shape
+        number = record.known(table)
+        distances = rows == width > 100
+        if number is None and not distances and (is_global or table.values.size <= self.largest):
+            number = record.table(table, self.budget)
+        if number is not None:
+            self.arrays[name] = number
+        # A few rows may be unrelated vectors or results, such as a function's (predicted, actual).
+        return not isinstance(value, list | tuple) or len(value) > 12 or isinstance(value[0], NUMBER)
+
+
+def _table(value: Any, limit: int) -> Table | None:
+    if isinstance(value, dict):
+        return baskets(list(value.values()), limit) if len(value) < limit else None
+    if isinstance(value, tuple) and value and hasattr(value[0], "shape") and value[0].shape:
+        return None
+    return as_table(value, limit)
+
+
+def _parts(value: Any) -> Iterable[tuple[str, Any]]:
+    if isinstance(value, dict):
+        last = itertools.islice(reversed(dict.items(value)), ITEMS)
+        return [(f"[{_key(key)}]", part) for key, part in last][::-1]
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return [(f".{field}", part) for field, part in zip(value._fields, value, strict=True)]
+    if isinstance(value, list | tuple):
+        return [(f"[{index}]", value[index]) for index in range(len(value))[-ITEMS:]]
+    if type(value).__module__ in ("__main__", "types") and type(value).__dictoffset__:
+        attributes = object.__getattribute__(value, "__dict__")
+        return [(f".{field}", part) for field, part in itertools.islice(attributes.items(), ITEMS)]
+    return []
+
+
+def _key(key: Any) -> str:
+    if isinstance(key, tuple):
+        return ", ".join(map(_key, key))
+    if isinstance(key, frozenset):
+        return ", ".join(sorted(map(_key, key)))
+    return str(key)[:LABEL_LENGTH] if isinstance(key, SCALAR) else type(key).__name__
