@@ -1,7 +1,6 @@
 """`grade doctor`: what this machine can run, and which packages a class lacks."""
 
 import argparse
-import shutil
 import sys
 import tempfile
 from collections import defaultdict
@@ -110,7 +109,7 @@ def _report_r(users: Users) -> None:
     from grader.execution.packages import missing_in_r
 
     if users:
-        missing = missing_in_r(users) if shutil.which("Rscript") else sorted(users)
+        missing = missing_in_r(users)
         names = ", ".join(f"'{name}'" for name in missing)
         _report("R packages", missing, users, f'Rscript -e "install.packages(c({names}))"')
 

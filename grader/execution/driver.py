@@ -5,6 +5,7 @@ import logging
 import re
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any, cast
 
@@ -13,7 +14,7 @@ import zmq
 import zmq.asyncio
 from jupyter_client.asynchronous.client import AsyncKernelClient
 from nbclient import NotebookClient
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 
 from grader.execution.launch import Launcher, StartError
 from grader.execution.meter import INTERVAL, MB, Meter
@@ -22,11 +23,13 @@ from grader.execution.outputs import OutputBudget, cell_run
 from grader.execution.provisioner import manager_for
 from grader.execution.scratch import Scratch
 from grader.execution.store import STOP_AT, Usage
+from grader.language import say
 
 _START_SECONDS = 120
 _PATIENCE = 20  # times the limit, by the clock: for work that neither sleeps nor gets a core
 _OUT_OF_MEMORY = re.compile(r"MemoryError:|ERROR:.*(cannot allocate (vector|memory)|vector memory)", re.S)
 _KILLED_FROM_OUTSIDE = (None, -9, -15)
+_node: Callable[[dict[str, Any]], NotebookNode] = from_dict
 _QUIET = logging.Logger(__name__, logging.CRITICAL)
 
 
@@ -45,10 +48,12 @@ def execute(job: Job, launcher: Launcher, scratch: Scratch, confined: bool) -> O
             loop.run(execution.run())
     finally:
         status = launcher.end()
+    if execution.starved:
+        return Outcome(Run(unavailable=say("execution.too_busy")), execution.used, repeatable=False)
     stops = tuple(execution.stops)
     killed = any(stop.reason == "died" for stop in stops) and status in _KILLED_FROM_OUTSIDE
     run = Run(execution.cell_runs(), scratch.read_record(), stops, confined)
-    return Outcome(run, execution.used, repeatable=not (killed or execution.starved))
+    return Outcome(run, execution.used, repeatable=not killed)
 
 
 class _Client(NotebookClient):
@@ -78,10 +83,9 @@ class _Execution:
         self.job, self.launcher, self.scratch = job, launcher, scratch
         self.numbers = list(job.cells)
         # Made anew, so that no tag of the student's reaches nbclient.
-        self.cells = [
-            NotebookNode(cell_type="code", source=source, metadata={}, outputs=[])
-            for source in job.cells.values()
-        ]
+        blank = {"cell_type": "code", "metadata": {}, "outputs": []}
+        self.notebook = _node({"cells": [{**blank, "source": source} for source in job.cells.values()]})
+        self.cells = self.notebook.cells
         self.started = 0
         self.stops: list[Stop] = []
         self.budget = OutputBudget(int(job.limits.output_mb * MB))
@@ -99,11 +103,11 @@ class _Execution:
         try:
             await manager.start_kernel()
             self.kernel = psutil.Process(cast(Any, manager.provisioner).pid)
-            channels = cast(AsyncKernelClient, manager.client(context=context))
+            channels = manager.client(context=context)
             channels.start_channels(stdin=False, hb=False, control=False)
             await self._wait_until_ready(channels)
             client = _Client(
-                NotebookNode(cells=self.cells),
+                self.notebook,
                 manager,
                 allow_errors=True,
                 record_timing=False,

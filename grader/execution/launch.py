@@ -33,6 +33,8 @@ class OrdinaryLauncher:
     def start(self) -> int:
         assert self.request
         command = self.request["command"] or [str(self.python), str(KERNEL), "once"]
+        # ipykernel ends when this process does. On Windows it would take the number for a handle.
+        parent = {"JPY_PARENT_PID": str(os.getpid())} if os.name == "posix" else {}
         with Path(self.request["log"]).open("ab") as log:
             self.kernel = psutil.Popen(
                 command,
@@ -40,7 +42,7 @@ class OrdinaryLauncher:
                 stdout=subprocess.DEVNULL,
                 stderr=log,
                 cwd=self.request["cwd"],
-                env=self.request["variables"],
+                env=self.request["variables"] | parent,
             )
         with suppress(BrokenPipeError), self.kernel.stdin as pipe:
             pipe.write(b"" if self.request["command"] else json.dumps(self.request).encode())

@@ -32,7 +32,7 @@ class OutputBudget:
             return kind in ("status", "clear_output")
         if kind == "error":
             content["evalue"] = str(content["evalue"])[:_ERROR_TEXT]
-            content["traceback"] = ["\n".join(content["traceback"])[-_ERROR_TEXT:]]
+            content["traceback"] = []
             if cell not in self._failed:  # that a cell failed is never cut
                 self._failed.add(cell)
                 return True

@@ -1,12 +1,12 @@
 """The packages that code asks for, and which of them this machine lacks."""
 
 import re
-import subprocess
 from collections.abc import Collection
 from pathlib import Path
 
 from grader.document.code import without_text
 from grader.document.model import CodeLanguage
+from grader.execution import r_kernel
 from grader.execution.environment import ask
 
 _PYTHON_IMPORT = re.compile(
@@ -22,7 +22,6 @@ _FIND_IN_PYTHON = """
 from importlib.util import find_spec
 print(*(name for name in sys.argv[1:] if name not in sys.modules and not find_spec(name)))
 """
-_FIND_IN_R = "cat(setdiff(commandArgs(TRUE), .packages(all.available = TRUE)))"
 
 
 def imported_by(code: str, language: CodeLanguage) -> set[str]:
@@ -41,4 +40,4 @@ def missing_in_python(names: Collection[str], python: Path) -> list[str]:
 
 
 def missing_in_r(names: Collection[str]) -> list[str]:
-    return subprocess.check_output(["Rscript", "-e", _FIND_IN_R, *sorted(names)], text=True).split()
+    return sorted(set(names) - set(r_kernel.packages()))

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import asdict
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -45,7 +44,7 @@ class Runner:
         self._reuse, self._confine = reuse, confine
         self._python = (python or Path(sys.executable)).absolute()  # resolving would leave its environment
         self._hidden = [BUNDLED_COURSE, environment.PACKAGE, *hidden, *([store] if store else [])]
-        self._started: tuple[Launcher, Path] | None = None
+        self._started: dict[str, tuple[Launcher, Path]] = {}
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
@@ -55,7 +54,7 @@ class Runner:
         self.close()
 
     def close(self) -> None:
-        self._started = None
+        self._started.clear()
         self._cleanup.close()
 
     def stored(self, job: Job) -> Run | None:
@@ -78,7 +77,7 @@ class Runner:
         from grader.execution.launch import StartError
 
         key = self._key(job) if self._store else ""
-        launcher, folder = self._launcher()
+        launcher, folder = self._launcher(job.language)
         try:
             with scratch_for(job, folder) as scratch:
                 launcher.prepare(self._request(job, scratch))
@@ -91,25 +90,30 @@ class Runner:
             self.close()
             last_line = str(error).strip().rpartition("\n")[2]
             return Run(unavailable=say("execution.no_kernel", reason=last_line or "-"))
-        if self._store and outcome.repeatable:
+        if not outcome.repeatable:
+            self.close()  # whatever killed the kernel may have killed its parent
+        elif self._store:
             self._store.save(key, outcome.run, job.limits, outcome.used)
         return outcome.run
 
-    def _launcher(self) -> tuple["Launcher", Path]:
+    def _launcher(self, language: str) -> tuple["Launcher", Path]:
+        """One for each language, so that R's locale and signal handlers never reach a Python kernel."""
         from grader.execution.launch import launcher_for
 
-        if not self._started:
+        if language not in self._started:
             folder = Path(self._cleanup.enter_context(private_folder()))
-            self._started = launcher_for(self._python, folder), folder
-            self._cleanup.callback(self._started[0].close)
-        return self._started
+            launcher = launcher_for(self._python, folder)
+            self._cleanup.callback(launcher.close)
+            self._started[language] = launcher, folder
+        return self._started[language]
 
     def _request(self, job: Job, scratch: Scratch) -> Request:
         is_r = job.language == "r"
         readable = r_kernel.readable_paths() if is_r else [environment.PROBE, environment.KERNEL]
         return Request(
             command=r_kernel.command(scratch.connection, scratch.settings) if is_r else [],
-            libraries=[] if is_r else used_by("\n".join(job.cells.values())),
+            embedded_r=r_kernel.embedding() if is_r else {},
+            libraries=(r_kernel.used_by if is_r else used_by)("\n".join(job.cells.values())),
             connection=str(scratch.connection),
             settings=str(scratch.settings),
             log=scratch.log.name,
@@ -125,16 +129,9 @@ class Runner:
     def _why_unavailable(self, job: Job) -> Message | None:
         if self._confine and (reason := why_unconfinable()):
             return reason
-        return self._why_no_r if job.language == "r" else None
+        return r_kernel.why_unavailable() if job.language == "r" else None
 
     def _key(self, job: Job) -> str:
-        kernel = self._r_fingerprint if job.language == "r" else environment.python_fingerprint(self._python)
+        is_r = job.language == "r"
+        kernel = r_kernel.fingerprint() if is_r else environment.python_fingerprint(self._python)
         return key_of(job, f"{kernel} {environment.own_fingerprint()} {self._confine}")
-
-    @cached_property
-    def _why_no_r(self) -> Message | None:
-        return r_kernel.why_unavailable()
-
-    @cached_property
-    def _r_fingerprint(self) -> str:
-        return r_kernel.fingerprint()

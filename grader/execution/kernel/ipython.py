@@ -8,10 +8,11 @@ import sys
 import tempfile
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import zmq
-from ipykernel import iostream
+from ipykernel import iostream, ipkernel
 from ipykernel.compiler import XCachingCompiler
 from ipykernel.kernelapp import IPKernelApp
 from ipykernel.zmqshell import ZMQInteractiveShell
@@ -32,7 +33,7 @@ class _ConfiguredOnce(BaseIPythonApplication):
         pass
 
 
-class _App(IPKernelApp, _ConfiguredOnce):  # type: ignore[misc]
+class _App(IPKernelApp, _ConfiguredOnce):
     """Leaves out what serves only a person at a front end."""
 
     def init_heartbeat(self) -> None:
@@ -44,6 +45,15 @@ class _App(IPKernelApp, _ConfiguredOnce):  # type: ignore[misc]
     def log_connection_info(self) -> None:
         pass
 
+    def init_pdb(self) -> None:
+        pass
+
+    def init_kernel(self) -> None:
+        # For its debugger, the kernel would visit every loaded module, and so copy much of the parent.
+        ipkernel.sys = SimpleNamespace(**{**vars(sys), "modules": {}})  # type: ignore[attr-defined, assignment]
+        super().init_kernel()  # type: ignore[no-untyped-call]
+        ipkernel.sys = sys  # type: ignore[attr-defined]
+
     def init_iopub(self, context: Any) -> None:
         context.setsockopt(zmq.SNDHWM, 0)  # never drop output because the grader is slow to read it
         super().init_iopub(context)  # type: ignore[no-untyped-call]
@@ -53,20 +63,23 @@ class _App(IPKernelApp, _ConfiguredOnce):  # type: ignore[misc]
 def _app() -> Any:
     """All of a kernel that has no thread and no socket, and so survives a fork."""
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # slow to import, and of no use here
-    importlib.import_module("ipykernel.debugger")
-    iostream.IOPubThread._setup_pipe_in = _no_pipe  # type: ignore[method-assign, assignment]
+    for module in ("ipykernel.debugger", "tornado.platform.asyncio"):
+        importlib.import_module(module)
+    iostream.IOPubThread._setup_pipe_in = _no_pipe  # type: ignore[method-assign]
     config = Config()
     config.HistoryManager.enabled = False
+    config.InteractiveShell.xmode = "Minimal"  # only an error's name and text are kept
     config.Kernel._execute_sleep = 0.0
-    app = _App.instance(config=config)
-    BaseIPythonApplication.initialize(app, [])
+    app: Any = _App.instance(config=config)
+    BaseIPythonApplication.initialize(app, [])  # type: ignore[no-untyped-call]
     shell: Any = ZMQInteractiveShell.instance(
         parent=app, profile_dir=app.profile_dir, compiler_class=XCachingCompiler
     )
     shell.ask_exit = lambda: None  # `exit()` would end the kernel some cells later, by the clock
     shell.db = {}  # IPython keeps `%cd`'s history in the parent's profile, which a kernel cannot write
     app.shell = shell
-    getattr(_probe, "preload", lambda: 0)()
+    app.init_extensions()
+    _probe.preload()
     return app
 
 
@@ -93,9 +106,7 @@ def run(request: Request) -> None:
     app.shell.kernel = app.shell.parent = app.kernel
     _shorten_huge_messages(app.session, int(request["limits"]["output_mb"] * 2**20))
     subprocesses.adapt(confined=request["landlock"] > 0)
-    getattr(_probe, "attach", lambda *_: 0)(
-        app.shell, json.loads(Path(request["settings"]).read_text(encoding="utf-8"))
-    )
+    _probe.attach(app.shell, json.loads(Path(request["settings"]).read_text(encoding="utf-8")))
     app.start()
 
 

@@ -28,6 +28,7 @@ def _draw_a_figure() -> None:
     """Without pyplot, whose choice of a backend must be left to the kernel."""
     from matplotlib.figure import Figure
 
+    importlib.import_module("IPython.core.pylabtools")
     figure = Figure()
     axes = figure.subplots()
     axes.plot([0, 1], label="a")
@@ -36,9 +37,18 @@ def _draw_a_figure() -> None:
     figure.savefig(io.BytesIO(), format="png", bbox_inches="tight")
 
 
-def _find_thread_pools() -> None:
-    """scikit-learn searches every loaded library for them, once, in its first kNN or k-means."""
-    importlib.import_module("sklearn.utils.parallel")._get_threadpool_controller()
+def _fit_a_model() -> None:
+    """The first k-means or kNN searches every loaded library for thread pools."""
+    from sklearn.cluster import KMeans
+
+    KMeans(2, random_state=0).fit([[0.0], [1.0], [2.0]])
+
+
+def _fit_to_a_table() -> None:
+    import pandas as pd
+    from sklearn.preprocessing import StandardScaler
+
+    StandardScaler().fit(pd.DataFrame({"a": [0.0, 1.0]}))
 
 
 class _Library(NamedTuple):
@@ -56,10 +66,12 @@ _LIBRARIES = {
     "scipy": _Library("scipy", "stats cluster.hierarchy spatial.distance optimize"),
     "sklearn": _Library(
         "sklearn",
-        "cluster compose datasets decomposition ensemble linear_model metrics model_selection naive_bayes "
-        "neighbors neural_network pipeline preprocessing svm tree",
-        _find_thread_pools,
+        "cluster compose datasets decomposition ensemble inspection linear_model metrics model_selection "
+        "naive_bayes neighbors neural_network pipeline preprocessing svm tree",
+        _fit_a_model,
     ),
+    # scikit-learn reads data frames through it.
+    "narwhals": _Library(r"(?s)\A(?=.*sklearn).*(pandas|as_frame)", exercise=_fit_to_a_table),
     "joblib": _Library("joblib"),
     "seaborn": _Library("seaborn"),
     "statsmodels": _Library("statsmodels", "api formula.api stats.outliers_influence"),

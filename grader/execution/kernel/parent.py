@@ -15,7 +15,7 @@ import traceback
 from contextlib import suppress
 from typing import NoReturn
 
-from . import sandbox
+from . import embedded_r, sandbox
 from .request import Request
 from .signals import Referee
 
@@ -51,7 +51,9 @@ def serve(folder: str) -> NoReturn:
 
 
 def _prepare(request: Request) -> None:
-    if not request["command"]:
+    if request["embedded_r"]:
+        embedded_r.warm_up(request)
+    elif not request["command"]:
         from . import ipython
 
         ipython.warm_up(request["libraries"])
@@ -70,11 +72,14 @@ def _become_kernel(request: Request, referee: Referee) -> NoReturn:
         os.environ.update(request["variables"])
         sandbox.enter(request)
         referee.submit()
-        if request["command"]:
+        if request["embedded_r"]:
+            embedded_r.run(request)
+        elif request["command"]:
             os.execvp(request["command"][0], request["command"])
-        from . import ipython
+        else:
+            from . import ipython
 
-        ipython.run(request)
+            ipython.run(request)
     except BaseException:
         traceback.print_exc(file=sys.__stderr__)
     finally:

@@ -5,6 +5,7 @@ from typing import TypedDict
 
 class Request(TypedDict):
     command: list[str]  # another language's kernel; empty for Python
+    embedded_r: dict[str, str]  # how a warm parent can hold R, which then takes the place of `command`
     libraries: list[str]  # to import before the fork
     connection: str  # Jupyter's connection file
     settings: str  # the probe's settings file

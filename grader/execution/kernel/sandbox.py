@@ -107,10 +107,12 @@ def _read_rules(readable: tuple[str, ...], hidden: tuple[str, ...]) -> list[tupl
     # Never a whole prefix, nor all of sys.path: either can be a project's folder, with its rubrics.
     prefixes = {"/", "/usr", "/usr/local", sys.prefix, sys.base_prefix}
     paths = [Path(prefix, name) for prefix in prefixes for name in _PROGRAM_FOLDERS]
-    paths += [Path(entry) for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
-    paths += map(Path, [*_SYSTEM.split(), f"{sys.prefix}/pyvenv.cfg", *readable])
+    sites = [Path(entry) for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
+    paths += [*sites, Path(sys.prefix, "pyvenv.cfg"), *map(Path, _SYSTEM.split()), *map(Path, readable)]
     roots = {Path(os.path.realpath(path)) for path in paths if os.access(path, os.F_OK)}
-    return [rule for root in sorted(roots) for rule in _rules_around(root, [Path(path) for path in hidden])]
+    copies = [(site / "grader").resolve() for site in sites]  # any installed grader carries references
+    secrets = [*map(Path, hidden), *(copy for copy in copies if copy.exists())]
+    return [rule for root in sorted(roots) for rule in _rules_around(root, secrets)]
 
 
 def _rules_around(path: Path, hidden: list[Path]) -> Iterator[tuple[str, int]]:

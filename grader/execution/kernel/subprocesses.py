@@ -28,7 +28,7 @@ def adapt(confined: bool) -> None:
         multiprocessing.context._default_context._default_context = multiprocessing.get_context("fork")  # type: ignore[attr-defined]
         multiprocessing.heap.Arena._dir_candidates = []  # type: ignore[attr-defined]
         _semaphore.SEM_VALUE_MAX = _multiprocessing.SemLock.SEM_VALUE_MAX  # type: ignore[attr-defined]
-        _multiprocessing.SemLock = _semaphore  # type: ignore[misc, assignment]
+        _multiprocessing.SemLock = _semaphore
 
 
 def _print_to_descriptors() -> None:
