@@ -134,3 +134,10 @@ def test_friedman_noise_is_standard_normal():
 def test_the_uci_iris_differs_in_two_flowers():
     differs = (read_table("iris.csv") != read_table("iris.uci.csv")).any(axis=1)
     assert list(np.flatnonzero(differs) + 1) == [35, 38]
+
+
+@pytest.mark.parametrize("module", [association, bagging, classification, regression])
+def test_stored_values_still_follow_from_the_shared_formulas(module):
+    """The stored hashes cover `reference/` only, so they miss a change to `grader.metrics`."""
+    stored = load_expected(BUNDLED_COURSE, module.__name__.removeprefix("reference.")).values
+    assert [value.numbers for value in module.solve()] == [approx(value.numbers) for value in stored]
