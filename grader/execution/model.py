@@ -26,6 +26,7 @@ class Job:
     limits: Limits = Limits()
     inline: frozenset[int] = frozenset()  # cells that are inline code: their value is printed as knitr would
     folder: str = ""  # where the code stands among `files`: its working directory, and the place of `data`
+    adapters: dict[str, Path] = field(default_factory=dict)  # the course's additions to the probe, by name
 
 
 @dataclass(frozen=True)

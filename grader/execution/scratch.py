@@ -74,6 +74,7 @@ def scratch_for(job: Job, parent: Path) -> Iterator[Scratch]:
                 "seed": _seed(job),
                 "own_files": _copy(job.files, root / "work"),
                 "course_files": _copy(job.data, cwd),
+                "adapters": _copy(job.adapters, root / "adapters"),
             }
             settings.write_text(json.dumps(probe_settings), encoding="utf-8")
             yield Scratch(root, cwd, home, settings, root / "connection.json", record, log)

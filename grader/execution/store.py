@@ -28,7 +28,8 @@ def file_digest(path: Path) -> str:
 
 
 def key_of(job: Job, environment: str) -> str:
-    files = [{name: file_digest(path) for name, path in group.items()} for group in (job.files, job.data)]
+    groups = (job.files, job.data, job.adapters)
+    files = [{name: file_digest(path) for name, path in group.items()} for group in groups]
     parts = [job.language, list(job.cells.items()), sorted(job.inline), job.folder, files, environment]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 

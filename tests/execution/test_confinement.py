@@ -41,12 +41,12 @@ def attempts(tmp_path_factory, monkeypatch):
         yield (
             [
                 f"open({marks})",
-                f"open({marks}, 'a')",
+                f"os.open({marks}, os.O_WRONLY)",
                 f"os.listdir({str(folder)!r})",
                 f"os.remove({marks})",
                 f"os.truncate({library}, 0)",
                 f"os.open({library}, os.O_RDONLY | os.O_TRUNC)",
-                f"open({str(folder / 'new')!r}, 'w')",
+                f"os.open({str(folder / 'new')!r}, os.O_CREAT)",
                 f"socket.socket().connect({tcp.getsockname()})",
                 f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {tcp.getsockname()})",
                 f"socket.socket(socket.AF_UNIX).connect({path})",

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import venv
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -54,6 +55,12 @@ def test_nothing_passes_from_one_submission_to_the_next(run, shown):
 def test_unseeded_work_repeats_and_differs_between_students(run, shown):
     draw = "import numpy, random; numpy.random.rand(), random.random(), list({'a', 'b', 'c', 'd'})"
     assert shown(run(draw)) == shown(run(draw)) != shown(run(draw + " # another student"))
+
+
+def test_a_courses_adapter_is_loaded_before_the_first_cell(runner, job, shown, tmp_path):
+    (tmp_path / "own.py").write_text("import json; json.adapted = True")
+    work = replace(job("import json; json.adapted"), adapters={"own.py": tmp_path / "own.py"})
+    assert shown(runner.run(work)) == "True"
 
 
 def test_blank_cells_and_exit_do_not_end_the_run(run, shown):

@@ -70,3 +70,9 @@ assert Runner(store=pathlib.Path({str(store)!r})).run(Job("python", {{1: "'light
 print([name for name in ("nbclient", "zmq", "numpy", "psutil") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_run_on_a_full_disk_is_neither_counted_nor_stored(keeper, job, monkeypatch):
+    monkeypatch.setattr("grader.execution.runner._FULL_DISK_BYTES", float("inf"))
+    assert keeper.run(job("'full'")).unavailable.key == "execution.disk_full"
+    assert keeper.stored(job("'full'")) is None
