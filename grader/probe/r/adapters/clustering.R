@@ -1,0 +1,101 @@
+# K-means, hierarchical clustering, DBSCAN, silhouettes and principal components.
+
+watch_fit("stats", "kmeans", keep = "x", function(call) {
+  model <- call$result
+  emit_fit(
+    "kmeans", "kmeans", list(x = call$given$x), settings = list(k = length(model$size), starts = call$frame$nstart),
+    clusters = model$cluster, stopped_at = model$iter
+  )
+})
+
+# The rows behind the latest distance matrices.
+MAX_DISTANCES <- 8
+distances <- list2env(list(latest = list()))
+
+note_distances <- function(call) {
+  entry <- list(distances = call$result, x = call$given$x)
+  distances$latest <- utils::head(c(list(entry), distances$latest), MAX_DISTANCES)
+}
+
+rows_behind <- function(x) {
+  if (!inherits(x, "dist")) return(x)
+  Find(function(entry) identical(entry$distances, x), distances$latest)$x
+}
+
+watch("stats", "dist", note_distances, keep = "x", from = "library")
+watch("cluster", "daisy", note_distances, keep = "x")
+
+report_hierarchy <- function(call, rows, linkage, steps = NULL) {
+  if (is.null(rows)) gap("models")
+  emit_fit("hierarchical", call$name, list(x = rows), call$result, list(linkage = linkage), steps)
+}
+
+watch_fit("stats", "hclust", keep = "d", function(call) {
+  linkage <- call$result$method
+  report_hierarchy(call, rows_behind(call$given$d), if (linkage == "ward.D2") "ward" else linkage)
+})
+
+# `stand` divides by the mean absolute deviation, which is not standardising.
+watch_fit("cluster", c("agnes", "diana"), keep = "x", function(call) {
+  steps <- if (isTRUE(variable(call$frame, "stand"))) "other"
+  report_hierarchy(call, rows_behind(call$given$x), call$result$method %||% "divisive", steps)
+})
+
+watch_fit("stats", "cutree", keep = "tree", function(call) {
+  tree <- fit_of(call$given$tree)
+  for (clusters in columns_of(call$result)) {
+    settings <- c(tree$settings, k = length(unique(clusters)))
+    emit_fit("hierarchical", "cutree", tree$data, NULL, settings, tree$steps, clusters = clusters)
+  }
+})
+
+# It cuts the tree only to draw its boxes.
+watch("stats", "rect.hclust")
+
+watch_fit("cluster", c("pam", "clara", "fanny"), keep = "x", function(call) {
+  if (!is.list(call$result)) return()
+  clusters <- call$result$clustering
+  data <- list(x = rows_behind(call$given$x))
+  emit_fit("other", call$name, data, settings = list(k = length(unique(clusters))), clusters = clusters)
+})
+
+# It clusters random data, for comparison.
+watch("cluster", "clusGap", sealed = TRUE)
+
+for (package in c("dbscan", "fpc")) {
+  watch_fit(package, "dbscan", keep = c("x", "data"), function(call) {
+    model <- call$result
+    emit_fit(
+      "dbscan", "dbscan", list(x = rows_behind(call$given[[1]])),
+      settings = list(radius = model$eps, min_points = model$minPts %||% model$MinPts),
+      clusters = model$cluster - 1
+    )
+  })
+}
+
+watch("cluster", "silhouette.default", keep = c("x", "dist"), function(call) {
+  if (!is.matrix(call$result)) return()
+  emit_metric("silhouette", rows_behind(call$given$dist), call$result[, "cluster"], mean(call$result[, "sil_width"]))
+})
+
+report_components <- function(call, standardised) {
+  variances <- call$result$sdev^2
+  emit_fit(
+    "pca", sub("[.].*", "", call$name), training_data(call), call$result,
+    list(components = ncol(call$result$rotation %||% call$result$loadings)),
+    steps = if (standardised) "standardise", variances = variances / sum(variances)
+  )
+}
+
+watch_fit("stats", c("prcomp.default", "prcomp.formula"), keep = "x", function(call) {
+  report_components(call, !isFALSE(call$result$scale))
+})
+
+watch_fit("stats", c("princomp.default", "princomp.formula"), keep = "x", function(call) {
+  if (!is.null(call$result$scores)) report_components(call, any(call$result$scale != 1))
+})
+
+watch_fit("FactoMineR", "PCA", keep = "X", function(call) {
+  steps <- if (call$result$call$scale.unit) "standardise"
+  emit_fit("pca", "PCA", list(x = call$result$call$X), steps = steps, variances = call$result$eig[, 2] / 100)
+})

@@ -1,0 +1,49 @@
+# Data sets, generators and the readers and writers of files.
+
+watch_reader <- function(package, names, arguments = character()) {
+  watch(package, names, report_data, missed = "values")
+  if (length(arguments)) redirect(package, names, arguments)
+}
+
+watch_reader("utils", c("read.table", "read.csv", "read.csv2", "read.delim", "read.delim2"))
+watch_reader("readr", c("read_csv", "read_csv2", "read_tsv", "read_delim", "read_table", "read_rds"), "file")
+watch_reader("vroom", "vroom", "file")
+watch_reader("readxl", c("read_excel", "read_xlsx", "read_xls"), "path")
+watch_reader("openxlsx", "read.xlsx", "xlsxFile")
+watch_reader("data.table", "fread", c("input", "file"))
+watch_reader("haven", c("read_sav", "read_spss", "read_dta"), "file")
+watch_reader("foreign", c("read.spss", "read.dta", "read.arff"), "file")
+watch_reader("rio", "import", "file")
+watch_reader("mlbench", c("mlbench.friedman1", "mlbench.friedman2", "mlbench.friedman3"))
+
+redirect("readxl", "excel_sheets", "path")
+redirect_writing("readr", c("write_csv", "write_csv2", "write_tsv", "write_delim", "write_rds"), "file")
+redirect_writing("data.table", "fwrite", "file")
+redirect_writing("writexl", "write_xlsx", "path")
+redirect_writing("openxlsx", c("write.xlsx", "saveWorkbook"), "file")
+redirect_writing("ggplot2", "ggsave", "filename")
+
+# A picture that did not come with the work is no reason to stop the cell.
+patch("knitr", "include_graphics", function(original, name) function(path, ...) invisible(path))
+
+watch("utils", "data", missed = "values", function(call) {
+  if (is.character(call$result)) emit_values("data", variables(call$frame$envir, call$result), "data")
+})
+
+# R's own data sets are used without any call, so each reports itself when it is first used.
+local({
+  attached <- as.environment("package:datasets")
+  stored <- getNamespaceInfo("datasets", "lazydata")
+  originals <- new.env()
+  lazyLoad(file.path(system.file("data", package = "datasets"), "Rdata"), originals)
+  first_use <- function(name) {
+    if (!record$busy) guarded("values", emit_values("data", mget(name, originals), "datasets"))
+    originals[[name]]
+  }
+  for (name in ls(stored)) {
+    for (place in c(attached, stored)) {
+      unlockBinding(name, place)
+      do.call(delayedAssign, list(name, call("first_use", name), environment(), place))
+    }
+  }
+})

@@ -1,0 +1,73 @@
+# ggplot2: the built data of each layer, a panel at a time.
+
+geom_kind <- function(geom) {
+  kinds <- c(
+    GeomAbline = "straight", GeomHline = "straight", GeomBar = "bars", GeomTile = "grid", GeomRaster = "grid",
+    GeomPoint = "points", GeomPath = "line", GeomSmooth = "line", GeomText = "text", GeomLabel = "text",
+    GeomTextRepel = "text", GeomLabelRepel = "text"
+  )
+  c(kinds[intersect(class(geom), names(kinds))], "other")[[1]]
+}
+
+bar_lengths <- function(rows) {
+  ends <- if (isTRUE(rows$flipped_aes[1])) rows[c("xmin", "xmax")] else rows[c("ymin", "ymax")]
+  ifelse(ends[[1]] < 0, -1, 1) * (ends[[2]] - ends[[1]])
+}
+
+# By now a tile's value has become a colour, so it is read again from the layer's own data.
+tile_values <- function(source, plot, count) {
+  fill <- source$computed_mapping$fill
+  values <- if (rlang::is_quosure(fill) && rlang::quo_is_symbol(fill)) {
+    rlang::eval_tidy(fill, source$layer_data(plot$data))
+  }
+  if (is.numeric(values) && length(values) == count) values else NA_real_
+}
+
+tile_table <- function(rows) {
+  tapply(rows$tile_value, list(-as.numeric(rows$y), as.numeric(rows$x)), sum, default = 0)
+}
+
+ggplot_layers <- function(kind, rows) {
+  xy <- function(rows) layer(kind, as.numeric(rows[["x"]]), as.numeric(rows[["y"]]))
+  switch(kind,
+    points = list(xy(rows)),
+    line = lapply(utils::head(split(rows, rows$group), MAX_LAYERS), xy),
+    straight = {
+      lines <- unique(cbind(rows[["intercept"]] %||% rows$yintercept, rows$slope %||% 0))
+      lapply(seq_len(min(nrow(lines), MAX_LAYERS)), function(row) layer(kind, line = lines[row, ]))
+    },
+    bars = list(layer(kind, y = bar_lengths(rows))),
+    grid = list(if (anyNA(rows$tile_value)) layer("other") else layer(kind, y = unname(tile_table(rows)))),
+    other = list(layer(kind))
+  )
+}
+
+legend_text <- function(plot) {
+  lapply(plot$scales$non_position_scales()$scales, function(scale) if (scale$is_discrete()) unlist(scale$get_labels()))
+}
+
+report_ggplot <- function(built) {
+  plot <- built$plot
+  kinds <- vapply(plot$layers, function(source) geom_kind(source$geom), "")
+  tables <- built$data
+  for (at in which(kinds == "grid")) tables[[at]]$tile_value <- tile_values(plot$layers[[at]], plot, nrow(tables[[at]]))
+  panels <- built$layout$layout
+  facets <- setdiff(names(panels), c("PANEL", "ROW", "COL", "SCALE_X", "SCALE_Y", "COORD"))
+  titles <- lapply(c("title", "subtitle", "x", "y", "colour", "fill", "caption"), function(name) plot$labels[[name]])
+  text <- c(titles, legend_text(plot))
+  for (panel in seq_len(nrow(panels))) {
+    rows <- lapply(tables, function(table) table[table$PANEL == panels$PANEL[panel], , drop = FALSE])
+    drawn <- vapply(rows, nrow, 0L) > 0
+    emit_panel(
+      unlist(Map(ggplot_layers, kinds[drawn], rows[drawn]), recursive = FALSE),
+      c(text, as.list(panels[panel, facets, drop = FALSE])),
+      lapply(rows[kinds == "text"], function(table) table$label)
+    )
+  }
+}
+
+# Watched so that the models which geom_smooth() fits are not taken for the student's.
+watch("ggplot2", "ggplot_build", missed = "plots", from = "library", decisive = FALSE)
+
+# Every plot that is printed, saved or arranged with others passes through here.
+watch_drawing("ggplot2", "ggplot_gtable", keep = "data", function(call) report_ggplot(call$given$data))

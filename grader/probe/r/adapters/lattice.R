@@ -1,0 +1,21 @@
+# lattice, which also draws caret's plots.
+
+lattice_layers <- function(plot, panel) {
+  x <- panel[["x"]]
+  y <- panel[["y"]]
+  if (!is.null(plot$panel.args.common[["z"]])) {
+    cells <- lapply(plot$panel.args.common[c("z", "y", "x")], `[`, panel$subscripts)
+    return(list(layer("grid", y = unname(tapply(cells$z, cells[-1], sum, default = 0)))))
+  }
+  if (is.numeric(x) && is.numeric(y)) {
+    joined <- any(c("l", "b", "o") %in% plot$panel.args.common$type)
+    return(list(layer(if (joined) "line" else "points", x, y)))
+  }
+  lengths <- Find(is.numeric, list(x, y))
+  list(if (is.factor(x) || is.factor(y)) layer("bars", y = lengths) else layer("other"))
+}
+
+watch_drawing("lattice", "plot.trellis", keep = "x", function(call) {
+  plot <- call$given$x
+  for (panel in plot$panel.args) emit_panel(lattice_layers(plot, panel), unclass(plot)[c("main", "xlab", "ylab")])
+})

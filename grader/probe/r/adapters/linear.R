@@ -1,0 +1,50 @@
+# lm, glm, and the discriminant analyses of MASS.
+
+linear_coefficients <- function(model) {
+  slopes <- stats::coef(model)
+  if (is.matrix(slopes)) return(NULL)
+  slopes[is.na(slopes)] <- 0
+  if (attr(model$terms, "intercept")) slopes else c(0, slopes)
+}
+
+glm_family <- function(model) {
+  family <- model[["family"]]
+  if (is.null(family) || (family$family == "gaussian" && family$link == "identity")) return("linear")
+  if (family$family %in% c("binomial", "quasibinomial")) "logistic" else "other"
+}
+
+watch_fit("stats", c("lm", "glm"), function(call) {
+  model <- call$result
+  if (!inherits(model, "lm")) return()  # method = "model.frame"
+  family <- glm_family(model)
+  emit_fit(
+    family, call$name, frame_data(call$frame$mf), model,
+    task = if (family == "logistic") "classification" else "regression",
+    coefficients = linear_coefficients(model), fitted = model$fitted.values
+  )
+})
+
+watch_predict("stats", c("predict.lm", "predict.glm"), function(call) {
+  if (call$frame$type == "terms") return()
+  model <- call$given$object
+  output <- if (is.list(call$result)) call$result$fit else call$result
+  if (identical(call$frame$type, "link") && glm_family(model) == "logistic") output <- model$family$linkinv(output)
+  if (!identical(colnames(output), c("fit", "lwr", "upr"))) return(report_prediction(call, output))
+  report_prediction(call, output[, "fit"])
+  if (call$frame$interval == "prediction") {
+    limits <- output[, c("lwr", "upr"), drop = FALSE]
+    emit_prediction(fit_of(model), "interval", call$given$newdata, limits, call, list(level = call$frame$level))
+  }
+})
+
+watch_fit("MASS", c("lda.formula", "qda.formula", "lda.default", "qda.default"), keep = c("x", "grouping"),
+  function(call) {
+    data <- training_data(call, y = "grouping")
+    emit_fit("other", sub("[.].*", "", call$name), data, call$result, task = "classification")
+  }
+)
+
+watch_predict("MASS", c("predict.lda", "predict.qda"), function(call) {
+  report_prediction(call, call$result$class)
+  report_prediction(call, call$result$posterior)
+})

@@ -1,0 +1,105 @@
+# Runs one cell, printing each value as knitr would.
+
+# From the global environment, so that the student's own print methods are found.
+print_value <- function(value) {
+  if (inherits(value, c("knit_asis", "kableExtra"))) return(cat(value, "\n", sep = "\n"))
+  if (inherits(value, "htmlwidget")) return(accommodate("viewer", class(value)[1]))
+  eval(if (isS4(value)) quote(methods::show(x)) else quote(base::print(x)), list(x = value), globalenv())
+}
+
+print_inline <- function(value) {
+  if (is.numeric(value)) value <- round(value, getOption("digits"))
+  cat(paste(as.character(value), collapse = ", "))
+}
+
+show_warning <- function(condition) {
+  if (getOption("warn") >= 2) return()
+  if (getOption("warn") >= 0) {
+    send_printed()
+    send_text("stderr", paste0("Warning: ", conditionMessage(condition), "\n"))
+    running$warnings <- c(utils::tail(running$warnings, 2), conditionMessage(condition))
+  }
+  tryInvokeRestart("muffleWarning")
+}
+
+show_message <- function(condition) {
+  send_printed()
+  send_text("stderr", paste(conditionMessage(condition), collapse = ""))
+  tryInvokeRestart("muffleMessage")
+}
+
+running <- list2env(list(warnings = character()))
+
+# The error that the statement raised, or NULL.
+run_statement <- function(code, show) {
+  capture_printing()
+  running$warnings <- character()
+  on.exit({
+    watched$calls <- list()
+    note_draws()
+    send_printed()
+    send_pages()
+  })
+  tryCatch(
+    withCallingHandlers(warning = show_warning, message = show_message, {
+      result <- withVisible(eval(code, globalenv()))
+      if (result$visible) show(result$value)
+      NULL
+    }),
+    error = identity
+  )
+}
+
+# In a script, abline() may be a cell away from its plot, whose device has been closed since.
+wants_last_plot <- function(error) {
+  !is.null(console$last_plot) && grepl("plot.new has not been called yet", conditionMessage(error), fixed = TRUE)
+}
+
+# R gives the cause of "cannot open the connection" only in a warning.
+error_text <- function(error) {
+  call <- conditionCall(error)
+  place <- if (is.call(call) && !identical(call, quote(eval(code, globalenv())))) {
+    paste0(" in ", deparse(call, width.cutoff = 100, nlines = 1))
+  }
+  causes <- if (grepl("cannot open|cannot read", conditionMessage(error))) running$warnings
+  paste(c(paste0("Error", place, ": ", conditionMessage(error)), causes), collapse = "\n")
+}
+
+is_missing_library <- function(code, error) {
+  inherits(error, "packageNotFoundError") && any(c("library", "require") %in% all.names(code))
+}
+
+# The text of the cell's first error, or NULL. A package that this machine lacks is an error, but the
+# rest of the cell still runs: most of the work seldom needs it.
+run_statements <- function(statements, show) {
+  failure <- NULL
+  for (code in as.list(statements)) {
+    if (is_install(code)) code <- as.call(list(skipped("install", deparse(code[[1]]))))
+    code <- guarded("values", instrumented(code)) %||% code
+    error <- run_statement(code, show)
+    if (!is.null(error) && wants_last_plot(error)) {
+      guarded("plots", grDevices::replayPlot(console$last_plot))
+      error <- run_statement(code, show)
+    }
+    if (is.null(error)) next
+    if (inherits(error, "quit")) break
+    failure <- failure %||% error_text(error)
+    if (!is_missing_library(code, error)) break
+  }
+  failure
+}
+
+run_cell <- function(source, inline) {
+  on.exit({
+    guarded("plots", close_devices())
+    guarded("plots", report_panel())
+    guarded("values", report_globals())
+    guarded("values", flush_record())
+  })
+  statements <- tryCatch(parse(text = source, keep.source = TRUE), error = identity)
+  if (inherits(statements, "error")) return(paste("Error:", conditionMessage(statements)))
+  run_statements(statements, if (inline) print_inline else print_value)
+}
+
+# quit() ends its cell, not the kernel.
+student_stand_ins$quit <- student_stand_ins$q <- function(...) stop(errorCondition("quit", class = "quit"))

@@ -1,0 +1,120 @@
+# Finds files by their name when the path or address belongs to another machine.
+
+DATA_ENDINGS <- "[.](csv|tsv|txt|data?|xlsx?|rds|rdata|rda|sav|dta|arff|json)$"
+
+files <- list2env(list(own_file = character(), course_file = character(), folder = ""))
+
+is_address <- function(path) grepl("^(https?|ftps?)://", path, ignore.case = TRUE)
+
+path_parts <- function(path) {
+  if (is_address(path)) path <- utils::URLdecode(sub("[?#].*", "", path))
+  strsplit(valid_text(path), "[/\\\\]+")[[1]]
+}
+
+file_name <- function(path) utils::tail(c("", path_parts(path)), 1)
+
+is_path <- function(x) is.character(x) && length(x) == 1 && !is.na(x) && nzchar(x) && !grepl("\n", x, useBytes = TRUE)
+
+# How many parts two paths share at their ends.
+shared_ending <- function(path, other) {
+  parts <- lapply(list(path, other), function(one) rev(tolower(path_parts(one))))
+  compared <- seq_len(min(lengths(parts)))
+  sum(cumprod(parts[[1]][compared] == parts[[2]][compared]))
+}
+
+use_file <- function(kind, asked, path) {
+  accommodate(kind, asked, basename(path))
+  path
+}
+
+# The file to read in place of `path`, which is `path` itself if it exists or nothing has its name.
+to_read <- function(path) {
+  if (!is_path(path) || file.exists(path)) return(path)
+  for (kind in c("own_file", "course_file")) {
+    shared <- vapply(files[[kind]], shared_ending, 0, path)
+    if (any(shared > 0)) return(use_file(kind, path, files[[kind]][which.max(shared)]))
+  }
+  written <- file.path(files$folder, file_name(path))
+  if (utils::file_test("-f", written)) use_file("own_file", path, written) else path
+}
+
+# What is saved to a folder that is not here goes to the working folder.
+to_write <- function(path) {
+  if (!is_path(path) || startsWith(path, "/dev/") || startsWith(path, "|")) return(path)
+  if (!grepl("\\\\", path) && dir.exists(dirname(path)) && is_ours(dirname(path))) return(path)
+  accommodate("folder", path, file_name(path))
+  file.path(files$folder, file_name(path))
+}
+
+is_ours <- function(folder) {
+  roots <- normalizePath(c(files$folder, tempdir()), mustWork = FALSE)
+  any(startsWith(paste0(normalizePath(folder, mustWork = FALSE), "/"), paste0(roots, "/")))
+}
+
+# Passes each of the `arguments` that was given through `resolve`.
+redirect <- function(package, names, arguments, resolve = function(path, frame) to_read(path)) {
+  intercept(package, names, function(frame) {
+    if (record$busy) return()
+    for (name in intersect(arguments, names(frame))) {
+      if (is_missing(name, frame)) next
+      path <- get(name, frame)
+      used <- if (is_path(path)) guarded("values", resolve(path, frame))
+      if (!is.null(used) && !identical(used, path)) assign(name, used, frame)
+    }
+  })
+}
+
+redirect_writing <- function(package, names, arguments) {
+  redirect(package, names, arguments, function(path, frame) to_write(path))
+}
+
+# Base R reads and writes through these connections: read.csv, scan, source, load, readRDS, save, ...
+redirect("base", c("file", "gzfile", "bzfile", "xzfile", "unz"), "description", function(path, frame) {
+  if (grepl("^[wa]", frame$open)) to_write(path) else to_read(path)
+})
+redirect("base", c("source", "load"), "file")
+redirect("utils", "unzip", "zipfile")
+redirect_writing("base", "save.image", "file")
+redirect_writing("grDevices", c("png", "jpeg", "tiff", "bmp", "svg", "pdf"), c("filename", "file"))
+
+patch("base", "url", function(original, name) {
+  function(description, open = "", ...) {
+    path <- to_read(description)
+    if (identical(path, description)) original(description, open, ...) else file(path, open)
+  }
+})
+
+patch("utils", "download.file", function(original, name) {
+  function(url, destfile, ...) {
+    path <- to_read(url)
+    if (identical(path, url)) path <- to_read(destfile)
+    if (!file.exists(path)) stop("cannot open URL '", url, "'")
+    content <- readBin(path, "raw", file.size(path))
+    writeBin(content, destfile)
+    invisible(0L)
+  }
+})
+
+# A folder that came with the work is entered; any other is skipped.
+intercept("base", "setwd", function(frame) {
+  if (!called_by_student(frame)) return()
+  asked <- tryCatch(frame$dir, error = function(condition) "")  # often RStudio's answer, and RStudio is not here
+  if (is_path(asked) && dir.exists(asked) && is_ours(asked)) return()
+  accommodate("folder", asked)
+  frame$dir <- getwd()
+})
+
+# The choice is known only where there is one data file to choose.
+stand_in("base", "file.choose", function(new = FALSE) {
+  for (kind in c("own_file", "course_file")) {
+    tables <- grep(DATA_ENDINGS, files[[kind]], ignore.case = TRUE, value = TRUE)
+    if (length(tables) == 1) return(use_file(kind, "file.choose()", tables))
+    if (length(tables) > 1) break
+  }
+  stop("file.choose() needs a person to choose the file", call. = FALSE)
+})
+
+# `if (!file.exists(path)) stop(...)` must agree with the reading that follows. Packages call file.exists()
+# all the time, so only the student's calls come here.
+student_stand_ins <- attach(NULL, name = "stand-ins")
+student_stand_ins$file.exists <- function(...) file.exists(vapply(c(...), to_read, "", USE.NAMES = FALSE))

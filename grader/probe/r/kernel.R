@@ -1,0 +1,39 @@
+# IRkernel speaks the Jupyter protocol. Its way of running a cell is replaced by cell.R, which draws each
+# plot once and builds no HTML, LaTeX or Markdown form of a value.
+
+serve <- function(connection_file, settings_file) {
+  tempdir(check = TRUE)
+  settings <- jsonlite::read_json(settings_file, simplifyVector = TRUE)
+  record$path <- settings$record
+  files$folder <- getwd()
+  files$own_file <- normalizePath(as.character(settings$own_files), mustWork = FALSE)
+  files$course_file <- normalizePath(as.character(settings$course_files), mustWork = FALSE)
+
+  kernel <- asNamespace("IRkernel")$Kernel$new(connection_file = connection_file)
+  assign("execute", cell_executor(kernel, settings), as.environment(kernel$executor))
+  for (position in which(search() == "jupyter:irkernel")) rebind(as.environment(position), "View", utils::View)
+  options(
+    device = open_device, jupyter.base_display_func = display, jupyter.clear_output_func = function(...) NULL,
+    crayon.enabled = FALSE, cli.num_colors = 1, keep.source = TRUE, try.outFile = "",
+    browser = function(...) NULL, knitr.table.format = "pipe"
+  )
+  start_randomness(settings$seed)
+  kernel$run()
+}
+
+cell_executor <- function(kernel, settings) {
+  count <- 0L
+  function(request) {
+    count <<- count + 1L
+    record$cell <- if (count <= length(settings$cells)) settings$cells[[count]] else 0L
+    console$send <- function(type, content) kernel$send_response(type, request, "iopub", content)
+    failure <- run_cell(request$content$code, record$cell %in% settings$inline)
+    reply <- list(status = "ok")
+    if (!is.null(failure)) {
+      error <- list(ename = "ERROR", evalue = valid_text(failure), traceback = list())
+      console$send("error", error)
+      reply <- c(status = "error", error)
+    }
+    kernel$send_response("execute_reply", request, "shell", c(reply, execution_count = count))
+  }
+}

@@ -1,0 +1,112 @@
+# The record that grader/evidence/events.py specifies: its lines, its arrays and its budget.
+
+MAX_RECORD_BYTES <- 48e6
+MAX_ARRAY_CELLS <- 1e6
+
+record <- list2env(list(path = NULL, cell = 0L, lines = list(), bytes = 0, last_id = 0L, busy = FALSE))
+sent_arrays <- new.env()
+sent_once <- new.env()
+
+`%||%` <- function(value, otherwise) if (is.null(value)) otherwise else value
+
+next_id <- function() record$last_id <- record$last_id + 1L
+
+write_line <- function(fields) {
+  line <- to_json(fields)
+  record$bytes <- record$bytes + nchar(line, "bytes")
+  record$lines[[length(record$lines) + 1L]] <- line
+  if (length(record$lines) >= 200) flush_record()
+}
+
+# The file is opened anew each time, since students call closeAllConnections().
+flush_record <- function() {
+  if (!length(record$lines)) return()
+  connection <- file(record$path, "ab")
+  on.exit(close(connection))
+  writeLines(unlist(record$lines), connection, useBytes = TRUE)
+  record$lines <- list()
+}
+
+# The dots come first so that a field's name is never taken for an abbreviation of `event`.
+emit <- function(..., event) {
+  if (record$bytes > MAX_RECORD_BYTES) stop("the record is full")
+  write_line(list(event = event, cell = record$cell, ...))
+}
+
+emit_once_a_cell <- function(..., event) {
+  fields <- list(event = event, cell = record$cell, ...)
+  key <- rlang::hash(fields)
+  if (is.null(sent_once[[key]])) write_line(fields)
+  sent_once[[key]] <- TRUE
+}
+
+gap <- function(missed) emit_once_a_cell(event = "gap", missed = missed)
+
+accommodate <- function(kind, asked = "", used = "") {
+  emit_once_a_cell(event = "accommodation", kind = kind, asked = toString(asked), used = used)
+}
+
+# Runs the probe's own work unseen: it is not watched, says nothing, and a failure is a gap.
+guarded <- function(missed, work) {
+  was_busy <- record$busy
+  record$busy <- TRUE
+  on.exit(record$busy <- was_busy)
+  tryCatch(
+    withCallingHandlers(
+      keeping_random_state(work),
+      warning = function(condition) invokeRestart("muffleWarning"),
+      message = function(condition) invokeRestart("muffleMessage")
+    ),
+    error = function(condition) {
+      if (isTRUE(getOption("probe.debug"))) cat("Probe failure:", as.character(condition))
+      gap(missed)
+      NULL
+    }
+  )
+}
+
+is_column <- function(x) is.numeric(x) || is.logical(x) || is.factor(x) || is.character(x)
+
+# A vector, matrix or data frame as a list of plain columns. Columns of lists or dates are left out.
+columns_of <- function(x) {
+  if (is.data.frame(x)) {
+    x <- unclass(x)[vapply(x, is_column, NA)]
+    pieces <- lapply(x, function(column) unname(columns_of(column)))
+    return(unlist(pieces, recursive = FALSE))
+  }
+  if (!is_column(x) || length(dim(x)) > 2) return(NULL)
+  if (length(dim(x)) < 2) return(list(x))
+  x <- unclass(x)
+  structure(lapply(seq_len(ncol(x)), function(column) x[, column]), names = colnames(x))
+}
+
+cells_in <- function(x) if (is.data.frame(x)) prod(dim(x)) else length(x)
+
+# Sends `x` unless it was sent before. NULL for what is empty or is no table.
+array_id <- function(x) {
+  if (!(is.data.frame(x) || is_column(x)) || !cells_in(x)) return(NULL)
+  if (cells_in(x) > MAX_ARRAY_CELLS || record$bytes > MAX_RECORD_BYTES) stop("too large to send")
+  columns <- columns_of(x)
+  if (!length(columns)) return(NULL)
+  columns <- lapply(columns, function(column) if (is.character(column)) factor(column) else column)
+  labels <- structure(lapply(columns, levels), names = seq_along(columns) - 1L)
+  labels <- lapply(labels[lengths(labels) > 0], I)
+  numbers <- lapply(columns, function(column) as.double(unclass(column)) - is.factor(column))
+  bytes <- writeBin(unlist(numbers, use.names = FALSE), raw(), endian = "little")
+  key <- rlang::hash(list(bytes, length(columns), names(columns), labels))
+  if (is.null(sent_arrays[[key]])) {
+    sent_arrays[[key]] <- next_id()
+    write_line(list(
+      event = "array", id = sent_arrays[[key]], rows = length(numbers[[1]]), width = length(numbers),
+      data = base64enc::base64encode(bytes), columns = I(as.character(names(columns))),
+      levels = if (length(labels)) labels
+    ))
+  }
+  sent_arrays[[key]]
+}
+
+# For a field that is a list of numbers, however many there are.
+numbers <- function(x) if (length(x)) I(as.double(unlist(x, use.names = FALSE)))
+
+# For a field that is an object: an empty list would be written as an array.
+object <- function(fields) if (length(fields <- fields[lengths(fields) > 0])) fields
