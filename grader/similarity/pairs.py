@@ -1,5 +1,7 @@
 """The pairs of a class that are unusually alike."""
 
+import math
+import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,10 +18,10 @@ from grader.similarity.shingles import RUN, Hashes, runs_of
 
 MAX_PAIRS = 100
 MAX_PARTNERS = 5  # of one submission, so that one large ring does not fill the list
-# A pair is listed from FLOOR up if it is also MARGIN above the class's usual nearest neighbour,
+# A pair is listed from FLOOR up if it is also MARGIN above what is usual in the class,
 # and from SURE up whatever the rest of the class is like.
-FLOOR, MARGIN, SURE = 0.45, 0.2, 0.85
-DOUBT = {"code": 40.0, "wording": 25.0, "prose": 20.0}
+FLOOR, MARGIN, SURE = 0.45, 0.25, 0.9
+ENOUGH = {"code": 80.0, "wording": 40.0, "prose": 40.0}  # uncommon runs; fewer say too little
 TRUST = {"code": 1.0, "wording": 0.5, "prose": 1.0}
 WORTH_MENTIONING = 0.2
 
@@ -30,7 +32,7 @@ class _Match:
     other: int
     score: float
     shares: dict[str, float]
-    coincidences: list[Message]
+    coincidences: list[tuple[float, Message]]
 
 
 def similar_pairs(
@@ -46,7 +48,7 @@ def similar_pairs(
     prints = [fingerprints[source] for source in sources]
     overlaps = {
         channel: Overlap(
-            [_hashes(each, channel) for each in prints], _hashes(handout, channel), DOUBT[channel]
+            [_hashes(each, channel) for each in prints], _hashes(handout, channel), ENOUGH[channel]
         )
         for channel in RUN
     }
@@ -65,7 +67,7 @@ def similar_pairs(
             score=round(match.score, 3),
             code=round(match.shares["code"], 3),
             prose=round(match.shares["prose"], 3),
-            reasons=(*_described(match.shares), *match.coincidences),
+            reasons=(*_described(match.shares), *(message for _, message in match.coincidences)),
             passages=tuple(passages(prints[one].pieces, prints[other].pieces, places)),
         )
 
@@ -80,33 +82,36 @@ def _nearest(
     prints: Sequence[Fingerprint], handout: Fingerprint, overlaps: Mapping[str, Overlap]
 ) -> Iterator[list[_Match]]:
     """Each submission's closest others. Every kind of evidence takes its part of what doubt is left."""
-    found: dict[int, list[tuple[int, float, Message]]] = defaultdict(list)
+    found: dict[int, dict[int, list[tuple[float, Message]]]] = defaultdict(lambda: defaultdict(list))
     for one, other, weight, message in coincidences(prints, handout):
-        found[one].append((other, weight, message))
-        found[other].append((one, weight, message))
-    for one in range(len(prints)):
-        shares = {channel: overlap.shares(one) for channel, overlap in overlaps.items()}
-        doubt = np.prod([1 - TRUST[channel] * share for channel, share in shares.items()], axis=0)
-        for other, weight, _ in found[one]:
-            doubt[other] *= 1 - weight
-        doubt[one] = np.inf
-        yield [
-            _Match(
-                min(one, other),
-                max(one, other),
-                float(1 - doubt[other]),
-                {channel: float(share[other]) for channel, share in shares.items()},
-                [message for partner, _, message in found[one] if partner == other],
-            )
-            for other in np.argsort(doubt, kind="stable")[: min(MAX_PARTNERS, len(prints) - 1)].tolist()
+        found[one][other].append((weight, message))
+        found[other][one].append((weight, message))
+
+    def match(one: int, other: int) -> _Match:
+        shares = {channel: overlap.share(one, other) for channel, overlap in overlaps.items()}
+        chances = found[one].get(other, [])
+        weights = [TRUST[channel] * share for channel, share in shares.items()] + [
+            each for each, _ in chances
         ]
+        score = 1 - math.prod(1 - weight for weight in weights)
+        return _Match(one, other, score, shares, chances)
+
+    for one in range(len(prints)):
+        others = {*found[one], *(other for overlap in overlaps.values() for other in overlap.candidates(one))}
+        matches = [match(min(one, other), max(one, other)) for other in sorted(others)]
+        yield sorted(matches, key=lambda each: -each.score)[:MAX_PARTNERS]
 
 
 def _standing_out(nearest: list[list[_Match]]) -> list[_Match]:
-    # The lower quartile, so that the bar stays that of honest work even if half the class copied.
-    usual = float(np.quantile([matches[0].score for matches in nearest], 0.25)) if len(nearest) > 3 else 0
+    # The second nearest, so that the bar stays that of honest work even if everyone copied in pairs.
+    usual = statistics.median(matches[1].score if len(matches) > 1 else 0 for matches in nearest)
     bar = min(SURE, max(FLOOR, usual + MARGIN))
-    listed = {(each.one, each.other): each for matches in nearest for each in matches if each.score >= bar}
+    listed = {
+        (each.one, each.other): each
+        for matches in nearest
+        for each in matches
+        if each.score >= bar or any(weight >= FLOOR for weight, _ in each.coincidences)
+    }
     return sorted(listed.values(), key=lambda each: (-each.score, each.one, each.other))[:MAX_PAIRS]
 
 
