@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import UserError
-from grader.intake import names
+from grader.intake import lms, names
 from grader.intake.contents import submission_of
 from grader.intake.kinds import is_litter, kind_by_name
 from grader.intake.layout import Context, HandIn, Layout
@@ -34,6 +34,8 @@ def collect(
     layout = Layout(assignments, people.identify)
     context = Context(names.assignment_named(path.parent.name, assignments))
     root = reader.read(path)
+    if lms.labels([root.name]):  # one student's part of an export
+        root = Folder("", "", (replace(root, source=root.name),))
     hand_ins = (
         layout.hand_ins(root, context) if isinstance(root, Folder) else [_alone(root, path, context, skipped)]
     )

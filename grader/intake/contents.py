@@ -16,6 +16,7 @@ from grader.language import Message, say
 
 MAX_SHARED = 20  # past this many loose data files, a student is offered those that their code names
 MAX_NOTE_WORDS = 150  # typed text that is longer is a report, not a covering note
+_FILE_NAME = re.compile(r"(?<![\w)-])[\w)-]+\.\w+")  # its last word
 
 
 def submission_of(owned: Owned) -> Submission:
@@ -53,8 +54,8 @@ def _nothing_to_grade(own: dict[str, File]) -> Message:
 def _offered(beside: Sequence[Entry], code: File | None) -> list[tuple[str, File]]:
     files = list(files_of(beside).items()) if code else []
     if code and len(files) > MAX_SHARED:
-        text = code.text().casefold()
-        return [(name, file) for name, file in files if file.name.casefold() in text]
+        named = set(_FILE_NAME.findall(code.text().casefold()))
+        return [(name, file) for name, file in files if named & set(_FILE_NAME.findall(name.casefold()))]
     return files
 
 

@@ -107,7 +107,7 @@ class Layout:
             context = replace(context, sections=(*context.sections, fold(folder.stem)))
         labels = _labels(folder)
         rest = [entry for entry in folder.entries if entry.name not in labels]
-        groups, folders, data = self._sort_out(rest)
+        groups, folders, data = self._sort_out(rest, may_be_one=not names.names_a_class(folder.stem))
         beside = (*beside, *data)
         yield from _of_lms(folder, labels, context, beside)
         for group in groups:
@@ -120,11 +120,13 @@ class Layout:
             else:
                 yield from self._of_student(inner, context, beside)
 
-    def _sort_out(self, entries: Sequence[Entry]) -> tuple[list[list[Entry]], list[Folder], list[Entry]]:
+    def _sort_out(
+        self, entries: Sequence[Entry], *, may_be_one: bool
+    ) -> tuple[list[list[Entry]], list[Folder], list[Entry]]:
         """A class's entries as groups of loose files, folders with work, and data for everyone."""
         helpers = [file for file in imported_scripts(entries) if not names.owner(file.stem)]
         work = [e for e in entries if e.holds_work and e not in helpers and not _is_class_material(e)]
-        groups = _grouped([entry for entry in work if isinstance(entry, File)])
+        groups = _grouped([entry for entry in work if isinstance(entry, File)], may_be_one)
         by_stem = {fold(entry.stem): group for group in groups for entry in group}
         folders, data = [], []
         sources = {entry.source for entry in work if isinstance(entry, File)}
@@ -140,7 +142,7 @@ class Layout:
                 by_stem[stem].append(entry)
             elif entry in helpers or _is_data(entry):
                 data.append(entry)
-                if names.owner(entry.stem) and (isinstance(entry, Folder) or entry.suffix == ".zip"):
+                if names.owner(entry.stem):
                     self.notes.append(say("intake.only_data", file=entry.source))
             elif isinstance(entry, Folder) and names.owner(entry.stem):
                 folders.append(entry)  # a student who handed in nothing that can be graded
@@ -233,25 +235,30 @@ def _is_data(entry: Entry) -> bool:
     )
 
 
-def _grouped(files: Sequence[File]) -> list[list[Entry]]:
+def _grouped(files: Sequence[File], may_be_one: bool) -> list[list[Entry]]:
     """`ani.ipynb` goes with `ani.pdf`, and with `Laporan Ani.pdf` when no other code is Ani's."""
+    if (
+        may_be_one
+        and sum(file.is_code for file in files) == 1
+        and not any(names.owner(f.stem) for f in files)
+    ):
+        return [list(files)]  # `tugas.ipynb` and `laporan.pdf`
     by_stem: dict[str, list[File]] = defaultdict(list)
     for file in files:
-        by_stem[file.stem.casefold().strip()].append(file)
+        by_stem[file.stem].append(file)
     coded: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for stem, group in by_stem.items():
         if any(file.is_code for file in group):
-            coded[_whose(group[0].stem)].append(stem)
-    for stem, group in list(by_stem.items()):
-        whose = _whose(group[0].stem)
-        if whose and len(coded[whose]) == 1 and coded[whose] != [stem]:
-            by_stem[coded[whose][0]] += by_stem.pop(stem)
+            coded[_whose(stem)].append(stem)
+    for stem in list(by_stem):
+        if len(code := coded[_whose(stem)]) == 1 and code != [stem]:
+            by_stem[code[0]] += by_stem.pop(stem)
     return [list(group) for group in by_stem.values()]
 
 
 def _whose(stem: str) -> tuple[str, ...]:
     number = names.student_number(stem)
-    return (number,) if number else tuple(sorted(names.owner(stem)))
+    return (number,) if number else tuple(sorted(names.owner(stem))) or ("", fold(stem))
 
 
 def _of_lms(

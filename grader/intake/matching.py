@@ -1,7 +1,7 @@
 """Finding a student on a class list, without guessing."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -25,6 +25,7 @@ class Matcher:
     def __init__(self, members: Sequence[Member]) -> None:
         self._lms = {member.student.lms for member in members}
         self._words = {member: _name_words(member.student.name) for member in members}
+        bearers = Counter(word for name in self._words.values() for word in name)
         self._index: dict[tuple[str, str], list[Member]] = defaultdict(list)
         for member, name in self._words.items():
             student = member.student
@@ -33,6 +34,7 @@ class Matcher:
                 ("group", fold(member.group)),
                 ("number", names.number_key(student.number or "")),
                 *(("word", word) for word in name),
+                ("rarest word", min(name, key=bearers.__getitem__, default="")),
                 # Canvas joins the family name and the given names, in that order.
                 *(("joined", "".join(name[at:] + name[:at])) for at in range(len(name))),
             }
@@ -60,7 +62,8 @@ class Matcher:
     def _may_be(self, member: Member, student: Student) -> bool:
         """Moodle numbers groups and participants apart, so a group's id can equal a stranger's."""
         mine, theirs = set(_name_words(student.name)), set(self._words[member])
-        return student.lms != "moodle" or bool(mine & theirs or (mine | theirs) & words("participant"))
+        is_anonymous = bool((mine | theirs) & words("participant"))
+        return student.lms != "moodle" or is_anonymous or len(mine & theirs) >= min(2, len(mine), len(theirs))
 
     def _get(self, kind: str, values: Iterable[str]) -> list[Member]:
         return list(dict.fromkeys(each for value in values for each in self._index.get((kind, value), ())))
@@ -70,25 +73,30 @@ class Matcher:
         # Google Forms puts the account's name after the file's own.
         if " - " in text and any(found := self._by_name(text.rpartition(" - ")[2])):
             return found
-        given = set(_name_words(text))
-        own = [word for word in names.owner(text) if not word.isdigit() or len(word) < 5]
+        given, own = set(_name_words(text)), [word for word in names.owner(text) if _is_no_number(word)]
         spelled = [word for word in own if not word.isdigit()]
-        candidates = {member: set(self._words[member]) for member in self._get("word", sorted(given))}
-        whole = [
-            member
-            for member, name in candidates.items()
-            if name <= given and (len(name) > 1 or set(spelled) <= name)
+        whole = {
+            member: name
+            for member in self._get("rarest word", sorted(given))
+            if (name := set(self._words[member])) <= given and (len(name) > 1 or name.issuperset(spelled))
+        }
+        named = [
+            member for member, name in whole.items() if not any(name < other for other in whole.values())
         ]
-        named = [member for member in whole if not any(candidates[member] < candidates[o] for o in whole)]
         named = named or self._get("joined", ["".join(own), "".join(spelled), fold(text).replace(" ", "")])
-        is_telling = any(len(word) > 2 for word in spelled) and not any(
-            len(candidates.get(m, ())) > 1 for m in named
-        )
-        return named, [member for member, name in candidates.items() if is_telling and set(spelled) <= name]
+        # `ani` may be Ani's or Ani Lestari's, but a whole name of several words is sure.
+        if all(len(word) < 3 for word in spelled) or any(len(name) > 1 for name in whole.values()):
+            return named, []
+        fewest = min((self._index.get(("word", word), []) for word in spelled), key=len)
+        return named, [member for member in fewest if set(spelled) <= set(self._words[member])]
+
+
+def _is_no_number(word: str) -> bool:
+    return not (word.isdigit() and len(word) > 4)
 
 
 def _name_words(name: str) -> list[str]:
-    return [word for word in names.tokens(name) if not (word.isdigit() and len(word) > 4)]
+    return list(filter(_is_no_number, names.tokens(name)))
 
 
 def _numbers_in(student: Student) -> list[str]:

@@ -85,6 +85,8 @@ class People:
         """Of the hand-ins that have one key and one assignment."""
         if len(same) == 1:
             return same
+        if len({(each.hand_in.source.rpartition("/")[0], each.hand_in.name) for each in same}) == 1:
+            same = _with_reports_joined(same)  # `ani.zip` and `ani.pdf`
         if all(each.sure for each in same):
             same = _with_reports_joined(self._latest(same))
         elif len({each.hand_in.name for each in same}) == len({_digest(each.hand_in) for each in same}) == 1:

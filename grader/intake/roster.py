@@ -65,7 +65,7 @@ def members_of(table: Table) -> Iterator[Member]:
             continue  # Canvas's `Points Possible`, a total, a signature
         number = number or names.student_number(name) or ""
         key = f"number:{names.number_key(number)}" if number else f"roster:{fold(name)}"
-        student = Student(key, name or number or ids[row], number or None)
+        student = Student(key, name or ids[row] or number, number or None)
         if lms:
             student = replace(student, key=f"{lms}:{lms_id[0]}", lms_id=lms_id[0], lms=lms)
         yield Member(student, row, groups[row] if lms == "moodle" else "")

@@ -188,3 +188,21 @@ def test_no_work_vanishes_or_goes_to_two_students(build, seed):
     told = str([intake.notes, [(each.notes, each.unreadable) for each in intake.submissions]])
     for name, keys in holders.items():
         assert len(keys) == 1 or (not keys and name.rpartition("/")[2] in told), name
+
+
+def test_zipped_code_goes_with_the_report_of_the_same_name(build):
+    assert files_by_source(build({"ani.zip": ["a.py"], "ani.pdf": None})) == {"ani.zip": ["a.py", "ani.pdf"]}
+
+
+def test_names_that_differ_in_case_may_be_two_students(build):
+    intake = build(["Ani.py", "ani.py", "Budi.py", "BUDI.pdf"])
+    assert [len(each.files) for each in intake.submissions] == [1, 2, 1]
+    assert len({each.student.key for each in intake.submissions}) == 3
+
+
+def test_the_only_code_keeps_its_report_when_neither_names_anyone(build):
+    assert sources(build(["gbm/tugas.ipynb", "gbm/laporan.pdf"])) == ["gbm/tugas.ipynb"]
+
+
+def test_a_student_who_handed_in_only_a_spreadsheet_is_pointed_out(build):
+    assert [note.values["file"] for note in build(["ani.py", "budi.xlsx", "iris.csv"]).notes] == ["budi.xlsx"]

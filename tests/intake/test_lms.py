@@ -107,3 +107,9 @@ def test_canvas(build):
 )
 def test_students_own_names_are_not_taken_for_canvass(build, names):
     assert [each.student.number for each in build(names).submissions] == ["2110001", "2110002"]
+
+
+@pytest.mark.parametrize("at", ["Contoh_11_assignsubmission_file", "Contoh_11_assignsubmission_file_b.py"])
+def test_one_students_part_of_an_export_keeps_their_key(build, at):
+    files = ["Contoh_11_assignsubmission_file/a.py", "Contoh_11_assignsubmission_file_b.py"]
+    assert [(each.source, each.student.key) for each in build(files, at).submissions] == [(at, "moodle:11")]
