@@ -66,6 +66,11 @@ class CheckResult:
     hidden: bool = False  # left out of the students' kit
     mark: Marked | None = None
 
+    @property
+    def is_open(self) -> bool:
+        """A person has yet to decide it, or to look at it again."""
+        return self.status == "review" or (self.mark is not None and self.mark.stale)
+
 
 @dataclass(frozen=True)
 class Result:
@@ -84,8 +89,7 @@ class Result:
 
     @property
     def open_checks(self) -> list[CheckResult]:
-        """Those that a person has yet to decide, or to look at again."""
-        return [c for c in self.checks if c.status == "review" or (c.mark and c.mark.stale)]
+        return [check for check in self.checks if check.is_open]
 
     @property
     def awaits_person(self) -> bool:

@@ -25,10 +25,15 @@ class AnnotatedWork:
         withdrawn = {self._locate(finding.place, finding.quote) for finding in dismissed}
         self.cleared = withdrawn - set(self._findings)  # no claim in these pieces is shown as wrong
 
-    def anchor(self, place: Place | None, quote: str = "") -> str:
-        """The `id` of the piece at `place`; empty when there is none."""
+    def address(self, place: Place | None, quote: str = "") -> str:
+        """A link to the piece at `place`; empty when there is none."""
         index = self._locate(place, quote)
-        return "" if index is None else f"p{index}"
+        return "" if index is None else f"#p{index}"
+
+    def longest_prose(self) -> str:
+        """A link to where the discussion is likeliest to be."""
+        prose = [(len(piece.text), index) for index, piece in enumerate(self.pieces) if piece.kind == "prose"]
+        return f"#p{max(prose)[1]}" if prose else ""
 
     def findings_at(self, index: int) -> list[Finding]:
         return self._findings.get(index, [])

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from grader.errors import UserError
 from grader.feedback.style import Style
+from grader.files import BUNDLED_COURSE
 from grader.language import FOLDER, Message, Translator, catalogue, say
 
 if TYPE_CHECKING:
@@ -18,15 +19,20 @@ if TYPE_CHECKING:
 
 
 def render(template: str, style: Style, /, **values: Any) -> str:
-    from jinja2 import TemplateError
-
     try:
         return _environment(style).get_template(template).render(values)
-    except TemplateError as error:
-        own = str(style.template_folders[0])
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if own in frame.filename]
-        where = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else template
-        raise UserError(f"{where}: {error}. Correct the template, or remove it.") from error
+    except Exception as error:
+        own = [
+            frame for frame in traceback.extract_tb(error.__traceback__) if _is_courses(frame.filename, style)
+        ]
+        if not own:
+            raise
+        where = f"{own[-1].filename}:{own[-1].lineno}"
+        raise UserError(f"{where}: {error}. Correct this template, or remove it.") from error
+
+
+def _is_courses(file: str, style: Style) -> bool:
+    return style.course != BUNDLED_COURSE and Path(file).is_relative_to(style.template_folders[0])
 
 
 def kind_title(kind: str) -> Message:

@@ -1,4 +1,4 @@
-"""The short table that ends a `grade` run."""
+"""What the terminal shows after grading, and after a merge of marks."""
 
 import re
 import shlex
@@ -15,6 +15,8 @@ from grader.feedback.render import kind_title
 from grader.feedback.student import open_points
 from grader.feedback.style import Style
 from grader.gradebook.changes import Change
+from grader.gradebook.exchange import Merged
+from grader.gradebook.identity import key_of
 from grader.gradebook.marks import WHOLE
 from grader.language import Translator
 
@@ -41,9 +43,29 @@ def print_class(results: Sequence[Result], changes: Sequence[Change], out: Path,
     if provisional := sum(result.basis == "saved" for result in results):
         lines.append(t("page.provisional_count", count=provisional))
     if waiting := sum(result.awaits_person for result in results):
-        lines.append(t("page.waiting_count", count=waiting, command=f"grade review {shlex.quote(str(out))}"))
+        lines.append(t("page.waiting_count", count=waiting, command=_review_command(out)))
     for line in lines:
         console.print(_plain(line), soft_wrap=True)
+
+
+def print_merge(merged: Merged, results: Sequence[Result], out: Path) -> None:
+    names = {key_of(result): result.student.name for result in results}
+    lines = [f"New marks: {merged.added}"]
+    for assignment, student in merged.unmatched:
+        lines.append(f"Kept for when it is graded here: {assignment}, {student}")
+    for marks in merged.conflicts:
+        key = marks[0].assignment, marks[0].student
+        lines.append(f"Conflict: {key[0]}, {names.get(key, key[1])}, {marks[0].target}")
+        deciding = [mark for mark in marks if mark.points is not None]
+        lines += [f"  {m.points:g}/{m.max_points:g} by {m.by} at {m.at}  {m.comment}" for m in deciding]
+    if merged.conflicts:
+        lines.append(f"A check in conflict has no points until you settle it: {_review_command(out)}")
+    for line in lines:
+        print(_plain(line))
+
+
+def _review_command(out: Path) -> str:
+    return f"grade review {shlex.quote(str(out))}"
 
 
 def _row(result: Result, t: Translator) -> list[str]:

@@ -23,6 +23,7 @@ _SCHEMA = (
     "CREATE TABLE marks (id PRIMARY KEY, assignment, student, mark)",
     "CREATE INDEX marks_of_submission ON marks (assignment, student)",
     "CREATE TRIGGER never_deleted BEFORE DELETE ON marks BEGIN SELECT RAISE(ABORT, 'marks are kept'); END",
+    "CREATE TABLE former_sources (assignment, student, source)",
     "CREATE TABLE memos (name PRIMARY KEY, value)",
     f"PRAGMA user_version = {FORMAT}",
 )
@@ -71,7 +72,7 @@ class Gradebook:
                 key = key_of(result)
                 old_key = former.get(key, key)
                 if old_key != key:
-                    self._move(old_key, key)
+                    self._move(old_key, key, stored[old_key].result.source)
                 if old_key in stored:
                     old = apply_marks(stored[old_key].result, marks.get(old_key, ()))
                     changes.append(change_between(old, apply_marks(result, self.history(key))))
@@ -99,6 +100,11 @@ class Gradebook:
         rows = self._db.execute("SELECT source, assignment, student FROM results ORDER BY rowid")
         latest = {dump(source): (assignment, key) for source, assignment, key in rows}
         return {latest[name] for name in map(dump, sources) if name in latest}
+
+    def former_sources(self) -> list[tuple[Key, str]]:
+        """The names that files had before they were renamed."""
+        rows = self._db.execute("SELECT assignment, student, source FROM former_sources")
+        return [((assignment, student), source) for assignment, student, source in rows]
 
     def marks(self) -> dict[Key, list[Mark]]:
         """Every mark ever made, in the order in which they came here."""
@@ -164,7 +170,11 @@ class Gradebook:
         row = mark.id, mark.assignment, mark.student, dump(mark)
         return self._db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)", row).rowcount == 1
 
-    def _move(self, old: Key, new: Key) -> None:
+    def _move(self, old: Key, new: Key, old_source: str) -> None:
         """The marks follow the work to its new name."""
         self._db.execute("DELETE FROM results WHERE assignment = ? AND student = ?", old)
-        self._db.execute("UPDATE marks SET student = ? WHERE assignment = ? AND student = ?", (new[1], *old))
+        self._db.execute("INSERT INTO former_sources VALUES (?, ?, ?)", (*old, old_source))
+        for table in "marks", "former_sources":
+            self._db.execute(
+                f"UPDATE {table} SET student = ? WHERE assignment = ? AND student = ?", (new[1], *old)
+            )

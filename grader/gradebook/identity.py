@@ -74,9 +74,8 @@ def withdrawn_keys(results: Sequence[Result], origin: str, stored: dict[Key, Ent
     here = {key: old.result for key, old in stored.items() if old.origin == origin}
     still_here = {key for key, old in here.items() if (old.source, old.content_hash) in files}
     whole_class = {assignment for assignment, _ in still_here} if origin and Path(origin).is_dir() else set()
-    removed = {
-        key for key, old in here.items() if key[0] in whole_class and not Path(origin, old.source).exists()
-    }
+    in_class = {key: Path(origin, old.source) for key, old in here.items() if key[0] in whole_class}
+    removed = {key for key, file in in_class.items() if not file.exists()}
     return (still_here | removed) - current
 
 

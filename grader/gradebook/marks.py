@@ -1,5 +1,6 @@
 """A person's marks, and the final result that they make of an automatic one."""
 
+import math
 import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -28,6 +29,7 @@ class Mark:
     target: str  # a check's id, `WHOLE`, `COMMENT` or a finding
     content_hash: str  # of the work that the person saw
     by: str
+    source: str = ""  # of that work
     points: float | None = None  # None leaves the automatic result
     max_points: float = 0  # what the check was worth then
     comment: str = ""
@@ -35,6 +37,12 @@ class Mark:
     replaces: tuple[str, ...] = ()
     at: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    def validate(self) -> None:
+        """Raises ValueError for what no review page could have recorded."""
+        datetime.fromisoformat(self.at)
+        if not 0 <= (self.points or 0) <= self.max_points < math.inf:
+            raise ValueError(f"{self.points} of {self.max_points} points")
 
     def points_of(self, max_points: float) -> float | None:
         """The same share of what the check is worth now."""

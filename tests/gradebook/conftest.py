@@ -1,11 +1,18 @@
 """Builders of results, shared by the tests of the gradebook, the feedback and the review."""
 
+import json
+
 from grader.checks.model import CheckResult, Finding, Item, Result
 from grader.document.model import Block, Document, Output, Place
+from grader.feedback.publish import publish
+from grader.feedback.style import Style
+from grader.feedback.work import save_work
+from grader.gradebook.book import Gradebook
 from grader.gradebook.marks import Mark
 from grader.intake.model import Student
 from grader.language import say, verbatim
 
+ENGLISH = Style("en")
 WRONG_RMSE = Finding(
     "wrong_metric", say("common.verbatim", text=verbatim("7.16 is your MSE")), Place(cell=2), "RMSE 7.16"
 )
@@ -35,7 +42,7 @@ def result(name="ani", assignment="lab", checks=None, **fields):
 
 def mark(of, target="discussion", points=15, **fields):
     worth = next((check.max_points for check in of.checks if check.id == target), 100)
-    fields = {"by": "Asisten Satu", "max_points": worth} | fields
+    fields = {"by": "Asisten Satu", "max_points": worth, "source": of.source} | fields
     return Mark(of.assignment or "", of.student.key, target, of.content_hash, points=points, **fields)
 
 
@@ -47,3 +54,18 @@ def notebook(prose="Our RMSE is 7.16.", outputs=()):
         Block("prose", prose, Place("work.ipynb", cell=3)),
     )
     return Document("work.ipynb", "notebook", blocks, "python")
+
+
+def graded(out, results, documents=None, claims=(), style=ENGLISH, **about_class):
+    """Do with `results` what the pipeline does."""
+    for one in results:
+        save_work(out, one, [notebook()] if documents is None else documents, claims, style)
+    with Gradebook(out) as book:
+        book.store(results)
+    return publish(out, style, sources=[one.source for one in results], **about_class)
+
+
+def published(out):
+    """The submissions of `results.json` by student, each with its checks by id."""
+    rows = json.loads((out / "results.json").read_text(encoding="utf-8"))["submissions"]
+    return {row["student"]: row | {"checks": {check["id"]: check for check in row["checks"]}} for row in rows}

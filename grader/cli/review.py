@@ -1,0 +1,36 @@
+"""`grade review`."""
+
+import argparse
+from pathlib import Path
+
+from grader.errors import UserError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "out", nargs="?", type=Path, default=Path("feedback"), metavar="DIR",
+        help="the folder that `grade` wrote (default: feedback)",
+    )  # fmt: skip
+    parser.add_argument("--by", metavar="NAME", help="the name on your marks (default: your login name)")
+    parser.add_argument("--port", type=int, default=0, help="the port to listen on (default: any free one)")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    import getpass
+    import threading
+    import webbrowser
+
+    from grader.review.server import ReviewServer
+
+    if not 0 <= arguments.port <= 65535:
+        raise UserError(
+            f"--port {arguments.port} is not a port. Give one from 1024 to 65535, or leave it out."
+        )
+    server = ReviewServer(arguments.out, arguments.by or getpass.getuser(), arguments.port)
+    print(f"Review at {server.address}\nEvery mark is saved at once. Press Ctrl-C to stop.", flush=True)
+    if not arguments.no_browser:
+        # Opening may not return until the browser has been served.
+        threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+    server.serve()
+    return 0

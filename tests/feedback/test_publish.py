@@ -1,0 +1,139 @@
+import csv
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from grader.document.model import Place
+from grader.errors import UserError
+from grader.feedback.paths import page_path, work_path
+from grader.feedback.publish import republish
+from grader.feedback.style import Style
+from grader.feedback.terminal import print_class
+from grader.gradebook.book import Gradebook
+from grader.intake.model import Student
+from grader.similarity.model import Excerpt, Pair, Passage
+from tests.gradebook.conftest import ENGLISH, check, graded, mark, notebook, published, result
+
+ANI, BUDI = result("ani"), result("budi")
+
+
+def page(out, of):
+    return (out / page_path(of)).read_text(encoding="utf-8")
+
+
+def texts(out, selector):
+    index = LexborHTMLParser((out / "index.html").read_text(encoding="utf-8"))
+    return [" ".join(node.text().split()) for node in index.css(selector)]
+
+
+def test_results_json_keeps_the_public_names(tmp_path):
+    graded(tmp_path, [ANI])
+    row = published(tmp_path)["ani"]
+    assert [row[name] for name in ("source", "assignment", "score", "max_score")] == [
+        "ani.ipynb",
+        "lab",
+        10,
+        40,
+    ]
+    expected = {"group": "results", "status": "review", "points": None, "max_points": 20, "message": "why"}
+    assert expected.items() <= row["checks"]["discussion"].items()
+    assert row["findings"] == [
+        {"kind": "wrong_metric", "message": "7.16 is your MSE", "quote": "RMSE 7.16", "cell": 2}
+    ]
+
+
+def test_names_stay_text_and_every_page_has_its_own_safe_folder(tmp_path):
+    names = ["=1+1", "../../up", "Ani", "ani", "CON", "安妮", "李", "<b>x</b>", "a" * 300]
+    results = [result(name, student=Student(name, name, number="0012")) for name in names]
+    graded(tmp_path, results)
+    with (tmp_path / "grades.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert {row["student"] for row in rows} == {"'=1+1", *names[1:]}
+    assert {row["number"] for row in rows} == {"0012"}
+    assert len({str(path).lower() for path in tmp_path.glob("students/lab/*/*")}) == len(names)
+    assert set(texts(tmp_path, ".sheet tbody a")) == set(names)
+
+
+def test_only_what_changed_is_rewritten_and_a_lost_page_returns(tmp_path):
+    graded(tmp_path, [ANI, BUDI])
+    before = (tmp_path / page_path(BUDI)).stat().st_ino
+    graded(tmp_path, [ANI], [notebook("Other outputs, the same result")])
+    assert "Other outputs" in page(tmp_path, ANI)
+    assert (tmp_path / page_path(BUDI)).stat().st_ino == before
+    (tmp_path / page_path(BUDI)).unlink()
+    republish(tmp_path)
+    assert "Our RMSE" in page(tmp_path, BUDI)
+
+
+def test_damaged_stored_work_costs_no_result(tmp_path):
+    graded(tmp_path, [ANI])
+    (tmp_path / work_path(ANI)).write_text("damaged")
+    assert republish(tmp_path)[0].score == 10
+    graded(tmp_path, [ANI])
+    assert "Our RMSE" in page(tmp_path, ANI)
+
+
+def test_a_renamed_file_leaves_no_page_behind(tmp_path):
+    renamed = result("anita", content_hash=ANI.content_hash)
+    graded(tmp_path, [ANI])
+    graded(tmp_path, [renamed])
+    assert list(tmp_path.glob("students/*/*")) == [tmp_path / page_path(renamed).parent]
+
+
+def test_gradings_at_the_same_time_all_appear(tmp_path):
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda number: graded(tmp_path, [result(f"student{number}")]), range(6)))
+    assert len(published(tmp_path)) == len(list(tmp_path.glob("students/*/*/*"))) == 6
+
+
+def test_the_class_at_a_glance(tmp_path):
+    perfect = result("cici", checks=(check("fit", 10), check("metrics", 10), check("discussion", 20, 20)))
+    passage = Passage("code", Excerpt("a = <1>", Place(cell=1)), Excerpt("b = <1>", Place(cell=4)))
+    pair = Pair(ANI.source, BUDI.source, 0.9, 0.9, 0, passages=(passage,))
+    missing = [Student("dodi", "dodi"), Student("eka", "eka")]
+    graded(tmp_path, [ANI, BUDI, perfect], pairs=[pair], missing=missing)
+    assert texts(tmp_path, ".rates span:nth-child(3n)") == ["100%", "33%", "100%"]
+    assert texts(tmp_path, ".histogram i") == ["", "", "2", "", "", "", "", "", "", "1"]
+    assert texts(tmp_path, ".mistake summary") == ["Wrong value 2"]
+    assert "budi" not in page(tmp_path, ANI)
+
+    graded(tmp_path, [result("dodi"), result("ani", "next", source="next/ani.ipynb")])
+    assert texts(tmp_path, ".sides pre") == ["a = <1>", "b = <1>"]
+    assert "Nothing handed in eka" in texts(tmp_path, ".card")
+    assert texts(tmp_path, "#course + div tbody tr")[0] == "ani 10* 10* 20*"
+
+    graded(tmp_path, [replace(BUDI, content_hash="his own work")])
+    assert texts(tmp_path, ".pair") == []
+
+
+def test_a_course_overrides_a_template_and_later_marks_keep_its_style(tmp_path):
+    out, template = tmp_path / "out", tmp_path / "templates" / "student.html"
+    template.parent.mkdir()
+    template.write_text('{% extends "bundled/student.html" %}{% block work %}Lab Contoh{% endblock %}')
+    graded(out, [ANI], style=Style("id", tmp_path))
+    with Gradebook(out) as book:
+        book.decide([mark(ANI, points=12.5)])
+    republish(out)
+    assert all(text in page(out, ANI) for text in ("Lab Contoh", "22,5", "Dinilai oleh Asisten Satu"))
+
+
+@pytest.mark.parametrize("mistake", ["{% if %}", "{{ nobody.name }}", "{{ t('no.such_message') }}"])
+def test_a_broken_template_is_named_with_its_line(tmp_path, mistake):
+    (tmp_path / "templates").mkdir()
+    (tmp_path / "templates" / "student.html").write_text(f"fine\n{mistake}")
+    with pytest.raises(UserError, match=r"student\.html:2: "):
+        graded(tmp_path / "out", [ANI], style=Style("en", tmp_path))
+
+
+def test_the_terminal_says_what_is_open_and_what_changed(tmp_path, capsys):
+    odd = result("[red]\x1b[2Jbudi", basis="saved")
+    graded(tmp_path, [ANI, odd])
+    with Gradebook(tmp_path) as book:
+        changes = book.store([result(checks=(check("fit", 5, 5), *ANI.checks[1:]))])
+        print_class(book.final_results(), changes, tmp_path, ENGLISH)
+    shown = " ".join(capsys.readouterr().out.split())
+    assert "[red] [2Jbudi lab 10/40* discussion Wrong value" in shown
+    assert "ani lab 10 -> 5 fit 10/10 -> 5/5" in shown
+    assert f"Still needing a person: 2. Run: grade review {tmp_path}" in shown
