@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from grader.document.words import any_of, pattern, section_names, words
+from grader.document.words import any_of, pattern, section_names
 
 _MOST_TITLE_WORDS = 14
 _ROMAN = {"I": 1, "V": 5, "X": 10}
+LABEL_KINDS = ("figure", "chart", "table")
 FIGURE_NUMBER = r"\d{1,3}(?:\.\d{1,3}){0,2}"
 
 
@@ -25,8 +26,9 @@ class Numbered:
 class Label:
     """The start of a caption: `Gambar 2.1`."""
 
-    kind: Literal["figure", "table"]
+    kind: str  # one of LABEL_KINDS, each numbered on its own
     number: tuple[int, ...]
+    is_part: bool  # `Figure 2b`
     text: str
     title: str
 
@@ -77,12 +79,12 @@ def is_section_name(text: str) -> bool:
 
 
 def is_title(text: str) -> bool:
-    """Short, capitalised, and not the end of a sentence, a row of numbers or a date."""
+    """Short, capitalised, and not the end of a sentence, a row of numbers, a date or a reference."""
     return (
         text[:1].isupper()
         and len(text.split()) <= _MOST_TITLE_WORDS
         and not text.endswith((".", ",", ";", ":"))
-        and not re.search(r"\d[.,]\d+%?$|\t|^\w+ \d{4}$", text)
+        and not re.search(r"\d[.,]\d+%?$|\t|^\w+ \d{4}$|\(\d{4}\w?\)\.|[.,] \d{4}[.,]|://", text)
     )
 
 
@@ -99,19 +101,28 @@ def heading_level(line: str) -> int:
 
 
 @cache
+def label_pattern() -> str:
+    """`Gambar`, `Fig.` or `Tabel`, in a group that is named after its kind."""
+    return "(?:" + "|".join(f"(?P<{kind}>{pattern(kind)})" for kind in LABEL_KINDS) + r")\.?\s*"
+
+
+def kind_of(found: re.Match[str]) -> str:
+    return next(kind for kind in LABEL_KINDS if found[kind])
+
+
+@cache
 def _label() -> re.Pattern[str]:
-    return re.compile(
-        rf"\s*(({pattern('figure')}|{pattern('table')})\.?\s*({FIGURE_NUMBER}))(?!\d|\.\d)\s*([.:–—-]?)\s*"
-    )
+    number = rf"(?P<number>{FIGURE_NUMBER})(?!\d|\.\d)(?P<part>[a-h]\b| ?\([a-h]\))?"
+    return re.compile(rf"\s*(?P<text>{label_pattern()}{number})\s*(?P<mark>[.:–—-](?!\d))?\s*")
 
 
 def caption_label(text: str) -> Label | None:
-    """The label of a caption. `Gambar 3 menampilkan ...` is a sentence, and has none."""
-    found = _label().match(text)
-    if not found or len(text) > 600:
+    """The label of a caption. `Gambar 3 menampilkan ... .` is a sentence, and has none."""
+    found = _label().match(text) if len(text) <= 1000 else None
+    if not found:
         return None
     title = text[found.end() :].strip()
-    if title and not found[4] and not title[0].isupper():
+    is_phrase = len(title.split()) <= 7 and re.fullmatch(r"\w[^.:,\n]*", title)
+    if title and not (found["mark"] or title[0].isupper() or is_phrase):
         return None
-    kind: Literal["figure", "table"] = "figure" if found[2].casefold() in words("figure") else "table"
-    return Label(kind, digits(found[3]), found[1], title)
+    return Label(kind_of(found), digits(found["number"]), bool(found["part"]), found["text"], title)

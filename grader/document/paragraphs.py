@@ -65,8 +65,8 @@ def _is_list_item(blocks: list[Block], index: int) -> bool:
             other = split_number(text[:80])
             if other.style == own.style and other.number == (own.number[0] + step,):
                 return True
-            if step < 0 and (text.rstrip().endswith(":") or re.search(r": *1\. ", text[:80])):
-                return not is_section_name(blocks[index].text)
+            if step < 0 and re.search(r": *1\. ", text[:80]):  # `Dosen: 1. ...`
+                return own.number == (2,)
     return False
 
 

@@ -1,18 +1,39 @@
-"""The words that give a report its structure, from each language's `words/layout.toml`."""
+"""The words of a report's structure, from `words/layout.toml` of each language and the course."""
 
 import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
+from grader.errors import UserError
 from grader.language import FOLDER
 
 
 @cache
 def _files() -> list[dict[str, Any]]:
     paths = sorted(FOLDER.glob("*/words/layout.toml"))
-    return [tomllib.loads(path.read_text(encoding="utf-8")) for path in paths]
+    if Path("rubrics").is_dir():  # the working directory is a course
+        paths += sorted(Path("words").rglob("layout.toml"))
+    return [_read(path) for path in paths]
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        file = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise UserError(f"{path} is not a UTF-8 TOML file: {error}") from error
+    for key, value in file.items():
+        is_table = key.endswith("sections") and isinstance(value, dict)
+        for name, phrases in value.items() if is_table else [(key, value)]:
+            if name.endswith("sections"):
+                raise UserError(
+                    f'{path}: write [{name}], and below it conclusion = ["a heading", "another"].'
+                )
+            if not isinstance(phrases, list) or not all(isinstance(each, str) and each for each in phrases):
+                raise UserError(f'{path}: write {name} = ["a phrase", "another"].')
+    return file
 
 
 @cache

@@ -82,9 +82,7 @@ def headings(document: Document) -> list[Heading]:
         loose = section_names("loose_sections").get(bare_title(block.text))
         is_early = loose == "conclusion" and position < len(blocks) / 2 - 1
         if loose and loose not in taken and not is_early and len(split_number(block.text).number) < 2:
-            if not names[index]:
-                names[index] = (loose,)
-            elif any(names[index] == names[earlier] for earlier, _ in blocks[:position]):
+            if not names[index] or any(names[index] == names[earlier] for earlier, _ in blocks[:position]):
                 names[index] = (loose,)
     found = [Heading(index, block, split_number(block.text), names[index]) for index, block in blocks]
     return _without_title(found, document)

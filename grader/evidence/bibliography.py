@@ -1,0 +1,89 @@
+"""The entries of a report's bibliography."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from grader.document.model import Block, Document, Place
+from grader.document.printed import below
+from grader.evidence.outline import section_of
+
+YEAR = r"(?<![\w/])(?<!\d[.,–-])(?:1[6-9]|20)\d\d(?![\d/]|[.,–-]\d)"
+
+_MARKER = re.compile(r"\s*(?:\[(\d{1,3})\]|(\d{1,3})[.)](?!\d)|[•§*-])\s*")
+_AUTHOR_FIRST = re.compile(r"(?:[a-z]{2,3} )?[^\W\d][\w'’ -]{1,30},? (?:[A-Z]\.|[A-Z]{1,3}[,. ])")
+_SURELY_AN_ENTRY = re.compile(rf"{_AUTHOR_FIRST.pattern}.{{0,200}}?\({YEAR}[a-z]?\)[.,] \w")
+_FEWEST_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    place: Place
+    number: int | None  # `[3]` or `3.`
+    first_author: frozenset[str]  # the words of the name, and an organisation's initials
+    names: frozenset[str]  # every word before the year
+    years: tuple[str, ...]  # of publication first
+
+
+def name_key(word: str) -> str:
+    """Without letter case, accents or a possessive ending."""
+    plain = unicodedata.normalize("NFKD", re.sub(r"['’]s$", "", word).casefold())
+    return "".join(filter(str.isalnum, plain))
+
+
+def names_in(text: str) -> list[str]:
+    return [key for word in re.findall(r"[^\W\d][\w'’-]*", text) if len(key := name_key(word)) > 1]
+
+
+def entries(document: Document) -> list[Entry]:
+    """Those under a bibliography's heading, and unmistakable ones wherever they stand."""
+    found: list[Entry] = []
+    for block, section in zip(document.blocks, section_of(document), strict=True):
+        if block.kind == "table" and section == "bibliography":
+            found += [_entry(" ".join(row), block.place) for row in block.rows]
+        elif block.kind == "prose" and (section == "bibliography" or is_entry(block.text)):
+            found += [_entry(text, place) for text, place in _split(block)]
+    return [each for each in found if each.number or "http" in each.text or _is_long_enough(each)]
+
+
+def is_entry(text: str) -> bool:
+    return bool(_SURELY_AN_ENTRY.match(_unmarked(text[:300])))
+
+
+def _is_long_enough(entry: Entry) -> bool:
+    """`Bengkulu, 27 Oktober 2026` under the list is not part of it."""
+    return bool(entry.years) and len(names_in(entry.text)) >= _FEWEST_WORDS - ("(" in entry.text)
+
+
+def _unmarked(text: str) -> str:
+    marker = _MARKER.match(text)
+    return text[marker.end() :] if marker else text
+
+
+def _split(block: Block) -> list[tuple[str, Place]]:
+    """Entries may be one to a line, or wrapped over several."""
+    groups: list[tuple[list[str], Place]] = []
+    is_whole = False  # whether the entry so far could end here
+    for offset, line in enumerate(block.text.split("\n")):
+        line = line.strip()
+        has_year = bool(re.search(YEAR, line))
+        opens = _AUTHOR_FIRST.match(line) or re.match(rf"[A-Z][^\d]{{2,80}}[.,(] ?{YEAR}[a-z]?[).]+ \w", line)
+        if not groups or _MARKER.match(line) or (is_whole and opens):
+            groups.append(([], below(block.place, offset)))
+            is_whole = False
+        groups[-1][0].append(line)
+        is_whole = is_whole or has_year or "http" in line
+    return [(" ".join(lines), place) for lines, place in groups]
+
+
+def _entry(text: str, place: Place) -> Entry:
+    marker = _MARKER.match(text)
+    number = int(marker[1] or marker[2]) if marker and (marker[1] or marker[2]) else None
+    body = re.sub(r"(?:https?://|www\.|doi:)\S+", "", _unmarked(text))[:1000]
+    years = re.findall(rf"\(({YEAR})", body) + re.findall(YEAR, body)
+    authors = re.split(YEAR, body)[0]
+    first = re.split(r",|&| and | dan |\(|(?<=\w\w)\. ", authors)[0]
+    initials = "".join(word[0] for word in first.split() if word[0].isupper())
+    own = frozenset(names_in(first) + names_in(initials) * (len(initials) > 2))
+    return Entry(text, place, number, own, own | frozenset(names_in(authors)), tuple(dict.fromkeys(years)))
