@@ -1,7 +1,9 @@
 """Plain text, and the lines of a PDF: code, outputs and tables are told from prose by how they look."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Literal
 
 from grader.document.code import code_likeness, open_brackets, runs_on, without_text
@@ -11,6 +13,10 @@ from grader.document.printed import OUTPUT_PREFIX, attach, printed_output, table
 from grader.document.text_tables import table_at
 
 Role = Literal["blank", "prose", "code", "output"]
+
+FIXED_WIDTH_FONT = re.compile(
+    r"(?i)mono(?!type)|courier|consol|menlo|monaco|(?:cm|sf|tx)[a-z]{0,2}tt|typewriter|code"
+)
 
 _PROMPT = re.compile(r"(?:>>>|>|In ?\[[\d ]*\]:) ")
 _MORE = re.compile(r"(?:\+|\.\.\.)(?: |$)")
@@ -23,38 +29,46 @@ class Line:
     text: str
     place: Place
     fixed_width: bool = False  # set in a typewriter font, where the format tells
+    starts_paragraph: bool = False  # in formats that put no empty line between paragraphs
 
 
 def read_text(text: str, name: str) -> list[Block]:
     return read_lines([Line(line, Place(name, line=n)) for n, line in enumerate(text.split("\n"), 1)])
 
 
-def read_lines(lines: list[Line]) -> list[Block]:
-    texts = [line.text.replace("\xa0", " ").rstrip(" ") for line in lines]
-    roles = _Roles(texts, [line.fixed_width for line in lines]).assign()
+def read_lines(items: Sequence[Line | Block]) -> list[Block]:
+    """Blocks among `items` are those that the format itself marks."""
     blocks: list[Block] = []
-    start = 0
-    while start < len(lines):
-        end = _end_of_run(roles, lines, start)
-        place, run = lines[start].place, texts[start:end]
-        if roles[start] == "code":
-            blocks.append(Block("code", _without_prompts(run), place))
-        elif roles[start] == "output":
-            attach(blocks, printed_output("\n".join(run), place.line), place)
-        elif roles[start] == "prose":
-            blocks += _paragraph(run, [line.place for line in lines[start:end]])
-        start = end
+    for _, group in groupby(items, type):
+        run = list(group)
+        _add_lines(blocks, [item for item in run if isinstance(item, Line)])
+        blocks += [item for item in run if isinstance(item, Block)]
     return blocks
 
 
-def _end_of_run(roles: list[Role], lines: list[Line], start: int) -> int:
-    """Code runs on across empty lines, and across pages. Nothing else does."""
-    is_code = roles[start] == "code"
+def _add_lines(blocks: list[Block], lines: list[Line]) -> None:
+    lines = [replace(line, text=line.text.replace("\xa0", " ").rstrip(" ")) for line in lines]
+    roles = _Roles(lines).assign()
+    start = 0
+    while start < len(lines):
+        end = _end_of_run(roles, start)
+        place, texts = lines[start].place, [line.text for line in lines[start:end]]
+        if roles[start] == "code":
+            blocks.append(Block("code", _without_prompts(texts), place))
+        elif roles[start] == "output":
+            attach(blocks, printed_output("\n".join(texts), place.line), place)
+        elif roles[start] == "prose":
+            blocks += _prose_and_tables(lines[start:end])
+        start = end
+
+
+def _end_of_run(roles: list[Role], start: int) -> int:
+    """Only code runs on across empty lines."""
     end = start + 1
     for index in range(start + 1, len(roles)):
-        if roles[index] == roles[start] and (is_code or lines[index].place.page == lines[start].place.page):
+        if roles[index] == roles[start]:
             end = index + 1
-        elif not (is_code and roles[index] == "blank"):
+        elif (roles[start], roles[index]) != ("code", "blank"):
             break
     return end
 
@@ -67,31 +81,36 @@ def _without_prompts(lines: list[str]) -> str:
     )
 
 
-def _paragraph(lines: list[str], places: list[Place]) -> list[Block]:
-    blocks = []
+def _prose_and_tables(lines: list[Line]) -> Iterator[Block]:
+    texts = [line.text for line in lines]
     start = index = 0
-    while index <= len(lines):
-        rows = table_at(lines, index) if index < len(lines) else []
-        if (rows or index == len(lines)) and index > start:
-            # One line straight above a table, and not a sentence, is its title.
-            is_title = bool(rows) and index - start == 1 and not lines[start].endswith((".", ":"))
-            kind: Literal["caption", "prose"] = "prose"
-            if is_title and not heading_level(lines[start]) and len(lines[start]) < 160:
-                kind = "caption"
-            blocks.append(Block(kind, "\n".join(lines[start:index]).strip(), places[start]))
+    while index < len(lines):
+        rows = table_at(texts, index)
+        if index > start and (rows or lines[index].starts_paragraph):
+            yield _paragraph(lines[start:index], above_table=bool(rows))
+            start = index
         if rows:
-            blocks.append(table_block([row for row in rows if row], places[index + (not rows[1])]))
+            # A rule under the header takes a line, and the nth row must be at the nth line.
+            yield table_block([row for row in rows if row], lines[index + (not rows[1])].place)
             start = index + len(rows)
         index += len(rows) or 1
-    return blocks
+    if start < len(lines):
+        yield _paragraph(lines[start:], above_table=False)
+
+
+def _paragraph(lines: list[Line], above_table: bool) -> Block:
+    """One line straight above a table, and not a sentence, is the table's title."""
+    text = "\n".join(line.text for line in lines).strip()
+    is_title = above_table and len(lines) == 1 and len(text) < 160 and not text.endswith((".", ":"))
+    return Block("caption" if is_title and not heading_level(text) else "prose", text, lines[0].place)
 
 
 class _Roles:
     """Decides what each line is, from the top down."""
 
-    def __init__(self, lines: list[str], fixed_width: list[bool]) -> None:
-        self.lines = lines
-        self.fixed_width = fixed_width
+    def __init__(self, lines: list[Line]) -> None:
+        self.lines = [line.text for line in lines]
+        self.fixed_width = [line.fixed_width for line in lines]
         self.roles: list[Role] = []
         self.depth = 0  # of the brackets that the code above left open
         self.unfinished = False

@@ -10,7 +10,8 @@ Row = tuple[str, ...]
 _VALUE = re.compile(r"[-−+]?\d[\d.,]*(?<![.,])(?:e[-+]?\d+)?%?|NA|NaN|[-–—]")
 _RULE = re.compile(r"[-=+|: ]{5,}")
 _LIST_MARK = re.compile(r"\s*(?:\w{1,3}[.)]|\d+(?:\.\d+)+\.?(?=\s+[A-Z])|\[\d+\]|[•§*·o-])\s")
-_SEPARATORS = (re.compile(r"\t"), re.compile(r" *\| *"), re.compile(r" {2,}"))
+_GAP = re.compile(r" {2,}")
+_SEPARATORS = (re.compile(r"\t"), re.compile(r"(?<!\\)\|"), _GAP)
 _LONGEST_ROW = 400
 
 
@@ -44,7 +45,10 @@ def _separated(lines: list[str], start: int, separator: re.Pattern[str]) -> list
             break
         width = width or len(row)
         rows.append(row)
-    if not width:
+    # Two values in one cell: the gap between two columns was too narrow to see.
+    if not width or any(
+        _trailing_values(cell.split()) > 1 for row in rows for cell in row if separator is _GAP
+    ):
         return []
     return [("",) * (width - len(header)) + header, *rows[1:]]
 

@@ -1,0 +1,155 @@
+"""The lines and pictures on one page of a PDF, with where they stand. Distances are in points."""
+
+import ctypes
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+from grader.document.text import FIXED_WIDTH_FONT
+
+_HYPHEN = "\x02\ufffe"  # PDFium's marks for a word that is broken at the end of a line
+_WORD = re.compile(rf"[^\s{_HYPHEN}]*[{_HYPHEN}]|[^\s{_HYPHEN}]+")
+_COMPOSED = re.compile("[\ufb00-\ufb06\U0001d400-\U0001d7ff]")  # ligatures and mathematical letters
+_TYPOGRAPHY = str.maketrans({"−": "-", "\ufffe": "\xad", "\x02": "\xad", "\uf0b7": "•", "\0": ""})
+_CODE_TYPOGRAPHY = str.maketrans("‘’“”ˆ˜\xad", "''\"\"^~-")
+_SMALLEST_PICTURE = 40
+_COLUMN_GAP = 0.9  # of the font size
+
+
+@dataclass(frozen=True)
+class Box:
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    def holds(self, other: "Box") -> bool:
+        return self.left <= other.left <= self.right and self.bottom <= other.bottom + 2 <= self.top
+
+
+@dataclass(frozen=True)
+class _Word:
+    text: str
+    index: int  # of its first character
+    box: Box
+    baseline: float
+
+
+@dataclass(frozen=True)
+class PageLine:
+    """A line of text, or a picture, which has none. A broken word ends in a soft hyphen."""
+
+    text: str
+    box: Box
+    baseline: float = 0
+    size: float = 0
+    fixed_width: bool = False
+    bold: bool = False
+
+
+def read_page(page: Any) -> list[PageLine]:
+    """In reading order. Text inside a drawn figure, such as its axis ticks, is left out."""
+    text_page = page.get_textpage()
+    lines = [_line(words, text_page.raw) for words in _rows(_words(text_page.raw))]
+    text_page.close()
+    for box, is_drawn in _pictures(page):
+        inside = [line for line in lines if line.text and box.holds(line.box)] if is_drawn else []
+        if any(len(line.text.split()) > 12 or line.fixed_width for line in inside):
+            continue  # a frame around text
+        lines = [line for line in lines if line not in inside]
+        position = next((i for i, line in enumerate(lines) if line.box.top < box.bottom + 5), len(lines))
+        lines.insert(position, PageLine("", box))
+    return lines
+
+
+def _pictures(page: Any) -> list[tuple[Box, bool]]:
+    found = []
+    width, height = page.get_size()
+    for index in range(pdfium.FPDFPage_CountObjects(page.raw)):
+        item = pdfium.FPDFPage_GetObject(page.raw, index)
+        kind = pdfium.FPDFPageObj_GetType(item)
+        if kind in (pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM):
+            edges = [ctypes.c_float() for _ in range(4)]
+            pdfium.FPDFPageObj_GetBounds(item, *edges)
+            box = Box(*(edge.value for edge in edges))
+            sides = box.right - box.left, box.top - box.bottom
+            if min(sides) >= _SMALLEST_PICTURE and sides[0] * sides[1] < 0.8 * width * height:
+                found.append((box, kind == pdfium.FPDF_PAGEOBJ_FORM))
+    return found[:100]
+
+
+def _words(text_page: Any) -> list[_Word]:
+    codes = (pdfium.FPDFText_GetUnicode(text_page, i) for i in range(pdfium.FPDFText_CountChars(text_page)))
+    text = "".join(chr(min(code, 0x10FFFF)) for code in codes)
+    first, last = pdfium.FS_RECTF(), pdfium.FS_RECTF()
+    x, y = ctypes.c_double(), ctypes.c_double()
+    words = []
+    for found in _WORD.finditer(text):
+        pdfium.FPDFText_GetLooseCharBox(text_page, found.start(), first)
+        pdfium.FPDFText_GetLooseCharBox(text_page, found.end() - 1, last)
+        pdfium.FPDFText_GetCharOrigin(text_page, found.start(), x, y)
+        word = found[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_TYPOGRAPHY)
+        word = _COMPOSED.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), word)
+        if word:
+            words.append(
+                _Word(word, found.start(), Box(x.value, first.bottom, last.right, first.top), y.value)
+            )
+    return words
+
+
+def _rows(words: list[_Word]) -> list[list[_Word]]:
+    """A raised or lowered word stays in its line."""
+    rows: list[list[_Word]] = []
+    for word in words:
+        start = rows[-1][0] if rows else None
+        if start and abs(word.baseline - start.baseline) < 0.5 * max(start.box.top - start.box.bottom, 8):
+            rows[-1].append(word)
+        else:
+            rows.append([word])
+    return rows
+
+
+def _font(text_page: Any, index: int) -> str:
+    name = ctypes.create_string_buffer(256)
+    pdfium.FPDFText_GetFontInfo(text_page, index, name, len(name), ctypes.c_int())
+    return name.value.decode(errors="replace")
+
+
+def _size(text_page: Any, index: int) -> float:
+    matrix = pdfium.FS_MATRIX()
+    pdfium.FPDFText_GetMatrix(text_page, index, matrix)
+    return float(round(pdfium.FPDFText_GetFontSize(text_page, index) * abs(complex(matrix.c, matrix.d)), 1))
+
+
+def _line(words: list[_Word], text_page: Any) -> PageLine:
+    samples = (words[0], words[len(words) // 2], words[-1])
+    fonts = [_font(text_page, word.index) for word in samples]
+    size = sorted(_size(text_page, word.index) for word in samples)[1]
+    fixed_width = all(FIXED_WIDTH_FONT.search(font) for font in fonts)
+    bold = all(re.search(r"(?i)bold|black|BX\d", font) for font in fonts)
+    box = Box(words[0].box.left, words[0].box.bottom, words[-1].box.right, words[0].box.top)
+    text = _in_columns(words) if fixed_width else _spaced(words, size)
+    return PageLine(text, box, words[0].baseline, size, fixed_width, bold)
+
+
+def _in_columns(words: list[_Word]) -> str:
+    """A PDF keeps no runs of spaces, and printed tables need them."""
+    longest = max(words, key=lambda word: len(word.text))
+    pitch = max((longest.box.right - longest.box.left) / len(longest.text), 1)
+    text = words[0].text
+    for before, word in zip(words, words[1:], strict=False):
+        text += " " * min(max(round((word.box.left - before.box.right) / pitch), 1), 200) + word.text
+    return text.translate(_CODE_TYPOGRAPHY)
+
+
+def _spaced(words: list[_Word], size: float) -> str:
+    """Two spaces stand for the gap between a table's columns."""
+    text = words[0].text
+    for before, word in zip(words, words[1:], strict=False):
+        gap = word.box.left - before.box.right
+        touches = abs(gap) < 0.12 * size and abs(word.baseline - before.baseline) > 0.1 * size
+        text += ("" if touches else "  " if gap > _COLUMN_GAP * size else " ") + word.text
+    return text
