@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from grader.intake import names
 from grader.intake.kinds import head
-from grader.intake.layout import HandIn, imported_scripts
+from grader.intake.layout import HandIn
+from grader.intake.mentions import imported_scripts, named_by, text_used_as_data
 from grader.intake.model import Submission
 from grader.intake.people import Owned
 from grader.intake.tree import Entry, File, files_of
@@ -16,14 +17,13 @@ from grader.language import Message, say
 
 MAX_SHARED = 20  # past this many loose data files, a student is offered those that their code names
 MAX_NOTE_WORDS = 150  # typed text that is longer is a report, not a covering note
-_FILE_NAME = re.compile(r"(?<![\w)-])[\w)-]+\.\w+")  # its last word
 
 
 def submission_of(owned: Owned) -> Submission:
     hand_in = owned.hand_in
     own = files_of(hand_in.entries)
     code, notes = _choose_code(own, hand_in)
-    reports = _choose_reports(own, code)
+    reports, left_out = _choose_reports(own, code)
     link = next(filter(None, map(_link, own.values())), None)
     problems = [file.problem for file in own.values() if file.problem]
     unreadable = None
@@ -40,7 +40,7 @@ def submission_of(owned: Owned) -> Submission:
         submitted=owned.submitted,
         marked_late=hand_in.late,
         link=None if code else link,
-        notes=(*notes, *problems),
+        notes=(*notes, *left_out, *problems),
         unreadable=unreadable,
         shared=tuple(shared),
         team=owned.team,
@@ -54,8 +54,8 @@ def _nothing_to_grade(own: dict[str, File]) -> Message:
 def _offered(beside: Sequence[Entry], code: File | None) -> list[tuple[str, File]]:
     files = list(files_of(beside).items()) if code else []
     if code and len(files) > MAX_SHARED:
-        named = set(_FILE_NAME.findall(code.text().casefold()))
-        return [(name, file) for name, file in files if named & set(_FILE_NAME.findall(name.casefold()))]
+        named = named_by([code], [file for _, file in files])
+        return [(name, file) for name, file in files if file in named]
     return files
 
 
@@ -103,38 +103,49 @@ def _code_size(file: File) -> int:
         return 0
 
 
-def _choose_reports(own: dict[str, File], code: str | None) -> tuple[str, ...]:
-    written = {name: file for name, file in own.items() if _is_written(file)}
-    if not code:
-        return _without_twins(_without_extras(written, "") or written)
+def _choose_reports(own: dict[str, File], code: str | None) -> tuple[tuple[str, ...], list[Message]]:
+    """A fault in someone else's text must not be held against the student, so doubtful ones are left out."""
+    data = text_used_as_data(own.values())
+    written = _without_twins(
+        {name: file for name, file in own.items() if _is_written(file) and file not in data}
+    )
+    stem = fold(own[code].stem) if code else None
     # The knitted copy of a notebook that was passed over would contradict the one that is graded.
-    passed_over = {file.stem for file in own.values() if file.kind == "notebook"} - {own[code].stem}
-    text = own[code].text() if any(file.suffix == ".txt" for file in written.values()) else ""
-    kept = {name: file for name, file in written.items() if file.stem not in passed_over}
-    return _without_twins(_without_extras(kept, text))
+    passed_over = {fold(file.stem) for file in own.values() if file.kind == "notebook"} - {stem}
+    kept = {
+        n: file
+        for n, file in written.items()
+        if fold(file.stem) not in passed_over and not _is_extra(n, file)
+    }
+    kept = kept if code else kept or written
+    kept = {name: file for name, file in kept.items() if not names.has_word(file.stem, "draft")} or kept
+    if any(names.has_word(name, "report") for name in kept):
+        kept = {
+            name: file
+            for name, file in kept.items()
+            if names.has_word(name, "report") or fold(file.stem) == stem or not names.owner(file.stem)
+        }
+    left = [name for name, file in written.items() if name not in kept and file.suffix in (".pdf", ".docx")]
+    return tuple(kept), [say("intake.not_the_report", files=left[:10])] if left else []
 
 
-def _without_extras(written: dict[str, File], code_text: str) -> dict[str, File]:
-    """Without read-mes, the instructor's handout, drafts, and text files that the code reads or writes."""
-
-    def is_extra(name: str, file: File) -> bool:
-        if file.suffix == ".txt" and (file.name in code_text or "data" in names.tokens(name)):
-            return True
-        if re.search(r"_(files|cache)/", name) or fold(file.stem) in ("readme", "license"):
-            return True
-        first = " ".join(names.tokens(file.stem)[:1])
-        return names.has_word(first, "handout") and not names.owner(file.stem)
-
-    kept = {name: file for name, file in written.items() if not is_extra(name, file)}
-    return {name: file for name, file in kept.items() if not names.has_word(file.stem, "draft")} or kept
+def _is_extra(name: str, file: File) -> bool:
+    """A read-me, the instructor's handout, a paper that the student read, or data."""
+    *folders, _ = name.split("/")
+    if fold(file.stem) in ("readme", "license") or (file.suffix == ".txt" and "data" in names.tokens(name)):
+        return True
+    if any(part.endswith(("_files", "_cache")) or fold(part) in ("data", "dataset") for part in folders):
+        return True
+    nameless = [part for part in (*folders, file.stem) if not names.owner(part)]
+    return any(names.has_word(" ".join(names.tokens(part)[:1]), "handout") for part in nameless)
 
 
-def _without_twins(written: dict[str, File]) -> tuple[str, ...]:
+def _without_twins(written: dict[str, File]) -> dict[str, File]:
     """A PDF beside the Word file of the same name is the same report, and harder to read."""
     word = {file.stem.casefold() for file in written.values() if file.suffix == ".docx"}
-    return tuple(
-        name for name, file in written.items() if file.suffix != ".pdf" or file.stem.casefold() not in word
-    )
+    return {
+        n: file for n, file in written.items() if file.suffix != ".pdf" or file.stem.casefold() not in word
+    }
 
 
 def _is_written(file: File) -> bool:

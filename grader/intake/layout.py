@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.intake import lms, names
 from grader.intake.kinds import head, kind_by_name
+from grader.intake.mentions import imported_scripts, text_used_as_data
 from grader.intake.model import Student
 from grader.intake.sheet import lists_students
 from grader.intake.tree import Entry, File, Folder
@@ -72,6 +73,8 @@ class Layout:
         inner = [entry for entry in work if isinstance(entry, Folder)]
         if any(self._holds_a_class(each, expected and len(work) == 1) for each in inner):
             return True
+        if not expected and sum(file.is_code for _, file in folder.walk()) == 1:
+            return False  # the other names are those of papers that the student read
         folders = {names.owner(entry.stem) for entry in strangers if isinstance(entry, Folder)}
         return _count_owners(strangers) >= (2 if expected else 3) or len(folders) > 1
 
@@ -116,6 +119,10 @@ class Layout:
         for inner in folders:
             only = len(folders) == 1 and not groups and not labels
             if self._is_class(inner, expected=only and folder.zipped):
+                if names.names_a_person(inner.stem) and not (
+                    only or _labels(inner) or self._assignment(inner)
+                ):
+                    self.notes.append(say("intake.taken_as_class", folder=inner.source))
                 yield from self._of_class(inner, context, beside, alone=only)
             else:
                 yield from self._of_student(inner, context, beside)
@@ -124,7 +131,8 @@ class Layout:
         self, entries: Sequence[Entry], *, may_be_one: bool
     ) -> tuple[list[list[Entry]], list[Folder], list[Entry]]:
         """A class's entries as groups of loose files, folders with work, and data for everyone."""
-        helpers = [file for file in imported_scripts(entries) if not names.owner(file.stem)]
+        helpers = {file for file in imported_scripts(entries) if not names.owner(file.stem)}
+        helpers |= text_used_as_data(entries)
         work = [e for e in entries if e.holds_work and e not in helpers and not _is_class_material(e)]
         groups = _grouped([entry for entry in work if isinstance(entry, File)], may_be_one)
         by_stem = {fold(entry.stem): group for group in groups for entry in group}
@@ -181,20 +189,6 @@ def unwrapped(entries: Sequence[Entry], keep: Callable[[Entry], bool] = lambda _
     while len(entries) == 1 and isinstance(entries[0], Folder) and not keep(entries[0]):
         entries = entries[0].entries
     return tuple(entries)
-
-
-def imported_scripts(entries: Iterable[Entry]) -> set[File]:
-    """The scripts that other code among `entries` imports, runs or sources."""
-    code = [entry for entry in entries if isinstance(entry, File) and entry.is_code]
-    scripts = [file for file in code if file.kind == "script"]
-    if not scripts or len(code) < 2:
-        return set()
-    used = {
-        re.sub(r"\.(py|r)$", "", name.casefold()).replace("/", ".").rpartition(".")[2]
-        for file in code
-        for name in re.findall(r"""(?:import |from |%run |source\(\\?["'])([\w./-]+)""", file.text())
-    }
-    return {file for file in scripts if file.stem.casefold() in used}
 
 
 def _labels(folder: Folder) -> dict[str, lms.Label]:

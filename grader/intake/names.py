@@ -12,7 +12,7 @@ _DATE = re.compile(r"20[2-4]\d(0[1-9]|1[0-2])([0-2]\d|3[01])|([0-2]\d|3[01])(0[1
 _DRIVE_STAMP = re.compile(r"-\d{8}T\d{6}Z(-\d+)+")
 # 2110512001, G64190001, A11.2021.13456
 _NUMBER = re.compile(r"(?<![^\W_])[A-Za-z]\d[A-Za-z\d]{2}\d{4,}|[A-Za-z]?\d{2,3}(?:\.\d{2,6}){2,}|\d{7,}")
-_NAMELESS = ("generic", "draft", "final", "handout", "section", "everyone", "number_label")
+_NAMELESS = ("generic", "report", "draft", "final", "handout", "section", "everyone", "number_label")
 
 
 def tokens(name: str) -> list[str]:

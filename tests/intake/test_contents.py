@@ -83,3 +83,18 @@ def test_an_unreadable_report_does_not_hold_up_the_code(build):
 def test_a_text_file_with_an_address_is_a_link(build):
     (ani,) = build({"ani.txt": "Link: https://example.org/ani."}).submissions
     assert (ani.link, ani.reports, ani.unreadable) == ("https://example.org/ani", (), None)
+
+
+def test_papers_that_the_student_read_are_neither_classmates_nor_reports(build):
+    names = ["tugas.ipynb", "Laporan.pdf", "Breiman 1996.pdf", "Friedman 1991.pdf", "referensi/Hastie.pdf"]
+    (ani,) = build([f"ani/{name}" for name in names]).submissions
+    assert ani.reports == ("Laporan.pdf",)
+    assert ani.notes[0].values["files"] == names[2:]
+
+
+def test_loose_text_that_code_reads_is_data(build):
+    intake = build({"ani.py": "open('belanja.txt')", "belanja.txt": "roti susu", "budi.txt": "Pendahuluan"})
+    assert [(each.source, each.shared) for each in intake.submissions] == [
+        ("ani.py", ("belanja.txt",)),
+        ("budi.txt", ()),
+    ]
