@@ -15,7 +15,7 @@ from .common import errors, friedman, split
 # The cap on trees is the student's, and moves the error more than the library does.
 CAP_AND_LEAVES = {"course": (5000, 3), "depth-2": (1000, 4), "few-trees": (100, 3)}
 VARIANTS = tuple(CAP_AND_LEAVES)
-SEEDS = 3
+SEEDS = 10
 
 
 def solve(seed: int | None = None, variant: str = "course") -> list[Value]:
