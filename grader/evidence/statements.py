@@ -7,6 +7,9 @@ from grader.document.model import Place
 from grader.language import Message
 from grader.terms import Family, Metric, Rows, Settings
 
+# A `winner` is a model named as the best. A `ranking` is the worst model, or the top rule or variable.
+ClaimKind = Literal["number", "setting", "winner", "ranking"]
+
 
 @dataclass(frozen=True)
 class Number:
@@ -60,6 +63,7 @@ class Claim:
     place: Place
     sentence: str
     subject: Subject = Subject()
-    kind: Literal["number", "setting", "winner"] = "number"
+    kind: ClaimKind = "number"
     evidence: Place | None = None
     reason: Message | None = None
+    start: int = 0  # of `text` in `sentence`

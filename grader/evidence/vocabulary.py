@@ -12,11 +12,11 @@ from typing import Any
 
 from grader.errors import UserError
 from grader.evidence.numbers import read_numbers
-from grader.evidence.statements import Subject
+from grader.evidence.statements import Number, Subject
 from grader.language import FOLDER
 from grader.terms import Settings
 
-KINDS = ("metric", "rows", "family", "setting", "linkage", "kernel", "cue")
+KINDS = ("metric", "rows", "family", "setting", "linkage", "kernel", "cue", "quantity", "number", "name")
 
 _TOKEN = re.compile(r"[0-9]+(?:(?:[.,]|\{,\})[0-9]+)?(?:e-[0-9]+)?|²|[A-Z]+(?![a-zï])|[^\W\d_²][^\W\d_A-Z²]*")
 _WITHIN_PHRASE = re.compile(r"[ \n\u00a0_.\-‐‑–^{}$*']{0,4}")
@@ -95,7 +95,8 @@ class Reading:
 
 
 class Vocabulary:
-    def __init__(self, phrases: dict[str, Meaning]) -> None:
+    def __init__(self, phrases: dict[str, Meaning], prose: "Vocabulary | None" = None) -> None:
+        self.prose = prose or self  # also knows the words that matter only in sentences
         self._phrases = phrases
         self._beginnings = {key[:length] for key in phrases for length in range(1, len(key) + 1)}
         self.read = lru_cache(maxsize=20_000)(self._read)
@@ -155,7 +156,7 @@ class Vocabulary:
             metric = "trees" if counts_trees else None
         if any(word.cues("root") for word in words):
             metric = "rmse" if metric in ("mse", "rmse") else None
-        if metric != "importance" and any(word.cues("foreign") for word in words):
+        if metric != "importance" and (any(word.cues("foreign") for word in words) or _asks_which(free)):
             metric = None
         subject = Subject(metric, _only("rows", free), _only("family", free), _settings(assignments, words))
         return Reading(subject, tuple(words), tuple(assignments))
@@ -165,16 +166,24 @@ class Vocabulary:
 def load_vocabulary(extra: Path | None = None) -> Vocabulary:
     """The words of every language, and those of the TOML files in a course's folder `extra`."""
     paths = sorted(FOLDER.glob("*/words/*.toml")) + (sorted(extra.rglob("*.toml")) if extra else [])
-    phrases: dict[str, Meaning] = defaultdict(dict)
-    for path in paths:
-        for kind, name, phrase in _entries(path):
-            meaning = phrases[phrase_key(phrase)]
-            meaning[kind] = (name, *meaning.get(kind, ()))
-    return Vocabulary(_glued(phrases) | phrases)
+    files = [(path, _tables(path)) for path in paths]
+    terms = [entry for path, tables in files for entry in _entries(path, tables)]
+    prose = [entry for path, tables in files for entry in _entries(path, tables.get("prose", {}))]
+    return Vocabulary(_phrases(terms), prose=Vocabulary(_phrases(terms + prose)))
 
 
 def phrase_key(text: str) -> str:
     return "".join(map(_key, _TOKEN.findall(text)))
+
+
+def setting_value(setting: str, number: Number) -> float | None:
+    """None when the setting cannot have such a value."""
+    if number.percent:
+        return None
+    if setting in _FRACTIONAL:
+        return number.value if 0 < number.value <= _FRACTIONAL[setting] else None
+    value = number.grouped if number.grouped and setting in ("trees", "iterations") else number.value
+    return value if value >= (setting != "seed") and value.is_integer() else None
 
 
 def merged(*subjects: Subject) -> Subject:
@@ -188,17 +197,27 @@ def merged(*subjects: Subject) -> Subject:
     return Subject(metric, next((each.rows for each in subjects if each.rows), None), family, settings)
 
 
-def _entries(path: Path) -> Iterable[tuple[str, str, str]]:
+def _tables(path: Path) -> dict[str, Any]:
     try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise UserError(f"{path} is not a UTF-8 TOML file: {error}") from error
+
+
+def _phrases(entries: list[tuple[str, str, str]]) -> dict[str, Meaning]:
+    phrases: dict[str, Meaning] = defaultdict(dict)
+    for kind, name, key in entries:
+        phrases[key][kind] = (name, *phrases[key].get(kind, ()))
+    return _glued(phrases) | phrases
+
+
+def _entries(path: Path, tables: dict[str, Any]) -> Iterable[tuple[str, str, str]]:
     for kind in KINDS:
         table = tables.get(kind, {})
         for name, phrases in table.items() if isinstance(table, dict) else [("name", None)]:
             if not isinstance(phrases, list) or not all(isinstance(phrase, str) for phrase in phrases):
                 raise UserError(f'{path}: under [{kind}], write {name} = ["a phrase", "another"].')
-            yield from ((kind, name, phrase) for phrase in phrases if phrase_key(phrase))
+            yield from ((kind, name, key) for key in map(phrase_key, phrases) if key)
 
 
 def _glued(phrases: dict[str, Meaning]) -> dict[str, Meaning]:
@@ -225,6 +244,16 @@ def _joins(text: str, left: re.Match[str], right: re.Match[str]) -> bool:
 
 def _is_plain_setting(word: Word) -> bool:
     return "family" not in word.meaning and not word.cues("loose", "numbered")
+
+
+def _asks_which(words: list[Word]) -> bool:
+    """In `K with the highest accuracy` the value is a setting or a model's name, not the accuracy."""
+    metric = next((at for at, word in enumerate(words) if "metric" in word.meaning), 0)
+    has_criterion = any(word.cues("criterion") for word in words[:metric])
+    names_setting = any("setting" in word.meaning and "family" not in word.meaning for word in words[:metric])
+    is_extreme = any(word.cues("least", "most") for word in words)
+    is_best = any(word.cues("best") for word in words)
+    return (is_extreme and (has_criterion or names_setting)) or (is_best and has_criterion and names_setting)
 
 
 def _as_knn(word: Word, before: Word | None, text: str) -> Word:
@@ -295,13 +324,8 @@ def _assignment(word: Word, before: Word | None, following: list[Word], text: st
 
 def _setting_value(setting: str, digits: Word, text: str) -> float | None:
     numbers = read_numbers(digits.key, prose=True)
-    if len(numbers) != 1 or text[digits.end : digits.end + 1] == "%":
-        return None
-    number = numbers[0]
-    if setting in _FRACTIONAL:
-        return number.value if 0 < number.value <= _FRACTIONAL[setting] else None
-    value = number.grouped if number.grouped and setting in ("trees", "iterations") else number.value
-    return value if value >= 1 and value.is_integer() else None
+    is_percent = text[digits.end : digits.end + 1] == "%"
+    return setting_value(setting, numbers[0]) if len(numbers) == 1 and not is_percent else None
 
 
 def _settings(assignments: list[Assignment], words: list[Word]) -> Settings:

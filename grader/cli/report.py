@@ -1,0 +1,98 @@
+"""`grade report FILE`"""
+
+import argparse
+import json
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from grader.errors import UserError
+from grader.files import write_whole
+from grader.language import LANGUAGES, Translator
+
+if TYPE_CHECKING:
+    from grader.document.model import Place
+    from grader.pipeline.report import CheckedReport
+
+_QUOTED = 300  # characters of the student's text, in the terminal
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", type=Path, help="a notebook, Rmd, qmd, HTML, DOCX, PDF, Markdown or text file"
+    )
+    parser.add_argument(
+        "--with",
+        dest="companions",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="NOTEBOOK",
+        help="the notebook that the report was written from; may be given more than once",
+    )
+    parser.add_argument("--json", action="store_true", help="print the findings and every claim as JSON")
+    parser.add_argument("--page", type=Path, metavar="OUT.html", help="also write the report, marked up")
+    parser.add_argument(
+        "--lang", choices=LANGUAGES, default="en", help="language of the messages (default: en)"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from grader.course.folder import find_course
+    from grader.evidence.vocabulary import load_vocabulary
+    from grader.pipeline.report import check_report
+
+    page, words = arguments.page, Translator(arguments.lang)
+    if page and page.resolve() in [path.resolve() for path in (arguments.file, *arguments.companions)]:
+        raise UserError(f"--page would overwrite {page}. Give the page another name.")
+    checked = check_report(arguments.file, arguments.companions, load_vocabulary(find_course() / "words"))
+    lines = _as_text(checked, arguments.file.name, words)
+    if page and checked.document:
+        from grader.feedback.report import report_page
+
+        write_whole(page, report_page(checked.document, checked.claims, checked.findings, arguments.lang))
+        lines.append(words("claims.page_written", path=str(page)))
+    if arguments.json:
+        print(json.dumps(_as_json(checked, words), indent=1))
+    else:
+        print("\n".join("".join(filter(str.isprintable, line)) for line in lines))
+    return 0
+
+
+def _as_text(checked: "CheckedReport", name: str, words: Translator) -> list[str]:
+    lines = []
+    for finding in checked.findings:
+        quote = " ".join(finding.quote.split())
+        lines.append(f"{finding.place.file or name}, {words(finding.place.message())}: {finding.kind}")
+        lines.append(f"  {words(finding.message)}")
+        lines += [f"  > {quote[:_QUOTED]}{'…' * (len(quote) > _QUOTED)}"] * bool(quote) + [""]
+    if checked.document is None:
+        return lines
+    counts = Counter({"supported": 0, "contradicted": 0, "unverified": 0})
+    counts.update(claim.verdict for claim in checked.claims)
+    lines += [words("claims.no_findings")] * (not checked.findings) + [words("claims.tally", **counts)]
+    return lines + [words("claims.no_outputs")] * (counts["unverified"] > 0 and not checked.has_outputs)
+
+
+def _as_json(checked: "CheckedReport", words: Translator) -> dict[str, Any]:
+    findings = [
+        {"kind": each.kind, "message": words(each.message), "quote": each.quote, **_place(each.place)}
+        for each in checked.findings
+    ]
+    claims = [
+        {
+            "text": each.text,
+            "verdict": each.verdict,
+            "kind": each.kind,
+            "quote": each.sentence,
+            **_place(each.place),
+        }
+        | ({"evidence": _place(each.evidence)} if each.evidence else {})
+        | ({"message": words(each.reason)} if each.reason else {})
+        for each in checked.claims
+    ]
+    return {"findings": findings, "claims": claims}
+
+
+def _place(place: "Place") -> dict[str, Any]:
+    return {name: value for name, value in vars(place).items() if value}

@@ -1,0 +1,189 @@
+"""Check what a report states against its own code and outputs.
+
+    sentences -> runs of numbers -> the models they name -> statements -> a verdict each
+
+Finding a number somewhere does not support it, and failing to find it does not contradict it.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import cast, get_args
+
+from grader.document.model import Document
+from grader.evidence.claims.binding import Binder, Statement, Thread
+from grader.evidence.claims.code import Code
+from grader.evidence.claims.counts import CountJudge
+from grader.evidence.claims.facts import Facts
+from grader.evidence.claims.models import ANY_MODEL, Phrase, read_phrases
+from grader.evidence.claims.restated import judge_restatement
+from grader.evidence.claims.results import judge_coefficient, judge_result
+from grader.evidence.claims.runs import Run, read_runs
+from grader.evidence.claims.sentences import Sentence, read_sentences
+from grader.evidence.claims.settings import SettingJudge
+from grader.evidence.claims.typed import typed_cells, typed_tables, without_typed
+from grader.evidence.claims.verdict import UNVERIFIED, Verdict
+from grader.evidence.claims.winners import read_rankings
+from grader.evidence.statements import Claim, ClaimKind, Number, Shown, Subject
+from grader.evidence.vocabulary import Vocabulary
+from grader.terms import Metric, Rows
+
+_REMEMBERED = 6  # stated values that a difference may be worked out from
+
+
+def read_claims(
+    report: Document,
+    sources: Sequence[tuple[Document, Sequence[Shown]]],
+    vocabulary: Vocabulary,
+    *,
+    may_contradict: bool = True,
+) -> list[Claim]:
+    """The claims of `report`, in order.
+
+    `sources` are the documents whose code and outputs are the evidence. Pass `may_contradict=False`
+    when the outputs are not those that the student saw: then only the code can contradict.
+    """
+    checker = _Checker(report, sources, vocabulary, may_contradict)
+    claims = [
+        (sentence.block, claim)
+        for sentence in read_sentences(report, vocabulary)
+        for claim in checker.of(sentence)
+    ]
+    claims += checker.of_typed_tables()
+    return [claim for _, claim in sorted(claims, key=lambda pair: pair[0])]
+
+
+class _Checker:
+    def __init__(
+        self,
+        report: Document,
+        sources: Sequence[tuple[Document, Sequence[Shown]]],
+        vocabulary: Vocabulary,
+        may_contradict: bool,
+    ) -> None:
+        self.report, self.vocabulary, self.may_contradict = report, vocabulary, may_contradict
+        self.typed = typed_tables(report, [document for document, _ in sources])
+        evidence = [(each, without_typed(each, shown, report, self.typed)) for each, shown in sources]
+        self.code = Code((document for document, _ in sources), vocabulary)
+        self.facts = Facts(evidence, self.code, vocabulary)
+        self.settings = SettingJudge(report, self.code, self.facts)
+        self.counts = CountJudge(self.facts, self.code)
+        self.thread = Thread()
+        self.stated: list[Number] = []
+
+    def of(self, sentence: Sentence) -> list[Claim]:
+        runs = [self._as_setting(run) for run in read_runs(sentence, self.vocabulary)]
+        phrases = read_phrases(sentence, runs)
+        claims = []
+        for ranking in read_rankings(sentence, phrases, self.thread, self.facts):
+            text = sentence.text[ranking.start : ranking.end]
+            kind: ClaimKind = "winner" if ranking.is_best else "ranking"
+            claims.append(self._claim(sentence, ranking.start, text, ranking.verdict, ranking.subject, kind))
+            if ranking.is_best:
+                self.thread.winner = replace(ranking.subject, metric=None, rows=None)
+        judged = [*self._others(sentence, runs, phrases), *self._results(sentence, runs, phrases)]
+        for number, verdict, subject, is_setting in judged:
+            kind = "setting" if is_setting else "number"
+            claims.append(self._claim(sentence, number.start, number.text, verdict, subject, kind))
+        self.thread.follow(sentence, phrases)
+        return sorted(claims, key=lambda claim: claim.start)
+
+    def of_typed_tables(self) -> Iterator[tuple[int, Claim]]:
+        for index, shown, statement in typed_cells(self.report, self.typed, self.vocabulary):
+            verdict = self._allowed(judge_result(statement, self.facts, self.code, []))
+            stated = (shown.number.text, verdict.word, shown.place, shown.quote, shown.subject)
+            yield index, Claim(*stated, "number", verdict.evidence, verdict.reason)
+
+    def _as_setting(self, run: Run) -> Run:
+        """`wt = 3` is a setting when the code has that name."""
+        return (
+            replace(run, role="setting")
+            if run.role == "result" and self.settings.knows(run.identifier)
+            else run
+        )
+
+    def _others(
+        self, sentence: Sentence, runs: list[Run], phrases: list[Phrase]
+    ) -> Iterator[tuple[Number, Verdict, Subject, bool]]:
+        for run in runs:
+            if run.role == "setting":
+                model = next((p.models[0] for p in phrases if p.first <= run.first <= p.last), ANY_MODEL)
+                for number in run.numbers:
+                    yield (
+                        number,
+                        self.settings.judge(number, run, sentence, model),
+                        Subject(family=model.family),
+                        True,
+                    )
+            elif run.role == "split":
+                verdicts = self.counts.split(run, sentence)
+                yield from (
+                    (number, each, Subject(), True)
+                    for number, each in zip(run.numbers, verdicts, strict=False)
+                )
+            elif run.role == "count":
+                yield run.numbers[0], self.counts.rows(run, sentence), Subject(), False
+            elif run.role == "term":
+                yield run.numbers[0], judge_coefficient(run.numbers[0], self.facts), Subject(), False
+
+    def _results(
+        self, sentence: Sentence, runs: list[Run], phrases: list[Phrase]
+    ) -> Iterator[tuple[Number, Verdict, Subject, bool]]:
+        judged: list[tuple[Statement, Verdict]] = []
+        parts = []
+        for run, statements in (
+            () if sentence.is_heading else Binder(sentence, runs, phrases, self.thread).statements()
+        ):
+            if run.shape == "part":
+                parts.append(run)
+            elif _lists_sizes(run, statements[0], sentence):
+                sizes = [replace(statement, measure="cluster_sizes") for statement in statements]
+                judged += zip(sizes, self.counts.cluster_sizes(run, statements[0]), strict=True)
+            else:
+                for statement in statements:
+                    restated = judge_restatement(statement, run, sentence, judged[-3:])
+                    judged.append(
+                        (statement, restated or judge_result(statement, self.facts, self.code, self.stated))
+                    )
+                    if judged[-1][1].word == "supported":
+                        self.stated = [*self.stated[1 - _REMEMBERED :], statement.number]
+        measured = {(each.measure, each.rows): each for each, _ in judged if each.is_firm}
+        self.thread.measured = measured.popitem()[1] if len(measured) == 1 else None
+        for run in parts:
+            yield run.numbers[0], self.counts.part(run, sentence, judged), Subject(), False
+        for statement, verdict in judged:
+            is_aside = statement.number.step >= 1 and not statement.number.percent and not statement.is_firm
+            if verdict != UNVERIFIED or not is_aside:
+                yield statement.number, verdict, _subject(statement), False
+
+    def _allowed(self, verdict: Verdict) -> Verdict:
+        return (
+            UNVERIFIED
+            if verdict.word == "contradicted" and not (self.may_contradict or verdict.by_code)
+            else verdict
+        )
+
+    def _claim(
+        self, sentence: Sentence, start: int, text: str, verdict: Verdict, subject: Subject, kind: ClaimKind
+    ) -> Claim:
+        verdict = self._allowed(verdict)
+        stated = (text, verdict.word, sentence.place_of(start), sentence.text, subject)
+        return Claim(*stated, kind, verdict.evidence, verdict.reason, start)
+
+
+def _lists_sizes(run: Run, statement: Statement, sentence: Sentence) -> bool:
+    clusters = sentence.says("group") or any(
+        model.family in ("kmeans", "hierarchical") for model in statement.models
+    )
+    return (
+        run.is_whole
+        and run.shape == "list"
+        and len(run.numbers) > 1
+        and clusters
+        and max(n.value for n in run.numbers) > 9
+    )
+
+
+def _subject(statement: Statement) -> Subject:
+    model = statement.models[0] if len(statement.models) == 1 else ANY_MODEL
+    metric = statement.measure if statement.measure in get_args(Metric) else None
+    return replace(model, metric=cast(Metric | None, metric), rows=cast(Rows | None, statement.rows))

@@ -1,0 +1,272 @@
+"""Judge a stated result against the outputs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import accumulate, permutations
+from statistics import fmean
+
+from grader.evidence.claims.binding import Statement
+from grader.evidence.claims.code import Code
+from grader.evidence.claims.facts import Fact, Facts
+from grader.evidence.claims.models import ANY_MODEL, is_model, likeness
+from grader.evidence.claims.precision import Interval, covers, interval, is_slip, matches, scaled_by
+from grader.evidence.claims.runs import is_whole
+from grader.evidence.claims.verdict import UNVERIFIED, Verdict, contradicted, supported
+from grader.evidence.statements import Number
+from grader.language import say
+
+RATES = {
+    "r2", "mape", "accuracy", "precision", "recall", "specificity", "f1", "auc", "importance", "variance_share",
+    "support", "confidence", "adjusted_r2", "kappa", "cumulative", "correlation", "silhouette",
+}  # fmt: skip
+# These are of some variable, so the sentence and the output have to name the same one.
+_OF_A_VARIABLE = {
+    "mean", "median", "sd", "min", "max", "correlation", "importance", "prediction", "weights", "cumulative",
+    "cluster_means", "cluster_sizes", "confusion_matrix", "p_value", "clusters", "noise_points",
+}  # fmt: skip
+_COUNTED = {"trees", "weights", "missing"}
+_ALSO = {
+    "prediction_interval": ("limit",),
+    "limit": ("prediction_interval",),
+    "cumulative": ("variance_share",),
+}
+_LANDMARKS = (-1, 0, 0.5, 1, 50, 100)  # what explanations of a metric quote
+_MOST_PAIRED = 40  # values whose differences are tried
+
+
+def judge_result(statement: Statement, facts: Facts, code: Code, stated: list[Number]) -> Verdict:
+    """`stated` holds the values that the report has just given, which a change may be worked out from."""
+    number, measure = statement.number, statement.measure
+    pool = facts.measuring(measure, *_ALSO.get(measure, ())) if measure else []
+    fitting, is_named = _by_name(statement, [fact for fact in pool if _fits(statement, fact, pool)])
+    sure = [fact for fact in fitting if _is_sure(statement, fact)]
+    usable = sure + [
+        fact for fact in fitting if not _is_sure(statement, fact) and not (sure and fact.is_repeat)
+    ]
+    expected = (
+        _extremes(usable, statement.extreme) if statement.extreme and not statement.is_change else usable
+    )
+    is_telling = statement.is_firm or number.digits >= 3
+    found = next((fact for fact in expected if _matches(statement, fact.number)), None)
+    found = found or _derived(statement, usable, pool, stated)
+    if found:
+        return supported(found.place) if is_telling or is_named else UNVERIFIED
+    elsewhere = facts.unlabelled(number, scaled=number.percent or measure in RATES)
+    if (
+        elsewhere
+        and (number.digits >= 2 or not sure)
+        and not (elsewhere.is_guess and elsewhere.measure == measure)
+    ):
+        return supported(elsewhere.place) if _is_same_thing(statement, elsewhere) else UNVERIFIED
+    if _may_contradict(statement, code, is_named) and (against := sure or _presumed(statement, usable, code)):
+        return _against(statement, _extremes(against, statement.extreme) if statement.extreme else against)
+    return _by_slip(statement, usable, pool, facts)
+
+
+def judge_coefficient(number: Number, facts: Facts) -> Verdict:
+    """A term of a fitted equation. Rearranged equations are common, so only a slip contradicts."""
+    pool = facts.measuring("intercept", "slope")
+    found = next((fact for fact in pool if matches(number, fact.number)), None)
+    found = found or facts.unlabelled(number, scaled=False)
+    if found:
+        return supported(found.place)
+    opposite = facts.unlabelled(scaled_by(number, -1), scaled=False) if number.digits >= 4 else None
+    slip = next((fact for fact in pool if is_slip(number, fact.number)), opposite)
+    return _against(Statement(number), [slip]) if slip else UNVERIFIED
+
+
+def _matches(statement: Statement, shown: Number) -> bool:
+    signs = (1, -1) if statement.is_unsigned else (1,)
+    scaled = statement.measure in RATES or statement.number.percent
+    return any(
+        matches(statement.number, scaled_by(shown, s), scaled=scaled, hedged=statement.is_hedged)
+        for s in signs
+    )
+
+
+def _fits(statement: Statement, fact: Fact, pool: list[Fact]) -> bool:
+    if all(likeness(model, fact.subject) == "other" for model in statement.models):
+        return False
+    if statement.rows is None or fact.subject.rows == statement.rows:
+        return True
+    if fact.subject.rows is not None:
+        return fact.is_guess
+    # A plain `RMSE` beside an `OOB RMSE` is not the out-of-bag one.
+    twin = replace(fact.subject, rows=statement.rows)  # type: ignore[arg-type]
+    return not any(other.output == fact.output and other.subject == twin for other in pool[:500])
+
+
+def _is_sure(statement: Statement, fact: Fact) -> bool:
+    same_rows = statement.rows in (None, fact.subject.rows) or (statement.rows, fact.subject.rows) == (
+        "test",
+        None,
+    )
+    same_rows = same_rows or (statement.measure, statement.rows, fact.subject.rows) == ("r2", "train", None)
+    return same_rows and any(likeness(model, fact.subject) == "same" for model in statement.models)
+
+
+def _presumed(statement: Statement, usable: list[Fact], code: Code) -> list[Fact]:
+    """Outputs that name no model still show the value of a model that the code fits, unless it is one of a grid."""
+    is_fitted = all(
+        model.family in (None, *code.families) and all(code.is_only(*pair) for pair in model.settings.items())
+        for model in statement.models
+    )
+    unnamed = replace(statement, models=(ANY_MODEL,))
+    return [fact for fact in usable if is_fitted and _is_sure(unnamed, fact)]
+
+
+def _by_name(statement: Statement, facts: list[Fact]) -> tuple[list[Fact], bool]:
+    """Keep the values of the variable, class or rule that the sentence names, if it names just one."""
+    known = frozenset().union(*(fact.names for fact in facts))
+    if statement.listed:
+        index, count = statement.listed
+        shared = frozenset.intersection(*(fact.names for fact in facts)) if facts else frozenset()
+        listed = [name for name in statement.listed_names if name in known - shared]
+        if len(listed) == count and index >= 0:
+            return [fact for fact in facts if listed[index] in fact.names], True
+        return facts, False
+    for names in statement.names:
+        said = names & known
+        if not said:
+            if any(">" in name for name in names):
+                break
+            continue
+        most = max(len(fact.names & said) for fact in facts)
+        nearest = {fact.names & said for fact in facts if len(fact.names & said) == most}
+        if len(nearest) > 1 or statement.is_joint:
+            break
+        is_about_it = statement.measure in _OF_A_VARIABLE
+        return [
+            fact for fact in facts if fact.names & said in nearest or not (fact.names or is_about_it)
+        ], True
+    return facts, False
+
+
+def groups_of(facts: list[Fact]) -> Iterator[list[Fact]]:
+    """Each set of values that a sentence may mean by `the models`: all, those of a table, of a family."""
+    groups: dict[object, list[Fact]] = defaultdict(list)
+    for fact in facts:
+        subject = fact.subject
+        for table in (None, fact.output, (fact.output, fact.label)):
+            for kind in (None, subject.family, tuple(subject.settings)):
+                groups[table, kind, subject.rows].append(fact)
+    return (list({id(fact): fact for fact in group}.values()) for group in groups.values())
+
+
+def _extremes(facts: list[Fact], extreme: str) -> list[Fact]:
+    pick = min if extreme == "least" else max
+    groups = list(groups_of(facts))
+    several = [group for group in groups if len(group) > 1] or groups
+    ends = [pick(group, key=lambda fact: fact.number.value) for group in several]
+    return ends + [
+        fact for fact in facts if not is_model(fact.subject) and not fact.is_repeat and len(ends) < 2
+    ]
+
+
+def _derived(statement: Statement, usable: list[Fact], pool: list[Fact], stated: list[Number]) -> Fact | None:
+    """The first value from which the number follows by simple arithmetic."""
+    for fact, values in _derivations(statement, usable, pool, stated):
+        factors = (1, 100) if statement.measure in RATES and statement.number.percent else (1,)
+        for low, high in ((values[0] * factor, values[1] * factor) for factor in factors):
+            if covers(statement.number, (low, high), hedged=statement.is_hedged):
+                return fact
+    return None
+
+
+def _derivations(
+    statement: Statement, usable: list[Fact], pool: list[Fact], stated: list[Number]
+) -> Iterator[tuple[Fact, Interval]]:
+    for group in groups_of(usable) if statement.is_mean else ():
+        lows, highs = zip(*(interval(fact.number) for fact in group), strict=True)
+        yield group[0], (fmean(lows), fmean(highs))
+    if statement.measure in ("variance_share", "cumulative") and len(usable) > 1:
+        for group in groups_of([fact for fact in usable if fact.measure == "variance_share"]):
+            lows, highs = zip(*(interval(fact.number) for fact in group), strict=True)
+            whole = 100 if highs[0] > 1.01 else 1
+            for low, high in zip(accumulate(lows), accumulate(highs), strict=True):
+                yield from ((group[0], each) for each in ((low, high), (whole - high, whole - low)))
+    if statement.is_change and pool:
+        values = {fact.number.value: fact for fact in pool[-_MOST_PAIRED:] + usable[-_MOST_PAIRED:]}
+        for first, second in permutations(values.values(), 2):
+            yield from (
+                (first, each) for each in _changes(interval(first.number), interval(second.number), statement)
+            )
+        for a, b in permutations([(number.value, number.value) for number in stated], 2):
+            yield from ((pool[0], each) for each in _changes(a, b, statement))
+
+
+def _changes(a: Interval, b: Interval, statement: Statement) -> Iterable[Interval]:
+    difference = (a[0] - b[1], a[1] - b[0])
+    if not statement.number.percent or statement.measure in RATES:
+        yield difference
+    if b[1] > 0 and a[1] > 0:
+        ratio = (a[0] / b[1], a[1] / b[0] if b[0] > 0 else float("inf"))
+        if statement.number.percent and b[0] > 0:
+            yield (100 * (ratio[0] - 1), 100 * (ratio[1] - 1))
+            yield (100 * (1 - ratio[1]), 100 * (1 - ratio[0]))
+        elif not statement.number.percent:
+            yield ratio
+
+
+def _is_same_thing(statement: Statement, fact: Fact) -> bool:
+    """Whether an output that does not say what it measures may be taken for the stated value."""
+    if statement.number.digits >= 5 or (statement.names and fact.names & frozenset().union(*statement.names)):
+        return True
+    return statement.is_firm and statement.number.digits >= 2 and not is_whole(statement.number)
+
+
+def _may_contradict(statement: Statement, code: Code, is_named: bool) -> bool:
+    number = statement.number
+    has_model = all(map(is_model, statement.models))
+    if not statement.is_firm or (
+        number.percent and statement.measure not in RATES and not statement.is_change
+    ):
+        return False
+    if statement.measure in _OF_A_VARIABLE and not is_named:
+        return statement.measure == "weights" and all(model.settings for model in statement.models)
+    if statement.measure in _COUNTED:
+        return is_whole(number)
+    if is_whole(number) and number.grouped is None and not (has_model and number.value in (0, 1)):
+        return False
+    if statement.is_change and number.digits < 2:
+        return False
+    is_stock = number.value in _LANDMARKS or (number.digits <= 2 and code.mentions(number))
+    return has_model or is_named or not is_stock
+
+
+def _against(statement: Statement, facts: list[Fact]) -> Verdict:
+    number = statement.number
+
+    def distance(fact: Fact) -> tuple[bool, float]:
+        is_near = is_slip(number, fact.number, scaled=statement.measure in RATES)
+        return not is_near, min(
+            abs(abs(fact.number.value) * f - abs(number.value)) for f in (1, 100**number.percent)
+        )
+
+    nearest = min(facts, key=distance)
+    is_worked_out = statement.is_change or (statement.is_mean and len(facts) > 1)
+    key = "claims.does_not_follow" if is_worked_out and distance(nearest)[0] else "claims.output_differs"
+    reason = say(key, stated=number.text, shown=nearest.number.text, place=nearest.place.message())
+    return contradicted(nearest.place, reason)
+
+
+def _by_slip(statement: Statement, usable: list[Fact], pool: list[Fact], facts: Facts) -> Verdict:
+    """Where the words leave doubt, a number is wrong only if it is a slip away from a value that they point to."""
+    number = statement.number
+    related = facts.named(statement.names[0]) if statement.names else []
+    related = [
+        fact for fact in related if fact.measure in (None, statement.measure) or statement.measure is None
+    ]
+    found = next((fact for fact in related if _matches(statement, fact.number)), None)
+    if found and number.digits >= 2:
+        return supported(found.place)
+    if any(_matches(statement, fact.number) for fact in pool) or statement.is_hedged and number.digits < 3:
+        return UNVERIFIED
+    near = [fact for fact in usable if fact.is_small]
+    near = near * (len(near) <= 10 ** (number.digits - 2)) + related * (
+        len(related) <= 10 ** (number.digits - 3) * 2
+    )
+    scaled = statement.measure in RATES or number.percent
+    slip = next((fact for fact in near if is_slip(number, fact.number, scaled=scaled)), None)
+    return _against(statement, [slip]) if slip and not statement.is_change else UNVERIFIED

@@ -1,0 +1,127 @@
+"""Judge a stated setting against the code."""
+
+from grader.document.model import Document
+from grader.evidence.claims.code import Code, Given
+from grader.evidence.claims.facts import Facts
+from grader.evidence.claims.models import likeness
+from grader.evidence.claims.runs import Run, whole_value
+from grader.evidence.claims.sentences import Sentence
+from grader.evidence.claims.verdict import UNVERIFIED, Verdict, contradicted, supported
+from grader.evidence.statements import Number, Subject
+from grader.language import say
+
+# A report may count these in the fitted model, where the code only sets a limit or nothing at all.
+_OFTEN_COUNTED = ("layers", "leaves", "components", "min_points")
+_STOPS_EARLY = ("trees", "iterations")
+
+
+class SettingJudge:
+    def __init__(self, report: Document, code: Code, facts: Facts) -> None:
+        self.code, self.facts, self.name = code, facts, report.name
+        self.part: list[int] = []  # for each block, how many headings stand above it
+        for block in report.blocks:
+            self.part.append((self.part[-1] if self.part else 0) + (block.kind == "heading"))
+
+    def knows(self, identifier: str) -> bool:
+        return len(identifier) > 1 and bool(self._given(identifier))
+
+    def judge(self, number: Number, run: Run, sentence: Sentence, model: Subject) -> Verdict:
+        """`model` is the one that the setting is part of."""
+        value = whole_value(number) if run.setting in (*_STOPS_EARLY, "seed") else number.value
+        verdict = self._as_found(number, run, sentence, model) or self._beside_its_code(
+            number, value, run, sentence
+        )
+        if verdict:
+            return verdict
+        given = self.code.by_setting.get(run.setting, []) if run.setting else self._given(run.identifier)
+        given = [each for each in given if not each.is_styling]
+        for each in given:
+            if value in (self.code.values(each.expression) or ()):
+                return supported(each.place)
+        shown = self.facts.settings.get(run.setting, {})
+        if value in shown:
+            return supported(shown[value])
+        given = [each for each in given if model.family in (None, *each.families) or not each.families]
+        if not given or self._may_be_elsewhere(number, value, run, sentence, given):
+            return UNVERIFIED
+        return self._against(number, given, [value for value in shown if isinstance(value, float)])
+
+    def _given(self, identifier: str) -> list[Given]:
+        return [each for each in self.code.given.get(identifier, ()) if not each.is_styling]
+
+    def _as_found(self, number: Number, run: Run, sentence: Sentence, model: Subject) -> Verdict | None:
+        """A number of trees that a search found, or a setting that the code printed as its choice."""
+        found = self.facts.measuring("trees") if run.setting in _STOPS_EARLY else []
+        others = Subject(settings={name: each for name, each in model.settings.items() if name == "rate"})
+        own = [fact for fact in found if likeness(others, fact.subject) == "same"] or found
+        is_limit = sentence.says("cap", start=run.first - 4, end=run.last + 2) or bool(run.identifier)
+        is_firm = bool(others.settings) or sentence.says(
+            "best", "chosen", start=run.first - 4, end=run.last + 3
+        )
+        if not own and sentence.says("chosen") and not sentence.says("person", "not", "compared"):
+            is_firm = sentence.says("chosen", start=run.first - 4, end=run.first) and len(run.numbers) == 1
+            own = self.facts.chosen.get(run.setting, []) if is_firm else []
+        hit = next(
+            (
+                fact
+                for fact in own
+                if whole_value(number) == fact.number.value or number.value == fact.number.value
+            ),
+            None,
+        )
+        if hit:
+            return supported(hit.place)
+        if own and is_firm and not (is_limit and found):
+            values = {"stated": number.text, "shown": own[0].number.text, "place": own[0].place.message()}
+            return contradicted(own[0].place, say("claims.output_differs", **values))
+        return None
+
+    def _beside_its_code(self, number: Number, value: float, run: Run, sentence: Sentence) -> Verdict | None:
+        """`centers = 3` under the code that says so explains that code, whatever other sections use."""
+        named = self.code.by_setting.get("seed", []) if run.setting == "seed" else self._given(run.identifier)
+        if (
+            (run.setting != "seed" and len(run.identifier) < 2)
+            or len(run.numbers) > 1
+            or sentence.says("compared")
+        ):
+            return None
+        here = [
+            each
+            for each in named
+            if each.place.file == self.name and self.part[each.block] == self.part[sentence.block]
+        ]
+        values = [self.code.values(each.expression) for each in here]
+        if not here or None in values or any(value in (each or ()) for each in values):
+            return None
+        mentioned = {token.number.value for token in sentence.tokens if token.number}
+        is_set_against = run.setting != "starts" and any(mentioned & set(each or ()) for each in values)
+        return None if is_set_against else self._against(number, here, [])
+
+    def _may_be_elsewhere(
+        self, number: Number, value: float, run: Run, sentence: Sentence, given: list[Given]
+    ) -> bool:
+        values = [self.code.values(each.expression) for each in given]
+        known = set().union(*filter(None, values)) | set(self.facts.settings.get(run.setting, ()))
+        if not known or value in self.code.unnamed or (None in values and value in self.code.literals):
+            return True
+        if run.identifier and run.setting != "k":
+            return not run.setting and None in values
+        if run.setting in _OFTEN_COUNTED or (value == 1 and run.setting != "rate"):
+            return True
+        if run.setting == "k" and "dbscan" in self.code.families:
+            return True
+        if run.setting not in _STOPS_EARLY or len(run.numbers) > 1:
+            return False
+        is_grid = len(self.facts.settings.get(run.setting, ())) > 1
+        is_limit = sentence.says("cap", start=run.first - 4, end=run.last + 2)
+        is_below = any(isinstance(each, float) and value < each for each in known)
+        is_fixed = run.setting == "trees" and "boosting" not in self.code.families
+        is_printed = self.facts.unlabelled(number, scaled=False) is not None
+        return not (is_grid or is_limit or is_fixed) and (is_below or is_printed)
+
+    def _against(self, number: Number, given: list[Given], shown: list[float]) -> Verdict:
+        known = [(each, values) for each in given if (values := self.code.values(each.expression))]
+        values = sorted(set(shown).union(*(values for _, values in known)))
+        place = (known[0][0] if known else given[0]).place
+        reason = say("claims.code_differs", stated=number.text, values=values[:8], place=place.message())
+        return contradicted(place, reason, by_code=bool(known))
