@@ -1,13 +1,15 @@
 """The numbers of headings and captions. One slip gives one finding, however the numbers go on after it."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 from grader.checks.model import Finding
-from grader.document.labels import Numbered, split_number
-from grader.document.model import Block, Document
+from grader.document.labels import split_number
+from grader.document.model import Document
+from grader.document.paragraphs import LOWEST_LEVEL
 from grader.evidence.figures import captions, figures_named
-from grader.evidence.outline import headings, section_of
+from grader.evidence.outline import Heading, headings
 from grader.language import say
 
 Number = tuple[int, ...]
@@ -45,27 +47,33 @@ class _Sections:
         self.inner: dict[Number, _Series] = {}
         self.latest: Number = ()
 
-    def take(self, heading: Numbered) -> str | None:
-        return self._take_outer(heading) if len(heading.number) == 1 else self._take_inner(heading.number)
+    def take(self, heading: Heading, in_list: bool) -> str | None:
+        """`in_list`: the number before this one starts a paragraph, so the heading goes on from that."""
+        number = heading.numbered.number
+        if len(number) == 1:
+            return self._take_outer(heading, in_list)
+        fault = self._take_inner(number)
+        return None if in_list and fault == "skips" else fault
 
-    def would_take(self, heading: Numbered) -> bool:
-        prefix, last = heading.number[:-1], heading.number[-1]
-        if prefix:
-            return self.inner.get(prefix, _Series()).expects(last)
-        return last == 1 or any(series.expects(last) for series in self.outer[heading.style])
-
-    def _take_outer(self, heading: Numbered) -> str | None:
-        (number,), style = heading.number, heading.style
+    def _take_outer(self, heading: Heading, in_list: bool) -> str | None:
+        (number,), style = heading.numbered.number, heading.numbered.style
         if style == "roman" and number == 1 and any(each.written == 8 for each in self.outer["letter"]):
-            number, style = 9, "letter"
+            number, style = 9, "letter"  # `I.` after `H.`
         stack = self.outer[style]
         depth = next((d for d in reversed(range(len(stack))) if stack[d].expects(number)), None)
-        restarts = number == 1 and style != "chapter"
-        if not stack or restarts:
+        is_second = bool(stack and stack[-1].written == 1 and heading.opens)
+        restarts = number == 1 and style != "chapter" and not is_second
+        if not stack or restarts or (in_list and depth is None):
             stack[:] = [*stack[-_MOST_OPEN_SERIES:], _Series(number - 1, number - 1)]
         elif depth is not None:
             del stack[depth + 1 :]
-        if style == "chapter" or (style != "letter" and not self.outer["chapter"]):
+        elif heading.opens:
+            del stack[1:]
+        if (
+            heading.rank < LOWEST_LEVEL
+            and (style == "chapter" or not self.outer["chapter"])
+            and style != "letter"
+        ):
             self.inner = {prefix: each for prefix, each in self.inner.items() if prefix[0] != number}
             self.latest = (number,)
         return stack[-1].take(number)
@@ -84,28 +92,36 @@ class _Sections:
 
 
 def section_numbering(document: Document) -> list[Finding]:
-    real = {heading.index for heading in headings(document)}
     sections = _Sections()
     findings = []
-    for index, (block, section) in enumerate(zip(document.blocks, section_of(document), strict=True)):
-        numbered = split_number(block.text[:200]) if block.kind in ("heading", "prose") else None
-        if not numbered or not numbered.number or section == "contents":
+    start = 0
+    for heading in headings(document):
+        block, number, title = heading.block, heading.numbered.number, heading.numbered.title
+        if not number:
             continue
-        if index in real:
-            if fault := sections.take(numbered):
-                written = " ".join(block.text.split()).removesuffix(numbered.title).strip(" .:)–—-")
-                message = say(f"layout.section_{fault}", number=written)
-                findings.append(Finding("section_numbering", message, block.place, block.text))
-        elif _may_be_heading(document.blocks, index, numbered) and sections.would_take(numbered):
-            sections.take(numbered)
+        before = (*number[:-1], number[-1] - 1)
+        in_list = before in _numbers_in_text(document, start, heading) and not (
+            heading.opens and len(number) == 1
+        )
+        start = heading.index + 1
+        if fault := sections.take(heading, in_list):
+            written = " ".join(block.text.split()).removesuffix(title).strip(" .:)–—-")
+            message = say(f"layout.section_{fault}", number=written)
+            findings.append(Finding("section_numbering", message, block.place, block.text))
     return findings
 
 
-def _may_be_heading(blocks: tuple[Block, ...], index: int, numbered: Numbered) -> bool:
-    """A numbered paragraph that is in no list fills its place among the headings."""
-    neighbours = (*blocks[max(index - 1, 0) : index], *blocks[index + 1 : index + 2])
-    in_list = any(b.kind == "prose" and split_number(b.text[:40]).number for b in neighbours)
-    return len(numbered.number) > 1 or not (in_list or "\n" in blocks[index].text)
+def _numbers_in_text(document: Document, start: int, heading: Heading) -> set[Number]:
+    """The numbers above `heading` that may belong to headings which were not recognised as numbered."""
+    is_marked = document.format not in ("text", "pdf", "docx") and heading.rank < LOWEST_LEVEL
+    numbers = set()
+    for block in document.blocks[start : heading.index]:
+        lines = block.text.split("\n")
+        if block.kind == "heading":
+            numbers.add(split_number(re.sub(r"(?<=\d)[a-z]\b", "", block.text)).number)  # `Part 3a`
+        elif block.kind == "prose" and not (is_marked and len(heading.numbered.number) == 1):
+            numbers |= {split_number(line[:80]).number for line in lines}
+    return numbers
 
 
 def figure_numbering(document: Document) -> list[Finding]:

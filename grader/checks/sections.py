@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grader.checks.model import Finding, Item, Outcome
 from grader.course.report_specs import SectionsSpec
-from grader.document.labels import bare_title
+from grader.document.labels import bare_title, is_section_name
 from grader.document.model import Document
 from grader.document.words import section_names
 from grader.evidence.citations import has_generated_bibliography
@@ -59,6 +59,13 @@ def _title(name: str) -> Message:
     return say(f"layout.name_{name}") if f"layout.name_{name}" in catalogue("en") else verbatim(name)
 
 
+def _is_titled(paragraph: str, title: str) -> bool:
+    """A line of its own, not an item of a list, that reads as a rubric's own name for a section."""
+    line = paragraph.partition("\n")[0]
+    is_own = title not in section_names().values()
+    return is_own and line[:1].isalnum() and len(line) < 100 and bare_title(line) == title
+
+
 def _longest_in_order(starts: Sequence[int | None]) -> set[int]:
     """The positions of the most sections that stand in the right order."""
     chains: list[list[tuple[int, int]]] = [[]]
@@ -76,21 +83,21 @@ class _Outline:
         self.sections = section_of(document)
 
     def start_of(self, name: str) -> int | None:
-        """The block that opens a section: its highest heading, or else a paragraph that starts with its name."""
+        """The block that opens a section: its plainest heading, or else a paragraph that names it."""
+        title = bare_title(name)
         if name in section_names().values():
             found = [each for each in self.headings if name in each.opens and self._opens(each)]
         else:
-            found = [
-                each
-                for each in self.headings
-                if f" {bare_title(name)} " in f" {bare_title(each.block.text)} "
-            ]
+            found = [each for each in self.headings if f" {title} " in f" {bare_title(each.block.text)} "]
         if found:
-            return min(found, key=lambda heading: heading.rank).index
-        blocks = enumerate(self.document.blocks)
-        return next(
-            (i for i, block in blocks if block.kind == "prose" and run_in_section(block) == name), None
-        )
+            return min(found, key=lambda each: (each.rank, not is_section_name(each.block.text))).index
+        for index, block in enumerate(self.document.blocks):
+            is_named = block.kind == "prose" and (
+                run_in_section(block) == name or _is_titled(block.text, title)
+            )
+            if is_named and self.sections[index] != "contents":
+                return index
+        return None
 
     def _opens(self, heading: Heading) -> bool:
         """`2.3 Metode Bagging` in the literature review does not open the methods."""

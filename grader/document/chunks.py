@@ -22,8 +22,8 @@ def from_arguments(text: str) -> Options:
     return {name: value.strip() for name, value in _ARGUMENT.findall(text)}
 
 
-def from_yaml(text: str, key: str | None = None) -> Options:
-    """Quarto's `echo: false`: the whole of `text`, or what is under `key`."""
+def read_yaml(text: str, key: str | None = None) -> dict[str, Any]:
+    """The mapping that `text` is, or that is under `key`. Empty if there is none."""
     import yaml
 
     try:
@@ -31,9 +31,13 @@ def from_yaml(text: str, key: str | None = None) -> Options:
     except (yaml.YAMLError, RecursionError):
         return {}
     found = found.get(key) if key and isinstance(found, dict) else found
-    if not isinstance(found, dict):
-        return {}
-    return {name.replace("-", "."): f'"{value}"' for name, value in found.items() if isinstance(value, str)}
+    return found if isinstance(found, dict) else {}
+
+
+def from_yaml(text: str, key: str | None = None) -> Options:
+    """Quarto's `echo: false`."""
+    found = read_yaml(text, key).items()
+    return {name.replace("-", "."): f'"{value}"' for name, value in found if isinstance(value, str)}
 
 
 def from_comments(code: str) -> Options:

@@ -15,16 +15,17 @@ _KEYWORDS = re.compile(
 _TWO_WORDS = re.compile(r"[\w)\]] +[^\W\d]\w|[^\W\d] +\d")
 _NAME = r"[A-Za-z_.][\w.$@]*+"
 _SURELY_CODE = re.compile(
-    rf"""(?:import\ [\w.]+(?:\ as\ \w+)?(?:,\ ?[\w.]+)*$ | from\ [\w.]+\ import\ | [!%](?:pip|matplotlib)\b
-    | (?:for|if|while)\ ?\(.*[{{)]$ | (?:for|if|elif|while|with|def|class)\ .*[(\[=<>_.].*:$ | for\ \w+\ in\ \w+:$
-    | (?:try|else):$ | {_NAME}\ *<-\ *(?:function|if)\ ?\( )""",
+    rf"""import\ [\w.]+(?:\ as\ \w+)?(?:,\ ?[\w.]+)*$ | from\ [\w.]+\ import\ | [!%](?:pip|matplotlib)\b
+    | (?:for|if|while)\ ?\(.*[{{)]$ | {_NAME}\ *<-\ *(?:function|if)\ ?\(
+    | (?:for|if|elif|while|with|def|class)\ .*[(\[=<>_.].*:$ | for\ \w+\ in\ \w+:$ | (?:try|else):$""",
     re.VERBOSE,
 )
 _STATEMENT = re.compile(rf"\(?{_NAME}(?::::?{_NAME})?(?:\(|\[| *(?:<<?-|%>%|\|>|[-+*/]?=|, *{_NAME})|$)")
 _CODE_MARK = re.compile(r"[\w.]\(|\w\[|<-|%>%|\|>|= *[\[{]|[a-z][$.][a-z_]{2}")
 _R_SIGNS = re.compile(r"<-|%>%|\blibrary\(|\w\$\w|\bc\(|\b(?:TRUE|FALSE)\b|\bset\.seed\(|\w::\w|\bcat\(| ~ ")
 _PYTHON_SIGNS = re.compile(
-    r"^[ \t]*(?:import|from|def) \w|\b(?:True|False|None)\b|\b(?:np|pd|plt)\.|\.fit\(|:$|\bf\"", re.MULTILINE
+    r"^[ \t]*(?:import|from|def) \w|\b(?:True|False|None)\b|\b(?:np|pd|plt)\.|\.(?:fit|predict)\(|:$|\bf\"",
+    re.MULTILINE,
 )
 
 
@@ -39,7 +40,9 @@ def without_text(code: str) -> str:
 
 def code_likeness(line: str) -> Literal["code", "maybe", "prose"]:
     """Whether a line starts a statement. `k = 5` and a lone name could be either."""
-    bare = without_text(line[:500]).strip()
+    bare = re.sub(
+        r"""(?<=[(=,f] |.[(=,f])["'](?!").*""", '""', without_text(line[:500]).strip()
+    )  # a wrapped string
     if not bare:
         return "maybe"
     if _SURELY_CODE.match(bare):
@@ -73,6 +76,17 @@ def language_named(name: str) -> CodeLanguage | None:
     return "python" if re.match(r"(?i)i?python|py$", name) else None
 
 
+def _signs(code: str) -> tuple[int, int]:
+    """How often the code does what only R does, and what only Python does."""
+    bare = without_text(code)
+    return len(_R_SIGNS.findall(bare)), len(_PYTHON_SIGNS.findall(bare))
+
+
+def is_program(code: str) -> bool:
+    """A formula such as `y = f(x)` reads as a statement, but belongs to neither language."""
+    return any(_signs(code))
+
+
 def language_of(sources: Iterable[str], declared: CodeLanguage | None = None) -> CodeLanguage | None:
     """The language that the code is in. Colab labels R notebooks as Python, so clear content wins."""
     code = "\n".join(sources)
@@ -80,8 +94,7 @@ def language_of(sources: Iterable[str], declared: CodeLanguage | None = None) ->
         return None
     if "rpy2" in code:
         return "python"
-    bare = without_text(code)
-    r, python = len(_R_SIGNS.findall(bare)), len(_PYTHON_SIGNS.findall(bare))
+    r, python = _signs(code)
     if declared and max(r, python) < 5 * (min(r, python) + 1):
         return declared
     return "r" if r > python else "python"

@@ -1,11 +1,13 @@
 """Jupyter notebooks, read straight from their JSON: validating them is slow and refuses usable files."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from grader.document.code import language_named, language_of
+from grader.document.code import language_named, language_of, looks_like_code
+from grader.document.limits import refuse_long_text, without_pictures
 from grader.document.markdown import read_markdown, split_front_matter
 from grader.document.model import Block, Document, Output, Place, UnreadableError
 from grader.document.paragraphs import recognise_structure
@@ -34,6 +36,7 @@ def read_notebook(data: bytes, name: str) -> Document:
 def _document(notebook: dict[str, Any], name: str) -> Document:
     sheets = notebook.get("worksheets") or [notebook]
     cells = [cell for sheet in sheets for cell in sheet["cells"]]
+    refuse_long_text(sum(len(without_pictures(_source(cell))) for cell in cells), name)
     blocks = [block for number, cell in enumerate(cells, 1) for block in _blocks(cell, Place(name, number))]
     metadata = notebook.get("metadata") or {}
     kernel, info = metadata.get("kernelspec") or {}, metadata.get("language_info") or {}
@@ -47,22 +50,20 @@ def _joined(value: str | list[str] | None) -> str:
     return "".join(value or "")
 
 
+def _source(cell: dict[str, Any]) -> str:
+    return _joined(cell.get("source", cell.get("input"))).replace("\r\n", "\n")
+
+
 def _blocks(cell: dict[str, Any], place: Place) -> list[Block]:
-    source = _joined(cell.get("source", cell.get("input"))).replace("\r\n", "\n")
+    source = _source(cell)
     if cell["cell_type"] == "code":
         return [Block("code", source, place, outputs=_outputs(cell.get("outputs") or []))]
     if cell["cell_type"] == "heading":
         return [Block("heading", source, place, int(cell.get("level", 1)))]
     if cell["cell_type"] == "raw":
-        source = split_front_matter(source)[1]
-    # Jupyter shows `#Title` as a heading, and Colab users rely on it.
-    spaced = "\n".join(_with_space(line) for line in source.split("\n"))
-    return read_markdown(spaced, place, rendered=False)
-
-
-def _with_space(line: str) -> str:
-    title = line.lstrip("#")
-    return f"{line[: len(line) - len(title)]} {title}" if title != line else line
+        source = "" if looks_like_code(source) else split_front_matter(source)[1]
+    # Colab shows `#Title` as a heading, and its users rely on that.
+    return read_markdown(re.sub(r"(?m)^(#{1,6})(?=[^#\s])", r"\1 ", source), place, rendered=False)
 
 
 def _outputs(saved: list[dict[str, Any]]) -> tuple[Output, ...]:

@@ -2,10 +2,20 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
-from grader.document.labels import caption_label, heading_level, is_section_name, is_title, split_number
+from grader.document.labels import (
+    Numbered,
+    caption_label,
+    heading_level,
+    is_section_name,
+    is_title,
+    split_number,
+)
 from grader.document.model import Block
 from grader.document.printed import below
+
+LOWEST_LEVEL = 6
 
 _ITEM = re.compile(r"\s*(?:\d{1,2}|[A-Z]|[IVX]+)[.)](?!\d)")
 _LEADER = re.compile(r"(?:\. ?){4}\s*\w{1,4}\s*$|…\s*\d+\s*$|\t\d+\s*$")
@@ -14,7 +24,11 @@ _LEADER = re.compile(r"(?:\. ?){4}\s*\w{1,4}\s*$|…\s*\d+\s*$|\t\d+\s*$")
 def recognise_structure(blocks: list[Block]) -> list[Block]:
     pieces = [piece for block in blocks for piece in _split(block)]
     found = [_classify(pieces, index) for index in range(len(pieces))]
-    return _join_chapter_titles(found)
+    guessed = [
+        before.kind == "prose" and after.kind == "heading"
+        for before, after in zip(pieces, found, strict=True)
+    ]
+    return _join_chapter_titles(_nest(found, guessed))
 
 
 def is_contents_entry(line: str) -> bool:
@@ -36,7 +50,7 @@ def _split(block: Block) -> list[Block]:
     ordered = sorted(cuts)
     return [
         replace(block, text="\n".join(lines[start:end]), place=below(block.place, start))
-        for start, end in zip(ordered, ordered[1:], strict=False)
+        for start, end in pairwise(ordered)
     ]
 
 
@@ -68,6 +82,33 @@ def _is_list_item(blocks: list[Block], index: int) -> bool:
             if step < 0 and re.search(r": *1\. ", text[:80]):  # `Dosen: 1. ...`
                 return own.number == (2,)
     return False
+
+
+def _nest(blocks: list[Block], guessed: list[bool]) -> list[Block]:
+    """Put guessed headings below all others when they are a list inside a section, or a mere `Hasil:`."""
+    numbers = {i: split_number(block.text) for i, block in enumerate(blocks) if block.kind == "heading"}
+    has_others = any(heading.number or not guessed[index] for index, heading in numbers.items())
+    nested = list(blocks)
+    outer: Numbered | None = None
+    inner = 0
+    for index, heading in numbers.items():
+        text = blocks[index].text
+        if heading.style == "none":
+            is_inner = text.endswith(":") or (has_others and not text.isupper())
+        elif len(heading.number) > 1:
+            is_inner, inner = False, 0
+        else:
+            is_inner = outer is not None and _is_inside(heading, outer, inner) and not is_section_name(text)
+            outer, inner = (outer, heading.number[0]) if is_inner else (heading, 0)
+        if is_inner and guessed[index]:
+            nested[index] = replace(blocks[index], level=LOWEST_LEVEL)
+    return nested
+
+
+def _is_inside(heading: Numbered, outer: Numbered, inner: int) -> bool:
+    if heading.style == "chapter":
+        return False
+    return heading.style != outer.style or heading.number[0] == inner + 1 or heading.number < outer.number
 
 
 def _join_chapter_titles(blocks: list[Block]) -> list[Block]:

@@ -9,14 +9,13 @@ from itertools import pairwise
 import pypdfium2
 
 from grader.document.labels import caption_label, heading_level, is_title, split_number
+from grader.document.limits import MOST_PAGES
 from grader.document.model import Block, Place, UnreadableError
 from grader.document.pdf_page import PageLine, read_page
 from grader.document.printed import figure_block
 from grader.document.text import Line, read_lines
 from grader.document.words import pattern
 from grader.language import say
-
-MOST_PAGES = 500
 
 _MARGIN = 0.12  # of the page's height, where headers and footers stand
 _HEADING_SIZE = 1.15  # of the body's
@@ -38,7 +37,9 @@ def read_pdf(data: bytes, name: str) -> list[Block]:
     lines = [(number, line) for number, page in enumerate(_without_furniture(pages), 1) for line in page]
     if not any(line.text for _, line in lines):
         raise UnreadableError(say("document.no_text", name=name))
-    return read_lines(list(_Flow(_mend_words(lines), name).items()))
+    blocks = read_lines(list(_Flow(_mend_words(lines), name).items()))
+    # Wide gaps have served to find the tables. In a justified paragraph they mean nothing.
+    return [b if b.kind == "code" else replace(b, text=re.sub(" +", " ", b.text)) for b in blocks]
 
 
 def _without_furniture(pages: list[tuple[list[PageLine], float]]) -> Iterator[list[PageLine]]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
+from grader.document.labels import caption_label
 from grader.document.text import FIXED_WIDTH_FONT
 
 _HYPHEN = "\x02\ufffe"  # PDFium's marks for a word that is broken at the end of a line
@@ -27,7 +28,11 @@ class Box:
     top: float
 
     def holds(self, other: "Box") -> bool:
-        return self.left <= other.left <= self.right and self.bottom <= other.bottom + 2 <= self.top
+        return (
+            self.left - 5 <= other.left <= self.right
+            and self.bottom <= other.top
+            and other.bottom <= self.top
+        )
 
 
 @dataclass(frozen=True)
@@ -56,13 +61,16 @@ def read_page(page: Any) -> list[PageLine]:
     lines = [_line(words, text_page.raw) for words in _rows(_words(text_page.raw))]
     text_page.close()
     for box, is_drawn in _pictures(page):
-        inside = [line for line in lines if line.text and box.holds(line.box)] if is_drawn else []
-        if any(len(line.text.split()) > 12 or line.fixed_width for line in inside):
-            continue  # a frame around text
-        lines = [line for line in lines if line not in inside]
+        lines = [line for line in lines if not (is_drawn and box.holds(line.box) and _is_lettering(line))]
         position = next((i for i, line in enumerate(lines) if line.box.top < box.bottom + 5), len(lines))
         lines.insert(position, PageLine("", box))
     return lines
+
+
+def _is_lettering(line: PageLine) -> bool:
+    """A drawing may also be a frame around a caption, code or prose."""
+    is_sentence = len(re.findall(r"[^\W\d]{2,}", line.text)) > 6
+    return bool(line.text) and not (is_sentence or line.fixed_width or caption_label(line.text))
 
 
 def _pictures(page: Any) -> list[tuple[Box, bool]]:

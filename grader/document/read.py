@@ -6,12 +6,10 @@ from pathlib import Path
 from typing import Literal
 
 from grader.document.code import code_likeness, language_of
+from grader.document.limits import MOST_MEGABYTES, refuse_long_text, without_pictures
 from grader.document.model import Block, CodeLanguage, Document, Place, UnreadableError
 from grader.document.paragraphs import recognise_structure
 from grader.language import say
-
-MOST_MEGABYTES = 100
-MOST_MILLION_CHARACTERS = 5  # of text, code and Markdown; embedded pictures do not count
 
 Format = Literal["notebook", "rmarkdown", "script", "markdown", "html", "docx", "pdf", "text"]
 
@@ -101,8 +99,7 @@ def _read(data: bytes, kind: Format, suffix: str, name: str) -> tuple[list[Block
         from grader.document.webpage import read_html
 
         return read_html(text, name), None
-    if len(re.sub(r"base64,[\w+/=]+", "", text)) > MOST_MILLION_CHARACTERS * 10**6:
-        raise UnreadableError(say("document.too_much_text", name=name, limit=MOST_MILLION_CHARACTERS))
+    refuse_long_text(len(without_pictures(text)), name)
     if kind == "rmarkdown":
         from grader.document.rmarkdown import read_rmarkdown
 

@@ -1,5 +1,6 @@
 """R Markdown and Quarto sources."""
 
+import json
 import re
 import textwrap
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from grader.document.code import language_named
 from grader.document.markdown import read_markdown, split_front_matter
 from grader.document.model import INLINE_VALUE, Block, ChunkOptions, CodeLanguage, Place
 
-CHUNK_START = re.compile(r"^[\t >]*(`{3,})\s*\{(\w+)([ ,].*)?\}\s*$", re.MULTILINE)
+_CHUNK_START = re.compile(r"[\t >]*(`{3,})\s*\{(\w+)([ ,].*)?\}\s*$")
 _CHUNK_END = re.compile(r"[\t >]*(`{3,})\s*$")
 _INLINE = re.compile(r"(?<!``)`(?:r[ #]|\{(?:r|python)\} )([^`]+)`")
 _NUMBERED_VALUE = re.compile("\ue000(\\d+)\ue001")  # private characters, which Markdown leaves alone
@@ -32,7 +33,7 @@ def read_rmarkdown(text: str, name: str) -> tuple[list[Block], CodeLanguage | No
     parts = list(_parts(body.split("\n")))
     language = _main_language(parts) or ("r" if _INLINE.search(body) else None)
     defaults = chunks.from_yaml(header, "execute") if "execute:" in header else {}
-    blocks: list[Block] = []
+    blocks = _parameters(header, name) if language == "r" and "params:" in header else []
     for part in parts:
         place = Place(name, line=part.line)
         if not part.engine:
@@ -42,11 +43,26 @@ def read_rmarkdown(text: str, name: str) -> tuple[list[Block], CodeLanguage | No
     return blocks, language
 
 
+def _parameters(header: str, name: str) -> list[Block]:
+    """knitr defines `params` from the header before the first chunk runs."""
+    values = []
+    for key, value in chunks.read_yaml(header, "params").items():
+        text = value.get("value") if isinstance(value, dict) else value
+        if not isinstance(text, str):
+            continue
+        is_literal = re.fullmatch(r"(?i)-?\d+(?:\.\d+)?|true|false", text)
+        values.append(
+            f"{json.dumps(key)} = {text.upper() if is_literal else json.dumps(text, ensure_ascii=False)}"
+        )
+    hidden = ChunkOptions(show_code=False, show_text=False, show_figures=False)
+    return [Block("code", f"params <- list({', '.join(values)})", Place(name, line=1), options=hidden)]
+
+
 def _parts(lines: list[str]) -> Iterator[_Part]:
     start = 0
     opening: re.Match[str] | None = None
     for index, line in enumerate([*lines, None]):
-        starts = CHUNK_START.match(line) if line else None
+        starts = _CHUNK_START.match(line) if line else None
         ends = _CHUNK_END.match(line) if line and opening else None
         if opening and (fence := starts or ends) and len(fence[1]) < len(opening[1]):
             continue

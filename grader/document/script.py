@@ -16,6 +16,20 @@ _COMMENT_MARK = re.compile(r"^#(?:' ?|[# ]?#* ?)")
 _RULE = re.compile(r"[-=#*_~]{3,}")
 # Waits for the body that comes on the next line.
 _R_HEAD = re.compile(r"(?:\b(?:if|for|while|function) ?\(\)|\belse|\brepeat)$")
+_PRINTS_TITLE = re.compile(r'(?:print|cat|message)\([f"\d\s*+,]*\)')
+_OPENS_DEVICE = re.compile(r"(?:png|pdf|jpeg|par|layout)\(")
+_NEW_FIGURE = {
+    "python": re.compile(r"\.(?:figure|subplots)\("),
+    "r": re.compile(r"(?<![\w$])(?:png|pdf|jpeg|par|layout|(?!gg)\w*plot\w*|hist|curve|qqnorm|image)\("),
+}
+_DRAWS = {
+    "python": re.compile(r"\b(?:plt|pyplot|sns|fig\d*|ax(?:es|s)?\d*)[.\[]|\bplot\w*[(.]|Display[.(]"),
+    "r": re.compile(
+        r"(?<![\w.])(?:lines|points|abline|legend|m?text|title|axis|grid|segments|arrows|polygon|qqline"
+        r"|rect\.hclust|dev\.off)\("
+    ),
+}
+_FIGURE_DONE = re.compile(r"\.(?:show|close)\(|dev\.off\(")
 
 
 @dataclass(frozen=True)
@@ -108,40 +122,33 @@ def _awaits_body(lines: list[str]) -> bool:
 
 
 def _as_cells(statements: list[_Statement], lines: list[str], language: CodeLanguage) -> list[_Statement]:
-    """Join the statements that draw one figure, since a kernel closes its figures after each cell."""
+    """One cell for each statement, or for each `# %%`.
+
+    The statements that draw one figure stay together, since a kernel closes its figures after each cell.
+    So do those that print one passage, so that values keep the title printed above them.
+    """
     marked = any(_CELL_MARK.match(line) for line in lines)
     cells: list[_Statement] = []
     figure = None  # the cell that began the figure now being drawn
+    previous, printing = "", False
     for statement in statements:
         source = without_text("\n".join(lines[statement.start : statement.end]))
         first = len(cells)
         if cells and not statement.is_text and not cells[-1].is_text:
             between = lines[cells[-1].end : statement.start]
-            if statement.start < cells[-1].end or (marked and not any(map(_CELL_MARK.match, between))):
-                first -= 1
-        if not marked and _DRAWS[language].search(source):
-            if figure is None or _NEW_FIGURE[language].search(source):
-                figure = first
+            same_cell = marked and not any(map(_CELL_MARK.match, between))
+            printing = not marked and ((printing and not between) or bool(_PRINTS_TITLE.fullmatch(previous)))
+            first -= same_cell or printing or statement.start < cells[-1].end
+        if not marked and (_DRAWS[language].search(source) or _NEW_FIGURE[language].search(source)):
+            is_new = _NEW_FIGURE[language].search(source) and not re.search(r"\badd *= *T", source)
+            figure = first if figure is None or (is_new and not _OPENS_DEVICE.match(previous)) else figure
             first = min(first, figure)
-        if statement.is_text or _FIGURE_DONE[language].search(source):
+        if statement.is_text or _FIGURE_DONE.search(source):
             figure = None
         start = cells[first].start if first < len(cells) else statement.start
         cells[first:] = [_Statement(start, statement.end, statement.is_text)]
+        previous = source.strip()
     return cells
-
-
-_DRAWS = {
-    "python": re.compile(r"\b(?:plt|pyplot|sns|fig\w*|ax\w*)[.\[]|\bplot\w*[(.]|\bax ?=|Display\b"),
-    "r": re.compile(
-        r"(?<![\w.])(?:par|layout|plot|hist|barplot|boxplot|matplot|rpart\.plot|lines|points|abline|legend|text"
-        r"|title|axis|grid|curve|segments|arrows|polygon|mtext|rect\.hclust|qqnorm|qqline|png|pdf|jpeg|dev\.off)\("
-    ),
-}
-_NEW_FIGURE = {
-    "python": re.compile(r"\.(?:figure|subplots)\("),
-    "r": re.compile(r"^(?:png|pdf|jpeg)\("),
-}
-_FIGURE_DONE = {"python": re.compile(r"\.(?:show|close)\("), "r": re.compile(r"dev\.off\(")}
 
 
 def _comments(lines: list[str], place: Place) -> list[Block]:

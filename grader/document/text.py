@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
-from grader.document.code import code_likeness, open_brackets, runs_on, without_text
+from grader.document.code import code_likeness, is_program, open_brackets, runs_on, without_text
 from grader.document.labels import caption_label, heading_level
 from grader.document.model import Block, Place
 from grader.document.printed import OUTPUT_PREFIX, attach, printed_output, table_block
@@ -21,6 +21,7 @@ FIXED_WIDTH_FONT = re.compile(
 _PROMPT = re.compile(r"(?:>>>|>|In ?\[[\d ]*\]:) ")
 _MORE = re.compile(r"(?:\+|\.\.\.)(?: |$)")
 _BARE_OUTPUT = re.compile(r" *\[1\] +(?:[-\d\"]|TRUE|FALSE)|Out ?\[\d+\]:")
+_LONGEST_DOCSTRING = 30  # lines
 _SENTENCE = re.compile(r"(?:[^\W\d]+,? ){6}")
 
 
@@ -43,7 +44,10 @@ def read_lines(items: Sequence[Line | Block]) -> list[Block]:
         run = list(group)
         _add_lines(blocks, [item for item in run if isinstance(item, Line)])
         blocks += [item for item in run if isinstance(item, Block)]
-    return blocks
+    code = [block for block in blocks if block.kind == "code"]
+    if any(block.outputs for block in code) or is_program("\n".join(block.text for block in code)):
+        return blocks
+    return [replace(block, kind="prose") if block.kind == "code" else block for block in blocks]
 
 
 def _add_lines(blocks: list[Block], lines: list[Line]) -> None:
@@ -115,13 +119,19 @@ class _Roles:
         self.depth = 0  # of the brackets that the code above left open
         self.unfinished = False
         self.in_console = False
+        self.docstring_left = 0  # lines that an open triple quote may still take
+        self.marks_outputs = any(line.fixed_width and line.text.startswith("## ") for line in lines)
         self.last: Role = "blank"  # the last role that was not blank
 
     def assign(self) -> list[Role]:
         for index, line in enumerate(self.lines):
             role = self._role(index) if line.strip() else "blank"
             self.roles.append(role)
-            if role == "code":
+            if role == "code" and (self.docstring_left or line.count('"""') == 1):
+                toggled = 0 if self.docstring_left else _LONGEST_DOCSTRING
+                self.docstring_left = toggled if '"""' in line else self.docstring_left - 1
+                self.depth = 0
+            elif role == "code":
                 bare = without_text(_without_prompts([line]))
                 self.depth = max(0, self.depth + open_brackets(bare))
                 self.unfinished = runs_on(bare) if bare.strip() else self.unfinished
@@ -135,6 +145,8 @@ class _Roles:
     def _role(self, index: int) -> Role:
         line = self.lines[index]
         above = self.roles[-1] if self.roles else "blank"
+        if self.docstring_left or (self.last == "code" and line.lstrip().startswith('"""')):
+            return "code"
         if OUTPUT_PREFIX.match(line):
             return "code" if self._is_comment(index, above) else "output"
         if self.in_console and above == "code" and _MORE.match(line):
@@ -144,6 +156,8 @@ class _Roles:
         if _BARE_OUTPUT.match(line) and not _SENTENCE.search(line[:300]):
             return "output"
         if self._continues_code(line) or (not self.in_console and self._starts_code(index, above)):
+            return "code"
+        if self._is_typed_as_code(index, above):
             return "code"
         return "output" if self._is_unmarked_output(index, above) else "prose"
 
@@ -190,6 +204,13 @@ class _Roles:
             if not line.strip() or code_likeness(line) != "maybe":
                 return code_likeness(line) == "code" and "=" in self.lines[index]
         return False
+
+    def _is_typed_as_code(self, index: int, above: Role) -> bool:
+        """In a typewriter font, what is not marked as output is code, and so is the rest of a wrapped comment."""
+        if not self.fixed_width[index] or self.in_console:
+            return False
+        wraps = above == "code" and "#" in self.lines[index - 1] and not re.search(r"\d", self.lines[index])
+        return wraps or (self.marks_outputs and above == "code")
 
     def _is_unmarked_output(self, index: int, above: Role) -> bool:
         """A console's answers and Python's prints have no `##`."""

@@ -6,16 +6,18 @@ from dataclasses import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from grader.document.code import language_named, looks_like_code
+from grader.document.limits import refuse_long_text
 from grader.document.model import Block, Output, Place
 from grader.document.printed import OUTPUT_PREFIX, add_code, attach, figure_block, printed_output, table_block
 
 _UNSEEN = (
-    "head, script, style, template, noscript, nav, button, textarea, select, #TOC, .tocify, .anchor-link, .prompt,"
-    " .jp-InputPrompt, .jp-OutputPrompt, .katex-html, annotation, .code-folding-btn, .footnote-back"
+    "head, script, style, template, noscript, nav, button, textarea, select, annotation, [hidden], #TOC,"
+    " #rmd-source-code, .dropdown-menu, .tocify, .anchor-link, .prompt, .jp-InputPrompt, .jp-OutputPrompt,"
+    " .katex-html, .footnote-back, .code-fold > summary"
 )
 _INLINE = frozenset({
-    "a", "abbr", "b", "big", "cite", "code", "del", "em", "font", "i", "ins", "kbd", "label", "mark", "math", "q",
-    "s", "samp", "small", "span", "strike", "strong", "sub", "sup", "tt", "u", "var", "wbr", "-comment",
+    "a", "abbr", "b", "big", "cite", "code", "del", "em", "font", "i", "ins", "kbd", "label", "mark", "q",
+    "s", "samp", "small", "span", "strike", "strong", "sub", "sup", "tt", "u", "var", "wbr",
 })  # fmt: skip
 _OUTPUT_CLASSES = {"output_area", "jp-OutputArea-output", "cell-output", "cell_output"}
 _INPUT_CLASSES = {"input_area", "jp-InputArea-editor", "sourceCode", "cell-code"}
@@ -30,6 +32,7 @@ def read_html(source: str, name: str) -> list[Block]:
         node.decompose()
     reader = _Reader(name)
     if tree.body:
+        refuse_long_text(len(tree.body.text()), name)
         reader.read_children(tree.body, "", 0)
         reader.end_paragraph()
     return reader.blocks
@@ -91,9 +94,8 @@ class _Reader:
             elif node.tag == "math":
                 self.pending.append(node.text())
             elif node.tag in _INLINE:
-                if node.tag != "-comment":
-                    self.read_children(node, area, depth + 1)
-            else:
+                self.read_children(node, area, depth + 1)
+            elif node.tag != "-comment":
                 self.end_paragraph()
                 if node.tag == "li":
                     self.marker = f"{number}. " if parent.tag == "ol" else "• "

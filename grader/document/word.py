@@ -10,14 +10,12 @@ from typing import Any
 import docx
 from docx.oxml.ns import qn
 
+from grader.document.limits import MOST_UNPACKED_MEGABYTES, MOST_XML_MEGABYTES
 from grader.document.model import Block, Place, UnreadableError
 from grader.document.printed import figure_block, table_block
 from grader.document.text import FIXED_WIDTH_FONT, Line, read_lines
 from grader.document.word_styles import Styles, value_of
 from grader.language import say
-
-MOST_UNPACKED_MEGABYTES = 400
-MOST_XML_MEGABYTES = 50
 
 Element = Any  # lxml's
 
@@ -87,7 +85,7 @@ class _Reader:
                 yield from self.read(element)
 
     def rows(self, table: Element) -> list[tuple[str, ...]]:
-        """None for a table that only frames code or lays out pictures."""
+        """Empty for a table that only frames code or lays out pictures."""
         if any(True for _ in table.iterdescendants(qn("w:tbl"), qn("w:drawing"), qn("w:pict"))):
             return []
         rows = []

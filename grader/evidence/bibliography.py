@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from grader.document.model import Block, Document, Place
+from grader.document.model import Document, Place
 from grader.document.printed import below
 from grader.evidence.outline import section_of
 
@@ -13,7 +13,10 @@ YEAR = r"(?<![\w/])(?<!\d[.,–-])(?:1[6-9]|20)\d\d(?![\d/]|[.,–-]\d)"
 _MARKER = re.compile(r"\s*(?:\[(\d{1,3})\]|(\d{1,3})[.)](?!\d)|[•§*-])\s*")
 _AUTHOR_FIRST = re.compile(r"(?:[a-z]{2,3} )?[^\W\d][\w'’ -]{1,30},? (?:[A-Z]\.|[A-Z]{1,3}[,. ])")
 _SURELY_AN_ENTRY = re.compile(rf"{_AUTHOR_FIRST.pattern}.{{0,200}}?\({YEAR}[a-z]?\)[.,] \w")
+_AUTHOR_AND_YEAR = re.compile(rf"[A-Z][^\d]{{2,80}}[.,(] ?{YEAR}[a-z]?[).]+ \w")
 _FEWEST_WORDS = 4
+
+_Line = tuple[str, Place, bool]  # and whether it starts a paragraph
 
 
 @dataclass(frozen=True)
@@ -38,12 +41,14 @@ def names_in(text: str) -> list[str]:
 
 def entries(document: Document) -> list[Entry]:
     """Those under a bibliography's heading, and unmistakable ones wherever they stand."""
-    found: list[Entry] = []
+    lines: list[_Line] = []
     for block, section in zip(document.blocks, section_of(document), strict=True):
         if block.kind == "table" and section == "bibliography":
-            found += [_entry(" ".join(row), block.place) for row in block.rows]
+            lines += [(" ".join(row), block.place, True) for row in block.rows]
         elif block.kind == "prose" and (section == "bibliography" or is_entry(block.text)):
-            found += [_entry(text, place) for text, place in _split(block)]
+            texts = enumerate(block.text.split("\n"))
+            lines += [(text.strip(), below(block.place, offset), offset == 0) for offset, text in texts]
+    found = [_entry(text, place) for text, place in _split(lines)]
     return [each for each in found if each.number or "http" in each.text or _is_long_enough(each)]
 
 
@@ -61,20 +66,20 @@ def _unmarked(text: str) -> str:
     return text[marker.end() :] if marker else text
 
 
-def _split(block: Block) -> list[tuple[str, Place]]:
-    """Entries may be one to a line, or wrapped over several."""
+def _split(lines: list[_Line]) -> list[tuple[str, Place]]:
+    """Entries may be one to a line, or wrapped over lines, paragraphs and pages."""
     groups: list[tuple[list[str], Place]] = []
-    is_whole = False  # whether the entry so far could end here
-    for offset, line in enumerate(block.text.split("\n")):
-        line = line.strip()
-        has_year = bool(re.search(YEAR, line))
-        opens = _AUTHOR_FIRST.match(line) or re.match(rf"[A-Z][^\d]{{2,80}}[.,(] ?{YEAR}[a-z]?[).]+ \w", line)
-        if not groups or _MARKER.match(line) or (is_whole and opens):
-            groups.append(([], below(block.place, offset)))
-            is_whole = False
+    is_whole = is_marked = False  # of the entry so far
+    for line, place, starts_paragraph in lines:
+        marker = _MARKER.match(line)
+        opens = (_AUTHOR_FIRST.match(line) or _AUTHOR_AND_YEAR.match(line)) and is_whole
+        opens = opens or (starts_paragraph and (line.startswith("http") or not line[:1].islower()))
+        if not groups or marker or (opens and not is_marked and not groups[-1][0][-1].endswith((",", "&"))):
+            groups.append(([], place))
+            is_whole, is_marked = False, bool(marker)
         groups[-1][0].append(line)
-        is_whole = is_whole or has_year or "http" in line
-    return [(" ".join(lines), place) for lines, place in groups]
+        is_whole = is_whole or bool(re.search(YEAR, line)) or "http" in line
+    return [(" ".join(texts), place) for texts, place in groups]
 
 
 def _entry(text: str, place: Place) -> Entry:

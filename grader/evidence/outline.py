@@ -10,6 +10,7 @@ from grader.document.model import Block, Document
 from grader.document.words import any_of, pattern, section_names
 
 _OUTLINE_WORDS = 120  # the most that an outline of the chapters says about one of them
+_FLAT = ("abstract", "contents", "bibliography")  # sections with no subsections
 _RUN_IN = re.compile(r"\W*([^\W\d][\w &]{3,40}?) ?[:.]\s")
 
 
@@ -62,9 +63,6 @@ def _after(heading: Heading, enclosing: list[tuple[int, str]]) -> list[tuple[int
     return [*kept, (heading.rank, name)]
 
 
-_FLAT = ("abstract", "contents", "bibliography")  # these have no subsections
-
-
 def run_in_section(block: Block) -> str | None:
     """`Kesimpulan: model terbaik ...` opens its section without a heading."""
     found = _RUN_IN.match(block.text[:80])
@@ -77,13 +75,21 @@ def headings(document: Document) -> list[Heading]:
     blocks = [(i, b) for i, b in enumerate(document.blocks) if b.kind == "heading" and i not in listed]
     names = {index: sections_named(block.text) for index, block in blocks}
     taken = {name for each in names.values() for name in each}
+    seen: set[tuple[str, ...]] = set()
     # `Ringkasan` opens the conclusion only where nothing else does, and only after the work.
     for position, (index, block) in enumerate(blocks):
         loose = section_names("loose_sections").get(bare_title(block.text))
         is_early = loose == "conclusion" and position < len(blocks) / 2 - 1
-        if loose and loose not in taken and not is_early and len(split_number(block.text).number) < 2:
-            if not names[index] or any(names[index] == names[earlier] for earlier, _ in blocks[:position]):
-                names[index] = (loose,)
+        is_free = not names[index] or names[index] in seen  # `Background`, after an `Introduction`
+        if (
+            loose
+            and loose not in taken
+            and is_free
+            and not is_early
+            and len(split_number(block.text).number) < 2
+        ):
+            names[index] = (loose,)
+        seen.add(names[index])
     found = [Heading(index, block, split_number(block.text), names[index]) for index, block in blocks]
     return _without_title(found, document)
 
@@ -124,6 +130,9 @@ def listed_blocks(document: Document) -> set[int]:
     weight = _weights(blocks, starts, sizes)
     real = {keys[start]: start for start in sorted(starts, key=lambda start: (weight[start], -start))}
     is_copy = [counts[keys[s]] > 1 and real[keys[s]] != s and sizes[s] <= _OUTLINE_WORDS for s in starts]
+    # A listing may name a heading that the report itself has lost.
+    for n in range(1, len(starts) - 1):
+        is_copy[n] |= is_copy[n - 1] and is_copy[n + 1] and weight[starts[n]] <= _OUTLINE_WORDS
     listed: set[int] = set()
     run: list[int] = []
     for start, copy in zip([*starts, -1], [*is_copy, False], strict=True):
@@ -142,12 +151,12 @@ def _is_listing(run: list[Block], sizes: list[int]) -> bool:
     return chapters >= 2 or (len(run) >= 3 and 2 * sizes.count(0) >= len(run))
 
 
-def _key(heading: str) -> tuple[tuple[int, ...], str]:
-    """A chapter is known by its number; a listing may add a page number to any heading."""
+def _key(heading: str) -> str:
+    """A chapter is known by what it opens, or its number. A listing may add a page number to any heading."""
     numbered = split_number(heading)
     if numbered.style == "chapter":
-        return numbered.number, ""
-    return numbered.number, re.sub(r" \d+$", "", bare_title(heading))
+        return f"chapter {sections_named(heading)[:1] or numbered.number}"
+    return re.sub(r" \d+$", "", bare_title(heading))
 
 
 def _size(block: Block) -> int:
