@@ -32,7 +32,7 @@ function goTo(row) {
   row.classList.add("current");
   offerComments(row);
   row.focus({ preventScroll: true });
-  row.scrollIntoView({ block: "nearest" });
+  row.scrollIntoView({ block: row.offsetHeight > list.clientHeight - 100 ? "start" : "nearest" });
   showWork(row.dataset.evidence);
 }
 
@@ -106,9 +106,9 @@ function saveCurrent(changes = {}) {
 }
 
 async function saveAndGoOn(changes) {
-  const isBlank = !changes && !unsaved.has(current) && inputs(current).every((input) => !input.value);
+  const confirms = current.querySelector(".stale") || (selected().includes(current) && typed(current).points);
   moving = true;
-  const saved = isBlank || (await saveCurrent(changes));
+  const saved = !(changes || confirms || unsaved.has(current)) || (await saveCurrent(changes));
   moving = false;
   const keys = waitingKeys.splice(0);
   if (!saved) return;

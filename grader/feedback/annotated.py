@@ -15,25 +15,36 @@ class AnnotatedWork:
     ) -> None:
         self.pieces = pieces
         self.files = list(dict.fromkeys(piece.file for piece in pieces))
-        self.verdicts = Counter(claim.verdict for piece in pieces for claim in piece.claims)
         self._locate = Locator(pieces)
-        self._findings = defaultdict(list)
+        self._findings: dict[int | None, list[Finding]] = defaultdict(list)
         for finding in findings:
             here = self._findings[self._locate(finding.place, finding.quote)]
             if finding not in here:
                 here.append(finding)
         withdrawn = {self._locate(finding.place, finding.quote) for finding in dismissed}
         self.cleared = withdrawn - set(self._findings)  # no claim in these pieces is shown as wrong
+        self.verdicts = Counter(
+            claim.verdict for index in range(len(pieces)) for claim in self.claims_at(index)
+        )
 
     def address(self, place: Place | None, quote: str = "") -> str:
         """A link to the piece at `place`; empty when there is none."""
         index = self._locate(place, quote)
         return "" if index is None else f"#p{index}"
 
-    def longest_prose(self) -> str:
-        """A link to where the discussion is likeliest to be."""
-        prose = [(len(piece.text), index) for index, piece in enumerate(self.pieces) if piece.kind == "prose"]
-        return f"#p{max(prose)[1]}" if prose else ""
+    def discussion(self) -> str:
+        """A link to where the student is likeliest to discuss the results."""
+        prose = [
+            (
+                piece.section in ("results", "conclusion"),
+                piece.section != "bibliography",
+                len(piece.text),
+                index,
+            )
+            for index, piece in enumerate(self.pieces)
+            if piece.kind == "prose"
+        ]
+        return f"#p{max(prose)[-1]}" if prose else ""
 
     def findings_at(self, index: int) -> list[Finding]:
         return self._findings.get(index, [])

@@ -3,10 +3,13 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.document.model import Document, Place
+from grader.evidence.outline import section_of
 from grader.evidence.statements import Claim
+
+_WRITTEN_IN_MARKDOWN = ("notebook", "rmarkdown", "markdown", "script")
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,7 @@ class Piece:
     kind: str
     place: Place
     text: str  # tells apart the blocks of one Markdown cell
+    section: str | None = None  # such as `results`
     html: str = ""  # sanitised
     claims: tuple[Claim, ...] = ()
 
@@ -42,31 +46,25 @@ class Locator:
             return lines[max(bisect_right(lines, (place.line, len(self._pieces))) - 1, 0)][1]
         for unit, number in ("cell", place.cell), ("page", place.page):
             if number is not None and (found := self._units.get((file, unit, number))):
-                start = " ".join(quote.split()[:8])
-                return next((index for index in found if start in self._pieces[index].text), found[0])
+                words = " ".join(quote.strip("….").split())
+                return next((index for index in found if words in self._pieces[index].text), found[0])
         return None
 
 
 def lay_out(documents: Sequence[Document], claims: Sequence[Claim]) -> list[Piece]:
     from grader.feedback.markup import block_html  # a re-grade that changes no work needs no Markdown
 
-    blocks = [(document, block) for document in documents for block in document.blocks]
-    bare = [
-        Piece(
-            document.name,
-            block.kind,
-            block.place,
-            "" if block.kind == "code" else " ".join(block.text.split()),
-        )
-        for document, block in blocks
-    ]
-    locate = Locator(bare)
+    blocks, pieces = [], []
+    for document in documents:
+        for block, section in zip(document.blocks, section_of(document), strict=True):
+            text = "" if block.kind == "code" else " ".join(block.text.split())
+            blocks.append((block, document.format in _WRITTEN_IN_MARKDOWN))
+            pieces.append(Piece(document.name, block.kind, block.place, text, section))
+    locate = Locator(pieces)
     claims_of = defaultdict(list)
     for claim in claims:
         claims_of[locate(claim.place, claim.sentence)].append(claim)
-    pieces = []
-    for index, ((document, block), piece) in enumerate(zip(blocks, bare, strict=True)):
-        markdown = document.format in ("notebook", "rmarkdown", "markdown", "script")
-        html = block_html(block, claims_of[index], markdown)
-        pieces.append(Piece(piece.file, piece.kind, piece.place, piece.text, html, tuple(claims_of[index])))
-    return pieces
+    return [
+        replace(piece, html=block_html(block, claims_of[index], markdown), claims=tuple(claims_of[index]))
+        for index, (piece, (block, markdown)) in enumerate(zip(pieces, blocks, strict=True))
+    ]

@@ -18,7 +18,8 @@ _PICTURE = re.compile(r"data:image/(png|jpeg|jpg|gif|webp|bmp|svg\+xml)[;,]")
 # Private-use characters carry a claim's bounds through Markdown and escaping.
 _OPEN = {"supported": "\ue000", "contradicted": "\ue001", "unverified": "\ue002"}
 _CLOSE = "\ue003"
-_NO_BOUNDS = dict.fromkeys(map(ord, [*_OPEN.values(), _CLOSE]))
+_CELL = "\x1f"
+_NO_BOUNDS = dict.fromkeys(map(ord, [*_OPEN.values(), _CLOSE]), " ")
 _TAGS = {ord(sign): f'<mark class="{verdict}">' for verdict, sign in _OPEN.items()} | {ord(_CLOSE): "</mark>"}
 
 # Enough colour for Python and R alike. A full lexer would cost more than all the rest of a page.
@@ -38,7 +39,7 @@ def block_html(block: Block, claims: Sequence[Claim], markdown: bool) -> str:
         case "figure":
             return _outputs(block)
         case "table" if block.rows:
-            return _table(block.rows)
+            return _table(block.rows, claims)
     text = _with_bounds(block.text, claims)
     if block.kind == "heading":
         level = min(max(block.level, 1) + 2, 6)  # below the page's own headings
@@ -51,21 +52,23 @@ def block_html(block: Block, claims: Sequence[Claim], markdown: bool) -> str:
 
 
 def _with_bounds(text: str, claims: Sequence[Claim]) -> str:
+    """`claims` are in the order of the text."""
     text = text.translate(_NO_BOUNDS)
-    spans: dict[int, Claim] = {}
-    for claim in claims:
-        pattern = re.compile(rf"(?<!\w)(?<!\d[.,]){re.escape(claim.text)}(?![.,]?\d)")
-        sentence = re.search(r"\s+".join(map(re.escape, claim.sentence.split()[:8])), text)
-        found = pattern.finditer(text, sentence.start() if sentence else 0)
-        start = next((match.start() for match in found if match.start() not in spans), None)
-        if start is not None and claim.text:
-            spans[start] = claim
     parts, done = [], 0
-    for start, claim in sorted(spans.items()):
-        if start >= done:
+    for claim in claims:
+        start = _position(claim, text, done)
+        if start is not None:
             parts += [text[done:start], _OPEN[claim.verdict], claim.text, _CLOSE]
             done = start + len(claim.text)
     return "".join(parts) + text[done:]
+
+
+def _position(claim: Claim, text: str, done: int) -> int | None:
+    sentence = text.find(claim.sentence, max(done - claim.start, 0))
+    if sentence >= 0 and text.startswith(claim.text, sentence + claim.start):
+        return sentence + claim.start
+    cell = text.find(f"{_CELL}{claim.text}", done)  # a table has no sentences
+    return cell + 1 if cell >= 0 else None
 
 
 def _highlight(code: str) -> str:
@@ -90,12 +93,14 @@ def _output(output: Output) -> str:
     return f'<pre class="{output.kind}">{escape(text)}</pre>' if text else ""
 
 
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    def row(cells: Sequence[str], tag: str) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    body = "".join(row(cells, "td") for cells in rows[1:])
-    return f'<div class="rich"><table>{row(rows[0], "th")}{body}</table></div>'
+def _table(rows: Sequence[Sequence[str]], claims: Sequence[Claim]) -> str:
+    text = _with_bounds("".join(_CELL + cell.replace(_CELL, " ") for row in rows for cell in row), claims)
+    cells = iter(escape(text).translate(_TAGS).split(_CELL)[1:])
+    lines = []
+    for number, row in enumerate(rows):
+        tag = "td" if number else "th"
+        lines.append("<tr>" + "".join(f"<{tag}>{next(cells)}</{tag}>" for _ in row) + "</tr>")
+    return f'<div class="rich"><table>{"".join(lines)}</table></div>'
 
 
 def _shortened(text: str) -> str:

@@ -15,13 +15,14 @@ from grader.feedback.render import style_stamp
 from grader.feedback.sheets import grades_csv, results_json
 from grader.feedback.student import page_of_pieces
 from grader.feedback.style import Style
+from grader.feedback.wording import Wording
 from grader.feedback.work import first_line, load_work
 from grader.files import write_whole
 from grader.gradebook.book import Gradebook
 from grader.gradebook.identity import key_of
 from grader.gradebook.records import digest, load
 from grader.intake.model import Student
-from grader.language import Message, Translator
+from grader.language import Message
 from grader.similarity.model import Pair
 
 # Stored work with no result may belong to another `grade` that is still running.
@@ -72,7 +73,7 @@ def _lock(out: Path) -> FileLock:
 
 
 def _write(out: Path, style: Style, results: Sequence[Result], context: ClassContext) -> None:
-    write_whole(out / "results.json", results_json(results, Translator(style.language)))
+    write_whole(out / "results.json", results_json(results, Wording(style.language)))
     write_whole(out / "grades.csv", grades_csv(results))
     stamp = style_stamp(style)
     for result in results:

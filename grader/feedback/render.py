@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 from grader.errors import UserError
 from grader.feedback.style import Style
+from grader.feedback.wording import Wording, kind_title, sentence
 from grader.files import BUNDLED_COURSE
-from grader.language import FOLDER, Message, Translator, catalogue, say
+from grader.language import FOLDER
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -35,12 +36,6 @@ def _is_courses(file: str, style: Style) -> bool:
     return style.course != BUNDLED_COURSE and Path(file).is_relative_to(style.template_folders[0])
 
 
-def kind_title(kind: str) -> Message:
-    """A few words for a kind of finding; a course's own kinds are named by themselves."""
-    key = f"page.kind_{kind}"
-    return say(key) if key in catalogue("en") else say("page.kind_other", kind=kind.replace("_", " "))
-
-
 @cache
 def code_stamp() -> str:
     """Changes when an upgrade may change how work is shown."""
@@ -61,7 +56,7 @@ def _stamp(paths: Iterable[Path]) -> str:
 def _environment(style: Style) -> "Environment":
     import jinja2  # workers store work and write no page
 
-    translate = Translator(style.language)
+    translate = Wording(style.language)
     bundled = jinja2.FileSystemLoader(style.template_folders[-1])
     loaders = [jinja2.FileSystemLoader(style.template_folders), jinja2.PrefixLoader({"bundled": bundled})]
     environment = jinja2.Environment(
@@ -77,7 +72,7 @@ def _environment(style: Style) -> "Environment":
         points=lambda value: translate.number(value, 2),
         percent=lambda share: f"{share:.0%}",
         script_hash=lambda script: base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        sentence=lambda text: text[:1].upper() + text[1:],
+        sentence=sentence,
         moment=lambda iso: datetime.fromisoformat(iso).astimezone().strftime("%Y-%m-%d %H:%M"),
     )
     return environment

@@ -11,9 +11,9 @@ from rich.table import Table
 from rich.text import Text
 
 from grader.checks.model import Result
-from grader.feedback.render import kind_title
 from grader.feedback.student import open_points
 from grader.feedback.style import Style
+from grader.feedback.wording import Wording, kind_title
 from grader.gradebook.changes import Change
 from grader.gradebook.exchange import Merged
 from grader.gradebook.identity import key_of
@@ -25,7 +25,7 @@ _PIPE_WIDTH = 160
 
 
 def print_class(results: Sequence[Result], changes: Sequence[Change], out: Path, style: Style) -> None:
-    t = Translator(style.language)
+    t = Wording(style.language)
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = _PIPE_WIDTH

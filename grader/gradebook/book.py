@@ -14,6 +14,7 @@ from grader.gradebook.changes import Change, change_between
 from grader.gradebook.identity import Entry, Key, former_keys, key_of, with_distinct_keys, withdrawn_keys
 from grader.gradebook.marks import Mark, apply_marks, standing
 from grader.gradebook.records import dump, load
+from grader.intake.model import Student
 
 FILE_NAME = "gradebook.sqlite"
 FORMAT = 1
@@ -59,34 +60,44 @@ class Gradebook:
 
     def store(self, results: Sequence[Result], origin: Path | None = None) -> list[Change]:
         """Add or replace these results and leave all others. `origin` is the path that was graded."""
-        place = str(origin.resolve()).encode(errors="replace").decode() if origin else ""
-        results = [load(Result, dump(result)) for result in results]  # as they will be read back
+        place = load(str, dump(str(origin.resolve()))) if origin else ""
+        # A file's name may hold bytes that are not text; compare names as they will be read back.
+        results = [
+            replace(
+                result, source=load(str, dump(result.source)), student=load(Student, dump(result.student))
+            )
+            for result in results
+        ]
         changes = []
         with self._transaction():
-            stored, marks = self._entries(), self.marks()
+            stored, marked = self._entries(), set(self.marks())
             results = with_distinct_keys(results, stored)
-            former = former_keys(results, place, stored, set(marks))
-            withdrawn = withdrawn_keys(results, place, stored) - set(marks)
-            self._db.executemany("DELETE FROM results WHERE assignment = ? AND student = ?", withdrawn)
+            former = former_keys(results, place, stored, marked)
             for result in sorted(results, key=key_of):
                 key = key_of(result)
-                old_key = former.get(key, key)
-                if old_key != key:
-                    self._move(old_key, key, stored[old_key].result.source)
-                if old_key in stored:
-                    old = apply_marks(stored[old_key].result, marks.get(old_key, ()))
-                    changes.append(change_between(old, apply_marks(result, self.history(key))))
+                old = self.final_result(former.get(key, key))
+                if old and key in former:
+                    self._move(former[key], key, old.source)
                 row = *key, place, result.source, dump(result)
                 self._db.execute("REPLACE INTO results VALUES (?, ?, ?, ?, ?)", row)
-        return [change for change in changes if change]
+                if old and (new := self.final_result(key)) and (change := change_between(old, new)):
+                    changes.append(change)
+            withdrawn = withdrawn_keys(results, place, stored) - marked
+            self._db.executemany("DELETE FROM results WHERE assignment = ? AND student = ?", withdrawn)
+        return changes
 
     def automatic_results(self) -> dict[Key, Result]:
-        return {key: entry.result for key, entry in self._entries().items()}
+        rows = self._db.execute("SELECT assignment, student, result FROM results")
+        return {(assignment, student): load(Result, data) for assignment, student, data in rows}
 
     def automatic_result(self, key: Key) -> Result | None:
         query = "SELECT result FROM results WHERE assignment = ? AND student = ?"
         row = self._db.execute(query, key).fetchone()
         return load(Result, row[0]) if row else None
+
+    def final_result(self, key: Key) -> Result | None:
+        result = self.automatic_result(key)
+        return apply_marks(result, self.history(key)) if result else None
 
     def final_results(self) -> list[Result]:
         """With a person's marks applied, by assignment and name."""
@@ -157,10 +168,10 @@ class Gradebook:
             yield
 
     def _entries(self) -> dict[Key, Entry]:
-        rows = self._db.execute("SELECT assignment, student, origin, result FROM results ORDER BY rowid")
-        return {
-            (assignment, key): Entry(load(Result, data), origin) for assignment, key, origin, data in rows
-        }
+        """Without their checks, so that a large class is not held in memory twice."""
+        rows = self._db.execute("SELECT origin, result FROM results")
+        entries = (Entry(replace(load(Result, data), checks=()), origin) for origin, data in rows)
+        return {key_of(entry.result): entry for entry in entries}
 
     def _select_marks(self, condition: str, values: Sequence[str]) -> list[Mark]:
         rows = self._db.execute(f"SELECT student, mark FROM marks WHERE {condition} ORDER BY rowid", values)

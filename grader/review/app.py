@@ -15,7 +15,6 @@ from grader.feedback.render import render
 from grader.feedback.style import Style
 from grader.feedback.work import load_work
 from grader.gradebook.book import Gradebook
-from grader.gradebook.marks import apply_marks
 from grader.gradebook.records import load
 from grader.language import Translator
 from grader.review.decisions import Decision, RefusedError, as_mark
@@ -59,7 +58,7 @@ def create_app(out: Path, style: Style, by: str, token: str, on_change: Callable
         numbers = {unit: request.args.get(unit, type=int) for unit in ("cell", "line", "page")}
         at = shown.address(Place(request.args.get("file", ""), **numbers), request.args.get("quote", ""))
         whose = urlencode({name: request.args[name] for name in ("assignment", "student")})
-        return redirect(f"work?{whose}{at or shown.longest_prose()}")
+        return redirect(f"work?{whose}{at or shown.discussion()}")
 
     @app.post(f"/{token}/marks")
     def save() -> ResponseReturnValue:
@@ -107,7 +106,7 @@ def _asked_for(every: list[Pile]) -> Pile | None:
 def _work(out: Path) -> tuple[Result, AnnotatedWork]:
     key = request.args["assignment"], request.args["student"]
     with Gradebook(out) as book:
-        result = apply_marks(book.automatic_result(key) or abort(404), book.history(key))
+        result = book.final_result(key) or abort(404)
     return result, AnnotatedWork(load_work(out, result), result.findings, result.dismissed)
 
 

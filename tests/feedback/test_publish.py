@@ -13,6 +13,7 @@ from grader.feedback.style import Style
 from grader.feedback.terminal import print_class
 from grader.gradebook.book import Gradebook
 from grader.intake.model import Student
+from grader.language import say
 from grader.similarity.model import Excerpt, Pair, Passage
 from tests.gradebook.conftest import ENGLISH, check, graded, mark, notebook, published, result
 
@@ -73,6 +74,12 @@ def test_damaged_stored_work_costs_no_result(tmp_path):
     assert republish(tmp_path)[0].score == 10
     graded(tmp_path, [ANI])
     assert "Our RMSE" in page(tmp_path, ANI)
+
+
+def test_a_message_that_no_longer_exists_costs_no_page(tmp_path):
+    with pytest.warns(UserWarning, match="old.message"):
+        graded(tmp_path, [result(notes=(say("old.message", cell=3),))])
+    assert published(tmp_path)["ani"]["notes"] == ["[old.message] 3"]
 
 
 def test_a_renamed_file_leaves_no_page_behind(tmp_path):

@@ -56,10 +56,19 @@ def test_code_that_does_not_run_comes_first_and_then_the_costliest():
 def test_claims_are_marked_in_their_own_sentence():
     prose = "We used 17.5 and 7.5 rows.\nThe **RMSE** is 7.5, and again 7.5."
     sentence = "The **RMSE** is 7.5, and again 7.5."
-    claims = [Claim("7.5", verdict, Place(cell=3), sentence) for verdict in ("supported", "contradicted")]
+    stated = ("supported", 16), ("contradicted", 31)
+    claims = [Claim("7.5", verdict, Place(cell=3), sentence, start=start) for verdict, start in stated]
     html = parsed(document=notebook(prose), claims=claims).css_first("#p2 .content").html
     assert "17.5 and 7.5 rows" in html
     assert '<mark class="supported">7.5</mark>, and again <mark class="contradicted">7.5</mark>.' in html
+
+
+def test_a_typed_table_shows_which_cell_is_wrong():
+    block = Block("table", "", Place(), rows=(("Model", "RMSE"), ("<a>", "2.1"), ("b", "2.1")))
+    claims = [Claim("2.1", verdict, Place(), "a | 2.1") for verdict in ("supported", "contradicted")]
+    table = LexborHTMLParser(block_html(block, claims, markdown=False))
+    assert texts(table, "td") == ["<a>", "2.1", "b", "2.1"]
+    assert [mark.attributes["class"] for mark in table.css("td mark")] == ["supported", "contradicted"]
 
 
 def test_a_report_shows_a_finding_at_the_paragraph_of_its_line():
@@ -84,14 +93,16 @@ def test_no_mix_of_markup_leaves_anything_active():
     parts = [
         "<script>x()</script>", "<style>", "<img src=x.png onerror=x()>", "![](x.png)", "[a](javascript:x())",
         "<a href='data:text/html,x' title='7.5'>", "</div></section>", "<svg onload=x()>", "<iframe>",
-        "`", "\n\n", "<p id=p1 class=flag style=color:red>", "<form>", "<!--", "7.5", '"', "\ue000", "<table>",
+        "`", "\n\n", "<p id=p1 class=flag style=color:red>", "<form>", "<!--", "7.5", '"', "\ue000",
+        "<table>",
     ]  # fmt: skip
     chance = random.Random(1)
     for _ in range(200):
         text = "".join(chance.choices(parts, k=6))
         outputs = Output("text", text, f"<table>{text}"), Output("image", image=text)
         block = Block(chance.choice(["prose", "heading", "code"]), text, Place(), outputs=outputs)
-        page = LexborHTMLParser(block_html(block, [Claim("7.5", "supported", Place(), "")], markdown=True))
+        claims = [Claim("7.5", "supported", Place(), text, start=max(text.find("7.5"), 0))]
+        page = LexborHTMLParser(block_html(block, claims, markdown=True))
         assert not page.css(
             "script, style, svg, iframe, form, .flag, [id], [style], [src], [href], [onerror]"
         )

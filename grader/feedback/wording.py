@@ -1,0 +1,33 @@
+"""Messages as text on a page or sheet."""
+
+import re
+import warnings
+from typing import Any
+
+from grader.language import Message, Translator, catalogue, say
+
+
+class Wording(Translator):
+    """A stored result may name a message that an upgrade dropped; the class still gets its pages."""
+
+    def __call__(self, message: Message | str, /, **values: Any) -> str:
+        try:
+            return super().__call__(message, **values)
+        except KeyError:
+            if not isinstance(message, Message):
+                raise
+            warnings.warn(f"Cannot word {message.key}. Grade that assignment again.", stacklevel=2)
+            return f"[{message.key}] {self.value(list(message.values.values()))}"
+
+
+def kind_title(kind: str) -> Message:
+    """A few words for a kind of finding; a course's own kinds are named by themselves."""
+    key = f"page.kind_{kind}"
+    return (
+        say(key) if key in catalogue("en") else say("page.kind_other", kind=sentence(kind.replace("_", " ")))
+    )
+
+
+def sentence(text: str) -> str:
+    """With a capital, unless it begins with a name such as `kNN`, `k = 5` or `data.csv`."""
+    return text[0].upper() + text[1:] if re.match(r"[a-z]{2,}([ ,:]|$)", text) else text
