@@ -29,7 +29,7 @@ import numpy as np
 
 from .patching import Call, when_imported
 from .recorder import DATA, MODELS, STAGES, record
-from .tables import NUMBER
+from .tables import NUMBER, shape_of
 from .watching import watch
 
 __all__ = [
@@ -97,7 +97,7 @@ def clean(settings: dict[str, Any] | None) -> dict[str, float | str]:
 
 
 def _rows(x: Any) -> int:
-    shape = getattr(x, "shape", None)
+    shape = shape_of(x)
     return int(shape[0]) if shape else len(x) if isinstance(x, list | tuple) else 0
 
 
@@ -158,12 +158,12 @@ def predict(
 
 def _is_mesh(x: Any, note: Fit) -> bool:
     """The grid of points behind a picture of decision regions, which is no data."""
-    shape = getattr(x, "shape", ())
+    shape = shape_of(x)
     return len(shape) == 2 and shape[1] == 2 and shape[0] >= max(10_000, 5 * note.rows)
 
 
 def transform(step: Any, kind: str, name: str, x: Any, output: Any = None, *, fitted: bool) -> None:
-    """Report a scaler or the like. `step` is the object that was fitted or applied, or None for a function."""
+    """Report a scaler or the like. `step` is the object fitted or applied, or None for a function."""
     number = (None if fitted else _transforms.get(step)) or next(_ids)
     if step is not None:
         _transforms[step] = number

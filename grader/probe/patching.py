@@ -134,7 +134,7 @@ def intercept(owner: Any, name: str, around: Callable[[Call], Any]) -> None:
     """
     target = inspect.getattr_static(owner, name, None)
     if hasattr(target, "fn") and hasattr(target, "check"):  # scikit-learn's `available_if`
-        owner, attribute, target = target, "fn", target.fn  # type: ignore[union-attr]
+        owner, attribute, target = target, "fn", target.fn
     else:
         attribute = name
     target = getattr(target, "__func__", target) if isinstance(target, classmethod | staticmethod) else target

@@ -1,5 +1,6 @@
 """Turns whatever holds a vector or a table into numbers, without running any of the student's code."""
 
+import re
 import sys
 from functools import cached_property
 from typing import Any
@@ -11,6 +12,7 @@ NUMBER = (int, float, np.integer, np.floating, np.bool_)
 SCALAR = (*NUMBER, str)
 COLLECTION = (list, tuple, set, frozenset)
 LABEL_LENGTH = 80
+_NUMERAL = re.compile(r"\s*-?[\d.]+\s*")
 
 
 class TooLarge(Exception):
@@ -38,6 +40,13 @@ def as_table(value: Any, limit: int, columns: Any = None) -> Table | None:
     if columns is not None and len(columns) == table.values.shape[1]:
         return Table(table.values, columns, table.levels)
     return table
+
+
+def shape_of(value: Any) -> tuple[int, ...]:
+    """Empty for what has none. The student's own objects are not asked."""
+    return (
+        tuple(value.shape) if type(value).__module__ != "__main__" and hasattr(type(value), "shape") else ()
+    )
 
 
 def is_pandas(value: Any, *classes: str) -> bool:
@@ -117,7 +126,7 @@ def _from_sequence(items: Any, limit: int) -> Table | None:
     if not isinstance(first, (*COLLECTION, np.ndarray)) or getattr(first, "ndim", 1) != 1:
         return None
     _check(len(items) * len(first), limit)
-    if all(isinstance(row, np.ndarray) and row.shape == np.shape(first) for row in items):
+    if all(isinstance(row, np.ndarray) and row.shape == (len(first),) for row in items):
         return _from_array(np.array(items), limit)
     return baskets(items, limit) or _from_rows(items, (), limit)
 
@@ -138,7 +147,7 @@ def baskets(rows: Any, limit: int, *, certain: bool = False) -> Table | None:
         if not all(isinstance(item, str) for row in rows for item in row):
             return None
         aligned = len(set(map(len, rows))) == 1 and isinstance(rows[0], list | tuple)
-        if aligned and any(item.replace(".", "", 1).isdigit() for item in rows[-1]):
+        if aligned and any(_NUMERAL.fullmatch(item) for item in rows[-1]):
             return None
     names = sorted({str(item) for row in rows for item in row})
     _check(len(rows) * len(names), limit)

@@ -7,7 +7,18 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from .recorder import DATA, GLOBALS, SMALL, Budget, record
-from .tables import COLLECTION, LABEL_LENGTH, NUMBER, SCALAR, Table, TooLarge, as_table, baskets, item_names
+from .tables import (
+    COLLECTION,
+    LABEL_LENGTH,
+    NUMBER,
+    SCALAR,
+    Table,
+    TooLarge,
+    as_table,
+    baskets,
+    item_names,
+    shape_of,
+)
 
 DEPTH = 2
 ITEMS = 48  # of one container; a longer list or dict gives its last ones
@@ -50,21 +61,19 @@ class Snapshot:
 
     def _add_table(self, name: str, value: Any) -> bool:
         """Whether the table is all there is to say, so that the value need not be opened."""
-        is_global = self.budget is GLOBALS
+        is_global, shape = self.budget is GLOBALS, shape_of(value)
+        if len(shape) == 2 and min(shape) > 100 and (is_global or shape[0] == shape[1]):
+            return True  # distances, a mesh or a picture
         try:
-            table = _table(
-                value, DATA.values if is_global and hasattr(value, "shape") else self.budget.values
-            )
+            table = _table(value, DATA.values if is_global and shape else self.budget.values)
         except TooLarge:
             if is_global:
                 record.gap("values", f"{name} is too large")
             return not isinstance(value, list | tuple) or len(value) > ITEMS
         if table is None:
             return False
-        rows, width = table.values.shape
         number = record.known(table)
-        distances = rows == width > 100
-        if number is None and not distances and (is_global or table.values.size <= self.largest):
+        if number is None and (is_global or table.values.size <= self.largest):
             number = record.table(table, self.budget)
         if number is not None:
             self.arrays[name] = number
@@ -75,7 +84,7 @@ class Snapshot:
 def _table(value: Any, limit: int) -> Table | None:
     if isinstance(value, dict):
         return baskets(list(value.values()), limit) if len(value) < limit else None
-    if isinstance(value, tuple) and value and hasattr(value[0], "shape") and value[0].shape:
+    if isinstance(value, tuple) and value and shape_of(value[0]):
         return None
     return as_table(value, limit)
 

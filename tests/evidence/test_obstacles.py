@@ -57,7 +57,6 @@ def test_the_machines_errors_get_a_reason_in_every_language(error, reason, named
         "KeyError: 'berat'",
         "SyntaxError: invalid syntax",
         "ZeroDivisionError: division by zero",
-        "ValueError: could not convert string to float: 'setosa'",
     ],
 )
 @pytest.mark.parametrize("saved", [(), RAN])
@@ -71,8 +70,14 @@ def test_an_error_that_was_handed_in_is_the_students():
     assert obstacle(error, saved=(Output("error", "KeyError: 'x'"),))
 
 
-def test_an_unknown_argument_is_a_slip_unless_the_cell_once_ran():
-    error = "TypeError: KMeans.__init__() got an unexpected keyword argument 'n_cluster'"
+@pytest.mark.parametrize(
+    "error",
+    [
+        "TypeError: KMeans.__init__() got an unexpected keyword argument 'n_cluster'",
+        "ValueError: could not convert string to float: 'setosa'",
+    ],
+)
+def test_a_librarys_refusal_is_a_slip_unless_the_cell_once_ran(error):
     assert obstacle(error) is None
     assert obstacle(error, saved=RAN).key == "obstacles.version"
 

@@ -124,7 +124,7 @@ def family(model: Any, width: int | None = None) -> str:
 def _tries_every_feature(model: Any, width: int | None = None) -> bool:
     tried, width = model.max_features, getattr(model, "n_features_in_", width)
     if isinstance(tried, int | np.integer):
-        return width is not None and tried >= width
+        return width is not None and int(tried) >= width
     return tried in (None, 1.0)
 
 

@@ -1,6 +1,7 @@
 """Keras: networks that are given arrays."""
 
 import functools
+import itertools
 from types import ModuleType
 from typing import Any
 
@@ -45,7 +46,7 @@ def _fitted(call: Call) -> None:
 
 
 def _olden(weights: list[Any]) -> list[list[float]]:
-    chained = all(a.shape[1] == b.shape[0] for a, b in zip(weights, weights[1:], strict=False))  # noqa: RUF007
+    chained = all(a.shape[1] == b.shape[0] for a, b in itertools.pairwise(weights))
     if not weights or not chained:
         return []
     return [kit.numbers(column) for column in functools.reduce(np.matmul, weights).T[:10]]

@@ -72,7 +72,7 @@ def _layers(axes: Any) -> Iterator[Layer]:
 
 def _collection(collection: Any) -> Layer | None:
     if is_a(collection, "PathCollection"):
-        points = np.ma.filled(np.ma.asarray(collection.get_offsets(), dtype=float), np.nan)
+        points: Any = np.ma.filled(np.ma.asarray(collection.get_offsets(), dtype=float), np.nan)
         return layer("points", points[:, 0], points[:, 1]) if len(points) else None
     if is_a(collection, "QuadMesh", "PolyQuadMesh") and collection.get_array() is not None:
         rows, columns = np.array(collection.get_coordinates().shape[:2]) - 1

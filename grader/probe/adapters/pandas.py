@@ -9,7 +9,7 @@ from .. import kit, randomness
 from ..elsewhere.files import PANDAS_READERS, files
 from ..kit import Call, watch
 
-_GLANCE = re.compile(r"\s*((print|display)\()?[\w.]+\.sample\(")
+_GLANCE = re.compile(r"\s*((print|display)\()?[\w.]+(\[[^=]*\])?\.sample\(")
 
 
 def install() -> None:

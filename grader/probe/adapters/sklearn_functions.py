@@ -1,5 +1,6 @@
 """scikit-learn's functions: data sets, splits, scaling, metrics and importance."""
 
+from collections import Counter
 from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .. import kit, randomness
-from ..kit import Call, watch, when_imported
+from ..kit import Call, record, watch, when_imported
 from ..patching import hidden, intercept
 from ..watching import running, safely
 from . import estimators
@@ -25,6 +26,8 @@ _SCALINGS = {
     "maxabs_scale": "rescale",
     "robust_scale": "other",
 }
+_METRICS_A_PLACE = 200
+_measured: Counter[tuple[int, int, int]] = Counter()
 
 
 def install() -> None:
@@ -94,6 +97,11 @@ def _scaled(call: Call) -> None:
 
 
 def report_metric(call: Call) -> None:
+    if call.caller:  # a metric for each of thousands of trees must not fill the record
+        place = record.cell, id(call.caller.f_code), call.caller.f_lasti
+        _measured[place] += 1
+        if _measured[place] > _METRICS_A_PLACE:
+            return
     name = "rmse" if call["squared"] is False else METRICS.get(call.name, call.name)
     values = call.result if isinstance(call.result, int | float | np.number | np.ndarray) else ()
     kit.metric(name, call[0], call[1], np.mean(values) if name == "silhouette" else values)

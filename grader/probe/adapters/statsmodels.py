@@ -7,31 +7,32 @@ import numpy as np
 
 from .. import kit
 from ..kit import Call, Notes, watch, when_imported
-from ..patching import hidden, intercept
-from ..watching import safely
 from .numpy import split_intercept
 
 _asked = Notes()  # of a prediction's results: the model that made it, and for which rows
-_design: list[Any] = [None]  # the design matrix that a model was last asked about
 
 
 def install() -> None:
-    when_imported("statsmodels.base.model", lambda it: watch(it.Results, "predict", _predicted, direct=True))
+    when_imported("statsmodels.base.model", _patch_results)
     when_imported("statsmodels.regression.linear_model", _patch_least_squares)
     when_imported("statsmodels.regression._prediction", _patch_intervals)
     when_imported("statsmodels.genmod.generalized_linear_model", lambda module: _patch_models(module.GLM))
     when_imported("statsmodels.discrete.discrete_model", _patch_discrete)
 
 
+def _patch_results(module: ModuleType) -> None:
+    watch(module.Results, "predict", _predicted, direct=True, keep_inner=True)
+
+
 def _patch_models(*classes: type) -> None:
     for cls in classes:
         watch(cls, "fit fit_regularized", _fitted, direct=True)
-        intercept(cls, "predict", _note_design)
+        watch(cls, "predict", None)
 
 
 def _patch_least_squares(module: ModuleType) -> None:
     _patch_models(module.RegressionModel)
-    watch(module.RegressionResults, "get_prediction", _prediction_made, direct=True)
+    watch(module.RegressionResults, "get_prediction", _prediction_made, direct=True, keep_inner=True)
 
 
 def _patch_discrete(module: ModuleType) -> None:
@@ -39,18 +40,11 @@ def _patch_discrete(module: ModuleType) -> None:
         watch(cls, "fit", _fitted, direct=True)
     watch(module.BinaryModel, "fit_regularized", _fitted, direct=True)
     for cls in (module.BinaryModel, module.MultinomialModel, module.Poisson):
-        intercept(cls, "predict", _note_design)
+        watch(cls, "predict", None)
 
 
 def _patch_intervals(module: ModuleType) -> None:
     watch(module.PredictionResults, "conf_int summary_frame", _interval_made, direct=True)
-
-
-@hidden
-def _note_design(call: Call) -> Any:
-    """A formula's model is given the design matrix that the student's rows were turned into."""
-    _design[0] = safely("models", call.__getitem__, "exog")
-    return call.run()
 
 
 def _kind(model: Any) -> tuple[str, str]:
@@ -81,9 +75,11 @@ def _fitted(call: Call) -> None:
         kit.predict(results, x, model.predict(weights), "score")
 
 
-def _features(model: Any) -> Any:
-    """The rows last asked about, with the same columns as the fit has."""
-    design = model.exog if _design[0] is None else np.asarray(_design[0], dtype=float)
+def _features(call: Call) -> Any:
+    """The rows asked about, as the design matrix that the results passed on to their model."""
+    model = call[0].model
+    asked = next(inner["exog"] for inner in call.inner if inner.name == "predict")
+    design = model.exog if asked is None else np.asarray(asked, dtype=float)
     design = design.reshape(-1, model.exog.shape[1])
     varying = ~(model.exog == 1).all(axis=0)
     return dict(zip(np.asarray(model.exog_names)[varying].tolist(), design[:, varying].T, strict=True))
@@ -92,12 +88,12 @@ def _features(model: Any) -> Any:
 def _predicted(call: Call) -> None:
     if note := kit.fits.get(call[0]):
         kind = "score" if note.task == "classification" else "value"
-        kit.predict(call[0], _features(call[0].model), call.result, kind)
+        kit.predict(call[0], _features(call), call.result, kind)
 
 
 def _prediction_made(call: Call) -> None:
     if kit.fits.get(call[0]):
-        x = _features(call[0].model)
+        x = _features(call)
         _asked[call.result] = call[0], x
         kit.predict(call[0], x, call.result.predicted_mean, "value")
 
@@ -105,5 +101,6 @@ def _prediction_made(call: Call) -> None:
 def _interval_made(call: Call) -> None:
     """The prediction limits at the level asked for, whichever limits the student goes on to read."""
     if asked := _asked.get(call[0]):
+        model, x = asked
         limits = call[0].conf_int(obs=True, alpha=call["alpha"])
-        kit.predict(*asked, limits, "interval", settings={"level": 1 - call["alpha"]})
+        kit.predict(model, x, limits, "interval", settings={"level": 1 - call["alpha"]})

@@ -1,5 +1,6 @@
 """Finds, by its name, the file that a path or an address on another machine stands for."""
 
+import operator
 import os
 import re
 import tempfile
@@ -37,7 +38,7 @@ def _closest(asked: str, candidates: list[Path]) -> Path | None:
     for spelling in (lambda name: name, lambda name: _COPY_NUMBER.sub("", name)):
         named = [path for path in candidates if spelling(_folded(path.name)[0]) == spelling(wanted[0])]
         if named:
-            return max(named, key=lambda path: len(os.path.commonprefix([wanted, _folded(str(path))])))
+            return max(named, key=lambda path: list(map(operator.eq, wanted, _folded(str(path)))))
     return None
 
 
@@ -64,9 +65,12 @@ class Files:
                 return found
         return None
 
+    def own_named(self, asked: str) -> bool:
+        return _closest(asked, self.own) is not None
+
     def _shadows_own(self, asked: str) -> bool:
         """The course's file is there under this name, but the student handed in their own."""
-        return Path(asked).absolute() in self.course and _closest(asked, self.own) is not None
+        return Path(asked).absolute() in self.course and self.own_named(asked)
 
     def to_write(self, asked: str) -> Path | None:
         """Where to write in place of a folder that this machine does not have."""
@@ -79,7 +83,7 @@ class Files:
         return self.written[asked]
 
     def folder(self, asked: str) -> Path | None:
-        """The folder to use in place of one that is not here: the student's of that name, or the work's own."""
+        """What stands for a folder that is not here: the student's of that name, or the work's own."""
         if os.path.isdir(asked):  # noqa: PTH112
             return None
         inside = {folder for path in self.own for folder in path.parents if folder.is_relative_to(self.home)}
@@ -89,7 +93,7 @@ class Files:
 
     def course_file_behind(self, asked: str | Path) -> str | None:
         """The name of the course's file, if that is what a path leads to."""
-        if _closest(str(asked), self.own):
+        if self.own_named(str(asked)):
             return None
         found = _closest(str(asked), self.course)
         return found.name if found else None

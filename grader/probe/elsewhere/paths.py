@@ -3,22 +3,25 @@
 import functools
 import os
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ..kit import Call, data, when_imported
+from ..kit import Call, when_imported
 from ..patching import hidden, intercept
 from ..watching import adjust, safely
+from .editions import stand_in
 from .files import ADDRESS, PANDAS_READERS, accommodated, files
 
 _FOREIGN = re.compile(r"[A-Za-z]:[\\/]|/(content|kaggle|gdrive|Users|mnt|home)\b")
+_SEABORN_DATA = "https://raw.githubusercontent.com/mwaskom/seaborn-data/master"
 Finder = Callable[[Call, str], Any]
 
 
 def _read(_: Call, asked: str) -> Any:
-    return files.to_read(asked)
+    return stand_in(asked)
 
 
 def _write(_: Call, asked: str) -> Any:
@@ -27,11 +30,11 @@ def _write(_: Call, asked: str) -> Any:
 
 def _by_mode(call: Call, asked: str) -> Any:
     mode = call["mode"] or (call.args[1] if len(call.args) > 1 and call.name == "open" else "r")
-    return files.to_write(asked) if set(str(mode)) & set("wax") else files.to_read(asked)
+    return files.to_write(asked) if set(str(mode)) & set("wax") else stand_in(asked)
 
 
 def _download(_: Call, asked: str) -> Any:
-    found = files.to_read(asked) if ADDRESS.match(asked) else None
+    found = stand_in(asked) if ADDRESS.match(asked) else None
     return found.as_uri() if found else None
 
 
@@ -56,7 +59,8 @@ _TAKERS: list[tuple[str, str, str, int, Finder]] = [
     ("pandas", "", PANDAS_READERS, 0, _read),
     ("pandas", "ExcelFile", "__init__", 1, _read),
     ("pandas", "ExcelWriter", "__init__ __new__", 1, _write),
-    ("pandas", "DataFrame", "to_csv to_excel to_json to_pickle to_parquet to_html", 1, _write),
+    ("pandas", "Series", "to_csv to_excel to_json to_pickle", 1, _write),  # which data frames share
+    ("pandas", "DataFrame", "to_parquet to_html", 1, _write),
     ("numpy", "", "loadtxt genfromtxt load", 0, _read),
     ("numpy", "", "savetxt save savez", 0, _write),
     ("scipy.io", "", "loadmat", 0, _read),
@@ -98,8 +102,8 @@ def _patch(cls: str, names: str, position: int, find: Finder, module: ModuleType
 
 
 def install() -> None:
-    for module, *rest in _TAKERS:
-        when_imported(module, functools.partial(_patch, *rest))  # type: ignore[arg-type,unused-ignore]
+    for module, cls, names, position, find in _TAKERS:
+        when_imported(module, functools.partial(_patch, cls, names, position, find))
     adjust(os, "chdir", functools.partial(_redirect, 0, _folder, anyone=True))  # `%cd` calls it too
     when_imported("seaborn", lambda seaborn: intercept(seaborn, "load_dataset", _around_seaborn_dataset))
 
@@ -112,20 +116,5 @@ def start(shell: Any) -> None:
 
 @hidden
 def _around_seaborn_dataset(call: Call) -> Any:
-    table = safely("", _seaborn_dataset, call["name"])
-    return call.run() if table is None else table
-
-
-def _seaborn_dataset(name: str) -> Any:
-    import pandas  # which seaborn has loaded
-
-    found = files.to_read(f"https://raw.githubusercontent.com/mwaskom/seaborn-data/master/{name}.csv")
-    if found is None:
-        return None
-    table = pandas.read_csv(found)
-    if name == "iris":  # seaborn's edition: `sepal_length` to `species`, with no prefix on the species
-        table = table.drop(columns=["Id"], errors="ignore")
-        table.columns = ["sepal_length", "sepal_width", "petal_length", "petal_width", "species"]
-        table["species"] = table["species"].str.lower().str.removeprefix("iris-")
-    data("load_dataset", x=table)
-    return table
+    found = safely("", stand_in, f"{_SEABORN_DATA}/{call['name']}.csv")
+    return sys.modules["pandas"].read_csv(found) if found else call.run()

@@ -1,0 +1,131 @@
+"""Code that was written on another machine."""
+
+TABLE = "a,b\n1,2\n"
+
+
+def favours(seen):
+    return [(each.cell, each.kind) for each in seen.of("accommodation")]
+
+
+def test_paths_and_addresses_are_resolved_by_name(watch):
+    readers = [
+        r"pd.read_csv(r'C:\Users\ani\NILAI.csv')",
+        "pd.read_csv('/content/drive/My Drive/nilai (1).csv')",
+        "pd.read_csv(filepath_or_buffer='https://example.invalid/raw/nilai.csv?raw=true')",
+        "pd.read_csv(Path('dataset') / 'nilai.csv')",
+        "pd.read_csv(open('D:/nilai.csv'))",
+        "np.loadtxt('/kaggle/input/nilai.csv', delimiter=',', skiprows=1)",
+        "pd.read_csv(io.StringIO(Path('D:/nilai.csv').read_text()))",
+        "pd.read_csv(urlretrieve('https://example.invalid/nilai.csv', 'local.csv')[0])",
+    ]
+    seen = watch(
+        "import io, numpy as np, pandas as pd",
+        "from pathlib import Path; from urllib.request import urlretrieve",
+        *(f"print(int(np.asarray({reader}).sum()))" for reader in readers),
+        files={"data/Nilai.csv": TABLE},
+    )
+    cells = range(3, len(readers) + 3)
+    assert [seen.text(cell) for cell in cells] == ["3"] * len(readers)
+    assert favours(seen) == [(cell, "own_file") for cell in cells]
+
+
+def test_the_students_file_comes_before_the_courses(watch):
+    seen = watch(
+        "import pandas as pd; len(pd.read_csv('D:/iris.csv')), len(pd.read_csv('iris.csv'))",
+        "len(pd.read_csv('D:/mtcars.csv')), len(pd.read_csv('D:/test/x.csv'))",
+        "pd.read_csv('D:/absent.csv')",
+        files={"Iris.csv": TABLE, "train/x.csv": TABLE, "test/x.csv": TABLE + "3,4\n"},
+        data=["iris.csv", "mtcars.csv"],
+        clean=False,
+    )
+    assert (seen.text(1), seen.text(2)) == ("(1, 1)", "(32, 2)")
+    assert [each.scalars.get("course_file") for each in seen.of("values", scope="data")][1:3] == [
+        None,
+        "mtcars.csv",
+    ]
+    assert list(seen.errors) == [3] and "D:/absent.csv" in seen.errors[3].text
+
+
+def test_foreign_folders(watch):
+    seen = watch(
+        "import os, pandas as pd; os.chdir('C:/Users/ani')\n%cd -q /content/drive/MyDrive",
+        """
+        os.makedirs('/content/out')
+        pd.read_csv('nilai.csv').b.to_csv('/content/out/hasil.csv', index=False)
+        with open('D:/catatan.txt', 'w') as file: file.write('x')
+        print(open('/content/out/hasil.csv').read().split(), sorted(os.listdir('/content/drive')))
+        """,
+        files={"nilai.csv": TABLE},
+    )
+    assert seen.text(2) == "['b', '2'] ['catatan.txt', 'hasil.csv', 'nilai.csv']"
+    assert {kind for _, kind in favours(seen)} == {"folder"}
+
+
+def test_colab_installs_and_downloads(watch):
+    seen = watch(
+        "import sys; print('google.colab' in sys.modules)",
+        "!pip install -q absent\n%pip install absent\n!apt-get -y install absent",
+        "import subprocess; subprocess.check_call([sys.executable, '-m', 'pip', 'install', 'absent'])",
+        """
+        from google.colab import drive, files
+        drive.mount('/content/drive'); uploaded = files.upload(); files.download('x')
+        print(list(uploaded), uploaded['nilai (2).csv'])
+        """,
+        "!wget -q https://example.invalid/nilai.csv -O salinan.csv\nprint(open('salinan.csv').read())",
+        "word = 'lain'\n!echo {word} $word",
+        files={"nilai.csv": TABLE},
+    )
+    assert [seen.text(cell) for cell in (1, 2, 3, 5, 6)] == ["False", "", "0", TABLE.strip(), "lain lain"]
+    assert seen.text(4) == f"['nilai.csv'] {TABLE.encode()}"
+    assert [cell for cell, kind in favours(seen) if kind == "install"] == [2, 2, 2, 3]
+
+
+def test_seaborns_iris_is_made_from_the_courses(watch):
+    seen = watch(
+        "import seaborn as sns; print(*sns.load_dataset('iris').iloc[:1].to_csv().split())", data=["iris.csv"]
+    )
+    assert (
+        seen.text(1) == ",sepal_length,sepal_width,petal_length,petal_width,species 0,5.1,3.5,1.4,0.2,setosa"
+    )
+
+
+def test_ucis_iris_is_made_from_the_courses(watch):
+    seen = watch(
+        """
+        import pandas as pd
+        flowers = pd.read_csv("https://example.invalid/iris/iris.data", header=None)
+        print(len(flowers), *flowers.iloc[37])
+        """,
+        data=["iris.csv"],
+    )
+    assert seen.text(1) == "150 4.9 3.1 1.5 0.1 Iris-setosa"
+    assert favours(seen) == [(1, "course_file")]
+
+
+def test_what_older_libraries_accepted_still_works(watch):
+    seen = watch(
+        "import pandas as pd; table = pd.DataFrame({'a': [1, 2], 'b': ['x', 'y']})",
+        "print(*table.drop(columns='a', axis=1), *table.corr())",
+        """
+        from sklearn.metrics import plot_confusion_matrix
+        from sklearn.svm import SVC
+        plot_confusion_matrix(SVC().fit(table[["a"]], table.b), table[["a"]], table.b);
+        """,
+    )
+    assert seen.text(2) == "b a"
+    assert seen.of("plot")[0].layers[0].kind == "grid"
+
+
+def test_renamed_arguments_still_work(watch):
+    seen = watch(
+        """
+        import pandas as pd
+        from sklearn import cluster, metrics
+        print(metrics.mean_squared_error([0], [3], squared=False))
+        print(pd.DataFrame([[-1]]).applymap(abs).iloc[0, 0])
+        model = cluster.AgglomerativeClustering(affinity="manhattan", linkage="single")
+        print(model.fit_predict([[0], [1]]).sum())
+        """
+    )
+    assert seen.text(1).split()[:3] == ["3.0", "1", "1"]
+    assert [each.metric for each in seen.of("metric")] == ["rmse"]
