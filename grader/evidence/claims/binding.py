@@ -31,6 +31,7 @@ class Statement:
     extreme: Extreme | None = None
     is_mean: bool = False
     is_change: bool = False  # it may be a difference, a ratio or a change in percent
+    is_direct: bool = True  # it may be a value of the measure itself
     is_hedged: bool = False
     is_unsigned: bool = False
     is_joint: bool = False  # of several principal components together
@@ -150,7 +151,7 @@ class Binder:
         if base.measure in _OF_NO_MODEL:
             base = replace(base, models=(ANY_MODEL,))
         has_interval = any(token.name("metric") == "prediction_interval" for token in sentence.tokens)
-        if run.shape == "range" and has_interval and base.measure in (None, "prediction"):
+        if run.shape == "range" and has_interval and base.measure in (None, "prediction", "prediction_interval"):
             base = replace(base, measure="prediction_interval", is_firm=True)
         if base.measure in RULE_MEASURES and sentence.says("floor"):
             base = replace(base, is_firm=False)
@@ -205,10 +206,11 @@ class Binder:
         if any(each.cues("root") for each in lead) and measure == "mse":
             measure = "rmse"
         is_other = any(each.cues("foreign") and not each.cues("change") for each in (*lead[-1:], *gap))
-        is_clear = sum(each.is_unknown for each in gap) <= _MOST_STRANGE_WORDS + 2 * (len(run.numbers) > 1)
+        is_clear = sum(each.is_strange for each in gap) <= _MOST_STRANGE_WORDS + 2 * (len(run.numbers) > 1)
         is_clear = is_clear and not any(
             each.cues("not") or (each.cues("means") and not each.cues("link")) for each in gap
         )
+        is_difference = bool(lead) and lead[-1].cues("difference")
         around = (*lead, *sentence.tokens[at + 1 : min(at + 4, run.first)])
         extreme = next((kind for kind in ("least", "most") for each in around if each.cues(kind)), None)
         return Statement(
@@ -217,6 +219,7 @@ class Binder:
             is_firm=is_clear and not is_other,
             rows=rows_near(sentence, at) or self._rows_around(run, at) or rows_in_scope(sentence, run.first),
             extreme=None if sentence.says("among") or "metric" not in token.meaning else extreme,  # type: ignore[arg-type]
+            is_direct=not is_difference or any(each.cues("becomes") for each in gap),
             is_mean=any(each.name("quantity") == "mean" for each in (*lead, *gap)),
         )
 
@@ -254,7 +257,8 @@ class Binder:
         is_alike = (number.percent, number.step >= 1) == (last.number.percent, last.number.step >= 1)
         names_other = any(since <= phrase.first and phrase.is_named for phrase in self.phrases)
         names_other = names_other or any("rows" in token.meaning or token.key[:2] == "pc" for token in gap)
-        is_firm = last.is_firm and is_alike and names_other and sum(token.is_unknown for token in gap) <= 2
+        names_other = names_other or (last.measure == "variance_share" and any(t.cues("together") or t.name("name") for t in gap))
+        is_firm = last.is_firm and is_alike and names_other and sum(token.is_strange for token in gap) <= 2
         own_rows = self._rows_around(run, since - 1)
         names_rows = any("rows" in token.meaning for token in gap)
         return Statement(number, last.measure, is_firm, rows=own_rows or (None if names_rows else last.rows))
@@ -301,6 +305,7 @@ class Binder:
         sentence = self.sentence
         if not sentence.says("ranges", end=run.first) or ends[0].measure == "prediction_interval":
             return ends
+        ends = [replace(end, is_hedged=end.is_hedged or end.number.step >= 1) for end in ends]
         is_rising = ends[0].number.value <= ends[1].number.value
         low, high = ends if is_rising else ends[::-1]
         if low.measure in (None, "mean", "sd", "median"):  # the range of a variable

@@ -33,6 +33,7 @@ _SHARE_OF_ROWS = re.compile(
 _SHARE_NAME = re.compile(r"(?i)(?:test|train|val)_?(?:size|frac|ratio|prop)|split_?ratio|p|prop|prob|frac")
 _SIZE_NAME = re.compile(r"n|N|n_samples|n_obs|n_data")
 _GENERATED = re.compile(r"(?:\bmake_\w+\(|\bmlbench\.\w+\(|\bsize ?= ?\(|\.(?:rand|random)\(\(?)(\d{2,7})\b")
+_TUNES = re.compile(r"tuneLength|RandomizedSearch|optuna|tune_grid")  # over values that are not written down
 _PLOTS = re.compile(r"plot|geom_|\bax\w*[.\[]|plt\.|sns\.|theme|text\(|scatter|legend|alpha")
 
 
@@ -67,6 +68,9 @@ class Code:
                     )
                     self._read(texts[-1], block.place, index)
         self._read_calls("\n".join(texts))
+        self.tunes = any(
+            _TUNES.search(text) or ("train(" in text and "tuneGrid" not in text) for text in texts
+        )
         self.by_setting: dict[str, list[Given]] = defaultdict(list)
         for name, given in self.given.items():
             self.by_setting[self._setting(name)] += given
@@ -126,6 +130,8 @@ class Code:
 
     def _values(self, expression: str, depth: int = 0) -> frozenset[float] | None:
         """None when they cannot all be read from the code."""
+        if expression in ("NA", "NULL", "None"):
+            return frozenset()
         values = _literals(expression)
         reference = _REFERENCE.fullmatch(expression)
         if values is not None or not reference or depth > 3:

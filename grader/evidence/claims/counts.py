@@ -78,17 +78,22 @@ class CountJudge:
             self.shown_rows[None],
             *(() if kind else (*self.shown_rows.values(), self._parts("train"), self._parts("test"))),
         ]
-        is_other_kind = kind in ("train", "test") and value in self._parts(
-            "test" if kind == "train" else "train"
-        )
+        opposite = {"train": "test", "test": "train"}.get(kind or "")
+        is_other_kind = opposite is not None and bool(own) and value in self._parts(opposite) | self.shown_rows[opposite]
+        is_other_kind = is_other_kind or (kind is not None and value in self.totals and bool(own))
         for sizes in () if is_other_kind else others:
             if value in sizes:
                 return supported(sizes[value]) if value >= 20 else UNVERIFIED
         is_all = sentence.at(run.first - 1).key == "=" or sentence.says(
             "whole", start=run.first - 6, end=run.last + 4
         )
+        is_first = not any(token.number for token in sentence.tokens[: run.first])
+        is_divided = sentence.says("split") or any(
+            "rows" in token.meaning for token in sentence.tokens[run.last + 3 :]
+        )
+        is_all = is_all or (is_first and is_divided and sentence.section == "methods")
         sure = own if kind else self.totals if is_all and value >= 20 else {}
-        if not sure or (value in self.code.literals and not is_other_kind and value not in self.totals):
+        if not sure or (value in (self.code.literals if kind else self.code.unnamed) and not is_other_kind):
             return UNVERIFIED
         if kind and (
             sentence.says("correct", "not") or value < 0.2 * min(sure) or sentence.at(run.last + 1).is_unknown
@@ -141,29 +146,21 @@ class CountJudge:
         return {"train": nested | shares, "test": {100 - share: place for share, place in shares.items()}}
 
     def split(self, run: Run, sentence: Sentence) -> list[Verdict]:
+        """`80% for training`, `80:20`, `160/40`. Empty for a ratio that is no split."""
         if run.shape != "ratio":
             kind = _rows_named(run, sentence) if len(run.numbers) == 1 else None
-            is_of_part = sentence.at(run.last + 1).cues("of") and sentence.says("split") is False
-            return [UNVERIFIED if is_of_part else self._share(n, n.value, kind) for n in run.numbers]
-        values = [number.value for number in run.numbers]
-        if sum(values) != 100 and not sentence.says("split"):
+            is_of_part = sentence.at(run.last + 1).cues("of") and not sentence.says("split")
+            return [UNVERIFIED if is_of_part else self._share(each, each.value, kind) for each in run.numbers]
+        total = sum(number.value for number in run.numbers)
+        is_split = sentence.says("split") or any("rows" in token.meaning for token in sentence.tokens)
+        if not total or not (is_split or total == 100):
             return []
-        if sum(values) != 100 and all(
-            v in self._parts(k) | self.shown_rows[k] for v, k in zip(values, ("train", "test"), strict=True)
-        ):
-            return [supported(self.shares["train"] and next(iter(self.shares["train"].values())) or None)] * 2
-        is_percent = sum(values) == 100 or (
-            90 <= sum(values) <= 110 and all(value % 5 == 0 for value in values)
-        )
-        verdicts = [
-            self._share(number, value if is_percent else 100 * value / (sum(values) or 1), None)
-            for number, value in zip(run.numbers, values, strict=True)
-        ]
-        is_split = sentence.says("split", "rows") or any("rows" in token.meaning for token in sentence.tokens)
-        return [
-            UNVERIFIED if each.word == "contradicted" and not (is_percent and is_split) else each
-            for each in verdicts
-        ]
+        in_proportion = [self._share(each, 100 * each.value / total, None) for each in run.numbers]
+        as_percent = [self._share(each, each.value, None) for each in run.numbers]
+        if all(verdict.word == "supported" for verdict in in_proportion):
+            return in_proportion
+        is_percent = total == 100 or any(verdict.word == "supported" for verdict in as_percent)
+        return as_percent if is_split and is_percent else [UNVERIFIED, UNVERIFIED]
 
     def _share(self, number: Number, value: float, kind: str | None) -> Verdict:
         known = self.shares.get(kind or "") or (self.shares["train"] | self.shares["test"])
@@ -212,15 +209,15 @@ class CountJudge:
         part, whole = (whole_value(number) for number in run.numbers)
         written = sentence.text[run.numbers[0].start : run.numbers[1].end]
         rates = [pair for pair in rates if pair[0].measure in RATES and pair[1].word == "supported"]
-        for statement, verdict in rates if whole else ():
+        counts = (part, whole - part) if sentence.says("wrong") else (part,)
+        shares = [count / whole for count in counts if whole]
+        for statement, verdict in rates:
             scale = 100 if statement.number.percent or statement.number.value > 1 else 1
-            if any(
-                covers(statement.number, (v * scale, v * scale)) for v in (part / whole, 1 - part / whole)
-            ):
+            if any(covers(statement.number, (v * scale, v * scale)) for v in shares):
                 return verdict
         matrices = [each for each in self._matrices if each[1] == whole]
         for right, _, place in matrices:
-            if part in (right, whole - right):
+            if right in counts:
                 return supported(place)
         is_restated = len(rates) == 1 and sentence.says("means") and sentence.at(run.last + 1).cues("rows")
         is_restated = is_restated and rates[0][0].measure in ("accuracy", "support", "confidence")

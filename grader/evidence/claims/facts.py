@@ -39,6 +39,10 @@ class Fact:
     is_guess: bool = False  # its measure is read from the code that printed it
     is_repeat: bool = False  # it names no model, and another output shows the same value with one
 
+    @property
+    def model(self) -> tuple[object, ...]:
+        return (self.subject.family, *sorted(self.subject.settings.items()))
+
 
 class Facts:
     def __init__(
@@ -79,7 +83,12 @@ class Facts:
                 continue
             at = bisect_left(self._values, value)
             for fact in self._open[max(at - 3, 0) : at + 3]:
-                if matches(number, fact.number, scaled=scaled):
+                is_telling = fact.number.digits >= number.digits - 1 and (
+                    number.digits >= 3 or not fact.names
+                )
+                if (is_telling or fact.number.value == number.value and not fact.names) and matches(
+                    number, fact.number, scaled=scaled
+                ):
                     return fact
         return None
 
@@ -242,9 +251,7 @@ def _with_components(facts: list[Fact]) -> list[Fact]:
 
 
 def _identity(fact: Fact) -> tuple[object, ...]:
-    subject = fact.subject
-    model = (subject.rows, subject.family, tuple(subject.settings.items()))
-    return (fact.number.text, fact.measure, fact.names, fact.label, fact.row, fact.is_small, *model)
+    return (fact.number.text, fact.measure, fact.label, fact.row, fact.is_small, fact.subject.rows, fact.model)
 
 
 def _is_open(fact: Fact) -> bool:

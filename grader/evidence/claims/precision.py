@@ -15,7 +15,8 @@ def scaled_by(number: Number, factor: float) -> Number:
 
 def interval(shown: Number) -> Interval:
     """What a printed value may stand for. One digit, as in `1` or `0.4`, is printed for an exact value."""
-    half = shown.step / (200 if shown.digits == 1 and shown.value else 2)
+    is_exact = shown.digits == 1 and shown.step >= 0.1
+    half = shown.step / (200 if is_exact else 2)
     return shown.value - half, shown.value + half
 
 
@@ -25,7 +26,7 @@ def covers(stated: Number, values: Interval, *, hedged: bool = False) -> bool:
     nearest = [min(max(value, low), high) for value in (stated.value, stated.grouped) if value is not None]
     if hedged:
         is_round = stated.step >= 1 and stated.value % 5 == 0
-        slack = max(stated.step, abs(stated.value) * 0.05 * (stated.digits <= 2 or is_round))
+        slack = max(stated.step, abs(stated.value) * 0.05 * is_round)
         if abs(nearest[0] - stated.value) <= slack:
             return True
     return any(agrees(stated, value) or abs(value - stated.value) <= abs(value) * 1e-10 for value in nearest)
@@ -33,18 +34,20 @@ def covers(stated: Number, values: Interval, *, hedged: bool = False) -> bool:
 
 def readings(shown: Number, stated: Number, scaled: bool) -> list[Number]:
     """A rate may be shown as a fraction and stated as a percentage, or the other way round."""
-    factors = [1.0]
-    if scaled and not shown.percent:
-        factors.append(100)
-    if scaled and not stated.percent:
-        factors.append(0.01)
-    return [scaled_by(shown, factor) for factor in factors]
+    found = [shown]
+    if scaled and not shown.percent and (stated.percent or abs(stated.value) > 1):
+        found.append(scaled_by(shown, 100))
+    if scaled and not stated.percent and (shown.percent or abs(shown.value) > 1):
+        found.append(scaled_by(shown, 0.01))
+    return found
 
 
 def matches(stated: Number, shown: Number, *, scaled: bool = False, hedged: bool = False) -> bool:
     if shown.grouped is not None and agrees(stated, shown.grouped):
         return True
-    return any(covers(stated, interval(each), hedged=hedged) for each in readings(shown, stated, scaled))
+    low, high = interval(shown)
+    factors = (each.step / shown.step for each in readings(shown, stated, scaled))
+    return any(covers(stated, (low * factor, high * factor), hedged=hedged) for factor in factors)
 
 
 def are_same(first: Number, second: Number) -> bool:

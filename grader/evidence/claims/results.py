@@ -1,6 +1,6 @@
 """Judge a stated result against the outputs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate, permutations
@@ -39,29 +39,43 @@ def judge_result(statement: Statement, facts: Facts, code: Code, stated: list[Nu
     """`stated` holds the values that the report has just given, which a change may be worked out from."""
     number, measure = statement.number, statement.measure
     pool = facts.measuring(measure, *_ALSO.get(measure, ())) if measure else []
-    fitting, is_named = _by_name(statement, [fact for fact in pool if _fits(statement, fact, pool)])
+    fitting, is_named = _by_name(statement, _fitting(statement, pool))
     sure = [fact for fact in fitting if _is_sure(statement, fact)]
-    usable = sure + [
-        fact for fact in fitting if not _is_sure(statement, fact) and not (sure and fact.is_repeat)
-    ]
-    expected = (
-        _extremes(usable, statement.extreme) if statement.extreme and not statement.is_change else usable
-    )
-    is_telling = statement.is_firm or number.digits >= 3
-    found = next((fact for fact in expected if _matches(statement, fact.number)), None)
+    # Beside an output that names the model, one that does not counts only if it adds something.
+    others = [fact for fact in fitting if not _is_sure(statement, fact)]
+    usable = sure + [f for f in others if not sure or not (f.is_repeat or f.number.digits < number.digits - 1)]
+    found = next((fact for fact in _expected(statement, usable) if _matches(statement, fact.number)), None)
     found = found or _derived(statement, usable, pool, stated)
     if found:
-        return supported(found.place) if is_telling or is_named else UNVERIFIED
-    elsewhere = facts.unlabelled(number, scaled=number.percent or measure in RATES)
-    if (
-        elsewhere
-        and (number.digits >= 2 or not sure)
-        and not (elsewhere.is_guess and elsewhere.measure == measure)
-    ):
+        return supported(found.place) if statement.is_firm or is_named or number.digits >= 3 else UNVERIFIED
+    if elsewhere := _unlabelled(statement, facts, sure, pool):
         return supported(elsewhere.place) if _is_same_thing(statement, elsewhere) else UNVERIFIED
     if _may_contradict(statement, code, is_named) and (against := sure or _presumed(statement, usable, code)):
-        return _against(statement, _extremes(against, statement.extreme) if statement.extreme else against)
+        return _against(statement, _expected(statement, against) or against)
     return _by_slip(statement, usable, pool, facts)
+
+
+def _expected(statement: Statement, facts: list[Fact]) -> list[Fact]:
+    """Those of the values that the number may quote as they stand."""
+    if not statement.is_direct or (statement.number.percent and statement.measure in ("mse", "rmse", "mae")):
+        return []
+    if statement.is_mean and all(model.settings for model in statement.models):
+        columns = Counter((fact.output, fact.label) for fact in facts if "mean" not in fact.label.lower())
+        facts = [fact for fact in facts if columns[fact.output, fact.label] < 2]
+    return _extremes(facts, statement.extreme) if statement.extreme and not statement.is_change else facts
+
+
+def _unlabelled(statement: Statement, facts: Facts, sure: list[Fact], pool: list[Fact]) -> Fact | None:
+    """An output that agrees with the number and may be its source, though it does not say what it measures."""
+    number = statement.number
+    fact = facts.unlabelled(number, scaled=number.percent or statement.measure in RATES)
+    if fact is None or (fact.is_guess and fact.measure == statement.measure):
+        return None
+    if not sure:
+        return fact
+    is_anothers = number.digits >= 3 and any(_matches(statement, each.number) for each in pool)
+    is_chance = number.digits < 2 or (number.digits < 4 and fact.names and not is_model(fact.subject))
+    return None if is_anothers and fact.names or is_chance else fact
 
 
 def judge_coefficient(number: Number, facts: Facts) -> Verdict:
@@ -85,16 +99,19 @@ def _matches(statement: Statement, shown: Number) -> bool:
     )
 
 
-def _fits(statement: Statement, fact: Fact, pool: list[Fact]) -> bool:
-    if all(likeness(model, fact.subject) == "other" for model in statement.models):
-        return False
-    if statement.rows is None or fact.subject.rows == statement.rows:
-        return True
-    if fact.subject.rows is not None:
-        return fact.is_guess
+def _fitting(statement: Statement, pool: list[Fact]) -> list[Fact]:
+    """The values that may be of the stated model and rows."""
+    own = [fact for fact in pool if any(likeness(model, fact.subject) != "other" for model in statement.models)]
+    if statement.rows is None:
+        return own
     # A plain `RMSE` beside an `OOB RMSE` is not the out-of-bag one.
-    twin = replace(fact.subject, rows=statement.rows)  # type: ignore[arg-type]
-    return not any(other.output == fact.output and other.subject == twin for other in pool[:500])
+    said = {(fact.output, fact.model) for fact in own if fact.subject.rows == statement.rows}
+    return [
+        fact
+        for fact in own
+        if fact.subject.rows == statement.rows
+        or (fact.is_guess if fact.subject.rows else (fact.output, fact.model) not in said)
+    ]
 
 
 def _is_sure(statement: Statement, fact: Fact) -> bool:
@@ -189,6 +206,9 @@ def _derivations(
     if statement.is_change and pool:
         values = {fact.number.value: fact for fact in pool[-_MOST_PAIRED:] + usable[-_MOST_PAIRED:]}
         for first, second in permutations(values.values(), 2):
+            rows = {first.subject.rows or "test", second.subject.rows or "test"}
+            if len(rows) > 1 and first.model != second.model:
+                continue
             yield from (
                 (first, each) for each in _changes(interval(first.number), interval(second.number), statement)
             )

@@ -74,10 +74,12 @@ def _joining(run: Run, at: int, sentence: Sentence) -> Shape | None:
     if number is None or not gap or run.shape != "list":
         return None
     is_alike = is_whole(number) == is_whole(previous) or 0 in (number.value, previous.value)
+    is_alike = is_alike or None not in (number.grouped, previous.grouped)
     is_alike = is_alike and (number.percent or not previous.percent)
     if len(run.numbers) == 1 and len(gap) == 1:
         both_whole = is_whole(number) and is_whole(previous)
-        if gap[0].key in (":", "/") and (both_whole or previous.percent) and is_alike:
+        is_lopsided = gap[0].start == previous.end and gap[0].end < number.start  # `30%: 70% are missed`
+        if gap[0].key in (":", "/") and not is_lopsided and (both_whole or previous.percent) and is_alike:
             return "ratio"
         if gap[0].cues("of") and both_whole and whole_value(previous) <= whole_value(number):
             return "part"
@@ -266,6 +268,8 @@ def _with_equations(runs: list[Run], sentence: Sentence) -> list[Run]:
             continue
         for at in range(run.first, run.last + 1):
             if number := sentence.at(at).number:
-                value = -number.value if sentence.at(at - 1).key == "-" else number.value
-                marked.append(Run(at, at, (replace(number, value=value, grouped=None),), role="term"))
+                if (sign := sentence.at(at - 1)).key == "-":
+                    text = sentence.text[sign.start : number.end]
+                    number = replace(number, text=text, value=-number.value, start=sign.start)
+                marked.append(Run(at, at, (replace(number, grouped=None),), role="term"))
     return marked

@@ -23,6 +23,7 @@ _NOT_PROSE = re.compile(
     | \\[()\[\]|] | ^\W{0,3}\d{1,2}(?:\.\d{1,2})*[.)](?=\s) | \#\s?\d+ | \b[UN]\s?\(\s?0\s?[,;][^()]{1,12}\)""",
     re.VERBOSE,
 )
+_PASTED_LOG = re.compile(r"\[={5}|s/step")
 _FORMULA = re.compile(r"\\\[.{0,600}?\\\]|\$\$.{0,600}?\$\$", re.DOTALL)
 _CITATION = re.compile(
     r"\([^()]{0,80}\b(?:19|20)\d\d[a-z]?\)(?<!seed\(\d{4}\))|\[\d{1,2}(?:[,–-] ?\d{1,2})*\]|\[@[^]]{1,80}\]"
@@ -61,6 +62,11 @@ class Token:
     @property
     def is_unknown(self) -> bool:
         return self.is_word and not self.meaning
+
+    @property
+    def is_strange(self) -> bool:
+        """Unknown, and not the name of a variable such as `x4`."""
+        return self.is_unknown and self.key.isalpha() and len(self.key) > 1
 
 
 NOTHING = Token("", 0, 0)
@@ -103,7 +109,7 @@ def read_sentences(document: Document, vocabulary: Vocabulary) -> Iterator[Sente
         place, done = block.place, 0
         for start, text in _split(block):
             place, done = _moved(place, block.text[done:start], start - done), start
-            if len(text) > LONGEST_SENTENCE:
+            if len(text) > LONGEST_SENTENCE or _PASTED_LOG.search(text):
                 continue
             tokens = tokenise(_masked(text, block.kind == "heading"), vocabulary)
             says_own = any(token.cues("own") for token in tokens)

@@ -58,6 +58,9 @@ class SettingJudge:
         is_firm = bool(others.settings) or sentence.says(
             "best", "chosen", start=run.first - 4, end=run.last + 3
         )
+        is_firm = is_firm or any(
+            token.name("metric") == "trees" for token in sentence.tokens[: run.first][-3:]
+        )
         if not own and sentence.says("chosen") and not sentence.says("person", "not", "compared"):
             is_firm = sentence.says("chosen", start=run.first - 4, end=run.first) and len(run.numbers) == 1
             own = self.facts.chosen.get(run.setting, []) if is_firm else []
@@ -91,7 +94,7 @@ class SettingJudge:
             if each.place.file == self.name and self.part[each.block] == self.part[sentence.block]
         ]
         values = [self.code.values(each.expression) for each in here]
-        if not here or None in values or any(value in (each or ()) for each in values):
+        if not any(values) or None in values or any(value in (each or ()) for each in values):
             return None
         mentioned = {token.number.value for token in sentence.tokens if token.number}
         is_set_against = run.setting != "starts" and any(mentioned & set(each or ()) for each in values)
@@ -102,17 +105,19 @@ class SettingJudge:
     ) -> bool:
         values = [self.code.values(each.expression) for each in given]
         known = set().union(*filter(None, values)) | set(self.facts.settings.get(run.setting, ()))
-        if not known or value in self.code.unnamed or (None in values and value in self.code.literals):
+        is_grid = len(self.facts.settings.get(run.setting, ())) > 1
+        if not known or (self.code.tunes and not is_grid and run.setting not in ("seed", "folds")):
+            return True
+        if not is_grid and (value in self.code.unnamed or (None in values and value in self.code.literals)):
             return True
         if run.identifier and run.setting != "k":
             return not run.setting and None in values
-        if run.setting in _OFTEN_COUNTED or (value == 1 and run.setting != "rate"):
+        if run.setting in _OFTEN_COUNTED or value == 1 or sentence.at(run.last + 1).cues("means"):
             return True
         if run.setting == "k" and "dbscan" in self.code.families:
             return True
         if run.setting not in _STOPS_EARLY or len(run.numbers) > 1:
             return False
-        is_grid = len(self.facts.settings.get(run.setting, ())) > 1
         is_limit = sentence.says("cap", start=run.first - 4, end=run.last + 2)
         is_below = any(isinstance(each, float) and value < each for each in known)
         is_fixed = run.setting == "trees" and "boosting" not in self.code.families

@@ -11,7 +11,8 @@ from grader.terms import Settings
 
 _NOISE = re.compile(
     r"""^\s*\[+\d+,?\]+(?=\s+\S|$)  # R's [1] and [2,]
-    | \b(?:np|numpy)\.(?:float|int|str_)\d*(?=\() | \b(?:array|tensor|frozenset)(?=\() | dtype=\w+""",
+    | \b(?:np|numpy)\.(?:float|int|str_)\d*(?=\() | \b(?:array|tensor|frozenset)(?=\() | dtype=\w+
+    | \{[^{}]{0,80}:[^{}\s]{0,5}\.\d+[f%e]\}  # a format string, where a PDF's code was taken for output""",
     re.VERBOSE,
 )
 _EDGES = " \t:=|,;'\"`*()[]{}>-–→"
