@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from grader.checks.model import Finding
-from grader.document.labels import split_number
+from grader.document.labels import is_section_name, split_number
 from grader.document.model import Document
 from grader.document.paragraphs import LOWEST_LEVEL
 from grader.evidence.figures import captions, figures_named
@@ -99,10 +99,7 @@ def section_numbering(document: Document) -> list[Finding]:
         block, number, title = heading.block, heading.numbered.number, heading.numbered.title
         if not number:
             continue
-        before = (*number[:-1], number[-1] - 1)
-        in_list = before in _numbers_in_text(document, start, heading) and not (
-            heading.opens and len(number) == 1
-        )
+        in_list = (*number[:-1], number[-1] - 1) in _numbers_in_text(document, start, heading)
         start = heading.index + 1
         if fault := sections.take(heading, in_list):
             written = " ".join(block.text.split()).removesuffix(title).strip(" .:)–—-")
@@ -114,13 +111,13 @@ def section_numbering(document: Document) -> list[Finding]:
 def _numbers_in_text(document: Document, start: int, heading: Heading) -> set[Number]:
     """The numbers above `heading` that may belong to headings which were not recognised as numbered."""
     is_marked = document.format not in ("text", "pdf", "docx") and heading.rank < LOWEST_LEVEL
+    is_no_item = len(heading.numbered.number) == 1 and (is_marked or is_section_name(heading.block.text))
     numbers = set()
     for block in document.blocks[start : heading.index]:
-        lines = block.text.split("\n")
         if block.kind == "heading":
             numbers.add(split_number(re.sub(r"(?<=\d)[a-z]\b", "", block.text)).number)  # `Part 3a`
-        elif block.kind == "prose" and not (is_marked and len(heading.numbered.number) == 1):
-            numbers |= {split_number(line[:80]).number for line in lines}
+        elif block.kind == "prose" and not is_no_item:
+            numbers |= {split_number(line[:80]).number for line in block.text.split("\n")}
     return numbers
 
 

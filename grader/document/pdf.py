@@ -124,12 +124,8 @@ class _Flow:
             starts |= turned and previous.text.endswith(".")
             turned &= not starts
             level = self._level(line)
-            if (
-                heading
-                and level == heading.level
-                and self._is_full(previous, line)
-                and not heading_level(line.text)
-            ):
+            is_close = 0 < previous.baseline - line.baseline < 1.6 * line.size
+            if heading and line.size == previous.size and is_close and not split_number(line.text).number:
                 heading = replace(heading, text=f"{heading.text} {line.text}")
                 continue
             if heading:

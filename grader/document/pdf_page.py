@@ -4,6 +4,7 @@ import ctypes
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import pypdfium2.raw as pdfium
@@ -148,7 +149,7 @@ def _in_columns(words: list[_Word]) -> str:
     longest = max(words, key=lambda word: len(word.text))
     pitch = max((longest.box.right - longest.box.left) / len(longest.text), 1)
     text = words[0].text
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in pairwise(words):
         text += " " * min(max(round((word.box.left - before.box.right) / pitch), 1), 200) + word.text
     return text.translate(_CODE_TYPOGRAPHY)
 
@@ -156,7 +157,7 @@ def _in_columns(words: list[_Word]) -> str:
 def _spaced(words: list[_Word], size: float) -> str:
     """Two spaces stand for the gap between a table's columns."""
     text = words[0].text
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in pairwise(words):
         gap = word.box.left - before.box.right
         touches = abs(gap) < 0.12 * size and abs(word.baseline - before.baseline) > 0.1 * size
         text += ("" if touches else "  " if gap > _COLUMN_GAP * size else " ") + word.text

@@ -45,7 +45,12 @@ def read_lines(items: Sequence[Line | Block]) -> list[Block]:
         _add_lines(blocks, [item for item in run if isinstance(item, Line)])
         blocks += [item for item in run if isinstance(item, Block)]
     code = [block for block in blocks if block.kind == "code"]
-    if any(block.outputs for block in code) or is_program("\n".join(block.text for block in code)):
+    is_typed = any(isinstance(item, Line) and item.fixed_width for item in items)
+    if (
+        is_typed
+        or any(block.outputs for block in code)
+        or is_program("\n".join(block.text for block in code))
+    ):
         return blocks
     return [replace(block, kind="prose") if block.kind == "code" else block for block in blocks]
 
@@ -206,7 +211,7 @@ class _Roles:
         return False
 
     def _is_typed_as_code(self, index: int, above: Role) -> bool:
-        """In a typewriter font, what is not marked as output is code, and so is the rest of a wrapped comment."""
+        """In a typewriter font: the rest of a wrapped comment, or all that lacks the `##` of outputs."""
         if not self.fixed_width[index] or self.in_console:
             return False
         wraps = above == "code" and "#" in self.lines[index - 1] and not re.search(r"\d", self.lines[index])
