@@ -126,7 +126,10 @@ def figure_numbering(document: Document) -> list[Finding]:
     drawn = figures_named("\n".join(block.text for block in document.code))
     series: dict[tuple[str, Number], _Series] = defaultdict(_Series)
     findings = []
-    for caption in captions(document):
+    found = captions(document)
+    for caption in (
+        found if len(found) > 1 else ()
+    ):  # a lone number may be that of a figure quoted from a book
         kind, number = caption.figure
         counter = series[kind, number[:-1]]
         skipped = range(counter.written + 1, number[-1])

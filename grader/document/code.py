@@ -7,7 +7,8 @@ from typing import Literal
 from grader.document.model import CodeLanguage
 
 _STRING_OR_COMMENT = re.compile(
-    r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|"(?:[^"\\]|\\[\s\S])*+"|'(?:[^'\\]|\\[\s\S])*+'|`[^`\n]*+`|#.*'''
+    r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|`[^`\n]*+`|#.*'''
+    r"""|(?<!\\)(?:"(?:[^"\\]|\\[\s\S])*+"|'(?:[^'\\]|\\[\s\S])*+')"""
 )
 _KEYWORDS = re.compile(
     r"\b(?:in|if|else|elif|for|while|and|or|not|is|as|def|class|return|lambda|with|function|del|assert|raise)\b"

@@ -42,7 +42,7 @@ def split_front_matter(text: str) -> tuple[str, str]:
 def read_markdown(text: str, start: Place, *, rendered: bool) -> list[Block]:
     """In a `rendered` report, preformatted text is code and its outputs. Elsewhere it is only quoted."""
     blocks: list[Block] = []
-    tokens = iter(_parser().parse(_LAYOUT_LINE.sub("", text)))
+    tokens = iter(_parser().parse(_LAYOUT_LINE.sub("", text.replace("\xa0", " "))))
     marker = ""
     for token in tokens:
         place = below(start, token.map[0] if token.map else 0)

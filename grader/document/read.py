@@ -82,7 +82,7 @@ def _decoded(data: bytes, name: str) -> str:
     text = data.decode("utf-8-sig", errors="replace")
     if "\0" in text:
         raise UnreadableError(say("document.not_text", name=name))
-    return re.sub(r"\r+\n?", "\n", text)
+    return re.sub(r"\r?\r\n|\r", "\n", text)
 
 
 def _read(data: bytes, kind: Format, suffix: str, name: str) -> tuple[list[Block], CodeLanguage | None]:

@@ -222,6 +222,8 @@ class _Roles:
         line = self.lines[index]
         if self.fixed_width[index]:
             return self.last in ("code", "output")
+        if index and self.fixed_width[index - 1]:
+            return False
         if above == "output" and not OUTPUT_PREFIX.match(self.lines[index - 1]):
             follows = True
         else:

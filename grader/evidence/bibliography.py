@@ -36,7 +36,9 @@ def name_key(word: str) -> str:
 
 
 def names_in(text: str) -> list[str]:
-    return [key for word in re.findall(r"[^\W\d][\w'’-]*", text) if len(key := name_key(word)) > 1]
+    return [
+        key for word in re.findall(r"[^\W\d][\w\u0300-\u036f'’-]*", text) if len(key := name_key(word)) > 1
+    ]
 
 
 def entries(document: Document) -> list[Entry]:

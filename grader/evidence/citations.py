@@ -1,6 +1,7 @@
 """The citations in a report's prose: `(Breiman, 1996)`, `Hastie dkk. (2009)` and `[3]`."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -44,7 +45,7 @@ def citing_blocks(document: Document) -> list[Block]:
 def citations(document: Document) -> list[Citation]:
     found = []
     for block in citing_blocks(document):
-        text = _MATH.sub(lambda math: " " * len(math[0]), block.text).replace("\xa0", " ")
+        text = _MATH.sub(lambda math: " " * len(math[0]), unicodedata.normalize("NFC", block.text))
         found += [*_author_year(text, block.place), *_numeric(text, block.place)]
     return found
 

@@ -187,6 +187,11 @@ def test_author_year_citations_that_agree(report, prose):
     assert met(check_citations(CitationsSpec(at_least="2"), document)) == [True] * 3
 
 
+def test_accents_match_however_they_are_typed(report):
+    text = "Lihat (Mu\u0308ller, 2019).\n\n#\xa0Referensi\nMüller, A. (2019). Buku contoh. Penerbit."
+    assert met(check_citations(CitationsSpec(), report(text))) == [True] * 3
+
+
 def test_author_year_faults_and_their_lines(report):
     document = report("Satu (Contoh, 2018),\ndua (Contoh & Lain, 2021), dan lagi (Contoh, 2018)." + LISTED)
     assert [(each.kind, each.place.line) for each in presentation_findings(document)] == [

@@ -86,6 +86,7 @@ def test_missing_and_oversized_files(tmp_path):
 def test_line_endings_and_a_byte_order_mark_change_nothing(read, name):
     text = Path(__file__).with_name("report.md").read_text(encoding="utf-8")
     assert read(name, "\ufeff" + text.replace("\n", "\r\n")) == read(name, text)
+    assert read(name, text.replace("\n", "\r")) == read(name, text)
 
 
 @pytest.mark.parametrize("name", ["a.md", "a.Rmd", "a.txt", "a.R", "a.py", "a.html"])

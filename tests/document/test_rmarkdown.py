@@ -41,7 +41,8 @@ def test_parameters_are_defined_first(read):
 
 
 def test_lines_captions_and_other_engines(read):
-    source = '---\ntitle: a\n---\n\n# Hasil {.tabset}\n```{r, fig.cap="Gambar 1. A"}\nplot(1)\n```\n```{bash}\nls\n```'
+    source = "---\ntitle: a\n---\n\n# Hasil {.tabset}\n"
+    source += '```{r, fig.cap="Gambar 1. A"}\nplot(1)\n```\n```{bash}\nls\n```'
     heading, plot, caption, shell = read("a.Rmd", source).blocks
     assert (heading.text, heading.place.line, plot.place.line) == ("Hasil", 5, 7)
     assert (caption.kind, caption.text) == ("caption", "Gambar 1. A")
