@@ -90,7 +90,7 @@ def _wrong_numbers(claim: Claim, shown: list[Shown], chance: random.Random) -> I
     if not numbers:
         return
     number = numbers[0]
-    if number.step >= 1 and not number.percent or claim.kind == "setting":
+    if (number.step >= 1 and not number.percent) or claim.kind == "setting":
         kind = "setting" if claim.kind == "setting" else "count"
         said = {each.value for each in read_numbers(claim.sentence, prose=True)}
         used = said | {value for each in shown for value in each.subject.settings.values()}

@@ -97,8 +97,10 @@ class Reading:
 class Vocabulary:
     def __init__(self, phrases: dict[str, Meaning], prose: "Vocabulary | None" = None) -> None:
         self.prose = prose or self  # also knows the words that matter only in sentences
-        self._phrases = phrases
-        self._beginnings = {key[:length] for key in phrases for length in range(1, len(key) + 1)}
+        self._phrases, self._glued = phrases, _glued(phrases)
+        self._beginnings = {
+            key[:length] for key in phrases | self._glued for length in range(1, len(key) + 1)
+        }
         self.read = lru_cache(maxsize=20_000)(self._read)
 
     def subject(self, text: str) -> Subject:
@@ -121,28 +123,26 @@ class Vocabulary:
     def words(self, text: str) -> list[Word]:
         """Cut `text` into words, joining those that make a known phrase."""
         tokens = list(_TOKEN.finditer(text))
-        keys = [_key(token[0]) for token in tokens]
         words, first = [], 0
         while first < len(tokens):
-            last, key = first, keys[first]
-            found = (first, key)
-            while key in self._beginnings:
-                if self._meaning(key):
-                    found = (last, key)
-                last += 1
-                if last == len(tokens) or not _joins(text, tokens[last - 1], tokens[last]):
-                    break
-                key += keys[last]
-            else:
-                if self._meaning(key):
-                    found = (last, key)
-            last, key = found
-            words.append(Word(key, tokens[first].start(), tokens[last].end(), self._meaning(key)))
+            last, word = self._longest(text, tokens, first)
+            words.append(word)
             first = last + 1
         return words
 
-    def _meaning(self, key: str) -> Meaning:
-        return self._phrases.get(key) or self._phrases.get(key.removesuffix("nya"), {})
+    def _longest(self, text: str, tokens: list[re.Match[str]], first: int) -> tuple[int, Word]:
+        start, key = tokens[first].start(), ""
+        found = (first, Word(_key(tokens[first][0]), start, tokens[first].end(), {}))
+        for last in range(first, len(tokens)):
+            if last > first and not (
+                key in self._beginnings and _joins(text, tokens[last - 1], tokens[last])
+            ):
+                break
+            key, end = key + _key(tokens[last][0]), tokens[last].end()
+            meaning = self._phrases.get(key) or self._phrases.get(key.removesuffix("nya"))
+            if meaning := meaning or (self._glued.get(key) if end - start == len(key) else None):
+                found = (last, Word(key, start, end, meaning))
+        return found
 
     def _read(self, text: str) -> Reading:
         words = self.words(text)
@@ -208,7 +208,7 @@ def _phrases(entries: list[tuple[str, str, str]]) -> dict[str, Meaning]:
     phrases: dict[str, Meaning] = defaultdict(dict)
     for kind, name, key in entries:
         phrases[key][kind] = (name, *phrases[key].get(kind, ()))
-    return _glued(phrases) | phrases
+    return dict(phrases)
 
 
 def _entries(path: Path, tables: dict[str, Any]) -> Iterable[tuple[str, str, str]]:

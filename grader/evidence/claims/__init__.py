@@ -20,6 +20,7 @@ from grader.evidence.claims.results import judge_coefficient, judge_result
 from grader.evidence.claims.runs import Run, read_runs
 from grader.evidence.claims.sentences import Sentence, read_sentences
 from grader.evidence.claims.settings import SettingJudge
+from grader.evidence.claims.sizes import SizeJudge
 from grader.evidence.claims.typed import typed_cells, typed_tables, without_typed
 from grader.evidence.claims.verdict import UNVERIFIED, Verdict
 from grader.evidence.claims.winners import read_rankings
@@ -66,7 +67,7 @@ class _Checker:
         self.code = Code((document for document, _ in sources), vocabulary)
         self.facts = Facts(evidence, self.code, vocabulary)
         self.settings = SettingJudge(report, self.code, self.facts)
-        self.counts = CountJudge(self.facts, self.code)
+        self.sizes, self.counts = SizeJudge(self.facts, self.code), CountJudge(self.facts)
         self.thread = Thread()
         self.stated: list[Number] = []
 
@@ -76,9 +77,9 @@ class _Checker:
         claims = []
         for ranking in read_rankings(sentence, phrases, self.thread, self.facts):
             text = sentence.text[ranking.start : ranking.end]
-            kind: ClaimKind = "winner" if ranking.is_best else "ranking"
+            kind: ClaimKind = "winner" if ranking.is_best_model else "ranking"
             claims.append(self._claim(sentence, ranking.start, text, ranking.verdict, ranking.subject, kind))
-            if ranking.is_best:
+            if ranking.is_best_model:
                 self.thread.winner = replace(ranking.subject, metric=None, rows=None)
         judged = [*self._others(sentence, runs, phrases), *self._results(sentence, runs, phrases)]
         for number, verdict, subject, is_setting in judged:
@@ -115,13 +116,13 @@ class _Checker:
                         True,
                     )
             elif run.role == "split":
-                verdicts = self.counts.split(run, sentence)
+                verdicts = self.sizes.split(run, sentence)
                 yield from (
                     (number, each, Subject(), True)
                     for number, each in zip(run.numbers, verdicts, strict=False)
                 )
             elif run.role == "count":
-                yield run.numbers[0], self.counts.rows(run, sentence), Subject(), False
+                yield run.numbers[0], self.sizes.count(run, sentence), Subject(), False
             elif run.role == "term":
                 yield run.numbers[0], judge_coefficient(run.numbers[0], self.facts), Subject(), False
 
@@ -149,7 +150,7 @@ class _Checker:
         measured = {(each.measure, each.rows): each for each, _ in judged if each.is_firm}
         self.thread.measured = measured.popitem()[1] if len(measured) == 1 else None
         for run in parts:
-            yield run.numbers[0], self.counts.part(run, sentence, judged), Subject(), False
+            yield run.numbers[0], self.counts.part(run, sentence, judged, len(parts) == 1), Subject(), False
         for statement, verdict in judged:
             is_aside = statement.number.step >= 1 and not statement.number.percent and not statement.is_firm
             if verdict != UNVERIFIED or not is_aside:
@@ -165,7 +166,8 @@ class _Checker:
     def _claim(
         self, sentence: Sentence, start: int, text: str, verdict: Verdict, subject: Subject, kind: ClaimKind
     ) -> Claim:
-        verdict = self._allowed(verdict)
+        is_guessed = verdict.word == "contradicted" and sentence.is_tentative(start)
+        verdict = UNVERIFIED if is_guessed else self._allowed(verdict)
         stated = (text, verdict.word, sentence.place_of(start), sentence.text, subject)
         return Claim(*stated, kind, verdict.evidence, verdict.reason, start)
 

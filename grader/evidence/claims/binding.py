@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Literal
 
-from grader.evidence.claims.facts import RULE_MEASURES
+from grader.evidence.claims.fact import RULE_MEASURES
 from grader.evidence.claims.models import ANY_MODEL, Owners, Phrase, is_model, likeness, most_specific
 from grader.evidence.claims.runs import Run, measure_of
-from grader.evidence.claims.sentences import Sentence, Token
+from grader.evidence.claims.sentences import Sentence, Token, names_in
 from grader.evidence.statements import Number, Subject
 
 Extreme = Literal["least", "most"]
@@ -70,10 +71,6 @@ def rule_in(tokens: tuple[Token, ...]) -> list[str]:
     ]
 
 
-def names_in(tokens: tuple[Token, ...]) -> list[str]:
-    return [token.name("name") or token.key for token in tokens if token.is_unknown or token.name("name")]
-
-
 def rows_near(sentence: Sentence, at: int) -> str | None:
     """The rows named right beside the measure at `at`: `test MSE`, `RMSE data uji`."""
     for index in range(at + 1, at + 5):
@@ -132,18 +129,20 @@ class Binder:
         since = previous[0].last + 1 if previous else 0
         at = self._measure_at(run, since)
         models = self.owners.of(run)
-        if at is not None:
-            base = self._measured(run, at)
-        else:
-            base = self._unmeasured(run, previous, since)
+        base = self._unmeasured(run, previous, since) if at is None else self._measured(run, at)
         clause = sentence.clause(run.first)
         before = sentence.at(run.first - 1)
+        is_change = sentence.says("change", start=clause.start, end=min(run.last + 4, clause.stop))
+        is_start = is_change and before.cues("becomes") and run.first not in self.owners.postposed
+        is_start = is_start and (
+            run.shape == "range" or sentence.at(run.last + 1).cues("becomes")
+        )  # from 3.2 to
         base = replace(
             base,
-            models=self._resolved(models, run),
+            models=(ANY_MODEL,) if is_start else self._resolved(models, run),
             names=self._names(run),
             listed_names=tuple(names_in(sentence.tokens[max(since, clause.start) : run.first])),
-            is_change=sentence.says("change", start=clause.start, end=min(run.last + 4, clause.stop)),
+            is_change=is_change,
             is_hedged=before.cues("about") or before.key == "≈",
             is_unsigned=sentence.says("unsigned", start=clause.start, end=run.last + 3),
             is_joint=sentence.says("together", start=since, end=run.last + 2),
@@ -151,14 +150,41 @@ class Binder:
         if base.measure in _OF_NO_MODEL:
             base = replace(base, models=(ANY_MODEL,))
         has_interval = any(token.name("metric") == "prediction_interval" for token in sentence.tokens)
-        if run.shape == "range" and has_interval and base.measure in (None, "prediction", "prediction_interval"):
+        if (
+            run.shape == "range"
+            and has_interval
+            and base.measure in (None, "prediction", "prediction_interval")
+        ):
             base = replace(base, measure="prediction_interval", is_firm=True)
-        if base.measure in RULE_MEASURES and sentence.says("floor"):
+        if self._is_in_doubt(run, base, at):
             base = replace(base, is_firm=False)
         each = [replace(base, number=number) for number in run.numbers]
         if run.shape == "range":
             return self._ranged(run, each)
         return self._listed(run, each, models, at) if len(each) > 1 else each
+
+    def _is_in_doubt(self, run: Run, statement: Statement, at: int | None) -> bool:
+        """Ways of speaking in which a number near a measure is often not one of its values."""
+        sentence, number = self.sentence, run.numbers[0]
+        gap = sentence.tokens[at + 1 : run.first] if at is not None else ()
+        if statement.measure in RULE_MEASURES:
+            return sentence.says("floor")
+        if statement.measure == "prediction_interval":  # a width, or a centre
+            return len(run.numbers) != 2
+        if statement.measure == "prediction":
+            return True
+        if run.shape == "range" and max(each.digits for each in run.numbers) <= 2:  # a rule of thumb
+            return not (number.percent and sentence.says("ranges")) or sentence.says("means", start=run.last)
+        if at is None and len(run.numbers) > 1 and not sentence.says("respectively"):
+            return True
+        if any(token.cues("change") for token in gap) and number.digits < 3 and not number.percent:
+            return True
+        strange = sum(token.is_strange for token in gap)
+        return (
+            statement.models == (ANY_MODEL,)
+            and "metric" in sentence.at(at or 0).meaning
+            and strange > number.digits // 4
+        )
 
     def _measure_at(self, run: Run, since: int) -> int | None:
         """The token that names what `run` measures: the nearest before it, or one right after it."""
@@ -250,6 +276,9 @@ class Binder:
             return Statement(number, "variance_share" if is_pca else "r2", is_firm=not is_rest, rows=rows)
         if number.percent and sentence.says("correct", start=run.last, end=run.last + 7) and not previous:
             return Statement(number, "accuracy", is_firm=True, rows=rows)
+        metrics = {token.name("metric") for token in sentence.tokens} - {None}
+        if len(metrics) == 1 and not (previous and previous[1].is_firm):  # `1.76 units (MAE)`
+            return Statement(number, metrics.pop())
         last = previous[1] if previous else self.thread.measured
         if last is None or last.measure is None or (previous is None and last.number.step != number.step):
             return Statement(number)
@@ -257,7 +286,11 @@ class Binder:
         is_alike = (number.percent, number.step >= 1) == (last.number.percent, last.number.step >= 1)
         names_other = any(since <= phrase.first and phrase.is_named for phrase in self.phrases)
         names_other = names_other or any("rows" in token.meaning or token.key[:2] == "pc" for token in gap)
-        names_other = names_other or (last.measure == "variance_share" and any(t.cues("together") or t.name("name") for t in gap))
+        names_other = names_other or (
+            last.measure == "variance_share" and any(t.cues("together") or t.name("name") for t in gap)
+        )
+        if previous and number.percent and any(token.cues("change") for token in gap[-4:]):  # `a drop of 15%`
+            return Statement(number, last.measure, is_firm=last.is_firm, is_direct=False)
         is_firm = last.is_firm and is_alike and names_other and sum(token.is_strange for token in gap) <= 2
         own_rows = self._rows_around(run, since - 1)
         names_rows = any("rows" in token.meaning for token in gap)
@@ -295,7 +328,7 @@ class Binder:
     def _names(self, run: Run) -> tuple[frozenset[str], ...]:
         tokens = self.sentence.tokens
         edges = [0, *(other.last + 1 for other in self.results if other.last < run.first), run.first]
-        stretches = [tokens[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+        stretches = [tokens[start:end] for start, end in pairwise(edges)]
         tail = tokens[run.last + 1 : run.last + 5]
         if tail and tail[0].cues("for", "of") and not any(token.number for token in tail[:2]):
             stretches.append(tail)

@@ -30,7 +30,10 @@ _DEFINED = re.compile(r"\bdef (\w+)|([\w.]{1,60})\s*(?:<-|=)\s*function")
 _SHARE_OF_ROWS = re.compile(
     r"(0?\.\d+)\s*\*\s*(?:n\b|N\b|n_|nrow|len|length)|(?:nrow\(\w+\)|len\(\w+\)|\bn)\s*\*\s*(0?\.\d+)"
 )
-_SHARE_NAME = re.compile(r"(?i)(?:test|train|val)_?(?:size|frac|ratio|prop)|split_?ratio|p|prop|prob|frac")
+_SPLIT_NAME = re.compile(r"(?i)(?:test|train|val)_?(?:size|frac|ratio|prop)|split_?ratio")
+_SAMPLED_SHARE = re.compile(
+    r"(?:sample|Partition|split)\(.{0,150}?\b(?:p|prop|prob|frac) ?= ?(?:c\()?(0?\.\d+)"
+)
 _SIZE_NAME = re.compile(r"n|N|n_samples|n_obs|n_data")
 _GENERATED = re.compile(r"(?:\bmake_\w+\(|\bmlbench\.\w+\(|\bsize ?= ?\(|\.(?:rand|random)\(\(?)(\d{2,7})\b")
 _TUNES = re.compile(r"tuneLength|RandomizedSearch|optuna|tune_grid")  # over values that are not written down
@@ -58,6 +61,7 @@ class Code:
         self.unnamed: set[float] = set()  # passed by position to a model or to the student's own function
         self.shares: dict[float, Place] = {}  # of the rows, in a split
         self.sizes: dict[float, Place] = {}  # the numbers of rows that it asks for
+        self.names_split = False  # an argument such as `test_size` gives a share
         self.values = cache(self._values)
         texts = []
         for document in documents:
@@ -74,7 +78,8 @@ class Code:
         self.by_setting: dict[str, list[Given]] = defaultdict(list)
         for name, given in self.given.items():
             self.by_setting[self._setting(name)] += given
-            for each in given if _SHARE_NAME.fullmatch(name) else ():
+            self.names_split = self.names_split or bool(_SPLIT_NAME.fullmatch(name))
+            for each in given if _SPLIT_NAME.fullmatch(name) else ():
                 self.shares |= {
                     value: each.place for value in self.values(each.expression) or () if 0 < value < 1
                 }
@@ -111,6 +116,7 @@ class Code:
             given = Given(name, _expression(text, found.end()), place, block, families, is_styling)
             self.given[name].append(given)
         self.sizes |= {float(found[1]): place for found in _GENERATED.finditer(text)}
+        self.shares |= {float(found[1]): place for found in _SAMPLED_SHARE.finditer(text)}
         for found in _SHARE_OF_ROWS.finditer(text):
             self.shares[float(found[1] or found[2])] = place
 
@@ -164,7 +170,7 @@ def _literals(expression: str) -> frozenset[float] | None:
     if steps := _RANGE.fullmatch(expression):
         return frozenset(_stepped(steps)) or None
     is_literal = len(expression) < 300 and not re.sub(
-        rf"{_NUMBER}L?|\b(?:c|list|np\.array)\(|[\s,()\[\]]", "", expression
+        rf"{_NUMBER}L?|\b(?:c|list|enumerate|np\.array)\(|[\s,()\[\]]", "", expression
     )
     return frozenset(_numbers(expression)) or None if is_literal else None
 

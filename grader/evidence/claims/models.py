@@ -112,6 +112,10 @@ def _extends(phrase: Phrase, part: Phrase, sentence: Sentence, numbers: set[int]
         is_one = is_one or (new.family == "tree" and so_far.family in _OWNERS["trees"])
         is_one = is_one or (so_far.family == "tree" and new.family in _OWNERS["trees"] and not gap)
         return is_one and not is_listed and len(gap) <= 1
+    if phrase.first <= 2 and sentence.at(0).cues("for", "with") and [token.key for token in gap] == [","]:
+        is_followed = sentence.says("best", "least", "most", start=part.last, end=part.last + 4)
+        if is_followed:  # `for 10 neurons, 250 iterations is best`
+            return False
     fits = may_have(so_far.family, new) and may_have(new.family, so_far)
     return fits and not so_far.settings.keys() & new.settings.keys() and not (new.family and is_listed)
 

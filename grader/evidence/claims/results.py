@@ -8,7 +8,8 @@ from statistics import fmean
 
 from grader.evidence.claims.binding import Statement
 from grader.evidence.claims.code import Code
-from grader.evidence.claims.facts import Fact, Facts
+from grader.evidence.claims.fact import Fact
+from grader.evidence.claims.facts import Facts
 from grader.evidence.claims.models import ANY_MODEL, is_model, likeness
 from grader.evidence.claims.precision import Interval, covers, interval, is_slip, matches, scaled_by
 from grader.evidence.claims.runs import is_whole
@@ -17,14 +18,15 @@ from grader.evidence.statements import Number
 from grader.language import say
 
 RATES = {
-    "r2", "mape", "accuracy", "precision", "recall", "specificity", "f1", "auc", "importance", "variance_share",
-    "support", "confidence", "adjusted_r2", "kappa", "cumulative", "correlation", "silhouette",
+    "r2", "mape", "accuracy", "precision", "recall", "specificity", "f1", "auc", "importance",
+    "variance_share", "support", "confidence", "adjusted_r2", "kappa", "cumulative", "correlation", "silhouette",
 }  # fmt: skip
 # These are of some variable, so the sentence and the output have to name the same one.
 _OF_A_VARIABLE = {
     "mean", "median", "sd", "min", "max", "correlation", "importance", "prediction", "weights", "cumulative",
     "cluster_means", "cluster_sizes", "confusion_matrix", "p_value", "clusters", "noise_points",
 }  # fmt: skip
+_SCORES = ("mse", "rmse", "mae", "mape", "r2", "accuracy", "precision", "recall", "specificity", "f1", "auc")
 _COUNTED = {"trees", "weights", "missing"}
 _ALSO = {
     "prediction_interval": ("limit",),
@@ -43,8 +45,10 @@ def judge_result(statement: Statement, facts: Facts, code: Code, stated: list[Nu
     sure = [fact for fact in fitting if _is_sure(statement, fact)]
     # Beside an output that names the model, one that does not counts only if it adds something.
     others = [fact for fact in fitting if not _is_sure(statement, fact)]
-    usable = sure + [f for f in others if not sure or not (f.is_repeat or f.number.digits < number.digits - 1)]
-    found = next((fact for fact in _expected(statement, usable) if _matches(statement, fact.number)), None)
+    usable = sure + [
+        f for f in others if not sure or not (f.is_repeat or f.number.digits < number.digits - 1)
+    ]
+    found = next((fact for fact in _expected(statement, usable) if _matches(statement, fact)), None)
     found = found or _derived(statement, usable, pool, stated)
     if found:
         return supported(found.place) if statement.is_firm or is_named or number.digits >= 3 else UNVERIFIED
@@ -66,16 +70,16 @@ def _expected(statement: Statement, facts: list[Fact]) -> list[Fact]:
 
 
 def _unlabelled(statement: Statement, facts: Facts, sure: list[Fact], pool: list[Fact]) -> Fact | None:
-    """An output that agrees with the number and may be its source, though it does not say what it measures."""
+    """An output that may be the number's source, though it does not say what it measures."""
     number = statement.number
     fact = facts.unlabelled(number, scaled=number.percent or statement.measure in RATES)
     if fact is None or (fact.is_guess and fact.measure == statement.measure):
         return None
     if not sure:
         return fact
-    is_anothers = number.digits >= 3 and any(_matches(statement, each.number) for each in pool)
+    is_anothers = number.digits >= 3 and any(_matches(statement, each) for each in pool)
     is_chance = number.digits < 2 or (number.digits < 4 and fact.names and not is_model(fact.subject))
-    return None if is_anothers and fact.names or is_chance else fact
+    return None if (is_anothers and fact.names) or is_chance else fact
 
 
 def judge_coefficient(number: Number, facts: Facts) -> Verdict:
@@ -90,18 +94,21 @@ def judge_coefficient(number: Number, facts: Facts) -> Verdict:
     return _against(Statement(number), [slip]) if slip else UNVERIFIED
 
 
-def _matches(statement: Statement, shown: Number) -> bool:
-    signs = (1, -1) if statement.is_unsigned else (1,)
-    scaled = statement.measure in RATES or statement.number.percent
-    return any(
-        matches(statement.number, scaled_by(shown, s), scaled=scaled, hedged=statement.is_hedged)
-        for s in signs
-    )
+def _is_rate(statement: Statement, fact: Fact) -> bool:
+    return statement.number.percent or statement.measure in RATES or fact.measure in RATES
+
+
+def _matches(statement: Statement, fact: Fact) -> bool:
+    forms = [fact.number, scaled_by(fact.number, -1)] if statement.is_unsigned else [fact.number]
+    scaled = _is_rate(statement, fact)
+    return any(matches(statement.number, form, scaled=scaled, hedged=statement.is_hedged) for form in forms)
 
 
 def _fitting(statement: Statement, pool: list[Fact]) -> list[Fact]:
     """The values that may be of the stated model and rows."""
-    own = [fact for fact in pool if any(likeness(model, fact.subject) != "other" for model in statement.models)]
+    own = [
+        fact for fact in pool if any(likeness(model, fact.subject) != "other" for model in statement.models)
+    ]
     if statement.rows is None:
         return own
     # A plain `RMSE` beside an `OOB RMSE` is not the out-of-bag one.
@@ -124,7 +131,7 @@ def _is_sure(statement: Statement, fact: Fact) -> bool:
 
 
 def _presumed(statement: Statement, usable: list[Fact], code: Code) -> list[Fact]:
-    """Outputs that name no model still show the value of a model that the code fits, unless it is one of a grid."""
+    """Outputs that name no model still show the value of one that the code fits, outside any grid."""
     is_fitted = all(
         model.family in (None, *code.families) and all(code.is_only(*pair) for pair in model.settings.items())
         for model in statement.models
@@ -184,7 +191,7 @@ def _extremes(facts: list[Fact], extreme: str) -> list[Fact]:
 def _derived(statement: Statement, usable: list[Fact], pool: list[Fact], stated: list[Number]) -> Fact | None:
     """The first value from which the number follows by simple arithmetic."""
     for fact, values in _derivations(statement, usable, pool, stated):
-        factors = (1, 100) if statement.measure in RATES and statement.number.percent else (1,)
+        factors = (1, 100) if statement.measure in RATES else (1,)
         for low, high in ((values[0] * factor, values[1] * factor) for factor in factors):
             if covers(statement.number, (low, high), hedged=statement.is_hedged):
                 return fact
@@ -221,7 +228,7 @@ def _changes(a: Interval, b: Interval, statement: Statement) -> Iterable[Interva
     if not statement.number.percent or statement.measure in RATES:
         yield difference
     if b[1] > 0 and a[1] > 0:
-        ratio = (a[0] / b[1], a[1] / b[0] if b[0] > 0 else float("inf"))
+        ratio = (a[0] / b[1], a[1] / b[0]) if b[0] > 0 else (max(a[0] / b[1], 1e3), float("inf"))
         if statement.number.percent and b[0] > 0:
             yield (100 * (ratio[0] - 1), 100 * (ratio[1] - 1))
             yield (100 * (1 - ratio[1]), 100 * (1 - ratio[0]))
@@ -272,21 +279,31 @@ def _against(statement: Statement, facts: list[Fact]) -> Verdict:
 
 
 def _by_slip(statement: Statement, usable: list[Fact], pool: list[Fact], facts: Facts) -> Verdict:
-    """Where the words leave doubt, a number is wrong only if it is a slip away from a value that they point to."""
-    number = statement.number
-    related = facts.named(statement.names[0]) if statement.names else []
-    related = [
-        fact for fact in related if fact.measure in (None, statement.measure) or statement.measure is None
-    ]
-    found = next((fact for fact in related if _matches(statement, fact.number)), None)
+    """Where the words leave doubt, only a slip away from a value that they point to is wrong."""
+    number, related = statement.number, _related(statement, facts)
+    found = next((fact for fact in related if _matches(statement, fact)), None)
     if found and number.digits >= 2:
         return supported(found.place)
-    if any(_matches(statement, fact.number) for fact in pool) or statement.is_hedged and number.digits < 3:
+    if statement.is_change or any(_matches(statement, fact) for fact in pool):
         return UNVERIFIED
-    near = [fact for fact in usable if fact.is_small]
-    near = near * (len(near) <= 10 ** (number.digits - 2)) + related * (
-        len(related) <= 10 ** (number.digits - 3) * 2
+    # The fewer the digits, the fewer the values that may be searched before one is close by chance.
+    near = usable if len(usable) <= 10 ** min(number.digits - 2, 3) else []
+    near = near + related if len(related) <= 2 * 10 ** min(number.digits - 3, 3) else near
+    slips = (
+        fact
+        for fact in near
+        if fact.is_small and is_slip(number, fact.number, scaled=_is_rate(statement, fact))
     )
-    scaled = statement.measure in RATES or number.percent
-    slip = next((fact for fact in near if is_slip(number, fact.number, scaled=scaled)), None)
-    return _against(statement, [slip]) if slip and not statement.is_change else UNVERIFIED
+    slip = next(slips, None)
+    return _against(statement, [slip]) if slip else UNVERIFIED
+
+
+def _related(statement: Statement, facts: Facts) -> list[Fact]:
+    """The values that share a word with the statement, or are scores of the model that it names."""
+    named = facts.named(statement.names[0]) if statement.names else []
+    related = [
+        fact for fact in named if statement.measure is None or fact.measure in (None, statement.measure)
+    ]
+    if not statement.is_firm and statement.number.digits >= 3 and all(map(is_model, statement.models)):
+        related += [fact for fact in facts.measuring(*_SCORES) if _is_sure(statement, fact)]
+    return related

@@ -34,7 +34,7 @@ class Run:
 
 def is_whole(number: Number) -> bool:
     return not number.percent and (
-        number.step >= 1 or number.grouped is not None and number.text.endswith("00")
+        number.step >= 1 or (number.grouped is not None and number.text.endswith("00"))
     )
 
 
@@ -204,7 +204,7 @@ def _is_no_claim(run: Run, sentence: Sentence) -> bool:
         number.step >= 0.01 and not number.percent and before.cues("part") and before.key != "friedman"
     )
     if is_numbering or (
-        run.is_whole and (before.cues("numbered") or before.cues("part") and number.value < 10)
+        run.is_whole and (before.cues("numbered") or (before.cues("part") and number.value < 10))
     ):
         return True
     if run.is_whole and (1900 <= number.value <= 2100 or number.digits > 7) and number.grouped is None:

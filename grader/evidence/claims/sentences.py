@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from grader.document.model import Block, Document, Place
 from grader.evidence.numbers import read_numbers
@@ -14,26 +15,33 @@ from grader.evidence.vocabulary import Meaning, Vocabulary
 LONGEST_SENTENCE = 1_500  # characters; anything longer is pasted data
 
 _ENDS = re.compile(
-    r"""(?<=[.!?])(?<!\bs\.d\.)(?<!\bvs\.)(?<!\b[Nn]o\.)(?<!\bal\.)(?<!\b[ei]\.[ge]\.)(?<!Fig\.)(?<!Adj\.)[*_]*\s+
-    | \n(?=\s*(?:[-*•+]|\d{1,2}[.)])\s) | (?<=:)[*_]*\n | \n\s*\n""",
+    r"""(?<=[.!?]) (?<!\bs\.d\.) (?<!\b(?:vs|al|no|No)\.) (?<!\b[ei]\.[ge]\.) (?<!Fig\.|Adj\.) [*_]*\s+
+    | \n(?=\s*(?:[-*•+]|\d{1,2}[.)])\s)  # before an item of a list
+    | (?<=:)[*_]*\n | \n\s*\n""",
     re.VERBOSE,
 )
+_SHORT_LINE = re.compile(r"^.{0,50}[\d%)]\n(?=[A-Z])", re.MULTILINE)  # an item without a bullet
 _NOT_PROSE = re.compile(
-    r"""https?://\S+ | \]\([^)\s]*\) | </?\w[^<>]{0,200}> | \\(?!times|cdot|beta|approx|rightarrow|Rightarrow|to\b)[A-Za-z]+
-    | \\[()\[\]|] | ^\W{0,3}\d{1,2}(?:\.\d{1,2})*[.)](?=\s) | \#\s?\d+ | \b[UN]\s?\(\s?0\s?[,;][^()]{1,12}\)""",
+    r"""https?://\S+ | \]\([^)\s]*\) | </?\w[^<>]{0,200}>  # links and tags
+    | \\(?!times|cdot|beta|approx|[Rr]ightarrow|to\b)[A-Za-z]+ | \\[()\[\]|]  # LaTeX
+    | ^\W{0,3}\d{1,2}(?:\.\d{1,2})*[.)](?=\s) | \#\s?\d+  # the number of an item
+    | \b[UN]\s?\(\s?0\s?[,;][^()]{1,12}\)  # a distribution""",
     re.VERBOSE,
 )
 _PASTED_LOG = re.compile(r"\[={5}|s/step")
 _FORMULA = re.compile(r"\\\[.{0,600}?\\\]|\$\$.{0,600}?\$\$", re.DOTALL)
 _CITATION = re.compile(
-    r"\([^()]{0,80}\b(?:19|20)\d\d[a-z]?\)(?<!seed\(\d{4}\))|\[\d{1,2}(?:[,–-] ?\d{1,2})*\]|\[@[^]]{1,80}\]"
+    r"(?<!\w)\((?:[^()=]{0,80}[^\W\d][.,]* )?(?:19|20)\d\d[a-z]?\)|\[\d{1,2}(?:[,–-] ?\d)*\]|\[@[^]]{1,80}\]"
 )
 _MARKS = re.compile(
-    r"->|=>|→|⇒|\\[Rr]ightarrow|\\to\b|\\approx|\bs[./]d\b\.?|[,;:()\[\]=/<>≤≥≈~±–—+−]|(?<=[\d\s%])-(?=[\d\s])"
+    r"""->|=>|→|⇒ | \\[Rr]ightarrow | \\to\b | \\approx | \bs[./]d\b\.?
+    | [,;:()\[\]=/<>≤≥≈~±–—+−] | (?<=[\d\s%])-(?=[\d\s])""",
+    re.VERBOSE,
 )
 _SAME_MARK = {
-    "=>": "->", "→": "->", "⇒": "->", "\\rightarrow": "->", "\\Rightarrow": "->", "\\to": "->", "\\approx": "≈",
-    "~": "≈", "[": "(", "]": ")", "–": "-", "—": "-", "−": "-", "≤": "<", "≥": ">", "s.d.": "-", "s.d": "-", "s/d": "-",
+    "=>": "->", "→": "->", "⇒": "->", "\\rightarrow": "->", "\\Rightarrow": "->", "\\to": "->",
+    "\\approx": "≈", "~": "≈", "[": "(", "]": ")", "≤": "<", "≥": ">",
+    "–": "-", "—": "-", "−": "-", "s.d.": "-", "s.d": "-", "s/d": "-",
 }  # fmt: skip
 _UNCHECKED = ("bibliography", "contents")
 _BACKGROUND = ("introduction", "literature")
@@ -96,6 +104,18 @@ class Sentence:
         start = max((at + 1 for at in breaks if at < index), default=0)
         return range(start, min((at for at in breaks if at > index), default=len(self.tokens)))
 
+    def stretch(self, index: int) -> range:
+        """The tokens around `index`, up to a comma on each side."""
+        clause = self.clause(index)
+        commas = [at for at in clause if self.tokens[at].key == "," and not self.at(at + 1).number]
+        start = max((at + 1 for at in commas if at < index), default=clause.start)
+        return range(start, min((at for at in commas if at > index), default=clause.stop))
+
+    def is_tentative(self, start: int) -> bool:
+        """Whether the clause at this character tells what might be or was asked for, not what was found."""
+        clause = self.clause(sum(token.end <= start for token in self.tokens))
+        return self.says("tentative", start=clause.start, end=clause.stop)
+
     def _is_break(self, at: int) -> bool:
         parts_a_list = self.at(at - 1).number and (self.at(at + 1).number or self.at(at + 1).cues("and"))
         return self.tokens[at].key == ";" and not parts_a_list
@@ -137,16 +157,20 @@ def tokenise(text: str, vocabulary: Vocabulary) -> list[Token]:
     return sorted(tokens + words, key=lambda token: token.start)
 
 
+def names_in(tokens: Sequence[Token]) -> list[str]:
+    """The words that may name a variable or a class."""
+    return [token.name("name") or token.key for token in tokens if token.is_unknown or token.name("name")]
+
+
 def _moved(place: Place, text: str, start: int) -> Place:
     return replace(place, line=place.line + text.count("\n", 0, start)) if place.line else place
 
 
 def _split(block: Block) -> Iterator[tuple[int, str]]:
     cuts = {end.end() for end in _ENDS.finditer(block.text)}
-    # A short line that is followed by a capital is an item of a list, not a wrapped sentence.
-    cuts |= {line.end() for line in re.finditer(r"(?m)^.{0,50}[\d%)]\n(?=[A-Z])", block.text)}
+    cuts |= {line.end() for line in _SHORT_LINE.finditer(block.text)}
     edges = sorted(cuts | {0, len(block.text)})
-    for start, end in zip(edges, edges[1:], strict=False):
+    for start, end in pairwise(edges):
         text = block.text[start:end]
         if text.strip():
             yield start + len(text) - len(text.lstrip()), text.strip()

@@ -1,17 +1,22 @@
 """Judge a stated setting against the code."""
 
+from collections.abc import Sequence
+
 from grader.document.model import Document
 from grader.evidence.claims.code import Code, Given
+from grader.evidence.claims.fact import Fact
 from grader.evidence.claims.facts import Facts
 from grader.evidence.claims.models import likeness
 from grader.evidence.claims.runs import Run, whole_value
 from grader.evidence.claims.sentences import Sentence
-from grader.evidence.claims.verdict import UNVERIFIED, Verdict, contradicted, supported
-from grader.evidence.statements import Number, Subject
+from grader.evidence.claims.verdict import UNVERIFIED, Verdict, contradicted, differs, supported
+from grader.evidence.statements import Number, Shown, Subject
 from grader.language import say
 
 # A report may count these in the fitted model, where the code only sets a limit or nothing at all.
 _OFTEN_COUNTED = ("layers", "leaves", "components", "min_points")
+# A report speaks of the trees of an ensemble, and a forest that tries every feature is bagging.
+_KIN = {"tree": {"tree", "bagging", "forest", "boosting"}, "bagging": {"bagging", "forest", "tree"}}
 _STOPS_EARLY = ("trees", "iterations")
 
 
@@ -41,7 +46,8 @@ class SettingJudge:
         shown = self.facts.settings.get(run.setting, {})
         if value in shown:
             return supported(shown[value])
-        given = [each for each in given if model.family in (None, *each.families) or not each.families]
+        kin = _KIN.get(model.family or "", {model.family})
+        given = [each for each in given if not model.family or not each.families or kin & each.families]
         if not given or self._may_be_elsewhere(number, value, run, sentence, given):
             return UNVERIFIED
         return self._against(number, given, [value for value in shown if isinstance(value, float)])
@@ -51,33 +57,22 @@ class SettingJudge:
 
     def _as_found(self, number: Number, run: Run, sentence: Sentence, model: Subject) -> Verdict | None:
         """A number of trees that a search found, or a setting that the code printed as its choice."""
-        found = self.facts.measuring("trees") if run.setting in _STOPS_EARLY else []
-        others = Subject(settings={name: each for name, each in model.settings.items() if name == "rate"})
-        own = [fact for fact in found if likeness(others, fact.subject) == "same"] or found
-        is_limit = sentence.says("cap", start=run.first - 4, end=run.last + 2) or bool(run.identifier)
-        is_firm = bool(others.settings) or sentence.says(
-            "best", "chosen", start=run.first - 4, end=run.last + 3
-        )
-        is_firm = is_firm or any(
-            token.name("metric") == "trees" for token in sentence.tokens[: run.first][-3:]
-        )
-        if not own and sentence.says("chosen") and not sentence.says("person", "not", "compared"):
+        found: Sequence[Fact | Shown] = self.facts.measuring("trees") if run.setting in _STOPS_EARLY else []
+        lead = {"start": run.first - 4, "end": run.last + 2}
+        if found:
+            rate = Subject(settings={name: each for name, each in model.settings.items() if name == "rate"})
+            found = [fact for fact in found if likeness(rate, fact.subject) == "same"] or found
+            is_named = any(token.name("metric") == "trees" for token in sentence.tokens[: run.first][-3:])
+            is_firm = bool(rate.settings) or is_named or sentence.says("best", "chosen", **lead)
+            is_firm = is_firm and not run.identifier and not sentence.says("cap", **lead)
+        else:
             is_firm = sentence.says("chosen", start=run.first - 4, end=run.first) and len(run.numbers) == 1
-            own = self.facts.chosen.get(run.setting, []) if is_firm else []
-        hit = next(
-            (
-                fact
-                for fact in own
-                if whole_value(number) == fact.number.value or number.value == fact.number.value
-            ),
-            None,
-        )
-        if hit:
-            return supported(hit.place)
-        if own and is_firm and not (is_limit and found):
-            values = {"stated": number.text, "shown": own[0].number.text, "place": own[0].place.message()}
-            return contradicted(own[0].place, say("claims.output_differs", **values))
-        return None
+            is_firm = is_firm and not sentence.says("person", "not", "compared")
+            found = self.facts.chosen.get(run.setting, []) if is_firm else []
+        for each in found:
+            if each.number.value in (number.value, number.grouped):
+                return supported(each.place)
+        return differs(number, found[0].number.text, found[0].place) if found and is_firm else None
 
     def _beside_its_code(self, number: Number, value: float, run: Run, sentence: Sentence) -> Verdict | None:
         """`centers = 3` under the code that says so explains that code, whatever other sections use."""
@@ -112,6 +107,9 @@ class SettingJudge:
             return True
         if run.identifier and run.setting != "k":
             return not run.setting and None in values
+        stretch = sentence.stretch(run.first)
+        if sentence.says("wrong", start=stretch.start, end=stretch.stop):  # `500 trees were not tried`
+            return True
         if run.setting in _OFTEN_COUNTED or value == 1 or sentence.at(run.last + 1).cues("means"):
             return True
         if run.setting == "k" and "dbscan" in self.code.families:

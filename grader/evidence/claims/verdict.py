@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from grader.document.model import Place
-from grader.language import Message
+from grader.evidence.statements import Number
+from grader.language import Message, say
 
 
 @dataclass(frozen=True)
@@ -24,3 +25,9 @@ def supported(evidence: Place | None) -> Verdict:
 
 def contradicted(evidence: Place, reason: Message, *, by_code: bool = False) -> Verdict:
     return Verdict("contradicted", evidence, reason, by_code)
+
+
+def differs(stated: Number, shown: str, place: Place) -> Verdict:
+    return contradicted(
+        place, say("claims.output_differs", stated=stated.text, shown=shown, place=place.message())
+    )

@@ -160,7 +160,7 @@ def _is_open(line: str) -> bool:
 
 
 def _title_subject(reading: Reading) -> Subject:
-    """What a title says of the values below it. `Training MLP ...` and `Best by CV` do not name their rows."""
+    """What a title says of the values below it. `Training MLP` and `Best by CV` name no rows."""
     subject = reading.subject
     if reading.cues("best", "least", "most"):
         return replace(

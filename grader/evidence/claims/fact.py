@@ -1,0 +1,161 @@
+"""A shown value with all that is known of it, from its label and from the code that printed it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
+
+from grader.document.model import Block, Place
+from grader.evidence.claims.code import Code
+from grader.evidence.claims.models import may_have
+from grader.evidence.claims.runs import measure_of
+from grader.evidence.claims.sentences import Token, names_in, tokenise
+from grader.evidence.shown.table import cell_number
+from grader.evidence.statements import Number, Shown, Subject
+from grader.evidence.vocabulary import Vocabulary, merged
+
+SMALL_OUTPUT = 60  # numbers; a larger output is data, where any short number turns up by chance
+LONGEST_CODE = 20_000  # characters; a longer cell is about too many things
+RULE_MEASURES = ("support", "confidence", "lift")
+
+_PRINTS = re.compile(r"\b(?:print|cat|display)\(")
+_STRING_OR_COMMENT = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
+
+
+@dataclass(frozen=True)
+class Fact:
+    number: Number
+    place: Place
+    subject: Subject
+    measure: str | None  # its metric, or a quantity such as `mean`
+    names: frozenset[str]  # the variables, classes or rule that it is about
+    label: str
+    row: str
+    context: str
+    output: int  # its place among all outputs
+    is_small: bool  # whether its output is
+    is_guess: bool = False  # its measure is not in its label
+    is_repeat: bool = False  # another output shows the same value and says more of its model
+
+    @property
+    def model(self) -> tuple[object, ...]:
+        return (self.subject.family, *sorted(self.subject.settings.items()))
+
+
+class FactReader:
+    def __init__(self, code: Code, vocabulary: Vocabulary) -> None:
+        self.code, self.vocabulary = code, vocabulary
+        self.tokens = cache(lambda text: tokenise(text, vocabulary))
+
+    def read(self, values: Sequence[Shown], output: int, block: Block | None) -> list[Fact]:
+        """The results in one output of `block`."""
+        is_small = len(values) <= SMALL_OUTPUT
+        facts = [self._fact(each, output, is_small) for each in values if not each.is_setting]
+        facts = self._with_bare_settings(facts)
+        if block and len(block.text) <= LONGEST_CODE:
+            facts = self._with_measure(self._with_family(facts, block), block)
+        return _with_components(facts)
+
+    def setting_chosen(self, shown: Shown, block: Block | None) -> str | None:
+        """The setting of a value printed as `best K: 9`, or by the bare name `k_best`."""
+        tokens = self.tokens(shown.label or (_last_line(block) if block else ""))
+        named = [setting for token in tokens if (setting := token.name("setting"))]
+        is_chosen = any(token.cues("chosen", "best") for token in tokens) and not any(map(measure_of, tokens))
+        return named[0] if is_chosen and len(named) == 1 else None
+
+    def _fact(self, shown: Shown, output: int, is_small: bool) -> Fact:
+        own, row = self.tokens(shown.label), self.tokens(shown.row)
+        measure = shown.subject.metric or _quantity(own) or _quantity([] if shown.row in shown.label else row)
+        names = names_in(row + own)
+        if measure in RULE_MEASURES:
+            names = [">".join(dict.fromkeys(name for name in names if name != "frozenset"))]
+        guess = None if measure else _guess(shown, own)
+        about = (shown.subject, measure or guess, frozenset(names), shown.label, shown.row, shown.context)
+        return Fact(shown.number, shown.place, *about, output, is_small, is_guess=bool(guess))
+
+    def _with_bare_settings(self, facts: list[Fact]) -> list[Fact]:
+        """Rows or columns named `3 5 7 9` stand for the setting that the code gives just those values."""
+        for side in ("row", "label"):
+            values = [number.value for fact in facts if (number := cell_number(getattr(fact, side)))]
+            is_grid = len(values) == len(facts) and len(set(values)) > 1 and min(values) != 1
+            if is_grid and (setting := self.code.setting_with(set(values))):
+                return [
+                    replace(fact, subject=merged(fact.subject, Subject(settings={setting: value})))
+                    for fact, value in zip(facts, values, strict=True)
+                ]
+        return facts
+
+    def _with_family(self, facts: list[Fact], block: Block) -> list[Fact]:
+        """Code that names just one family prints that family's results."""
+        reading = self.vocabulary.read(_STRING_OR_COMMENT.sub("", block.text))
+        named = {word.name("family") for word in reading.words} | {fact.subject.family for fact in facts}
+        family = reading.subject.family
+        if family is None or named - {None} != {family}:
+            return facts
+        return [
+            replace(fact, subject=replace(fact.subject, family=family))
+            if may_have(family, fact.subject)
+            else fact
+            for fact in facts
+        ]
+
+    def _with_measure(self, facts: list[Fact], block: Block) -> list[Fact]:
+        """The last line of code names the one thing that it prints."""
+        code, line = _STRING_OR_COMMENT.sub("", block.text), _last_line(block)
+        is_only = sum(output.kind == "text" for output in block.outputs) == 1
+        is_only = is_only and len(_PRINTS.findall(code)) == len(_PRINTS.findall(line))
+        if not is_only or any(fact.measure for fact in facts):
+            return facts
+        said, tokens = self.vocabulary.subject(line), self.tokens(line)
+        measure: str | None = said.metric
+        if any(token.name("quantity") == "missing" for token in tokens):
+            measure = "missing"
+        elif not measure and all(fact.names for fact in facts):
+            measure = "importance" if self.vocabulary.subject(code).metric == "importance" else None
+        listed = list(dict.fromkeys(token.name("metric") for token in tokens if token.name("metric")))
+        measures = listed if len(listed) == len(facts) > 1 else [measure] * len(facts)
+        return [
+            replace(fact, measure=each, is_guess=True, subject=merged(fact.subject, Subject(rows=said.rows)))
+            for fact, each in zip(facts, measures, strict=True)
+        ]
+
+
+def _last_line(block: Block) -> str:
+    code = _STRING_OR_COMMENT.sub("", block.text[-2000:]).strip()
+    return re.split("[\n;]", code)[-1].strip()[:300]
+
+
+def _quantity(tokens: list[Token]) -> str | None:
+    quantities = {token.name("quantity") for token in tokens} - {None}
+    if "cumulative" in quantities:
+        return "cumulative"
+    is_plain = len(quantities) == 1 and not any("metric" in token.meaning for token in tokens)
+    return quantities.pop() if is_plain else None
+
+
+def _guess(shown: Shown, label: list[Token]) -> str | None:
+    """R's `Estimate` is a coefficient, and scikit-learn's `mean_test_score` most often an accuracy."""
+    if [token.key for token in label] == ["estimate"]:
+        return "slope"
+    is_score = shown.subject.rows == "validation" and 0 <= shown.number.value <= 1
+    return (
+        "accuracy" if is_score and all(each.meaning and not each.cues("foreign") for each in label) else None
+    )
+
+
+def _with_components(facts: list[Fact]) -> list[Fact]:
+    """Shares of variance get the names PC1, PC2, ..., and values that are named so and add up are shares."""
+    shares = [fact for fact in facts if fact.measure == "variance_share"]
+    if not shares:
+        named = [fact for fact in facts if not fact.measure and re.fullmatch(r"pc\d", " ".join(fact.names))]
+        total = sum(fact.number.value for fact in named)
+        is_whole = 0.9 < total < 1.01 or 90 < total < 101
+        shares = named if is_whole and len(named) == len({fact.names for fact in named}) else []
+    if len(shares) < 2 or any(a.number.value < b.number.value for a, b in pairwise(shares)):
+        return facts
+    names = {id(fact): frozenset({f"pc{rank}"}) for rank, fact in enumerate(shares, 1)}
+    return [
+        replace(fact, measure="variance_share", names=names[id(fact)]) if id(fact) in names else fact
+        for fact in facts
+    ]

@@ -1,0 +1,151 @@
+"""Find where a sentence says `best`, `worst`, `highest` or `lowest`, and of which model."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from grader.evidence.claims.binding import rows_in_scope, rows_near
+from grader.evidence.claims.fact import RULE_MEASURES
+from grader.evidence.claims.models import ANY_MODEL, Phrase, is_led_by, likeness
+from grader.evidence.claims.runs import measure_of
+from grader.evidence.claims.sentences import Sentence, Token
+from grader.evidence.statements import Subject
+
+LOWER_IS_BETTER = ("mse", "rmse", "mae", "mape")
+HIGHER_IS_BETTER = ("r2", "accuracy", "auc", "f1", "precision", "recall", "specificity")
+RANKS_MODELS = (*LOWER_IS_BETTER, *HIGHER_IS_BETTER, "silhouette")
+RANKS_NAMES = (*RULE_MEASURES, "importance", "correlation")
+
+_FARTHEST = 14  # tokens between a superlative and its model
+
+
+@dataclass(frozen=True)
+class Superlative:
+    at: int
+    is_best: bool
+    measure: str | None = None  # by which it ranks, when that is said
+    rows: str | None = None
+    is_choice: bool = False  # `chosen` gives no reason, so it is wrong only where validation chose
+
+
+def read_superlatives(sentence: Sentence) -> Iterator[Superlative]:
+    for at, token in enumerate(() if sentence.is_heading else sentence.tokens):
+        if not token.cues("best", "worst", "chosen", "least", "most", "most_important") or _is_denied(
+            sentence, at
+        ):
+            continue
+        if token.cues("most_important"):
+            yield Superlative(at, True, "importance")
+        elif token.cues("best", "worst", "chosen"):
+            by = _criterion(sentence, at)
+            rows = (None if by is None else rows_near(sentence, by)) or rows_in_scope(sentence, at)
+            measure = None if by is None else measure_of(sentence.at(by))
+            yield Superlative(at, not token.cues("worst"), measure, rows, token.cues("chosen"))
+        elif not token.cues("cap", "floor") and (extreme := _extreme(sentence, at)):
+            yield extreme
+
+
+def is_qualified(superlative: Superlative, sentence: Sentence, field: Subject) -> bool:
+    """Whether the model is best for some purpose, or among models that cannot be told from the words."""
+    at, clause = superlative.at, sentence.clause(superlative.at)
+    is_for = sentence.at(at + 1).cues("for") and sentence.at(at + 2).is_strange
+    has_purpose = is_for or sentence.says("purpose", start=clause.start, end=min(at + 5, clause.stop))
+    if has_purpose and not superlative.measure:
+        return True
+    for index, token in enumerate(sentence.tokens):
+        if token.cues("among") or (token.cues("of") and index == at + 1):
+            words = sentence.tokens[index + 1 : min(sentence.stretch(index).stop, index + 5)]
+            if field == ANY_MODEL and any(word.is_strange for word in words):
+                return True
+    return False
+
+
+def model_named(
+    at: int, sentence: Sentence, phrases: list[Phrase], opposite: list[int]
+) -> tuple[Phrase | None, Subject]:
+    """The model that the superlative at `at` is said of, and the field that it leads.
+
+    `opposite` holds the superlatives of the other direction, which have models of their own.
+    """
+    clause = sentence.clause(at)
+    start = max([clause.start, *(other for other in opposite if other < at)])
+    stop = min([clause.stop, *(other for other in opposite if other > at)])
+    field, before, after = ANY_MODEL, None, None
+    for phrase in phrases:
+        if not phrase.is_named or not start <= phrase.first < stop:
+            continue
+        if is_led_by("among", phrase, sentence) or _is_attribute(at, phrase, sentence):
+            field = phrase.models[0] if len(phrase.models) == 1 else field
+        elif is_led_by("compared", phrase, sentence):
+            stop = stop if phrase.first < at else phrase.first
+        elif phrase.last < at:
+            field = before.models[0] if before and _narrows(phrase, before) else field
+            before = phrase
+        elif after is None:
+            after = phrase
+    if after is None:
+        return (before if before and at - before.last <= _FARTHEST else None), field
+    gap = sentence.tokens[at + 1 : after.first]
+    goes_on = any(token.cues("and", "means") and not token.cues("is") for token in gap)
+    if before is None:
+        is_equated = len(gap) <= 2 or any(token.cues("is", "for") or token.key in (":", "(") for token in gap)
+        return (after if is_equated and len(gap) <= (6 if goes_on else _FARTHEST) else None), field
+    if _narrows(after, before) and not goes_on:
+        return after, before.models[0]
+    is_copula = any(token.cues("is") for token in gap) and not any(token.number for token in gap)
+    return (after if is_copula and not goes_on else before), field
+
+
+def _narrows(phrase: Phrase, wider: Phrase) -> bool:
+    is_one = len(wider.models) == 1 and bool(phrase.models[0].settings)
+    return is_one and likeness(wider.models[0], phrase.models[0]) != "other"
+
+
+def _is_attribute(at: int, phrase: Phrase, sentence: Sentence) -> bool:
+    """`the best network` does not say that networks are best."""
+    gap = sentence.tokens[at + 1 : phrase.first]
+    follows = phrase.first > at and all(t.cues("filler") and not t.cues("is", "for", "with") for t in gap)
+    return not phrase.models[0].settings and (follows or phrase.last == at - 1)
+
+
+def _is_denied(sentence: Sentence, at: int) -> bool:
+    start = max(at - 5, sentence.clause(at).start)
+    return sentence.says("not", start=start, end=at) or sentence.at(at + 1).cues("not")
+
+
+def _is_glue(token: Token) -> bool:
+    return "rows" in token.meaning or (
+        token.cues("filler", "same") and not token.cues("by", "with", "and", "is")
+    )
+
+
+def _criterion(sentence: Sentence, at: int) -> int | None:
+    """The metric in `best by RMSE` or `the best accuracy`."""
+    metrics = [index for index, token in enumerate(sentence.tokens) if token.name("metric") in RANKS_MODELS]
+    for index in metrics:
+        lead = index - 1
+        while _is_glue(sentence.at(lead)):
+            lead -= 1
+        after = sentence.at(index + 1)
+        is_listed = (after.cues("and") or after.key == ",") and index + 2 in metrics
+        is_before = index < at and all(map(_is_glue, sentence.tokens[index + 1 : at]))
+        if not is_listed and (sentence.at(lead).cues("by") or lead == at or is_before):
+            return index
+    return None
+
+
+def _extreme(sentence: Sentence, at: int) -> Superlative | None:
+    """`lowest test RMSE`, `akurasi uji tertinggi`, `kinerja terendah`"""
+    is_most = sentence.tokens[at].cues("most")
+    for step in (-1, 1):
+        for index in range(at + step, at + 6 * step, step):
+            token, measure = sentence.at(index), measure_of(sentence.at(index))
+            if measure in (*RANKS_MODELS, *RANKS_NAMES):
+                if sentence.says("change", "foreign", start=index - 2, end=index):
+                    return None
+                rows = rows_near(sentence, index) or rows_in_scope(sentence, at)
+                return Superlative(at, is_most != (measure in LOWER_IS_BETTER), measure, rows)
+            if token.cues("performance", "error"):
+                return Superlative(at, is_most != token.cues("error"), None, rows_in_scope(sentence, at))
+            if not (_is_glue(token) or (token.is_unknown and index == at - 1)):
+                break
+    return None
