@@ -93,12 +93,15 @@ def before_call(_: Call) -> None:
 
 def after_call(sources: Iterable[Source]) -> None:
     """Report what a library call drew. A generator that was passed in was reported when it was made."""
-    moved = _numpy.moved()
+    unexplained = moved = _numpy.moved()
     for name, seed, decisive in sources:
         if _whole(seed) is not None:
             drawn(name, seeded=True, seed=seed, decisive=decisive)
         elif moved and seed in (None, np.random):
             _numpy.report(name, decisive=decisive)
+            unexplained = False
+    if unexplained:
+        _numpy.report(_numpy.name)
 
 
 def generator(maker: Any) -> Any:

@@ -24,6 +24,7 @@ HOT_REPORTS = 2  # in recursion, or under a long loop
 LONG_LOOP = 100  # turns; a longer range counts epochs, trees or rows
 HOT_CALLS = 10_000  # a function that is called more often in a cell is no longer asked who calls it
 SITE_BYTES = MB  # after which a site sends only small arrays for the rest of the cell
+SITE_EFFORT = 200_000  # after which it is taken to be applied row by row; see `Snapshot.effort`
 
 slots: list[Callable[[Any], Any]] = []
 _sites: list[tuple[int, "Site"]] = []
@@ -42,7 +43,8 @@ def add_slot(function: Callable[[Any], Any]) -> int:
 def reopen() -> None:
     """Give every site a new allowance, as a cell starts."""
     for slot, site in _sites:
-        site.calls, site.size, slots[slot] = 0, 0, site.visit
+        site.calls = site.size = site.effort = 0
+        slots[slot] = site.visit
         site.reports.clear()
         site.closed.clear()
 
@@ -58,6 +60,7 @@ class Site:
     allowance: int = REPORTS
     calls: int = 0
     size: int = 0
+    effort: int = 0
     reports: Counter[Any] = field(default_factory=Counter)
     closed: set[Any] = field(default_factory=set)
 
@@ -97,6 +100,7 @@ class Site:
                 "values", scope=self.scope, function=self.function, arguments=self.arguments, **fields
             )
         self.size += record.size - size_before
+        self.effort += snapshot.effort
         self.reports[place] += 1
         if self.reports[place] >= self._allowance(frame):
             self.closed.add(place)
@@ -107,7 +111,8 @@ class Site:
         caller = frame.f_back
         if _is_hot(frame):
             return HOT_REPORTS
-        if self.size > 2 * SITE_BYTES or (self.scope == "call" and not is_students(caller)):
+        costly = self.size > 2 * SITE_BYTES or self.effort > SITE_EFFORT
+        if costly or (self.scope == "call" and not is_students(caller)):
             return ROW_REPORTS
         return self.allowance
 

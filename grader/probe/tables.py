@@ -111,7 +111,7 @@ def _from_pandas(value: Any, limit: int) -> Table | None:
 
 
 def _from_sequence(items: Any, limit: int) -> Table | None:
-    if not items:
+    if not items or (isinstance(items, range) and items[limit:]):
         return None
     first = items[0]
     if isinstance(first, SCALAR):

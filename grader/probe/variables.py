@@ -32,6 +32,7 @@ class Snapshot:
         self.largest = SMALL if frugal else budget.values
         self.arrays: dict[str, int] = {}
         self.scalars: dict[str, float | str] = {}
+        self.effort = 0  # in values read from lists; those of arrays are far cheaper
         self._room = 0
 
     def add(self, name: str, value: Any) -> None:
@@ -72,6 +73,7 @@ class Snapshot:
             return not isinstance(value, list | tuple) or len(value) > ITEMS
         if table is None:
             return False
+        self.effort += 100 + table.values.size // (50 if shape else 1)
         number = record.known(table)
         if number is None and (is_global or table.values.size <= self.largest):
             number = record.table(table, self.budget)

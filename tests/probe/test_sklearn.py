@@ -125,10 +125,13 @@ def test_scalers_are_followed_and_encoders_are_not(watch):
         """
         scaler = preprocessing.StandardScaler().fit(X[:100])
         scaler.transform(X[100:]); preprocessing.minmax_scale(X)
-        preprocessing.LabelEncoder().fit_transform(y); preprocessing.OneHotEncoder().fit_transform(X);
+        preprocessing.LabelEncoder().fit_transform(y); preprocessing.OneHotEncoder().fit_transform(X)
+        from sklearn.feature_selection import mutual_info_classif
+        mutual_info_classif(X, y);
         """,
     )
     fitted, applied, function = seen.of("transform")
+    assert not seen.of("fit")
     assert (fitted.id, fitted.fitted, applied.fitted) == (applied.id, True, False)
     assert (applied.kind, function.kind, len(seen.values(applied.output))) == ("standardise", "rescale", 50)
 

@@ -26,6 +26,7 @@ _SCALINGS = {
     "maxabs_scale": "rescale",
     "robust_scale": "other",
 }
+_INFORMATION = "mutual_info_classif mutual_info_regression"  # which scale and fit for their own ends
 _METRICS_A_PLACE = 200
 _measured: Counter[tuple[int, int, int]] = Counter()
 
@@ -35,8 +36,11 @@ def install() -> None:
     when_imported(
         "sklearn.metrics", lambda it: watch(it, f"{' '.join(METRICS)} {_OTHER_METRICS}", report_metric)
     )
-    when_imported("sklearn.preprocessing", lambda module: watch(module, " ".join(_SCALINGS), _scaled))
+    when_imported(
+        "sklearn.preprocessing", lambda module: watch(module, " ".join(_SCALINGS), _scaled, direct=True)
+    )
     when_imported("sklearn.model_selection", _patch_splits)
+    when_imported("sklearn.feature_selection", lambda module: _watch_random(module, _INFORMATION, _drew))
     when_imported("sklearn.inspection", _patch_inspection)
     when_imported(
         "sklearn.utils", lambda module: _watch_random(module, "shuffle resample", _drew, direct=True)
@@ -67,7 +71,7 @@ def _loaded(call: Call) -> None:
 
 def _patch_splits(module: ModuleType) -> None:
     _watch_random(module, "train_test_split", _split, missed="values")
-    for splitter in (module.BaseCrossValidator, module.ShuffleSplit.__base__):
+    for splitter in (module.BaseCrossValidator, module.StratifiedShuffleSplit.__base__):
         intercept(splitter, "split", _around_folds)
 
 
