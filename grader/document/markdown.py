@@ -10,7 +10,6 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from grader.document.code import language_named, looks_like_code
-from grader.document.labels import caption_label
 from grader.document.model import Block, ChunkOptions, Place
 from grader.document.printed import (
     OUTPUT_PREFIX,
@@ -20,6 +19,7 @@ from grader.document.printed import (
     figure_block,
     printed_output,
     table_block,
+    with_caption,
 )
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=[\w#])(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
@@ -113,9 +113,7 @@ def _picture(token: Token, place: Place) -> list[Block]:
         return _html(token.content, place)
     if token.type != "image":
         return []
-    description = _text(token)
-    figure = figure_block(str(token.attrs.get("src", "")), description, place)
-    return [figure, Block("caption", description, place)] if caption_label(description) else [figure]
+    return with_caption(figure_block(str(token.attrs.get("src", "")), _text(token), place))
 
 
 def _rows(tokens: Iterator[Token]) -> list[tuple[str, ...]]:

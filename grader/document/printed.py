@@ -69,3 +69,8 @@ def figure_block(address: str, description: str, place: Place) -> Block:
     """Only a picture that the file holds is kept: nothing is ever fetched."""
     image = address if address.startswith("data:image/") else ""
     return Block("figure", description, place, outputs=(Output("image", image=image),))
+
+
+def with_caption(figure: Block) -> list[Block]:
+    """Alt text that reads `Gambar 1. ...` may be the only caption that a figure has."""
+    return [figure, Block("caption", figure.text, figure.place)] if caption_label(figure.text) else [figure]

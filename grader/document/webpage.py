@@ -8,7 +8,15 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from grader.document.code import language_named, looks_like_code
 from grader.document.limits import refuse_long_text
 from grader.document.model import Block, Output, Place
-from grader.document.printed import OUTPUT_PREFIX, add_code, attach, figure_block, printed_output, table_block
+from grader.document.printed import (
+    OUTPUT_PREFIX,
+    add_code,
+    attach,
+    figure_block,
+    printed_output,
+    table_block,
+    with_caption,
+)
 
 _UNSEEN = (
     "head, script, style, template, noscript, nav, button, textarea, select, annotation, [hidden], #TOC,"
@@ -116,7 +124,7 @@ class _Reader:
             self.read_table(node, area)
         elif tag in ("img", "svg") or "plotly-graph-div" in classes or "html-widget" in classes:
             self.read_picture(node, area)
-        elif tag == "figcaption" or "caption" in classes:
+        elif tag == "figcaption" or classes & {"caption", "figcaption"}:
             self.add_caption(node)
         else:
             self.read_children(node, area, depth)
@@ -131,7 +139,7 @@ class _Reader:
         if area == "output":
             attach(self.blocks, figure.outputs[0], figure.place)
         elif "math" not in _classes(node):
-            self.blocks.append(figure)
+            self.blocks += with_caption(figure)
 
     def read_table(self, node: LexborNode, area: str) -> None:
         if caption := node.css_first("caption"):

@@ -37,6 +37,7 @@ def test_python_prints(read):
         "Gambar 3 menampilkan sebaran galat.",
         "1. Membuka data\n\n2. Membagi data",
         "27 Oktober 2026",
+        "Laporan Boosting\nKelompok 4\n2 Januari 2027",
         "1.1 Latar Belakang ........ 3",
         "Nama\t: Contoh Satu\nKelas\t: B",
     ],

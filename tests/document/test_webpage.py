@@ -42,5 +42,9 @@ def test_tables_figures_and_addresses(read):
     assert (figure.outputs[0].image, linked.outputs[0].image) == ("data:image/png;base64,AA", "")
 
 
+def test_labelled_alt_text_is_a_caption(read):
+    assert [block.kind for block in read("a.html", '<img alt="Gambar 1. A">').blocks] == ["figure", "caption"]
+
+
 def test_deep_nesting(read):
     assert read("a.html", "<div>" * 3000 + "Isi").blocks[0].text == "Isi"
