@@ -30,6 +30,8 @@ def obstacle(error, source="", saved=(), events=()):
         ("ModuleNotFoundError: No module named 'xgboost'", "package", "xgboost"),
         ("ImportError: Missing optional dependency 'xlrd'. Use pip", "package", "xlrd"),
         ("FileNotFoundError: [Errno 2] No such file or directory: 'D:/a b.csv'", "file", "D:/a b.csv"),
+        ("AttributeError: The '.style' accessor requires jinja2", "package", "jinja2"),
+        ("ValueError: Cannot specify both 'axis' and 'index'/'columns'", "version", ""),
         ("FileNotFoundError: nilai.txt not found.", "file", "nilai.txt"),
         ("URLError: <urlopen error [Errno 1] Operation not permitted>", "network", ""),
         ("PermissionError: [Errno 13] Permission denied: '/content'", "refused", "/content"),
