@@ -34,10 +34,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from grader.execution.confinement import why_unconfinable
-    from grader.execution.environment import find_python
     from grader.language import Translator
 
-    python = find_python(arguments.python, Path.cwd()) if arguments.python else Path(sys.executable)
+    python = _python(arguments.python)
     users = _packages_used(arguments.path) if arguments.path else {}
     reason = why_unconfinable()
     _row("Sandbox", f"no. {Translator('en')(reason)}" if reason else "yes: students' code runs confined")
@@ -46,6 +45,15 @@ def run(arguments: argparse.Namespace) -> int:
     _report_python(users.get("python", {}), python)
     _report_r(users.get("r", {}))
     return 0
+
+
+def _python(named: str | None) -> Path:
+    from grader.course.course import load_settings
+    from grader.course.folder import find_course
+    from grader.execution.environment import find_python
+
+    name = named or load_settings(find_course()).python
+    return find_python(name, Path.cwd()) if name else Path(sys.executable)
 
 
 def _row(title: str, text: str) -> None:

@@ -27,8 +27,8 @@ _FULL_DISK_BYTES = 2**20
 class Runner:
     """Runs one job at a time. Nothing starts until a job is not in the store.
 
-    `python` is a course's own interpreter, which needs ipykernel. `hidden` are folders that stay
-    unreadable even if they lie among the installed libraries; everything elsewhere is unreadable anyway.
+    `python` is a course's own interpreter, which needs ipykernel and numpy. `hidden` are folders that
+    stay unreadable even if they lie among the installed libraries; all elsewhere is unreadable anyway.
     """
 
     def __init__(
