@@ -41,7 +41,8 @@ def former_keys(
 ) -> dict[Key, Key]:
     """The earlier key of each result that was renamed, matched to a roster or given another assignment."""
     current = {key_of(result) for result in results}
-    gone = {key: old.result for key, old in stored.items() if key not in current and _same_place(old, origin)}
+    unseen = {key: old.result for key, old in stored.items() if key not in current}
+    gone = {key: old for key, old in unseen.items() if _same_place(stored[key], origin)}
     former: dict[Key, Key] = {}
 
     def match(trait: Callable[[Result], Hashable], among: dict[Key, Result]) -> None:
@@ -50,11 +51,12 @@ def former_keys(
             candidates[trait(old)].append(key)
         for new in results:
             if key_of(new) not in stored and key_of(new) not in former:
-                keys = [key for key in candidates[trait(new)] if key in gone and _may_be(gone[key], new)]
+                keys = [key for key in candidates[trait(new)] if key in unseen and _may_be(among[key], new)]
                 if len(keys) == 1:
                     former[key_of(new)] = keys[0]
-                    del gone[keys[0]]
+                    del unseen[keys[0]]
 
+    match(lambda result: (result.assignment, result.source, result.content_hash), unseen)
     match(lambda result: (result.assignment, result.source), gone)
     match(lambda result: (result.assignment, result.content_hash), gone)
     # Marks belong to their assignment, so a result that has some stays where it is.
@@ -90,4 +92,7 @@ def _same_place(old: Entry, origin: str) -> bool:
 
 
 def _may_be(old: Result, new: Result) -> bool:
-    return len({old.student.lms_id, new.student.lms_id} - {None}) < 2
+    """Two accounts are two people. So are two numbers, unless they are on the same work."""
+    accounts = {old.student.lms_id, new.student.lms_id} - {None}
+    numbers = {old.student.number, new.student.number} - {None}
+    return len(accounts) < 2 and (len(numbers) < 2 or old.content_hash == new.content_hash)

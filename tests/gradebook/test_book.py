@@ -99,6 +99,15 @@ def test_a_classmates_identical_file_is_not_a_rename(book, tmp_path):
     assert scores(book) == {("lab", "ani"): 25, ("lab", "budi"): 10, ("lab", "cici"): 10}
 
 
+def test_marks_follow_a_file_to_the_key_that_a_roster_gives_it(book, tmp_path):
+    book.store([ANI], tmp_path / "class")
+    book.decide([mark(ANI)])
+    book.store([result(student=Student("0012", "Contoh Ani", "0012"))], tmp_path / "moved")
+    assert scores(book) == {("lab", "0012"): 25}
+    book.store([result(student=Student("0034", "Ani Lain", "0034"), content_hash="hers")], tmp_path / "moved")
+    assert scores(book) == {("lab", "0012"): 25, ("lab", "0034"): 10}
+
+
 def test_two_lms_accounts_are_two_people(book):
     for name in "ani", "budi":
         book.store([result(name, student=Student(name, name, lms_id=name), content_hash="the handout")])
