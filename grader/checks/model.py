@@ -29,6 +29,7 @@ class Item:
     expected: Message | None = None
     place: Place | None = None
     why: Message | None = None  # when it is not met, or not known
+    cause: str = ""  # names the mistake, so that one made in several checks costs points in the first only
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ its stage inside `run`, so that `--help` stays quick.
 
 import argparse
 import importlib
+import io
+import os
 import sys
 
 from grader.errors import UserError
@@ -44,6 +46,10 @@ def parser_for(command: str | None) -> argparse.ArgumentParser:
 
 
 def main(argv: list[str] | None = None) -> int:
+    # Work is spread over processes, and the grader's own arrays are small.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # students' names, on any console
     words = list(sys.argv[1:] if argv is None else argv)
     command = words.pop(0) if words and words[0] in COMMANDS else None
     arguments = parser_for(command).parse_args(words)

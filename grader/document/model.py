@@ -92,3 +92,8 @@ class Document:
     @property
     def code(self) -> list[Block]:
         return [block for block in self.blocks if block.kind == "code"]
+
+    @property
+    def is_source(self) -> bool:
+        """It holds all of its code, unlike a rendered report."""
+        return self.format in ("notebook", "rmarkdown", "script")

@@ -2,7 +2,7 @@
 
 import base64
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -16,12 +16,12 @@ E = TypeVar("E", bound=InCell)
 
 @dataclass
 class Record:
-    events: list[InCell] = field(default_factory=list)
+    events: dict[type, list[InCell]] = field(default_factory=dict)
     tables: dict[ArrayId, Table] = field(default_factory=dict)
     damaged: bool = False
 
     def of(self, kind: type[E]) -> list[E]:
-        return [event for event in self.events if type(event) is kind]
+        return cast(list[E], self.events.get(kind, []))
 
     def table(self, array: ArrayId | None) -> Table | None:
         return None if array is None else self.tables.get(array)
@@ -42,7 +42,7 @@ def read_record(content: bytes) -> Record:
                 if values.size:
                     record.tables[event.id] = Table(values, tuple(event.columns), event.levels)
             else:
-                record.events.append(event)
+                record.events.setdefault(type(event), []).append(event)
         except ValueError:
             record.damaged = True
     return record

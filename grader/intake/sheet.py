@@ -55,7 +55,7 @@ def read_tables(path: Path) -> list[Table]:
         raise UserError(f"{path} is past the limit of {MAX_MB} MB for a sheet.")
     if path.suffix.lower() in (".xls", ".ods", ".numbers", ".pdf", ".docx"):
         raise UserError(f"{path}: {path.suffix} files cannot be read. Save it as CSV or xlsx.")
-    sheets = _workbook(path) if zipfile.is_zipfile(path) else [_csv(path)]
+    sheets = _workbook(path) if zipfile.is_zipfile(path) else [csv_lines(path)]
     tables = [_table(path, lines) for lines in sheets if lines]
     if not tables:
         raise UserError(f"{path} is empty.")
@@ -95,7 +95,7 @@ def _lines(path: Path, rows: Iterator[list[str]]) -> Lines:
     return lines
 
 
-def _csv(path: Path) -> Lines:
+def csv_lines(path: Path) -> Lines:
     from charset_normalizer import from_bytes
 
     # What Moodle, Canvas and spreadsheets write.

@@ -26,6 +26,7 @@ class Statement:
     is_firm: bool = False  # the words leave no doubt that the number is a value of the measure
     models: tuple[Subject, ...] = (ANY_MODEL,)  # it is about one of these
     rows: str | None = None
+    rows_hinted: frozenset[str] = frozenset()  # named in its clause, though not beside it
     names: tuple[frozenset[str], ...] = ()  # the other words before it, nearest stretch first
     listed: tuple[int, int] | None = None  # its place in an ordered list, and the list's length
     listed_names: tuple[str, ...] = ()  # the other words of its clause, in order
@@ -105,6 +106,17 @@ def rows_in_scope(sentence: Sentence, at: int) -> str | None:
     return None
 
 
+def _names_a_cluster(sentence: Sentence) -> bool:
+    """`the setosa cluster`, `klaster 2`"""
+    for at, token in enumerate(sentence.tokens):
+        is_named = (
+            sentence.at(at - 1).is_strange or sentence.at(at + 1).is_strange or sentence.at(at + 1).number
+        )
+        if token.cues("group") and token.cues("numbered") and is_named and not sentence.at(at - 1).number:
+            return True
+    return False
+
+
 def _is_tied(sentence: Sentence, index: int) -> bool:
     near = (*sentence.tokens[max(index - 2, 0) : index], sentence.at(index + 1))
     return any("metric" in token.meaning for token in near)
@@ -140,6 +152,11 @@ class Binder:
         base = replace(
             base,
             models=(ANY_MODEL,) if is_start else self._resolved(models, run),
+            rows_hinted=frozenset(
+                rows
+                for index in clause
+                if (rows := sentence.at(index).name("rows")) and not _is_tied(sentence, index)
+            ),
             names=self._names(run),
             listed_names=tuple(names_in(sentence.tokens[max(since, clause.start) : run.first])),
             is_change=is_change,
@@ -168,7 +185,10 @@ class Binder:
         sentence, number = self.sentence, run.numbers[0]
         gap = sentence.tokens[at + 1 : run.first] if at is not None else ()
         if statement.measure in RULE_MEASURES:
-            return sentence.says("floor")
+            is_of_item = any(token.is_strange for token in gap) and not rule_in(sentence.tokens)
+            return is_of_item or sentence.says("floor")
+        if statement.measure == "silhouette" and not statement.is_mean and _names_a_cluster(sentence):
+            return True
         if statement.measure == "prediction_interval":  # a width, or a centre
             return len(run.numbers) != 2
         if statement.measure == "prediction":

@@ -92,7 +92,7 @@ class Code:
     def setting_with(self, values: set[float]) -> str | None:
         """The setting that runs through just these values."""
         for setting, given in self.by_setting.items():
-            if setting and any(self.values(each.expression) == values for each in given):
+            if setting and any(self.values(each.expression) == frozenset(values) for each in given):
                 return setting
         return None
 
@@ -102,7 +102,7 @@ class Code:
 
     def is_only(self, setting: str, value: float | str) -> bool:
         """Whether the code gives the setting no other value."""
-        return all(self.values(each.expression) == {value} for each in self.by_setting.get(setting, ()))
+        return all(self.values(each.expression) == frozenset([value]) for each in self.by_setting.get(setting, ()))
 
     def _read(self, text: str, place: Place, block: int) -> None:
         families = frozenset(name for word in self.vocabulary.words(text) if (name := word.name("family")))

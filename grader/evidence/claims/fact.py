@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
+from grader.document.code import without_text
 from grader.document.model import Block, Place
 from grader.evidence.claims.code import Code
 from grader.evidence.claims.models import may_have
@@ -20,7 +21,6 @@ LONGEST_CODE = 20_000  # characters; a longer cell is about too many things
 RULE_MEASURES = ("support", "confidence", "lift")
 
 _PRINTS = re.compile(r"\b(?:print|cat|display)\(")
-_STRING_OR_COMMENT = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class FactReader:
         names = names_in(row + own)
         if measure in RULE_MEASURES:
             names = [">".join(dict.fromkeys(name for name in names if name != "frozenset"))]
-        guess = None if measure else _guess(shown, own)
+        guess = None if measure else _guess(shown, own, self.code.families)
         about = (shown.subject, measure or guess, frozenset(names), shown.label, shown.row, shown.context)
         return Fact(shown.number, shown.place, *about, output, is_small, is_guess=bool(guess))
 
@@ -88,7 +88,7 @@ class FactReader:
 
     def _with_family(self, facts: list[Fact], block: Block) -> list[Fact]:
         """Code that names just one family prints that family's results."""
-        reading = self.vocabulary.read(_STRING_OR_COMMENT.sub("", block.text))
+        reading = self.vocabulary.read(without_text(block.text))
         named = {word.name("family") for word in reading.words} | {fact.subject.family for fact in facts}
         family = reading.subject.family
         if family is None or named - {None} != {family}:
@@ -102,7 +102,7 @@ class FactReader:
 
     def _with_measure(self, facts: list[Fact], block: Block) -> list[Fact]:
         """The last line of code names the one thing that it prints."""
-        code, line = _STRING_OR_COMMENT.sub("", block.text), _last_line(block)
+        code, line = without_text(block.text), _last_line(block)
         is_only = sum(output.kind == "text" for output in block.outputs) == 1
         is_only = is_only and len(_PRINTS.findall(code)) == len(_PRINTS.findall(line))
         if not is_only or any(fact.measure for fact in facts):
@@ -122,7 +122,7 @@ class FactReader:
 
 
 def _last_line(block: Block) -> str:
-    code = _STRING_OR_COMMENT.sub("", block.text[-2000:]).strip()
+    code = without_text(block.text[-2000:]).strip()
     return re.split("[\n;]", code)[-1].strip()[:300]
 
 
@@ -134,13 +134,14 @@ def _quantity(tokens: list[Token]) -> str | None:
     return quantities.pop() if is_plain else None
 
 
-def _guess(shown: Shown, label: list[Token]) -> str | None:
+def _guess(shown: Shown, label: list[Token], families: set[str]) -> str | None:
     """R's `Estimate` is a coefficient, and scikit-learn's `mean_test_score` most often an accuracy."""
     if [token.key for token in label] == ["estimate"]:
         return "slope"
-    is_score = shown.subject.rows == "validation" and 0 <= shown.number.value <= 1
+    is_of_k = set(shown.subject.settings) == {"k"} and "knn" in families and "kmeans" not in families
+    is_score = (shown.subject.rows == "validation" or is_of_k) and 0.5 <= shown.number.value <= 1
     return (
-        "accuracy" if is_score and all(each.meaning and not each.cues("foreign") for each in label) else None
+        "accuracy" if is_score and not any(each.is_unknown or each.cues("foreign", "error") for each in label) else None
     )
 
 

@@ -116,6 +116,8 @@ def _extends(phrase: Phrase, part: Phrase, sentence: Sentence, numbers: set[int]
         is_followed = sentence.says("best", "least", "most", start=part.last, end=part.last + 4)
         if is_followed:  # `for 10 neurons, 250 iterations is best`
             return False
+    if so_far.settings and any(token.cues("is") for token in gap) and is_led_by("of", phrase, sentence):
+        return False  # `the best of the 250-iteration networks has 20 neurons`
     fits = may_have(so_far.family, new) and may_have(new.family, so_far)
     return fits and not so_far.settings.keys() & new.settings.keys() and not (new.family and is_listed)
 

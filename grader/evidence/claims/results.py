@@ -18,8 +18,8 @@ from grader.evidence.statements import Number
 from grader.language import say
 
 RATES = {
-    "r2", "mape", "accuracy", "precision", "recall", "specificity", "f1", "auc", "importance",
-    "variance_share", "support", "confidence", "adjusted_r2", "kappa", "cumulative", "correlation", "silhouette",
+    "r2", "mape", "accuracy", "precision", "recall", "specificity", "f1", "auc", "importance", "support",
+    "confidence", "variance_share", "adjusted_r2", "kappa", "cumulative", "correlation", "silhouette",
 }  # fmt: skip
 # These are of some variable, so the sentence and the output have to name the same one.
 _OF_A_VARIABLE = {
@@ -54,7 +54,8 @@ def judge_result(statement: Statement, facts: Facts, code: Code, stated: list[Nu
         return supported(found.place) if statement.is_firm or is_named or number.digits >= 3 else UNVERIFIED
     if elsewhere := _unlabelled(statement, facts, sure, pool):
         return supported(elsewhere.place) if _is_same_thing(statement, elsewhere) else UNVERIFIED
-    if _may_contradict(statement, code, is_named) and (against := sure or _presumed(statement, usable, code)):
+    against = sure or _presumed(statement, usable, code)
+    if against and _may_contradict(statement, code, is_named) and not _is_of_other_rows(statement, against):
         return _against(statement, _expected(statement, against) or against)
     return _by_slip(statement, usable, pool, facts)
 
@@ -74,6 +75,8 @@ def _unlabelled(statement: Statement, facts: Facts, sure: list[Fact], pool: list
     number = statement.number
     fact = facts.unlabelled(number, scaled=number.percent or statement.measure in RATES)
     if fact is None or (fact.is_guess and fact.measure == statement.measure):
+        return None
+    if all(likeness(model, fact.subject) == "other" for model in statement.models) and sure:
         return None
     if not sure:
         return fact
@@ -238,6 +241,8 @@ def _changes(a: Interval, b: Interval, statement: Statement) -> Iterable[Interva
 
 def _is_same_thing(statement: Statement, fact: Fact) -> bool:
     """Whether an output that does not say what it measures may be taken for the stated value."""
+    if all(likeness(model, fact.subject) == "other" for model in statement.models):
+        return False
     if statement.number.digits >= 5 or (statement.names and fact.names & frozenset().union(*statement.names)):
         return True
     return statement.is_firm and statement.number.digits >= 2 and not is_whole(statement.number)
@@ -260,6 +265,14 @@ def _may_contradict(statement: Statement, code: Code, is_named: bool) -> bool:
         return False
     is_stock = number.value in _LANDMARKS or (number.digits <= 2 and code.mentions(number))
     return has_model or is_named or not is_stock
+
+
+def _is_of_other_rows(statement: Statement, shown: list[Fact]) -> bool:
+    """`During training it reached 100%`, where only test scores are shown."""
+    hinted = statement.rows_hinted
+    return (
+        not statement.rows and bool(hinted) and not hinted & {fact.subject.rows or "test" for fact in shown}
+    )
 
 
 def _against(statement: Statement, facts: list[Fact]) -> Verdict:

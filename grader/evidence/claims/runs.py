@@ -200,6 +200,8 @@ def _is_no_claim(run: Run, sentence: Sentence) -> bool:
     )
     if before.cues("bound") or before.key in ("<", ">", "±", "/") or sentence.at(run.last + 1).key == "/":
         return True
+    if _is_operand(run, sentence):
+        return True
     is_numbering = (
         number.step >= 0.01 and not number.percent and before.cues("part") and before.key != "friedman"
     )
@@ -211,6 +213,12 @@ def _is_no_claim(run: Run, sentence: Sentence) -> bool:
         return not sentence.at(run.last + 1).cues("rows")
     is_level = number.percent and number.step == 1 and number.value in (80, 90, 95, 99)
     return is_level and sentence.says("interval", start=run.first - 2, end=run.last + 3)
+
+
+def _is_operand(run: Run, sentence: Sentence) -> bool:
+    """In `2 x 0.98 + 1` the numbers are steps of a sum."""
+    ends = ((run.first - 1, run.first - 2), (run.last + 1, run.last + 2))
+    return any(sentence.at(sign).key in ("x", "+") and sentence.at(other).number for sign, other in ends)
 
 
 def _is_split(run: Run, sentence: Sentence) -> bool:

@@ -195,6 +195,8 @@ def _real(tokens: list[Token]) -> tuple[Token, ...]:
     """Drop all after an `if` or a `for example`: to the end of its brackets, or else of the sentence."""
     kept: list[Token] = []
     depth, unreal_at = 0, None
+    if any(token.name("metric") in ("confidence", "lift") for token in tokens):
+        return tuple(tokens)  # `if bread then milk` is a rule
     for token in tokens:
         depth += (token.key == "(") - (token.key == ")")
         if unreal_at is not None and depth < unreal_at and unreal_at > 0:

@@ -106,7 +106,7 @@ class SettingJudge:
         if not is_grid and (value in self.code.unnamed or (None in values and value in self.code.literals)):
             return True
         if run.identifier and run.setting != "k":
-            return not run.setting and None in values
+            return not run.setting and (None in values or value == 0)
         stretch = sentence.stretch(run.first)
         if sentence.says("wrong", start=stretch.start, end=stretch.stop):  # `500 trees were not tried`
             return True
@@ -124,7 +124,7 @@ class SettingJudge:
 
     def _against(self, number: Number, given: list[Given], shown: list[float]) -> Verdict:
         known = [(each, values) for each in given if (values := self.code.values(each.expression))]
-        values = sorted(set(shown).union(*(values for _, values in known)))
+        used = sorted(set(shown).union(*(values for _, values in known)))
         place = (known[0][0] if known else given[0]).place
-        reason = say("claims.code_differs", stated=number.text, values=values[:8], place=place.message())
+        reason = say("claims.code_differs", stated=number.text, values=used[:8], place=place.message())
         return contradicted(place, reason, by_code=bool(known))

@@ -73,7 +73,8 @@ def model_named(
     for phrase in phrases:
         if not phrase.is_named or not start <= phrase.first < stop:
             continue
-        if is_led_by("among", phrase, sentence) or _is_attribute(at, phrase, sentence):
+        is_of = sentence.at(at + 1).cues("of") and at < phrase.first <= at + 3
+        if is_of or is_led_by("among", phrase, sentence) or _is_attribute(at, phrase, sentence):
             field = phrase.models[0] if len(phrase.models) == 1 else field
         elif is_led_by("compared", phrase, sentence):
             stop = stop if phrase.first < at else phrase.first
@@ -104,7 +105,9 @@ def _is_attribute(at: int, phrase: Phrase, sentence: Sentence) -> bool:
     """`the best network` does not say that networks are best."""
     gap = sentence.tokens[at + 1 : phrase.first]
     follows = phrase.first > at and all(t.cues("filler") and not t.cues("is", "for", "with") for t in gap)
-    return not phrase.models[0].settings and (follows or phrase.last == at - 1)
+    return not phrase.models[0].settings and (
+        follows or (phrase.last == at - 1 and not sentence.at(at).cues("predicate"))
+    )
 
 
 def _is_denied(sentence: Sentence, at: int) -> bool:

@@ -57,5 +57,5 @@ def typed_cells(
                 yield (
                     index,
                     shown,
-                    Statement(shown.number, subject.metric, True, models, subject.rows, (names,)),
+                    Statement(shown.number, subject.metric, True, models, subject.rows, names=(names,)),
                 )

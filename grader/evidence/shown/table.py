@@ -96,8 +96,7 @@ def table_entries(table: Table, around: Subject, vocabulary: Vocabulary) -> Iter
     numeric = [at for at in numeric if table.header[at] or not 0 < at < last_named]  # the 25 of `Bagging 25`
     naming = [at for at in columns if at not in numeric]
     if len(table.header) > 1 and not table.header[0] and numeric[:1] == [0]:
-        index = [numeric.pop(0)]
-        naming = naming or index
+        numeric, naming = numeric[1:], naming or [0]  # the row index
     names = [" ".join(row.cells[at] for at in naming if row.cells[at]) for row in table.rows]
     column_settings = _settings_among(table.header, names, vocabulary)
     row_settings = _settings_among(names, table.header, vocabulary)

@@ -1,0 +1,279 @@
+"""One submission's evidence beside one rubric: what every check is given."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from grader.checks.matching import AS_PERCENT, ERRORS, RATES, Matcher, names_other_model, telling_digits
+from grader.checks.wording import wanted_name
+from grader.course.datasets import DataSets
+from grader.course.expected import Expected
+from grader.course.rubric import Rubric
+from grader.course.specs import Choose, Data, Grid, Tolerance, Wanted
+from grader.document.model import Document, Place
+from grader.evidence.by_hand import recognise
+from grader.evidence.by_hand.workings import Workings
+from grader.evidence.gather import Evidence
+from grader.evidence.models import Model, Quantity
+from grader.evidence.problem import Problem, course_problem, fitted_problem, simulated_problem
+from grader.evidence.quantities import true_quantities
+from grader.evidence.scaling import holds_label
+from grader.evidence.statements import Claim
+from grader.evidence.tracing import Trace, trace
+from grader.evidence.trouble import Trouble
+from grader.language import Message, say
+from grader.terms import Rows
+
+MOST_BYSTANDERS = 200  # models that the rubric does not ask for, kept to explain other shown values
+MOST_OF_A_FAMILY = 60  # more trees than this are the parts of an ensemble
+RESULTS = ERRORS | RATES | {"silhouette", "variance_share", "wss"}
+COUNTED = RATES - {"auc"} | {
+    "confusion_matrix",
+    "trees",
+    "importance",
+}  # other splits give the same by chance
+REPRODUCING_DIGITS = 6
+
+
+@dataclass
+class Case:
+    evidence: Evidence
+    rubric: Rubric
+    data: DataSets
+    expected: Expected
+    report: Document  # where the prose is
+    claims: Sequence[Claim] = ()
+    trouble: Trouble = field(default_factory=Trouble)
+    handed_in: Evidence | None = None  # the saved outputs, when `evidence` is a re-run
+
+    def __post_init__(self) -> None:
+        self._candidates: dict[Wanted, list[Model]] = {}
+        self._quantities: dict[Model, list[Quantity]] = {}
+
+    @property
+    def observed(self) -> bool:
+        return self.evidence.run is not None
+
+    def blind(self, missed: str = "models") -> Message | None:
+        """Why the absence of something proves nothing here, if it does not."""
+        if not self.observed:
+            return say("checks.not_run")
+        if cell := self.trouble.first_cell:
+            return say("checks.after_trouble", place=self.evidence.code.place(cell).message())
+        if self.trouble.stops or self.evidence.record.missed(missed):
+            return say("checks.not_all_seen")
+        return None
+
+    def select(self, grid: Grid) -> list[Wanted]:
+        """The models that a check is about: its own, or those of the rubric's `fit` checks."""
+        if grid.has_settings:
+            return grid.wanted()
+        fitted = [wanted for wanted in self.rubric.wanted if not grid.model or wanted.family in grid.model]
+        return fitted + [wanted for wanted in grid.wanted() if all(w.family != wanted.family for w in fitted)]
+
+    def candidates(self, wanted: Wanted) -> list[Model]:
+        """Every model with the wanted family and exact settings."""
+        if wanted not in self._candidates:
+            found = [
+                m for m in self._whole_models if m.family == wanted.family and wanted.has_exact(m.settings)
+            ]
+            if not self.observed:
+                found = self._reference_models(wanted)
+            elif self._workings and not any(model.validation is None for model in found):
+                found += self.evidence.complete(recognise(self._workings, wanted.family, wanted.settings))
+            self._candidates[wanted] = found
+        return self._candidates[wanted]
+
+    def models(self, wanted: Wanted) -> list[Model]:
+        """The candidates or, to follow through after a wrong setting, the models fitted in their place."""
+        found = self.candidates(wanted)
+        if any(model.validation is None for model in found) or wanted not in self.rubric.wanted:
+            return found
+        others = [other for other in self.rubric.wanted if other != wanted and other.family == wanted.family]
+        taken = {model for other in others for model in self.candidates(other)}
+        families = ("bagging", "forest") if wanted.family in ("bagging", "forest") else (wanted.family,)
+        spare = [
+            m for m in self._whole_models if m.family in families and m not in taken and not m.validation
+        ]
+        return found + [model for model in spare if self.is_reported(model)]
+
+    def reported(self, wanted: Wanted) -> list[Model]:
+        """The models whose results the student shows; a model tried on the side is not held against them."""
+        fitted = [model for model in self.models(wanted) if model.validation is None]
+        tested = [model for model in fitted if model.on("test")] or fitted
+        return [model for model in tested if self.is_reported(model)] or tested
+
+    @cached_property
+    def graded(self) -> list[list[Model]]:
+        """For each model that the rubric wants, the student's versions of it. One sound version is enough."""
+        if self.rubric.wanted:
+            return [models for wanted in self.rubric.wanted if (models := self.reported(wanted))]
+        fitted = [model for model in self._whole_models if not model.validation and model.family != "rules"]
+        shown = [model for model in fitted[:MOST_BYSTANDERS] if self.is_reported(model)] or fitted
+        shown = [model for model in shown if model.on("test")] or shown
+        return [
+            [model for model in shown if model.family == f] for f in dict.fromkeys(m.family for m in shown)
+        ]
+
+    def is_reported(self, model: Model) -> bool:
+        results = [quantity for quantity in self.quantities(model) if quantity.metric != "trees"]
+        tested = [quantity for quantity in results if quantity.rows == "test"]
+        return any(self.matcher.is_plainly_shown(quantity) for quantity in tested or results)
+
+    def quantities(self, model: Model) -> list[Quantity]:
+        if model not in self._quantities:
+            self._quantities[model] = true_quantities(model)
+        return self._quantities[model]
+
+    @cached_property
+    def all_models(self) -> list[Model]:
+        asked = [
+            wanted
+            for check in self.rubric.checks
+            if isinstance(check.spec, Grid)
+            for wanted in self.select(check.spec)
+        ]
+        found = [model for wanted in asked for model in self.candidates(wanted)]
+        return list(dict.fromkeys(found + self._whole_models[:MOST_BYSTANDERS]))
+
+    @cached_property
+    def explanations(self) -> dict[int, list[Quantity]]:
+        """For the `id` of each shown number, the true values that it could be."""
+        found = defaultdict(list)
+        for quantity in (quantity for model in self.all_models for quantity in self.quantities(model)):
+            for factor in (1, 100) if quantity.metric in AS_PERCENT else (1,):
+                for number in set(quantity.numbers):
+                    for shown in self.matcher.showing(number * factor, quantity.metric, factor):
+                        found[id(shown)].append(quantity)
+        return found
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self.evidence, Tolerance())
+
+    @cached_property
+    def _whole_models(self) -> list[Model]:
+        models = self.evidence.models
+        trees = Counter(model.cell for model in models if model.family == "tree")
+        return [
+            model
+            for model in models
+            if model.family != "tree" or trees[model.cell] <= MOST_OF_A_FAMILY or _stands_alone(model)
+        ]
+
+    def _reference_models(self, wanted: Wanted) -> list[Model]:
+        """With no run, the reference's model stands in, if the printed values show it to be the student's."""
+        values = [v for v in self.expected.values if v.model == wanted.family and _agree(v.settings, wanted)]
+        model = Model(wanted.family, wanted.settings, 0, "unsupervised", "reference")
+        self._quantities[model] = [
+            Quantity(
+                model, v.metric, v.numbers, v.rows, "each" if len(v.numbers) > 1 else v.of, spread=v.spread
+            )
+            for v in values
+        ]
+        return [model] if values else []
+
+    @cached_property
+    def data_spec(self) -> Data:
+        return next(iter(self.rubric.specs(Data)), Data())
+
+    @cached_property
+    def problem(self) -> Problem | None:
+        spec, sources, fitted = self.data_spec, self.evidence.sources, fitted_problem(self.evidence.models)
+        for source in sorted(
+            (s for s in sources.course if s.name in spec.set), key=lambda s: s not in sources.used
+        ):
+            columns = source.table.columns
+            problem = course_problem(source, *_names_in(columns, spec))
+            alike = (table for table in sources.own if len(table) == len(source))
+            if source in sources.used or any(trace(t.values, source, solve=False) for t in alike):
+                return problem
+        simulation = next((self.data.simulations[n] for n in spec.set if n in self.data.simulations), None)
+        if simulation and not (fitted and fitted.response and self.evidence.test_rows):
+            return simulated_problem(sources, simulation) or fitted
+        return fitted
+
+    @cached_property
+    def _workings(self) -> Workings | None:
+        sizes = tuple(size for w in self.rubric.wanted if isinstance(size := w.settings.get("trees"), float))
+        return self.problem and Workings(self.evidence, self.problem, sizes)
+
+    def matcher_for(self, spec: object) -> Matcher:
+        """A fresh matcher with the tolerance of the check that holds `spec`."""
+        return Matcher(self.evidence, next(c.entry.tolerance for c in self.rubric.checks if c.spec is spec))
+
+    def place_of(self, model: Model) -> Place | None:
+        return self.evidence.code.place(model.cell) if model.cell else None
+
+    def doubt(self, wanted: Wanted, rows: Rows | None = None) -> Message | None:
+        """Why a model that was not found may have been fitted all the same, if it may."""
+        if blind := self.blind():
+            return blind
+        of_family = [model for model in self._whole_models if model.family == wanted.family]
+        unnamed = not of_family and any(model.family == "other" for model in self._whole_models)
+        unread = any(
+            not wanted.settings.keys() <= model.settings.keys() for model in of_family if model.predictions
+        )
+        stand_in = Model(wanted.family, wanted.settings, 0, "unsupervised")
+        unexplained = any(
+            shown.subject.metric in RESULTS
+            and not (shown.is_setting or names_other_model(shown, stand_in) or id(shown) in self.explanations)
+            and (shown.subject.family or shown.subject.settings or not of_family or rows)
+            for shown in self.evidence.shown
+        )
+        by_hand = not of_family and self.evidence.mentions(wanted.family) and self.evidence.defines_functions
+        return (
+            say("checks.not_identified", model=wanted_name(wanted))
+            if unnamed or unread or unexplained or by_hand
+            else None
+        )
+
+    def chose_on_test(self, wanted: Wanted) -> bool:
+        """Several settings of this model were scored on the test rows, and none was validated."""
+        rivals = [
+            w for choice in self.rubric.specs(Choose) if wanted in choice.wanted() for w in choice.wanted()
+        ]
+        models = [self.candidates(rival) for rival in rivals]
+        tested = sum(any(model.on("test") for model in versions) for versions in models)
+        return tested > 1 and not any(model.validation for versions in models for model in versions)
+
+    def test_rows(self, model: Model) -> Trace | None:
+        """The test rows of the data that a model was fitted on."""
+        tests = (p.trace for versions in self.graded for other in versions for p in other.on("test"))
+        return next(
+            (rows for rows in tests if rows and model.trace and rows.source is model.trace.source), None
+        )
+
+    def label_among_features(self, model: Model) -> bool:
+        label = model.y.vector if model.y else None
+        rows, name = model.trace, self.data_spec.response
+        if model.task == "unsupervised" and rows and name in rows.source.table.columns:
+            label = rows.source.values[rows.rows, rows.source.table.columns.index(name)]
+        return label is not None and model.x is not None and holds_label(model.x, label)
+
+    def reproduces(self, models: Sequence[Model]) -> bool:
+        """The printed values are the reference's, in too many digits for chance or for another method."""
+        quantities = (q for model in models for q in self.quantities(model) if q.metric not in COUNTED)
+        found = filter(None, (self.matcher.find([quantity]) for quantity in quantities))
+        return sum(telling_digits(shown) for _, match in found for shown in match) >= REPRODUCING_DIGITS
+
+    @cached_property
+    def reproduces_reference(self) -> bool:
+        return bool(self.rubric.wanted) and all(
+            self.reproduces(self.candidates(w)) for w in self.rubric.wanted
+        )
+
+
+def _names_in(columns: Sequence[str], spec: Data) -> tuple[str | None, list[str]]:
+    return spec.response if spec.response in columns else None, [n for n in spec.features if n in columns]
+
+
+def _stands_alone(tree: Model) -> bool:
+    """Not fitted to a bootstrap sample or to residuals."""
+    whole = tree.trace and tree.trace.mask.sum() == len(tree.trace.rows)
+    return bool(whole and tree.response and (not tree.response.scaling or tree.response.scaling.raw))
+
+
+def _agree(settings: dict[str, float | str], wanted: Wanted) -> bool:
+    return wanted.has_exact({**wanted.settings, **settings})

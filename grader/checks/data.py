@@ -1,0 +1,204 @@
+"""The `data` and `split` checks."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from grader.checks.case import Case
+from grader.checks.model import Outcome
+from grader.checks.rules import check_baskets
+from grader.checks.wording import best_of, fault, joined, met, unsure, worst_of
+from grader.course.specs import Data, Rules, Split
+from grader.evidence.models import Model, Prediction
+from grader.evidence.problem import Simulation
+from grader.evidence.tables import Table
+from grader.evidence.tracing import Trace
+from grader.language import Message, say
+
+SIGMAS = 5  # an honest simulation strays this far less than once in a million
+
+
+def for_each_model(label: Message, case: Case, judge: Callable[[Model], Outcome]) -> Outcome:
+    """One verdict on all the reported models. With no run, only the reference's own results vouch for them."""
+    if not case.observed:
+        return met(label) if case.reproduces_reference else unsure(label, say("checks.not_run"))
+    if not case.graded:
+        return unsure(label, case.blind() or say("checks.no_model"))
+    return worst_of(best_of(map(judge, versions)) for versions in case.graded)
+
+
+def check_data(spec: Data, case: Case) -> Outcome:
+    label = say("checks.data_label", name=list(spec.set))
+    if case.rubric.specs(Rules) and not case.rubric.wanted:
+        return check_baskets(label, case)
+
+    def judge(model: Model) -> Outcome:
+        return best_of(_uses(name, model, spec, label, case) for name in spec.set)
+
+    return for_each_model(label, case, judge)
+
+
+def _uses(name: str, model: Model, spec: Data, label: Message, case: Case) -> Outcome:
+    place, rows = case.place_of(model), model.trace
+    if name == "any" and not spec.rows:
+        return met(label, place=place)
+    if rows is None:
+        return unsure(label, say("checks.rows_unknown"), place)
+    if table := case.data.table(name):
+        why, sure = _differs_from_table(name, table, model, rows, spec, case)
+    else:
+        why, sure = _differs_from_simulation(case.data.simulations.get(name), model, rows, spec)
+    if why is None:
+        return met(label, place=place)
+    return fault(label, "wrong_data", why, place) if sure else unsure(label, why, place)
+
+
+def _differs_from_table(
+    name: str, table: Table, model: Model, rows: Trace, spec: Data, case: Case
+) -> tuple[Message | None, bool]:
+    if rows.source.name != name:
+        # Features that were made from the right data, by PCA or a logarithm, cannot be traced to it.
+        loaded = case.problem and case.problem.source.name == name
+        return say("checks.other_data", name=name), bool(rows.source.name) or not (
+            loaded or len(rows.source) == len(table)
+        )
+    used = [table.columns[column] for column in rows.columns if table.columns[column] != spec.response]
+    if spec.features and set(used) != set(spec.features):
+        return say("checks.other_features", found=used, wanted=list(spec.features)), True
+    extra = [
+        j
+        for j, origin in enumerate(rows.origins)
+        if origin is None and model.x and np.ptp(model.x.values[:, j])
+    ]
+    if spec.features and extra and not case.label_among_features(model):
+        return say("checks.extra_features", wanted=list(spec.features)), True
+    if model.task == "unsupervised":
+        too_few = rows.mask.sum() < rows.source.distinct_rows
+        return say("checks.other_size", found=len(rows.rows), wanted=len(table)) if too_few else None, True
+    if spec.response and (model.response is None or model.response.column is None):
+        return say("checks.response_unknown", wanted=spec.response), False
+    if spec.response and model.response and table.columns[model.response.column or 0] != spec.response:
+        return say("checks.other_response", wanted=spec.response), True
+    return None, True
+
+
+def _differs_from_simulation(
+    simulation: Simulation | None, model: Model, rows: Trace, spec: Data
+) -> tuple[Message | None, bool]:
+    source = rows.source
+    used = np.any([rows.mask, *(p.trace.mask for p in model.predictions if p.trace)], axis=0)
+    if spec.rows and spec.rows not in (len(source), used.sum()):
+        sure = len(source) > len(rows.rows) or not model.predictions  # else the whole table was never seen
+        return say("checks.other_size", found=len(source), wanted=spec.rows), sure
+    if simulation is None:
+        return None, True
+    columns = simulation.columns_in(source)
+    if len(columns) != simulation.features:
+        was_scaled = np.allclose(source.values[rows.rows][:, rows.columns].mean(axis=0), 0, atol=1e-6)
+        wanted = {"count": simulation.features, "low": simulation.low, "high": simulation.high}
+        return say("checks.other_predictors", **wanted), not was_scaled
+    if model.response is None or model.task != "regression":
+        return say("checks.response_unknown", wanted="y"), False
+    x, slack = source.values[:, columns], SIGMAS / math.sqrt(len(source))
+    span = simulation.high - simulation.low
+    if abs(x.var() / (span**2 / 12) - 1) > slack:
+        return say(
+            "checks.other_predictors", count=simulation.features, low=simulation.low, high=simulation.high
+        ), True
+    signal = simulation.signal(x)
+    noise = model.response.values - signal
+    expected = noise.std() if spec.noise is None else spec.noise
+    # A mistyped term leaves its shape in the noise, even where it hardly changes the noise's size.
+    terms = np.column_stack([signal, x, (x - x.mean(axis=0)) ** 2])
+    pattern = np.abs(np.corrcoef(noise, terms, rowvar=False)[0, 1:]).max() if noise.std() > 1e-6 else 0
+    if abs(noise.mean()) > slack * max(expected, noise.std()) + 1e-6 or pattern > 1.1 * slack:
+        return say("checks.other_formula"), abs(model.response.values.mean()) > 1e-6
+    if abs(noise.std() - expected) > slack / math.sqrt(2) * expected + 1e-6:
+        return say("checks.other_noise", found=round(float(noise.std()), 2), wanted=expected), True
+    return None, True
+
+
+def check_split(spec: Split, case: Case) -> Outcome:
+    size = say("checks.split_label")
+    if spec.train:
+        size = say(
+            "checks.split_rows" if spec.train >= 1 else "checks.split_share", train=_as_written(spec.train)
+        )
+    apart = say("checks.apart_label")
+
+    def unsplit(model: Model) -> bool:
+        return model.task == "unsupervised"
+
+    def sized(model: Model) -> Outcome:
+        return met(size) if unsplit(model) else _has_sizes(model, spec, size, case)
+
+    def separate(model: Model) -> Outcome:
+        return met(apart) if unsplit(model) else _is_apart(model, apart, case)
+
+    return joined([for_each_model(size, case, sized), for_each_model(apart, case, separate)])
+
+
+def _as_written(train: float) -> float:
+    return train if train >= 1 else round(100 * train, 6)
+
+
+def _test_rows(model: Model, case: Case) -> Trace | None:
+    """The rows behind the shown test scores."""
+    shown = [
+        q.prediction for q in case.quantities(model) if q.rows == "test" and case.matcher.is_plainly_shown(q)
+    ]
+    tests: list[Prediction] = [*filter(None, shown), *model.on("test")]
+    return next((prediction.trace for prediction in tests if prediction.trace), None)
+
+
+def _never_split(model: Model, case: Case) -> bool:
+    """It was fitted on every row, and predicted nothing else."""
+    whole = model.trace is not None and bool(model.trace.mask.all())
+    validated = not case.rubric.wanted and any(other.validation for other in case.all_models)
+    return whole and not (model.on("test") or model.perturbed or validated or case.blind())
+
+
+def _has_sizes(model: Model, spec: Split, label: Message, case: Case) -> Outcome:
+    place, train, test = case.place_of(model), model.trace, _test_rows(model, case)
+    if _never_split(model, case):
+        return fault(label, "wrong_split", say("checks.no_split"), place)
+    if spec.train is None and model.on("test"):
+        return met(label, place=place)
+    if not (train and test and spec.train):
+        return unsure(label, case.blind() or say("checks.rows_unknown"), place)
+    trained, tested = int(train.mask.sum()), len(test.rows)
+    total = len(train.source)
+    share = spec.train if spec.train < 1 else spec.train / total
+    validated = any(m.validation and m.validation.folds == 1 for m in case.all_models)
+    left = total - tested
+    enough = trained >= left - 2 or validated or model.known_by == "hand" or test.share_in(train) > 0
+    exactly = abs(left - share * total) < (1e-6 if spec.train >= 1 else 2)
+    if not (exactly and enough) and abs(trained - share * (trained + tested)) >= 1:
+        why = say(
+            "checks.other_split",
+            train=trained,
+            test=tested,
+            wanted=round(share * total),
+            rest=total - round(share * total),
+        )
+        return fault(label, "wrong_split", why, place)
+    if spec.stratified and model.response is not None:
+        classes, sizes = np.unique(model.response.values, return_counts=True)
+        counts = np.array([(model.response.values[test.rows] == name).sum() for name in classes])
+        if (np.abs(counts - (1 - share) * sizes) >= 1 - 1e-6).any():
+            return fault(label, "wrong_split", say("checks.not_stratified", counts=counts.tolist()), place)
+    return met(label, f"{trained} / {tested}", place)
+
+
+def _is_apart(model: Model, label: Message, case: Case) -> Outcome:
+    place, train, test = case.place_of(model), model.trace, _test_rows(model, case)
+    if train and test and len(test.sure):
+        if shared := int(train.mask[test.sure].sum()):
+            return fault(
+                label, "train_test_overlap", say("checks.overlap", shared=shared, test=len(test.rows)), place
+            )
+        return met(label, place=place)
+    if _never_split(model, case):
+        return fault(label, "train_test_overlap", say("checks.no_split"), place)
+    return unsure(label, case.blind() or say("checks.rows_unknown"), place)

@@ -1,0 +1,255 @@
+"""Decides what to say when a wanted value is not shown: typed in, wrong and why, missing, or unclear."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from grader.checks.case import Case
+from grader.checks.matching import (
+    TELLING_DIGITS,
+    Match,
+    Matcher,
+    binding,
+    can_follow,
+    conflict,
+    telling_digits,
+)
+from grader.checks.wording import model_name, value_name
+from grader.evidence.events import MetricEvent
+from grader.evidence.mistakes import mistaken_quantities
+from grader.evidence.models import Model, Quantity
+from grader.evidence.statements import Shown
+from grader.language import Message, say
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`kind` is the finding, or None when a person must decide."""
+
+    kind: str | None
+    why: Message
+    shown: Match = ()
+    cause: str = ""
+
+
+@dataclass
+class Diagnosis:
+    case: Case
+    matcher: Matcher
+    wanted: Quantity  # stands for the slot to fill: its model, metric and rows
+    truths: Sequence[Quantity]
+    models: Sequence[Model]
+    slips: Sequence[Quantity] = ()
+
+    def verdict(self) -> Verdict:
+        suspects = self._suspects()
+        return (
+            next(filter(None, (typed_in(self.case, (shown,)) for shown in suspects)), None)
+            or self.cause_of(suspects)
+            or self._under_another_name()
+            or self._unexplained(suspects)
+            or self._absent()
+        )
+
+    def cause_of(self, suspects: list[Shown]) -> Verdict | None:
+        return self._known_slip(suspects) or self._misplaced(suspects)
+
+    def _suspects(self) -> list[Shown]:
+        """Numbers that are labelled as the wanted value, and are not rightly some other value."""
+        labelled = [
+            shown
+            for shown in self.case.evidence.shown
+            if shown.subject.metric == self.wanted.metric
+            and not (shown.is_setting or id(shown) in self.matcher.used)
+            and any(
+                can_follow(shown, m) and not conflict(shown, replace(self.wanted, model=m))
+                for m in self.models
+            )
+        ]
+        unexplained = [shown for shown in labelled if not self._is_rightly_shown(shown)]
+        return sorted(unexplained, key=lambda shown: -binding(shown, self.wanted))
+
+    def _is_rightly_shown(self, shown: Shown) -> bool:
+        return any(
+            not conflict(shown, quantity) and self._counts(quantity) for quantity in explain(self.case, shown)
+        )
+
+    def _counts(self, other: Quantity) -> bool:
+        """A rate of the other class is right by itself, but not beside this class's rates."""
+        same = (
+            other.model in self.models
+            and other.metric == self.wanted.metric
+            and other.rows == self.wanted.rows
+        )
+        return not (
+            same and self.wanted.of.startswith("class ") and other.of not in (self.wanted.of, "average")
+        )
+
+    def _known_slip(self, suspects: list[Shown]) -> Verdict | None:
+        slips = [*self.slips, *(slip for model in self.models for slip in mistaken_quantities(model))]
+        length = max((len(truth.numbers) for truth in self.truths), default=1)
+        for slip in slips:
+            if (slip.metric, slip.rows, len(slip.numbers)) != (self.wanted.metric, self.wanted.rows, length):
+                continue
+            for match in self.matcher.matches(slip):
+                accused = any(shown is suspect for shown in match for suspect in suspects)
+                bare = not match[0].subject.metric and sum(map(telling_digits, match)) > TELLING_DIGITS
+                named = length > 1 or self.matcher.is_named_in_code(slip.metric, match[0])
+                if accused or (bare and named and not explain(self.case, match[0])):
+                    return self._wrong(match, say(f"mistakes.{slip.mistake}"), slip.mistake)
+        return None
+
+    def _misplaced(self, suspects: list[Shown]) -> Verdict | None:
+        """A true value of other rows, another metric or another model."""
+        for shown in suspects:
+            others = sorted(
+                explain(self.case, shown, any_metric=True), key=lambda q: q.model not in self.models
+            )
+            for other in (other for other in others if telling_digits(shown) > 1 and self._is_sure):
+                own, same_metric = other.model in self.models, other.metric == self.wanted.metric
+                if own and same_metric and self.wanted.rows == "test" and other.rows in ("train", "mixed"):
+                    verdict = self._wrong((shown,), say(f"mistakes.on_{other.rows}"), "training_rows")
+                    return replace(verdict, kind="train_test_overlap")
+                if not self.truths and not (own and same_metric):
+                    continue
+                if own and same_metric and other.rows == self.wanted.rows:
+                    return self._wrong((shown,), say("mistakes.other_class"), "other_class")
+                if own:
+                    name = value_name(other.metric, other.rows)
+                    return self._wrong((shown,), say("mistakes.other_value", other=name), other.metric)
+                if same_metric and other.rows == self.wanted.rows:
+                    name = model_name(other.model.family, other.model.settings)
+                    return self._wrong((shown,), say("mistakes.other_model", other=name))
+        return None
+
+    def _under_another_name(self) -> Verdict | None:
+        for truth in self.truths:
+            for match in self.matcher.matches(truth, any_label=True):
+                shown = match[0]
+                explained = any(not conflict(shown, other) for other in explain(self.case, shown))
+                if (
+                    conflict(shown, truth)
+                    and sum(map(telling_digits, match)) > TELLING_DIGITS
+                    and not explained
+                ):
+                    return Verdict(None, say("checks.other_label", **self._values(match)), match)
+        return None
+
+    def _unexplained(self, suspects: list[Shown]) -> Verdict | None:
+        if not suspects:
+            return None
+        match = (suspects[0],)
+        if self._is_sure and self._predictions_are_confirmed() and len(self.truths[0].numbers) == 1:
+            return self._wrong(match, say("mistakes.unknown", right=list(self.truths[0].numbers)))
+        spread = self.truths[0].spread if self.truths else None
+        if (
+            spread
+            and not spread[0] <= suspects[0].number.value <= spread[1]
+            and not suspects[0].number.percent
+        ):
+            return Verdict(
+                None, say("checks.outside_range", **self._values(match), range=list(spread)), match
+            )
+        return Verdict(None, say("checks.cannot_confirm", **self._values(match)), match)
+
+    def _absent(self) -> Verdict:
+        name, model = self._names["name"], self._names["model"]
+        reproduced = any(m.known_by == "reference" and self.case.is_reported(m) for m in self.models)
+        if (reason := self.case.blind()) and not (reproduced and self.case.evidence.document.code):
+            return Verdict(None, reason)
+        followed = all(m.trace and not (m.task != "unsupervised" and not m.response) for m in self.models)
+        lost_sight = not self.truths and not (
+            self._is_sure and followed and not any(m.perturbed for m in self.models)
+        )
+        if lost_sight or self._might_be_shown():
+            return Verdict(None, say("checks.not_found", name=name, model=model))
+        return Verdict("missing_metric", say("checks.missing_metric", name=name, model=model))
+
+    def _might_be_shown(self) -> bool:
+        """A short unlabelled match, or an unexplained number where the code names the metric."""
+        for truth in (truth for truth in self.truths if truth.metric not in ("trees", "clusters")):
+            for match in self.matcher.matches(truth):
+                if (
+                    match[0].number.step < 1
+                    and not match[0].subject.metric
+                    and len(explain(self.case, match[0])) < 3
+                ):
+                    return True
+        return any(
+            not (shown.subject.metric or shown.is_setting or shown.number.step >= 1)
+            and self.matcher.is_named_in_code(self.wanted.metric, shown)
+            and any(can_follow(shown, model) for model in self.models)
+            and id(shown) not in self.matcher.used
+            and not explain(self.case, shown)
+            for shown in self.case.evidence.shown
+        )
+
+    @property
+    def _is_sure(self) -> bool:
+        """The true values come from predictions that were seen, not guessed."""
+        certain = all(truth.prediction is None or truth.prediction.certain for truth in self.truths)
+        return certain and all(model.known_by != "reference" for model in self.models)
+
+    def _predictions_are_confirmed(self) -> bool:
+        """The student scored these very predictions: another of their values is right, or a library got them."""
+        if not self.truths or self.wanted.rows == "validation":
+            return False
+        record, outputs = (
+            self.case.evidence.record,
+            [t.prediction.output for t in self.truths if t.prediction],
+        )
+        scored = any(
+            record.table(call.predicted) in outputs for call in record.of(MetricEvent) if call.predicted
+        )
+        siblings = (
+            q for model in self.models for q in self.case.quantities(model) if q.rows == self.wanted.rows
+        )
+        return scored or any(q.metric != "trees" and self.case.matcher.is_plainly_shown(q) for q in siblings)
+
+    @property
+    def _names(self) -> dict[str, Message]:
+        model = model_name(self.wanted.model.family, self.wanted.model.settings)
+        return {"name": value_name(self.wanted.metric, self.wanted.rows), "model": model}
+
+    def _values(self, match: Match) -> dict[str, object]:
+        return {**self._names, "place": match[0].place.message(), "shown": written(match)}
+
+    def _wrong(self, match: Match, cause: Message, slip: str = "") -> Verdict:
+        why = say("checks.wrong_metric", **self._values(match), cause=cause)
+        return Verdict("wrong_metric", why, match, slip and f"{self.wanted.metric}:{slip}")
+
+
+def written(match: Match) -> str:
+    return "; ".join(shown.number.text for shown in match[:4]) + ("; …" if len(match) > 4 else "")
+
+
+def explain(case: Case, shown: Shown, *, any_metric: bool = False) -> list[Quantity]:
+    """The true values, of any of the student's models, that a shown number could be."""
+    label = None if any_metric else shown.subject.metric
+    return [
+        q for q in case.explanations.get(id(shown), ()) if label in (None, q.metric) or not conflict(shown, q)
+    ]
+
+
+def typed_in(case: Case, match: Match, truth: Quantity | None = None) -> Verdict | None:
+    """The number stands in the code as a literal. A right value is excused if the code also computes it."""
+    code, shown = case.evidence.code, max(match, key=telling_digits)
+    if (
+        shown.number.digits < (TELLING_DIGITS if truth else 2)
+        or shown.place.cell is None
+        or shown.number.step >= 1
+    ):
+        return None
+    if truth and any(abs(shown.number.value - n * f) < 1e-9 for n in truth.numbers for f in (1, 100)):
+        return None  # a short value such as 0.975 can be in the code for another reason
+    literals = [
+        (cell, line)
+        for cell in code.cells
+        if cell <= shown.place.cell
+        for line in code.typed(shown.number, cell)
+        if cell == shown.place.cell or case.evidence.vocabulary.read(line).names("metric")
+    ]
+    displays = len(list(case.matcher.matches(truth, any_label=True))) if truth else 0
+    if not literals or displays > len(literals) or (truth and case.evidence.computed(truth.numbers[0])):
+        return None
+    place = code.place(literals[0][0]).message()
+    return Verdict("hardcoded_result", say("checks.hardcoded", shown=shown.number.text, place=place), match)

@@ -1,0 +1,214 @@
+"""Looks for a value among the numbers that a student shows.
+
+A long number needs no name. A short one matches by chance, so it needs a label, in the output or in
+the code that printed it. A label that names something else rules a number out.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import permutations
+
+import numpy as np
+
+from grader.course.specs import Tolerance, same_setting
+from grader.evidence.gather import Evidence
+from grader.evidence.models import Model, Quantity
+from grader.evidence.numbers import agrees
+from grader.evidence.statements import Shown
+from grader.terms import Metric
+
+Match = tuple[Shown, ...]
+
+ERRORS = {"mse", "rmse", "mae", "mape", "r2"}
+RATES = {"accuracy", "precision", "recall", "specificity", "f1", "auc"}
+AS_PERCENT = RATES | {"mape", "r2", "variance_share", "silhouette", "support", "confidence"}
+COUNTS = {"trees", "cluster_sizes", "clusters", "noise_points", "confusion_matrix"}
+ALIKE_FAMILIES = ({"bagging", "forest"}, {"linear", "logistic"})
+TELLING_DIGITS = 3
+TELLING_GROUP_DIGITS = 6
+
+
+@dataclass
+class Matcher:
+    evidence: Evidence
+    tolerance: Tolerance
+    used: set[int] = field(default_factory=set)  # one shown number serves one value
+
+    def find(self, quantities: Iterable[Quantity]) -> tuple[Quantity, Match] | None:
+        """The best-labelled, then the earliest, place where one of the quantities is surely shown."""
+        found = [(q, match) for q in quantities for match in self.matches(q) if self.is_telling(q, match)]
+        return max(
+            found, key=lambda pair: (binding(pair[1][0], pair[0]), -abs(pair[1][0].line)), default=None
+        )
+
+    def take(self, match: Match) -> None:
+        self.used.update(map(id, match))
+
+    def is_plainly_shown(self, quantity: Quantity) -> bool:
+        return any(self.is_telling(quantity, match) for match in self.matches(quantity))
+
+    def matches(self, quantity: Quantity, *, any_label: bool = False) -> Iterator[Match]:
+        def is_open(shown: Shown) -> bool:
+            return id(shown) not in self.used and can_follow(shown, quantity.model) and (
+                any_label or not conflict(shown, quantity)
+            )  # fmt: skip
+
+        if quantity.metric == "confusion_matrix":
+            yield from (match for match in self._matrices(quantity) if is_open(match[0]))
+            return
+        for factor in (1, 100) if quantity.metric in AS_PERCENT else (1,):
+            places = []
+            for number in quantity.numbers:
+                places.append(
+                    [s for s in self.showing(number * factor, quantity.metric, factor) if is_open(s)]
+                )
+                if not places[-1]:
+                    break
+            if len(places) == len(quantity.numbers):
+                yield from (
+                    ((shown,) for shown in places[0]) if len(places) == 1 else _together(places, quantity)
+                )
+
+    def showing(self, value: float, metric: Metric, factor: float = 1) -> Iterator[Shown]:
+        """The shown numbers that can be read as `value`."""
+        values, steps = self.evidence.shown_values
+        slack = max(self.tolerance.absolute * factor, self.tolerance.relative * abs(value))
+        for index in np.flatnonzero(np.abs(values - value) <= np.maximum(steps, slack)):
+            shown = self.evidence.shown[index]
+            number = shown.number
+            if metric in COUNTS:
+                fits = abs(number.value - value) <= self.tolerance.absolute and not number.percent
+            elif shown.is_setting or (number.percent and factor == 1 and metric in AS_PERCENT):
+                fits = False
+            elif number.digits < 2:  # too coarse to tell anything, unless it is the value itself
+                fits = abs(number.value - value) <= (1e-9 if number.step >= 0.1 else number.step / 2)
+            else:
+                near = shown.subject.metric == metric and abs(number.value - value) <= slack
+                fits = near or agrees(number, value)
+            if fits:
+                yield shown
+
+    def is_telling(self, quantity: Quantity, match: Match) -> bool:
+        if (
+            any(shown.subject.metric == quantity.metric for shown in match)
+            or quantity.metric == "confusion_matrix"
+        ):
+            return True
+        if quantity.metric == "specificity" and all(shown.subject.metric == "recall" for shown in match):
+            return True
+        if quantity.metric in COUNTS and len(match) == 1:
+            return self._is_named_count(quantity, match[0])
+        digits = sum(map(telling_digits, match))
+        if digits >= (TELLING_DIGITS if len(match) == 1 else TELLING_GROUP_DIGITS):
+            return True
+        return self.is_named_in_code(quantity.metric, match[0]) and not match[0].subject.metric
+
+    def _is_named_count(self, quantity: Quantity, shown: Shown) -> bool:
+        if quantity.metric == "trees":
+            return shown.number.value >= 20
+        return not shown.is_setting and self.is_named_in_code(quantity.metric, shown)
+
+    def is_named_in_code(self, metric: Metric, shown: Shown) -> bool:
+        return metric in self.evidence.names_in(shown.place.cell)
+
+    @cached_property
+    def _outputs(self) -> list[list[Shown]]:
+        by_output = defaultdict(list)
+        for shown in self.evidence.shown:
+            by_output[shown.output].append(shown)
+        return list(by_output.values())
+
+    def _matrices(self, quantity: Quantity) -> Iterator[Match]:
+        """Its rows in order, with room for margins between; classes in any order, on either axis."""
+        size = round(len(quantity.numbers) ** 0.5)
+        matrix = np.reshape(quantity.numbers, (size, size))
+        orders = list(permutations(range(size))) if size <= 3 else [tuple(range(size))]
+        forms = {
+            tuple(map(tuple, table[np.ix_(order, order)].tolist()))
+            for order in orders
+            for table in (matrix, matrix.T)
+        }
+        for output in self._outputs:
+            values = [shown.number.value for shown in output]
+            if not set(quantity.numbers) <= set(values):
+                continue
+            for form in sorted(forms):
+                for start in (index for index, value in enumerate(values) if value == form[0][0]):
+                    if places := _rows_from(start, values, form):
+                        yield tuple(output[index] for index in places)
+
+
+def _rows_from(start: int, values: Sequence[float], rows: Sequence[tuple[float, ...]]) -> list[int]:
+    places: list[int] = []
+    for row in rows:
+        starts = range(start, start + (6 if places else 1))
+        found = next((at for at in starts if tuple(values[at : at + len(row)]) == row), None)
+        if found is None:
+            return []
+        places += range(found, start := found + len(row))
+    return places
+
+
+def _together(places: list[list[Shown]], quantity: Quantity) -> Iterator[Match]:
+    """Ways to take a different shown number for each value, all from one cell."""
+
+    def home(shown: Shown) -> int:
+        return shown.place.cell or -shown.output
+
+    for cell in dict.fromkeys(map(home, places[0])):
+        match: list[Shown] = []
+        for options in places:
+            free = [s for s in options if home(s) == cell and not any(s is other for other in match)]
+            if free:
+                match.append(
+                    max(free, key=lambda s: (binding(s, quantity), not s.is_setting, -s.number.step))
+                )
+        if len(match) == len(places):
+            yield tuple(match)
+
+
+def telling_digits(shown: Shown) -> int:
+    """`1.000` and `0.50` say no more than 1 and 0.5; nor does a whole percentage."""
+    digits = f"{abs(shown.number.value):.10g}".replace(".", "").strip("0")
+    plain = shown.number.step >= 1
+    return min(shown.number.digits, len(digits) + (len(digits) > 1 or plain and shown.number.value < 100))
+
+
+def can_follow(shown: Shown, model: Model) -> bool:
+    return shown.place.cell is None or shown.place.cell >= model.cell
+
+
+def conflict(shown: Shown, quantity: Quantity) -> str | None:
+    """What the number's label names differently: the `metric`, the `rows` or the `model`."""
+    label, wanted = shown.subject.metric, quantity.metric
+    same_kind = {label, wanted} <= ERRORS or {label, wanted} <= RATES
+    # A report with a row for each class shows specificity as the other class's recall.
+    per_class = (label, wanted) == ("recall", "specificity") and bool(shown.row) and not shown.subject.family
+    if same_kind and label != wanted and not per_class:
+        return "metric"
+    said = shown.subject.rows
+    if said and quantity.rows and said != quantity.rows and {said, quantity.rows} != {"validation", "test"}:
+        return "rows"
+    return "model" if names_other_model(shown, quantity.model) else None
+
+
+def names_other_model(shown: Shown, model: Model) -> bool:
+    family, settings = shown.subject.family, shown.subject.settings
+    # An ensemble's lines often speak of its trees.
+    of_trees = family == "tree" and model.family in ("bagging", "forest", "boosting")
+    if family and family != model.family and {family, model.family} not in ALIKE_FAMILIES and not of_trees:
+        return True
+    compared = settings.keys() & model.settings.keys() - {"depth", "leaves"}
+    if model.family == "boosting":
+        compared -= {"trees", "iterations"}  # the cap and the chosen number go by the same names
+    return any(not same_setting(settings[name], model.settings[name]) for name in compared)
+
+
+def binding(shown: Shown, quantity: Quantity) -> int:
+    """How many things a label says in agreement with the quantity."""
+    subject, model = shown.subject, quantity.model
+    agreeing = [same_setting(value, model.settings.get(name)) for name, value in subject.settings.items()]
+    named = [subject.rows is not None and subject.rows == quantity.rows, subject.family == model.family]
+    return 2 * (subject.metric == quantity.metric) + sum(named) + sum(agreeing)

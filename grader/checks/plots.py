@@ -1,0 +1,215 @@
+"""The `plot` check: a figure is recognised by the values behind it, never by its title."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from grader import metrics
+from grader.checks.case import Case
+from grader.checks.importance import check_importance
+from grader.checks.model import Outcome
+from grader.checks.wording import fault, met, unsure
+from grader.course.specs import PlotKind
+from grader.evidence.events import PlotEvent
+from grader.evidence.quantities import numeric_pairs, working_features
+from grader.evidence.tables import Floats
+from grader.language import say
+
+
+@dataclass(frozen=True)
+class _Panel:
+    event: PlotEvent
+    case: Case
+
+    def series(self, *kinds: str) -> Iterator[tuple[Floats, Floats]]:
+        table = self.case.evidence.record.table
+        for layer in self.event.layers:
+            x, y = table(layer.x), table(layer.y)
+            if layer.kind in kinds and y:
+                yield x.vector if x and len(x) == len(y) else np.arange(len(y), dtype=float), y.vector
+
+    def has(self, kind: str) -> bool:
+        return any(layer.kind == kind for layer in self.event.layers)
+
+    def axes(self) -> list[Floats]:
+        """All that stands on each axis, whatever the layer."""
+        series = list(self.series("points", "line", "bars"))
+        return [np.concatenate(axis) for axis in zip(*series, strict=True)]
+
+    def predictions(self) -> Iterator[tuple[Floats, Floats]]:
+        for model in (model for model in self.case.all_models if model.task == "regression"):
+            for prediction in (p for p in model.predictions if p.kind == "value"):
+                yield from numeric_pairs(model, prediction)
+
+
+# A recogniser says True when the panel is that figure, None when it might be, and False when it is not.
+Recogniser = Callable[[_Panel], bool | None]
+
+
+def check_plot(kinds: tuple[PlotKind, ...], case: Case) -> Outcome:
+    """Any one of the kinds will do."""
+    names = [say(f"terms.plot_{kind}") for kind in kinds]
+    label = names[0] if len(names) == 1 else say("terms.any_of", names=names)
+    panels = [_Panel(event, case) for event in case.evidence.record.of(PlotEvent)]
+    verdicts = [(RECOGNISERS[kind](panel), panel.event.cell) for panel in panels for kind in kinds]
+    for verdict, cell in verdicts:
+        if verdict:
+            return met(label, place=case.evidence.code.place(cell))
+    pictured = [b.place for b in case.evidence.document.blocks if any(o.kind == "image" for o in b.outputs)]
+    if pictured and "any" in kinds:
+        return met(label, place=pictured[0])
+    read = {
+        panel.event.cell for panel in panels if any(layer.kind != "other" for layer in panel.event.layers)
+    }
+    unread = [
+        place for place in pictured if place.cell not in read and place.cell in case.evidence.code.cells
+    ]
+    likely = [case.evidence.code.place(cell) for verdict, cell in verdicts if verdict is None] + unread
+    if (blind := case.blind("plots")) or likely:
+        return unsure(label, blind or say("checks.plot_unclear"), next(iter(likely), None))
+    return fault(label, "missing_figure", say("checks.missing_figure", name=label))
+
+
+def _among(values: Floats, axis: Floats) -> bool:
+    axis = np.sort(axis[np.isfinite(axis)])
+    if len(axis) < 2:
+        return False
+    nearest = axis[np.searchsorted((axis[1:] + axis[:-1]) / 2, values)]
+    return bool((np.abs(nearest - values) <= 1e-5 * (1 + np.abs(values))).all())
+
+
+def _actual_vs_predicted(panel: _Panel) -> bool | None:
+    axes, pairs = panel.axes(), list(panel.predictions())
+    if any(any(_among(a, axis) for axis in axes) and any(_among(p, axis) for axis in axes) for a, p in pairs):
+        return True
+    if _residuals(panel):
+        return False
+    for x, y in panel.series("points"):  # two axes on one scale that follow each other
+        if len(x) >= 5 and np.corrcoef(x, y)[0, 1] > 0.3 and abs(x.mean() - y.mean()) < max(x.std(), y.std()):
+            return None
+    return False
+
+
+def _residuals(panel: _Panel) -> bool | None:
+    errors = [sign * (actual - predicted) for actual, predicted in panel.predictions() for sign in (1, -1)]
+    if any(_among(error, axis) for error in errors for axis in panel.axes()):
+        return True
+    return None if panel.has("bars") and "resid" in " ".join(panel.event.text).lower() else False
+
+
+def _fitted_line(panel: _Panel) -> bool | None:
+    lines = [layer.line for layer in panel.event.layers if layer.line]
+    for x, y in panel.series("line"):
+        if np.isfinite(x + y).all() and np.ptp(x) > 0:
+            slope, intercept = np.polyfit(x, y, 1)
+            if np.allclose(intercept + slope * x, y, atol=1e-4 * (1 + np.ptp(y))):
+                lines.append((intercept, slope))
+    for versions in panel.case.graded:
+        for model in versions:
+            found = [q.numbers[0] for q in panel.case.quantities(model) if q.metric in ("intercept", "slope")]
+            fits = list(zip(found[::2], found[1::2], strict=True))
+            if any(np.allclose(line, fit, rtol=5e-3) for line in lines for fit in fits):
+                return True
+    sloping = [line for line in lines if abs(line[1]) > 1e-9 and not np.allclose(line, (0, 1), atol=1e-6)]
+    return None if sloping else False
+
+
+def _roc_areas(panel: _Panel) -> Iterator[float]:
+    for x, y in panel.series("line"):
+        known = np.isfinite(x + y)
+        scale = 100 if known.any() and y[known].max() > 1.001 else 1
+        for across in (x[known] / scale, 1 - x[known] / scale):  # some plot specificity, on a reversed axis
+            order = np.lexsort((y[known], across))
+            fpr, tpr = across[order], y[known][order] / scale
+            rising = len(fpr) > 2 and (np.diff(tpr) >= -1e-9).all()
+            if rising and fpr[0] >= -1e-9 and np.allclose([fpr[-1], tpr[-1]], 1, atol=1e-6):
+                yield float(np.sum(np.diff(fpr) * (tpr[1:] + tpr[:-1]) / 2))
+
+
+def _roc(panel: _Panel) -> bool | None:
+    case = panel.case
+    if not any(_roc_areas(panel)):
+        return False
+    drawn = [area for event in case.evidence.record.of(PlotEvent) for area in _roc_areas(_Panel(event, case))]
+    own = [
+        [q.numbers[0] for m in versions for q in case.quantities(m) if q.metric == "auc"]
+        for versions in case.graded
+    ]
+    matched = sum(any(abs(area - auc) < 2e-3 for area in drawn for auc in areas) for areas in own)
+    return True if matched and 2 * matched >= len(own) else None
+
+
+def _confusion_matrix(panel: _Panel) -> bool | None:
+    case = panel.case
+    grids = [
+        t.values
+        for layer in panel.event.layers
+        if layer.kind == "grid" and (t := case.evidence.record.table(layer.y))
+    ]
+    matrices = [
+        q for model in case.all_models for q in case.quantities(model) if q.metric == "confusion_matrix"
+    ]
+    for quantity in matrices:
+        matrix = np.reshape(quantity.numbers, (round(len(quantity.numbers) ** 0.5), -1))
+        totals = (1, matrix.sum(), matrix.sum(axis=0), matrix.sum(axis=1, keepdims=True))
+        forms = [
+            np.sort((factor * matrix / np.maximum(total, 1)).ravel())
+            for total in totals
+            for factor in (1, 100)
+        ]
+        cells = (np.sort(np.nan_to_num(grid).ravel()) for grid in grids if grid.size == matrix.size)
+        if any(np.allclose(values, form, atol=0.006) for values in cells for form in forms):
+            return True
+    counts = (grid for grid in grids if grid.shape[0] == grid.shape[1] and np.nanmin(grid) >= 0)
+    return None if any(True for _ in counts) else False
+
+
+def _elbow(panel: _Panel) -> bool | None:
+    """It starts at the total sum of squares, and passes through the wanted partition's."""
+    models = [model for model in panel.case.all_models if model.family == "kmeans"]
+    totals = [
+        metrics.wss(x, np.zeros(len(x))) for model in models if (x := working_features(model)) is not None
+    ]
+    own = [q.numbers[0] for model in models for q in panel.case.quantities(model) if q.metric == "wss"]
+    verdict: bool | None = False
+    for x, y in panel.series("line", "points", "bars"):
+        y = y[np.argsort(x)]
+        if 4 <= len(y) <= 40 and y[0] == y.max() and (np.diff(y) < 0).mean() >= 0.75:
+            if np.isclose(totals, y[0], rtol=0.01).any() and np.isclose(y[1:, None], own, rtol=0.03).any():
+                return True
+            verdict = verdict if y.sum() <= 100.001 else None  # shares of the variance fall too
+    return verdict
+
+
+def _clusters(panel: _Panel) -> bool | None:
+    points = sum(len(x) for x, _ in panel.series("points"))
+    sizes = [len(model.clusters) for model in panel.case.all_models if model.clusters is not None]
+    clustered = any(m.clusters is not None and m.cell <= panel.event.cell for m in panel.case.all_models)
+    return bool(clustered and any(size <= points <= size + 50 for size in sizes))
+
+
+def _importance(panel: _Panel) -> bool | None:
+    if not panel.has("bars"):
+        return False
+    models = panel.case.all_models
+    return (
+        True
+        if models and check_importance(say("terms.importance"), models, panel.case).items[0].met
+        else None
+    )
+
+
+RECOGNISERS: dict[PlotKind, Recogniser] = {
+    "actual_vs_predicted": _actual_vs_predicted,
+    "fitted_line": _fitted_line,
+    "residuals": _residuals,
+    "roc": _roc,
+    "confusion_matrix": _confusion_matrix,
+    "tree": lambda panel: panel.has("tree"),
+    "importance": _importance,
+    "elbow": _elbow,
+    "dendrogram": lambda panel: panel.has("dendrogram"),
+    "clusters": _clusters,
+    "any": lambda panel: bool(panel.event.layers),
+}

@@ -1,0 +1,53 @@
+"""Things worth telling a student that cost no points."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from grader.checks.case import Case
+from grader.checks.model import Finding
+from grader.checks.printed import printed_remarks
+from grader.checks.wording import model_name
+from grader.evidence.models import Model
+from grader.evidence.quantities import numeric_pairs, predicted_labels
+from grader.language import say
+
+NEAR_CAP = 0.99
+SEEN_IN_A_RUN = ("not_reproducible", "degenerate_model", "optimum_at_search_limit")
+
+
+def remarks(case: Case) -> list[Finding]:
+    """A run shows more surely than printed text does whether work is seeded, constant or at its cap."""
+    evidence = case.evidence
+    printed = printed_remarks(evidence.document, evidence.printed, evidence.vocabulary)
+    if not case.observed:
+        return printed
+    observed = {finding.kind: finding for finding in reversed(list(_observed(case)))}
+    return [*observed.values(), *(finding for finding in printed if finding.kind not in SEEN_IN_A_RUN)]
+
+
+def _observed(case: Case) -> Iterator[Finding]:
+    place = case.evidence.code.place
+    if draw := case.evidence.first_unseeded:
+        yield Finding(
+            "not_reproducible", say("checks.not_reproducible", source=draw.source), place(draw.cell)
+        )
+    for model in (versions[0] for versions in case.graded):
+        if _is_degenerate(model):
+            name = model_name(model.family, model.settings)
+            yield Finding("degenerate_model", say("checks.degenerate", model=name), place(model.cell))
+    for model in case.all_models:
+        cap, best = model.validation and model.validation.cap, model.settings.get("trees")
+        if cap and isinstance(best, float) and best >= NEAR_CAP * cap:
+            why = say("checks.at_the_cap", model=model_name(model.family, model.settings), best=best, cap=cap)
+            yield Finding("optimum_at_search_limit", why, place(model.cell))
+
+
+def _is_degenerate(model: Model) -> bool:
+    for prediction in (prediction for prediction in model.on("test") if prediction.kind != "stages"):
+        if model.task == "regression":
+            return any(
+                np.mean((a - p) ** 2) >= np.var(a) > 0 for a, p in numeric_pairs(model, prediction)[:1]
+            )
+        return any(len(set(labels)) == 1 for labels in predicted_labels(model, prediction)[:1])
+    return False

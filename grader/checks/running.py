@@ -1,0 +1,122 @@
+"""The `runs` check: the code runs to its end, and the saved outputs are its own."""
+
+from collections import defaultdict
+from typing import Literal
+
+from grader.checks.case import Case
+from grader.checks.diagnosis import explain
+from grader.checks.model import Outcome
+from grader.checks.wording import fault, joined, met, unsure
+from grader.evidence.numbers import agrees
+from grader.evidence.statements import Shown
+from grader.language import Message, say
+
+DRIFT = 2e-3  # of a value; library versions differ by less
+# With a seed, these give the same result on every machine.
+STEADY = {"linear", "logistic", "knn", "svm", "naive_bayes", "tree", "hierarchical", "dbscan", "pca"}
+
+
+def check_runs(spec: Literal[True], case: Case) -> Outcome:
+    label = say("checks.runs_label")
+    return joined([_to_the_end(label, case), *filter(None, [_is_current(case)])])
+
+
+def _to_the_end(label: Message, case: Case) -> Outcome:
+    trouble, code = case.trouble, case.evidence.code
+    if trouble.error:
+        cell, error = trouble.error
+        place = code.place(cell)
+        why = say("checks.cell_error", place=place.message(), name=error.name, text=error.text.strip()[:300])
+        return joined([fault(label, "cell_error", why, place, code.source(cell)[:300]), *_stops(label, case)])
+    if trouble.obstacle:
+        return unsure(label, trouble.obstacle[1], code.place(trouble.obstacle[0]))
+    if not case.observed:
+        return unsure(label, say("checks.not_run"))
+    return joined(_stops(label, case)) if trouble.stops else met(label)
+
+
+def _stops(label: Message, case: Case) -> list[Outcome]:
+    outcomes = []
+    for stop in case.trouble.stops:
+        place = case.evidence.code.place(stop.cell)
+        why = say(f"checks.stop_{stop.reason}", place=place.message())
+        if stop.reason == "died":  # the student's doing or the machine's: a person decides, and is told
+            outcomes.append(
+                Outcome(unsure(label, why, place).items, fault(label, "cell_error", why, place).findings)
+            )
+        else:
+            outcomes.append(fault(label, stop.reason, why, place))
+    return outcomes
+
+
+def _is_current(case: Case) -> Outcome | None:
+    """Results that differ on a re-run are stale only if the work is seeded and the method is steady."""
+    saved, evidence = case.handed_in, case.evidence
+    if saved is None or not case.observed:
+        return None
+    ends = [case.trouble.first_cell, evidence.first_unseeded and evidence.first_unseeded.cell]
+    end = min(filter(None, ends), default=None)
+    then, now = _by_cell(saved.printed), _by_cell(evidence.printed)
+    cells = [cell for cell in now if cell in then and (end is None or cell < end)]
+    changed = [pair for cell in cells for pair in _changes(then[cell], now[cell], case)]
+    label = say("checks.current_label")
+    if not changed:
+        return met(label) if cells else None
+    steady = [(old, new) for old, new in changed if _is_steady(new, case)]
+    old, new = (steady or changed)[0]
+    values = {"place": old.place.message(), "saved": old.number.text, "now": new.number.text}
+    if steady:
+        return fault(label, "stale_output", say("checks.stale", **values), old.place, old.quote)
+    return unsure(label, say("checks.differs_here", **values), old.place)
+
+
+def _by_cell(printed: list[Shown]) -> dict[int, list[Shown]]:
+    cells = defaultdict(list)
+    for shown in printed:
+        if shown.place.cell and not shown.is_setting:
+            cells[shown.place.cell].append(shown)
+    return cells
+
+
+def _changes(then: list[Shown], now: list[Shown], case: Case) -> list[tuple[Shown, Shown]]:
+    """Results and data of the re-run that the saved output lacks, each with what stands there instead.
+
+    Only numbers that the run accounts for are compared, which leaves out times, dates and addresses.
+    """
+    if [shown.number.text for shown in then] == [shown.number.text for shown in now]:
+        return []
+    then, now = then[:500], now[:500]
+    gone = [old for old in then if not any(_same(old, new) for new in now)]
+    changes = []
+    for new in now:
+        if (_is_result(new, case) or _is_data(new, case)) and not any(_same(old, new) for old in then):
+            alike = [old for old in gone if old.label == new.label]
+            changes += [(min(alike, key=lambda old: old.row != new.row), new)] if alike else []
+    return changes
+
+
+def _same(old: Shown, new: Shown) -> bool:
+    a, b = abs(old.number.value), abs(new.number.value)  # a component's sign is arbitrary
+    return (
+        abs(a - b) <= DRIFT * b
+        or agrees(old.number, new.number.value)
+        or agrees(new.number, old.number.value)
+    )
+
+
+def _is_result(shown: Shown, case: Case) -> bool:
+    return any(case.matcher.is_telling(quantity, (shown,)) for quantity in explain(case, shown))
+
+
+def _is_data(shown: Shown, case: Case) -> bool:
+    """A value of the data itself, to enough digits that it is no accident."""
+    sources = case.evidence.sources.used
+    near = (abs(source.values - shown.number.value).min() <= shown.number.step / 2 for source in sources)
+    return shown.number.digits >= 6 and any(near)
+
+
+def _is_steady(shown: Shown, case: Case) -> bool:
+    families = {quantity.model.family for quantity in explain(case, shown)}
+    if families:
+        return families <= STEADY
+    return shown.place.cell is not None and all(shown.place.cell < model.cell for model in case.all_models)

@@ -1,0 +1,205 @@
+"""The `show` check: each wanted value is shown, and is what the student's own model gives."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from grader.checks.case import Case
+from grader.checks.diagnosis import Diagnosis, Verdict, typed_in, written
+from grader.checks.importance import check_importance
+from grader.checks.matching import Match, Matcher
+from grader.checks.model import Finding, Item, Outcome
+from grader.checks.wording import joined, unsure, value_name, wanted_name
+from grader.course.specs import Show, Wanted
+from grader.evidence.models import Model, Quantity
+from grader.evidence.quantities import interval_quantities
+from grader.language import Message, say
+from grader.terms import Metric
+
+CLASS_RATES = ("precision", "recall", "specificity", "f1")
+LOWER_IS_BETTER = ("mse", "rmse", "mae", "mape", "wss")
+
+
+@dataclass
+class _Slot:
+    """One value to show: a metric of one wanted model."""
+
+    wanted: Wanted
+    metric: Metric
+    models: list[Model]
+    truths: list[Quantity]
+    found: tuple[Quantity, Match] | None = None
+
+
+def check_show(spec: Show, case: Case) -> Outcome:
+    asked = case.select(spec)
+    present = [wanted for wanted in asked if case.models(wanted)]
+    if spec.best_by:
+        return _for_the_best(spec, spec.best_by, present, case)
+    # A missing model has already cost its own points, unless so many are missing that little is left to show.
+    absent = [wanted for wanted in asked if wanted not in present]
+    excused = 2 * len(present) >= len(asked) and all(
+        w in case.rubric.wanted and not case.doubt(w) for w in absent
+    )
+    outcomes = (
+        [] if excused else [_without_model(w, metric, spec, case) for w in absent for metric in spec.metrics]
+    )
+    return joined([*_shown(spec, {wanted: case.models(wanted) for wanted in present}, case), *outcomes])
+
+
+def _shown(spec: Show, models: dict[Wanted, list[Model]], case: Case) -> Iterator[Outcome]:
+    matcher = case.matcher_for(spec)
+    slots = [slot for wanted in models for slot in _slots(spec, wanted, models[wanted], case, matcher)]
+    # Specificity may be read off the other class's recall, so it picks last.
+    for slot in sorted(slots, key=lambda slot: slot.metric == "specificity"):
+        slot.found = matcher.find(slot.truths)
+        if slot.found:
+            matcher.take(slot.found[1])
+    for slot in slots:
+        label = _label(slot.wanted, slot.metric, spec)
+        if slot.metric == "importance":
+            yield check_importance(label, slot.models, case)
+        else:
+            yield _judge(slot, label, spec, case, matcher)
+
+
+def _slots(spec: Show, wanted: Wanted, models: list[Model], case: Case, matcher: Matcher) -> list[_Slot]:
+    def on(rows: str | None) -> list[Quantity]:
+        found = [quantity for model in models for quantity in case.quantities(model)]
+        return [q for q in found if rows is None or q.rows in (rows, None)]
+
+    quantities = on(spec.rows)
+    if (
+        spec.rows == "validation"
+        and not any(q.rows == "validation" for q in quantities)
+        and case.chose_on_test(wanted)
+    ):
+        quantities = [replace(q, rows=None) for q in on("test")]  # the `choose` check has named that fault
+    if "prediction_interval" in spec.metrics:
+        quantities += [
+            q for m in models for q in interval_quantities(m, spec.at, spec.level) if not q.mistake
+        ]
+    quantities = [q for q in quantities if q.metric not in CLASS_RATES or (q.of == "each") == spec.per_class]
+    positive = _positive_class(quantities, spec.metrics, matcher)
+    quantities = [
+        q for q in quantities if q.metric not in CLASS_RATES or q.of in (positive, "each", "average")
+    ]
+    return [
+        _Slot(wanted, metric, models, [q for q in quantities if q.metric == metric])
+        for metric in spec.metrics
+    ]
+
+
+def _positive_class(
+    quantities: Sequence[Quantity], metrics: Sequence[Metric], matcher: Matcher
+) -> str | None:
+    """Either class may be the positive one, but one model's rates must all take the same."""
+    rates = [
+        q
+        for q in quantities
+        if q.metric in CLASS_RATES and q.metric in metrics and q.of not in ("each", "average")
+    ]
+    shown = {(q.of, q.metric) for q in rates if matcher.is_plainly_shown(q)}
+    votes = Counter(name for name, _ in sorted(shown))
+    return max((q.of for q in rates), key=lambda name: votes[name], default=None)
+
+
+def _judge(slot: _Slot, label: Message, spec: Show, case: Case, matcher: Matcher) -> Outcome:
+    if slot.found:
+        truth, match = slot.found
+        verdict = typed_in(case, match, truth)
+        if verdict is None:
+            return Outcome((Item(label, True, written(match), _expected(truth, match), match[0].place),))
+        return _unmet(label, verdict, truth)
+    reported = [model for model in slot.models if case.is_reported(model)] or slot.models
+    truths = sorted(slot.truths, key=lambda truth: truth.model not in reported)
+    model = truths[0].model if truths else reported[-1]
+    of = next((truth.of for truth in truths if truth.of not in ("", "average", "correlation")), "")
+    rows = truths[0].rows if truths and spec.rows != "validation" else spec.rows
+    slips = [
+        q for m in slot.models if spec.at for q in interval_quantities(m, spec.at, spec.level) if q.mistake
+    ]
+    verdict = Diagnosis(
+        case, matcher, Quantity(model, slot.metric, (), rows, of), truths, slot.models, slips
+    ).verdict()
+    matcher.take(verdict.shown)
+    return _unmet(label, verdict, truths[0] if truths else None)
+
+
+def _unmet(label: Message, verdict: Verdict, truth: Quantity | None) -> Outcome:
+    place = verdict.shown[0].place if verdict.shown else None
+    expected = _expected(truth, verdict.shown) if truth else None
+    item = Item(
+        label,
+        False if verdict.kind else None,
+        written(verdict.shown),
+        expected,
+        place,
+        verdict.why,
+        verdict.cause,
+    )
+    if verdict.kind is None:
+        return Outcome((item,))
+    finding = Finding(verdict.kind, verdict.why)
+    return Outcome(
+        (item,), (replace(finding, place=place, quote=verdict.shown[0].quote) if place else finding,)
+    )
+
+
+def _expected(truth: Quantity, match: Match) -> Message:
+    """In the student's own unit: a percentage where they show one."""
+    first = truth.numbers[0]
+    percent = (
+        bool(match) and first != 0 and (match[0].number.percent or 99 < match[0].number.value / first < 101)
+    )
+    numbers = [number * (100 if percent else 1) for number in truth.numbers[:4]]
+    key = "reference_value" if truth.model.known_by == "reference" else "own_value"
+    return say(f"checks.{key}", values=numbers, more="; …" if len(truth.numbers) > 4 else "")
+
+
+def _label(wanted: Wanted, metric: Metric, spec: Show) -> Message:
+    rows = (
+        spec.rows
+        if metric not in ("trees", "intercept", "slope", "prediction_interval", "importance")
+        else None
+    )
+    return say("terms.of_model", name=value_name(metric, rows), model=wanted_name(wanted))
+
+
+def _without_model(wanted: Wanted, metric: Metric, spec: Show, case: Case) -> Outcome:
+    label = _label(wanted, metric, spec)
+    if doubt := case.doubt(wanted):
+        return unsure(label, doubt)
+    why = say("checks.never_fitted", model=wanted_name(wanted))
+    findings = () if wanted in case.rubric.wanted else (Finding("missing_configuration", why),)
+    return Outcome((Item(label, False, why=why),), findings)
+
+
+def best_models(wanted: Sequence[Wanted], metric: Metric, case: Case) -> dict[Wanted, list[Model]]:
+    """Those with the best test value, ties at four digits included."""
+    sign = 1 if metric in LOWER_IS_BETTER else -1
+    scores = {}
+    for one in wanted:
+        tested = [
+            q
+            for m in case.reported(one)
+            for q in case.quantities(m)
+            if (q.metric, q.rows) == (metric, "test")
+        ]
+        if found := case.matcher.find(tested):
+            scores[one] = sign * found[0].numbers[0]
+        elif tested:
+            scores[one] = sign * tested[0].numbers[0]
+    best = min(scores.values(), default=0)
+    return {one: case.models(one) for one, score in scores.items() if score - best <= 1e-4 * abs(best)}
+
+
+def _for_the_best(spec: Show, metric: Metric, present: list[Wanted], case: Case) -> Outcome:
+    best = best_models(present, metric, case)
+    if not best:
+        asked = case.select(spec)[0]
+        if present:
+            return unsure(value_name(spec.metrics[0], None), case.blind() or say("checks.no_best"))
+        return joined(_without_model(asked, one, spec, case) for one in spec.metrics)
+    tied = [model for models in best.values() for model in models]
+    return joined(_shown(spec, {next(iter(best)): tied}, case))

@@ -1,0 +1,114 @@
+"""A course: one folder with `rubrics/`, `reference/`, `templates/` and an optional `course.yaml`."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import field_validator
+
+from grader.course.datasets import DataSets, load_datasets
+from grader.course.expected import Expected
+from grader.course.references import load_expected
+from grader.course.rubric import Check, Entry, Rubric, entry_model, load_rubric
+from grader.course.spec import Named, Spec
+from grader.course.specs import Best, Data, Rules, Show
+from grader.course.typed_yaml import read_typed, suggestion
+from grader.errors import UserError
+from grader.evidence.vocabulary import Vocabulary, load_vocabulary
+from grader.language import LANGUAGES
+
+
+class CourseSettings(Spec):
+    language: Named[str] = "en"
+    """The language of the feedback: `en` or `id`."""
+    python: str | None = None
+    """The Python that runs students' work: a program, an environment's folder or a Jupyter kernel's name."""
+
+    @field_validator("language")
+    @classmethod
+    def _has_a_catalogue(cls, language: str) -> str:
+        if language not in LANGUAGES:
+            raise ValueError(f"there is no language `{language}`; {suggestion(language, LANGUAGES)}")
+        return language
+
+
+def load_settings(folder: Path) -> CourseSettings:
+    if not (folder / "course.yaml").is_file():
+        return CourseSettings()
+    file = read_typed(folder / "course.yaml")
+    return file.parse(CourseSettings, file.content)
+
+
+class Course:
+    """Each part is read when it is first needed, and once."""
+
+    def __init__(self, folder: Path, spec_types: Mapping[str, Any]) -> None:
+        self.folder, self._spec_types = folder, spec_types
+        paths = (
+            path
+            for path in sorted((folder / "rubrics").iterdir())
+            if path.suffix.lower() in (".yaml", ".yml")
+        )
+        self.rubric_files = {path.stem: path for path in paths if not path.name.startswith(".")}
+        self._rubrics: dict[str, Rubric] = {}
+        self._expected: dict[str, Expected] = {}
+
+    @cached_property
+    def settings(self) -> CourseSettings:
+        return load_settings(self.folder)
+
+    @cached_property
+    def data(self) -> DataSets:
+        return load_datasets(self.folder / "reference" / "data")
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return load_vocabulary(self.folder / "words")
+
+    @cached_property
+    def entry(self) -> type[Entry]:
+        return entry_model(self._spec_types)
+
+    def assignment(self, name: str) -> str:
+        """The assignment that a user means, in any letter case."""
+        for known in self.rubric_files:
+            if known.lower() == name.lower():
+                return known
+        raise UserError(f"There is no assignment `{name}`; {suggestion(name, self.rubric_files)}")
+
+    def rubric(self, name: str) -> Rubric:
+        if name not in self._rubrics:
+            rubric = load_rubric(self.rubric_files[name], self.entry)
+            for check in rubric.checks:
+                self._refuse_loose_ends(check, rubric)
+            self._rubrics[name] = rubric
+        return self._rubrics[name]
+
+    def expected(self, name: str) -> Expected:
+        if name not in self._expected:
+            self._expected[name] = load_expected(self.folder, name)
+        return self._expected[name]
+
+    def _refuse_loose_ends(self, check: Check, rubric: Rubric) -> None:
+        """A check may only refer to data and models that exist."""
+        spec = check.spec
+        if isinstance(spec, Data):
+            for name in spec.set:
+                if name != "any" and name not in self.data.names:
+                    advice = suggestion(name, {*self.data.names, "any"})
+                    raise UserError(check.fault(f"there is no data set `{name}`; {advice}", "data", "set"))
+            tables = [table for name in spec.set if (table := self.data.table(name))]
+            columns = {column for table in tables for column in table.columns}
+            for column in [*spec.features, *filter(None, [spec.response])]:
+                if column not in columns:
+                    advice = suggestion(column, columns) if columns else "name a CSV file under `set`"
+                    raise UserError(check.fault(f"the data has no column `{column}`; {advice}", "data"))
+        if isinstance(spec, Show | Best) and not (spec.model or rubric.wanted):
+            raise UserError(
+                check.fault("this check names no model; add `model`, or a `fit` check", check.type)
+            )
+        if isinstance(spec, Rules) and not any(self.data.table(n) for d in rubric.specs(Data) for n in d.set):
+            raise UserError(
+                check.fault("rules need baskets; add a `data` check that names their CSV file", "rules")
+            )

@@ -1,0 +1,70 @@
+"""The course's data: tables as CSV files, and simulations as small Python files."""
+
+import runpy
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from grader.evidence.problem import Simulation
+from grader.evidence.tables import Table
+from grader.errors import UserError
+from grader.intake.sheet import csv_lines
+
+MOST_TABLE_BYTES = 20_000_000  # a larger file is still given to the students' code, but not recognised
+
+
+@dataclass(frozen=True)
+class DataSets:
+    """A set's name is its file's, up to the first dot: `iris.uci.csv` is another edition of `iris`."""
+
+    files: dict[str, Path] = field(default_factory=dict)
+    tables: Sequence[tuple[str, Table]] = ()
+    simulations: dict[str, Simulation] = field(default_factory=dict)
+
+    @property
+    def names(self) -> set[str]:
+        return {name for name, _ in self.tables} | set(self.simulations)
+
+    def table(self, name: str) -> Table | None:
+        return next((table for other, table in self.tables if other == name), None)
+
+
+def load_datasets(folder: Path) -> DataSets:
+    paths = sorted(
+        (path for path in folder.glob("*") if path.is_file()), key=lambda path: (len(path.suffixes), path)
+    )
+    files = {path.name: path for path in paths if path.suffix.lower() not in (".py", ".md")}
+    sheets = [p for p in paths if p.suffix.lower() == ".csv" and p.stat().st_size <= MOST_TABLE_BYTES]
+    tables = [(path.name.partition(".")[0], table) for path in sheets if (table := _table(path))]
+    return DataSets(files, tables, {path.stem: _simulation(path) for path in paths if path.suffix == ".py"})
+
+
+def _simulation(path: Path) -> Simulation:
+    module = runpy.run_path(str(path))
+    return Simulation(module["FEATURES"], *module["RANGE"], module["signal"])
+
+
+def _table(path: Path) -> Table | None:
+    try:
+        rows = [[cell.strip() for cell in cells] for _, cells in csv_lines(path)]
+    except UserError:  # too many rows
+        return None
+    width = max(map(len, rows), default=0)
+    while rows and width > 1 and sum(map(bool, rows[0])) < 2:  # a title above the header
+        del rows[0]
+    if len(rows) < 2:
+        return None
+    header, *body = ([*row, *[""] * (width - len(row))] for row in rows)
+    columns, levels = [], {}
+    for index, cells in enumerate(zip(*body, strict=True)):
+        try:
+            columns.append(
+                [np.nan if cell in ("", "NA") else float(cell.replace(",", ".")) for cell in cells]
+            )
+        except ValueError:
+            names, codes = np.unique(cells, return_inverse=True)
+            columns.append(codes.tolist())
+            levels[index] = names.tolist()
+    return Table(np.array(columns, dtype=float).T, tuple(header), levels)

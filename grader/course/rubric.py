@@ -1,0 +1,151 @@
+"""A rubric: its file, the fragments that it includes, and its checks."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import Field, create_model
+
+from grader.course.spec import Amount, Count, Named, OneOrMore, Spec, Wording
+from grader.course.specs import Fit, Tolerance, Wanted
+from grader.course.typed_yaml import Location, TypedFile, read_typed, suggestion
+from grader.errors import UserError
+from grader.intake.deadline import Deadline
+
+FORMAT = 1
+S = TypeVar("S")
+
+
+class RubricLimits(Spec):
+    seconds: Annotated[Amount, Field(gt=0)] | None = None
+    """Running time for one submission; 120 if left out."""
+    memory_mb: Annotated[Count, Field(gt=0)] | None = None
+    """Memory; 4096 if left out."""
+    output_mb: Annotated[Amount, Field(gt=0)] | None = None
+    """Printed output and plots; 10 if left out."""
+    disk_mb: Annotated[Count, Field(gt=0)] | None = None
+    """Files written; 1024 if left out."""
+    processes: Annotated[Count, Field(gt=0)] | None = None
+    """Processes and threads; 256 if left out."""
+
+
+class Header(Spec):
+    format: Count = FORMAT
+    """The version of this file format."""
+    title: Wording | None = None
+    """The assignment's name, as people say it."""
+    total: Amount | None = None
+    """What the points should add up to; `grade lint` checks it."""
+    recognise: OneOrMore[str] = ()
+    """Words that mark this assignment, for when its data and models do not."""
+    limits: RubricLimits = RubricLimits()
+    """Limits on each run."""
+    deadline: Deadline | None = None
+    """When the work is due, and what lateness costs."""
+    checks: list[Any] = Field(min_length=1)
+    """The checks, each with one check type; or `include: NAME` for those of `rubrics/fragments/NAME.yaml`."""
+
+
+class Entry(Spec):
+    """The keys that every check has, whatever its type."""
+
+    id: Annotated[str, Field(min_length=1)]
+    """A name that no other check has. A person's marks are stored under it."""
+    points: Annotated[Amount, Field(ge=0)]
+    """Shared evenly among the things that the check asks for. With 0, its findings are remarks."""
+    title: Wording | None = None
+    """What the student sees as its name. Any text may also be given as `{en: ..., id: ...}`."""
+    hint: Wording | None = None
+    """Shown to a student who loses points here."""
+    group: Named[Literal["execution", "data", "method", "results", "figures", "report"]] | None = None
+    """Each check type has its own, which this replaces."""
+    tolerance: Tolerance = Tolerance()
+    """How far a shown value may be from the right one."""
+    partial: bool = True
+    """With false, the check gives all of its points or none."""
+    hidden: bool = False
+    """Left out of the students' kit."""
+
+
+@dataclass(frozen=True)
+class Check:
+    entry: Entry
+    type: str
+    spec: Any
+    file: TypedFile
+    location: Location
+
+    def fault(self, text: str, *steps: str) -> str:
+        return self.file.fault((*self.location, *steps), text)
+
+
+@dataclass(frozen=True)
+class Rubric:
+    name: str
+    header: Header
+    checks: tuple[Check, ...]
+    file: TypedFile
+
+    def specs(self, kind: type[S]) -> list[S]:
+        return [check.spec for check in self.checks if type(check.spec) is kind]
+
+    @property
+    def wanted(self) -> list[Wanted]:
+        return list(dict.fromkeys(wanted for fit in self.specs(Fit) for wanted in fit.wanted()))
+
+
+def entry_model(spec_types: Mapping[str, Any]) -> type[Entry]:
+    """A check's model, with a key for each check type."""
+    fields: dict[str, Any] = {name: (spec, None) for name, spec in spec_types.items()}
+    return create_model("Check", __base__=Entry, **fields)
+
+
+def load_rubric(path: Path, entry: type[Entry]) -> Rubric:
+    file = read_typed(path)
+    version = str(file.content.get("format", FORMAT)) if isinstance(file.content, dict) else ""
+    if version.isdigit() and int(version) > FORMAT:
+        raise UserError(file.fault(("format",), f"format {version} is newer than this program; upgrade it"))
+    header = file.parse(Header, file.content)
+    checks = tuple(_checks(file, header, entry, (path,)))
+    seen: set[str] = set()
+    for check in checks:
+        if check.entry.id in seen:
+            raise UserError(
+                check.fault(f"the id `{check.entry.id}` is used twice; give each check its own", "id")
+            )
+        seen.add(check.entry.id)
+    return Rubric(path.stem, header, checks, file)
+
+
+def _checks(
+    file: TypedFile, header: Header, entry: type[Entry], including: tuple[Path, ...]
+) -> Iterator[Check]:
+    types = entry.model_fields.keys() - Entry.model_fields.keys()
+    for index, content in enumerate(header.checks):
+        location = ("checks", index)
+        if isinstance(content, dict) and content.keys() == {"include"}:
+            fragment = _fragment(file, location, str(content["include"]), including)
+            yield from _checks(
+                fragment, fragment.parse(Header, fragment.content), entry, (*including, fragment.path)
+            )
+            continue
+        parsed = file.parse(entry, content, location)
+        given = sorted(parsed.model_fields_set & types)
+        if len(given) != 1:
+            found = f"has both `{given[0]}` and `{given[1]}`" if given else "does not say what to check"
+            raise UserError(
+                file.fault(location, f"this check {found}; give one of {', '.join(sorted(types))}")
+            )
+        yield Check(parsed, given[0], getattr(parsed, given[0]), file, location)
+
+
+def _fragment(file: TypedFile, location: Location, name: str, including: tuple[Path, ...]) -> TypedFile:
+    fragments = {path.stem: path for path in (including[0].parent / "fragments").glob("*.yaml")}
+    path = fragments.get(name.removesuffix(".yaml"))
+    if path is None:
+        advice = suggestion(name, fragments) if fragments else "put it in rubrics/fragments/"
+        raise UserError(file.fault(location, f"there is no fragment `{name}`; {advice}"))
+    if path in including:
+        raise UserError(file.fault(location, f"`{name}` includes itself; remove this line"))
+    return read_typed(path)

@@ -1,0 +1,154 @@
+"""Everything that one document and its run show, gathered for the checks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from grader.document.model import CodeLanguage, Document
+from grader.evidence.code import Code
+from grader.evidence.events import MetricEvent, PlotEvent, RandomEvent, ValuesEvent
+from grader.evidence.models import Model
+from grader.evidence.numbers import read_numbers
+from grader.evidence.observed import observed_models
+from grader.evidence.record import Record
+from grader.evidence.roles import assign_roles, find_test_rows
+from grader.evidence.shown import read_shown
+from grader.evidence.sources import Sources
+from grader.evidence.statements import Shown
+from grader.evidence.tables import Floats, Table
+from grader.evidence.tracing import Source, Trace
+from grader.evidence.validation import hand_validations, library_validations, stages_in_use
+from grader.evidence.vocabulary import Vocabulary
+from grader.execution.model import Run
+from grader.terms import Family
+
+MOST_STAGE_NUMBERS = 60
+
+
+@dataclass
+class Evidence:
+    """With `run`, the document holds that run's outputs; without, the ones that were handed in."""
+
+    document: Document
+    vocabulary: Vocabulary
+    course_data: Sequence[tuple[str, Table]] = ()
+    run: Run | None = None
+    record: Record = field(default_factory=Record)
+    inline_cells: Sequence[int] = ()
+
+    @property
+    def language(self) -> CodeLanguage | None:
+        return self.document.language
+
+    @cached_property
+    def code(self) -> Code:
+        return Code(self.document, self.vocabulary)
+
+    @cached_property
+    def read(self) -> list[Shown]:
+        """Every number in the document's outputs and tables."""
+        return read_shown(self.document, self.vocabulary)
+
+    @cached_property
+    def printed(self) -> list[Shown]:
+        """In a notebook or an Rmd, a table typed among the prose is not an output."""
+        if not self.document.is_source:
+            return self.read
+        cells = set(self.code.cells)
+        return [number for number in self.read if number.place.cell in cells]
+
+    @cached_property
+    def shown(self) -> list[Shown]:
+        """Printed numbers, then those written on plots or computed inside the prose."""
+        shown = list(self.printed)
+        for output, (cell, texts) in enumerate(self._other_texts(), 1):
+            for text in texts:
+                start = 0
+                for number in read_numbers(text):
+                    label, start = text[start : number.start], number.start + len(number.text)
+                    subject = self.vocabulary.subject(label)
+                    shown.append(
+                        Shown(number, self.code.place(cell), subject, label, "", "", text, -output, -output)
+                    )
+        return shown
+
+    @cached_property
+    def shown_values(self) -> tuple[Floats, Floats]:
+        """The value and the last digit's unit of each of `shown`, for quick searches."""
+        return np.array([s.number.value for s in self.shown]), np.array([s.number.step for s in self.shown])
+
+    def _other_texts(self) -> Iterator[tuple[int, list[str]]]:
+        for plot in self.record.of(PlotEvent):
+            yield plot.cell, [*plot.text, *plot.numbers]
+        for cell in self.inline_cells:
+            if self.run and (ran := self.run.cells.get(cell)):
+                yield cell, [output.text for output in ran.outputs if output.kind == "text"]
+
+    @cached_property
+    def sources(self) -> Sources:
+        return Sources(self.record, self.course_data)
+
+    @cached_property
+    def _observed(self) -> list[Model]:
+        return observed_models(self.record, self.sources)
+
+    @cached_property
+    def test_rows(self) -> dict[Source, Trace]:
+        return find_test_rows(self._observed)
+
+    @cached_property
+    def models(self) -> list[Model]:
+        """What libraries fitted or validated."""
+        models = self.complete(self._observed) + list(library_validations(self.record, self.sources))
+        by_fit = {model.fit: model for model in self._observed}
+        for call in self.record.of(MetricEvent):
+            if call.metric == "importance" and call.fit in by_fit:
+                by_fit[call.fit].learned.importance.append(call.values)
+        return models
+
+    def complete(self, models: list[Model]) -> list[Model]:
+        """Give each prediction its role, and add a model for each validation that the student wrote."""
+        test_rows = find_test_rows(models) | self.test_rows
+        for model in models:
+            assign_roles(model, test_rows)
+            if any(prediction.kind == "stages" for prediction in model.predictions):
+                model.predictions += stages_in_use(model, self._whole_numbers)
+        return models + list(hand_validations(models))
+
+    @cached_property
+    def _whole_numbers(self) -> set[int]:
+        numbers = [shown.number.value for shown in self.printed if shown.number.value.is_integer()]
+        return {int(value) for value in sorted(set(numbers), reverse=True)[:MOST_STAGE_NUMBERS]}
+
+    def names_in(self, cell: int | None) -> set[str]:
+        """The metrics and families that a cell names, or asks a library for."""
+        return self.code.names(cell) | {
+            call.metric for call in self.record.of(MetricEvent) if call.cell == cell
+        }
+
+    @cached_property
+    def _small_values(self) -> Floats:
+        events = self.record.of(ValuesEvent)
+        scalars = [value for event in events for value in event.scalars.values() if isinstance(value, float)]
+        small = [table.values.ravel() for table in self.record.tables.values() if table.values.size <= 100]
+        return np.concatenate([scalars, *small, *(call.values for call in self.record.of(MetricEvent))])
+
+    def computed(self, value: float) -> bool:
+        """Whether the code held this value in full, as no typed-in copy does."""
+        return bool((np.abs(self._small_values - value) <= 1e-7 * abs(value)).any())
+
+    def mentions(self, family: Family) -> bool:
+        named = any(family in self.code.names(cell) for cell in self.code.cells)
+        return named or any(shown.subject.family == family for shown in self.printed)
+
+    @cached_property
+    def defines_functions(self) -> bool:
+        return any(event.scope == "call" for event in self.record.of(ValuesEvent))
+
+    @cached_property
+    def first_unseeded(self) -> RandomEvent | None:
+        return next(
+            (event for event in self.record.of(RandomEvent) if event.decisive and not event.seeded), None
+        )

@@ -1,0 +1,82 @@
+"""The student's models, their predictions, and the values that those really give."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from numpy.typing import NDArray
+
+from grader.evidence.events import Learned
+from grader.evidence.tables import Floats, Table
+from grader.evidence.tracing import Origin, Trace
+from grader.terms import Family, Metric, Rows, Settings
+
+# `mixed` is training rows and others together, such as the whole data set.
+Role = Rows | Literal["mixed"]
+
+
+@dataclass(eq=False)
+class Prediction:
+    cell: int
+    kind: Literal["value", "label", "score", "stages"]
+    output: Table | None
+    trace: Trace | None
+    actual: NDArray[Any] | None = None  # numbers on the response's own scale, or class names
+    role: Role | None = None  # None for points that are not data, such as a grid for a plot
+    settings: Settings = field(default_factory=dict)
+    certain: bool = True  # false when `actual` or `output` is a guess, which may confirm but never accuse
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    """The response for every row of a source."""
+
+    values: NDArray[Any]
+    column: int | None  # in the source; None when it was kept beside it
+    scaling: Origin | None = None  # how the fitted `y` was made from it
+
+
+@dataclass(frozen=True)
+class Validation:
+    """How a setting was scored without the test rows."""
+
+    folds: int | None
+    scores: tuple[tuple[Metric, float], ...] = ()
+    cap: int | None = None  # when every number of trees up to this was tried, and the model has the best
+
+
+@dataclass(eq=False)
+class Model:
+    family: Family
+    settings: Settings
+    cell: int
+    task: Literal["regression", "classification", "unsupervised"]
+    # `library`: the probe saw the fit. `hand`: recognised from its values. `reference`: not the student's.
+    known_by: Literal["library", "hand", "reference"] = "library"
+    fit: int | None = None
+    x: Table | None = None
+    y: Table | None = None
+    trace: Trace | None = None  # of `x`
+    response: Response | None = None
+    steps: tuple[str, ...] = ()
+    learned: Learned = field(default_factory=Learned)
+    clusters: Floats | None = None
+    predictions: list[Prediction] = field(default_factory=list)
+    perturbed: int = 0  # predictions on altered rows, as permutation importance by hand makes
+    validation: Validation | None = None  # set when this stands for a whole cross-validation
+
+    def on(self, role: Role) -> list[Prediction]:
+        return [prediction for prediction in self.predictions if prediction.role == role]
+
+
+@dataclass(frozen=True, eq=False)
+class Quantity:
+    """A value that follows from a model: a true result or, with `mistake`, what a known slip would give."""
+
+    model: Model
+    metric: Metric
+    numbers: tuple[float, ...]
+    rows: Role | None = None
+    of: str = ""  # the positive class, or `each` or `average` over the classes
+    mistake: str = ""
+    prediction: Prediction | None = None
+    spread: tuple[float, float] | None = None

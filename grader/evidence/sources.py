@@ -1,0 +1,98 @@
+"""The data sets that a run may have used, and the search among them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from grader.evidence.events import ValuesEvent
+from grader.evidence.models import Response
+from grader.evidence.record import Record
+from grader.evidence.tables import Table, same_partition
+from grader.evidence.tracing import Source, Trace, line_between, trace
+
+FEWEST_ROWS = 5
+MOST_OWN_SOURCES = 12
+
+
+class Sources:
+    """The course's data sets first, then the student's own tables from the largest down."""
+
+    def __init__(self, record: Record, course: Sequence[tuple[str, Table]]) -> None:
+        events = sorted(record.of(ValuesEvent), key=lambda event: event.scope != "data")
+        seen = (record.table(array) for event in events for array in event.arrays.values())
+        self.own = sorted(dict.fromkeys(filter(None, seen)), key=lambda table: -len(table))
+        self.course = [Source(table, name) for name, table in course]
+        self.used: list[Source] = []
+        self._wrapped: dict[Table, Source] = {}
+        self._traces: dict[tuple[Table, Table | None], Trace | None] = {}
+
+    def of_fit(self, x: Table, y: Table | None, numeric: bool) -> Trace | None:
+        """Trace a model's rows. A numeric response tells apart the rows whose few features are alike."""
+        tie_breaker = y if y and numeric and x.width <= 2 and y.width == 1 and len(y) == len(x) else None
+        if (x, tie_breaker) not in self._traces:
+            self._traces[x, tie_breaker] = self._trace(x, tie_breaker)
+        return self._traces[x, tie_breaker]
+
+    def _trace(self, x: Table, y: Table | None) -> Trace | None:
+        if len(x) < FEWEST_ROWS:
+            return None
+        values = np.column_stack([x.values, y.values]) if y else x.values
+        for source in self._candidates(x):
+            found = trace(values, source)
+            if found and any(found.origins[: x.width]) and not _repeats_by_chance(found):
+                if source not in self.used:
+                    self.used.append(source)
+                return replace(found, origins=found.origins[: x.width])
+        return None
+
+    def _candidates(self, x: Table) -> Iterator[Source]:
+        def holds(table: Table) -> bool:
+            return len(table) >= len(x) and 2 * table.width >= x.width
+
+        own = [table for table in self.own if holds(table)][:MOST_OWN_SOURCES]
+        wrapped = (self.wrap(table) for table in [*own, x])
+        larger = [source for source in self.used if len(source) > len(x) and holds(source.table)]
+        course = sorted((source for source in self.course if holds(source.table)), key=self._lacks_whole)
+        yield from larger
+        yield from (source for source in course if source not in larger)
+        yield from (source for source in wrapped if source not in larger)
+
+    def wrap(self, table: Table) -> Source:
+        if table not in self._wrapped:
+            self._wrapped[table] = Source(table)
+        return self._wrapped[table]
+
+    def _lacks_whole(self, source: Source) -> bool:
+        """Editions of a data set share most rows, so the one that the student loaded whole goes first."""
+        if sum(other.name == source.name for other in self.course) == 1:
+            return False
+        whole = next((table for table in self.own if len(table) == len(source) and table.width > 2), None)
+        found = trace(whole.values, source, solve=False) if whole else None
+        return not (found and len(found.columns) >= source.table.width - 1)
+
+    def response(self, y: Table, rows: Trace, numeric: bool) -> Response | None:
+        """The column, in the source or beside it, whose values on the fitted rows are `y`."""
+        if len(y) != len(rows.rows):
+            return None
+        fitted = y.vector if numeric else y.labels()
+        beside = [table for table in self.own if len(table) == len(rows.source)]
+        for table in [rows.source.table, *beside]:
+            for column in reversed(range(table.width)):
+                whole = table.values[:, column]
+                place = column if table is rows.source.table else None
+                if numeric and (scaling := line_between(fitted, whole[rows.rows])):
+                    return Response(whole, place, scaling)
+                if not numeric and _same_classes(fitted, whole[rows.rows]):
+                    names = dict(zip(whole[rows.rows].tolist(), fitted.tolist(), strict=True))
+                    return Response(np.array([names.get(code, "?") for code in whole.tolist()]), place)
+        return None
+
+
+def _same_classes(labels: np.ndarray, column: np.ndarray) -> bool:
+    return same_partition(labels[:12], column[:12]) and same_partition(labels, column)
+
+
+def _repeats_by_chance(found: Trace) -> bool:
+    """A column of few values, such as counts, fits into any source that has those values."""
+    return len(found.columns) <= 2 and len(np.unique(found.rows)) < 0.5 * len(found.rows)

@@ -1,0 +1,168 @@
+"""One submission's way from its files to its result."""
+
+import hashlib
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from grader.checks.model import Finding, Result
+from grader.checks.registry import check_types
+from grader.checks.scoring import score
+from grader.course.course import Course
+from grader.course.recognise import likely_assignments
+from grader.course.rubric import Rubric
+from grader.document.model import Document, Place, UnreadableError
+from grader.document.read import read_document
+from grader.errors import UserError
+from grader.evidence.events import AccommodationEvent, RandomEvent
+from grader.evidence.gather import Evidence
+from grader.evidence.statements import Claim
+from grader.execution.environment import find_python
+from grader.execution.jobs import job_for
+from grader.execution.model import Limits, Run
+from grader.execution.runner import Runner
+from grader.intake.model import Submission
+from grader.language import Message, say
+from grader.pipeline.options import Options
+from grader.pipeline.views import views_of
+from grader.similarity.fingerprint import fingerprint
+from grader.similarity.model import Fingerprint
+
+log = logging.getLogger(__name__)
+RUNNABLE_REPORTS = ("html", "markdown")  # their code comes out cleanly
+
+
+@dataclass(frozen=True)
+class Graded:
+    result: Result
+    documents: Sequence[Document] = ()
+    claims: Sequence[Claim] = ()
+    fingerprint: Fingerprint | None = field(default=None, repr=False)
+
+
+class Grader:
+    """Grades one submission at a time. `grade`, `grade check` and the Python API all go through here."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.types = check_types(options.course)
+        self.course = Course(options.course, {name: kind.spec for name, kind in self.types.items()})
+        self.language = options.language or self.course.settings.language
+        self.assignment = options.assignment and self.course.assignment(options.assignment)
+        python = self.course.settings.python
+        self.runner = Runner(
+            store=options.store,
+            reuse=options.reuse_runs,
+            confine=options.sandbox,
+            python=find_python(python, beside=options.course) if python else None,
+            hidden=[options.course, *options.private],
+        )
+
+    def grade(self, submission: Submission) -> Graded:
+        """Whatever the submission holds, it gets a result. Only a fault in the course or the disk is raised."""
+        assignment = self.assignment or submission.assignment
+        empty = Result(
+            submission.source,
+            submission.student,
+            assignment,
+            content_hash(submission),
+            "nothing",
+            notes=submission.notes,
+        )
+        try:
+            return self._grade(submission, empty)
+        except (UserError, OSError):
+            raise
+        except Exception as error:
+            log.debug("grading %s failed", submission.source, exc_info=True)
+            return Graded(noted(empty, say("grading.crashed", error=f"{type(error).__name__}: {error}")))
+
+    def _grade(self, submission: Submission, result: Result) -> Graded:
+        documents, unreadable = _read(submission)
+        result = replace(result, remarks=unreadable)
+        if not documents:
+            return Graded(
+                noted(result, say("grading.link", link=submission.link)) if submission.link else result
+            )
+        if submission.code and documents[0].name != submission.code:
+            return Graded(result, documents)  # its report alone would be graded as if there were no code
+        names = [result.assignment] if result.assignment else likely_assignments(documents, self.course)
+        if len(names) != 1:
+            note = say("grading.several_assignments", names=names) if names else say("grading.no_assignment")
+            return Graded(noted(result, note), documents)
+        rubric = self.course.rubric(names[0])
+        work = next((document for document in documents if document.code), documents[0])
+        run = self.run(work, submission, rubric) if self._needs_a_run(work, rubric) else None
+        views = views_of(work, [other for other in documents if other is not work], run, rubric, self.course)
+        scores = score(views.case, views.witness, self.types, self.language)
+        penalty, lateness = (
+            rubric.header.deadline.penalty(submission) if rubric.header.deadline else (0, None)
+        )
+        obstacle = views.case.trouble.obstacle
+        notes = [lateness, obstacle and obstacle[1], *_accommodations(views.case.evidence)]
+        result = replace(
+            noted(result, *filter(None, notes)), assignment=rubric.name, basis=views.basis, checks=scores.checks,
+            remarks=unreadable + scores.remarks, late_penalty=penalty,
+        )  # fmt: skip
+        return Graded(
+            result, views.documents, views.case.claims, _fingerprint(documents, views.case.evidence)
+        )
+
+    def _needs_a_run(self, work: Document, rubric: Rubric) -> bool:
+        is_about_code = any(self.types[check.type].group != "report" for check in rubric.checks)
+        can_run = work.language is not None and (work.is_source or work.format in RUNNABLE_REPORTS)
+        return self.options.run_code and can_run and (is_about_code or work.format == "rmarkdown")
+
+    def run(self, work: Document, submission: Submission, rubric: Rubric | None = None) -> Run:
+        limits = Limits(**rubric.header.limits.model_dump(exclude_none=True)) if rubric else Limits()
+        files = {name: path for name, path in submission.files.items() if name not in submission.reports}
+        job = job_for(work, files, self.course.data.files, limits)
+        adapters = {path.name: path for path in sorted(self.options.course.glob("adapters/*.py"))}
+        return self.runner.run(replace(job, adapters=adapters))
+
+
+def noted(result: Result, *notes: Message) -> Result:
+    return replace(result, notes=(*result.notes, *notes))
+
+
+def content_hash(submission: Submission) -> str:
+    """Of the student's own files, whatever they are called."""
+    digests = []
+    for path in (path for name, path in submission.files.items() if name not in submission.shared):
+        try:
+            with path.open("rb") as file:
+                digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+        except OSError:
+            digests.append("unreadable")
+    return hashlib.sha256(" ".join([*sorted(digests), submission.link or ""]).encode()).hexdigest()
+
+
+def _read(submission: Submission) -> tuple[list[Document], tuple[Finding, ...]]:
+    documents = []
+    faults = [Finding("unreadable", submission.unreadable)] if submission.unreadable else []
+    for name in filter(None, [submission.code, *submission.reports]):
+        try:
+            documents.append(read_document(submission.files[name], name))
+        except UnreadableError as error:
+            faults.append(Finding("unreadable", error.reason, Place(name)))
+    return documents, tuple(faults)
+
+
+def _accommodations(evidence: Evidence) -> Iterator[Message]:
+    events = {(e.kind, e.asked, e.used): e for e in reversed(evidence.record.of(AccommodationEvent))}
+    for event in list(reversed(events.values()))[:20]:
+        place = evidence.code.place(event.cell).message()
+        yield say(
+            f"grading.stood_in_{event.kind}", place=place, asked=event.asked[:200], used=event.used[:200]
+        )
+
+
+def _fingerprint(documents: Sequence[Document], evidence: Evidence) -> Fingerprint:
+    """Saved results that a re-run does not give were decided by chance, so no two students should share them."""
+    seeds = sorted({event.seed for event in evidence.record.of(RandomEvent) if event.seed is not None})
+    by_chance = []
+    if evidence.first_unseeded:
+        again = {shown.number.text for shown in evidence.printed}
+        saved = Evidence(documents[0], evidence.vocabulary).printed
+        by_chance = [s.number.text for s in saved if s.number.digits >= 4 and s.number.text not in again]
+    return fingerprint(documents, seeds, by_chance)

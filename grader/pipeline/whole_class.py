@@ -1,0 +1,114 @@
+"""A class's way from a folder or a zip to the gradebook and the pages."""
+
+import os
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.checks.model import Result
+from grader.document.model import UnreadableError
+from grader.document.read import read_document
+from grader.errors import UserError
+from grader.execution.confinement import why_unconfinable
+from grader.feedback.publish import publish
+from grader.feedback.style import Style
+from grader.gradebook.book import Gradebook
+from grader.gradebook.changes import Change
+from grader.intake.collect import collect
+from grader.intake.model import Submission
+from grader.language import Message, Translator
+from grader.pipeline.options import Options
+from grader.pipeline.submission import Graded, Grader
+from grader.pipeline.workers import grade_all
+from grader.similarity.fingerprint import fingerprint
+from grader.similarity.model import Fingerprint, Pair
+from grader.similarity.pairs import similar_pairs
+
+Progress = Callable[[int, int], None]  # how many are graded, of how many
+
+
+@dataclass(frozen=True)
+class GradedClass:
+    results: list[Result]  # with any marks that a person has given
+    changes: list[Change]
+    notes: list[Message]
+    style: Style
+
+
+def grade_class(
+    path: Path, out: Path, options: Options, *, roster: Path | None = None, jobs: int | None = None,
+    progress: Progress | None = None,
+) -> GradedClass:  # fmt: skip
+    if not path.exists():
+        raise UserError(
+            f"{path} does not exist. Give a folder, a zip or one file; `grade --help` lists the commands."
+        )
+    if out.resolve() == path.resolve() or out.is_file():
+        raise UserError(f"--out {out} must be a folder of its own.")
+    with tempfile.TemporaryDirectory(prefix="grade-") as unpacked:
+        grader = Grader(replace(options, store=out / ".runs", private=(path, out, Path(unpacked))))
+        rubrics = {name: grader.course.rubric(name) for name in grader.course.rubric_files}
+        intake = collect(path, rubrics, Path(unpacked), roster=roster, skip=[out])
+        if not intake.submissions:
+            raise UserError(f"{path} holds no submission: no notebook, script, report, folder or zip.")
+        for name in {grader.assignment or each.assignment for each in intake.submissions} - {None}:
+            grader.course.expected(str(name))  # a broken reference stops the run before it starts
+        with Gradebook(out):
+            pass  # and so does a gradebook that this version cannot open
+        graded = []
+        for one in grade_all(_slowest_first(intake.submissions, grader), grader, out, jobs or _cores()):
+            graded.append(one)
+            if progress:
+                progress(len(graded), len(intake.submissions))
+    graded.sort(key=lambda one: one.result.source)
+    notes = [*intake.notes, *_class_notes(graded, grader)]
+    style = Style(grader.language, options.course)
+    with Gradebook(out) as book:
+        changes = book.store([one.result for one in graded], origin=path)
+    pairs = list(_similar(graded, intake.submissions, options.course))
+    sources = [one.result.source for one in graded]
+    results = publish(out, style, sources=sources, missing=intake.missing, notes=notes, pairs=pairs)
+    return GradedClass(results, changes, notes, style)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _slowest_first(submissions: Sequence[Submission], grader: Grader) -> list[Submission]:
+    """So that no long run starts last while the other workers stand idle."""
+
+    def allowed_seconds(submission: Submission) -> float:
+        name = grader.assignment or submission.assignment
+        return (name and grader.course.rubric(name).header.limits.seconds) or 0
+
+    return sorted(submissions, key=allowed_seconds, reverse=True)
+
+
+def _class_notes(graded: Sequence[Graded], grader: Grader) -> Iterator[Message]:
+    if grader.options.run_code and grader.options.sandbox and (reason := why_unconfinable()):
+        yield reason
+    for name in sorted({one.result.assignment for one in graded if one.result.assignment}):
+        if deadline := grader.course.rubric(name).header.deadline:
+            yield from deadline.unused_extensions([one.result.student for one in graded])
+
+
+def _similar(graded: Sequence[Graded], submissions: Sequence[Submission], course: Path) -> Iterator[Pair]:
+    by_assignment: dict[str, dict[str, Fingerprint]] = defaultdict(dict)
+    for one in graded:
+        if one.fingerprint and one.result.assignment:
+            by_assignment[one.result.assignment][one.result.source] = one.fingerprint
+    teams = {submission.source: submission.team for submission in submissions}
+    for name, fingerprints in by_assignment.items():
+        yield from similar_pairs(fingerprints, _handout(course, name), teams=teams)
+
+
+def _handout(course: Path, assignment: str) -> Fingerprint | None:
+    """What every student was given, in `handouts/ASSIGNMENT.*`, is no sign of copying."""
+    try:
+        documents = [read_document(path) for path in sorted((course / "handouts").glob(f"{assignment}.*"))]
+    except UnreadableError as error:
+        raise UserError(f"The handout of {assignment}: {Translator('en')(error.reason)}") from None
+    return fingerprint(documents, (), ()) if documents else None
