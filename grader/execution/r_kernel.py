@@ -20,7 +20,9 @@ _WARM = {
     "tidyr": "tidyr|tidyverse",
     "readr": "readr|tidyverse",
     "ggplot2": "ggplot2|tidyverse|caret|factoextra",
-    **{name: name for name in ("tidyverse", "caret", "gbm", "ipred", "pROC", "e1071", "factoextra", "arules")},
+    **{
+        name: name for name in ("tidyverse", "caret", "gbm", "ipred", "pROC", "e1071", "factoextra", "arules")
+    },
 }
 
 
@@ -107,7 +109,11 @@ def used_by(code: str) -> list[str]:
 
 def readable_paths() -> list[Path]:
     found = installation()
-    return [PROBE, found.home, found.share, found.configuration, *found.libraries] if found else []
+    if found is None:
+        return []
+    # In a conda environment, the libraries that R is linked with lie beside its home.
+    linked = [found.home.parent] if found.home.parent.name == "lib" else []
+    return [PROBE, found.home, found.share, found.configuration, *linked, *found.libraries]
 
 
 @cache

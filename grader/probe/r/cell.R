@@ -2,6 +2,7 @@
 
 # From the global environment, so that the student's own print methods are found.
 print_value <- function(value) {
+  if (is.data.frame(value) || is.numeric(value)) guarded("values", emit_values("cell", list(`_` = value)))
   if (inherits(value, c("knit_asis", "kableExtra"))) return(cat(value, "\n", sep = "\n"))
   if (inherits(value, "htmlwidget")) return(accommodate("viewer", class(value)[1]))
   eval(if (isS4(value)) quote(methods::show(x)) else quote(base::print(x)), list(x = value), globalenv())
@@ -14,6 +15,9 @@ print_inline <- function(value) {
 
 show_warning <- function(condition) {
   if (getOption("warn") >= 2) return()
+  if (grepl("there is no package called", conditionMessage(condition), fixed = TRUE)) {
+    running$absent_packages <- union(running$absent_packages, conditionMessage(condition))
+  }
   if (getOption("warn") >= 0) {
     send_printed()
     send_text("stderr", paste0("Warning: ", conditionMessage(condition), "\n"))
@@ -30,6 +34,19 @@ show_message <- function(condition) {
 
 running <- list2env(list(warnings = character()))
 
+note_failure <- function(error) running$failure <- running$failure %||% error_text(error)
+
+# A package that this machine lacks is the cell's error, but the cell goes on: most of the work seldom needs it.
+survive_missing_package <- function(error) {
+  loading <- Find(function(call) call$name == "library" && call$outermost, watched$calls)
+  if (is.null(loading)) return()
+  note_failure(error)
+  rlang::eval_bare(quote(return(invisible())), loading$frame)
+}
+
+# Some packages draw a random tip to greet with.
+watch("base", "library", decisive = FALSE)
+
 # The error that the statement raised, or NULL.
 run_statement <- function(code, show) {
   capture_printing()
@@ -41,7 +58,7 @@ run_statement <- function(code, show) {
     send_pages()
   })
   tryCatch(
-    withCallingHandlers(warning = show_warning, message = show_message, {
+    withCallingHandlers(warning = show_warning, message = show_message, packageNotFoundError = survive_missing_package, {
       result <- withVisible(eval(code, globalenv()))
       if (result$visible) show(result$value)
       NULL
@@ -55,41 +72,37 @@ wants_last_plot <- function(error) {
   !is.null(console$last_plot) && grepl("plot.new has not been called yet", conditionMessage(error), fixed = TRUE)
 }
 
-# R gives the cause of "cannot open the connection" only in a warning.
+# R gives the cause of "cannot open the connection" only in a warning, and require() only warns.
 error_text <- function(error) {
   call <- conditionCall(error)
   place <- if (is.call(call) && !identical(call, quote(eval(code, globalenv())))) {
     paste0(" in ", deparse(call, width.cutoff = 100, nlines = 1))
   }
-  causes <- if (grepl("cannot open|cannot read", conditionMessage(error))) running$warnings
+  causes <- c(
+    if (grepl("cannot open|cannot read", conditionMessage(error))) running$warnings,
+    if (grepl("could not find function|object .* not found", conditionMessage(error))) running$absent_packages
+  )
   paste(c(paste0("Error", place, ": ", conditionMessage(error)), causes), collapse = "\n")
 }
 
-is_missing_library <- function(code, error) {
-  inherits(error, "packageNotFoundError") && any(c("library", "require") %in% all.names(code))
-}
-
-# The text of the cell's first error, or NULL. A package that this machine lacks is an error, but the
-# rest of the cell still runs: most of the work seldom needs it.
 run_statements <- function(statements, show) {
-  failure <- NULL
   for (code in as.list(statements)) {
     if (is_install(code)) code <- as.call(list(skipped("install", deparse(code[[1]]))))
-    code <- guarded("values", instrumented(code)) %||% code
-    error <- run_statement(code, show)
+    runnable <- guarded("values", compiled(instrumented(code))) %||% code
+    error <- run_statement(runnable, show)
     if (!is.null(error) && wants_last_plot(error)) {
       guarded("plots", grDevices::replayPlot(console$last_plot))
-      error <- run_statement(code, show)
+      error <- run_statement(runnable, show)
     }
     if (is.null(error)) next
-    if (inherits(error, "quit")) break
-    failure <- failure %||% error_text(error)
-    if (!is_missing_library(code, error)) break
+    if (!inherits(error, "quit")) note_failure(error)
+    break
   }
-  failure
 }
 
+# The text of the cell's first error, or NULL.
 run_cell <- function(source, inline) {
+  running$failure <- NULL
   on.exit({
     guarded("plots", close_devices())
     guarded("plots", report_panel())
@@ -99,6 +112,7 @@ run_cell <- function(source, inline) {
   statements <- tryCatch(parse(text = source, keep.source = TRUE), error = identity)
   if (inherits(statements, "error")) return(paste("Error:", conditionMessage(statements)))
   run_statements(statements, if (inline) print_inline else print_value)
+  running$failure
 }
 
 # quit() ends its cell, not the kernel.

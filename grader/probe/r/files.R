@@ -2,7 +2,7 @@
 
 DATA_ENDINGS <- "[.](csv|tsv|txt|data?|xlsx?|rds|rdata|rda|sav|dta|arff|json)$"
 
-files <- list2env(list(own_file = character(), course_file = character(), folder = ""))
+files <- list2env(list(own_file = character(), course_file = character(), folder = "", last_read = character()))
 
 is_address <- function(path) grepl("^(https?|ftps?)://", path, ignore.case = TRUE)
 
@@ -59,6 +59,7 @@ redirect <- function(package, names, arguments, resolve = function(path, frame) 
       if (is_missing(name, frame)) next
       path <- get(name, frame)
       used <- if (is_path(path)) guarded("values", resolve(path, frame))
+      if (!is.null(used) && basename(used) %in% basename(files$course_file)) files$last_read <- used
       if (!is.null(used) && !identical(used, path)) assign(name, used, frame)
     }
   })

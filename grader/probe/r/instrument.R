@@ -60,3 +60,8 @@ instrumented_loop <- function(code, name, counters) {
   })
   code
 }
+
+# Only loops repay the time that compiling takes.
+compiled <- function(code) {
+  if (any(c("for", "while", "repeat") %in% all.names(code))) compiler::compile(code, globalenv()) else code
+}

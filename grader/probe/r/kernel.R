@@ -12,6 +12,7 @@ serve <- function(connection_file, settings_file) {
   kernel <- asNamespace("IRkernel")$Kernel$new(connection_file = connection_file)
   assign("execute", cell_executor(kernel, settings), as.environment(kernel$executor))
   for (position in which(search() == "jupyter:irkernel")) rebind(as.environment(position), "View", utils::View)
+  rm(list = ls(globalenv(), all.names = TRUE), envir = globalenv())  # the messaging library leaves a variable
   options(
     device = open_device, jupyter.base_display_func = display, jupyter.clear_output_func = function(...) NULL,
     crayon.enabled = FALSE, cli.num_colors = 1, keep.source = TRUE, try.outFile = "",

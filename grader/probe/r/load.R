@@ -1,6 +1,8 @@
 # Loads the probe from `folder`, into one environment whose parent is base R. The student's variables
 # cannot mask what it calls, and it leaves nothing among them.
 function(folder) {
+  # R would compile each function on its second call, which takes longer than the calls; see `compiled`.
+  compiler::enableJIT(0)
   probe <- new.env(parent = baseenv())
   parts <- c(
     "json", "record", "watch", "randomness", "values", "instrument", "models", "plots",

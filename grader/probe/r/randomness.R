@@ -37,7 +37,7 @@ start_randomness <- function(seed) {
 patch("base", c("set.seed", "RNGkind"), function(original, name) {
   before <- function(frame) {
     if (name == "set.seed") frame$seed
-    if (!record$busy && !length(watched$calls)) note_draws()
+    if (!record$busy && !length(watched$calls) && called_by_student(frame)) note_draws()
   }
   after <- function(frame) {
     if (record$busy || !called_by_student(frame)) return()

@@ -40,7 +40,8 @@ emit_once_a_cell <- function(..., event) {
   sent_once[[key]] <- TRUE
 }
 
-gap <- function(missed) emit_once_a_cell(event = "gap", missed = missed)
+# The reason is for whoever reads the record by eye.
+gap <- function(missed, reason = "budget") emit_once_a_cell(event = "gap", missed = missed, reason = reason)
 
 accommodate <- function(kind, asked = "", used = "") {
   emit_once_a_cell(event = "accommodation", kind = kind, asked = toString(asked), used = used)
@@ -58,8 +59,7 @@ guarded <- function(missed, work) {
       message = function(condition) invokeRestart("muffleMessage")
     ),
     error = function(condition) {
-      if (isTRUE(getOption("probe.debug"))) cat("Probe failure:", as.character(condition))
-      gap(missed)
+      gap(missed, substr(as.character(condition), 1, 200))
       NULL
     }
   )

@@ -114,8 +114,3 @@ report_turn <- function(site, frame) {
   report_site(site, emit_values("loop", variables(frame, site$variables), site$name, site$arguments))
 }
 
-# The report of an adapter for a function that loads or generates data.
-report_data <- function(call) {
-  result <- if (is.data.frame(call$result) || !is.list(call$result)) call$result else unclass(call$result)
-  emit_values("data", if (is_open_list(result)) result else list(return = result), call$name)
-}

@@ -38,7 +38,7 @@ rebind <- function(place, name, value) {
 
 with_first_step <- function(original, step, rest = body(original)) {
   body(original) <- call("{", step, rest)
-  structure(original, probed = TRUE)
+  original
 }
 
 # Replaces a function outright.
@@ -139,13 +139,3 @@ variable <- function(frame, name) {
 
 # The call itself if it is to `name`, else the call to `name` that it made.
 call_to <- function(call, name) if (call$name == name) call else call$inner[[name]]
-
-# Compiling code that runs a few times costs more than it saves. The student's own is still compiled.
-patch("compiler", "tryCmpfun", function(original, name) {
-  probe <- parent.env(environment())
-  function(f) {
-    ours <- isTRUE(attr(f, "probed")) || identical(topenv(environment(f), probe), probe)
-    if (ours) f else original(f)
-  }
-})
-invisible(loadNamespace("compiler"))

@@ -26,7 +26,7 @@ watch("stats", "dist", note_distances, keep = "x", from = "library")
 watch("cluster", "daisy", note_distances, keep = "x")
 
 report_hierarchy <- function(call, rows, linkage, steps = NULL) {
-  if (is.null(rows)) gap("models")
+  if (is.null(rows)) gap("models", "distances of unknown rows")
   emit_fit("hierarchical", call$name, list(x = rows), call$result, list(linkage = linkage), steps)
 }
 

@@ -1,7 +1,13 @@
 # Data sets, generators and the readers and writers of files.
 
+report_reading <- function(call) {
+  is_courses <- normalizePath(files$last_read, mustWork = FALSE) %in% files$course_file
+  emit_values("data", list(x = call$result, course_file = basename(files$last_read)[is_courses]), call$name)
+  files$last_read <- character()
+}
+
 watch_reader <- function(package, names, arguments = character()) {
-  watch(package, names, report_data, missed = "values")
+  watch(package, names, report_reading, missed = "values")
   if (length(arguments)) redirect(package, names, arguments)
 }
 
@@ -14,7 +20,10 @@ watch_reader("data.table", "fread", c("input", "file"))
 watch_reader("haven", c("read_sav", "read_spss", "read_dta"), "file")
 watch_reader("foreign", c("read.spss", "read.dta", "read.arff"), "file")
 watch_reader("rio", "import", "file")
-watch_reader("mlbench", c("mlbench.friedman1", "mlbench.friedman2", "mlbench.friedman3"))
+
+watch("mlbench", paste0("mlbench.friedman", 1:3), missed = "values", function(call) {
+  emit_values("data", unclass(call$result), call$name)
+})
 
 redirect("readxl", "excel_sheets", "path")
 redirect_writing("readr", c("write_csv", "write_csv2", "write_tsv", "write_delim", "write_rds"), "file")
@@ -27,7 +36,7 @@ redirect_writing("ggplot2", "ggsave", "filename")
 patch("knitr", "include_graphics", function(original, name) function(path, ...) invisible(path))
 
 watch("utils", "data", missed = "values", function(call) {
-  if (is.character(call$result)) emit_values("data", variables(call$frame$envir, call$result), "data")
+  if (is.character(call$result)) emit_values("data", mget(call$result, call$frame$envir, ifnotfound = list(NULL)), "data")
 })
 
 # R's own data sets are used without any call, so each reports itself when it is first used.

@@ -24,7 +24,7 @@ tile_values <- function(source, plot, count) {
 }
 
 tile_table <- function(rows) {
-  tapply(rows$tile_value, list(-as.numeric(rows$y), as.numeric(rows$x)), sum, default = 0)
+  tapply(rows$tile_value, list(as.numeric(rows$y), as.numeric(rows$x)), sum, default = 0)
 }
 
 ggplot_layers <- function(kind, rows) {

@@ -8,6 +8,7 @@ watch("base", "scale.default", keep = c("x", "center", "scale"), missed = "value
   learns <- !is.numeric(call$given$center) && !is.numeric(call$given$scale)
   centres <- attr(call$result, "scaled:center")
   spreads <- attr(call$result, "scaled:scale")
+  if (is.null(spreads) && NCOL(call$result) == 1) return()  # a way to write y - mean(y)
   key <- rlang::hash(list(as.double(centres), as.double(spreads)))
   if (learns) scalers[[key]] <- next_id()
   emit_values("data", list(x = call$given$x), "scale")
