@@ -46,7 +46,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     planted, found, true = Counter[str](), Counter[str](), Counter[str]()
-    for path in arguments.files or sorted(REPORTS.glob("*.md")):
+    for path in arguments.files or sorted(REPORTS.iterdir()):
         report = read_document(path)
         shown = read_shown(report, load_vocabulary())
         claims = _claims(report, shown)
@@ -98,9 +98,10 @@ def _wrong_numbers(claim: Claim, shown: list[Shown], chance: random.Random) -> I
         values = [number.value + count * unit for count in range(1, 12)]
         yield kind, _written(chance.choice([value for value in values if value not in used][:3]), number)
         return
-    yield "digit slip", _slipped(number, chance)
-    if number.value < 0:
-        yield "dropped sign", claim.text[1:]
+    operator = claim.text[: number.start]  # of a term in an equation
+    yield "digit slip", operator + _slipped(number, chance)
+    if operator or number.value < 0:
+        yield "dropped sign", "+" * bool(operator) + claim.text[1:]
     subject = claim.subject
     if subject.metric and (subject.family or subject.settings):
         rivals = [each for each in shown if each.subject.metric == subject.metric and _is_rival(claim, each)]

@@ -8,15 +8,17 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from grader.errors import UserError
 from grader.evidence.numbers import read_numbers
 from grader.evidence.statements import Number, Subject
 from grader.language import FOLDER
-from grader.terms import Settings
+from grader.terms import Family, Metric, Rows, Settings
 
 KINDS = ("metric", "rows", "family", "setting", "linkage", "kernel", "cue", "quantity", "number", "name")
+
+_NAMES = {"metric": get_args(Metric), "rows": get_args(Rows), "family": get_args(Family)}
 
 _TOKEN = re.compile(r"[0-9]+(?:(?:[.,]|\{,\})[0-9]+)?(?:e-[0-9]+)?|²|[A-Z]+(?![a-zï])|[^\W\d_²][^\W\d_A-Z²]*")
 _WITHIN_PHRASE = re.compile(r"[ \n\u00a0_.\-‐‑–^{}$*']{0,4}")
@@ -211,12 +213,16 @@ def _phrases(entries: list[tuple[str, str, str]]) -> dict[str, Meaning]:
     return dict(phrases)
 
 
-def _entries(path: Path, tables: dict[str, Any]) -> Iterable[tuple[str, str, str]]:
+def _entries(path: Path, tables: Any) -> Iterable[tuple[str, str, str]]:
+    """Each phrase of a file, as its kind, what it names, and its key."""
     for kind in KINDS:
-        table = tables.get(kind, {})
-        for name, phrases in table.items() if isinstance(table, dict) else [("name", None)]:
+        table = tables.get(kind, {}) if isinstance(tables, dict) else None
+        for name, phrases in table.items() if isinstance(table, dict) else [("NAME", None)]:
             if not isinstance(phrases, list) or not all(isinstance(phrase, str) for phrase in phrases):
                 raise UserError(f'{path}: under [{kind}], write {name} = ["a phrase", "another"].')
+            if name not in _NAMES.get(kind, (name,)) or (kind == "number" and not name.isdecimal()):
+                known = ", ".join(_NAMES.get(kind, ["digits"]))
+                raise UserError(f"{path}: [{kind}] has no `{name}`. Use one of: {known}.")
             yield from ((kind, name, key) for key in map(phrase_key, phrases) if key)
 
 

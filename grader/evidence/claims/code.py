@@ -102,7 +102,9 @@ class Code:
 
     def is_only(self, setting: str, value: float | str) -> bool:
         """Whether the code gives the setting no other value."""
-        return all(self.values(each.expression) == frozenset([value]) for each in self.by_setting.get(setting, ()))
+        return all(
+            self.values(each.expression) == frozenset([value]) for each in self.by_setting.get(setting, ())
+        )
 
     def _read(self, text: str, place: Place, block: int) -> None:
         families = frozenset(name for word in self.vocabulary.words(text) if (name := word.name("family")))

@@ -141,7 +141,9 @@ def _guess(shown: Shown, label: list[Token], families: set[str]) -> str | None:
     is_of_k = set(shown.subject.settings) == {"k"} and "knn" in families and "kmeans" not in families
     is_score = (shown.subject.rows == "validation" or is_of_k) and 0.5 <= shown.number.value <= 1
     return (
-        "accuracy" if is_score and not any(each.is_unknown or each.cues("foreign", "error") for each in label) else None
+        "accuracy"
+        if is_score and not any(each.is_unknown or each.cues("foreign", "error") for each in label)
+        else None
     )
 
 

@@ -51,7 +51,9 @@ class Facts:
         for fact in (
             fact for value in values if value is not None for fact in _near(self._unlabelled, value)
         ):
-            is_as_precise = fact.number.digits >= number.digits - 1 or fact.number.value == number.value
+            is_as_precise = (
+                fact.number.digits >= number.digits - 1 and fact.number.step < 1
+            ) or fact.number.value == number.value
             is_telling = is_as_precise and (number.digits >= 3 or not fact.names)
             if is_telling and matches(number, fact.number, scaled=scaled):
                 return fact

@@ -104,7 +104,9 @@ def _narrows(phrase: Phrase, wider: Phrase) -> bool:
 def _is_attribute(at: int, phrase: Phrase, sentence: Sentence) -> bool:
     """`the best network` does not say that networks are best."""
     gap = sentence.tokens[at + 1 : phrase.first]
-    follows = phrase.first > at and all(t.cues("filler") and not t.cues("is", "for", "with") for t in gap)
+    follows = phrase.first > at and all(
+        t.cues("filler") and not t.cues("is", "for", "with", "and") for t in gap
+    )
     return not phrase.models[0].settings and (
         follows or (phrase.last == at - 1 and not sentence.at(at).cues("predicate"))
     )

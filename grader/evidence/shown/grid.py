@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from grader.evidence.numbers import read_numbers
 from grader.evidence.shown.table import Row, Table, cell_number, is_class_report, is_value
 
 Span = tuple[int, int]
@@ -112,25 +113,30 @@ def _is_like(line: str, above: str) -> bool:
 
 
 def _can_head(header: str, body: list[str]) -> bool:
-    """A header of numbers has to be told from a row, and a header of one word from a title."""
+    """A header with numbers has to be told from a line of values, and one of words from a title."""
     if _BARS.search(header) and _BARS.search(body[0]):
         return not _is_row(header) or not _BARS.split(header.strip().strip("|"))[0].strip()
-    if re.match(r"\s*\[\d+\] ", header):
+    if "\t" in header and "\t" in body[0] and not _is_row(header):
+        return True
+    header = re.sub(r"\[0\.\d+ +0\.\d+\]", "", header)  # statsmodels heads an interval with its levels
+    numbers, tokens, first = read_numbers(header), header.split(), body[0].split()
+    # Only a name or a setting stands in a header: `95%`, `K=3`, `0.05`.
+    if any(each.step < 1 and (each.digits > 2 or not 0 < each.value <= 0.5) for each in numbers):
         return False
-    tokens = header.split()
-    numbers = [number for token in tokens if (number := cell_number(token))]
-    if not numbers:
-        is_spaced = header != header.strip() or "  " in header or "\t" in header
+    if header.count("]") > header.count("[") or re.match(r"\s*\[\d+\] ", header):
+        return False
+    is_spaced = header != header.strip() or "  " in header or "\t" in header
+    bare = [number for token in tokens if (number := cell_number(token))]
+    if not bare:
         return is_spaced or (len(_value_spans(body[0])) > 1 and not header.endswith(":"))
-    if len(numbers) == len(tokens):
-        is_rising = all(a.value < b.value for a, b in pairwise(numbers))
-        is_vector = len(body) == 1 and len(body[0].split()) == len(tokens) and header != header.strip()
-        return is_rising and (is_vector or not header[: len(body[0].split()[0]) + 1].strip())
-    if len(numbers) == len(tokens) - 1 > 1 and all(a.value < b.value for a, b in pairwise(numbers)):
-        return all(number.step == 1 for number in numbers) and ("." in body[0] or body[0].startswith(" "))
-    return (
-        header != header.strip() and not re.search(r"[:=] ", header) and all(n.step >= 0.01 for n in numbers)
-    )
+    is_vector = len(body) == 1 and all(map(is_value, first)) and header != header.strip()
+    has_corner = not header[: body[0].index(first[0]) + len(first[0]) + 1].strip()
+    is_rising = all(a.value < b.value for a, b in pairwise(bare))
+    if len(bare) == len(tokens):
+        return is_rising and (has_corner or (is_vector and len(first) == len(tokens)))
+    if len(bare) == len(tokens) - 1 > 1 and is_rising:  # `K  3  5  7`
+        return all(number.step == 1 for number in bare) and ("." in body[0] or body[0].startswith(" "))
+    return not re.search(r"[:=] ", header) and len(_value_spans(body[0])) > 1 and (has_corner or is_vector)
 
 
 def _delimited(header: str, body: list[str]) -> list[list[str]] | None:

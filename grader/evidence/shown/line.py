@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from grader.evidence.numbers import read_numbers
-from grader.evidence.shown.table import Entry, is_chosen_count
+from grader.evidence.shown.table import OF_A_WHOLE_MODEL, Entry, is_chosen_count
 from grader.evidence.statements import Number, Subject
 from grader.evidence.vocabulary import Reading, Vocabulary, merged
 from grader.terms import Settings
@@ -144,8 +144,12 @@ def _subjects(
         previous = subjects[-1] if subjects else Subject()
         is_spread = index > 0 and _SPREAD_GAP.fullmatch(label) and previous.metric != "prediction_interval"
         if index and not is_spread and _LIST_GAP.fullmatch(label):
+            # `Intercept  35.4  1.6  22.0` is the row of a table whose header was not found.
+            is_row = label.isspace() and not re.search(r"[:=(\[]", text[: results[0].start])
             labels[index] = labels[index - 1]
-            subjects.append(previous)
+            subjects.append(
+                replace(previous, metric=None) if is_row and previous.metric in OF_A_WHOLE_MODEL else previous
+            )
             foreign |= {number.start} if results[index - 1].start in foreign else set()
             continue
         head_text, own_text = _split(label)

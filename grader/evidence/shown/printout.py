@@ -37,7 +37,17 @@ class Printout:
         self.scope = Scope()
 
     def text(self, text: str) -> Iterator[Entry]:
-        lines = _lines(text)
+        if len(text) > 2 * READ_AT_EACH_END:
+            head = _lines(text[:READ_AT_EACH_END])
+            yield from self._part(head[:-1] or head)
+            self.scope, tail = Scope(), text[-READ_AT_EACH_END:].partition("\n")[2]
+            skipped = text.count("\n", 0, len(text) - len(tail))
+            yield from (replace(entry, offset=entry.offset + skipped) for entry in self._part(_lines(tail)))
+        else:
+            yield from self._part(_lines(text))
+        self.end_output()
+
+    def _part(self, lines: list[str]) -> Iterator[Entry]:
         tables = find_tables(lines)
         at, open_list = 0, None
         while at < len(lines):
@@ -59,7 +69,6 @@ class Printout:
                 open_list = entries[-1] if entries else None
             yield from entries
             at += 1
-        self.end_output()
 
     def table(self, table: Table) -> list[Entry]:
         if table.title:
@@ -141,16 +150,6 @@ class Printout:
 
 
 def _lines(text: str) -> list[str]:
-    if len(text) > 2 * READ_AT_EACH_END:
-        head, tail = text[:READ_AT_EACH_END].rpartition("\n")[0], text[-READ_AT_EACH_END:].partition("\n")[2]
-        if not head and not tail:
-            head = text[:LONGEST_LINE].rpartition(" ")[0]
-        return [
-            *_lines(head),
-            "-" * 3,
-            *[""] * (text.count("\n", len(head), len(text) - len(tail)) - 2),
-            *_lines(tail),
-        ]
     lines = (line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n"))
     return [line if len(line) <= LONGEST_LINE else line[:LONGEST_LINE].rpartition(" ")[0] for line in lines]
 

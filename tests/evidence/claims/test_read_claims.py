@@ -1,0 +1,63 @@
+import random
+
+from grader.document.model import Block, Place
+from grader.evidence.statements import Subject
+from grader.language import LANGUAGES, Translator
+
+
+def verdicts(claims):
+    return [(claim.text, claim.verdict) for claim in claims]
+
+
+def test_a_contradiction_names_the_value_and_its_place(claims_of):
+    (claim,) = claims_of("unsupervised", "The mean silhouette is 0.5712.")
+    assert (claim.evidence.cell, claim.subject.metric) == (1, "silhouette")
+    assert claim.sentence[claim.start :].startswith("0.5712")
+    assert all("0.4712" in Translator(language)(claim.reason) for language in LANGUAGES)
+
+
+def test_a_wrong_winner_with_its_own_true_numbers_is_one_fault(claims_of):
+    claims = claims_of("bagging", "By test RMSE the best is bagging with 80 trees, with an MAE of 1.7653.")
+    (wrong,) = [claim for claim in claims if claim.verdict == "contradicted"]
+    assert (wrong.kind, wrong.subject) == ("winner", Subject("rmse", "test", "bagging", {"trees": 80}))
+    assert "Bagging 40" in Translator("en")(wrong.reason)
+
+
+def test_the_worst_model_is_no_winner(claims_of):
+    assert [claim.kind for claim in claims_of("classifiers", "The decision tree has the lowest AUC.")] == [
+        "ranking"
+    ]
+
+
+def test_after_an_unseeded_run_only_the_code_contradicts(claims_of):
+    claims = claims_of("bagging", "Tree RMSE is 3.63. I tried 60 trees.", may_contradict=False)
+    assert verdicts(claims) == [("3.63", "unverified"), ("60", "contradicted")]
+
+
+def test_theory_is_no_claim_but_the_plan_of_this_lab_is(claims_of):
+    prose = "Bagging memakai 500 pohon dan RMSE 1,23. Praktikum ini memakai 60 pohon."
+    assert verdicts(claims_of("bagging", prose, heading="Tinjauan Pustaka")) == [("60", "contradicted")]
+
+
+def test_a_number_that_merely_occurs_in_an_output_is_not_supported(claims_of):
+    assert verdicts(claims_of("bagging", "Waktu komputasi 2,33 detik.")) == [("2,33", "unverified")]
+
+
+def test_a_typed_table_is_checked_and_is_no_evidence(claims_of):
+    rows = (("Model", "RMSE"), ("Pohon tunggal", "3,63"), ("Bagging 20", "2,33"))
+    table = Block("table", "", Place("lab", cell=9), rows=rows)
+    claims = claims_of("bagging", "RMSE pohon tunggal 3,63.", extra=[table])
+    assert verdicts(claims) == [("3,63", "contradicted"), ("3,63", "contradicted"), ("2,33", "supported")]
+
+
+def test_claims_of_any_word_salad_point_at_their_own_text(claims_of):
+    chance = random.Random(8)
+    words = (
+        "RMSE best terbaik 2,33 40 80:20 pohon dan , ( ) = - -> k of 0 5% bagging uji antara wt ; PC1 + . /"
+    )
+    for lab in ("bagging", "classifiers", "regression", "unsupervised"):
+        prose = "\n\n".join(" ".join(chance.choices(words.split(), k=12)) for _ in range(100))
+        claims = claims_of(lab, prose)
+        assert claims
+        assert all(claim.sentence.startswith(claim.text, claim.start) for claim in claims)
+        assert all(claim.reason and claim.evidence for claim in claims if claim.verdict == "contradicted")

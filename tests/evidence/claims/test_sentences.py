@@ -1,0 +1,123 @@
+"""True, false and unverifiable sentences about the labs of conftest.py."""
+
+import pytest
+
+# `[right|wrong]` marks what is stated: the sentence is tried with each.
+TRUE_OR_FALSE = {
+    "bagging": [
+        "RMSE pohon tunggal [3,36|3,63], sedangkan bagging 40 ulangan 2,14.",
+        "Bagging with 40 trees has an MAE of [1.72|1.88].",
+        "RMSE is 3.36 for the tree and [2.21|2.14] for 80 trees.",
+        "RMSE untuk B = 20, 40, dan 80 berturut-turut [2,33, 2,14|2,14, 2,33], dan 2,21.",
+        "MSE dan MAE bagging 20 masing-masing [5,43 dan 1,88|1,88 dan 5,43].",
+        "With 80 trees the OOB RMSE is [2.40|2.21].",
+        "The tree explains [53.9|59.3]% of the variance.",
+        "Bagging 40 punya $R^2$ = 0{,}813 atau [81,3|83,1]%.",
+        "MAE berkisar antara [1,7215|1,7653] dan 2,7104.",
+        "Rata-rata RMSE model bagging adalah [2,227|2,272].",
+        "Dibandingkan pohon tunggal, bagging menurunkan RMSE sebesar [36,31|33,61]%.",
+        "RMSE falls from 3.36 to 2.14, a drop of [36.3|46.3]%.",
+        "Selisih MSE antara pohon tunggal dan bagging 40 adalah [6,71|4,5796].",
+        "The best ensemble has 40 trees. Its MAE is [1.7215|1.7653].",
+        "Hasil bagging 20:\n- MSE = [5,4289|4,5796]\n- MAE = 1,8832",
+        "Dicoba 20, 40, dan [80|100] ulangan.",
+        "I use `random_state = [11|42]`.",
+        "The data set consists of [400|500] rows.",
+        "Data dibagi [75:25|80:20].",
+        "Sebanyak [75|70]% dipakai untuk data latih.",
+        "Ada [300|100] data latih.",
+        "Berdasarkan RMSE uji, jumlah ulangan terbaik adalah [40|80].",
+        "The lowest OOB RMSE is at [80|40] trees.",
+        "The worst ensemble is the one with [20|40] trees.",
+    ],
+    "classifiers": [
+        "[Logistic regression|SVM] has the highest AUC.",
+        "Akurasi tertinggi dicapai oleh [SVM|Naive Bayes].",
+        "[SVM|Pohon keputusan] paling unggul.",
+        "The [decision tree|SVM] is the worst and logistic regression is the best.",
+        "Naive Bayes reaches [92.5|97.5]% accuracy.",
+        "SVM ([0,9941|0,9491]) sedikit di bawah regresi logistik menurut AUC.",
+        "It classifies [78|76] of 80 cases correctly.",
+        "Validasi silang [empat|lima] lipatan memilih k = 5.",
+        "Cross-validation selects k = [5|7].",
+        "Pohon dibatasi pada kedalaman [4|6].",
+    ],
+    "regression": [
+        "Koefisien wt adalah [-5,18|5,18].",
+        "mpg = 36,418 [-|+] 5,183 wt",
+        "R² latih sebesar [0,764|0,746].",
+        "MAE-nya 2,31 dan RMSE-nya [2,87|2,78].",
+        "Untuk wt = [3|4], selang prediksi 95% adalah 14,53 sampai 27,21.",
+        "The prediction interval runs from [14.5|15.4] to 27.2.",
+    ],
+    "unsupervised": [
+        "K-means finds clusters of 56, 50 and [44|41] flowers.",
+        "Rata-rata silhouette [0,47|0,57].",
+        "PC1 dan PC2 masing-masing menjelaskan [70,12% dan 24,31%|24,31% dan 70,12%] keragaman.",
+        "The first two components explain [94.4|91.4]% of the variance.",
+        "Teh -> Gula has a confidence of [75|62.5]%.",
+        "Support 0,3 berarti [3|4] dari 10 transaksi.",
+        "Confidence tertinggi dimiliki [Teh → Gula|Gula → Teh].",
+    ],
+}
+
+NOT_FALSE = {
+    "bagging": [
+        "Setiap pohon melihat sekitar 63% data latih.",
+        "Next time I would try 200 or 500 trees.",
+        "Percobaan dengan 500 pohon tidak dilakukan.",
+        "Breiman (1996) used 25 replicates and got an MSE of 6.2.",
+        "Misalnya, RMSE 1,5 berarti galat rata-rata 1,5 satuan.",
+        "Bagging with 40 trees lowers the RMSE from 3.36 to 2.14.",
+        "The single tree is much worse than bagging, with an RMSE of 3.36.",
+        "Model terbaik bukan 80 pohon, melainkan 40 pohon.",
+        "Gambar 3 dan Tabel 4.1 memuat RMSE ketiga model.",
+        "Setiap lipatan validasi memakai 240 data latih.",
+    ],
+    "classifiers": [
+        "The decision tree is best for interpretability.",
+        "Among the non-linear models SVM has the highest AUC.",
+        "The best decision tree has an accuracy of 0.90.",
+        "Akurasi baseline (kelas mayoritas) adalah 62,5%.",
+        "AUC 0,80-0,90 dikategorikan baik.",
+        "An AUC of 0.5 is no better than a coin.",
+        "Semua model memiliki akurasi di atas 85%.",
+        "Tanpa standarisasi, akurasi SVM hanya 88,75%.",
+        "Pohon keputusan mencapai akurasi 100% saat pelatihan.",
+        "Akurasi random forest adalah 96,25%.",
+        "Saya memilih k = 7.",
+    ],
+    "regression": [
+        "Model menjelaskan 76,43% keragaman, sedangkan 23,57% keragaman dijelaskan hal lain.",
+        "The slope of -5.18 means that mpg drops by 5.18 per unit.",
+        "Lebar interval prediksi adalah 12,68.",
+        "Adjusted R² bernilai 0,7536.",
+    ],
+    "unsupervised": [
+        "Klaster setosa memiliki silhouette 0,64.",
+        "Support Teh adalah 0,4.",
+        "Aturan dipilih dengan minimum support 0,25.",
+    ],
+}
+
+
+def each(sentences):
+    return [(lab, sentence) for lab in sentences for sentence in sentences[lab]]
+
+
+def versions(marked):
+    before, rest = marked.split("[", 1)
+    choices, after = rest.split("]", 1)
+    return [before + choice + after for choice in choices.split("|")]
+
+
+@pytest.mark.parametrize(("lab", "marked"), each(TRUE_OR_FALSE))
+def test_the_true_version_is_supported_and_the_false_one_contradicted(claims_of, lab, marked):
+    true, false = versions(marked)
+    assert {claim.verdict for claim in claims_of(lab, true)} == {"supported"}
+    assert "contradicted" in {claim.verdict for claim in claims_of(lab, false)}
+
+
+@pytest.mark.parametrize(("lab", "sentence"), each(NOT_FALSE))
+def test_no_accusation_without_evidence_about_that_very_thing(claims_of, lab, sentence):
+    assert [claim.text for claim in claims_of(lab, sentence) if claim.verdict == "contradicted"] == []

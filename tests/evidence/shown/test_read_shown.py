@@ -1,0 +1,210 @@
+import random
+import subprocess
+
+import pandas as pd
+import pytest
+from sklearn.metrics import classification_report
+
+from grader.document.model import Block, Document, Output, Place
+from grader.evidence.shown import read_shown
+from grader.evidence.shown.printout import READ_AT_EACH_END
+from grader.evidence.vocabulary import load_vocabulary
+
+GRID = pd.DataFrame(
+    {
+        "Neuron": [10, 10, 20],
+        "maxit": [250, 500, 250],
+        "MSE latih": [0.51, 0.42, 0.33],
+        "RMSE uji": [3.1, 2.2, 1.3],
+    }
+)
+GRID_READ = {
+    value: f"{metric} iterations={row.maxit:g} neurons={row.Neuron:g}"
+    for _, row in GRID.iterrows()
+    for metric, value in (("mse train", row["MSE latih"]), ("rmse test", row["RMSE uji"]))
+}
+
+
+def shown_in(*outputs):
+    outputs = tuple(each if isinstance(each, Output) else Output("text", each) for each in outputs)
+    block = Block("code", "", Place("a", cell=1), outputs=outputs)
+    return read_shown(Document("a", "notebook", (block,)), load_vocabulary())
+
+
+def read(*outputs):
+    """Each result's value, with all that is said of it."""
+    described = {}
+    for each in shown_in(*outputs):
+        subject = each.subject
+        settings = [f"{name}={value:g}" for name, value in sorted(subject.settings.items())]
+        if not each.is_setting:
+            described[each.number.value] = " ".join(
+                filter(None, [subject.metric, subject.rows, subject.family, *settings])
+            )
+    return described
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("test MSE 9.8 | RMSE 3.1", {9.8: "mse test", 3.1: "rmse test"}),
+        ("MSE_train=0.5 RMSE=1.7", {0.5: "mse train", 1.7: "rmse"}),
+        ("MSE: 1.2 (train), 3.4 (test)", {1.2: "mse train", 3.4: "mse test"}),
+        ("k = 3 -> akurasi CV 96,19", {96.19: "accuracy validation k=3"}),
+        ("0.93 accuracy", {0.93: "accuracy"}),
+        ("acc: 0.95 +/- 0.02", {0.95: "accuracy", 0.02: ""}),
+        ("Recall: {'a': 1.0, 'b': np.float64(0.8)}", {1.0: "recall", 0.8: "recall"}),
+        ("{'rf': {'acc': 0.9}, 'knn': {'acc': 0.7}}", {0.9: "accuracy forest", 0.7: "accuracy knn"}),
+        ("Cluster sizes: [(0, 38), (1, 50)]", {38: "cluster_sizes", 50: "cluster_sizes"}),
+        (
+            "importance: [0.5 0.3\n 0.2]\n0.7",
+            {0.5: "importance", 0.3: "importance", 0.2: "importance", 0.7: ""},
+        ),
+        (
+            "Selang prediksi 95% (wt = 3): 15.1 - 28.2",
+            {15.1: "prediction_interval", 28.2: "prediction_interval"},
+        ),
+        ("rate=0.1 n_pohon=149 MAE=1.2", {149: "trees rate=0.1", 1.2: "mae rate=0.1"}),
+        ("(np.float64(36.7), np.float64(-5.3))", {36.7: "", -5.3: ""}),
+        ("Rules with lift > 1: 2", {2: ""}),
+    ],
+)
+def test_lines(text, expected):
+    assert read(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Pohon\nMSE 9.1\nBagging 25\nMSE 5.2", {9.1: "mse tree", 5.2: "mse bagging trees=25"}),
+        ("SVM\nData uji:\nAkurasi: 0.9", {0.9: "accuracy test svm"}),
+        ("B = 25 test MSE=5.1\n   OOB RMSE=2.3", {5.1: "mse test trees=25", 2.3: "rmse oob trees=25"}),
+        ("SVM\nAkurasi: 0.9\nModel usulan\nAkurasi: 0.8", {0.9: "accuracy svm", 0.8: "accuracy"}),
+        ("Bagging 50\n  RMSE 2.4\nBest RMSE: 2.1", {2.4: "rmse bagging trees=50", 2.1: "rmse"}),
+        ("Pohon\n  MSE 9.25\n  MAE 2.11", {9.25: "mse tree", 2.11: "mae tree"}),
+        ("SVM\n  n 40\n  acc 0.25", {40: "svm", 0.25: "accuracy svm"}),
+        ("  MSE=3.2  MAE=1.1\n  bias 0.5", {3.2: "mse", 1.1: "mae", 0.5: ""}),
+        ("Training MLP...\nMSE: 3.2", {3.2: "mse network"}),
+        ("Lowest MSE: 20 units\n  x4   x2 \n18.2  8.7 ", {18.2: "neurons=20", 8.7: "neurons=20"}),
+    ],
+)
+def test_a_title_speaks_only_for_what_stands_under_it(text, expected):
+    assert read(text) == expected
+
+
+def test_a_title_reaches_the_next_output_but_a_finished_block_does_not():
+    assert read("kNN", "accuracy 0.9", "0.5") == {0.9: "accuracy knn", 0.5: ""}
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        GRID.to_string(),
+        GRID.to_string(index=False),
+        GRID.to_string(line_width=32, col_space=30),
+        GRID.set_index(["Neuron", "maxit"]).to_string(),
+        GRID.T.to_string(),
+        GRID.to_csv(sep="\t", index=False),
+        Output("text", "", GRID.to_html()),
+        Output("text", "", GRID.set_index(["Neuron", "maxit"]).to_html()),
+        Output("text", "<Styler>", GRID.style.format(precision=2).to_html()),
+    ],
+)
+def test_one_table_reads_the_same_in_every_form(output):
+    assert read(output) == GRID_READ
+
+
+def test_series():
+    assert read(repr(pd.Series({"a": 0.5, "b": 0.25}, name="recall uji"))) == {
+        0.5: "recall test",
+        0.25: "recall test",
+    }
+    assert read(repr(pd.Series({"const": 36.7, "wt": -5.2}))) == {36.7: "intercept", -5.2: "slope"}
+
+
+def test_statsmodels_coefficients():
+    text = (
+        "             coef    std err          t      P>|t|      [0.025      0.975]\n"
+        "--------------------------------------------------------------------------\n"
+        "const     35.4203      1.608     22.031      0.000      32.086      38.755\n"
+        "wt        -4.7191      0.463    -10.201      0.001      -5.679      -3.760\n"
+    )
+    assert {value: said for value, said in read(text).items() if said} == {
+        35.4203: "intercept",
+        -4.7191: "slope",
+    }
+
+
+def test_classification_report():
+    shown = shown_in(classification_report([0, 1, 1, 1], [0, 1, 1, 0]))
+    metrics = {(each.row, each.subject.metric): each.number.value for each in shown}
+    assert metrics["accuracy", "accuracy"] == 0.75
+    assert metrics["1", "recall"] == 0.67
+    assert all(each.subject.metric != "support" for each in shown)
+
+
+@pytest.fixture(scope="module")
+def printed_by_r():
+    script = """
+        d <- data.frame(Neuron = c(10, 10, 20), maxit = c(250, 500, 250), `MSE latih` = c(.51, .42, .33),
+                        `RMSE uji` = c(3.1, 2.2, 1.3), check.names = FALSE)
+        for (each in list(d, t(d), as.matrix(d), knitr::kable(d), knitr::kable(d, "simple"),
+                          list(bag25 = list(rmse = 2.3), tree = c(MAE = 1.5, R2 = 0.6)),
+                          summary(lm(mpg ~ wt, mtcars)), summary(iris))) { print(each); cat("@@\\n") }
+    """
+    return subprocess.run(
+        ["Rscript", "-"], input=script, capture_output=True, text=True, check=True
+    ).stdout.split("@@\n")
+
+
+def test_r_tables(printed_by_r):
+    assert [read(text) for text in printed_by_r[:5]] == [GRID_READ] * 5
+
+
+def test_r_lists_and_summaries(printed_by_r):
+    assert read(printed_by_r[5]) == {2.3: "rmse bagging trees=25", 1.5: "mae tree", 0.6: "r2 tree"}
+    labelled = {value: said for value, said in read(printed_by_r[6]).items() if said}
+    assert labelled == {37.2851: "intercept", -5.3445: "slope", 0.7528: "r2"}
+    means = [(each.label, each.number.value) for each in shown_in(printed_by_r[7]) if each.row == "Mean"]
+    assert means[:2] == [("Sepal.Length", 5.843), ("Sepal.Width", 3.057)]
+
+
+def test_a_table_block_takes_its_caption_and_each_row_its_line():
+    rows = (("Model", "RMSE"), ("Pohon", "3,15"), ("Bagging 50", "2,67"))
+    blocks = (
+        Block("caption", "Tabel 1. Hasil pada data uji", Place(line=4)),
+        Block("table", "\n".join(map("\t".join, rows)), Place(line=5), rows=rows),
+    )
+    shown = read_shown(Document("a", "text", blocks), load_vocabulary())
+    assert [(each.place.line, each.subject.rows, each.subject.family) for each in shown] == [
+        (6, "test", "tree"),
+        (7, "test", "bagging"),
+    ]
+
+
+def test_warnings_and_errors_show_nothing():
+    assert shown_in(Output("stderr", "MSE 1.5"), Output("error", "MSE 2.5")) == []
+
+
+def test_of_a_huge_output_both_ends_are_read_with_their_lines():
+    text = "MAE: 1.5\n" + "step 0.25\n" * 1_000_000 + "RMSE: 2.5"
+    shown = shown_in(Output("text", text, line=1))
+    assert len(shown) < READ_AT_EACH_END
+    assert (shown[0].subject.metric, shown[-1].subject.metric, shown[-1].place.line) == (
+        "mae",
+        "rmse",
+        1_000_002,
+    )
+
+
+def test_every_value_of_a_damaged_table_is_one_that_its_text_holds():
+    chance = random.Random(3)
+    texts = [GRID.to_string(), GRID.set_index(["Neuron", "maxit"]).to_string(), repr(GRID["maxit"])]
+    for _ in range(300):
+        characters = list(chance.choice(texts))
+        for _ in range(chance.randint(1, 6)):
+            characters[chance.randrange(len(characters))] = chance.choice(
+                ["", " ", "\n", "\t", "|", ":", "7", "["]
+            )
+        text = "".join(characters)
+        assert all(each.number.text in text for each in shown_in(text))
