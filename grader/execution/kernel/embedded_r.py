@@ -39,7 +39,7 @@ def _start(library: str, **variables: str) -> Callable[[str], object]:
     # An R built from source keeps its linear algebra beside it, where only its launch script would look.
     for path in (Path(library).with_name("libRblas.so"), library, Path(library).with_name("libRlapack.so")):
         if Path(path).exists():
-            ctypes.CDLL(path, ctypes.RTLD_GLOBAL)
+            ctypes.CDLL(str(path), ctypes.RTLD_GLOBAL)
     r = ctypes.CDLL(library)
     r.Rf_initialize_R(len(_ARGUMENTS), (ctypes.c_char_p * len(_ARGUMENTS))(*_ARGUMENTS))
     ctypes.c_int.in_dll(r, "R_Interactive").value = 0

@@ -72,12 +72,13 @@ wants_last_plot <- function(error) {
   !is.null(console$last_plot) && grepl("plot.new has not been called yet", conditionMessage(error), fixed = TRUE)
 }
 
+OUR_CALLS <- c(" in eval(code, globalenv())", " in get(name, frame)")
+
 # R gives the cause of "cannot open the connection" only in a warning, and require() only warns.
 error_text <- function(error) {
   call <- conditionCall(error)
-  place <- if (is.call(call) && !identical(call, quote(eval(code, globalenv())))) {
-    paste0(" in ", deparse(call, width.cutoff = 100, nlines = 1))
-  }
+  place <- if (is.call(call)) paste(" in", deparse(call, width.cutoff = 100, nlines = 1))
+  if (isTRUE(place %in% OUR_CALLS)) place <- NULL
   causes <- c(
     if (grepl("cannot open|cannot read", conditionMessage(error))) running$warnings,
     if (grepl("could not find function|object .* not found", conditionMessage(error))) running$absent_packages
@@ -87,8 +88,7 @@ error_text <- function(error) {
 
 run_statements <- function(statements, show) {
   for (code in as.list(statements)) {
-    if (is_install(code)) code <- as.call(list(skipped("install", deparse(code[[1]]))))
-    runnable <- guarded("values", compiled(instrumented(code))) %||% code
+    runnable <- guarded("values", compiled(instrumented(without_installers(code)))) %||% code
     error <- run_statement(runnable, show)
     if (!is.null(error) && wants_last_plot(error)) {
       guarded("plots", grDevices::replayPlot(console$last_plot))
@@ -103,7 +103,9 @@ run_statements <- function(statements, show) {
 # The text of the cell's first error, or NULL.
 run_cell <- function(source, inline) {
   running$failure <- NULL
+  renew_budget()
   on.exit({
+    renew_budget()
     guarded("plots", close_devices())
     guarded("plots", report_panel())
     guarded("values", report_globals())

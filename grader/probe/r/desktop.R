@@ -19,19 +19,21 @@ student_stand_ins$choose.dir <- function(...) getwd()
 student_stand_ins$memory.limit <- function(...) Inf
 
 skip("utils", c("install.packages", "update.packages", "remove.packages", "chooseCRANmirror"), "install")
-for (package in c("remotes", "devtools")) {
-  skip(package, c("install_github", "install_version", "install_cran", "install_url"), "install")
-}
-skip("BiocManager", "install", "install")
-skip("pak", c("pak", "pkg_install"), "install")
+student_stand_ins$install_github <- skipped("install", "install_github")
 skip("tinytex", "install_tinytex", "install")
 
-# An installer need not be installed for its call to be skipped.
-INSTALLERS <- c("remotes", "devtools", "BiocManager", "pak", "renv")
+# An installer need not be installed for its call to be skipped. p_load() installs and then loads.
+INSTALLERS <- c("remotes", "devtools", "BiocManager", "pak", "pacman", "renv")
 
-is_install <- function(code) {
-  is.call(code) && head_of(code[[1]]) == "::" && as.character(code[[1]][[2]]) %in% INSTALLERS &&
-    grepl("install|^pak$|^restore$", head_of(code))
+without_installers <- function(code) {
+  name <- head_of(code)
+  if (name == "p_load" && is.null(names(code))) {
+    return(as.call(c(quote(`{`), lapply(as.list(code)[-1], function(package) call("library", package)))))
+  }
+  if (name %in% c("{", "if")) return(as.call(lapply(code, without_installers)))
+  owner <- if (nzchar(name) && is.call(code[[1]])) code[[1]][[2]] else if (name == "library") code[-1][[1]]
+  if (!isTRUE(as.character(owner) %in% INSTALLERS)) return(code)
+  if (grepl("install|^(pak|restore|library)$", name)) as.call(list(skipped("install", deparse(code)[1]))) else code
 }
 
 stand_in("rstudioapi", c("getActiveDocumentContext", "getSourceEditorContext"), function(...) {

@@ -16,7 +16,7 @@ serve <- function(connection_file, settings_file) {
   options(
     device = open_device, jupyter.base_display_func = display, jupyter.clear_output_func = function(...) NULL,
     crayon.enabled = FALSE, cli.num_colors = 1, keep.source = TRUE, try.outFile = "",
-    browser = function(...) NULL, knitr.table.format = "pipe"
+    browser = function(...) NULL, expressions = 50000, knitr.table.format = "pipe"
   )
   start_randomness(settings$seed)
   kernel$run()

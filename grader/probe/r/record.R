@@ -1,15 +1,18 @@
 # The record that grader/evidence/events.py specifies: its lines, its arrays and its budget.
 
 MAX_RECORD_BYTES <- 48e6
+MAX_CELL_BYTES <- 20e6  # so that one cell of endless refitting does not hide the cells after it
 MAX_ARRAY_CELLS <- 1e6
 
-record <- list2env(list(path = NULL, cell = 0L, lines = list(), bytes = 0, last_id = 0L, busy = FALSE))
+record <- list2env(list(cell = 0L, lines = list(), bytes = 0, limit = 0, last_id = 0L, busy = FALSE))
 sent_arrays <- new.env()
 sent_once <- new.env()
 
 `%||%` <- function(value, otherwise) if (is.null(value)) otherwise else value
 
 next_id <- function() record$last_id <- record$last_id + 1L
+
+renew_budget <- function() record$limit <- min(record$bytes + MAX_CELL_BYTES, MAX_RECORD_BYTES)
 
 write_line <- function(fields) {
   line <- to_json(fields)
@@ -29,7 +32,7 @@ flush_record <- function() {
 
 # The dots come first so that a field's name is never taken for an abbreviation of `event`.
 emit <- function(..., event) {
-  if (record$bytes > MAX_RECORD_BYTES) stop("the record is full")
+  if (record$bytes > record$limit) stop("the record is full")
   write_line(list(event = event, cell = record$cell, ...))
 }
 
@@ -85,7 +88,7 @@ cells_in <- function(x) if (is.data.frame(x)) prod(dim(x)) else length(x)
 # Sends `x` unless it was sent before. NULL for what is empty or is no table.
 array_id <- function(x) {
   if (!(is.data.frame(x) || is_column(x)) || !cells_in(x)) return(NULL)
-  if (cells_in(x) > MAX_ARRAY_CELLS || record$bytes > MAX_RECORD_BYTES) stop("too large to send")
+  if (cells_in(x) > MAX_ARRAY_CELLS || record$bytes > record$limit) stop("too large to send")
   columns <- columns_of(x)
   if (!length(columns)) return(NULL)
   columns <- lapply(columns, function(column) if (is.character(column)) factor(column) else column)

@@ -84,3 +84,21 @@ def test_r_without_a_shared_library_starts_from_cold(watch, monkeypatch):
 def test_without_r_the_reason_names_the_install_command(monkeypatch):
     monkeypatch.setattr(r_kernel, "installation", lambda: None)
     assert r_kernel.why_unavailable().key == "r.not_installed"
+
+
+def test_deep_recursion_works_and_endless_recursion_is_an_error(watch):
+    seen = watch(
+        "f <- function(n) { if (n == 0) { 0 } else { 1 + f(n - 1) } }; f(700)", "f(-1)", "1", flawed=True
+    )
+    assert (seen.printed(1), seen.printed(3)) == ("[1] 700\n", "[1] 1\n")
+    assert seen.run.cells[2].error
+
+
+def test_a_cell_of_endless_refitting_does_not_hide_the_next(watch):
+    seen = watch(
+        "d <- data.frame(matrix(runif(2e5), ncol = 2)); for (i in 1:12) lm(X1 ~ X2, d[-i, ]); rm(d)",
+        "lm(mpg ~ wt, mtcars)",
+        flawed=True,
+    )
+    assert {gap.cell for gap in seen.events("gap")} == {1}
+    assert seen.one("fit", cell=2)

@@ -111,3 +111,11 @@ def test_a_missing_package_that_the_code_handles_is_no_error(watch):
         "tryCatch(library(tidakada), error = function(e) cat('a')); if (!require(tidakada)) cat('b')"
     )
     assert seen.printed() == "ab"
+
+
+def test_pacman_is_not_needed_to_load_packages(watch):
+    seen = watch(
+        "if (!require(pacman)) install.packages('pacman'); library(pacman); pacman::p_load(rpart, 'class')",
+        "cat(exists('rpart'), exists('knn'))",
+    )
+    assert seen.printed(2) == "TRUE TRUE"

@@ -36,7 +36,8 @@ caret_learned <- function(model, data) {
   list(
     importance = importance,
     coefficients = if (inherits(final, "lm") && is.null(model$preProcess)) linear_coefficients(final),
-    oob_error = if (model$method == "treebag") final[["err"]]
+    depth = if (inherits(final, "rpart")) tree_depth(final),
+    oob_error = switch(model$method, treebag = final[["err"]], rf = forest_error(final))
   )
 }
 
@@ -59,7 +60,8 @@ report_search <- function(model, fit, data) {
   })
   metric <- if (model$metric %in% names(CARET_METRICS)) CARET_METRICS[[model$metric]] else model$metric
   folds <- if (grepl("cv$", model$control$method)) model$control$number else length(model$control$index)
-  emit_validation(fit$family, data, metric, candidates, folds, fit$steps, if (fit$family == "boosting") max(tried$n.trees, tried$nrounds))
+  trees <- c(tried$n.trees, tried$nrounds)
+  emit_validation(fit$family, data, metric, candidates, folds, fit$steps, if (length(unique(trees)) > 1) max(trees))
 }
 
 watch_fit("caret", c("train.formula", "train.default"), keep = c("x", "y"), sealed = TRUE, function(call) {

@@ -62,6 +62,10 @@ watch_fit("cluster", c("pam", "clara", "fanny"), keep = "x", function(call) {
 # It clusters random data, for comparison.
 watch("cluster", "clusGap", sealed = TRUE)
 
+# These find components only to have two axes to draw on.
+watch("factoextra", "fviz_cluster", sealed = TRUE)
+watch("cluster", "clusplot.default", sealed = TRUE)
+
 for (package in c("dbscan", "fpc")) {
   watch_fit(package, "dbscan", keep = c("x", "data"), function(call) {
     model <- call$result

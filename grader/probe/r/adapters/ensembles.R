@@ -18,6 +18,10 @@ watch_predict("ipred", c("predict.regbagg", "predict.classbagg"), report_ensembl
 
 forest_family <- function(tried, data) if (tried >= NCOL(data$x)) "bagging" else "forest"
 
+forest_error <- function(model) {
+  unname(if (model$type == "regression") sqrt(model$mse[model$ntree]) else model$err.rate[model$ntree, 1])
+}
+
 forest_importance <- function(model) {
   scaled <- if (!is.null(model$importanceSD)) columns_of(randomForest::importance(model))
   c(columns_of(model$importance), scaled)
@@ -26,10 +30,9 @@ forest_importance <- function(model) {
 watch_fit("randomForest", c("randomForest.formula", "randomForest.default"), keep = c("x", "y"), function(call) {
   model <- call$result
   data <- training_data(call)
-  error <- if (model$type == "regression") sqrt(model$mse[model$ntree]) else model$err.rate[model$ntree, 1]
   emit_fit(
     forest_family(model$mtry, data), "randomForest", data, model, list(trees = model$ntree, mtry = model$mtry),
-    importance = forest_importance(model), oob_prediction = model$predicted, oob_error = unname(error)
+    importance = forest_importance(model), oob_prediction = model$predicted, oob_error = forest_error(model)
   )
 })
 

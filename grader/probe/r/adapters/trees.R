@@ -1,5 +1,8 @@
 # Single trees: rpart and tree.
 
+# Node n has the children 2n and 2n + 1.
+tree_depth <- function(model) floor(log2(max(as.numeric(rownames(model$frame)))))
+
 report_tree <- function(model, name, data) {
   classes <- attr(model, "ylevels")
   leaves <- model$frame$yval[model$where]
@@ -9,7 +12,7 @@ report_tree <- function(model, name, data) {
     list(depth = if (isTRUE(depth < 30)) depth, cp = model$control$cp),  # 30 is rpart's "no limit"
     task = if (is.null(classes)) "regression" else "classification",
     fitted = if (is.null(classes) || is.factor(leaves)) leaves else factor(classes[leaves], classes),
-    depth = floor(log2(max(as.numeric(rownames(model$frame))))),  # node n has children 2n and 2n + 1
+    depth = tree_depth(model),
     importance = if (length(model$variable.importance)) list(by_feature(model$variable.importance, data$x))
   )
 }
