@@ -9,9 +9,10 @@ from grader.checks.model import CheckResult, Finding, Result
 from grader.feedback.context import ClassContext
 from grader.feedback.paths import page_path
 from grader.feedback.render import render
-from grader.feedback.student import open_points
+from grader.feedback.student import has_score, open_points
 from grader.feedback.style import Style
 from grader.gradebook.identity import key_of
+from grader.gradebook.marks import WHOLE
 from grader.intake.model import Student
 from grader.similarity.model import Pair
 
@@ -47,8 +48,7 @@ class AssignmentSummary:
 
     @property
     def scored(self) -> list[Result]:
-        """Work of which nothing is decided has no score yet, rather than a score of zero."""
-        return [result for result in self.results if open_points(result) < result.max_score]
+        return [result for result in self.results if has_score(result)]
 
     @property
     def median(self) -> float:
@@ -65,7 +65,7 @@ class AssignmentSummary:
         for result in self.results:
             for check in result.checks:
                 tallies.setdefault(check.id, CheckTally(check)).statuses[check.status] += 1
-        return list(tallies.values())
+        return [tally for name, tally in tallies.items() if name != WHOLE]
 
     @property
     def mistakes(self) -> list[Mistake]:
@@ -87,6 +87,7 @@ def index_page(results: Sequence[Result], context: ClassContext, style: Style) -
         notes=context.notes,
         page_path=page_path,
         open_points=open_points,
+        has_score=has_score,
     )
 
 

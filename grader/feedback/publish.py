@@ -88,7 +88,7 @@ def _write(out: Path, style: Style, results: Sequence[Result], context: ClassCon
 
 def _remove_leftovers(out: Path, results: Sequence[Result]) -> None:
     current = {out / path(result) for result in results for path in (page_path, work_path)}
-    for partial in list(out.glob(f"{STUDENTS}/*/*/.*.partial")):
+    for partial in [*out.glob(".*.partial"), *out.glob(f"{STUDENTS}/*/*/.*.partial")]:  # left by a killed run
         partial.unlink()
     for page in set(out.glob(f"{STUDENTS}/*/*/{PAGE_NAME}")) - current:
         if first_line(page).startswith(b"<!-- "):

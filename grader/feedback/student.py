@@ -25,12 +25,18 @@ def page_of_pieces(result: Result, pieces: Sequence[Piece], style: Style) -> str
         # Code that does not run comes first: it is often the cause of the rest.
         to_fix=sorted(lost, key=lambda check: (check.group != "execution", -_lost(check))),
         earned=sum(check.points or 0 for check in result.checks),
+        has_score=has_score(result),
         undecided=open_points(result),
     )
 
 
 def open_points(result: Result) -> float:
     return sum(check.max_points for check in result.checks if check.points is None)
+
+
+def has_score(result: Result) -> bool:
+    """Work of which nothing is decided has no score yet, rather than a score of zero."""
+    return open_points(result) < result.max_score
 
 
 def _lost(check: CheckResult) -> float:

@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from grader.checks.model import Result
-from grader.feedback.student import open_points
+from grader.feedback.student import has_score, open_points
 from grader.feedback.style import Style
 from grader.feedback.wording import Wording, kind_title
 from grader.gradebook.changes import Change
@@ -21,6 +21,7 @@ from grader.gradebook.marks import WHOLE
 from grader.language import Translator
 
 MOST_ROWS = 40
+_MOST_NAMED = 2
 _PIPE_WIDTH = 160
 
 
@@ -69,12 +70,20 @@ def _review_command(out: Path) -> str:
 
 
 def _row(result: Result, t: Translator) -> list[str]:
-    score = f"{t.number(result.score, 2)}/{t.number(result.max_score, 2)}"
-    waiting = [t(check.title) if check.id == WHOLE else check.id for check in result.open_checks]
+    score = f"{t.number(result.score, 2) if has_score(result) else '?'}/{t.number(result.max_score, 2)}"
+    waiting = [
+        t(check.title) if check.id == WHOLE else f"{check.id} ({t.number(check.max_points, 2)})"
+        for check in result.open_checks
+    ]
     kinds = list(dict.fromkeys(finding.kind for finding in result.findings))
-    named = ", ".join(t(kind_title(kind)) for kind in kinds[:2]) + (f" +{len(kinds) - 2}" * (len(kinds) > 2))
+    named = _few([t(kind_title(kind)) for kind in kinds])
     provisional = "*" * (result.basis == "saved")
-    return [result.student.name, result.assignment or "?", score + provisional, ", ".join(waiting), named]
+    return [result.student.name, result.assignment or "?", score + provisional, _few(waiting), named]
+
+
+def _few(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" +{more}" if more > 0 else "")
 
 
 def _change_row(change: Change, t: Translator) -> list[str]:

@@ -30,4 +30,4 @@ def kind_title(kind: str) -> Message:
 
 def sentence(text: str) -> str:
     """With a capital, unless it begins with a name such as `kNN`, `k = 5` or `data.csv`."""
-    return text[0].upper() + text[1:] if re.match(r"[a-z]{2,}([ ,:]|$)", text) else text
+    return text[0].upper() + text[1:] if re.match(r"[a-z]{2,}([ ,:-]|$)", text) else text

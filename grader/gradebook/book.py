@@ -174,8 +174,11 @@ class Gradebook:
         return {key_of(entry.result): entry for entry in entries}
 
     def _select_marks(self, condition: str, values: Sequence[str]) -> list[Mark]:
-        rows = self._db.execute(f"SELECT student, mark FROM marks WHERE {condition} ORDER BY rowid", values)
-        return [replace(load(Mark, data), student=student) for student, data in rows]
+        query = f"SELECT assignment, student, mark FROM marks WHERE {condition} ORDER BY rowid"
+        return [
+            replace(load(Mark, data), assignment=assignment, student=student)
+            for assignment, student, data in self._db.execute(query, values)
+        ]
 
     def _insert(self, mark: Mark) -> bool:
         row = mark.id, mark.assignment, mark.student, dump(mark)
@@ -185,7 +188,8 @@ class Gradebook:
         """The marks follow the work to its new name."""
         self._db.execute("DELETE FROM results WHERE assignment = ? AND student = ?", old)
         self._db.execute("INSERT INTO former_sources VALUES (?, ?, ?)", (*old, old_source))
+        # Marks stay with their assignment; those given before it was known join the new one.
+        whose = old[0] or new[0], new[1]
         for table in "marks", "former_sources":
-            self._db.execute(
-                f"UPDATE {table} SET student = ? WHERE assignment = ? AND student = ?", (new[1], *old)
-            )
+            change = f"UPDATE {table} SET assignment = ?, student = ? WHERE assignment = ? AND student = ?"
+            self._db.execute(change, (*whose, *old))

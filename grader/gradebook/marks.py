@@ -48,7 +48,9 @@ class Mark:
         """The same share of what the check is worth now."""
         if self.points is None or max_points == self.max_points:
             return self.points
-        return round(self.points / self.max_points * max_points, 2) if self.max_points else None
+        if self.points == self.max_points:
+            return max_points if self.points else None
+        return round(self.points / self.max_points * max_points, 2)
 
 
 def finding_target(finding: Finding) -> str:
@@ -111,11 +113,15 @@ def _without(check: CheckResult, dismissed: Sequence[Finding]) -> CheckResult:
     withdrawn = [finding.message for finding in check.findings if finding in dismissed]
     if not withdrawn:
         return check
-    check = replace(
-        check,
-        findings=tuple(finding for finding in check.findings if finding not in dismissed),
-        items=tuple(replace(i, met=None, why=None) if i.why in withdrawn else i for i in check.items),
+    findings = tuple(finding for finding in check.findings if finding not in dismissed)
+    # One finding may stand for several items, so with the last finding they all go.
+    items = tuple(
+        replace(item, met=None, why=None)
+        if item.met is False and (item.why in withdrawn or not findings)
+        else item
+        for item in check.items
     )
+    check = replace(check, findings=findings, items=items)
     if check.status == "passed":
         return check
     return replace(check, status="review", points=None, message=say("review.after_dismissal"))

@@ -141,6 +141,6 @@ def test_the_terminal_says_what_is_open_and_what_changed(tmp_path, capsys):
         changes = book.store([result(checks=(check("fit", 5, 5), *ANI.checks[1:]))])
         print_class(book.final_results(), changes, tmp_path, ENGLISH)
     shown = " ".join(capsys.readouterr().out.split())
-    assert "[red] [2Jbudi lab 10/40* discussion Wrong value" in shown
+    assert "[red] [2Jbudi lab 10/40* discussion (20) Wrong value" in shown
     assert "ani lab 10 -> 5 fit 10/10 -> 5/5" in shown
     assert f"Still needing a person: 2. Run: grade review {tmp_path}" in shown

@@ -138,10 +138,11 @@ def test_two_files_of_one_student_both_get_a_result(book):
 
 
 def test_work_with_no_checks_waits_for_a_person(book):
-    link = result(checks=())
+    link = result(assignment=None, checks=())
     book.store([link])
     assert [check.status for check in book.final_results()[0].checks] == ["review"]
     book.decide([mark(link, WHOLE, 80)])
+    book.store([replace(link, assignment="lab")])
     assert scores(book) == {("lab", "ani"): 80}
 
 
