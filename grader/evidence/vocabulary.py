@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -52,13 +52,13 @@ class Word:
     key: str  # lower case, without spaces or marks
     start: int
     end: int
-    meaning: Meaning
+    meaning: Meaning = field(default_factory=dict)
 
     def name(self, kind: str) -> str | None:
         return self.meaning[kind][0] if kind in self.meaning else None
 
     def cues(self, *names: str) -> bool:
-        return any(name in names for name in self.meaning.get("cue", ()))
+        return "cue" in self.meaning and not set(names).isdisjoint(self.meaning["cue"])
 
     @property
     def is_digits(self) -> bool:

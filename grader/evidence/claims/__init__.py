@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import cast, get_args
 
 from grader.document.model import Document
-from grader.evidence.claims.binding import Binder, Statement, Thread
+from grader.evidence.claims.binding import Binder
 from grader.evidence.claims.code import Code
 from grader.evidence.claims.counts import CountJudge
 from grader.evidence.claims.facts import Facts
@@ -21,6 +21,7 @@ from grader.evidence.claims.runs import Run, read_runs
 from grader.evidence.claims.sentences import Sentence, read_sentences
 from grader.evidence.claims.settings import SettingJudge
 from grader.evidence.claims.sizes import SizeJudge
+from grader.evidence.claims.statement import Statement, Thread
 from grader.evidence.claims.typed import typed_cells, typed_tables, without_typed
 from grader.evidence.claims.verdict import UNVERIFIED, Verdict
 from grader.evidence.claims.winners import read_rankings

@@ -4,7 +4,6 @@ import math
 from collections import Counter, defaultdict
 
 from grader.document.model import Place
-from grader.evidence.claims.binding import Statement
 from grader.evidence.claims.fact import Fact
 from grader.evidence.claims.facts import Facts
 from grader.evidence.claims.models import likeness
@@ -12,6 +11,7 @@ from grader.evidence.claims.precision import covers
 from grader.evidence.claims.results import RATES
 from grader.evidence.claims.runs import Run, is_whole, whole_value
 from grader.evidence.claims.sentences import Sentence
+from grader.evidence.claims.statement import Statement
 from grader.evidence.claims.verdict import UNVERIFIED, Verdict, contradicted, differs, supported
 from grader.language import say
 

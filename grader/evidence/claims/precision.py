@@ -23,6 +23,9 @@ def interval(shown: Number) -> Interval:
 def covers(stated: Number, values: Interval, *, hedged: bool = False) -> bool:
     """Whether `stated` is a fair way to write some value of the interval."""
     low, high = values
+    reach = stated.step + abs(stated.value) * 0.05
+    if stated.grouped is None and not low - reach <= stated.value <= high + reach:
+        return False
     nearest = [min(max(value, low), high) for value in (stated.value, stated.grouped) if value is not None]
     if hedged:
         is_round = stated.step >= 1 and stated.value % 5 == 0
@@ -32,21 +35,21 @@ def covers(stated: Number, values: Interval, *, hedged: bool = False) -> bool:
     return any(agrees(stated, value) or abs(value - stated.value) <= abs(value) * 1e-10 for value in nearest)
 
 
-def readings(shown: Number, stated: Number, scaled: bool) -> list[Number]:
+def _factors(shown: Number, stated: Number, scaled: bool) -> list[float]:
     """A rate may be shown as a fraction and stated as a percentage, or the other way round."""
-    found = [shown]
+    factors = [1.0]
     if scaled and not shown.percent and (stated.percent or abs(stated.value) > 1):
-        found.append(scaled_by(shown, 100))
+        factors.append(100)
     if scaled and not stated.percent and (shown.percent or abs(shown.value) > 1):
-        found.append(scaled_by(shown, 0.01))
-    return found
+        factors.append(0.01)
+    return factors
 
 
 def matches(stated: Number, shown: Number, *, scaled: bool = False, hedged: bool = False) -> bool:
     if shown.grouped is not None and agrees(stated, shown.grouped):
         return True
     low, high = interval(shown)
-    factors = (each.step / shown.step for each in readings(shown, stated, scaled))
+    factors = _factors(shown, stated, scaled)
     return any(covers(stated, (low * factor, high * factor), hedged=hedged) for factor in factors)
 
 
@@ -58,7 +61,7 @@ def is_slip(stated: Number, shown: Number, *, scaled: bool = False) -> bool:
     """Whether `stated` is `shown` with its sign lost, one digit wrong, or two digits exchanged."""
     if stated.digits < 3:
         return False
-    for each in readings(shown, stated, scaled):
+    for each in (scaled_by(shown, factor) for factor in _factors(shown, stated, scaled)):
         if matches(stated, scaled_by(each, -1)):
             return True
         if stated.value * each.value <= 0:

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from grader.evidence.claims.binding import Statement
 from grader.evidence.claims.precision import is_slip, matches, scaled_by
 from grader.evidence.claims.results import RATES
 from grader.evidence.claims.runs import Run
 from grader.evidence.claims.sentences import Sentence, Token
+from grader.evidence.claims.statement import Statement
 from grader.evidence.claims.verdict import UNVERIFIED, Verdict, contradicted
 from grader.evidence.statements import Number
 from grader.language import say

@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import accumulate, permutations
 from statistics import fmean
 
-from grader.evidence.claims.binding import Statement
 from grader.evidence.claims.code import Code
 from grader.evidence.claims.fact import Fact
 from grader.evidence.claims.facts import Facts
 from grader.evidence.claims.models import ANY_MODEL, is_model, likeness
 from grader.evidence.claims.precision import Interval, covers, interval, is_slip, matches, scaled_by
 from grader.evidence.claims.runs import is_whole
+from grader.evidence.claims.statement import Statement
 from grader.evidence.claims.verdict import UNVERIFIED, Verdict, contradicted, supported
 from grader.evidence.statements import Number
 from grader.language import say

@@ -246,7 +246,7 @@ def _with_short_names(runs: list[Run], sentence: Sentence, vocabulary: Vocabular
             run and (run.role != "result" or "family" not in each.name.meaning or not run.is_whole)
         ):
             continue
-        if run is None and each.name.end != each.digits.start:
+        if run is None and (each.name.end != each.digits.start or sentence.text[each.digits.start] == "²"):
             continue
         number = replace(read_numbers(each.digits.key)[0], start=each.digits.start)
         run = run or Run(at, at, (number,))

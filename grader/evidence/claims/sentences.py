@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from grader.document.model import Block, Document, Place
 from grader.evidence.numbers import read_numbers
 from grader.evidence.outline import section_of
 from grader.evidence.statements import Number
-from grader.evidence.vocabulary import Meaning, Vocabulary
+from grader.evidence.vocabulary import Vocabulary, Word
 
 LONGEST_SENTENCE = 1_500  # characters; anything longer is pasted data
 
@@ -48,20 +49,10 @@ _BACKGROUND = ("introduction", "literature")
 
 
 @dataclass(frozen=True)
-class Token:
+class Token(Word):
     """A word or known phrase, a number, or a mark."""
 
-    key: str
-    start: int
-    end: int
-    meaning: Meaning = field(default_factory=dict)
     number: Number | None = None
-
-    def name(self, kind: str) -> str | None:
-        return self.meaning[kind][0] if kind in self.meaning else None
-
-    def cues(self, *names: str) -> bool:
-        return any(name in names for name in self.meaning.get("cue", ()))
 
     @property
     def is_word(self) -> bool:
@@ -100,9 +91,8 @@ class Sentence:
 
     def clause(self, index: int) -> range:
         """The tokens around `index`, up to a `whereas` or a semicolon on each side."""
-        breaks = [at for at, token in enumerate(self.tokens) if token.cues("contrast") or self._is_break(at)]
-        start = max((at + 1 for at in breaks if at < index), default=0)
-        return range(start, min((at for at in breaks if at > index), default=len(self.tokens)))
+        start = max((at + 1 for at in self._breaks if at < index), default=0)
+        return range(start, min((at for at in self._breaks if at > index), default=len(self.tokens)))
 
     def stretch(self, index: int) -> range:
         """The tokens around `index`, up to a comma on each side."""
@@ -116,9 +106,15 @@ class Sentence:
         clause = self.clause(sum(token.end <= start for token in self.tokens))
         return self.says("tentative", start=clause.start, end=clause.stop)
 
-    def _is_break(self, at: int) -> bool:
-        parts_a_list = self.at(at - 1).number and (self.at(at + 1).number or self.at(at + 1).cues("and"))
-        return self.tokens[at].key == ";" and not parts_a_list
+    @cached_property
+    def _breaks(self) -> list[int]:
+        def parts_a_list(at: int) -> bool:
+            return bool(self.at(at - 1).number and (self.at(at + 1).number or self.at(at + 1).cues("and")))
+
+        tokens = enumerate(self.tokens)
+        return [
+            at for at, each in tokens if each.cues("contrast") or (each.key == ";" and not parts_a_list(at))
+        ]
 
 
 def read_sentences(document: Document, vocabulary: Vocabulary) -> Iterator[Sentence]:
@@ -160,6 +156,16 @@ def tokenise(text: str, vocabulary: Vocabulary) -> list[Token]:
 def names_in(tokens: Sequence[Token]) -> list[str]:
     """The words that may name a variable or a class."""
     return [token.name("name") or token.key for token in tokens if token.is_unknown or token.name("name")]
+
+
+def rule_in(tokens: tuple[Token, ...]) -> list[str]:
+    """Rules of one item a side, as `left>right`."""
+    return [
+        f"{tokens[at - 1].key}>{tokens[at + 1].key}"
+        for at in range(1, len(tokens) - 1)
+        if tokens[at].key == "->"
+        and not (at > 2 and tokens[at - 2].key in (",", "+") and tokens[at - 3].is_unknown)
+    ]
 
 
 def _moved(place: Place, text: str, start: int) -> Place:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.evidence.claims.binding import rows_in_scope, rows_near
 from grader.evidence.claims.fact import RULE_MEASURES
 from grader.evidence.claims.models import ANY_MODEL, Phrase, is_led_by, likeness
+from grader.evidence.claims.rows import rows_in_scope, rows_near
 from grader.evidence.claims.runs import measure_of
 from grader.evidence.claims.sentences import Sentence, Token
 from grader.evidence.statements import Subject

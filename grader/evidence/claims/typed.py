@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grader.document.model import Document
-from grader.evidence.claims.binding import Statement
 from grader.evidence.claims.models import ANY_MODEL, is_model
+from grader.evidence.claims.statement import Statement
 from grader.evidence.outline import section_of
 from grader.evidence.shown import read_shown
 from grader.evidence.statements import Shown

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import cast
 
-from grader.evidence.claims.binding import Thread, rule_in
 from grader.evidence.claims.fact import Fact
 from grader.evidence.claims.facts import Facts
 from grader.evidence.claims.models import Phrase, is_model, likeness
 from grader.evidence.claims.precision import interval
-from grader.evidence.claims.sentences import Sentence, names_in
+from grader.evidence.claims.sentences import Sentence, names_in, rule_in
+from grader.evidence.claims.statement import Thread
 from grader.evidence.claims.superlatives import (
     HIGHER_IS_BETTER,
     LOWER_IS_BETTER,

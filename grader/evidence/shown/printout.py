@@ -25,6 +25,7 @@ class Scope:
     title: str = ""
     subject: Subject = field(default_factory=Subject)
     is_fresh: bool = False  # no value has followed the title yet
+    names_choice: bool = False  # `best: K = 5`, or the dictionary of a grid search
     indent: int = 0  # of the first value below the title
     seen: set[tuple[str, str]] = field(default_factory=set)
 
@@ -75,11 +76,17 @@ class Printout:
             self.title(table.title)
         scope = self.scope
         around = scope.subject if scope.is_fresh else replace(scope.subject, metric=None)
+        if scope.names_choice and len(table.rows) > 1 and self._has_scores(table):
+            around = Subject(rows=around.rows)  # the choice was made from these rows, and is only one of them
         entries = [replace(e, context=scope.title) for e in table_entries(table, around, self.vocabulary)]
         scope.subject, scope.is_fresh = replace(around, metric=None), False
         if any(entry.subject.family != around.family for entry in entries):
             self.scope = Scope()
         return entries
+
+    def _has_scores(self, table: Table) -> bool:
+        subjects = map(self.vocabulary.subject, table.header)
+        return any(each.metric in OF_A_WHOLE_MODEL or each.rows == "validation" for each in subjects)
 
     def title(self, text: str) -> None:
         reading, scope = self.vocabulary.read(text), self.scope
@@ -93,7 +100,9 @@ class Printout:
             subject = said
         else:
             subject = merged(said, kept)  # `Recall:` or `Test data` under a model's name
-        self.scope = Scope(text.strip(), subject, is_fresh=True)
+        names_choice = reading.cues("best", "least", "most") or text.lstrip().startswith("{")
+        names_choice = names_choice or (scope.names_choice and not names_model)
+        self.scope = Scope(text.strip(), subject, is_fresh=True, names_choice=names_choice)
 
     def end_output(self) -> None:
         if not self.scope.is_fresh:

@@ -147,24 +147,26 @@ def _is_numeric(cells: list[str]) -> bool:
 
 
 def _settings_among(labels: list[str], across: list[str], vocabulary: Vocabulary) -> dict[int, str]:
-    """Which of the columns (or rows) hold a setting."""
+    """Which of the columns (or rows) hold a setting. `across` names the rows (or columns)."""
     named = {at: setting for at, label in enumerate(labels) if (setting := vocabulary.setting_named(label))}
     if not named:
         return {}
-    readings = [vocabulary.read(label) for label in labels]
-    scores = any(each.subject.metric not in (None, "trees", "clusters") for each in readings)
+    metrics = {vocabulary.subject(label).metric for label in labels} - {None, "trees", "clusters"}
     known = set(named.values()).union(*(vocabulary.subject(text).settings for text in across))
-    return {
-        at: setting
-        for at, setting in named.items()
-        if not readings[at].subject.family or (len(named) > 1 and scores) or "rate" in known
-        if not is_chosen_count(setting, readings[at], known)
-        if not readings[at].cues("loose") or len(named) > 1 or (scores and setting != "iterations")
-        if not (
-            setting == "neurons" and any(each.subject.metric in ("wss", "silhouette") for each in readings)
-        )
-        if not (readings[at].subject.metric == "clusters" and "radius" in known)
-    }
+
+    def holds(label: Reading, setting: str) -> bool:
+        if is_chosen_count(setting, label, known) or (
+            label.subject.metric == "clusters" and "radius" in known
+        ):
+            return False
+        if label.subject.family and len(label.words) == 1:  # `pohon` may name the model instead
+            return len(named) > 1 and bool(metrics)
+        if label.cues("loose"):  # `size` may be a cluster's
+            is_scored = bool(metrics) and setting != "iterations"
+            return (len(named) > 1 or is_scored) and not metrics & {"wss", "silhouette"}
+        return True
+
+    return {at: setting for at, setting in named.items() if holds(vocabulary.read(labels[at]), setting)}
 
 
 def _values(cells: dict[str, str]) -> Settings:

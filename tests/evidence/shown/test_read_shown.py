@@ -114,6 +114,13 @@ def test_one_table_reads_the_same_in_every_form(output):
     assert read(output) == GRID_READ
 
 
+@pytest.mark.parametrize(("column", "said"), [("param_knn__n_neighbors", " k={}"), ("banyaknya", "")])
+def test_the_chosen_setting_is_not_that_of_every_row_below_it(column, said):
+    table = pd.DataFrame({column: [3, 5], "accuracy": [0.91, 0.94]}).to_string()
+    described = read("{'n_neighbors': 5}", table)
+    assert (described[0.91], described[0.94]) == ("accuracy" + said.format(3), "accuracy" + said.format(5))
+
+
 def test_series():
     assert read(repr(pd.Series({"a": 0.5, "b": 0.25}, name="recall uji"))) == {
         0.5: "recall test",
