@@ -167,7 +167,9 @@ class _Checker:
     def _claim(
         self, sentence: Sentence, start: int, text: str, verdict: Verdict, subject: Subject, kind: ClaimKind
     ) -> Claim:
-        is_guessed = verdict.word == "contradicted" and sentence.is_tentative(start)
+        is_guessed = verdict.word == "contradicted" and sentence.is_tentative(
+            start, is_setting=kind == "setting"
+        )
         verdict = UNVERIFIED if is_guessed else self._allowed(verdict)
         stated = (text, verdict.word, sentence.place_of(start), sentence.text, subject)
         return Claim(*stated, kind, verdict.evidence, verdict.reason, start)

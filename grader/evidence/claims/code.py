@@ -88,6 +88,16 @@ class Code:
                 self.sizes |= {
                     value: each.place for value in _literals(each.expression) or () if is_one and value >= 20
                 }
+        self._read_split_counts()
+
+    def _read_split_counts(self) -> None:
+        """`test_size=40` is a share too, when there is just one data set."""
+        given = [each for name in self.given if _SPLIT_NAME.fullmatch(name) for each in self.given[name]]
+        for total in self.sizes if len(self.sizes) == 1 else ():
+            for each in given:
+                self.shares |= {
+                    n / total: each.place for n in self.values(each.expression) or () if 1 < n < total
+                }
 
     def setting_with(self, values: set[float]) -> str | None:
         """The setting that runs through just these values."""

@@ -69,7 +69,9 @@ def described(sentence: Sentence, run: Run, since: int) -> Statement | None:
             for token in sentence.tokens
         ):
             return Statement(number, "variance_share", is_firm=True)
-        is_of_a_variable = any(token.is_unknown and not token.key.isalpha() for token in sentence.tokens)
+        is_of_a_variable = any(
+            token.is_unknown and not token.key.isalpha() for token in sentence.tokens[: run.first]
+        )
         return Statement(number, "r2", not (is_of_a_variable or sentence.says("together", "not")), rows=rows)
     is_accuracy = since == 0 and sentence.says("correct", start=run.last, end=run.last + 7)
     return Statement(number, "accuracy", is_firm=True, rows=rows) if is_accuracy else None

@@ -81,7 +81,9 @@ def _unlabelled(statement: Statement, facts: Facts, sure: list[Fact], pool: list
     if not sure:
         return fact
     is_anothers = number.digits >= 3 and any(_matches(statement, each) for each in pool)
-    is_chance = number.digits < 2 or (number.digits < 4 and fact.names and not is_model(fact.subject))
+    is_data = bool(fact.names) and not is_model(fact.subject)
+    fewest_digits = 4 + (len(facts.outputs[fact.output]) > 20) if is_data else 2 + is_whole(number)
+    is_chance = number.digits < fewest_digits
     return None if (is_anothers and fact.names) or is_chance else fact
 
 

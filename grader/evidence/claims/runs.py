@@ -81,7 +81,7 @@ def _joining(run: Run, at: int, sentence: Sentence) -> Shape | None:
         is_lopsided = gap[0].start == previous.end and gap[0].end < number.start  # `30%: 70% are missed`
         if gap[0].key in (":", "/") and not is_lopsided and (both_whole or previous.percent) and is_alike:
             return "ratio"
-        if gap[0].cues("of") and both_whole and whole_value(previous) <= whole_value(number):
+        if gap[0].cues("of") and both_whole and whole_value(previous) <= 2 * whole_value(number):
             return "part"
         if (
             gap[0].cues("to")

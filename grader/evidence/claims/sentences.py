@@ -101,10 +101,11 @@ class Sentence:
         start = max((at + 1 for at in commas if at < index), default=clause.start)
         return range(start, min((at for at in commas if at > index), default=clause.stop))
 
-    def is_tentative(self, start: int) -> bool:
-        """Whether the clause at this character tells what might be or was asked for, not what was found."""
-        clause = self.clause(sum(token.end <= start for token in self.tokens))
-        return self.says("tentative", start=clause.start, end=clause.stop)
+    def is_tentative(self, start: int, *, is_setting: bool) -> bool:
+        """Whether the words at this character tell what might be or was asked for, not what was found."""
+        at = sum(token.end <= start for token in self.tokens)
+        cues = ("tentative",) if is_setting else ("tentative", "condition")
+        return self.says(*cues, start=self.clause(at).start, end=min(self.stretch(at).stop, at + 9))
 
     @cached_property
     def _breaks(self) -> list[int]:
