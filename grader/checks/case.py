@@ -144,7 +144,9 @@ class Case:
         for quantity in (quantity for model in self.all_models for quantity in self.quantities(model)):
             for factor in (1, 100) if quantity.metric in AS_PERCENT else (1,):
                 for number in set(quantity.numbers):
-                    for shown in self.matcher.showing(number * factor, quantity.metric, factor):
+                    for shown in self.matcher.showing(
+                        number * factor, quantity.metric, factor, len(quantity.numbers) > 1
+                    ):
                         found[id(shown)].append(quantity)
         return found
 
@@ -212,9 +214,13 @@ class Case:
             return blind
         of_family = [model for model in self._whole_models if model.family == wanted.family]
         unnamed = not of_family and any(model.family == "other" for model in self._whole_models)
-        unread = any(
-            not wanted.settings.keys() <= model.settings.keys() for model in of_family if model.predictions
-        )
+        has_cut = any(model.clusters is not None for model in of_family)
+        in_use = [
+            model
+            for model in of_family
+            if model.predictions or (model.task == "unsupervised" and not has_cut)
+        ]
+        unread = any(not wanted.settings.keys() <= model.settings.keys() for model in in_use)
         stand_in = Model(wanted.family, wanted.settings, 0, "unsupervised")
         unexplained = any(
             shown.subject.metric in RESULTS
@@ -227,6 +233,12 @@ class Case:
             say("checks.not_identified", model=wanted_name(wanted))
             if unnamed or unread or unexplained or by_hand
             else None
+        )
+
+    def is_charged(self, wanted: Wanted) -> bool:
+        """Its absence costs the points of a `fit` or a `choose` check."""
+        return wanted in self.rubric.wanted or any(
+            wanted in spec.wanted() for spec in self.rubric.specs(Choose)
         )
 
     def chose_on_test(self, wanted: Wanted) -> bool:

@@ -1,7 +1,9 @@
 """Decides what to say when a wanted value is not shown: typed in, wrong and why, missing, or unclear."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from grader.checks.case import Case
 from grader.checks.matching import (
@@ -41,7 +43,7 @@ class Diagnosis:
     slips: Sequence[Quantity] = ()
 
     def verdict(self) -> Verdict:
-        suspects = self._suspects()
+        suspects = self.suspects
         return (
             next(filter(None, (typed_in(self.case, (shown,)) for shown in suspects)), None)
             or self.cause_of(suspects)
@@ -53,35 +55,49 @@ class Diagnosis:
     def cause_of(self, suspects: list[Shown]) -> Verdict | None:
         return self._known_slip(suspects) or self._misplaced(suspects)
 
-    def _suspects(self) -> list[Shown]:
-        """Numbers that are labelled as the wanted value, and are not rightly some other value."""
-        labelled = [
+    @cached_property
+    def _labelled(self) -> list[Shown]:
+        """Numbers whose labels fit the wanted value, and that serve no other."""
+        slots = [replace(self.wanted, model=model) for model in self.models]
+        return [
             shown
             for shown in self.case.evidence.shown
             if shown.subject.metric == self.wanted.metric
             and not (shown.is_setting or id(shown) in self.matcher.used)
-            and any(
-                can_follow(shown, m) and not conflict(shown, replace(self.wanted, model=m))
-                for m in self.models
-            )
+            and any(can_follow(shown, slot.model) and not conflict(shown, slot) for slot in slots)
         ]
+
+    @cached_property
+    def suspects(self) -> list[Shown]:
+        """Those of them that are not rightly some other value."""
+        labelled = self._labelled
         unexplained = [shown for shown in labelled if not self._is_rightly_shown(shown)]
+        if self.truths and len(self.truths[0].numbers) > 1:  # a lone number is no attempt at a list
+            cells = Counter(shown.place.cell for shown in labelled)
+            unexplained = [shown for shown in unexplained if cells[shown.place.cell] > 1]
         return sorted(unexplained, key=lambda shown: -binding(shown, self.wanted))
 
     def _is_rightly_shown(self, shown: Shown) -> bool:
+        others = [other for other in explain(self.case, shown) if not conflict(shown, other)]
         return any(
-            not conflict(shown, quantity) and self._counts(quantity) for quantity in explain(self.case, shown)
+            not (self._is_of_other_class(other) or self._is_left_over(other, shown)) for other in others
         )
 
-    def _counts(self, other: Quantity) -> bool:
-        """A rate of the other class is right by itself, but not beside this class's rates."""
-        same = (
-            other.model in self.models
-            and other.metric == self.wanted.metric
-            and other.rows == self.wanted.rows
+    def _is_of_other_class(self, other: Quantity) -> bool:
+        """Such a rate is right by itself, but not beside this class's rates."""
+        same = other.model in self.models and (other.metric, other.rows) == (
+            self.wanted.metric,
+            self.wanted.rows,
         )
-        return not (
-            same and self.wanted.of.startswith("class ") and other.of not in (self.wanted.of, "average")
+        return same and self.wanted.of.startswith("class ") and other.of not in (self.wanted.of, "average")
+
+    def _is_left_over(self, other: Quantity, shown: Shown) -> bool:
+        """An earlier model's value, under no model's name, in the cell that fits this one."""
+        unnamed = not (shown.subject.family or shown.subject.settings)
+        return (
+            unnamed
+            and other.model not in self.models
+            and other.model.cell < self.wanted.model.cell == shown.place.cell
         )
 
     def _known_slip(self, suspects: list[Shown]) -> Verdict | None:
@@ -165,7 +181,12 @@ class Diagnosis:
         return Verdict("missing_metric", say("checks.missing_metric", name=name, model=model))
 
     def _might_be_shown(self) -> bool:
-        """A short unlabelled match, or an unexplained number where the code names the metric."""
+        """A number under its very name, a short unlabelled match, or a stray where the code names the metric."""
+        if self.wanted.of != "each" and any(
+            shown.subject.rows == self.wanted.rows and (shown.subject.family or shown.subject.settings)
+            for shown in self._labelled
+        ):
+            return True
         for truth in (truth for truth in self.truths if truth.metric not in ("trees", "clusters")):
             for match in self.matcher.matches(truth):
                 if (

@@ -1,6 +1,6 @@
 """Variable importance, which may be printed or plotted, raw or rescaled, in any order."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -35,9 +35,7 @@ def check_importance(label: Message, models: Sequence[Model], case: Case) -> Out
             why = say("checks.importance_of_other", place=place.message(), other=name, model=best)
             return fault(label, "wrong_metric", why, place) if name != best else unsure(label, why, place)
     name = say("terms.importance")
-    named = any("importance" in case.evidence.names_in(cell) for cell in case.evidence.code.cells)
-    vectors = (place for model in models if (place := _where_shown(_held(model, case), model, case)))
-    if (blind := case.blind("values")) or (named and (_is_displayed(case) or any(vectors))):
+    if (blind := case.blind("values")) or _might_be_displayed(models[0], case):
         return unsure(label, blind or say("checks.not_found", name=name, model=best))
     return fault(label, "missing_metric", say("checks.missing_metric", name=name, model=best))
 
@@ -49,7 +47,9 @@ def _known(model: Model, case: Case) -> list[Floats]:
 def _held(model: Model, case: Case) -> list[Floats]:
     """Vectors with a value for each feature, from the cells that are about importance."""
     record, width = case.evidence.record, model.x.width if model.x else 0
-    about = [cell for cell in case.evidence.code.cells if "importance" in case.evidence.names_in(cell)]
+    about = model.perturbed | {
+        c for c in case.evidence.code.cells if "importance" in case.evidence.names_in(c)
+    }
     events = [
         e
         for e in record.of(ValuesEvent)
@@ -122,7 +122,19 @@ def _forms(vector: Floats) -> list[Floats]:
     return [form * factor for form in shares + positive for factor in (1, 100)]
 
 
-def _is_displayed(case: Case) -> bool:
-    """Something is printed or plotted in a cell that is about importance."""
-    cells = {shown.place.cell for shown in case.evidence.shown} | {cell for cell, _ in _bars(case)}
-    return any("importance" in case.evidence.names_in(cell) for cell in cells)
+def _might_be_displayed(model: Model, case: Case) -> bool:
+    """A cell about importance prints or plots something, or any cell has a value for each feature."""
+    width, cell = model.x.width if model.x else 0, model.cell
+    lists = Counter(
+        (s.place.cell, s.output)
+        for s in case.evidence.shown
+        if id(s) not in case.explanations and not s.is_setting
+    )
+    displays = [(at, count) for (at, _), count in lists.items()] + [
+        (at, len(bars)) for at, bars in _bars(case)
+    ]
+    displays += [(plot.cell, 0) for plot in case.evidence.record.of(PlotEvent)]
+    return any(
+        "importance" in case.evidence.names_in(at) or (count == width and (at or cell) >= cell)
+        for at, count in displays
+    )

@@ -6,7 +6,7 @@ the code that printed it. A label that names something else rules a number out.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import permutations
 
@@ -38,10 +38,27 @@ class Matcher:
 
     def find(self, quantities: Iterable[Quantity]) -> tuple[Quantity, Match] | None:
         """The best-labelled, then the earliest, place where one of the quantities is surely shown."""
-        found = [(q, match) for q in quantities for match in self.matches(q) if self.is_telling(q, match)]
         return max(
-            found, key=lambda pair: (binding(pair[1][0], pair[0]), -abs(pair[1][0].line)), default=None
+            self.options(quantities),
+            key=lambda pair: (binding(pair[1][0], pair[0]), -abs(pair[1][0].line)),
+            default=None,
         )
+
+    def options(self, quantities: Iterable[Quantity]) -> list[tuple[Quantity, Match]]:
+        return [(q, match) for q in quantities for match in self.matches(q) if self.is_telling(q, match)]
+
+    def find_despite_titles(self, quantities: Iterable[Quantity]) -> tuple[Quantity, Match] | None:
+        """A title above a number may be about something else, so here only its own line can rule it out."""
+        subject = self.evidence.vocabulary.subject
+        for quantity in quantities:
+            for match in self.matches(quantity, any_label=True):
+                own_words = [replace(s, subject=subject(text)) for s in match for text in (s.label, s.row)]
+                long_enough = (
+                    sum(map(telling_digits, match)) >= TELLING_DIGITS and quantity.metric not in COUNTS
+                )
+                if long_enough and not any(conflict(shown, quantity) for shown in own_words):
+                    return quantity, match
+        return None
 
     def take(self, match: Match) -> None:
         self.used.update(map(id, match))
@@ -51,42 +68,45 @@ class Matcher:
 
     def matches(self, quantity: Quantity, *, any_label: bool = False) -> Iterator[Match]:
         def is_open(shown: Shown) -> bool:
-            return id(shown) not in self.used and can_follow(shown, quantity.model) and (
-                any_label or not conflict(shown, quantity)
-            )  # fmt: skip
+            is_free = id(shown) not in self.used and can_follow(shown, quantity.model)
+            return is_free and (any_label or not conflict(shown, quantity))
 
         if quantity.metric == "confusion_matrix":
             yield from (match for match in self._matrices(quantity) if is_open(match[0]))
             return
+        in_group = len(quantity.numbers) > 1
         for factor in (1, 100) if quantity.metric in AS_PERCENT else (1,):
             places = []
             for number in quantity.numbers:
                 places.append(
-                    [s for s in self.showing(number * factor, quantity.metric, factor) if is_open(s)]
+                    [*filter(is_open, self.showing(number * factor, quantity.metric, factor, in_group))]
                 )
                 if not places[-1]:
                     break
-            if len(places) == len(quantity.numbers):
-                yield from (
-                    ((shown,) for shown in places[0]) if len(places) == 1 else _together(places, quantity)
-                )
+            else:
+                yield from _together(places, quantity) if in_group else ((shown,) for shown in places[0])
 
-    def showing(self, value: float, metric: Metric, factor: float = 1) -> Iterator[Shown]:
+    def showing(
+        self, value: float, metric: Metric, factor: float = 1, in_group: bool = False
+    ) -> Iterator[Shown]:
         """The shown numbers that can be read as `value`."""
         values, steps = self.evidence.shown_values
         slack = max(self.tolerance.absolute * factor, self.tolerance.relative * abs(value))
         for index in np.flatnonzero(np.abs(values - value) <= np.maximum(steps, slack)):
             shown = self.evidence.shown[index]
-            number = shown.number
+            number, labelled = shown.number, shown.subject.metric == metric
+            error = abs(number.value - value)
             if metric in COUNTS:
-                fits = abs(number.value - value) <= self.tolerance.absolute and not number.percent
+                fits = error <= self.tolerance.absolute and not number.percent
             elif shown.is_setting or (number.percent and factor == 1 and metric in AS_PERCENT):
                 fits = False
-            elif number.digits < 2:  # too coarse to tell anything, unless it is the value itself
-                fits = abs(number.value - value) <= (1e-9 if number.step >= 0.1 else number.step / 2)
+            elif number.digits < 2:  # one digit is enough only for a small part of a list, or under its name
+                sensible = (in_group and number.step < 1) or (
+                    labelled and number.step <= max(abs(value) / 3, 1e-3)
+                )
+                fits = error <= (number.step / 2 if sensible else 1e-9)
             else:
-                near = shown.subject.metric == metric and abs(number.value - value) <= slack
-                fits = near or agrees(number, value)
+                fits = (labelled and error <= slack) or agrees(number, value)
             if fits:
                 yield shown
 
@@ -173,7 +193,7 @@ def telling_digits(shown: Shown) -> int:
     """`1.000` and `0.50` say no more than 1 and 0.5; nor does a whole percentage."""
     digits = f"{abs(shown.number.value):.10g}".replace(".", "").strip("0")
     plain = shown.number.step >= 1
-    return min(shown.number.digits, len(digits) + (len(digits) > 1 or plain and shown.number.value < 100))
+    return min(shown.number.digits, len(digits) + (len(digits) > 1 or (plain and shown.number.value < 100)))
 
 
 def can_follow(shown: Shown, model: Model) -> bool:

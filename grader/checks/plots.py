@@ -112,7 +112,7 @@ def _fitted_line(panel: _Panel) -> bool | None:
             if any(np.allclose(line, fit, rtol=5e-3) for line in lines for fit in fits):
                 return True
     sloping = [line for line in lines if abs(line[1]) > 1e-9 and not np.allclose(line, (0, 1), atol=1e-6)]
-    return None if sloping else False
+    return None if sloping or (panel.has("points") and panel.has("other")) else False
 
 
 def _roc_areas(panel: _Panel) -> Iterator[float]:

@@ -126,8 +126,9 @@ def _listing(wanted: list[Rule], basket: _Basket, matcher: Matcher) -> Outcome:
         if rule:
             outputs[shown.output][rule].append(shown)
     runs = [listed for rules in outputs.values() for listed in (rules, *_blocks(rules))]
-    listed = min(runs, key=lambda rules: len(rules.keys() ^ set(wanted)), default={})
-    if len(listed) < min(2, len(wanted)) or not listed:
+    lists = [rules for rules in runs if len(rules) >= min(2, len(wanted))]
+    listed = min(lists, key=lambda rules: len(rules.keys() ^ set(wanted)), default={})
+    if not listed:
         unread = sum(shown.subject.metric == "lift" for rule, shown in basket.named if rule is None) > 1
         blind = case.blind() if case.observed or not basket.named else None
         if blind or unread:

@@ -1,10 +1,14 @@
 """The `runs` check: the code runs to its end, and the saved outputs are its own."""
 
 from collections import defaultdict
+from statistics import median
 from typing import Literal
+
+import numpy as np
 
 from grader.checks.case import Case
 from grader.checks.diagnosis import explain
+from grader.checks.matching import COUNTS, RATES
 from grader.checks.model import Outcome
 from grader.checks.wording import fault, joined, met, unsure
 from grader.evidence.numbers import agrees
@@ -12,6 +16,7 @@ from grader.evidence.statements import Shown
 from grader.language import Message, say
 
 DRIFT = 2e-3  # of a value; library versions differ by less
+UNSTEADY_DRIFT = 0.05  # for the other methods; another seed moves them further
 # With a seed, these give the same result on every machine.
 STEADY = {"linear", "logistic", "knn", "svm", "naive_bayes", "tree", "hierarchical", "dbscan", "pca"}
 
@@ -60,14 +65,29 @@ def _is_current(case: Case) -> Outcome | None:
     cells = [cell for cell in now if cell in then and (end is None or cell < end)]
     changed = [pair for cell in cells for pair in _changes(then[cell], now[cell], case)]
     label = say("checks.current_label")
-    if not changed:
+    steady = [
+        (old, new) for old, new in changed if _is_steady(new, case) and _gap(old, new) > _leeway(new, case)
+    ]
+    gaps = [_gap(old, new) for old, new in changed]
+    if not steady and (not gaps or median(gaps) <= UNSTEADY_DRIFT):
         return met(label) if cells else None
-    steady = [(old, new) for old, new in changed if _is_steady(new, case)]
     old, new = (steady or changed)[0]
     values = {"place": old.place.message(), "saved": old.number.text, "now": new.number.text}
     if steady:
         return fault(label, "stale_output", say("checks.stale", **values), old.place, old.quote)
     return unsure(label, say("checks.differs_here", **values), old.place)
+
+
+def _gap(old: Shown, new: Shown) -> float:
+    return abs(old.number.value - new.number.value) / max(abs(old.number.value), abs(new.number.value), 1e-12)
+
+
+def _leeway(shown: Shown, case: Case) -> float:
+    """The student's copy of the data may have been another edition, which moves results a little."""
+    names = [name for name, _ in case.data.tables]
+    has_editions = any(names.count(source.name) > 1 for source in case.evidence.sources.used)
+    counted = any(quantity.metric in RATES | COUNTS for quantity in explain(case, shown))
+    return UNSTEADY_DRIFT if has_editions and not counted else DRIFT
 
 
 def _by_cell(printed: list[Shown]) -> dict[int, list[Shown]]:
@@ -109,14 +129,18 @@ def _is_result(shown: Shown, case: Case) -> bool:
 
 
 def _is_data(shown: Shown, case: Case) -> bool:
-    """A value of the data itself, to enough digits that it is no accident."""
-    sources = case.evidence.sources.used
-    near = (abs(source.values - shown.number.value).min() <= shown.number.step / 2 for source in sources)
-    return shown.number.digits >= 6 and any(near)
+    """A value of the data itself, or a summary of one of its columns, to enough digits that it is no accident."""
+    if shown.number.digits < 4:
+        return False
+    for values in (source.values for source in case.evidence.sources.used):
+        summaries = [values.mean(axis=0), values.std(axis=0, ddof=1), values.min(axis=0), values.max(axis=0)]
+        known = np.concatenate([*summaries, *values[:6]])
+        if np.abs(known - shown.number.value).min() <= shown.number.step / 2:
+            return True
+    return False
 
 
 def _is_steady(shown: Shown, case: Case) -> bool:
-    families = {quantity.model.family for quantity in explain(case, shown)}
-    if families:
-        return families <= STEADY
-    return shown.place.cell is not None and all(shown.place.cell < model.cell for model in case.all_models)
+    """R's boosting draws its folds in worker processes, whose random numbers differ from ours."""
+    steady = STEADY | ({"boosting"} if case.evidence.language == "python" else set())
+    return {quantity.model.family for quantity in explain(case, shown)} <= steady

@@ -33,25 +33,34 @@ class _Slot:
 
 def check_show(spec: Show, case: Case) -> Outcome:
     asked = case.select(spec)
-    present = [wanted for wanted in asked if case.models(wanted)]
+    models = {wanted: found for wanted in asked if (found := _models_for(wanted, spec, case))}
     if spec.best_by:
-        return _for_the_best(spec, spec.best_by, present, case)
+        return _for_the_best(spec, spec.best_by, list(models), case)
     # A missing model has already cost its own points, unless so many are missing that little is left to show.
-    absent = [wanted for wanted in asked if wanted not in present]
-    excused = 2 * len(present) >= len(asked) and all(
-        w in case.rubric.wanted and not case.doubt(w) for w in absent
-    )
+    absent = [wanted for wanted in asked if wanted not in models]
+    excused = 2 * len(models) >= len(asked) and all(case.is_charged(w) and not case.doubt(w) for w in absent)
     outcomes = (
         [] if excused else [_without_model(w, metric, spec, case) for w in absent for metric in spec.metrics]
     )
-    return joined([*_shown(spec, {wanted: case.models(wanted) for wanted in present}, case), *outcomes])
+    return joined([*_shown(spec, models, case), *outcomes])
+
+
+def _models_for(wanted: Wanted, spec: Show, case: Case) -> list[Model]:
+    if spec.rows != "validation":
+        return case.models(wanted)
+    found = case.candidates(wanted)
+    unvalidated = (
+        case.observed and not any(model.validation for model in found) and not case.chose_on_test(wanted)
+    )
+    return [] if unvalidated else found
 
 
 def _shown(spec: Show, models: dict[Wanted, list[Model]], case: Case) -> Iterator[Outcome]:
     matcher = case.matcher_for(spec)
     slots = [slot for wanted in models for slot in _slots(spec, wanted, models[wanted], case, matcher)]
-    # Specificity may be read off the other class's recall, so it picks last.
-    for slot in sorted(slots, key=lambda slot: slot.metric == "specificity"):
+    # The value with the fewest places picks first. Specificity may be read off a recall, so it picks last.
+    places = {id(slot): len({id(match[0]) for _, match in matcher.options(slot.truths)}) for slot in slots}
+    for slot in sorted(slots, key=lambda slot: (slot.metric == "specificity", places[id(slot)])):
         slot.found = matcher.find(slot.truths)
         if slot.found:
             matcher.take(slot.found[1])
@@ -105,25 +114,30 @@ def _positive_class(
 
 
 def _judge(slot: _Slot, label: Message, spec: Show, case: Case, matcher: Matcher) -> Outcome:
-    if slot.found:
-        truth, match = slot.found
-        verdict = typed_in(case, match, truth)
-        if verdict is None:
-            return Outcome((Item(label, True, written(match), _expected(truth, match), match[0].place),))
-        return _unmet(label, verdict, truth)
+    found = slot.found
+    if found is None:
+        diagnosis = _diagnosis(slot, spec, case, matcher)
+        found = None if diagnosis.suspects else matcher.find_despite_titles(slot.truths)
+        verdict = None if found else diagnosis.verdict()
+        matcher.take(found[1] if found else verdict.shown if verdict else ())
+        if verdict:
+            return _unmet(label, verdict, next(iter(diagnosis.truths), None))
+    assert found is not None
+    truth, match = found
+    if typed := typed_in(case, match, truth):
+        return _unmet(label, typed, truth)
+    return Outcome((Item(label, True, written(match), _expected(truth, match), match[0].place),))
+
+
+def _diagnosis(slot: _Slot, spec: Show, case: Case, matcher: Matcher) -> Diagnosis:
     reported = [model for model in slot.models if case.is_reported(model)] or slot.models
     truths = sorted(slot.truths, key=lambda truth: truth.model not in reported)
     model = truths[0].model if truths else reported[-1]
     of = next((truth.of for truth in truths if truth.of not in ("", "average", "correlation")), "")
     rows = truths[0].rows if truths and spec.rows != "validation" else spec.rows
-    slips = [
-        q for m in slot.models if spec.at for q in interval_quantities(m, spec.at, spec.level) if q.mistake
-    ]
-    verdict = Diagnosis(
-        case, matcher, Quantity(model, slot.metric, (), rows, of), truths, slot.models, slips
-    ).verdict()
-    matcher.take(verdict.shown)
-    return _unmet(label, verdict, truths[0] if truths else None)
+    intervals = [q for m in slot.models if spec.at for q in interval_quantities(m, spec.at, spec.level)]
+    slips = [quantity for quantity in intervals if quantity.mistake]
+    return Diagnosis(case, matcher, Quantity(model, slot.metric, (), rows, of), truths, slot.models, slips)
 
 
 def _unmet(label: Message, verdict: Verdict, truth: Quantity | None) -> Outcome:
@@ -168,10 +182,11 @@ def _label(wanted: Wanted, metric: Metric, spec: Show) -> Message:
 
 def _without_model(wanted: Wanted, metric: Metric, spec: Show, case: Case) -> Outcome:
     label = _label(wanted, metric, spec)
-    if doubt := case.doubt(wanted):
+    if doubt := case.doubt(wanted, spec.rows if spec.rows == "validation" else None):
         return unsure(label, doubt)
-    why = say("checks.never_fitted", model=wanted_name(wanted))
-    findings = () if wanted in case.rubric.wanted else (Finding("missing_configuration", why),)
+    key = "candidate_not_validated" if spec.rows == "validation" else "never_fitted"
+    why = say(f"checks.{key}", model=wanted_name(wanted))
+    findings = () if case.is_charged(wanted) else (Finding("missing_configuration", why),)
     return Outcome((Item(label, False, why=why),), findings)
 
 

@@ -25,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     running = parser.add_mutually_exclusive_group()
     running.add_argument("--no-run", action="store_true", help="run no code; grade the saved outputs")
     running.add_argument("--no-sandbox", action="store_true", help="run students' code with your own rights")
+    running.add_argument("--scheduler", metavar="ADDRESS", help="run the code on this Dask cluster")
 
 
 def add_course_options(parser: argparse.ArgumentParser) -> None:
@@ -53,6 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
     options = Options(
         find_course(), arguments.assignment, arguments.lang,
         run_code=not arguments.no_run, sandbox=not arguments.no_sandbox, reuse_runs=not arguments.no_cache,
+        scheduler=arguments.scheduler,
     )  # fmt: skip
     # No refresh thread: the workers are forked while the bar is up.
     bar = Progress(

@@ -1,6 +1,7 @@
 """A course: one folder with `rubrics/`, `reference/`, `templates/` and an optional `course.yaml`."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,10 @@ from grader.course.expected import Expected
 from grader.course.references import load_expected
 from grader.course.rubric import Check, Entry, Rubric, entry_model, load_rubric
 from grader.course.spec import Named, Spec
-from grader.course.specs import Best, Data, Rules, Show
+from grader.course.specs import Best, Data, Grid, Rules, Show
 from grader.course.typed_yaml import read_typed, suggestion
 from grader.errors import UserError
+from grader.evidence.baskets import course_baskets
 from grader.evidence.vocabulary import Vocabulary, load_vocabulary
 from grader.language import LANGUAGES
 
@@ -80,8 +82,8 @@ class Course:
     def rubric(self, name: str) -> Rubric:
         if name not in self._rubrics:
             rubric = load_rubric(self.rubric_files[name], self.entry)
-            for check in rubric.checks:
-                self._refuse_loose_ends(check, rubric)
+            if faults := [fault for check in rubric.checks for fault in self._loose_ends(check, rubric)]:
+                raise UserError("\n".join(faults))
             self._rubrics[name] = rubric
         return self._rubrics[name]
 
@@ -90,25 +92,43 @@ class Course:
             self._expected[name] = load_expected(self.folder, name)
         return self._expected[name]
 
-    def _refuse_loose_ends(self, check: Check, rubric: Rubric) -> None:
+    def _loose_ends(self, check: Check, rubric: Rubric) -> Iterator[str]:
         """A check may only refer to data and models that exist."""
         spec = check.spec
         if isinstance(spec, Data):
-            for name in spec.set:
-                if name != "any" and name not in self.data.names:
-                    advice = suggestion(name, {*self.data.names, "any"})
-                    raise UserError(check.fault(f"there is no data set `{name}`; {advice}", "data", "set"))
-            tables = [table for name in spec.set if (table := self.data.table(name))]
-            columns = {column for table in tables for column in table.columns}
-            for column in [*spec.features, *filter(None, [spec.response])]:
-                if column not in columns:
-                    advice = suggestion(column, columns) if columns else "name a CSV file under `set`"
-                    raise UserError(check.fault(f"the data has no column `{column}`; {advice}", "data"))
+            yield from self._unknown_data(spec, check)
         if isinstance(spec, Show | Best) and not (spec.model or rubric.wanted):
-            raise UserError(
-                check.fault("this check names no model; add `model`, or a `fit` check", check.type)
-            )
-        if isinstance(spec, Rules) and not any(self.data.table(n) for d in rubric.specs(Data) for n in d.set):
-            raise UserError(
-                check.fault("rules need baskets; add a `data` check that names their CSV file", "rules")
-            )
+            yield check.fault("this check names no model; add `model`, or a `fit` check", check.type)
+        elif isinstance(spec, Grid) and spec.has_settings and not spec.model:
+            yield check.fault("these settings belong to no model; add `model`", check.type)
+        if isinstance(spec, Rules):
+            yield from self._unknown_items(spec, check, rubric)
+
+    def _unknown_data(self, spec: Data, check: Check) -> Iterator[str]:
+        names = {*self.data.names, "any"}
+        if unknown := [name for name in spec.set if name not in names]:
+            advice = suggestion(unknown[0], names)
+            yield check.fault(f"there is no data set `{unknown[0]}`; {advice}", "data", "set")
+            return
+        tables = [table for name in spec.set if (table := self.data.table(name))]
+        columns = {column for table in tables for column in table.columns}
+        for column in [*spec.features, *filter(None, [spec.response])]:
+            if column not in columns:
+                advice = suggestion(column, columns) if columns else "name a CSV file under `set`"
+                yield check.fault(f"the data has no column `{column}`; {advice}", "data")
+
+    def _unknown_items(self, spec: Rules, check: Check, rubric: Rubric) -> Iterator[str]:
+        tables = [
+            table for data in rubric.specs(Data) for name in data.set if (table := self.data.table(name))
+        ]
+        if not tables:
+            yield check.fault("rules need baskets; add a `data` check that names their CSV file", "rules")
+        elif spec.rule:
+            items = course_baskets(tables[0]).items
+            known = "|".join(map(re.escape, sorted(items, key=len, reverse=True)))
+            rest = re.sub(rf"(?i)\b(?:{known}|and|dan)\b", "", spec.rule)
+            if unknown := re.search(r"\w+", rest):
+                advice = suggestion(unknown[0], items) if items else "its columns must hold 0 and 1"
+                yield check.fault(f"the baskets have no item `{unknown[0]}`; {advice}", "rules", "rule")
+            elif course_baskets(tables[0]).rule_in(spec.rule) is None:
+                yield check.fault("a rule needs other items on each side of `->`", "rules", "rule")

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from grader.errors import UserError
 from grader.evidence.problem import Simulation
 from grader.evidence.tables import Table
-from grader.errors import UserError
 from grader.intake.sheet import csv_lines
 
 MOST_TABLE_BYTES = 20_000_000  # a larger file is still given to the students' code, but not recognised
@@ -31,19 +31,27 @@ class DataSets:
         return next((table for other, table in self.tables if other == name), None)
 
 
+def set_name(path: Path) -> str:
+    return path.name.partition(".")[0]
+
+
 def load_datasets(folder: Path) -> DataSets:
     paths = sorted(
         (path for path in folder.glob("*") if path.is_file()), key=lambda path: (len(path.suffixes), path)
     )
     files = {path.name: path for path in paths if path.suffix.lower() not in (".py", ".md")}
     sheets = [p for p in paths if p.suffix.lower() == ".csv" and p.stat().st_size <= MOST_TABLE_BYTES]
-    tables = [(path.name.partition(".")[0], table) for path in sheets if (table := _table(path))]
+    tables = [(set_name(path), table) for path in sheets if (table := _table(path))]
     return DataSets(files, tables, {path.stem: _simulation(path) for path in paths if path.suffix == ".py"})
 
 
 def _simulation(path: Path) -> Simulation:
-    module = runpy.run_path(str(path))
-    return Simulation(module["FEATURES"], *module["RANGE"], module["signal"])
+    try:
+        module = runpy.run_path(str(path))
+        return Simulation(module["FEATURES"], *module["RANGE"], module["signal"])
+    except Exception as error:
+        needs = "A Python file here is a simulated data set, with FEATURES, RANGE and signal(x)."
+        raise UserError(f"{path}: {type(error).__name__}: {error}. {needs}") from error
 
 
 def _table(path: Path) -> Table | None:

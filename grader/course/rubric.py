@@ -1,14 +1,15 @@
 """A rubric: its file, the fragments that it includes, and its checks."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import Field, create_model
+from pydantic import BeforeValidator, Field, create_model
 
 from grader.course.spec import Amount, Count, Named, OneOrMore, Spec, Wording
-from grader.course.specs import Fit, Tolerance, Wanted
+from grader.course.specs import Fit, Grid, Tolerance, Wanted
 from grader.course.typed_yaml import Location, TypedFile, read_typed, suggestion
 from grader.errors import UserError
 from grader.intake.deadline import Deadline
@@ -47,6 +48,15 @@ class Header(Spec):
     """The checks, each with one check type; or `include: NAME` for those of `rubrics/fragments/NAME.yaml`."""
 
 
+def _read_tolerance(value: Any) -> Any:
+    if isinstance(value, str) and not value.endswith("%"):
+        number = value.replace(",", ".")
+        raise ValueError(
+            f"`{value}` can be read in two ways; write `{{absolute: {number}}}`, or a share such as 1%"
+        )
+    return {"relative": value} if isinstance(value, str) else value
+
+
 class Entry(Spec):
     """The keys that every check has, whatever its type."""
 
@@ -60,12 +70,12 @@ class Entry(Spec):
     """Shown to a student who loses points here."""
     group: Named[Literal["execution", "data", "method", "results", "figures", "report"]] | None = None
     """Each check type has its own, which this replaces."""
-    tolerance: Tolerance = Tolerance()
-    """How far a shown value may be from the right one."""
+    tolerance: Annotated[Tolerance, BeforeValidator(_read_tolerance)] = Tolerance()
+    """For `show` and `rules`: how far a shown value may be from what the student's own model gives."""
     partial: bool = True
     """With false, the check gives all of its points or none."""
     hidden: bool = False
-    """Left out of the students' kit."""
+    """The students' kit gives its points only, and the self-check says that it cannot tell them."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +85,10 @@ class Check:
     spec: Any
     file: TypedFile
     location: Location
+
+    @property
+    def as_typed(self) -> dict[str, Any]:
+        return dict(self.file.content["checks"][self.location[-1]])
 
     def fault(self, text: str, *steps: str) -> str:
         return self.file.fault((*self.location, *steps), text)
@@ -94,6 +108,13 @@ class Rubric:
     def wanted(self) -> list[Wanted]:
         return list(dict.fromkeys(wanted for fit in self.specs(Fit) for wanted in fit.wanted()))
 
+    def select(self, grid: Grid) -> list[Wanted]:
+        """The models that a check is about: its own, or those of the `fit` checks."""
+        if grid.has_settings:
+            return grid.wanted()
+        fitted = [wanted for wanted in self.wanted if not grid.model or wanted.family in grid.model]
+        return fitted + [wanted for wanted in grid.wanted() if all(w.family != wanted.family for w in fitted)]
+
 
 def entry_model(spec_types: Mapping[str, Any]) -> type[Entry]:
     """A check's model, with a key for each check type."""
@@ -102,42 +123,64 @@ def entry_model(spec_types: Mapping[str, Any]) -> type[Entry]:
 
 
 def load_rubric(path: Path, entry: type[Entry]) -> Rubric:
-    file = read_typed(path)
+    """Raises one `UserError` with every fault of the file, a line each."""
+    file, faults = read_typed(path), list[str]()
     version = str(file.content.get("format", FORMAT)) if isinstance(file.content, dict) else ""
     if version.isdigit() and int(version) > FORMAT:
         raise UserError(file.fault(("format",), f"format {version} is newer than this program; upgrade it"))
-    header = file.parse(Header, file.content)
-    checks = tuple(_checks(file, header, entry, (path,)))
+    with _noting(faults):
+        header = file.parse(Header, file.content)
+    checks = tuple(_checks(file, entry, (path,), faults))
     seen: set[str] = set()
     for check in checks:
         if check.entry.id in seen:
-            raise UserError(
+            faults.append(
                 check.fault(f"the id `{check.entry.id}` is used twice; give each check its own", "id")
             )
         seen.add(check.entry.id)
+    if faults:
+        raise UserError("\n".join(faults))
     return Rubric(path.stem, header, checks, file)
 
 
+@contextmanager
+def _noting(faults: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        faults.append(str(error))
+
+
 def _checks(
-    file: TypedFile, header: Header, entry: type[Entry], including: tuple[Path, ...]
+    file: TypedFile, entry: type[Entry], including: tuple[Path, ...], faults: list[str]
 ) -> Iterator[Check]:
-    types = entry.model_fields.keys() - Entry.model_fields.keys()
-    for index, content in enumerate(header.checks):
+    listed = file.content.get("checks") if isinstance(file.content, dict) else None
+    for index, content in enumerate(listed if isinstance(listed, list) else ()):
         location = ("checks", index)
-        if isinstance(content, dict) and content.keys() == {"include"}:
+        with _noting(faults):
+            if not (isinstance(content, dict) and "include" in content):
+                yield _check(file, location, content, entry)
+                continue
+            if len(content) > 1:
+                raise UserError(
+                    file.fault(location, "`include` stands alone; edit the fragment to change it")
+                )
             fragment = _fragment(file, location, str(content["include"]), including)
-            yield from _checks(
-                fragment, fragment.parse(Header, fragment.content), entry, (*including, fragment.path)
-            )
-            continue
-        parsed = file.parse(entry, content, location)
-        given = sorted(parsed.model_fields_set & types)
-        if len(given) != 1:
-            found = f"has both `{given[0]}` and `{given[1]}`" if given else "does not say what to check"
-            raise UserError(
-                file.fault(location, f"this check {found}; give one of {', '.join(sorted(types))}")
-            )
-        yield Check(parsed, given[0], getattr(parsed, given[0]), file, location)
+            fragment.parse(Header, fragment.content)
+            yield from _checks(fragment, entry, (*including, fragment.path), faults)
+
+
+def _check(file: TypedFile, location: Location, content: Any, entry: type[Entry]) -> Check:
+    types = entry.model_fields.keys() - Entry.model_fields.keys()
+    parsed = file.parse(entry, content, location)
+    given = sorted(parsed.model_fields_set & types)
+    if len(given) > 1:
+        both = f"this check has both `{given[0]}` and `{given[1]}`; make them two checks"
+        raise UserError(file.fault(location, both))
+    if not given:
+        nothing = f"this check does not say what to check; give one of {', '.join(sorted(types))}"
+        raise UserError(file.fault(location, nothing))
+    return Check(parsed, given[0], getattr(parsed, given[0]), file, location)
 
 
 def _fragment(file: TypedFile, location: Location, name: str, including: tuple[Path, ...]) -> TypedFile:

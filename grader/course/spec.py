@@ -5,6 +5,8 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
+from grader.language import LANGUAGES
+
 T = TypeVar("T")
 
 
@@ -28,7 +30,10 @@ def read_amount(value: Any) -> Any:
 
 def read_share(value: Any) -> Any:
     if isinstance(value, str) and value.endswith("%"):
-        return float(value[:-1].replace(",", ".")) / 100
+        share = float(value[:-1].replace(",", ".")) / 100
+        if not 0 <= share <= 1:
+            raise ValueError(f"`{value}` is not between 0% and 100%")
+        return share
     value = read_amount(value)
     if isinstance(value, str) and float(value) >= 1:
         raise ValueError(f"`{value}` is not a share below 1; for a percentage write {value}%")
@@ -40,6 +45,21 @@ def read_name(value: Any) -> Any:
     return re.sub(r"[ -]+", "_", value.strip().lower()).replace("²", "2") if isinstance(value, str) else value
 
 
+def _read_wording(value: Any) -> Any:
+    if isinstance(value, dict):
+        for language, text in value.items():
+            if text is None and language not in LANGUAGES:
+                raise ValueError(f'a comma cuts the text before `{language}`; put the text in "quotes"')
+            if language not in LANGUAGES or not isinstance(text, str):
+                languages = " or ".join(LANGUAGES)
+                raise ValueError(
+                    f'`{language}` is not {languages} with a text; put a text with `: ` in "quotes"'
+                )
+    if not value or not isinstance(value, str | dict):
+        raise ValueError('this is not a text; put it in "quotes"')
+    return value
+
+
 def _as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
@@ -49,4 +69,4 @@ Count = Annotated[int, BeforeValidator(read_amount)]
 Share = Annotated[float, BeforeValidator(read_share)]  # `0.05`, `0,05` or `5%`
 Named = Annotated[T, BeforeValidator(read_name)]
 OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
-Wording = str | dict[str, str]  # one text, or a text for each language
+Wording = Annotated[str | dict[str, str], BeforeValidator(_read_wording)]  # one text, or one a language

@@ -9,6 +9,7 @@ from grader.document.code import code_likeness, language_of
 from grader.document.limits import MOST_MEGABYTES, refuse_long_text, without_pictures
 from grader.document.model import Block, CodeLanguage, Document, Place, UnreadableError
 from grader.document.paragraphs import recognise_structure
+from grader.document.self_check import without_summaries
 from grader.language import say
 
 Format = Literal["notebook", "rmarkdown", "script", "markdown", "html", "docx", "pdf", "text"]
@@ -29,11 +30,11 @@ def read_document(path: Path, name: str | None = None) -> Document:
     if kind == "notebook":
         from grader.document.notebook import read_notebook
 
-        return read_notebook(data, name)
+        return without_summaries(read_notebook(data, name))
     blocks, language = _read(data, kind, suffix, name)
     blocks = _number_code(recognise_structure(blocks))
     language = language or language_of(block.text for block in blocks if block.kind == "code")
-    return Document(name, kind, tuple(blocks), language)
+    return without_summaries(Document(name, kind, tuple(blocks), language))
 
 
 def _contents(path: Path, name: str) -> bytes:

@@ -10,8 +10,9 @@ from grader.document.model import CodeLanguage, Document
 from grader.evidence.code import Code
 from grader.evidence.events import MetricEvent, PlotEvent, RandomEvent, ValuesEvent
 from grader.evidence.models import Model
-from grader.evidence.numbers import read_numbers
-from grader.evidence.observed import observed_models
+from grader.evidence.numbers import agrees, read_numbers
+from grader.evidence.observed import observed_models, predictions_from_coefficients
+from grader.evidence.quantities import measure
 from grader.evidence.record import Record
 from grader.evidence.roles import assign_roles, find_test_rows
 from grader.evidence.shown import read_shown
@@ -92,7 +93,15 @@ class Evidence:
 
     @cached_property
     def _observed(self) -> list[Model]:
-        return observed_models(self.record, self.sources)
+        models = observed_models(self.record, self.sources)
+        for model in models:
+            # A line's predictions are often worked out by hand; they count once one of their scores is held.
+            made = predictions_from_coefficients(model)
+            scores = ((p, value) for p in made for _, value, _ in measure(model, p))
+            model.predictions += dict.fromkeys(
+                prediction for prediction, value in scores if self.holds(value)
+            )
+        return models
 
     @cached_property
     def test_rows(self) -> dict[Source, Trace]:
@@ -138,6 +147,11 @@ class Evidence:
     def computed(self, value: float) -> bool:
         """Whether the code held this value in full, as no typed-in copy does."""
         return bool((np.abs(self._small_values - value) <= 1e-7 * abs(value)).any())
+
+    def holds(self, value: float) -> bool:
+        """Whether the student's code arrived at this value: in a variable, or shown to three digits."""
+        numbers = (shown.number for shown in self.shown if shown.number.digits >= 3)
+        return self.computed(value) or any(agrees(n, value) or agrees(n, 100 * value) for n in numbers)
 
     def mentions(self, family: Family) -> bool:
         named = any(family in self.code.names(cell) for cell in self.code.cells)

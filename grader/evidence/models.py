@@ -61,7 +61,8 @@ class Model:
     learned: Learned = field(default_factory=Learned)
     clusters: Floats | None = None
     predictions: list[Prediction] = field(default_factory=list)
-    perturbed: int = 0  # predictions on altered rows, as permutation importance by hand makes
+    # The cells that predict altered rows, as permutation importance by hand does.
+    perturbed: set[int] = field(default_factory=set)
     validation: Validation | None = None  # set when this stands for a whole cross-validation
 
     def on(self, role: Role) -> list[Prediction]:

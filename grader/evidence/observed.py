@@ -97,7 +97,7 @@ class _Builder:
             if prediction.trace or prediction.actual is not None:
                 model.predictions.append(prediction)
             elif x and len(x) >= FEWEST_ROWS:
-                model.perturbed += 1
+                model.perturbed.add(event.cell)
 
     def _prediction(
         self, model: Model, event: PredictEvent, x: Table | None, output: Table | None
@@ -157,6 +157,23 @@ def _response_is_known(model: Model, rows: Trace) -> bool:
         return True
     all_placed = len(model.trace.sure) == len(model.trace.rows)
     return all_placed and bool((rows.mask | model.trace.mask)[candidates].all())
+
+
+def predictions_from_coefficients(model: Model) -> list[Prediction]:
+    """What a linear model gives for its own rows and for the rest, where the probe saw no such prediction."""
+    own, response, coefficients = model.trace, model.response, np.array(model.learned.coefficients)
+    if model.family != "linear" or not (own and response and all(own.origins)) or model.steps:
+        return []
+    if len(coefficients) != len(own.origins) + 1:
+        return []
+    made = []
+    for rows in (own, replace(own, rows=np.flatnonzero(~own.mask))):
+        if len(rows.rows) and not any(p.trace and p.trace.same_rows(rows) for p in model.predictions):
+            predicted = coefficients[0] + rows.values() @ coefficients[1:]
+            made.append(
+                Prediction(model.cell, "value", Table(predicted[:, None]), rows, response.values[rows.rows])
+            )
+    return made
 
 
 def part_of(prediction: Prediction, keep: NDArray[np.bool_]) -> Prediction:

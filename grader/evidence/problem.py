@@ -1,14 +1,14 @@
 """Which data an assignment is about, found in the student's run without the help of any fit."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from grader.evidence.models import Model, Response
 from grader.evidence.sources import Sources
-from grader.evidence.tables import Floats, Indices, Table
+from grader.evidence.tables import Floats, Indices
 from grader.evidence.tracing import Origin, Source, Trace
 
 MOST_CLASSES = 10  # a numeric response with no more values than this is taken for classes
@@ -41,12 +41,6 @@ class Problem:
     def rows(self, rows: Indices) -> Trace:
         origins = tuple(Origin(column) for column in self.features)
         return Trace(self.source, rows, origins, np.arange(len(self.source)))
-
-    def values(self, rows: Trace) -> Table:
-        """The features of some rows, scaled as the trace says."""
-        origins = [origin for origin in rows.origins if origin]
-        shift, scale = np.array([(origin.shift, origin.scale) for origin in origins]).T
-        return Table((self.source.values[rows.rows][:, rows.columns] - shift) / scale)
 
 
 def course_problem(source: Source, response: str | None, features: Sequence[str]) -> Problem:
@@ -88,4 +82,6 @@ def simulated_problem(sources: Sources, simulation: Simulation) -> Problem | Non
 def fitted_problem(models: Sequence[Model]) -> Problem | None:
     """The data of the first model that could be traced."""
     traced = ((model.trace, model.response) for model in models if model.trace)
-    return next((Problem(rows.source, tuple(rows.columns), response) for rows, response in traced), None)
+    for rows, response in traced:
+        return Problem(rows.source, tuple(rows.columns), response and replace(response, scaling=None))
+    return None

@@ -191,7 +191,11 @@ def _of_clusters(model: Model, clusters: Floats, x: Floats | None) -> Measured:
         return
     yield "cluster_sizes", metrics.cluster_sizes(clusters[member]), ""
     if (original := original_features(model)) is not None:
-        yield "cluster_means", metrics.cluster_means(original[member], clusters[member]), ""
+        table = model.trace and model.trace.source.table
+        measured = (
+            [column not in table.levels for column in model.trace.columns] if model.trace and table else []
+        )
+        yield "cluster_means", metrics.cluster_means(original[member][:, measured], clusters[member]), ""
     if x is not None:
         yield "wss", metrics.wss(x[member], clusters[member]), ""
         for rows in [member] if member.all() else [member, np.ones_like(member)]:

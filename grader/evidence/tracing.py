@@ -92,6 +92,11 @@ class Trace:
         """The rows that have no look-alike, and so are known for certain."""
         return self.rows[np.bincount(self.kinds)[self.kinds[self.rows]] == 1]
 
+    def values(self) -> Floats:
+        """The traced columns of these rows, scaled as the origins say."""
+        shift, scale = np.array([(origin.shift, origin.scale) for origin in self.origins if origin]).T
+        return np.asarray((self.source.values[self.rows][:, self.columns] - shift) / scale)
+
     def share_in(self, other: "Trace") -> float:
         """How much of this array lies among the other's rows."""
         if other.source is not self.source or not len(self.sure):

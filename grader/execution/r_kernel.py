@@ -38,7 +38,7 @@ class Installation:
 
 @cache
 def installation() -> Installation | None:
-    """The R that is on PATH, if it starts."""
+    """The R that is on PATH, if it starts and is version 4 or later."""
     program = shutil.which("Rscript")
     if program is None:
         return None
@@ -52,6 +52,8 @@ def installation() -> Installation | None:
         return None
     version, *lines = answer.stdout.splitlines()
     home, share, etc, *libraries = map(Path, lines)
+    if re.match(r"R version [1-3]\.", version):
+        return None
     return Installation(home, tuple(libraries), share, (etc / "Renviron").resolve().parent, version)
 
 

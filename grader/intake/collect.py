@@ -23,8 +23,12 @@ def collect(
     *,
     roster: Path | None = None,
     skip: Collection[Path] = (),
+    as_one: bool = False,
 ) -> Intake:
-    """Zips are opened under `unpack_into`. `skip` names folders inside `path` that hold no work."""
+    """Zips are opened under `unpack_into`. `skip` names folders inside `path` that hold no work.
+
+    With `as_one`, all of `path` is known to be one student's.
+    """
     if not path.exists():
         raise UserError(f"{path} does not exist. Give a folder, a zip or one file.")
     path = path.resolve()
@@ -34,11 +38,15 @@ def collect(
     layout = Layout(assignments, people.identify)
     context = Context(names.assignment_named(path.parent.name, assignments))
     root = reader.read(path)
-    if lms.labels([root.name]):  # one student's part of an export
+    if not as_one and lms.labels([root.name]):  # one student's part of an export
         root = Folder("", "", (replace(root, source=root.name),))
-    hand_ins = (
-        layout.hand_ins(root, context) if isinstance(root, Folder) else [_alone(root, path, context, skipped)]
-    )
+    if isinstance(root, File):
+        hand_ins = [_alone(root, path, context, skipped)]
+    elif as_one:
+        assignment = names.assignment_named(root.stem, assignments) or context.assignment
+        hand_ins = [HandIn(root.name, root.stem, root.entries, Context(assignment))]
+    else:
+        hand_ins = layout.hand_ins(root, context)
     submissions = sorted(map(submission_of, people.owners(hand_ins)), key=lambda each: each.source)
     return Intake(submissions, people.missing(), reader.notes + layout.notes + people.notes)
 

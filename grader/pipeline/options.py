@@ -1,7 +1,10 @@
 """How a run of the grader is set up."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from grader.execution.model import Run
 
 
 @dataclass(frozen=True)
@@ -14,3 +17,5 @@ class Options:
     reuse_runs: bool = True
     store: Path | None = None  # where runs are kept
     private: tuple[Path, ...] = ()  # folders that students' code must not read, even among the libraries
+    scheduler: str | None = None  # the address of a Dask scheduler, whose workers then run the code
+    unstored_runs: Mapping[str, Run] = field(default_factory=dict)  # from the workers, by key

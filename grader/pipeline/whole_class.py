@@ -19,6 +19,7 @@ from grader.gradebook.changes import Change
 from grader.intake.collect import collect
 from grader.intake.model import Submission
 from grader.language import Message, Translator
+from grader.pipeline.on_cluster import grade_on_cluster
 from grader.pipeline.options import Options
 from grader.pipeline.submission import Graded, Grader
 from grader.pipeline.workers import grade_all
@@ -47,6 +48,8 @@ def grade_class(
         )
     if out.resolve() == path.resolve() or out.is_file():
         raise UserError(f"--out {out} must be a folder of its own.")
+    if options.scheduler and not options.sandbox:
+        raise UserError("A cluster always confines students' code. Leave out the scheduler, or keep the sandbox.")
     with tempfile.TemporaryDirectory(prefix="grade-") as unpacked:
         grader = Grader(replace(options, store=out / ".runs", private=(path, out, Path(unpacked))))
         rubrics = {name: grader.course.rubric(name) for name in grader.course.rubric_files}
@@ -57,13 +60,10 @@ def grade_class(
             grader.course.expected(str(name))  # a broken reference stops the run before it starts
         with Gradebook(out):
             pass  # and so does a gradebook that this version cannot open
-        graded = []
-        for one in grade_all(_slowest_first(intake.submissions, grader), grader, out, jobs or _cores()):
-            graded.append(one)
-            if progress:
-                progress(len(graded), len(intake.submissions))
+        notes = list(intake.notes)
+        graded = _grade_each(intake.submissions, grader, out, jobs or _cores(), notes, progress)
     graded.sort(key=lambda one: one.result.source)
-    notes = [*intake.notes, *_class_notes(graded, grader)]
+    notes += _class_notes(graded, grader)
     style = Style(grader.language, options.course)
     with Gradebook(out) as book:
         changes = book.store([one.result for one in graded], origin=path)
@@ -71,6 +71,27 @@ def grade_class(
     sources = [one.result.source for one in graded]
     results = publish(out, style, sources=sources, missing=intake.missing, notes=notes, pairs=pairs)
     return GradedClass(results, changes, notes, style)
+
+
+def _grade_each(
+    submissions: Sequence[Submission], grader: Grader, out: Path, jobs: int, notes: list[Message],
+    progress: Progress | None,
+) -> list[Graded]:  # fmt: skip
+    graded: list[Graded] = []
+
+    def report(only_run: int = 0) -> None:
+        if progress:
+            progress(len(graded) + only_run, len(submissions))
+
+    ordered = _slowest_first(submissions, grader)
+    for one in (
+        grade_on_cluster(ordered, grader, out, jobs, notes, report)
+        if grader.options.scheduler
+        else grade_all(ordered, grader, out, jobs)
+    ):
+        graded.append(one)
+        report()
+    return graded
 
 
 def _cores() -> int:
@@ -88,7 +109,8 @@ def _slowest_first(submissions: Sequence[Submission], grader: Grader) -> list[Su
 
 
 def _class_notes(graded: Sequence[Graded], grader: Grader) -> Iterator[Message]:
-    if grader.options.run_code and grader.options.sandbox and (reason := why_unconfinable()):
+    options = grader.options
+    if options.run_code and options.sandbox and not options.scheduler and (reason := why_unconfinable()):
         yield reason
     for name in sorted({one.result.assignment for one in graded if one.result.assignment}):
         if deadline := grader.course.rubric(name).header.deadline:

@@ -75,6 +75,8 @@ def _exit_with_parent() -> None:
 def _grade(submission: Submission, out: Path) -> Graded:
     """The work itself is stored here, so that the main process holds results only."""
     graded = _grader.grade(submission)
+    if graded.deferred:
+        return graded
     save_work(
         out, graded.result, graded.documents, graded.claims, Style(_grader.language, _grader.options.course)
     )

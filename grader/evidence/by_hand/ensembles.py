@@ -34,7 +34,7 @@ def bagged_trees(workings: Workings, settings: Settings) -> Iterator[Model]:
         predicted, actual = by_row[run].mean(axis=0)[test.rows], problem.response.values[test.rows]
         same = (t for t in workings.first_cell if len(t) == len(predicted) and t.width == 1)
         scores = [metrics.rmse(actual, predicted), metrics.mae(actual, predicted)]
-        if any(np.allclose(t.vector, predicted) for t in same) or all(map(workings.holds, scores)):
+        if any(np.allclose(t.vector, predicted) for t in same) or all(map(workings.evidence.holds, scores)):
             train = problem.rows(np.flatnonzero(in_bag[run].any(axis=0)))
             model = workings.model("bagging", settings, trees[start].cell, train)
             model.predictions.append(workings.prediction(model.cell, test, Table(predicted[:, None])))

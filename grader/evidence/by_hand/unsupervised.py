@@ -13,38 +13,56 @@ from grader.evidence.tracing import Origin, Trace
 from grader.terms import Family, Settings
 
 MOST_ROWS = 3000
+MOST_CLUSTERS = 20
 LINKAGES = ("ward", "complete", "average", "single")
 
 
 def kmeans_partitions(workings: Workings, settings: Settings) -> Iterator[Model]:
     """Partitions in which every row is nearest to its own cluster's mean, which is where k-means ends."""
-    for clusters, cell in _partitions(workings, settings):
+    for clusters in _partitions(workings, settings):
         for rows in _versions(workings):
-            x = workings.problem.values(rows).values
+            x = rows.values()
             nearest = metrics.distances(x, metrics.cluster_means(x, clusters)).argmin(axis=1)
             if same_partition(nearest, clusters):
-                yield _model(workings, "kmeans", settings, cell, rows, clusters)
+                yield _model(workings, "kmeans", settings, rows, clusters)
                 break
 
 
 def hierarchical_cuts(workings: Workings, settings: Settings) -> Iterator[Model]:
-    partitions = list(_partitions(workings, settings))
-    if not partitions or settings.get("linkage") not in LINKAGES:
-        return
+    """A cut that equals one of the student's partitions; or a library's tree, cut out of the probe's sight."""
     from scipy.cluster import hierarchy  # slow to import, and seldom needed
 
+    linkage, k = settings.get("linkage"), settings.get("k")
+    if linkage not in LINKAGES or not isinstance(k, float):
+        return
+    partitions = list(_partitions(workings, settings))
     for rows in _versions(workings):
-        merges = hierarchy.linkage(workings.problem.values(rows).values, settings["linkage"])
-        for clusters, cell in partitions:
-            if same_partition(hierarchy.fcluster(merges, len(np.unique(clusters)), "maxclust"), clusters):
-                yield _model(workings, "hierarchical", settings, cell, rows, clusters)
+        clusters = hierarchy.fcluster(hierarchy.linkage(rows.values(), linkage), int(k), "maxclust").astype(
+            float
+        )
+        if any(same_partition(clusters, partition) for partition in partitions):
+            yield _model(workings, "hierarchical", settings, rows, clusters)
+            return
+    shown = {shown.number.value for shown in workings.evidence.printed}
+    for tree in workings.evidence.models:
+        if (
+            tree.settings.get("linkage") == linkage
+            and tree.clusters is None
+            and tree.x
+            and len(tree.x) <= MOST_ROWS
+        ):
+            clusters = hierarchy.fcluster(
+                hierarchy.linkage(tree.x.values, linkage), int(k), "maxclust"
+            ).astype(float)
+            if set(metrics.cluster_sizes(clusters).tolist()) <= shown:
+                yield replace(tree, settings=settings, clusters=clusters)
 
 
 def principal_components(workings: Workings, settings: Settings) -> Iterator[Model]:
     for rows in _versions(workings):
-        shares = metrics.variance_shares(workings.problem.values(rows).values)
-        if all(map(workings.holds, shares[:2])):
-            yield _model(workings, "pca", settings, 0, rows, None)
+        shares = metrics.variance_shares(rows.values())
+        if all(map(workings.evidence.holds, shares[:2])):
+            yield _model(workings, "pca", settings, rows, None)
             return
 
 
@@ -55,26 +73,26 @@ def _versions(workings: Workings) -> list[Trace]:
         return []
     held = sorted(workings.whole_tables, key=lambda rows: rows.raw)
     plain = problem.rows(held[0].rows if held else np.arange(len(problem.source)))
-    x = problem.values(plain).values
+    x = plain.values()
     origins = tuple(map(Origin, problem.features, x.mean(axis=0), np.maximum(x.std(axis=0), 1e-12)))
     return [*{rows.origins: rows for rows in held}.values(), plain, replace(plain, origins=origins)]
 
 
-def _partitions(workings: Workings, settings: Settings) -> Iterator[tuple[Floats, int]]:
+def _partitions(workings: Workings, settings: Settings) -> Iterator[Floats]:
+    """The student's columns that part the whole data into the wanted number of groups."""
     seen: set[bytes] = set()
-    for table, cell in workings.first_cell.items():
-        for column in (
-            table.values.T if len(table) == len(workings.problem.source) and table.width < 12 else ()
-        ):
+    for table in workings.first_cell:
+        for column in table.values.T if len(table) == len(workings.problem.source) else ():
             _, first, codes = np.unique(column, return_index=True, return_inverse=True)
             key = first[codes].tobytes()
-            if 1 < len(first) == settings.get("k", min(len(first), 20)) and key not in seen:
+            if 1 < len(first) == settings.get("k", min(len(first), MOST_CLUSTERS)) and key not in seen:
                 seen.add(key)
-                yield codes.astype(float), cell
+                yield codes.astype(float)
 
 
 def _model(
-    workings: Workings, family: Family, settings: Settings, cell: int, rows: Trace, clusters: Floats | None
+    workings: Workings, family: Family, settings: Settings, rows: Trace, clusters: Floats | None
 ) -> Model:
-    model = workings.model(family, settings, cell, rows)
-    return replace(model, task="unsupervised", response=None, clusters=clusters, cell=0)
+    return replace(
+        workings.model(family, settings, 0, rows), task="unsupervised", response=None, clusters=clusters
+    )

@@ -9,7 +9,6 @@ import numpy as np
 from grader.evidence.events import PredictEvent, ValuesEvent
 from grader.evidence.gather import Evidence
 from grader.evidence.models import Model, Prediction
-from grader.evidence.numbers import agrees
 from grader.evidence.problem import Problem
 from grader.evidence.sources import FEWEST_ROWS
 from grader.evidence.tables import Table
@@ -32,9 +31,11 @@ class Workings:
     def events(self) -> list[ValuesEvent]:
         return self.evidence.record.of(ValuesEvent)
 
-    def tables(self, events: Iterable[ValuesEvent]) -> list[Table]:
-        found = (self.evidence.record.table(array) for event in events for array in event.arrays.values())
-        return list(dict.fromkeys(filter(None, found)))
+    def tables(self, events: Iterable[ValuesEvent], arguments_only: bool = False) -> list[Table]:
+        arrays = (
+            a for e in events for name, a in e.arrays.items() if name in e.arguments or not arguments_only
+        )
+        return list(dict.fromkeys(filter(None, map(self.evidence.record.table, arrays))))
 
     @cached_property
     def first_cell(self) -> dict[Table, int]:
@@ -151,17 +152,10 @@ class Workings:
         traces = filter(None, map(self.traced, self.tables(events)))
         return list(dict.fromkeys(rows.origins for rows in traces if not rows.raw))
 
-    def holds(self, value: float) -> bool:
-        """Whether the student's code arrived at this value: in a variable, or shown to three digits."""
-        if self.evidence.computed(value):
-            return True
-        numbers = (shown.number for shown in self.evidence.shown if shown.number.digits >= 3)
-        return any(agrees(number, value) or agrees(number, 100 * value) for number in numbers)
-
     def model(self, family: Family, settings: Settings, cell: int, train: Trace) -> Model:
         return Model(
             family, dict(settings), cell, self.problem.task, "hand",
-            x=self.problem.values(train), trace=train, response=self.problem.response,
+            x=Table(train.values()), trace=train, response=self.problem.response,
         )  # fmt: skip
 
     def prediction(self, cell: int, rows: Trace, output: Table) -> Prediction:

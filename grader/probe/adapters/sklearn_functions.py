@@ -1,6 +1,7 @@
 """scikit-learn's functions: data sets, splits, scaling, metrics and importance."""
 
 from collections import Counter
+import inspect
 from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
@@ -66,7 +67,8 @@ def _loaded(call: Call) -> None:
     if isinstance(result, dict):
         kit.data(call.name, x=result.get("data"), y=result.get("target"), columns=result.get("feature_names"))
     elif isinstance(result, tuple):
-        kit.data(call.name, x=result[0], y=result[1])
+        names = inspect.signature(call.function).parameters if call.name.startswith("make_") else {}
+        kit.data(call.name, x=result[0], y=result[1], scalars={name: call[name] for name in names})
 
 
 def _patch_splits(module: ModuleType) -> None:

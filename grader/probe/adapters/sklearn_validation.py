@@ -82,11 +82,21 @@ def report_search(model: Any, x: Any, y: Any) -> None:
             _report(model, x, y, scoring, folds, list(zip(results["params"], scores, strict=True)))
 
 
+def _pooled(call: Call, y: Any, predicted: Any) -> tuple[str | None, int | None, list[tuple[dict[str, Any], Any]]]:
+    """`cross_val_predict` gives no scores, so the one over all of its predictions is sent."""
+    actual, folds = np.ravel(y), _folds(call["cv"])
+    if np.shape(predicted) != actual.shape:
+        return None, folds, [({}, [])]
+    if predicted.dtype.kind == "f" and (predicted != predicted.round()).any():
+        return "neg_mean_squared_error", folds, [({}, [-np.mean((actual - predicted) ** 2)])]
+    return "accuracy", folds, [({}, [np.mean(actual == predicted)])]
+
+
 def cross_validated(call: Call) -> None:
     model, x, y, result = call["estimator"], call["X"], call["y"], call.result
     randomness.after_call(estimators.random_sources(model, call["cv"]))
     if call.name == "cross_val_predict":
-        _report(model, x, y, None, _folds(call["cv"]), [({}, [])])
+        _report(model, x, y, *_pooled(call, y, result))
     elif call.name == "validation_curve":
         changes = [{call["param_name"]: value} for value in call["param_range"]]
         _report(model, x, y, call["scoring"], result[1].shape[1], list(zip(changes, result[1], strict=True)))

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from . import commands, old_apis, paths, workers
+from . import commands, old_apis, paths, self_check, workers
 from .colab import provide_colab
 from .files import files
 
@@ -19,3 +19,4 @@ def start(shell: Any, own_files: list[Path], course_files: list[Path]) -> None:
     files.start(own_files, course_files)
     paths.start(shell)
     commands.start(shell)
+    self_check.start()

@@ -1,4 +1,4 @@
-"""Shell commands: installs are skipped, and downloads are answered from the files at hand."""
+"""Shell commands: installs and the self-check are skipped, and downloads are answered from the files at hand."""
 
 import os
 import re
@@ -17,11 +17,12 @@ _INSTALL = re.compile(
     r"\b(pip[\d.]*|conda|mamba|micromamba|apt|apt-get)\s+(-\S+\s+)*(install|uninstall|update|upgrade)\b"
 )
 _DOWNLOAD = re.compile(r"\s*(wget|curl|gdown)\s")
+_SELF_CHECK = re.compile(r"""\bgrader?(\.exe)?["']?\s+(check|report)\b""")
 _NOTHING = "exit 0"
 
 
 def install() -> None:
-    adjust(subprocess.Popen, "__init__", _skip_child_install)
+    adjust(subprocess.Popen, "__init__", _skip_child)
     adjust(os, "system", _replace_command)
 
 
@@ -43,11 +44,10 @@ def _skipping(tool: str) -> Any:
     return lambda line: accommodated("install", f"{tool} {line}")
 
 
-def _skip_child_install(call: Call) -> None:
+def _skip_child(call: Call) -> None:
     command = call["args"]
     text = " ".join(map(str, command)) if isinstance(command, list | tuple) else str(command)
-    if _INSTALL.search(text):
-        accommodated("install", text[_INSTALL.search(text).start() :])  # type: ignore[union-attr]
+    if _is_skipped(text):
         call["args"], call["shell"] = _NOTHING, True
 
 
@@ -56,11 +56,14 @@ def _replace_command(call: Call) -> None:
         call[0] = _NOTHING
 
 
-def _is_answered(command: str) -> bool:
+def _is_skipped(command: str) -> bool:
     if found := _INSTALL.search(command):
         accommodated("install", command[found.start() :].strip())
-        return True
-    return bool(_DOWNLOAD.match(command)) and _download(shlex.split(command))
+    return bool(found or _SELF_CHECK.search(command))
+
+
+def _is_answered(command: str) -> bool:
+    return _is_skipped(command) or (bool(_DOWNLOAD.match(command)) and _download(shlex.split(command)))
 
 
 def _download(words: list[str]) -> bool:

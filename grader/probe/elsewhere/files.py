@@ -42,6 +42,15 @@ def _closest(asked: str, candidates: list[Path]) -> Path | None:
     return None
 
 
+def _is_within_reach(path: str) -> bool:
+    """On the author's own computer a path can exist, and yet lie outside the sandbox."""
+    try:
+        os.close(os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)))
+    except (OSError, ValueError):
+        return False
+    return True
+
+
 class Files:
     def __init__(self) -> None:
         self.home = Path()
@@ -56,7 +65,7 @@ class Files:
         """The file to read in place of `asked`; None if that exists, or nothing stands for it."""
         if asked in self.written:
             return self.written[asked]
-        if os.path.exists(asked) and not self._shadows_own(asked):  # noqa: PTH110 (it accepts any text)
+        if _is_within_reach(asked) and not self._shadows_own(asked):
             return None
         made_here = [path for path in self.home.iterdir() if path.is_file() and path not in self.course]
         for kind, candidates in (("own_file", self.own + made_here), ("course_file", self.course)):
@@ -84,7 +93,7 @@ class Files:
 
     def folder(self, asked: str) -> Path | None:
         """What stands for a folder that is not here: the student's of that name, or the work's own."""
-        if os.path.isdir(asked):  # noqa: PTH112
+        if os.path.isdir(asked) and (os.name == "nt" or _is_within_reach(asked)):  # noqa: PTH112
             return None
         inside = {folder for path in self.own for folder in path.parents if folder.is_relative_to(self.home)}
         found = _closest(asked, sorted(inside)) or self.home

@@ -2,6 +2,7 @@
 
 # From the global environment, so that the student's own print methods are found.
 print_value <- function(value) {
+  if (inherits(value, "data.table") && !data.table::shouldPrint(value)) return()  # the result of `:=`
   if (is.data.frame(value) || is.numeric(value)) guarded("values", emit_values("cell", list(`_` = value)))
   if (inherits(value, c("knit_asis", "kableExtra"))) return(cat(value, "\n", sep = "\n"))
   if (inherits(value, "htmlwidget")) return(accommodate("viewer", class(value)[1]))

@@ -2,7 +2,7 @@
 
 DATA_ENDINGS <- "[.](csv|tsv|txt|data?|xlsx?|rds|rdata|rda|sav|dta|arff|json)$"
 
-files <- list2env(list(own_file = character(), course_file = character(), folder = "", last_read = character()))
+files <- list2env(list(own_file = character(), course_file = character(), folder = ""))
 
 is_address <- function(path) grepl("^(https?|ftps?)://", path, ignore.case = TRUE)
 
@@ -22,6 +22,8 @@ shared_ending <- function(path, other) {
   sum(cumprod(parts[[1]][compared] == parts[[2]][compared]))
 }
 
+is_courses <- function(path) normalizePath(path, mustWork = FALSE) %in% files$course_file
+
 use_file <- function(kind, asked, path) {
   accommodate(kind, asked, basename(path))
   path
@@ -29,11 +31,14 @@ use_file <- function(kind, asked, path) {
 
 # The file to read in place of `path`, which is `path` itself if it exists or nothing has its name.
 to_read <- function(path) {
-  if (!is_path(path) || file.exists(path)) return(path)
-  for (kind in c("own_file", "course_file")) {
+  if (!is_path(path)) return(path)
+  # The course's files lie in the working folder, where they must not hide the student's own in another.
+  kinds <- if (!file.exists(path)) c("own_file", "course_file") else if (is_courses(path)) "own_file"
+  for (kind in kinds) {
     shared <- vapply(files[[kind]], shared_ending, 0, path)
     if (any(shared > 0)) return(use_file(kind, path, files[[kind]][which.max(shared)]))
   }
+  if (file.exists(path)) return(path)
   written <- file.path(files$folder, file_name(path))
   if (utils::file_test("-f", written)) use_file("own_file", path, written) else path
 }
@@ -59,8 +64,9 @@ redirect <- function(package, names, arguments, resolve = function(path, frame) 
       if (is_missing(name, frame)) next
       path <- get(name, frame)
       used <- if (is_path(path)) guarded("values", resolve(path, frame))
-      if (!is.null(used) && basename(used) %in% basename(files$course_file)) files$last_read <- used
-      if (!is.null(used) && !identical(used, path)) assign(name, used, frame)
+      if (is.null(used)) next
+      if (is_courses(used)) files$course_file_read <- basename(used)
+      if (!identical(used, path)) assign(name, used, frame)
     }
   })
 }

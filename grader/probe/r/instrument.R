@@ -5,7 +5,7 @@
 
 BLOCKS <- c(
   "{", "(", "if", "<-", "=", "<<-", "local", "return", "suppressWarnings", "suppressMessages", "system.time",
-  "do.call", "unlist", "t", "list", "%>%", "bind_rows", "replicate", "Reduce", "Vectorize", "setNames",
+  "do.call", "unlist", "t", "list", "factor", "%>%", "bind_rows", "replicate", "Reduce", "Vectorize", "setNames",
   "lapply", "sapply", "vapply", "mapply", "apply", "Map", "map", "map2", "pmap", "imap", "map_dbl", "map_df",
   "map_dfr", "map2_dfr", "pmap_dfr", "imap_dfr"
 )

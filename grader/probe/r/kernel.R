@@ -9,10 +9,8 @@ serve <- function(connection_file, settings_file) {
   files$own_file <- normalizePath(as.character(settings$own_files), mustWork = FALSE)
   files$course_file <- normalizePath(as.character(settings$course_files), mustWork = FALSE)
 
-  kernel <- asNamespace("IRkernel")$Kernel$new(connection_file = connection_file)
+  kernel <- new_kernel(connection_file)
   assign("execute", cell_executor(kernel, settings), as.environment(kernel$executor))
-  for (position in which(search() == "jupyter:irkernel")) rebind(as.environment(position), "View", utils::View)
-  rm(list = ls(globalenv(), all.names = TRUE), envir = globalenv())  # the messaging library leaves a variable
   options(
     device = open_device, jupyter.base_display_func = display, jupyter.clear_output_func = function(...) NULL,
     crayon.enabled = FALSE, cli.num_colors = 1, keep.source = TRUE, try.outFile = "",
@@ -20,6 +18,18 @@ serve <- function(connection_file, settings_file) {
   )
   start_randomness(settings$seed)
   kernel$run()
+}
+
+# Without the changes that IRkernel makes for its own way of running a cell.
+new_kernel <- function(connection_file) {
+  flush_connection <- flush.connection
+  flush_console <- utils::flush.console
+  kernel <- asNamespace("IRkernel")$Kernel$new(connection_file = connection_file)
+  stand_in("base", "flush.connection", flush_connection)
+  stand_in("utils", "flush.console", flush_console)
+  for (position in which(search() == "jupyter:irkernel")) rebind(as.environment(position), "View", utils::View)
+  rm(list = ls(globalenv(), all.names = TRUE), envir = globalenv())  # the messaging library leaves a variable
+  kernel
 }
 
 cell_executor <- function(kernel, settings) {

@@ -19,6 +19,7 @@ summary(nnet::nnet(Species ~ ., d, size = 1, maxit = 5))
 data.frame(sapply(1:2, function(i) i))
 print.mine <- function(x) cat("mine\\n"); structure(1, class = "mine")
 for (i in 1:2) { if (i == 1) next; print(i) }
+flush.console(); flush(stdout())
 runif(1); ls(all.names = TRUE)
 """
 

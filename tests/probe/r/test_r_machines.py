@@ -22,6 +22,7 @@ def table(tmp_path):
         "read.table('/content/drive/My Drive/nilai.csv', TRUE, ',')",
         "read.csv(url('https://example.org/nilai.csv?raw=true'))",
         "read.csv(file.choose())",
+        "read.csv('nilai.csv')",
         "{ download.file('https://example.org/nilai.csv', 'copy.csv'); read.csv('copy.csv') }",
         "if (file.exists('D:/nilai.csv')) readr::read_csv('D:/nilai.csv')",
         "data.table::fread('https://example.org/nilai.csv')",

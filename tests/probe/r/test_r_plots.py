@@ -81,6 +81,8 @@ def test_ggplot_bars_and_tiles_hold_their_values(watch):
 
 def test_lattice_panels_are_seen(watch):
     seen = watch(
-        "lattice::xyplot(mpg ~ wt, mtcars); lattice::barchart(c(a = 1, b = 3)); lattice::levelplot(diag(2))"
+        "lattice::xyplot(mpg ~ wt, mtcars, type = c('p', 'r'))",
+        "lattice::barchart(c(a = 1, b = 3)); lattice::levelplot(diag(2))",
     )
-    assert [kinds(plot) for plot in seen.events("plot")] == [["points"], ["bars"], ["grid"]]
+    assert [kinds(plot) for plot in seen.events("plot")] == [["points", "straight"], ["bars"], ["grid"]]
+    assert seen.events("fit") == []

@@ -12,6 +12,20 @@ def test_tables_arrive_whole(watch):
     assert table.labels(2).tolist() == ['é"\\', "b "]
 
 
+def test_any_matrix_of_numbers_arrives_exactly(watch):
+    generator = np.random.default_rng(4)
+    matrices = [
+        generator.normal(size=generator.integers(2, 6, 2)) * 10.0 ** generator.integers(-200, 200)
+        for _ in range(20)
+    ]
+    code = [
+        f"m{number} <- matrix(c({', '.join(map(float.hex, matrix.T.ravel()))}), {len(matrix)})"
+        for number, matrix in enumerate(matrices)
+    ]
+    seen = watch("\n".join(code))
+    assert all(np.array_equal(seen.variable(f"m{number}"), matrix) for number, matrix in enumerate(matrices))
+
+
 def test_only_changed_globals_are_sent_and_lists_are_opened(watch):
     seen = watch("a <- 1:3; b <- 2", "b <- 3; parts <- list(x = list(4:5), baskets = list(c('p', 'q'), 'q'))")
     second = seen.one("values", cell=2)

@@ -44,7 +44,8 @@ caret_learned <- function(model, data) {
 # Settings that were passed through train()'s dots, or are the final model's defaults.
 fixed_settings <- function(model) {
   final <- model$finalModel
-  settings <- settings_from(c(model$dots, model$dots$control))
+  passed <- c(model$dots, model$dots$control)
+  settings <- settings_from(passed[names(passed) %in% names(SETTING_NAMES)])
   if (model$method == "treebag") settings$trees <- length(final$mtrees)
   if (model$method == "rf") settings$trees <- final$ntree
   if (model$method == "nnet") settings <- utils::modifyList(list(layers = 1, iterations = 100), settings)

@@ -1,9 +1,8 @@
 # Data sets, generators and the readers and writers of files.
 
 report_reading <- function(call) {
-  is_courses <- normalizePath(files$last_read, mustWork = FALSE) %in% files$course_file
-  emit_values("data", list(x = call$result, course_file = basename(files$last_read)[is_courses]), call$name)
-  files$last_read <- character()
+  emit_values("data", list(x = call$result, course_file = files$course_file_read), call$name)
+  files$course_file_read <- NULL
 }
 
 watch_reader <- function(package, names, arguments = character()) {

@@ -15,7 +15,13 @@ lattice_layers <- function(plot, panel) {
   list(if (is.factor(x) || is.factor(y)) layer("bars", y = lengths) else layer("other"))
 }
 
+# Whether it is asked for by type = "r" or by the student's panel function, a line is drawn here.
+watch("lattice", "panel.abline", from = "nobody")
+
 watch_drawing("lattice", "plot.trellis", keep = "x", function(call) {
   plot <- call$given$x
-  for (panel in plot$panel.args) emit_panel(lattice_layers(plot, panel), unclass(plot)[c("main", "xlab", "ylab")])
+  panels <- lapply(plot$panel.args, lattice_layers, plot = plot)
+  line <- call$inner$panel.abline$frame$coeff  # only the first is kept
+  if (length(line) == 2) panels[[1]] <- c(panels[[1]], list(layer("straight", line = line)))
+  for (layers in panels) emit_panel(layers, unclass(plot)[c("main", "xlab", "ylab")])
 })
