@@ -4,11 +4,12 @@ import hashlib
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from grader.checks.model import Finding, Result
 from grader.checks.registry import check_types
 from grader.checks.scoring import score
-from grader.cluster.deferring import Deferred, DeferringRunner
+from grader.cluster.runners import Deferred, DeferringRunner
 from grader.course.course import Course
 from grader.course.recognise import likely_assignments
 from grader.course.rubric import Rubric
@@ -22,7 +23,6 @@ from grader.execution.environment import find_python
 from grader.execution.jobs import job_for
 from grader.execution.model import Limits, Run
 from grader.execution.runner import Runner
-from grader.execution.store import Store
 from grader.intake.model import Submission
 from grader.language import Message, say
 from grader.pipeline.options import Options
@@ -46,8 +46,7 @@ class Graded:
 class Grader:
     """Grades one submission at a time. `grade`, `grade check` and the Python API all go through here."""
 
-    def __init__(self, options: Options, runner: Runner | None = None) -> None:
-        """`runner` is one that is warming up already. A course with a Python of its own cannot use it."""
+    def __init__(self, options: Options) -> None:
         self.options = options
         self.types = check_types(options.course)
         self.course = Course(options.course, {name: kind.spec for name, kind in self.types.items()})
@@ -55,16 +54,7 @@ class Grader:
         self.assignment = options.assignment and self.course.assignment(options.assignment)
         python = self.course.settings.python
         self.python = find_python(python, beside=options.course) if python else None
-        self.runner = (None if python else runner) or Runner(
-            store=options.store,
-            reuse=options.reuse_runs,
-            confine=options.sandbox,
-            python=self.python,
-            hidden=[options.course, *options.private],
-        )
-        store = Store(options.store) if options.store and options.reuse_runs else None
-        deferring = DeferringRunner(self.runner, store, options.unstored_runs)
-        self._run = deferring.run if options.scheduler else self.runner.run
+        self.runner = _runner_for(options, self.python)
 
     def grade(self, submission: Submission) -> Graded:
         """Whatever the submission holds, it gets a result. Only a fault in the course or the disk is raised."""
@@ -128,7 +118,16 @@ class Grader:
         files = {name: path for name, path in submission.files.items() if name not in submission.reports}
         job = job_for(work, files, self.course.data.files, limits)
         adapters = {path.name: path for path in sorted(self.options.course.glob("adapters/*.py"))}
-        return self._run(replace(job, adapters=adapters))
+        return self.runner.run(replace(job, adapters=adapters))
+
+
+def _runner_for(options: Options, python: Path | None) -> Runner:
+    if options.scheduler:
+        return DeferringRunner(options.store, options.reuse_runs, python, options.unstored_runs)
+    hidden = [options.course, *options.private]
+    return Runner(
+        store=options.store, reuse=options.reuse_runs, confine=options.sandbox, python=python, hidden=hidden
+    )
 
 
 def noted(result: Result, *notes: Message) -> Result:

@@ -49,7 +49,9 @@ def grade_class(
     if out.resolve() == path.resolve() or out.is_file():
         raise UserError(f"--out {out} must be a folder of its own.")
     if options.scheduler and not options.sandbox:
-        raise UserError("A cluster always confines students' code. Leave out the scheduler, or keep the sandbox.")
+        raise UserError(
+            "A cluster always confines students' code. Leave out the scheduler, or keep the sandbox."
+        )
     with tempfile.TemporaryDirectory(prefix="grade-") as unpacked:
         grader = Grader(replace(options, store=out / ".runs", private=(path, out, Path(unpacked))))
         rubrics = {name: grader.course.rubric(name) for name in grader.course.rubric_files}
