@@ -148,7 +148,7 @@ class Vocabulary:
 
     def _read(self, text: str) -> Reading:
         words = self.words(text)
-        words = [_as_knn(word, before, text) for before, word in zip([None, *words], words, strict=False)]
+        words = [_in_context(word, before, text) for before, word in zip([None, *words], words, strict=False)]
         assignments = _assignments(words, text)
         counted = {each.name.start for each in assignments if "setting" in each.name.meaning}
         free = [word for word in words if word.start not in counted]
@@ -262,10 +262,12 @@ def _asks_which(words: list[Word]) -> bool:
     return (is_extreme and (has_criterion or names_setting)) or (is_best and has_criterion and names_setting)
 
 
-def _as_knn(word: Word, before: Word | None, text: str) -> Word:
-    """In `5-NN` the letters are not a network."""
+def _in_context(word: Word, before: Word | None, text: str) -> Word:
+    """In `5-NN` the letters are not a network, and in `Bagging n=25` the letter counts trees."""
     if word.key == "nn" and before and before.is_digits and text[before.end : word.start] in ("", "-"):
         return replace(word, meaning={"family": ("knn",)})
+    if word.key in ("n", "m") and before and before.name("family") in ("bagging", "forest"):
+        return replace(word, meaning={"setting": ("trees",), "cue": ("loose",)})
     return word
 
 

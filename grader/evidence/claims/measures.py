@@ -74,7 +74,8 @@ def described(sentence: Sentence, run: Run, since: int) -> Statement | None:
         )
         return Statement(number, "r2", not (is_of_a_variable or sentence.says("together", "not")), rows=rows)
     is_accuracy = since == 0 and sentence.says("correct", start=run.last, end=run.last + 7)
-    return Statement(number, "accuracy", is_firm=True, rows=rows) if is_accuracy else None
+    is_of_a_class = any(token.is_strange for token in sentence.tokens[run.last + 1 : run.last + 4])
+    return Statement(number, "accuracy", not is_of_a_class, rows=rows) if is_accuracy else None
 
 
 def continued(

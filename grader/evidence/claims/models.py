@@ -197,8 +197,8 @@ class Owners:
         if any(token.key == "," for token in gap) and any(each.last < run.first for each in self.phrases):
             return None
         is_noted = [token.key for token in gap] == ["("] and self.sentence.at(phrase.last + 1).key == ")"
-        is_setting = not phrase.models[0].family and any(token.cues("with") for token in gap)
-        return phrase if is_noted or is_setting or any(token.cues("for") for token in gap) else None
+        is_with = any(token.cues("with") for token in gap) and (len(gap) <= 2 or not phrase.models[0].family)
+        return phrase if is_noted or is_with or any(token.cues("for") for token in gap) else None
 
     def _listed_from(self, phrase: Phrase, later: list[Phrase]) -> list[Phrase]:
         listed = [phrase]

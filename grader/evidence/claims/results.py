@@ -209,8 +209,9 @@ def _derivations(
     for group in groups_of(usable) if statement.is_mean else ():
         lows, highs = zip(*(interval(fact.number) for fact in group), strict=True)
         yield group[0], (fmean(lows), fmean(highs))
-    if statement.measure in ("variance_share", "cumulative") and len(usable) > 1:
-        for group in groups_of([fact for fact in usable if fact.measure == "variance_share"]):
+    names_one = len(usable) == 1 and bool(statement.names) and bool(usable[0].names & statement.names[0])
+    if statement.measure in ("variance_share", "cumulative") and not names_one and not statement.listed:
+        for group in groups_of([fact for fact in pool if fact.measure == "variance_share"]):
             lows, highs = zip(*(interval(fact.number) for fact in group), strict=True)
             whole = 100 if highs[0] > 1.01 else 1
             for low, high in zip(accumulate(lows), accumulate(highs), strict=True):

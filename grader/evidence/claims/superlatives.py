@@ -89,6 +89,7 @@ def model_named(
     goes_on = any(token.cues("and", "means") and not token.cues("is") for token in gap)
     if before is None:
         is_equated = len(gap) <= 2 or any(token.cues("is", "for") or token.key in (":", "(") for token in gap)
+        is_equated = is_equated or (bool(after.models[0].settings) and len(gap) <= 4 and gap[-1].cues("with"))
         return (after if is_equated and len(gap) <= (6 if goes_on else _FARTHEST) else None), field
     if _narrows(after, before) and not goes_on:
         return after, before.models[0]
@@ -97,7 +98,9 @@ def model_named(
 
 
 def _narrows(phrase: Phrase, wider: Phrase) -> bool:
-    is_one = len(wider.models) == 1 and bool(phrase.models[0].settings)
+    is_one = len(wider.models) == 1 and bool(
+        phrase.models[0].settings.keys() - wider.models[0].settings.keys()
+    )
     return is_one and likeness(wider.models[0], phrase.models[0]) != "other"
 
 

@@ -21,7 +21,7 @@ def read_shown(document: Document, vocabulary: Vocabulary) -> list[Shown]:
     line = 0
     for output, (block, first_line, entries) in enumerate(_outputs(document, vocabulary)):
         offset, place = None, block.place
-        for entry in entries:
+        for entry in _without_eigenvalues(list(entries)):
             if entry.offset != offset:
                 offset, line = entry.offset, line + 1
                 place = replace(block.place, line=first_line + offset) if first_line else block.place
@@ -54,6 +54,18 @@ def _entries(output: Output, printout: Printout) -> list[Entry]:
     entries = [entry for table in tables for entry in printout.table(table)]
     printout.end_output()
     return entries
+
+
+def _without_eigenvalues(entries: list[Entry]) -> list[Entry]:
+    """`Explained variance` may head variances: too large for fractions, too small for percentages."""
+    shares = [entry.number for entry in entries if entry.subject.metric == "variance_share"]
+    if not 1.001 < max((each.value for each in shares if not each.percent), default=0) < 15:
+        return entries
+    plain = (replace(entry, subject=replace(entry.subject, metric=None)) for entry in entries)
+    return [
+        new if old.subject.metric == "variance_share" else old
+        for old, new in zip(entries, plain, strict=True)
+    ]
 
 
 def _table_of(block: Block, title: str) -> Table:

@@ -163,7 +163,15 @@ def _subjects(
         subject = merged(subject, model, Subject(settings=line.subject.settings))
         model = Subject(family=subject.family, settings=subject.settings)
         metric = own.subject.metric if own.names("metric") else head.metric
-        if metric is None and not own.names("metric") and not own.unknown and own.subject != Subject():
+        is_bare_oob = (
+            own.subject.rows == "oob"
+        )  # scikit-learn's out-of-bag score is R², whatever stands before
+        is_parallel = (
+            (own.subject.rows and previous.rows and not is_bare_oob)
+            or own.subject.family
+            or own.subject.settings
+        )
+        if metric is None and is_parallel and not own.names("metric") and not own.unknown:
             metric = previous.metric  # `MSE train=1 test=2`
         if any(each.digits.start == number.start for each in line.assignments):
             metric = "trees"

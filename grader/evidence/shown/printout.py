@@ -144,7 +144,8 @@ class Printout:
             label.cues("best", "least", "most") and first.subject.metric != "trees" and not scope.is_fresh
         )
         repeats = bool(first.label) and (first.label, first.row) in scope.seen
-        if is_outside or sums_up or repeats:
+        is_next_item = "{" in first.quote and "{" in scope.title  # of a dictionary of dictionaries
+        if is_outside or sums_up or repeats or is_next_item:
             self.scope = Scope()
         self.scope.seen.add((first.label, first.row))
 

@@ -28,6 +28,7 @@ TRUE_OR_FALSE = {
         "Ada [300|100] data latih.",
         "Berdasarkan RMSE uji, jumlah ulangan terbaik adalah [40|80].",
         "The lowest OOB RMSE is at [80|40] trees.",
+        "The best ensemble, with [40|20] replicates, is a clear step up.",
         "The worst ensemble is the one with [20|40] trees.",
     ],
     "classifiers": [
@@ -35,6 +36,8 @@ TRUE_OR_FALSE = {
         "Akurasi tertinggi dicapai oleh [SVM|Naive Bayes].",
         "[SVM|Pohon keputusan] paling unggul.",
         "The [decision tree|SVM] is the worst and logistic regression is the best.",
+        "The [SVM|decision tree] comes out on top.",
+        "Recall is 88% with the tree, [98|88]% with SVM.",
         "Naive Bayes reaches [92.5|97.5]% accuracy.",
         "SVM ([0,9941|0,9491]) sedikit di bawah regresi logistik menurut AUC.",
         "It classifies [78|76] of 80 cases correctly.",
@@ -85,6 +88,7 @@ NOT_FALSE = {
         "Tanpa standarisasi, akurasi SVM hanya 88,75%.",
         "Pohon keputusan mencapai akurasi 100% saat pelatihan.",
         "Akurasi random forest adalah 96,25%.",
+        "The tree labels 85% of virginica correctly.",
         "Saya memilih k = 7.",
     ],
     "regression": [
@@ -95,6 +99,7 @@ NOT_FALSE = {
     ],
     "unsupervised": [
         "Klaster setosa memiliki silhouette 0,64.",
+        "PC1 (70,12%) dan PC2 (24,31%) mencakup 94,43% varians.",
         "Support Teh adalah 0,4.",
         "Aturan dipilih dengan minimum support 0,25.",
     ],

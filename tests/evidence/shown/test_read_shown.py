@@ -66,6 +66,8 @@ def read(*outputs):
         ),
         ("rate=0.1 n_pohon=149 MAE=1.2", {149: "trees rate=0.1", 1.2: "mae rate=0.1"}),
         ("(np.float64(36.7), np.float64(-5.3))", {36.7: "", -5.3: ""}),
+        ("RMSE test: 2.3, OOB: 0.7", {2.3: "rmse test", 0.7: "oob"}),
+        ("Explained variance: [2.9 0.9]", {2.9: "", 0.9: ""}),
         ("Rules with lift > 1: 2", {2: ""}),
     ],
 )
@@ -84,6 +86,8 @@ def test_lines(text, expected):
         ("Pohon\n  MSE 9.25\n  MAE 2.11", {9.25: "mse tree", 2.11: "mae tree"}),
         ("SVM\n  n 40\n  acc 0.25", {40: "svm", 0.25: "accuracy svm"}),
         ("  MSE=3.2  MAE=1.1\n  bias 0.5", {3.2: "mse", 1.1: "mae", 0.5: ""}),
+        ("{'tree': {'MSE': 9.3},\n 25: {'MSE': 5.1}}", {9.3: "mse tree", 5.1: "mse"}),
+        ("== Bagging n=25 ==\nMSE: 5.1", {5.1: "mse bagging trees=25"}),
         ("Training MLP...\nMSE: 3.2", {3.2: "mse network"}),
         ("Lowest MSE: 20 units\n  x4   x2 \n18.2  8.7 ", {18.2: "neurons=20", 8.7: "neurons=20"}),
     ],
