@@ -113,8 +113,9 @@ def readable_paths() -> list[Path]:
     found = installation()
     if found is None:
         return []
-    # In a conda environment, the libraries that R is linked with lie beside its home.
-    linked = [found.home.parent] if found.home.parent.name == "lib" else []
+    # In a conda environment, the libraries and programs that R needs lie outside its home.
+    prefix = found.home.parent.parent
+    linked = [prefix / "lib", prefix / "bin"] if (prefix / "conda-meta").is_dir() else []
     return [PROBE, found.home, found.share, found.configuration, *linked, *found.libraries]
 
 

@@ -59,11 +59,14 @@ run_statement <- function(code, show) {
     send_pages()
   })
   tryCatch(
-    withCallingHandlers(warning = show_warning, message = show_message, packageNotFoundError = survive_missing_package, {
-      result <- withVisible(eval(code, globalenv()))
-      if (result$visible) show(result$value)
-      NULL
-    }),
+    withCallingHandlers(
+      {
+        result <- withVisible(eval(code, globalenv()))
+        if (result$visible) show(result$value)
+        NULL
+      },
+      warning = show_warning, message = show_message, packageNotFoundError = survive_missing_package
+    ),
     error = identity
   )
 }

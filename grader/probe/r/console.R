@@ -37,7 +37,9 @@ open_device <- function(...) {
 
 # The student's own figure was larger, and had room for its margins.
 setHook("before.plot.new", function() {
-  if (grDevices::dev.cur() > 1 && any(graphics::par("pin") <= 0.1)) graphics::par(mar = rep(0.5, 4), oma = rep(0, 4))
+  if (grDevices::dev.cur() > 1 && any(graphics::par("pin") <= 0.1)) {
+    graphics::par(mar = rep(0.5, 4), oma = rep(0, 4))
+  }
 })
 
 # A page's file stays empty until the page is finished.

@@ -13,7 +13,9 @@ path_parts <- function(path) {
 
 file_name <- function(path) utils::tail(c("", path_parts(path)), 1)
 
-is_path <- function(x) is.character(x) && length(x) == 1 && !is.na(x) && nzchar(x) && !grepl("\n", x, useBytes = TRUE)
+is_path <- function(x) {
+  is.character(x) && length(x) == 1 && !is.na(x) && nzchar(x) && !grepl("\n", x, useBytes = TRUE)
+}
 
 # How many parts two paths share at their ends.
 shared_ending <- function(path, other) {

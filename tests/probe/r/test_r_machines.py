@@ -48,15 +48,16 @@ def test_the_courses_file_stands_in(watch, table):
 
 def test_what_is_saved_elsewhere_can_be_read_back(watch):
     seen = watch(
-        "x <- 1:2; save(x, file = 'D:/x.RData'); rm(x); load('D:/x.RData'); write.csv(x, '/home/ani/x.csv'); x"
+        "x <- 1:2; save(x, file = 'D:/x.RData'); rm(x); load('D:/x.RData')\n"
+        "write.csv(x, '/home/ani/x.csv'); x"
     )
     assert seen.printed() == "[1] 1 2\n"
 
 
 def test_the_desktop_is_skipped(watch):
     seen = watch(
-        "setwd('D:/Kuliah'); setwd('/'); View(iris); install.packages('abc'); devtools::install_github('a/b')\n"
-        "windows(); cat(basename(getwd()))"
+        "setwd('D:/Kuliah'); setwd('/'); View(iris); install.packages('abc')\n"
+        "devtools::install_github('a/b'); windows(); cat(basename(getwd()))"
     )
     assert seen.printed() == "work"
     assert {event.kind for event in seen.events("accommodation")} == {"folder", "viewer", "install"}

@@ -91,7 +91,7 @@ def test_neuralnet_is_seen_through_predict_and_compute(watch):
 def test_gbm_validates_inside_the_kernel_with_its_default_cores(watch):
     seen = watch(
         "library(gbm); set.seed(1); d <- as.data.frame(mlbench::mlbench.friedman1(150))",
-        "m <- gbm(y ~ ., 'gaussian', d, n.trees = 40, interaction.depth = 2, cv.folds = 3); after <- runif(1)",
+        "m <- gbm(y ~ ., 'gaussian', d, n.trees = 40, interaction.depth = 2, cv.folds = 3)",
         "best <- gbm.perf(m, FALSE); predict(m, d, n.trees = 7); predict(m, d, n.trees = 1:9)",
         "influence <- unname(relative.influence(m, 40))",
         needs="gbm mlbench",
@@ -150,7 +150,8 @@ def test_searches_have_a_candidate_a_setting(watch):
         "alone <- mean(class::knn.cv(train[1:4], train$Species, 5) == train$Species)",
         "tuned <- e1071::tune(e1071::svm, Species ~ ., data = train, ranges = list(cost = 1:2))",
         "m <- caret::train(train[1:4], train$Species, 'knn', preProcess = c('center', 'scale'),"
-        " tuneGrid = data.frame(k = c(3, 9)), trControl = caret::trainControl('cv', 3)); means <- m$results$Accuracy",
+        " tuneGrid = data.frame(k = c(3, 9)), trControl = caret::trainControl('cv', 3))",
+        "means <- m$results$Accuracy",
         needs="caret e1071",
     )
     alone, tuned, trained = seen.events("validation")

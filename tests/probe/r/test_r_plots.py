@@ -56,7 +56,8 @@ def test_a_plot_that_is_only_saved_is_seen(watch):
 def test_ggplot_has_a_panel_a_facet_and_its_smoother_is_no_model(watch):
     seen = watch(
         "library(ggplot2); unshown <- ggplot(iris, aes(Species)) + geom_bar()\n"
-        "ggplot(mtcars, aes(wt, mpg)) + geom_point() + geom_abline() + geom_smooth(method = lm) + facet_wrap(~am)",
+        "ggplot(mtcars, aes(wt, mpg)) + geom_point() + geom_abline()"
+        " + geom_smooth(method = lm) + facet_wrap(~am)",
         needs="ggplot2",
     )
     panels = seen.events("plot")
@@ -86,3 +87,18 @@ def test_lattice_panels_are_seen(watch):
     )
     assert [kinds(plot) for plot in seen.events("plot")] == [["points", "straight"], ["bars"], ["grid"]]
     assert seen.events("fit") == []
+
+
+def test_ggplot_values_are_in_data_units_on_any_axis(watch):
+    seen = watch(
+        "library(ggplot2); d <- data.frame(a = 1:2, b = c(10, 100))",
+        "ggplot(d, aes(a, b)) + geom_point() + scale_x_reverse() + scale_y_log10()",
+        needs="ggplot2",
+    )
+    (points,) = seen.one("plot").layers
+    assert np.hstack([seen.values(points.x), seen.values(points.y)]) == approx(seen.variable("d"))
+
+
+def test_parts_that_are_not_read_are_still_reported(watch):
+    seen = watch("plot(1:3); segments(1, 1, 3, 3)", "lattice::xyplot(1:3 ~ 1:3, panel = function(...) NULL)")
+    assert [kinds(plot) for plot in seen.events("plot")] == [["points", "other"]] * 2

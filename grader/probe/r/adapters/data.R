@@ -35,7 +35,8 @@ redirect_writing("ggplot2", "ggsave", "filename")
 patch("knitr", "include_graphics", function(original, name) function(path, ...) invisible(path))
 
 watch("utils", "data", missed = "values", function(call) {
-  if (is.character(call$result)) emit_values("data", mget(call$result, call$frame$envir, ifnotfound = list(NULL)), "data")
+  if (!is.character(call$result)) return()  # data() alone lists the data sets
+  emit_values("data", mget(call$result, call$frame$envir, ifnotfound = list(NULL)), "data")
 })
 
 # R's own data sets are used without any call, so each reports itself when it is first used.

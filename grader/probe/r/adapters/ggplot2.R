@@ -1,5 +1,7 @@
 # ggplot2: the built data of each layer, a panel at a time.
 
+TITLES <- c("title", "subtitle", "x", "y", "colour", "fill", "caption")
+
 geom_kind <- function(geom) {
   kinds <- c(
     GeomAbline = "straight", GeomHline = "straight", GeomBar = "bars", GeomTile = "grid", GeomRaster = "grid",
@@ -43,17 +45,29 @@ ggplot_layers <- function(kind, rows) {
 }
 
 legend_text <- function(plot) {
-  lapply(plot$scales$non_position_scales()$scales, function(scale) if (scale$is_discrete()) unlist(scale$get_labels()))
+  scales <- plot$scales$non_position_scales()$scales
+  lapply(scales, function(scale) if (scale$is_discrete()) unlist(scale$get_labels()))
+}
+
+# Undoes a reversed or logarithmic axis.
+in_data_units <- function(table, layout) {
+  for (axis in intersect(c("x", "y"), names(table))) {
+    scale <- layout[[paste0("panel_scales_", axis)]][[1]]
+    if (!is.null(scale$trans)) table[[axis]] <- as.numeric(scale$trans$inverse(table[[axis]]))
+  }
+  table
 }
 
 report_ggplot <- function(built) {
   plot <- built$plot
   kinds <- vapply(plot$layers, function(source) geom_kind(source$geom), "")
-  tables <- built$data
-  for (at in which(kinds == "grid")) tables[[at]]$tile_value <- tile_values(plot$layers[[at]], plot, nrow(tables[[at]]))
+  tables <- lapply(built$data, in_data_units, built$layout)
+  for (at in which(kinds == "grid")) {
+    tables[[at]]$tile_value <- tile_values(plot$layers[[at]], plot, nrow(tables[[at]]))
+  }
   panels <- built$layout$layout
   facets <- setdiff(names(panels), c("PANEL", "ROW", "COL", "SCALE_X", "SCALE_Y", "COORD"))
-  titles <- lapply(c("title", "subtitle", "x", "y", "colour", "fill", "caption"), function(name) plot$labels[[name]])
+  titles <- lapply(TITLES, function(name) plot$labels[[name]])
   text <- c(titles, legend_text(plot))
   for (panel in seq_len(nrow(panels))) {
     rows <- lapply(tables, function(table) table[table$PANEL == panels$PANEL[panel], , drop = FALSE])

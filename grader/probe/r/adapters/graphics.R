@@ -3,7 +3,12 @@
 # A legend's keys are drawn as points and lines, and its labels as text.
 within_legend <- function() any(vapply(watched$calls, function(call) call$name == "legend", NA))
 
-watch_drawing("graphics", "legend", keep = "legend", function(call) draw(text = list(variable(call$frame, "legend"))))
+watch_drawing("graphics", "legend", function(call) draw(text = list(call$frame$legend)))
+
+# The student's own shapes are not read, but they might be what a rubric looks for.
+watch("graphics", c("segments", "arrows", "polygon", "rect"), missed = "plots", function(call) {
+  draw(layer("other"))
+})
 
 watch_drawing("graphics", "plot.xy", function(call) {
   type <- call$frame$type %||% "p"
@@ -37,9 +42,13 @@ watch_drawing("graphics", "dotchart", keep = "x", function(call) draw(layer("bar
 draw_grid <- function(table) draw(if (length(dim(table)) == 2) layer("grid", y = table) else layer("other"))
 
 watch_drawing("graphics", "image.default", function(call) draw_grid(call$frame$z))
-watch_drawing("graphics", c("mosaicplot.default", "fourfoldplot"), keep = "x", function(call) draw_grid(call$given$x))
+watch_drawing("graphics", c("mosaicplot.default", "fourfoldplot"), keep = "x", function(call) {
+  draw_grid(call$given$x)
+})
 watch_drawing("corrplot", "corrplot", keep = "corr", function(call) draw_grid(call$given$corr))
-watch_drawing("pheatmap", "pheatmap", keep = "mat", function(call) emit_panel(list(layer("grid", y = call$given$mat))))
+watch_drawing("pheatmap", "pheatmap", keep = "mat", function(call) {
+  emit_panel(list(layer("grid", y = call$given$mat)))
+})
 watch_drawing("stats", c("plot.hclust", "plot.dendrogram"), function(call) draw(layer("dendrogram")))
 
 # It clusters rows and columns only to order them.

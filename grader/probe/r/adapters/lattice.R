@@ -15,6 +15,11 @@ lattice_layers <- function(plot, panel) {
   list(if (is.factor(x) || is.factor(y)) layer("bars", y = lengths) else layer("other"))
 }
 
+draws_more <- function(plot) {
+  own_panel <- is.function(plot$panel) && identical(topenv(environment(plot$panel)), globalenv())
+  own_panel || any(c("smooth", "spline", "a") %in% plot$panel.args.common$type)
+}
+
 # Whether it is asked for by type = "r" or by the student's panel function, a line is drawn here.
 watch("lattice", "panel.abline", from = "nobody")
 
@@ -23,5 +28,6 @@ watch_drawing("lattice", "plot.trellis", keep = "x", function(call) {
   panels <- lapply(plot$panel.args, lattice_layers, plot = plot)
   line <- call$inner$panel.abline$frame$coeff  # only the first is kept
   if (length(line) == 2) panels[[1]] <- c(panels[[1]], list(layer("straight", line = line)))
-  for (layers in panels) emit_panel(layers, unclass(plot)[c("main", "xlab", "ylab")])
+  unread <- if (draws_more(plot)) list(layer("other"))
+  for (layers in panels) emit_panel(c(layers, unread), unclass(plot)[c("main", "xlab", "ylab")])
 })
