@@ -1,0 +1,130 @@
+"""Methods that cannot be replayed, such as a network: known by their predictions, settings and names."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from grader import metrics
+from grader.evidence.by_hand.supervised import as_classes
+from grader.evidence.by_hand.workings import Workings
+from grader.evidence.events import ValuesEvent
+from grader.evidence.models import Model, Prediction
+from grader.evidence.tables import Floats, Table, same_partition
+from grader.evidence.tracing import Trace
+from grader.terms import Family, Settings
+
+Context = list[ValuesEvent]  # the moment that holds a prediction, after any that tells its settings
+
+
+def named_methods(workings: Workings, family: Family, settings: Settings) -> list[Model]:
+    if workings.problem.response is None or not workings.splits:
+        return []
+    exact = [c for c in _with_settings(workings, settings) if _is_family(workings, c, family, settings)]
+    models = _models(workings, exact, family, settings)
+    if models or family != "network" or (not exact and not any(_with_settings(workings, settings))):
+        return models
+    # Weights of the right shape tell the neurons; the labels in the output then tell the iterations.
+    by_shape = [[event] for event in workings.events if _weights(workings, [event], settings)]
+    return _models(workings, by_shape, family, settings)
+
+
+def _with_settings(workings: Workings, settings: Settings) -> Iterator[Context]:
+    """Moments that hold the settings, and those that follow a training call that did."""
+    train = workings.splits[0][0]
+    training: ValuesEvent | None = None
+    for event in workings.events:
+        states_settings = sum(isinstance(v, float) and v > 0 for v in event.scalars.values()) >= len(settings)
+        given = (
+            workings.tables([event], arguments_only=True) if event.scope == "call" and states_settings else []
+        )
+        if any((rows := workings.traced(table)) and rows.same_rows(train) for table in given):
+            training = event
+        if settings and _has_settings(workings, event, settings):
+            yield [event]
+        elif not settings or (
+            training and not states_settings and _has_settings(workings, training, settings)
+        ):
+            yield [*filter(None, [training]), event]
+
+
+def _models(workings: Workings, contexts: list[Context], family: Family, settings: Settings) -> list[Model]:
+    train, held = workings.splits[0]
+    found = [
+        p for context in contexts for rows in (held, train) for p in _predictions(workings, context[-1], rows)
+    ]
+    if not any(prediction.trace is held for prediction in found):
+        return []
+    origins = next(iter(workings.scalings(event for context in contexts for event in context)), train.origins)
+    model = workings.model(family, settings, found[0].cell, replace(train, origins=origins))
+    model.predictions = list({p.output.values.tobytes(): p for p in reversed(found) if p.output}.values())
+    model.learned.importance.extend(
+        vector for context in contexts for vector in _olden(workings, context, settings)
+    )
+    return [model]
+
+
+def _has_settings(workings: Workings, event: ValuesEvent, settings: Settings) -> bool:
+    """Each setting's value is a variable's, and no variable of that meaning says otherwise."""
+    meaning = workings.evidence.vocabulary.setting_named
+    named = [(meaning(name.rpartition(".")[2]), value) for name, value in event.scalars.items()]
+    unnamed = [value for name, value in named if name not in settings]
+    return all(
+        wanted in ([value for name, value in named if name == setting] or unnamed)
+        for setting, wanted in settings.items()
+    )
+
+
+def _is_family(workings: Workings, events: Sequence[ValuesEvent], family: Family, settings: Settings) -> bool:
+    if family == "network" and _weights(workings, events, settings):
+        return True
+    subject = workings.evidence.vocabulary.subject
+    return any(subject(event.function).family == family for event in events)
+
+
+def _weights(workings: Workings, events: Sequence[ValuesEvent], settings: Settings) -> list[Floats]:
+    """Tables shaped like a hidden layer's weights, a row a feature."""
+    shape = len(workings.problem.features), settings.get("neurons")
+    tables = [table.values for table in workings.tables(events)]
+    either_way = tables + [values.T for values in tables]
+    with_bias = [part for v in either_way if v.shape == (shape[0] + 1, shape[1]) for part in (v[1:], v[:-1])]
+    return [values for values in either_way if values.shape == shape] + with_bias
+
+
+def _olden(workings: Workings, events: Sequence[ValuesEvent], settings: Settings) -> list[list[float]]:
+    outputs = [t.values.ravel() for t in workings.tables(events) if t.values.size == settings.get("neurons")]
+    return [
+        (hidden @ output).tolist() for hidden in _weights(workings, events, settings) for output in outputs
+    ]
+
+
+def _predictions(workings: Workings, event: ValuesEvent, rows: Trace) -> Iterator[Prediction]:
+    """Vectors that follow the response on these rows, without being it."""
+    assert workings.problem.response is not None
+    response = workings.problem.response.values
+    actual = response[rows.rows]
+    for table in workings.tables([event]):
+        if len(table) != len(actual) or table.width > 1 or table in workings.library_outputs:
+            continue
+        vector, outputs = table.vector, []
+        if workings.problem.task == "regression":
+            if 0.3 < np.corrcoef(vector, actual)[0, 1] < 1 - 1e-9:
+                learnt = response[workings.splits[0][0].rows]
+                unscaled = [vector * learnt.std(ddof=ddof) + learnt.mean() for ddof in (0, 1)]
+                small = abs(vector.mean() - actual.mean()) > actual.std()
+                outputs = [Table(v[:, None]) for v in unscaled] if small else [table]
+        elif len(np.unique(vector)) <= len(np.unique(actual)):
+            is_truth = same_partition(vector, actual) and not _is_result(workings, event, table)
+            outputs = [] if is_truth else [as_classes(table, actual)]
+        elif (
+            len(classes := np.unique(actual)) == 2
+            and abs(metrics.auc(actual == classes[1], vector) - 0.5) > 0.2
+        ):
+            outputs = [table]
+        yield from (
+            replace(workings.prediction(event.cell, rows, output), certain=False) for output in outputs
+        )
+
+
+def _is_result(workings: Workings, event: ValuesEvent, table: Table) -> bool:
+    return workings.evidence.record.table(event.arrays.get("return")) is table
