@@ -20,6 +20,8 @@ SMALL_OUTPUT = 60  # numbers; a larger output is data, where any short number tu
 LONGEST_CODE = 20_000  # characters; a longer cell is about too many things
 RULE_MEASURES = ("support", "confidence", "lift")
 
+_TELLS_APART = {"bagging": "trees", "boosting": "rate", "network": "neurons"}  # models fitted a cell each
+_LOOPS = re.compile(r"\bfor\b|apply|map|Search|train\(")
 _PRINTS = re.compile(r"\b(?:print|cat|display)\(")
 
 
@@ -54,7 +56,7 @@ class FactReader:
         facts = [self._fact(each, output, is_small) for each in values if not each.is_setting]
         facts = self._with_bare_settings(facts)
         if block and len(block.text) <= LONGEST_CODE:
-            facts = self._with_measure(self._with_family(facts, block), block)
+            facts = self._with_measure(self._with_model(facts, block), block)
         return _with_components(facts)
 
     def setting_chosen(self, shown: Shown, block: Block | None) -> str | None:
@@ -68,6 +70,8 @@ class FactReader:
         own, row = self.tokens(shown.label), self.tokens(shown.row)
         measure = shown.subject.metric or _quantity(own) or _quantity([] if shown.row in shown.label else row)
         names = names_in(row + own)
+        numbered = [b.number for a, b in pairwise(own) if a.cues("component") and b.number]
+        names = [f"pc{numbered[0].text}"] if numbered else names
         if measure in RULE_MEASURES:
             names = [">".join(dict.fromkeys(name for name in names if name != "frozenset"))]
         guess = None if measure else _guess(shown, own, self.code.families)
@@ -86,17 +90,20 @@ class FactReader:
                 ]
         return facts
 
-    def _with_family(self, facts: list[Fact], block: Block) -> list[Fact]:
-        """Code that names just one family prints that family's results."""
-        reading = self.vocabulary.read(without_text(block.text))
+    def _with_model(self, facts: list[Fact], block: Block) -> list[Fact]:
+        """Code that names just one model prints that model's results."""
+        code = without_text(block.text)
+        reading = self.vocabulary.read(code)
         named = {word.name("family") for word in reading.words} | {fact.subject.family for fact in facts}
         family = reading.subject.family
         if family is None or named - {None} != {family}:
             return facts
+        setting = _TELLS_APART.get(family, "")
+        is_single = not _LOOPS.search(code) and not any(fact.subject.settings for fact in facts)
+        value = reading.subject.settings.get(setting) if is_single else None
+        model = Subject(family=family, settings={setting: value} if value else {})
         return [
-            replace(fact, subject=replace(fact.subject, family=family))
-            if may_have(family, fact.subject)
-            else fact
+            replace(fact, subject=merged(fact.subject, model)) if may_have(family, fact.subject) else fact
             for fact in facts
         ]
 

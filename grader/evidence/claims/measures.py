@@ -111,7 +111,7 @@ def is_in_doubt(sentence: Sentence, run: Run, statement: Statement, at: int | No
     if measure == "prediction_interval":  # a width, or a centre
         return len(run.numbers) != 2
     if measure == "prediction" or (
-        measure == "silhouette" and not statement.is_mean and _names_a_cluster(sentence)
+        measure == "silhouette" and not statement.is_mean and _names_a_cluster(sentence, run)
     ):
         return True
     if run.shape == "range" and max(each.digits for each in run.numbers) <= 2:  # a rule of thumb
@@ -139,12 +139,15 @@ def _is_component(token: Token) -> bool:
     return (token.name("name") or token.key).startswith("pc")
 
 
-def _names_a_cluster(sentence: Sentence) -> bool:
+def _names_a_cluster(sentence: Sentence, run: Run) -> bool:
     """`the setosa cluster`, `klaster 2`"""
-    for at, token in enumerate(sentence.tokens):
+    for at, token in enumerate(sentence.tokens[: run.last + 4]):
         is_named = (
             sentence.at(at - 1).is_strange or sentence.at(at + 1).is_strange or sentence.at(at + 1).number
         )
-        if token.cues("group") and token.cues("numbered") and is_named and not sentence.at(at - 1).number:
+        is_counted = (
+            sentence.at(at - 1).number or sentence.at(at - 1).name("number") or token.key.endswith("nya")
+        )
+        if token.cues("group") and token.cues("numbered") and is_named and not is_counted:
             return True
     return False

@@ -51,7 +51,8 @@ def judge_result(statement: Statement, facts: Facts, code: Code, stated: list[Nu
     found = next((fact for fact in _expected(statement, usable) if _matches(statement, fact)), None)
     found = found or _derived(statement, usable, pool, stated)
     if found:
-        return supported(found.place) if statement.is_firm or is_named or number.digits >= 3 else UNVERIFIED
+        is_telling = statement.is_firm or is_named or number.digits >= (3 if len(usable) > 2 else 2)
+        return supported(found.place) if is_telling else UNVERIFIED
     if elsewhere := _unlabelled(statement, facts, sure, pool):
         return supported(elsewhere.place) if _is_same_thing(statement, elsewhere) else UNVERIFIED
     against = sure or _presumed(statement, usable, code)
@@ -322,4 +323,6 @@ def _related(statement: Statement, facts: Facts) -> list[Fact]:
     ]
     if not statement.is_firm and statement.number.digits >= 3 and all(map(is_model, statement.models)):
         related += [fact for fact in facts.measuring(*_SCORES) if _is_sure(statement, fact)]
+    if statement.is_unsigned and not statement.is_firm:  # `each tonne lowers it by 5.2`
+        related += facts.measuring("slope")
     return related

@@ -34,6 +34,10 @@ LABS = {
             "k=3 CV accuracy 0.9312\nk=5 CV accuracy 0.9563\nk=7 CV accuracy 0.9438",
         ),
     ],
+    "cells": [
+        ("show(BaggingRegressor(n_estimators=25))", "RMSE: 2.4417"),
+        ("show(BaggingRegressor(n_estimators=50))", "RMSE: 2.3052"),
+    ],
     "regression": [
         ("coef(fit)", "(Intercept)          wt \n   36.41827    -5.18342 "),
         ("summary(fit)$r.squared", "[1] 0.7643"),

@@ -45,6 +45,7 @@ TRUE_OR_FALSE = {
         "Cross-validation selects k = [5|7].",
         "Pohon dibatasi pada kedalaman [4|6].",
     ],
+    "cells": ["Bagging [50|25] ulangan paling baik.", "With 25 trees the RMSE is [2.4417|2.3052]."],
     "regression": [
         "Koefisien wt adalah [-5,18|5,18].",
         "mpg = 36,418 [-|+] 5,183 wt",
@@ -55,6 +56,7 @@ TRUE_OR_FALSE = {
     ],
     "unsupervised": [
         "K-means finds clusters of 56, 50 and [44|41] flowers.",
+        "K-means membentuk tiga klaster dengan silhouette [0,471|0,741], jadi klasternya sudah terpisah.",
         "Rata-rata silhouette [0,47|0,57].",
         "PC1 dan PC2 masing-masing menjelaskan [70,12% dan 24,31%|24,31% dan 70,12%] keragaman.",
         "The first two components explain [94.4|91.4]% of the variance.",
