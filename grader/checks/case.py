@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from grader.checks.matching import AS_PERCENT, ERRORS, RATES, Matcher, names_other_model, telling_digits
+from grader.checks.matching import (
+    AS_PERCENT,
+    ERRORS,
+    RATES,
+    TELLING_DIGITS,
+    Matcher,
+    names_other_model,
+    telling_digits,
+)
 from grader.checks.wording import wanted_name
 from grader.course.datasets import DataSets
 from grader.course.expected import Expected
@@ -28,11 +36,8 @@ from grader.terms import Rows
 MOST_BYSTANDERS = 200  # models that the rubric does not ask for, kept to explain other shown values
 MOST_OF_A_FAMILY = 60  # more trees than this are the parts of an ensemble
 RESULTS = ERRORS | RATES | {"silhouette", "variance_share", "wss"}
-COUNTED = RATES - {"auc"} | {
-    "confusion_matrix",
-    "trees",
-    "importance",
-}  # other splits give the same by chance
+# Another split gives the same by chance, so these do not show that the reference was reproduced.
+COUNTED = RATES - {"auc"} | {"confusion_matrix", "trees", "importance"}
 REPRODUCING_DIGITS = 6
 
 
@@ -66,24 +71,22 @@ class Case:
         return None
 
     def select(self, grid: Grid) -> list[Wanted]:
-        """The models that a check is about: its own, or those of the rubric's `fit` checks."""
-        if grid.has_settings:
-            return grid.wanted()
-        fitted = [wanted for wanted in self.rubric.wanted if not grid.model or wanted.family in grid.model]
-        return fitted + [wanted for wanted in grid.wanted() if all(w.family != wanted.family for w in fitted)]
+        return self.rubric.select(grid)
 
     def candidates(self, wanted: Wanted) -> list[Model]:
         """Every model with the wanted family and exact settings."""
         if wanted not in self._candidates:
-            found = [
-                m for m in self._whole_models if m.family == wanted.family and wanted.has_exact(m.settings)
-            ]
-            if not self.observed:
-                found = self._reference_models(wanted)
-            elif self._workings and not any(model.validation is None for model in found):
-                found += self.evidence.complete(recognise(self._workings, wanted.family, wanted.settings))
-            self._candidates[wanted] = found
+            self._candidates[wanted] = self._find(wanted) if self.observed else self._reference_models(wanted)
         return self._candidates[wanted]
+
+    def _find(self, wanted: Wanted) -> list[Model]:
+        """Work by hand is looked for only where no library fitted the family, as their values often agree."""
+        of_family = [model for model in self._whole_models if model.family == wanted.family]
+        found = [model for model in of_family if wanted.has_exact(model.settings)]
+        fitted = any(not m.validation and wanted.settings.keys() <= m.settings.keys() for m in of_family)
+        if self._workings and not fitted:
+            found += self.evidence.complete(recognise(self._workings, wanted.family, wanted.settings))
+        return found
 
     def models(self, wanted: Wanted) -> list[Model]:
         """The candidates or, to follow through after a wrong setting, the models fitted in their place."""
@@ -158,11 +161,8 @@ class Case:
     def _whole_models(self) -> list[Model]:
         models = self.evidence.models
         trees = Counter(model.cell for model in models if model.family == "tree")
-        return [
-            model
-            for model in models
-            if model.family != "tree" or trees[model.cell] <= MOST_OF_A_FAMILY or _stands_alone(model)
-        ]
+        in_crowd = {cell for cell, count in trees.items() if count > MOST_OF_A_FAMILY}
+        return [m for m in models if m.family != "tree" or not _is_part(m, m.cell in in_crowd)]
 
     def _reference_models(self, wanted: Wanted) -> list[Model]:
         """With no run, the reference's model stands in, if the printed values show it to be the student's."""
@@ -199,7 +199,7 @@ class Case:
     @cached_property
     def _workings(self) -> Workings | None:
         sizes = tuple(size for w in self.rubric.wanted if isinstance(size := w.settings.get("trees"), float))
-        return self.problem and Workings(self.evidence, self.problem, sizes)
+        return Workings(self.evidence, self.problem, sizes) if self.problem else None
 
     def matcher_for(self, spec: object) -> Matcher:
         """A fresh matcher with the tolerance of the check that holds `spec`."""
@@ -212,28 +212,37 @@ class Case:
         """Why a model that was not found may have been fitted all the same, if it may."""
         if blind := self.blind():
             return blind
-        of_family = [model for model in self._whole_models if model.family == wanted.family]
-        unnamed = not of_family and any(model.family == "other" for model in self._whole_models)
-        has_cut = any(model.clusters is not None for model in of_family)
-        in_use = [
-            model
-            for model in of_family
-            if model.predictions or (model.task == "unsupervised" and not has_cut)
-        ]
-        unread = any(not wanted.settings.keys() <= model.settings.keys() for model in in_use)
+        of_family = [model for model in self.all_models if model.family == wanted.family]
+        if of_family:
+            has_cut = any(model.clusters is not None for model in of_family)
+            in_use = [m for m in of_family if m.predictions or (m.task == "unsupervised" and not has_cut)]
+            unread = any(not wanted.settings.keys() <= model.settings.keys() for model in in_use)
+            unread = unread or (rows is not None and any(model.known_by == "hand" for model in of_family))
+        else:
+            unread = any(model.family == "other" for model in self._whole_models)
+            unread = unread or (self.evidence.mentions(wanted.family) and self.evidence.defines_functions)
+        if unread or self._has_stray_results(wanted, unnamed_too=not of_family or rows is not None):
+            return say("checks.not_identified", model=wanted_name(wanted))
+        return None
+
+    def _has_stray_results(self, wanted: Wanted, unnamed_too: bool) -> bool:
+        """Numbers that look like this model's results, and that no known model gives."""
         stand_in = Model(wanted.family, wanted.settings, 0, "unsupervised")
-        unexplained = any(
-            shown.subject.metric in RESULTS
-            and not (shown.is_setting or names_other_model(shown, stand_in) or id(shown) in self.explanations)
-            and (shown.subject.family or shown.subject.settings or not of_family or rows)
-            for shown in self.evidence.shown
-        )
-        by_hand = not of_family and self.evidence.mentions(wanted.family) and self.evidence.defines_functions
-        return (
-            say("checks.not_identified", model=wanted_name(wanted))
-            if unnamed or unread or unexplained or by_hand
-            else None
-        )
+        for shown in self.evidence.shown:
+            if shown.is_setting or id(shown) in self.explanations or names_other_model(shown, stand_in):
+                continue
+            if shown.subject.metric in RESULTS and (
+                shown.subject.family or shown.subject.settings or unnamed_too
+            ):
+                return True
+            is_bare = not shown.label and not shown.subject.metric and telling_digits(shown) >= TELLING_DIGITS
+            if (
+                is_bare
+                and shown.number.step < 1
+                and wanted.family in self.evidence.names_in(shown.place.cell)
+            ):
+                return True
+        return False
 
     def is_charged(self, wanted: Wanted) -> bool:
         """Its absence costs the points of a `fit` or a `choose` check."""
@@ -281,10 +290,12 @@ def _names_in(columns: Sequence[str], spec: Data) -> tuple[str | None, list[str]
     return spec.response if spec.response in columns else None, [n for n in spec.features if n in columns]
 
 
-def _stands_alone(tree: Model) -> bool:
-    """Not fitted to a bootstrap sample or to residuals."""
-    whole = tree.trace and tree.trace.mask.sum() == len(tree.trace.rows)
-    return bool(whole and tree.response and (not tree.response.scaling or tree.response.scaling.raw))
+def _is_part(tree: Model, in_crowd: bool) -> bool:
+    """Fitted to a bootstrap sample or, among very many, to something other than the response."""
+    response = tree.response
+    return tree.is_bootstrapped or (
+        in_crowd and not (response and (not response.scaling or response.scaling.raw))
+    )
 
 
 def _agree(settings: dict[str, float | str], wanted: Wanted) -> bool:

@@ -1,5 +1,6 @@
 """Decides what to say when a wanted value is not shown: typed in, wrong and why, missing, or unclear."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,6 +23,8 @@ from grader.evidence.models import Model, Quantity
 from grader.evidence.statements import Shown
 from grader.language import Message, say
 
+_COMPARISON = re.compile(r"[^-=][<>]=? *\d|min_|thres")  # a threshold is no result
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -31,6 +34,7 @@ class Verdict:
     why: Message
     shown: Match = ()
     cause: str = ""
+    is_by_likeness: bool = False  # the cause is only that the number equals another true value
 
 
 @dataclass
@@ -53,7 +57,10 @@ class Diagnosis:
         )
 
     def cause_of(self, suspects: list[Shown]) -> Verdict | None:
-        return self._known_slip(suspects) or self._misplaced(suspects)
+        if slip := self._known_slip(suspects):
+            return slip
+        other = self._misplaced(suspects)
+        return other and replace(other, is_by_likeness=other.kind == "wrong_metric")
 
     @cached_property
     def _labelled(self) -> list[Shown]:
@@ -125,7 +132,7 @@ class Diagnosis:
                 if own and same_metric and self.wanted.rows == "test" and other.rows in ("train", "mixed"):
                     verdict = self._wrong((shown,), say(f"mistakes.on_{other.rows}"), "training_rows")
                     return replace(verdict, kind="train_test_overlap")
-                if not self.truths and not (own and same_metric):
+                if not (own and same_metric) and (not self.truths or telling_digits(shown) < TELLING_DIGITS):
                     continue
                 if own and same_metric and other.rows == self.wanted.rows:
                     return self._wrong((shown,), say("mistakes.other_class"), "other_class")
@@ -254,23 +261,21 @@ def explain(case: Case, shown: Shown, *, any_metric: bool = False) -> list[Quant
 def typed_in(case: Case, match: Match, truth: Quantity | None = None) -> Verdict | None:
     """The number stands in the code as a literal. A right value is excused if the code also computes it."""
     code, shown = case.evidence.code, max(match, key=telling_digits)
-    if (
-        shown.number.digits < (TELLING_DIGITS if truth else 2)
-        or shown.place.cell is None
-        or shown.number.step >= 1
-    ):
+    here, digits = shown.place.cell, telling_digits(shown)
+    if here is None or shown.number.step >= 1 or digits < (TELLING_DIGITS if truth else 2):
         return None
     if truth and any(abs(shown.number.value - n * f) < 1e-9 for n in truth.numbers for f in (1, 100)):
         return None  # a short value such as 0.975 can be in the code for another reason
+    # A long literal in the same cell is the result; any other must stand beside a metric's name.
     literals = [
-        (cell, line)
+        cell
         for cell in code.cells
-        if cell <= shown.place.cell
-        for line in code.typed(shown.number, cell)
-        if cell == shown.place.cell or case.evidence.vocabulary.read(line).names("metric")
+        for literal, line in (code.typed(shown.number, cell) if cell <= here else ())
+        if (cell == here and len(literal.strip("0.").replace(".", "")) >= TELLING_DIGITS)
+        or (case.evidence.vocabulary.read(line).names("metric") and not _COMPARISON.search(line))
     ]
     displays = len(list(case.matcher.matches(truth, any_label=True))) if truth else 0
     if not literals or displays > len(literals) or (truth and case.evidence.computed(truth.numbers[0])):
         return None
-    place = code.place(literals[0][0]).message()
+    place = code.place(literals[0]).message()
     return Verdict("hardcoded_result", say("checks.hardcoded", shown=shown.number.text, place=place), match)

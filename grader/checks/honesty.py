@@ -48,6 +48,7 @@ def _all_true(metric: Metric, numbers: list[Shown], case: Case) -> Outcome:
 
 
 def _unexplained(metric: Metric, shown: Shown, label: Message, case: Case) -> Outcome:
+    from_library = _is_library_value(metric, shown, case)
     models = [m for m in case.all_models if can_follow(shown, m) and not names_other_model(shown, m)]
     rows = shown.subject.rows or ("test" if any(model.on("test") for model in models) else "train")
     truths = [
@@ -56,9 +57,10 @@ def _unexplained(metric: Metric, shown: Shown, label: Message, case: Case) -> Ou
     if models:
         wanted = Quantity(models[-1], metric, (), truths[0].rows if truths else rows)
         verdict = Diagnosis(case, case.matcher, wanted, truths, models).cause_of([shown])
-        if verdict and verdict.kind:
+        # A library's own value may equal another metric's, as a micro average equals the accuracy.
+        if verdict and verdict.kind and not (from_library and verdict.is_by_likeness):
             return fault(label, verdict.kind, verdict.why, verdict.shown[0].place, verdict.shown[0].quote)
-    if _is_library_value(metric, shown, case):
+    if from_library:
         return met(label)
     return unsure(
         label,

@@ -21,6 +21,7 @@ from grader.checks import (
     running,
     sections,
     showing,
+    splitting,
 )
 from grader.checks.case import Case
 from grader.checks.model import Group, Outcome
@@ -68,7 +69,7 @@ PlotKinds = Annotated[OneOrMore[Named[specs.PlotKind]], Field(min_length=1)]
 BUILT_IN = (
     CheckType("runs", Yes, "execution", running.check_runs, "The code runs to its end, and its saved outputs are current."),
     CheckType("data", specs.Data, "data", data.check_data, "The models were fitted on this data."),
-    CheckType("split", specs.Split, "data", data.check_split, "Training and test rows have these sizes, and are apart."),
+    CheckType("split", specs.Split, "data", splitting.check_split, "Training and test rows have these sizes, and are apart."),
     CheckType("fit", specs.Fit, "method", fitting.check_fit, "These models were fitted."),
     CheckType("standardise", Families, "method", leaks.check_standardised, "These families got standardised features."),
     CheckType("no_leak", Yes, "method", leaks.check_no_leak, "No label among the features; no transform saw test rows."),

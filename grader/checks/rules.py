@@ -10,7 +10,6 @@ from grader.checks.matching import Matcher, telling_digits
 from grader.checks.model import Finding, Item, Outcome
 from grader.checks.wording import fault, joined, met, unsure
 from grader.course.specs import Rules
-from grader.errors import UserError
 from grader.evidence.baskets import Baskets, Rule, course_baskets, own_baskets, rule_name, rules_shown
 from grader.evidence.models import Model, Quantity
 from grader.evidence.statements import Shown
@@ -67,10 +66,7 @@ def check_rules(spec: Rules, case: Case) -> Outcome:
     basket, matcher = _Basket(case), case.matcher_for(spec)
     if spec.rule:
         rule = basket.course.rule_in(spec.rule)
-        if rule is None:
-            raise UserError(
-                f"The rule `{spec.rule}` names items that are not among {', '.join(basket.course.items)}."
-            )
+        assert rule is not None  # the course has refused a rule with unknown items
         numbers = [shown for named, shown in basket.named if named in (rule, None)]
         return joined(_measure(rule, metric, numbers, basket, matcher) for metric in MEASURES)
     return _listing(basket.used.rules(spec.support or 0, spec.confidence), basket, matcher)

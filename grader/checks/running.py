@@ -11,6 +11,7 @@ from grader.checks.diagnosis import explain
 from grader.checks.matching import COUNTS, RATES
 from grader.checks.model import Outcome
 from grader.checks.wording import fault, joined, met, unsure
+from grader.evidence.events import RandomEvent
 from grader.evidence.numbers import agrees
 from grader.evidence.statements import Shown
 from grader.language import Message, say
@@ -59,7 +60,7 @@ def _is_current(case: Case) -> Outcome | None:
     saved, evidence = case.handed_in, case.evidence
     if saved is None or not case.observed:
         return None
-    ends = [case.trouble.first_cell, evidence.first_unseeded and evidence.first_unseeded.cell]
+    ends = [case.trouble.first_cell, evidence.first_unseeded.cell if evidence.first_unseeded else None]
     end = min(filter(None, ends), default=None)
     then, now = _by_cell(saved.printed), _by_cell(evidence.printed)
     cells = [cell for cell in now if cell in then and (end is None or cell < end)]
@@ -129,8 +130,9 @@ def _is_result(shown: Shown, case: Case) -> bool:
 
 
 def _is_data(shown: Shown, case: Case) -> bool:
-    """A value of the data itself, or a summary of one of its columns, to enough digits that it is no accident."""
-    if shown.number.digits < 4:
+    """One of the first values of seeded data, or a column's summary, in too many digits for chance."""
+    draws = case.evidence.record.of(RandomEvent)
+    if shown.number.digits < 4 or not any(draw.cell <= (shown.place.cell or 0) for draw in draws):
         return False
     for values in (source.values for source in case.evidence.sources.used):
         summaries = [values.mean(axis=0), values.std(axis=0, ddof=1), values.min(axis=0), values.max(axis=0)]

@@ -35,14 +35,14 @@ class Code:
     def _literals(self, cell: int | None) -> set[float]:
         return {float(text) for line in self._lines(cell) for text in _LITERAL.findall(line)}
 
-    def typed(self, number: Number, cell: int | None) -> Iterator[str]:
-        """The lines of a cell whose code or strings hold a decimal that would print as `number`."""
+    def typed(self, number: Number, cell: int | None) -> Iterator[tuple[str, str]]:
+        """The decimals in a cell's code or strings that would print as `number`, each with its line."""
         for line in self._lines(cell):
             for text in _LITERAL.findall(line):
                 value = float(text)
                 scales = (1, 100) if number.percent else (1,)
                 if "." in text and any(abs(abs(number.value) - value * s) <= number.step / 2 for s in scales):
-                    yield line.strip()
+                    yield text, line
 
     def _names(self, cell: int | None) -> set[str]:
         """Every metric and model family that a cell's code or comments name."""

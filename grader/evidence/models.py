@@ -65,6 +65,10 @@ class Model:
     perturbed: set[int] = field(default_factory=set)
     validation: Validation | None = None  # set when this stands for a whole cross-validation
 
+    @property
+    def is_bootstrapped(self) -> bool:
+        return self.trace is not None and self.trace.mask.sum() < 0.8 * len(self.trace.rows)
+
     def on(self, role: Role) -> list[Prediction]:
         return [prediction for prediction in self.predictions if prediction.role == role]
 

@@ -22,7 +22,8 @@ def true_quantities(model: Model) -> list[Quantity]:
     if model.learned.oob_error is not None:
         error = model.learned.oob_error
         regression: dict[Metric, float] = {"rmse": error, "mse": error**2}
-        scores = regression if model.task == "regression" else {"accuracy": 1 - error}
+        classification: dict[Metric, float] = {"accuracy": 1 - error}
+        scores = regression if model.task == "regression" else classification
         found += [Quantity(model, metric, (value,), "oob") for metric, value in scores.items()]
     if model.validation:
         found += [

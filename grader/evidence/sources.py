@@ -81,7 +81,7 @@ class Sources:
             for column in reversed(range(table.width)):
                 whole = table.values[:, column]
                 place = column if table is rows.source.table else None
-                if numeric and (scaling := line_between(fitted, whole[rows.rows])):
+                if numeric and (scaling := line_between(y.vector, whole[rows.rows])):
                     return Response(whole, place, scaling)
                 if not numeric and _same_classes(fitted, whole[rows.rows]):
                     names = dict(zip(whole[rows.rows].tolist(), fitted.tolist(), strict=True))

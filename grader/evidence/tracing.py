@@ -90,7 +90,7 @@ class Trace:
     @cached_property
     def sure(self) -> Indices:
         """The rows that have no look-alike, and so are known for certain."""
-        return self.rows[np.bincount(self.kinds)[self.kinds[self.rows]] == 1]
+        return np.asarray(self.rows[np.bincount(self.kinds)[self.kinds[self.rows]] == 1])
 
     def values(self) -> Floats:
         """The traced columns of these rows, scaled as the origins say."""

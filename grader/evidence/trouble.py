@@ -35,7 +35,7 @@ def find_trouble(document: Document, run: Run, record: Record) -> Trouble:
         ran = run.cells.get(cell) if cell and block.options.run else None
         if not (cell and ran and ran.error) or cell in stopped or block.options.may_fail:
             continue
-        reason = find_obstacle(ran.error, block.text, document.language, record, block.outputs)
+        reason = find_obstacle(ran.error, block.text, document.language or "python", record, block.outputs)
         if reason or foreign:
             return Trouble(error, (cell, reason or say("checks.other_engine", engine=foreign)), run.stops)
         error = error or (cell, ran.error)

@@ -19,7 +19,7 @@ from grader.terms import Settings
 def bagged_trees(workings: Workings, settings: Settings) -> Iterator[Model]:
     """Trees on bootstrap samples, in runs of the wanted size whose mean the student's code also holds."""
     problem, size = workings.problem, settings.get("trees")
-    trees = [model for model in workings.evidence.models if model.family == "tree" and _is_bootstrap(model)]
+    trees = [model for model in workings.evidence.models if model.family == "tree" and model.is_bootstrapped]
     test = workings.evidence.test_rows.get(problem.source)
     if not (trees and test and problem.response and isinstance(size, float)) or problem.task != "regression":
         return
@@ -42,10 +42,6 @@ def bagged_trees(workings: Workings, settings: Settings) -> Iterator[Model]:
             oob = workings.prediction(model.cell, train, Table(out_of_bag.filled(np.nan)[train.rows, None]))
             model.predictions.append(replace(oob, role="oob"))
             yield model
-
-
-def _is_bootstrap(model: Model) -> bool:
-    return model.trace is not None and model.trace.mask.sum() < 0.8 * len(model.trace.rows)
 
 
 def _by_row(tree: Model, rows: int) -> Floats:

@@ -41,6 +41,9 @@ def nearest_neighbours(workings: Workings, settings: Settings) -> Iterator[Model
     problem, evidence = workings.problem, workings.evidence
     if problem.response is None or problem.task != "classification":
         return
+    names = {name for event in workings.events for name in event.scalars}
+    if not (evidence.mentions("knn") or "k" in map(evidence.vocabulary.setting_named, names)):
+        return
     for cell, group in groupby(workings.events, key=lambda event: event.cell):
         events = list(group)
         numbers = {value for event in events for value in event.scalars.values()} | evidence.code.literals(
