@@ -23,7 +23,7 @@ def grade(
     lang: str | None = None, roster: AnyPath | None = None, jobs: int | None = None, cache: bool = True,
     run: bool = True, sandbox: bool = True, scheduler: str | None = None,
 ) -> "list[Result]":  # fmt: skip
-    """Grade a folder, a zip or one file into `out`, as `grade PATH` does. The results include people's marks."""
+    """Grade a folder, a zip or one file, as `grade PATH` does. The results include people's marks."""
     from grader.pipeline.whole_class import grade_class
 
     if jobs is not None and jobs < 1:

@@ -58,8 +58,9 @@ def run(arguments: argparse.Namespace) -> int:
     )  # fmt: skip
     # No refresh thread: the workers are forked while the bar is up.
     bar = Progress(
-        *Progress.get_default_columns()[:2], MofNCompleteColumn(), console=Console(stderr=True), transient=True,
-        auto_refresh=False, redirect_stdout=False, redirect_stderr=False, disable=not sys.stderr.isatty(),
+        *Progress.get_default_columns()[:2], MofNCompleteColumn(), console=Console(stderr=True),
+        transient=True, auto_refresh=False, redirect_stdout=False, redirect_stderr=False,
+        disable=not sys.stderr.isatty(),
     )  # fmt: skip
     with bar:
         task = bar.add_task("Grading", total=None)

@@ -1,8 +1,10 @@
 """Hands jobs to the admitted workers of a Dask scheduler. Dask runs a dead worker's jobs again elsewhere."""
 
+import gc
 import logging
 import math
 import queue
+import re
 import time
 import uuid
 import warnings
@@ -148,15 +150,20 @@ def connect(address: str, jobs: Mapping[str, Job], python: Path | None) -> Itera
     with warnings.catch_warnings():
         # Versions are compared by `why_refused`, and a job's files are meant to be sent along.
         warnings.filterwarnings("ignore", module="distributed")
-        try:
-            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise UserError(
-                f"No Dask scheduler could be reached at {address} ({error.__cause__ or error}). "
-                "Check the address, that `dask scheduler` runs there and, for tls://, your certificates."
-            ) from error
-        with client:
+        with _client_at(address) as client:
             try:
                 yield Cluster(client, jobs, python)
-            except (CancelledError, distributed.comm.CommClosedError, TimeoutError) as error:
+            except (CancelledError, distributed.comm.core.CommClosedError, TimeoutError) as error:
                 raise UserError(f"The scheduler at {address} was lost. {_KEPT}") from error
+
+
+def _client_at(address: str) -> Any:
+    try:
+        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        cause = re.sub(r"in <.*?>: ", "", str(error.__cause__ or "") or str(error))
+    gc.collect()  # a half-made client that lives until the program ends hangs it
+    raise UserError(
+        f"No Dask scheduler could be reached at {address} ({cause}). "
+        "Check the address, that `dask scheduler` runs there and, for tls://, your certificates."
+    )

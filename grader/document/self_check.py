@@ -1,4 +1,4 @@
-"""A self-check that was run from a cell leaves its summary among the outputs. That is not the student's work."""
+"""A self-check run from a cell leaves its summary among the outputs, where it is not the student's work."""
 
 from dataclasses import replace
 

@@ -12,7 +12,7 @@ from grader.intake.layout import Context, HandIn, Layout
 from grader.intake.model import Intake
 from grader.intake.people import People
 from grader.intake.roster import read_roster
-from grader.intake.tree import Entry, File, Folder, Reader
+from grader.intake.tree import File, Folder, Reader
 from grader.intake.words import fold
 
 
@@ -56,12 +56,12 @@ def _alone(file: File, path: Path, context: Context, skipped: Collection[Path]) 
     # `tugas.ipynb` names nobody, so its folder tells one student's from another's.
     if names.names_a_section(folder) or not (names.owner(file.stem) or context.assignment):
         context = replace(context, sections=(fold(folder),))
-    return HandIn(path.name, file.stem, (file,), context, tuple(_data_beside(path, skipped)))
+    return HandIn(path.name, file.stem, (file,), context, tuple(data_in(path.parent, skipped)))
 
 
-def _data_beside(path: Path, skipped: Collection[Path]) -> Iterator[Entry]:
-    for each in sorted([*path.parent.glob("*"), *path.parent.glob("[Dd]ata*/*")]):
-        name = each.relative_to(path.parent).as_posix()
+def data_in(folder: Path, skipped: Collection[Path]) -> Iterator[File]:
+    for each in sorted([*folder.glob("*"), *folder.glob("[Dd]ata*/*")]):
+        name = each.relative_to(folder).as_posix()
         is_data = kind_by_name(name) == "data" and not name.lower().endswith(".zip")
         if is_data and each.is_file() and each.resolve() == each and not (is_litter(name) or each in skipped):
             yield File(name, name, each, "data")

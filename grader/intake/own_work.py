@@ -7,30 +7,34 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.intake.archive import MB
-from grader.intake.collect import collect
+from grader.intake.collect import collect, data_in
+from grader.intake.contents import MAX_SHARED
 from grader.intake.kinds import head, is_litter, kind_by_name
 from grader.intake.model import Submission
 from grader.intake.tree import MAX_TEXT
 
 MOST_UNNAMED_BYTES = 20 * MB  # of the data beside the work that its code does not name
 _QUOTED = re.compile(r"""(?=["']([^"'\n\0]{1,240}?)\\?["'])""")  # a notebook's JSON escapes its quotes
+_NEVER_READ = (".ipynb", ".html", ".whl")  # named by the cell that installs and calls the self-check
 _IMPORTED = re.compile(r"(?:import|from|%run) +(\w+)")
 
 
 def own_work(
-    path: Path, assignments: Collection[str], unpack_into: Path, beside: Path | None = None
-) -> Submission:
-    """A folder or a zip is taken whole. One file comes with what it uses from its folder, or from `beside`."""
-    (submission,) = collect(path, assignments, unpack_into, as_one=True).submissions
-    if not submission.code or submission.files[submission.code] != path.resolve():
+    path: Path, assignments: Collection[str], unpack_into: Path, *, beside: Path | None = None,
+    skip: Collection[Path] = (),
+) -> Submission:  # fmt: skip
+    """A folder or zip is taken whole. One file comes with what it uses from its folder, or from `beside`."""
+    work, skipped = path.resolve(), {each.resolve() for each in skip}
+    (submission,) = collect(work, assignments, unpack_into, skip=skipped, as_one=True).submissions
+    if not submission.code or submission.files[submission.code] != work:
         return submission
-    folder = (beside or path.parent).resolve()
-    named = dict(_named_files(path.resolve(), folder))
-    loose = {name: submission.files[name] for name in submission.shared if name not in named}
-    if sum(file.stat().st_size for file in loose.values()) > MOST_UNNAMED_BYTES:
+    folder = (beside or work.parent).resolve()
+    named = {name: file for name, file in _named_files(work, folder) if file not in skipped}
+    # Code can also find its data by a pattern or an upload, so a little unnamed data comes along.
+    loose = {file.name: file.path for file in data_in(folder, skipped) if file.name not in named}
+    if len(loose) > MAX_SHARED or sum(file.stat().st_size for file in loose.values()) > MOST_UNNAMED_BYTES:
         loose = {}
-    files = loose | named | {submission.code: path.resolve()}
-    return replace(submission, files=files, shared=tuple(loose))
+    return replace(submission, files=loose | named | {submission.code: work}, shared=tuple(loose))
 
 
 def _named_files(work: Path, folder: Path) -> Iterator[tuple[str, Path]]:
@@ -51,7 +55,7 @@ def _file_for(text: str, folder: Path) -> Path | None:
     """A path from another computer is looked for by its name, as grading does."""
     spelt = re.sub(r"\\+", "/", text)
     name = spelt.rpartition("/")[2]
-    if "." not in name or is_litter(name) or kind_by_name(name) == "notebook":
+    if "." not in name or is_litter(name) or name.lower().endswith(_NEVER_READ):
         return None
     paths = (os.path.normpath(folder / each) for each in (os.path.expanduser(spelt), name))  # noqa: PTH111
     # These accept any text, which Path's own methods do not.

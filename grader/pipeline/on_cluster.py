@@ -34,7 +34,7 @@ def grade_on_cluster(
 def _run(
     jobs: dict[str, Job], grader: Grader, notes: list[Message], ran: Callable[[int], None]
 ) -> dict[str, Run]:
-    """Each run is stored as it arrives, so an interrupted grading loses none. Returns those that cannot be."""
+    """Each run is stored as it arrives, so an interruption loses none. Returns those that cannot be."""
     from grader.cluster.client import connect
 
     options, unstored = grader.options, {}

@@ -53,7 +53,8 @@ def check_own_work(
         course = _open_kit(kit, Path(temporary, "kit")) if kit else find_course()
         # The code is the student's own, so it runs even where nothing can confine it.
         grader = Grader(Options(course, assignment, language, sandbox=why_unconfinable() is None))
-        submission = own_work(path, grader.course.rubric_files, Path(temporary, "work"), beside)
+        assignments, unpacked = grader.course.rubric_files, Path(temporary, "work")
+        submission = own_work(path, assignments, unpacked, beside=beside, skip=[kit] if kit else [])
         if page:
             _refuse_overwriting(page, submission)
         with grader.runner:

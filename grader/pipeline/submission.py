@@ -57,7 +57,7 @@ class Grader:
         self.runner = _runner_for(options, self.python)
 
     def grade(self, submission: Submission) -> Graded:
-        """Whatever the submission holds, it gets a result. Only a fault in the course or the disk is raised."""
+        """Whatever it holds, a submission gets a result. Only a fault in the course or disk is raised."""
         assignment = self.assignment or submission.assignment
         empty = Result(
             submission.source,
@@ -101,8 +101,8 @@ class Grader:
         obstacle = views.case.trouble.obstacle
         notes = [lateness, obstacle and obstacle[1], *_accommodations(views.case.evidence)]
         result = replace(
-            noted(result, *filter(None, notes)), assignment=rubric.name, basis=views.basis, checks=scores.checks,
-            remarks=unreadable + scores.remarks, late_penalty=penalty,
+            noted(result, *filter(None, notes)), assignment=rubric.name, basis=views.basis,
+            checks=scores.checks, remarks=unreadable + scores.remarks, late_penalty=penalty,
         )  # fmt: skip
         return Graded(
             result, views.documents, views.case.claims, _fingerprint(documents, views.case.evidence)
@@ -167,7 +167,7 @@ def _accommodations(evidence: Evidence) -> Iterator[Message]:
 
 
 def _fingerprint(documents: Sequence[Document], evidence: Evidence) -> Fingerprint:
-    """Saved results that a re-run does not give were decided by chance, so no two students should share them."""
+    """Saved results that a re-run does not give came by chance, so no two students should share them."""
     seeds = sorted({event.seed for event in evidence.record.of(RandomEvent) if event.seed is not None})
     by_chance = []
     if evidence.first_unseeded:

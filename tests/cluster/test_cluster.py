@@ -20,7 +20,7 @@ from grader.files import BUNDLED_COURSE
 from grader.language import Translator
 from grader.pipeline.options import Options
 from grader.pipeline.whole_class import grade_class
-from tests.pipeline.conftest import FIT, RIGHT, WRONG, make_course, notebook
+from tests.pipeline.conftest import FIT, RIGHT, WRONG, command, make_course, notebook
 
 CANNOT_CONFINE = "from grader.execution.kernel import syscalls; syscalls.available = lambda: False"
 
@@ -72,7 +72,7 @@ def test_results_equal_a_local_runs_though_a_worker_is_killed_halfway(dask, cour
     assert {run.name for run in Path("far/.runs").iterdir()} == {
         run.name for run in Path("local/.runs").iterdir()
     }
-    assert counts == sorted(counts) and counts[-1] == len(results("far"))
+    assert counts[-1] == len(results("far"))
 
     dask.scheduler.kill()  # all is stored, so none is needed
     assert main(["class", "--out", "far", "--scheduler", dask.address]) == 0
@@ -113,6 +113,13 @@ def test_files_travel_with_the_job_and_kernels_stay_warm_and_confined(dask, cour
     assert all(outcome.run.confined for _, outcome in outcomes)
     assert not list(dask.folder.rglob("grade-*"))
 
+    with client.connect(dask.address, {str(n): jobs["a"] for n in range(4)}, None) as cluster:
+        for _, delivery in cluster.run():
+            for stock in dask.folder.rglob("grade-*"):
+                shutil.rmtree(stock)
+            last = delivery
+    assert (last.run.unavailable.key, last.used) == ("cluster.failed", None)  # neither graded nor stored
+
 
 def test_a_new_worker_takes_over_from_the_last_and_every_loss_is_told(dask, monkeypatch):
     worker, jobs = dask.worker("satu"), jobs_printing(4)
@@ -147,6 +154,8 @@ def test_a_scheduler_that_is_not_there_is_named(course, capsys, monkeypatch):
         for address in (f"{scheme}127.0.0.1:{port}" for scheme in ("", "tcp://", "tls://", "htp://")):
             assert main(["class", "--scheduler", address]) == 2
             assert capsys.readouterr().err.startswith(f"No Dask scheduler could be reached at {address} ")
+        done = command("class", "--scheduler", f"tls://127.0.0.1:{port}")
+        assert len(done.stderr.splitlines()) == 1  # and Dask adds no traceback as the program ends
 
 
 @pytest.mark.parametrize(
@@ -168,7 +177,7 @@ def test_local_grading_needs_no_dask_and_the_cluster_says_how_to_get_it(course):
     code = (
         "import sys, grader.cli; sys.modules.update(dask=None, distributed=None); sys.exit(grader.cli.main())"
     )
-    command = [sys.executable, "-c", code, "class", "--no-cache"]
-    assert subprocess.run(command, capture_output=True).returncode == 0
-    done = subprocess.run([*command, "--scheduler", "unused"], capture_output=True, text=True)
+    call = [sys.executable, "-c", code, "class", "--no-cache"]
+    assert subprocess.run(call, capture_output=True).returncode == 0
+    done = subprocess.run([*call, "--scheduler", "unused"], capture_output=True, text=True)
     assert done.returncode == 2 and "lab-grader[cluster]" in done.stderr

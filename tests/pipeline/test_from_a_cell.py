@@ -57,8 +57,9 @@ def test_the_command_works_from_a_cell_and_what_the_cell_printed_before_it_stays
 
 def test_in_colab_the_open_notebook_is_checked_with_the_data_in_the_working_folder(desk, kit, tmp_path):
     (desk / "nilai.csv").write_text("1")
+    upload = "from google.colab import files\nassert list(files.upload().values()) == [b'1']"
     call = f"import grader\ngrader.check('tugas.ipynb', assignment='line', kit={str(kit)!r})"
-    opened = notebook(tmp_path / "open.ipynb", "open('/content/nilai.csv')", FIT, RIGHT, call)
+    opened = notebook(tmp_path / "open.ipynb", upload, FIT, RIGHT, call)
     (shown,) = in_jupyter(notebook(tmp_path / "session.ipynb", COLAB % str(opened), call))
     assert shown.data["text/plain"].splitlines()[:2] == [
         "[grade check] tugas.ipynb (line)",

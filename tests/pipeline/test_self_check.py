@@ -95,7 +95,8 @@ def test_the_files_that_the_code_names_are_there_even_by_their_full_path(desk, c
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("1")
     (desk / "alat.py").write_text("one = open('angka saya.txt').read()")
-    reads = f"import alat\nassert alat.one == open('{tmp_path}/far.csv').read() == open('in/deep/near.csv').read()"
+    reads = f"""import alat
+assert alat.one == open('{tmp_path}/far.csv').read() == open('in/deep/near.csv').read()"""
     status, said = check(notebook(desk / "tugas.ipynb", reads, FIT, RIGHT))
     assert status == 0 and "Every check passed" in said
     assert "far.csv, alat.py, in/deep/near.csv, angka saya.txt" in said
@@ -107,9 +108,12 @@ def test_a_crowded_folder_is_not_taken_along(desk, tmp_path, others):
         with (desk / f"download{number}.csv").open("wb") as file:
             file.truncate(MOST_UNNAMED_BYTES)
     (desk / "nilai.csv").write_text("1")
-    notebook(desk / "lama.ipynb", "1")
-    work = notebook(desk / "tugas.ipynb", r'read("D:\\Kuliah\\nilai.csv"); "lama.ipynb"; ".."; "a.b" * 99')
-    assert own_work(work, [], tmp_path / "zips").files.keys() == {"tugas.ipynb", "nilai.csv"}
+    for name in ("lama.ipynb", "kit.zip", "page.html"):
+        (desk / name).touch()
+    code = r'read("D:\\Kuliah\\nilai.csv"); check("lama.ipynb", "kit.zip", "page.html", "..")'
+    work = notebook(desk / "tugas.ipynb", code)
+    taken = own_work(work, [], tmp_path / "zips", skip=[Path("kit.zip")])
+    assert taken.files.keys() == {"tugas.ipynb", "nilai.csv"}
 
 
 def test_a_folder_or_a_zip_is_one_students_work(desk, tmp_path):

@@ -1,4 +1,4 @@
-"""Shell commands: installs and the self-check are skipped, and downloads are answered from the files at hand."""
+"""Shell commands: installs and the self-check are skipped, and downloads come from the files at hand."""
 
 import os
 import re
