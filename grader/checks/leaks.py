@@ -7,7 +7,7 @@ from grader.checks.data import for_each_model
 from grader.checks.model import Outcome
 from grader.checks.wording import best_of, fault, joined, met, unsure, worst_of
 from grader.evidence.models import Model
-from grader.evidence.scaling import fitted_before_split, leak_in, scaling_of
+from grader.evidence.scaling import fitted_before_split, is_as_loaded, leak_in, scaling_of
 from grader.language import Message, say
 from grader.terms import Family
 
@@ -31,6 +31,8 @@ def check_standardised(families: tuple[Family, ...], case: Case) -> Outcome:
 
 def _is_standardised(model: Model, label: Message, case: Case) -> Outcome:
     scaling, place = scaling_of(model), case.place_of(model)
+    if scaling == "unknown" and is_as_loaded(model, case.evidence.record):
+        scaling = "raw"
     if scaling == "standardised":
         return met(label, place=place)
     why = say(f"checks.scaling_{scaling}", model=say(f"terms.{model.family}"))

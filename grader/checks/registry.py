@@ -12,6 +12,7 @@ from grader.checks import (
     citations,
     data,
     fitting,
+    generated,
     honesty,
     layout,
     leaks,
@@ -69,6 +70,7 @@ PlotKinds = Annotated[OneOrMore[Named[specs.PlotKind]], Field(min_length=1)]
 BUILT_IN = (
     CheckType("runs", Yes, "execution", running.check_runs, "The code runs to its end, and its saved outputs are current."),
     CheckType("data", specs.Data, "data", data.check_data, "The models were fitted on this data."),
+    CheckType("generated", generated.Generated, "data", generated.check_generated, "A library made the data in this way, with any seed."),
     CheckType("split", specs.Split, "data", splitting.check_split, "Training and test rows have these sizes, and are apart."),
     CheckType("fit", specs.Fit, "method", fitting.check_fit, "These models were fitted."),
     CheckType("standardise", Families, "method", leaks.check_standardised, "These families got standardised features."),

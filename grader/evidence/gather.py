@@ -8,7 +8,8 @@ import numpy as np
 
 from grader.document.model import CodeLanguage, Document
 from grader.evidence.code import Code
-from grader.evidence.events import MetricEvent, PlotEvent, RandomEvent, ValuesEvent
+from grader.evidence.density import with_counts
+from grader.evidence.events import FitEvent, MetricEvent, PlotEvent, RandomEvent, ValuesEvent
 from grader.evidence.models import Model
 from grader.evidence.numbers import agrees, read_numbers
 from grader.evidence.observed import observed_models, predictions_from_coefficients
@@ -63,7 +64,7 @@ class Evidence:
     @cached_property
     def shown(self) -> list[Shown]:
         """Printed numbers, then those written on plots or computed inside the prose."""
-        shown = list(self.printed)
+        shown = with_counts(self.printed, self.record.of(FitEvent), self.vocabulary)
         for output, (cell, texts) in enumerate(self._other_texts(), 1):
             for text in texts:
                 start = 0

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from grader.evidence.events import TransformEvent
+from grader.evidence.events import TransformEvent, ValuesEvent
 from grader.evidence.models import Model
 from grader.evidence.record import Record
 from grader.evidence.tables import Floats, Indices, Table, same_partition
@@ -31,6 +31,16 @@ def scaling_of(model: Model) -> Scaling:
     if model.trace and all(abs(origin.scale - 1) < 1e-6 for origin in model.trace.origins if origin):
         return "unknown" if model.trace.raw else "raw"  # centred only
     return "rescaled" if model.trace else "unknown"
+
+
+def is_as_loaded(model: Model, record: Record) -> bool:
+    """Its features are just what a library generated or loaded, so nothing has scaled them."""
+    loads = (
+        e for e in record.of(ValuesEvent) if e.scope == "data" and e.function.startswith(("make_", "load_"))
+    )
+    tables = filter(None, (record.table(event.arrays.get("x")) for event in loads))
+    x = None if model.steps else model.x
+    return x is not None and any(np.array_equal(table.values, x.values) for table in tables)
 
 
 def _has_unit_spread(x: Table) -> bool:
