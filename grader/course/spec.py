@@ -50,6 +50,8 @@ def _read_wording(value: Any) -> Any:
         for language, text in value.items():
             if text is None and language not in LANGUAGES:
                 raise ValueError(f'a comma cuts the text before `{language}`; put the text in "quotes"')
+            if text is None:
+                raise ValueError(f"`{language}` has no text; give it one, or remove it")
             if language not in LANGUAGES or not isinstance(text, str):
                 languages = " or ".join(LANGUAGES)
                 raise ValueError(

@@ -22,6 +22,7 @@ MOST_BYTES = 1_000_000
 MOST_NODES = 50_000  # aliases can repeat a small file into a huge tree
 MOST_DEPTH = 20
 _MERGE = "tag:yaml.org,2002:merge"
+_NO_BREAK = "there are non-breaking spaces here, as in text copied from a page; type the spaces again"
 _CURLY_QUOTES = re.compile(r"[“”]([^“”]*)[“”]|[‘’]([^‘’]*)[‘’]")
 
 
@@ -79,6 +80,10 @@ def _syntax_fault(error: yaml.MarkedYAMLError) -> tuple[int, str]:
     opened_earlier = any(word in context for word in ("flow", "quoted", "simple key"))
     mark = error.context_mark if opened_earlier and "\\t" not in problem else error.problem_mark
     line = mark.line + 1 if mark else 1
+    if mark and "\xa0" in "".join((mark.buffer or "").splitlines()[max(line - 2, 0) : line]):
+        return line, _NO_BREAK
+    if "'`'" in problem:
+        return line, "YAML does not allow a backtick here; remove it, or put the text in quotes"
     if "\\t" in problem:
         return line, "YAML does not allow a tab here; use spaces"
     advice = (
@@ -157,7 +162,7 @@ def _explain(fault: ErrorDetails, model: type[BaseModel]) -> str:
         case "extra_forbidden" if ":" in name:
             return f"`{name}` needs a space after its colon"
         case "extra_forbidden" if "\xa0" in name:
-            return "this line holds non-breaking spaces, as text copied from a page does; type them again"
+            return _NO_BREAK
         case "extra_forbidden":
             name = str(fault["loc"][-1])
             return f"unknown key `{name}`; {suggestion(name, _keys_at(model, fault['loc'][:-1]))}"

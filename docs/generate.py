@@ -1,0 +1,163 @@
+"""Writes docs/rubrics.md and docs/commands.md from the code: `python docs/generate.py`."""
+
+import argparse
+import types
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+from grader.authoring.sense import metrics_of, settings_of
+from grader.checks.registry import BUILT_IN
+from grader.cli import COMMANDS, parser_for
+from grader.course.course import CourseSettings
+from grader.course.rubric import Entry, Header, RubricLimits
+from grader.course.specs import Bounds, Grid, Tolerance
+from grader.intake.deadline import Deadline
+from grader.terms import Family, Metric
+
+FOLDER = Path(__file__).parent
+NOTICE = "<!-- Written by `python docs/generate.py`. Edit the code's docstrings, not this page. -->"
+_KINDS = {
+    str: "text",
+    float: "number",
+    int: "whole number",
+    bool: "true or false",
+    timedelta: "length of time",
+}
+
+RUBRICS = """\
+# Rubric reference
+
+A rubric is `rubrics/NAME.yaml`. [The instructor's guide](instructor.md) shows how to draft and check one.
+
+- A list of one may be written as that one: `metrics: rmse`.
+- A share is `0.05`, `0,05` or `5%`. Inside `[ ]` and `{ }` use the decimal point, as a comma parts the items.
+- A number that can be read in two ways, such as `1.000`, is refused.
+- Keys are in lower case. Names of models and metrics may be in any case: `Naive Bayes` is `naive_bayes`.
+- A text may be given for each language: `{en: Test errors, id: Galat uji}`."""
+
+TOLERANCE = """\
+A shown value is compared with what the student's own model gives on the student's own rows, at the digits
+shown. Other seeds therefore need no tolerance; it only forgives rounding on the way, for which `0.1%` is enough.
+The reference's values stand in only for work that was not run. `tolerance: 0.1%` is short for `{relative: 0.1%}`."""
+
+
+def pages() -> dict[Path, str]:
+    parts = {"rubrics.md": _rubrics(), "commands.md": _commands()}
+    return {FOLDER / name: "\n\n".join([NOTICE, *sections]) + "\n" for name, sections in parts.items()}
+
+
+def _rubrics() -> Iterator[str]:
+    yield RUBRICS
+    yield from (
+        "## The file",
+        _keys(Header),
+        "### `limits`",
+        _keys(RubricLimits),
+        "### `deadline`",
+        _keys(Deadline),
+    )
+    yield from ("## Every check", _keys(Entry), "### `tolerance`", TOLERANCE, _keys(Tolerance))
+    yield "## Check types"
+    yield _table(
+        ["type", "group", "passes when", "takes"],
+        [[f"`{kind.name}`", kind.group, kind.summary, _kind(kind.spec)] for kind in BUILT_IN],
+    )
+    for kind in BUILT_IN:
+        if isinstance(kind.spec, type) and issubclass(kind.spec, BaseModel):
+            yield f"### `{kind.name}`"
+            if issubclass(kind.spec, Grid):
+                yield "Takes `model` and its [settings](#models)."
+            if kind.spec.model_fields.keys() - Grid.model_fields.keys():
+                yield _keys(kind.spec, but=Grid)
+    yield from ("## Models", str(Grid.__doc__), _keys(Grid))
+    rows = [
+        [f"`{name}`", _listed(settings_of(name)), _listed(sorted(metrics_of(name)))]
+        for name in get_args(Family)
+    ]
+    yield _table(["family", "settings", "metrics"], rows)
+    yield from ("## `course.yaml`", _keys(CourseSettings))
+
+
+def _keys(model: type[BaseModel], but: type[BaseModel] = BaseModel) -> str:
+    inherited = but.model_fields if but is not BaseModel and issubclass(model, but) else {}
+    rows = [
+        [f"`{name}`", _kind(field.annotation), _default(field), field.description or ""]
+        for name, field in model.model_fields.items()
+        if name not in inherited
+    ]
+    return _table(["key", "takes", "default", "meaning"], rows)
+
+
+def _kind(annotation: Any) -> str:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _kind(arguments[0])
+    if annotation in (Family, Metric):
+        return f"[{'family' if annotation == Family else 'metric'}](#models)"
+    if origin is Literal:
+        return _listed(str(value).lower() for value in arguments)
+    if origin in (Union, types.UnionType):
+        parts = [part for part in arguments if part is not type(None)]
+        return "text" if str in parts else ", or ".join(map(_kind, parts))
+    if origin is tuple:
+        return f"one or more: {_kind(arguments[0])}"
+    if annotation is Bounds:
+        return "bounds"
+    return (
+        _KINDS.get(annotation)
+        or {list: "list", dict: "names with values"}.get(origin)
+        or ("keys, below" if issubclass(annotation, BaseModel) else "date and time")
+    )
+
+
+def _default(field: FieldInfo) -> str:
+    if field.is_required():
+        return "required"
+    return f"`{str(field.default).lower()}`" if isinstance(field.default, str | int | float) else ""
+
+
+def _commands() -> Iterator[str]:
+    yield "# Commands"
+    yield "A command uses the course in the working directory if that has a `rubrics/`, and else the bundled one."
+    for command in (None, *COMMANDS):
+        yield from _command(parser_for(command))
+
+
+def _command(parser: argparse.ArgumentParser) -> Iterator[str]:
+    about = (parser.description or "").rstrip(".")
+    yield from (f"## `{parser.prog}`", *([f"{about[0].upper()}{about[1:]}."] if about else []))
+    rows, subcommands = [], []
+    for action in parser._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            subcommands += action.choices.values()
+        elif action.dest != "help" and action.help != argparse.SUPPRESS:
+            value = "|".join(action.choices) if action.choices else action.metavar or action.dest.upper()
+            value = {0: "", "*": f"[{value}...]", "+": f"{value}...", "?": f"[{value}]"}.get(
+                action.nargs, value
+            )
+            rows.append([f"`{' '.join([*action.option_strings[-1:], value]).strip()}`", action.help or ""])
+    if rows:
+        yield _table(["argument", "meaning"], rows)
+    for subcommand in subcommands:
+        yield from _command(subcommand)
+
+
+def _listed(names: Any) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _table(header: list[str], rows: list[list[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(
+        "| " + " | ".join(" ".join(c.split()).replace("|", "\\|") for c in line) + " |" for line in lines
+    )
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8", newline="\n")

@@ -1,0 +1,214 @@
+"""Runs an instructor's solution in a throwaway course, so that a failure leaves the real one untouched."""
+
+import csv
+import io
+import math
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.authoring.folder import add_files, files_under, holds, open_course
+from grader.authoring.yaml_text import yaml_line
+from grader.checks.case import Case
+from grader.checks.model import CheckResult
+from grader.checks.scoring import score
+from grader.course.course import Course, load_settings
+from grader.course.datasets import set_name
+from grader.document.code import without_text
+from grader.document.model import Document, UnreadableError
+from grader.document.read import read_document
+from grader.errors import UserError
+from grader.evidence.events import AccommodationEvent, ValuesEvent
+from grader.evidence.record import Record, read_record
+from grader.evidence.tables import Table
+from grader.evidence.trouble import find_trouble
+from grader.execution.environment import find_python
+from grader.execution.model import Run
+from grader.files import BUNDLED_COURSE, write_whole
+from grader.intake.model import Student, Submission
+from grader.language import Translator
+from grader.pipeline.options import Options
+from grader.pipeline.submission import Grader
+from grader.pipeline.views import views_of
+
+DATA = "reference/data"
+_BARE_RUBRIC = "limits: {seconds: 1800}\nchecks: [{id: runs, runs: true, points: 1}]"
+_LITERAL = re.compile(r"(?<![\w.])\d*\.?\d+(?:e-?\d+)?")
+_LOADERS = re.compile(r"(load|fetch)_\w+|read.*|fread|vroom|import|data|datasets")
+
+
+class Workshop:
+    """Its data is the course's, the bundled course's and the solution's own."""
+
+    def __init__(self, course: Path, solution: Path, folder: Path, *, sandbox: bool = True) -> None:
+        self.solution, self.work = solution, _read(solution)
+        self.code = "\n".join(block.text for block in self.work.code if block.options.run)
+        self.literals = {float(text) for text in _LITERAL.findall(without_text(self.code))}
+        self.scripts = _scripts_used(self.code, solution)
+        self._course, self._folder, self._sandbox = course, folder, sandbox
+        self._furnish()
+        self.data_files = self._files_read()
+        for name, path in self.data_files.items():
+            self._add_data(name, path)
+        started = time.monotonic()
+        self.run = self._run({})
+        self.seconds = time.monotonic() - started
+        self.course = open_course(folder)
+        self.case = self.case_under(_BARE_RUBRIC)
+        self._refuse_trouble()
+        if any(model.trace and not model.trace.source.name for model in self.case.all_models):
+            add_files(folder, dict(_loaded_tables(self.case.evidence.record, self.course)))
+            self.case = self.case_under(_BARE_RUBRIC)
+
+    def case_under(self, rubric: str, run: Run | None = None) -> Case:
+        write_whole(self._folder / "rubrics" / "draft.yaml", rubric)
+        self.course = open_course(self._folder)
+        return views_of(self.work, [], run or self.run, self.course.rubric("draft"), self.course).case
+
+    def results(self, rubric: str, run: Run | None = None) -> dict[str, CheckResult]:
+        scores = score(self.case_under(rubric, run), None, self._types, "en")
+        return {check.id: check for check in scores.checks}
+
+    def data_used(self, sets: set[str]) -> dict[str, bytes]:
+        """The files of these data sets, and any other that the solution read."""
+        record = self.case.evidence.record
+        read = {str(event.scalars.get("course_file")) for event in record.of(ValuesEvent)}
+        read |= {event.used for event in record.of(AccommodationEvent) if event.kind == "course_file"}
+        sets = sets | {set_name(Path(name)) for name in [*read, *self.data_files]}
+        files = files_under(self._folder, DATA, "*")
+        used = {name: content for name, content in files.items() if set_name(Path(name)) in sets}
+        if any(holds(BUNDLED_COURSE / name, content) for name, content in used.items()):
+            used |= files_under(BUNDLED_COURSE, DATA, "README.md")  # public data keeps its credit
+        return used
+
+    def _furnish(self) -> None:
+        own = files_under(self._course, DATA, "*")
+        taken = {set_name(Path(name)).lower() for name in own}
+        bundled = files_under(BUNDLED_COURSE, DATA, "*")
+        files = {name: data for name, data in bundled.items() if set_name(Path(name)).lower() not in taken}
+        for part in ("words", "adapters", "checks"):
+            files |= files_under(self._course, part)
+        if python := load_settings(self._course).python:
+            files["course.yaml"] = yaml_line("python", str(find_python(python, beside=self._course))).encode()
+        add_files(self._folder, files | own | {"rubrics/draft.yaml": _BARE_RUBRIC.encode()})
+
+    def _run(self, others: dict[str, Path]) -> Run:
+        grader = Grader(Options(self._folder, sandbox=self._sandbox))
+        self._types = grader.types
+        files = {self.work.name: self.solution, **self.scripts, **others}
+        submission = Submission(self.work.name, Student("solution", "solution"), files, self.work.name)
+        try:
+            return grader.run(self.work, submission, grader.course.rubric("draft"))
+        finally:
+            grader.runner.close()
+
+    def _files_read(self) -> dict[str, Path]:
+        """A file that the solution names may be its results, which must not reach students as data.
+
+        With the files out of their place, the probe has to fetch each one that is read, and says so.
+        """
+        named = {path.name: path for path in _files_named(self.code, self.solution)}
+        named = {name: path for name, path in named.items() if name not in self.scripts}
+        if not named:
+            return {}
+        run = self._run({f".elsewhere/{name}": path for name, path in named.items()})
+        record = read_record(run.record)
+        if find_trouble(self.work, run, record).first_cell:  # some reader that the probe does not know
+            return named
+        fetched = {event.used for event in record.of(AccommodationEvent) if event.kind == "own_file"}
+        return {name: path for name, path in named.items() if name in fetched}
+
+    def _add_data(self, name: str, path: Path) -> None:
+        content = path.read_bytes()
+        for other in (self._course / DATA).glob("*"):
+            if other.name.lower() == name.lower() and not holds(other, content):
+                raise UserError(
+                    f"The solution reads {path}, but the course has other data under that name, {other}. "
+                    "Rename your file, in the solution too."
+                )
+        for other in (self._folder / DATA).glob("*"):  # the bundled set of this name gives way
+            if (
+                set_name(other).lower() == set_name(path).lower()
+                and not (self._course / DATA / other.name).exists()
+            ):
+                if other.name not in self.data_files:
+                    other.unlink()
+        write_whole(self._folder / DATA / name, content)
+
+    def _refuse_trouble(self) -> None:
+        trouble = self.case.trouble
+        if trouble.error or trouble.obstacle or trouble.stops:
+            why = Translator("en")(self.results(_BARE_RUBRIC)["runs"].message)
+            raise UserError(
+                f"{self.solution} does not run to its end here. {why}\n"
+                "Correct it, keep the data files that it reads beside it, and try again. Nothing was written."
+            )
+
+
+def _read(solution: Path) -> Document:
+    if not solution.is_file():
+        raise UserError(f"{solution} is not a file. Give your solution: .ipynb, .Rmd, .qmd, .py or .R.")
+    try:
+        work = read_document(solution)
+    except UnreadableError as error:
+        raise UserError(Translator("en")(error.reason)) from None
+    if not (work.is_source and work.code and work.language):
+        raise UserError(f"{solution} holds no code to run. Give a Python or R notebook, Rmd or script.")
+    return work
+
+
+def _files_named(code: str, solution: Path) -> Iterator[Path]:
+    """For each quoted file name: the file as written, or one of that name in or just under the folder."""
+    home = solution.parent
+    near = {path.name.lower(): path for path in [*home.glob("*/*"), *home.glob("*")]}
+    for quoted in re.findall(r"""["']([^"'\n\0]{1,200}\.\w{1,8})["']""", code):
+        found = [home / quoted, near.get(re.split(r"[\\/]", quoted)[-1].lower())]
+        path = next((path for path in found if path and path.is_file()), None)
+        if path and not path.samefile(solution):
+            yield path
+
+
+def _scripts_used(code: str, solution: Path) -> dict[str, Path]:
+    """The scripts beside the solution that it imports or sources. They are code, and so no part of the data."""
+    words = set(re.findall(r"(?:import|from|%run) +(\w+)", code))
+    beside = [path for path in solution.parent.glob("*.py") if path.stem in words and path != solution]
+    named = [path for path in _files_named(code, solution) if path.suffix.lower() in (".py", ".r")]
+    return {path.name: path for path in beside + named}
+
+
+def _loaded_tables(record: Record, course: Course) -> Iterator[tuple[str, bytes]]:
+    """Data from a library or a workbook, as CSV: that is how it is recognised in students' work."""
+    for event in record.of(ValuesEvent):
+        if event.scope != "data" or not _LOADERS.fullmatch(event.function):
+            continue
+        file, label = event.scalars.get("course_file"), record.table(event.arrays.get("y"))
+        for key, array in event.arrays.items():
+            if key != "y" and (table := record.table(array)) and table.width > 1:
+                name = (
+                    set_name(Path(str(file)))
+                    if file
+                    else event.function.partition("_")[2]
+                    if key == "x"
+                    else key
+                )
+                name = re.sub(r"\W+", "_", name) or "data"
+                if name not in course.data.names and (file or not event.function.startswith("read")):
+                    yield f"{DATA}/{name}.csv", _as_csv(table, label)
+
+
+def _as_csv(table: Table, label: Table | None) -> bytes:
+    def cells(of: Table, column: int) -> list[str]:
+        levels = of.levels.get(column)
+        values = of.values[:, column].tolist()
+        return [
+            "" if math.isnan(v) else levels[int(v)] if levels else repr(v).removesuffix(".0") for v in values
+        ]
+
+    names = table.columns or [f"x{number + 1}" for number in range(table.width)]
+    columns = [[name, *cells(table, index)] for index, name in enumerate(names)]
+    if label and len(label) == len(table):
+        columns.append(["target", *cells(label, 0)])
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
+    return text.getvalue().encode()
