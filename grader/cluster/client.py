@@ -18,8 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.cluster.admission import why_refused
-from grader.cluster.runners import Delivery
-from grader.cluster.worker import Contents, Parcel, clear_stock, describe, run_parcel, stock_up
+from grader.cluster.worker import Contents, Delivery, Parcel, clear_stock, describe, run_parcel, stock_up
 from grader.errors import UserError
 from grader.execution.model import Job, Run
 from grader.language import Message, Translator, say

@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from grader.cluster.runners import DeliveringRunner, Delivery
 from grader.execution import environment, r_kernel
 from grader.execution.confinement import why_unconfinable
-from grader.execution.model import Job
+from grader.execution.model import Job, Run
+from grader.execution.runner import Runner
+from grader.execution.store import Usage
 from grader.files import write_whole
 from grader.language import Message
 
@@ -55,6 +56,12 @@ class Parcel:
     python: Path | None
 
 
+@dataclass(frozen=True)
+class Delivery:
+    run: Run
+    used: Usage | None = None  # None for a run that is not to be stored
+
+
 def stock_up(stock: str, common: Contents, dask_worker: Any) -> None:
     _write(common, Path(dask_worker.local_directory, stock))
 
@@ -78,7 +85,7 @@ def run_parcel(parcel: Parcel) -> Delivery:
 
         job = parcel.job
         job = replace(job, files=here(job.files), data=here(job.data), adapters=here(job.adapters))
-        return _runner(parcel.python).deliver(job)
+        return Delivery(*_runner(parcel.python).execute(job))
 
 
 def _write(files: Contents, folder: Path) -> None:
@@ -90,9 +97,9 @@ def _place(path: Path, folder: Path) -> Path:
     return folder / hashlib.sha256(bytes(path)).hexdigest()
 
 
-def _runner(python: Path | None) -> DeliveringRunner:
+def _runner(python: Path | None) -> Runner:
     """Each of a worker's threads keeps its kernels warm, and they end with the worker."""
-    runners: dict[Path | None, DeliveringRunner] = vars(_thread).setdefault("runners", {})
+    runners: dict[Path | None, Runner] = vars(_thread).setdefault("runners", {})
     if python not in runners:
-        runners[python] = DeliveringRunner(python)
+        runners[python] = Runner(python=python)
     return runners[python]

@@ -49,6 +49,7 @@ def variables(python: Path, home: Path) -> dict[str, str]:
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(home)),
         "PATH": f"{python.parent}{os.pathsep}{system_path}",
         "LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+        "LAB_GRADER_KERNEL": "1",  # a `grade check` that the work itself starts must not recurse
         "PYTHONUTF8": "1",
         "PYTHONHASHSEED": "0",  # sets print in the same order every time
         "PYTHONUSERBASE": site.getuserbase(),

@@ -14,7 +14,7 @@ from grader.execution.kernel.libraries import used_by
 from grader.execution.kernel.request import Request
 from grader.execution.model import Job, Run
 from grader.execution.scratch import Scratch, private_folder, scratch_for
-from grader.execution.store import Store, key_of
+from grader.execution.store import Store, Usage, key_of
 from grader.files import BUNDLED_COURSE
 from grader.language import Message, say
 
@@ -60,23 +60,32 @@ class Runner:
     def stored(self, job: Job) -> Run | None:
         if not (self._store and self._reuse) or self._why_unavailable(job):
             return None
-        return self._store.load(self._key(job), job.limits)
+        return self._store.load(self.key(job), job.limits)
 
     def run(self, job: Job) -> Run:
         if reason := self._why_unavailable(job):
             return Run(unavailable=reason)
         if run := self.stored(job):
             return run
+        key = self.key(job) if self._store else ""
+        run, used = self.execute(job)
+        if self._store and used is not None:
+            self._store.save(key, run, job.limits, used)
+        return run
+
+    def execute(self, job: Job) -> tuple[Run, Usage | None]:
+        """A fresh run and what it took, which is None for one that the machine's state may have ended."""
+        if reason := self._why_unavailable(job):
+            return Run(unavailable=reason), None
         try:
             return self._execute(job)
         except BaseException:
             self.close()  # the next job starts afresh
             raise
 
-    def _execute(self, job: Job) -> Run:
+    def _execute(self, job: Job) -> tuple[Run, Usage | None]:
         from grader.execution.launch import StartError
 
-        key = self._key(job) if self._store else ""
         launcher, folder = self._launcher(job.language)
         try:
             with scratch_for(job, folder) as scratch:
@@ -85,16 +94,14 @@ class Runner:
 
                 outcome = execute(job, launcher, scratch, self._confine)
                 if shutil.disk_usage(folder).free < _FULL_DISK_BYTES:
-                    return Run(unavailable=say("execution.disk_full", folder=str(folder.parent)))
+                    return Run(unavailable=say("execution.disk_full", folder=str(folder.parent))), None
         except StartError as error:
             self.close()
             last_line = str(error).strip().rpartition("\n")[2]
-            return Run(unavailable=say("execution.no_kernel", reason=last_line or "-"))
+            return Run(unavailable=say("execution.no_kernel", reason=last_line or "-")), None
         if not outcome.repeatable:
             self.close()  # whatever killed the kernel may have killed its parent
-        elif self._store:
-            self._store.save(key, outcome.run, job.limits, outcome.used)
-        return outcome.run
+        return outcome.run, outcome.used if outcome.repeatable else None
 
     def _launcher(self, language: str) -> tuple["Launcher", Path]:
         """One for each language, so that R's locale and signal handlers never reach a Python kernel."""
@@ -131,7 +138,7 @@ class Runner:
             return reason
         return r_kernel.why_unavailable() if job.language == "r" else None
 
-    def _key(self, job: Job) -> str:
+    def key(self, job: Job) -> str:
         is_r = job.language == "r"
         kernel = r_kernel.fingerprint() if is_r else environment.python_fingerprint(self._python)
         return key_of(job, f"{kernel} {environment.own_fingerprint()} {self._confine}")

@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.checks.model import Finding, Result
 from grader.checks.registry import check_types
 from grader.checks.scoring import score
-from grader.cluster.runners import Deferred, DeferringRunner
+from grader.cluster.deferring import Deferred, DeferringRunner
 from grader.course.course import Course
 from grader.course.recognise import likely_assignments
 from grader.course.rubric import Rubric

@@ -36,6 +36,9 @@ class _ConfiguredOnce(BaseIPythonApplication):
 class _App(IPKernelApp, _ConfiguredOnce):
     """Leaves out what serves only a person at a front end."""
 
+    def load_config_file(self, *_: Any, **__: Any) -> None:
+        """The machine's own settings, as on Colab, can name another kernel and extensions."""
+
     def init_heartbeat(self) -> None:
         pass
 

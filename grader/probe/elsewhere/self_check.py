@@ -1,6 +1,5 @@
 """The cell in which a student calls the self-check does nothing here: it would check itself without end."""
 
-import os
 import sys
 from typing import Any, Self
 
@@ -30,7 +29,6 @@ class _Nothing(int):
 
 def start() -> None:
     """In a kernel, `grader` is an empty package that holds only the probe."""
-    os.environ["LAB_GRADER_KERNEL"] = "1"  # tells a `grade check` that is started in some roundabout way
     package = vars(sys.modules["grader"])
     if "__file__" not in package:
         package.update(dict.fromkeys(("check", "check_report", "Translator"), _Nothing()))
