@@ -24,10 +24,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if "LAB_GRADER_KERNEL" in os.environ:  # called by the very work that is being checked
         return 0
-    from grader.pipeline.self_check import check_own_work
+    from grader.pipeline.head_start import runner_for_own
 
-    checked = check_own_work(
-        arguments.file, arguments.assignment, arguments.lang, kit=arguments.kit, page=arguments.page
-    )
+    with runner_for_own(arguments.file) as runner:
+        from grader.pipeline.self_check import check_own_work
+
+        checked = check_own_work(
+            arguments.file, arguments.assignment, arguments.lang, kit=arguments.kit, page=arguments.page,
+            runner=runner,
+        )  # fmt: skip
     print(checked.summary)
     return int(checked.failed)

@@ -27,6 +27,9 @@ class OrdinaryLauncher:
         self.request: Request | None = None
         self.kernel: psutil.Popen | None = None
 
+    def warm_up(self, libraries: list[str]) -> None:
+        """There is no parent to keep them."""
+
     def prepare(self, request: Request) -> None:
         self.request = request
 
@@ -82,6 +85,9 @@ class WarmLauncher:
                 env=variables(python, folder) | {"MPLCONFIGDIR": str(_font_cache(folder))},
                 start_new_session=True,  # it outlives a killed grader just long enough to clean up
             )
+
+    def warm_up(self, libraries: list[str]) -> None:
+        self._say(libraries)
 
     def prepare(self, request: Request) -> None:
         """Returns at once: the parent imports the libraries while we get ready."""

@@ -57,6 +57,11 @@ class Runner:
         self._started.clear()
         self._cleanup.close()
 
+    def warm_up(self, python_code: str) -> None:
+        """Returns at once, while the libraries that the code uses are imported for a job to come."""
+        launcher, _ = self._launcher("python")
+        launcher.warm_up(used_by(python_code))
+
     def stored(self, job: Job) -> Run | None:
         if not (self._store and self._reuse) or self._why_unavailable(job):
             return None

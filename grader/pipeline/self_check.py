@@ -9,6 +9,7 @@ from grader.checks.model import Result
 from grader.course.folder import find_course
 from grader.errors import UserError
 from grader.execution.confinement import why_unconfinable
+from grader.execution.runner import Runner
 from grader.feedback.student import student_page
 from grader.feedback.style import Style
 from grader.feedback.summary import falls_short, summary_of
@@ -45,6 +46,7 @@ class SelfCheck:
 def check_own_work(
     path: Path, assignment: str | None = None, language: str | None = None, *, kit: Path | None = None,
     page: Path | None = None, beside: Path | None = None, notes: Sequence[Message] = (),
+    runner: Runner | None = None,
 ) -> SelfCheck:  # fmt: skip
     """`beside` is where the work's data lies, if not in its own folder. `notes` join the summary."""
     if not path.exists():
@@ -52,7 +54,7 @@ def check_own_work(
     with tempfile.TemporaryDirectory(prefix="grade-") as temporary:
         course = _open_kit(kit, Path(temporary, "kit")) if kit else find_course()
         # The code is the student's own, so it runs even where nothing can confine it.
-        grader = Grader(Options(course, assignment, language, sandbox=why_unconfinable() is None))
+        grader = Grader(Options(course, assignment, language, sandbox=why_unconfinable() is None), runner)
         assignments, unpacked = grader.course.rubric_files, Path(temporary, "work")
         submission = own_work(path, assignments, unpacked, beside=beside, skip=[kit] if kit else [])
         if page:

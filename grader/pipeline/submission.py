@@ -46,7 +46,8 @@ class Graded:
 class Grader:
     """Grades one submission at a time. `grade`, `grade check` and the Python API all go through here."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, runner: Runner | None = None) -> None:
+        """`runner` is warming up already. A course with a Python of its own has no use for it."""
         self.options = options
         self.types = check_types(options.course)
         self.course = Course(options.course, {name: kind.spec for name, kind in self.types.items()})
@@ -54,7 +55,7 @@ class Grader:
         self.assignment = options.assignment and self.course.assignment(options.assignment)
         python = self.course.settings.python
         self.python = find_python(python, beside=options.course) if python else None
-        self.runner = _runner_for(options, self.python)
+        self.runner = runner if runner and not python else _runner_for(options, self.python)
 
     def grade(self, submission: Submission) -> Graded:
         """Whatever it holds, a submission gets a result. Only a fault in the course or disk is raised."""

@@ -41,7 +41,7 @@ def test_the_result_is_that_of_real_grading(desk, kit):
 
 
 def test_without_a_sandbox_the_work_still_runs(desk, check, monkeypatch):
-    for module in ("pipeline.self_check", "execution.runner"):
+    for module in ("pipeline.head_start", "pipeline.self_check", "execution.runner"):
         monkeypatch.setattr(f"grader.{module}.why_unconfinable", lambda: say("execution.not_linux"))
     from grader.execution import launch
 

@@ -3,6 +3,7 @@
 It never runs a student's code, nor sees any. For each run the grader sends three lines: the request,
 "start" (answered with the kernel's process id) and "end" (answered with its exit status). When the grader
 goes away, however it died, the parent kills the kernel and removes the scratch folders.
+Between runs, a list names Python libraries to import ahead of their request.
 """
 
 import gc
@@ -29,7 +30,11 @@ def serve(folder: str) -> NoReturn:
     gc.disable()
     with suppress(BrokenPipeError):
         while line := requests.readline():
-            request: Request = json.loads(line)
+            message = json.loads(line)
+            if isinstance(message, list):
+                _warm_python(message)
+                continue
+            request: Request = message
             _prepare(request)
             if not requests.readline():
                 break
@@ -54,12 +59,16 @@ def _prepare(request: Request) -> None:
     if request["embedded_r"]:
         embedded_r.warm_up(request)
     elif not request["command"]:
-        from . import ipython
-
-        ipython.warm_up(request["libraries"])
+        _warm_python(request["libraries"])
     if request["landlock"]:
         sandbox.prepare(request)
     gc.freeze()  # or the kernel's collector would touch, and so copy, every page of the parent
+
+
+def _warm_python(libraries: list[str]) -> None:
+    from . import ipython
+
+    ipython.warm_up(libraries)
 
 
 def _become_kernel(request: Request, referee: Referee) -> NoReturn:
