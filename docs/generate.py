@@ -42,8 +42,9 @@ A rubric is `rubrics/NAME.yaml`. [The instructor's guide](instructor.md) shows h
 
 TOLERANCE = """\
 A shown value is compared with what the student's own model gives on the student's own rows, at the digits
-shown. Other seeds therefore need no tolerance; it only forgives rounding on the way, for which `0.1%` is enough.
-The reference's values stand in only for work that was not run. `tolerance: 0.1%` is short for `{relative: 0.1%}`."""
+shown. Other seeds therefore need no tolerance; it only forgives rounding on the way, for which `0.1%` is
+enough. The reference's values stand in only for work that was not run.
+`tolerance: 0.1%` is short for `{relative: 0.1%}`."""
 
 
 def pages() -> dict[Path, str]:
@@ -123,7 +124,7 @@ def _default(field: FieldInfo) -> str:
 
 def _commands() -> Iterator[str]:
     yield "# Commands"
-    yield "A command uses the course in the working directory if that has a `rubrics/`, and else the bundled one."
+    yield "The course is the working directory if that has a `rubrics/`, and else the bundled one."
     for command in (None, *COMMANDS):
         yield from _command(parser_for(command))
 
@@ -131,20 +132,16 @@ def _commands() -> Iterator[str]:
 def _command(parser: argparse.ArgumentParser) -> Iterator[str]:
     about = (parser.description or "").rstrip(".")
     yield from (f"## `{parser.prog}`", *([f"{about[0].upper()}{about[1:]}."] if about else []))
-    rows, subcommands = [], []
+    rows = []
     for action in parser._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            subcommands += action.choices.values()
-        elif action.dest != "help" and action.help != argparse.SUPPRESS:
-            value = "|".join(action.choices) if action.choices else action.metavar or action.dest.upper()
+        if action.dest != "help" and action.help != argparse.SUPPRESS:
+            value = "|".join(action.choices) if action.choices else str(action.metavar or action.dest.upper())
             value = {0: "", "*": f"[{value}...]", "+": f"{value}...", "?": f"[{value}]"}.get(
                 action.nargs, value
             )
             rows.append([f"`{' '.join([*action.option_strings[-1:], value]).strip()}`", action.help or ""])
     if rows:
         yield _table(["argument", "meaning"], rows)
-    for subcommand in subcommands:
-        yield from _command(subcommand)
 
 
 def _listed(names: Any) -> str:

@@ -1,5 +1,6 @@
 """Turns proposals into a commented rubric that the solution passes."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -20,7 +21,7 @@ _DISCUSSION = {
 
 
 def settle(proposals: Sequence[Proposal], workshop: Workshop) -> None:
-    """Loosen, then leave out, each check that the solution does not pass. One change can undo another check."""
+    """Loosen, then leave out, each check that the solution does not pass. That can undo another check."""
     while True:
         _leave_out_orphans(proposals)
         results = workshop.results(rubric_text("draft", proposals, workshop))
@@ -51,10 +52,10 @@ def rubric_text(name: str, proposals: Sequence[Proposal], workshop: Workshop) ->
     points = dict(
         zip((p.id for p in kept), _shares([p.weight for p in kept], TOTAL - MANUAL_POINTS), strict=True)
     )
-    seconds = 60 * -(-TIME_TO_SPARE * workshop.seconds // 60)
+    seconds = 60 * math.ceil(TIME_TO_SPARE * workshop.seconds / 60)
     lines = [
-        f"# Drafted from {' '.join(workshop.solution.name.split())}. It asks for all that the solution does, so remove what",
-        "# your handout does not ask for. Then run `grade lint`. Editing re-scores; it re-runs nothing.",
+        f"# Drafted from {workshop.solution.name!r}. It asks for all that the solution does,",
+        "# so remove what your handout does not ask for. Then run `grade lint`.",
         f"format: {FORMAT}",
         yaml_line("title", name),
         f"total: {TOTAL}  # `grade lint` checks that the points add up to this",

@@ -10,6 +10,7 @@ from grader.course.rubric import entry_model
 from grader.errors import UserError
 from grader.files import BUNDLED_COURSE, write_whole
 
+DATA = "reference/data"
 COURSE_SETTINGS = """\
 # The course's settings. Run `grade` in this folder, and keep the folder private:
 # students get what `grade kit` builds.

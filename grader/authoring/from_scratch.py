@@ -28,6 +28,7 @@ def with_scratch_models(workshop: Workshop) -> tuple[Case, list[Model]]:
     evidence = workshop.case.evidence
     fitted = {model.family for model in evidence.models}
     families = [family for family in _TRIED if family not in fitted and evidence.mentions(family)]
+    families = families or ([] if fitted else ["linear"])  # a line is often fitted without naming the method
     asked = [wanted for family in families for wanted in _requests(family, workshop.literals)]
     best: tuple[Case, list[Model]] = workshop.case, []
     for data in _likely_data(workshop) if asked else ():
@@ -49,7 +50,7 @@ def _requests(family: Family, literals: set[float]) -> list[Wanted]:
 
 
 def _likely_data(workshop: Workshop) -> Iterator[dict[str, Any]]:
-    """That of the libraries' models; with none, each table that was loaded, with each column that is named."""
+    """That of the libraries' models; else each loaded table, with each column that the code names."""
     evidence = workshop.case.evidence
     if evidence.models:
         yield {"set": "any"}

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from grader.authoring.folder import add_files, files_under, open_course
+from grader.authoring.folder import DATA, add_files, files_under, open_course
 from grader.authoring.yaml_text import as_typed, yaml_text
 from grader.checks.registry import BUILT_IN, check_types
 from grader.course.course import Course
@@ -74,7 +74,7 @@ def _data(course: Course, rubrics: Sequence[Rubric]) -> dict[str, bytes]:
         return {name for rubric in some for data in rubric.specs(Data) for name in data.set}
 
     withheld = sets([course.rubric(name) for name in course.rubric_files]) - sets(rubrics)
-    files = files_under(course.folder, "reference/data", "*")
+    files = files_under(course.folder, DATA, "*")
     return {name: content for name, content in files.items() if set_name(Path(name)) not in withheld}
 
 

@@ -133,9 +133,9 @@ def _against_reference(check: Check, rubric: Rubric, values: Sequence[Value]) ->
         if lacking and (len(lacking) == len(found) or not spec.best_by):
             rows = f" on the {spec.rows} rows" if spec.rows else ""
             text = (
-                f"the reference does not compute `{metric}`{rows} for {_name(lacking[0])}; correct the check, or "
-                f"add it to the reference and run `grade new {rubric.name} --from SOLUTION --update` "
-                f"(for a reference module, `grade reference {rubric.name} --update`)"
+                f"the reference does not compute `{metric}`{rows} for {_name(lacking[0])}; correct the "
+                f"check, or add it to the reference and run `grade new {rubric.name} --from SOLUTION "
+                f"--update` (for a reference module, `grade reference {rubric.name} --update`)"
             )
             yield Fault(check.fault(text, "show"))
         single = {wanted: own[0] for wanted, own in found.items() if own and len(own[0].numbers) == 1}
@@ -150,14 +150,9 @@ def _is_of(value: Value, wanted: Wanted, spec: Show) -> bool:
 
 
 def _tolerance_faults(check: Check, values: dict[Wanted, Value]) -> Iterator[Fault]:
-    """Values are compared with the student's own, so a tolerance for other seeds only lets wrong ones pass."""
+    """Values are compared with the student's own, so a wide tolerance only lets wrong ones pass."""
     tolerance = check.entry.tolerance
-    wide = {
-        w: v
-        for w, v in values.items()
-        if tolerance.allows(v.numbers[0] * (1 + ROUNDING * 1.01), v.numbers[0])
-    }
-    wide = {wanted: value for wanted, value in wide.items() if value.numbers[0]}
+    wide = {wanted: value for wanted, value in values.items() if _is_wide(tolerance, value.numbers[0])}
     advice = "a value is compared with what the student's own model gives, on any seed, so 0.1% is enough"
     for (wanted, value), (other, rival) in permutations(values.items(), 2):
         right, wrong = value.numbers[0], rival.numbers[0]
@@ -169,8 +164,13 @@ def _tolerance_faults(check: Check, values: dict[Wanted, Value]) -> Iterator[Fau
         slack = max(tolerance.absolute, tolerance.relative * abs(right))
         text = f"this tolerance passes any {value.metric} from {right - slack:.4g} to {right + slack:.4g}"
         if value.spread and not all(tolerance.allows(end, right) for end in value.spread):
-            text += f", yet the reference's spread over seeds, {value.spread[0]:.4g} to {value.spread[1]:.4g}, fails it"
+            least, most = value.spread
+            text += f", yet the reference's spread over seeds, {least:.4g} to {most:.4g}, fails it"
         yield _warning(check, f"{text}; {advice}", "tolerance")
+
+
+def _is_wide(tolerance: Tolerance, right: float) -> bool:
+    return tolerance.relative > ROUNDING or tolerance.absolute > ROUNDING * abs(right) > 0
 
 
 def _name(wanted: Wanted) -> str:

@@ -19,8 +19,9 @@ from grader.checks.model import CheckResult
 from grader.checks.showing import CLASS_RATES
 from grader.course.expected import Expected, Value
 from grader.course.references import referenced_assignments, save_expected
-from grader.course.specs import Data, Grid, Show
+from grader.course.specs import Data, Grid, Show, Wanted
 from grader.errors import UserError
+from grader.evidence.models import Model
 from grader.evidence.quantities import interval_quantities
 from grader.execution.model import Run
 from grader.files import write_whole
@@ -42,11 +43,12 @@ def new_assignment(course: Path, name: str, solution: Path, *, sandbox: bool = T
     """Writes nothing until the draft is verified, and overwrites nothing."""
     _refuse_taken(course, name)
     with tempfile.TemporaryDirectory(prefix="grade-new-") as folder:
-        workshop = Workshop(course, solution, Path(folder), sandbox=sandbox)
+        workshop = Workshop(course, name, solution, Path(folder), sandbox=sandbox)
         proposals = propose(survey(workshop))
         settle(proposals, workshop)
         rubric = rubric_text(name, proposals, workshop)
-        notes = [_against_a_flawed_copy(rubric, workshop), *_notes(proposals, workshop)]
+        notes = list(_notes(proposals, workshop))
+        notes.insert(0, _against_a_flawed_copy(rubric, workshop, notes))
         results, case = workshop.results(rubric), workshop.case_under(rubric)
         files = frame(course) | _reference_files(name, workshop, case)
     written = add_files(course, files)
@@ -68,7 +70,7 @@ def update_assignment(course: Path, name: str, solution: Path, *, sandbox: bool 
         raise UserError(f"`{name}` has a reference module. Run: grade reference {name} --update")
     checks = [check.as_typed for check in owner.rubric(name).checks]
     with tempfile.TemporaryDirectory(prefix="grade-new-") as folder:
-        workshop = Workshop(course, solution, Path(folder), sandbox=sandbox)
+        workshop = Workshop(course, name, solution, Path(folder), sandbox=sandbox)
         rubric = yaml_text({"checks": checks})
         results, case = workshop.results(rubric), workshop.case_under(rubric)
         files = _reference_files(name, workshop, case)
@@ -101,17 +103,19 @@ def _reference_files(name: str, workshop: Workshop, case: Case) -> dict[str, byt
     return files | workshop.data_used({name for data in case.rubric.specs(Data) for name in data.set})
 
 
-def _against_a_flawed_copy(rubric: str, workshop: Workshop) -> str:
-    """A draft that wrong results pass is worse than none."""
+def _against_a_flawed_copy(rubric: str, workshop: Workshop, notes: list[str]) -> str:
+    """A draft that wrong work passes is worse than none."""
     results = workshop.results(rubric, _with_wrong_numbers(workshop.run)).values()
     if caught := [check.id for check in results if check.group == "results" and check.status != "passed"]:
         return f"A copy of it that prints wrong numbers does not pass: {', '.join(caught)}."
     if any(check.group == "method" for check in results):
-        return "Warning: no result is checked, as the solution prints none that is recognised. Print them, with labels."
-    raise UserError(
-        f"No model or result of {workshop.solution} was recognised, so a wrong answer would earn full marks. "
-        "Fit the model with a library and print its results, or write the rubric by hand. Nothing was written."
+        return "Warning: no result is checked, as none that it prints was recognised. Print them with labels."
+    refusal = (
+        f"No model or result of {workshop.solution} can be checked, so wrong work would earn full marks. "
+        "Fit the model with a library and print its results, or write the rubric by hand. "
+        "Nothing was written."
     )
+    raise UserError("\n".join([*notes, refusal]))
 
 
 def _with_wrong_numbers(run: Run) -> Run:
@@ -138,7 +142,7 @@ def _notes(proposals: list[Proposal], workshop: Workshop) -> Iterator[str]:
             yield f"`{proposal.id}` is left as a comment, as {proposal.left_out.rstrip('.')}."
     if draw := workshop.case.evidence.first_unseeded:
         place = Translator("en")(workshop.case.evidence.code.place(draw.cell).message())
-        yield f"The solution draws random numbers with no seed in {place}, so its stored values are one draw's."
+        yield f"The solution sets no seed before {place}, so its stored values are those of one draw."
 
 
 def _expected(case: Case) -> Expected:
@@ -148,16 +152,21 @@ def _expected(case: Case) -> Expected:
     for wanted in dict.fromkeys(wanted for grid in grids for wanted in case.select(grid)):
         validated = [model for model in case.candidates(wanted) if model.validation]
         for model in [*reversed(case.reported(wanted)), *validated]:
-            intervals = [
-                q for s in case.rubric.specs(Show) if s.at for q in interval_quantities(model, s.at, s.level)
-            ]
-            settings = {
-                n: model.settings[n] for n in MAIN_SETTINGS.get(model.family, ()) if n in model.settings
-            }
-            settings |= wanted.settings
-            for q in (q for q in [*case.quantities(model), *intervals] if not q.mistake):
-                rows = cast(Rows, q.rows) if q.rows in get_args(Rows) else None
-                of = q.of.removeprefix("class ") if q.metric in CLASS_RATES and q.of != "each" else ""
-                key = model.family, *settings.items(), q.metric, rows, of
-                values.setdefault(key, Value(q.metric, q.numbers, model.family, settings, rows, of))
+            for value in _values_of(model, wanted, case):
+                key = value.model, *value.settings.items(), value.metric, value.rows, value.of
+                values.setdefault(key, value)
     return Expected(tuple(values.values()))
+
+
+def _values_of(model: Model, wanted: Wanted, case: Case) -> Iterator[Value]:
+    family = wanted.family if case.is_of(model, wanted.family) else model.family
+    names = [*MAIN_SETTINGS.get(family, ()), *wanted.settings]
+    settings = {name: model.settings[name] for name in names if name in model.settings}
+    points = [spec for spec in case.rubric.specs(Show) if spec.at]
+    intervals = [
+        q for spec in points for q in interval_quantities(model, spec.at, spec.level) if not q.mistake
+    ]
+    for quantity in [*case.quantities(model), *intervals]:
+        rows = cast(Rows, quantity.rows) if quantity.rows in get_args(Rows) else None
+        of = quantity.of.removeprefix("class ") if quantity.metric in CLASS_RATES else ""
+        yield Value(quantity.metric, quantity.numbers, family, settings, rows, "" if of == "each" else of)

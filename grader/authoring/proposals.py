@@ -10,10 +10,11 @@ from typing import Any, get_args
 
 from grader.authoring.sense import UNSUPERVISED
 from grader.authoring.survey import MOST_LISTED, Asked, Survey, Variant
+from grader.authoring.tables import holds_baskets
 from grader.checks.case import Case
 from grader.checks.generated import generators_behind
 from grader.checks.plots import check_plot
-from grader.checks.showing import best_models
+from grader.checks.showing import CLASS_RATES, best_models
 from grader.course.specs import PlotKind, Wanted
 from grader.evidence.baskets import course_baskets, rule_name, rules_shown
 from grader.evidence.events import FitEvent, PredictEvent
@@ -93,7 +94,7 @@ def _data(case: Case, found: Survey, code: str) -> Iterator[Proposal]:
         )
     ]
     comment = (
-        "The solution makes its own data, so a student may use any seed. To ask for these very points,\n"
+        "The models' data is made in the code, so a student may use any seed. To ask for these very rows,\n"
         "save them as reference/data/NAME.csv and write `set: NAME`."
     )
     yield Proposal("data", "data", [*simulated, {"set": "any", "rows": size}], 4, comment)
@@ -237,26 +238,28 @@ def _values(found: Survey, case: Case) -> list[Proposal]:
     groups: dict[tuple[tuple[Variant, ...], str | None], list[Asked]] = defaultdict(list)
     for asked, variants in showing.items():
         groups[tuple(variants), asked.rows].append(asked)
-    proposals = []
-    for (models, rows), values in groups.items():
-        by_class = [asked for asked in values if asked.per_class]
-        single = [
-            a
-            for a in values
-            if by_class and not a.per_class and a.metric in ("precision", "recall", "f1", "specificity")
-        ]
-        for part in filter(None, ([asked for asked in values if asked not in single], single)):
-            spec: dict[str, Any] = {"metrics": [asked.metric for asked in part]}
-            spec |= ({"rows": rows} if rows else {}) | (
-                {"per_class": True} if part[0] not in single and by_class else {}
-            )
-            proposals += [
-                _show(which | spec, len(part) * len(models)) for which in _which(models, found, case)
-            ]
+    proposals = [
+        _show(which | what, len(what["metrics"]) * len(models))
+        for (models, rows), values in groups.items()
+        for what in _what(values, rows)
+        for which in _which(models, found, case)
+    ]
     total = sum(math.sqrt(proposal.weight) for proposal in proposals)
     for proposal in proposals:
         proposal.weight = 35 * math.sqrt(proposal.weight) / total
     return proposals
+
+
+def _what(values: Sequence[Asked], rows: str | None) -> Iterator[dict[str, Any]]:
+    """`per_class` holds for a whole check, so a rate of one class only needs a check of its own."""
+    on_rows = {"rows": rows} if rows else {}
+    if not any(asked.per_class for asked in values):
+        yield {"metrics": [asked.metric for asked in values], **on_rows}
+        return
+    single = [asked for asked in values if asked.metric in CLASS_RATES and not asked.per_class]
+    yield {"metrics": [asked.metric for asked in values if asked not in single], **on_rows, "per_class": True}
+    if single:
+        yield from _what(single, rows)
 
 
 def _show(spec: dict[str, Any], weight: float) -> Proposal:
@@ -311,9 +314,9 @@ def _intervals(found: Survey, case: Case) -> Iterator[Proposal]:
 
 def _rules(case: Case, found: Survey) -> Iterator[Proposal]:
     """The baskets' data check, then the thresholds in the code that give just the rules that are listed."""
-    if not any(shown.subject.metric == "lift" for shown in case.evidence.shown):
+    if not any(shown.subject.metric in ("confidence", "lift") for shown in case.evidence.shown):
         return
-    for name, table in case.data.tables:
+    for name, table in sorted(case.data.tables, key=lambda named: not holds_baskets(named[1], case)):
         baskets = course_baskets(table)
         named = rules_shown(case.evidence.shown, baskets) if len(baskets.items) > 1 else ()
         if not (listed := list(dict.fromkeys(rule for rule, _ in named if rule and rule[0]))):

@@ -12,8 +12,9 @@ from grader.authoring.workshop import Workshop
 from grader.checks.case import Case
 from grader.checks.importance import check_importance
 from grader.checks.matching import Matcher, binding, telling_digits
+from grader.checks.plots import check_plot
 from grader.checks.showing import CLASS_RATES
-from grader.course.specs import Tolerance
+from grader.course.specs import PlotKind, Tolerance
 from grader.evidence.models import Model, Quantity
 from grader.evidence.statements import Shown
 from grader.language import verbatim
@@ -21,6 +22,7 @@ from grader.terms import Family, Settings
 
 MOST_LISTED = 6  # more settings of one family than this are a search, which a student may do in another way
 CHOOSABLE = ("k", "trees", "depth", "rate", "neurons")
+_OWN_FIGURES: dict[Family, PlotKind] = {"hierarchical": "dendrogram", "tree": "tree"}
 
 
 class Asked(NamedTuple):
@@ -65,52 +67,49 @@ class Survey:
 
 def survey(workshop: Workshop) -> Survey:
     case, from_scratch = with_scratch_models(workshop)
-    code, literals = workshop.code, workshop.literals
     families: dict[Family, list[Model]] = defaultdict(list)
     for model in [*(m for m in case.all_models if m.known_by == "library"), *from_scratch]:
-        if model.family != "rules":
-            families[model.family].append(model)
-    searches = [search for models in families.values() for search in _searches(models)]
-    written = {*literals, *re.findall(r"[a-z]+", code.lower())}
-    groups = [_variants(models, searches, written) for models in families.values()]
-    _note_shown([variant for variants in groups for variant in variants], case)
-    for variant in (
-        v for variants in groups for v in variants if any(s.family == v.family for s in searches)
-    ):
-        variant.shown = [
-            asked for asked in variant.shown if asked.rows != "validation"
-        ]  # those are the search's
-    any_shown = any(variant.shown for variants in groups for variant in variants)
-    main = [variant for variants in groups for variant in _main(variants, any_shown)]
+        is_forest = case.is_of(model, "forest") and not case.evidence.mentions("bagging")
+        families["forest" if is_forest else model.family].append(model)
+    families.pop("rules", None)
+    searches = {family: list(_searches(family, models)) for family, models in families.items()}
+    written = {*workshop.literals, *re.findall(r"[a-z]+", workshop.code.lower())}
+    groups = [_variants(family, models, searches[family], written) for family, models in families.items()]
+    every = [variant for variants in groups for variant in variants]
+    _note_shown(every, case)
+    for variant in every:
+        if searches[variant.family]:  # validation scores are then the search's
+            variant.shown = [asked for asked in variant.shown if asked.rows != "validation"]
+    any_shown = any(variant.shown for variant in every)
+    main = [variant for variants in groups for variant in _main(variants, any_shown, case)]
     kept = {model for variant in main for model in variant.models}
-    aside = [variant for variants in groups for variant in variants if not kept.intersection(variant.models)]
-    return Survey(
-        case, code, main, aside, [s for s in searches if any(v.family == s.family for v in main)], literals
-    )
+    aside = [variant for variant in every if not kept.intersection(variant.models)]
+    asked = [search for family in dict.fromkeys(v.family for v in main) for search in searches[family]]
+    return Survey(case, workshop.code, main, aside, asked, workshop.literals)
 
 
-def _searches(models: Sequence[Model]) -> Iterator[Search]:
+def _searches(family: Family, models: Sequence[Model]) -> Iterator[Search]:
     validated = [model for model in models if model.validation]
     capped = any(model.validation and model.validation.cap for model in validated)
     for name in CHOOSABLE:
         values = sorted({value for m in validated if isinstance(value := m.settings.get(name), float)})
         tested = {model.settings.get(name) for model in models if model.on("test")}
         if name == "trees" and capped:
-            yield Search(models[0].family, name, [], validated)
+            yield Search(family, name, [], validated)
         elif len(values) > 1 and not tested.issuperset(values):  # if all go on to the test, none was chosen
-            yield Search(models[0].family, name, values if len(values) <= MOST_LISTED else [], validated)
+            yield Search(family, name, values if len(values) <= MOST_LISTED else [], validated)
 
 
-def _variants(models: list[Model], searches: Sequence[Search], written: set[object]) -> list[Variant]:
+def _variants(
+    family: Family, models: list[Model], searches: Sequence[Search], written: set[object]
+) -> list[Variant]:
     """A setting counts if it varies or the code spells it out; a default differs between libraries."""
-    family = models[0].family
     fitted = [model for model in models if not model.validation]
-    searched = {search.setting for search in searches if search.family == family}
-    if searched:  # a search over several settings leaves them all open
-        searched |= {name for name in MAIN_SETTINGS.get(family, ()) if len(_values(models, name)) > 1}
-        searched -= {
-            name for name in searched if len(_values([m for m in fitted if m.on("test")], name)) > 1
-        } - {search.setting for search in searches}
+    searched = {search.setting for search in searches}
+    if searched:  # a search over several settings leaves open all those that reach the test with one value
+        tested = [model for model in fitted if model.on("test")]
+        varied = [name for name in MAIN_SETTINGS.get(family, ()) if len(_values(models, name)) > 1]
+        searched |= {name for name in varied if len(_values(tested, name)) <= 1}
     names = [
         name
         for name in MAIN_SETTINGS.get(family, ())
@@ -155,9 +154,9 @@ def _note_shown(variants: Sequence[Variant], case: Case) -> None:
         ):
             variant.shown.append(asked)
     for variant in variants:
-        if variant.family not in UNSUPERVISED and any(model.learned.importance for model in variant.models):
-            if check_importance(verbatim(""), variant.models, case).items[0].met:
-                variant.shown.append(Asked("importance", None, False))
+        has_importance = any(model.learned.importance for model in variant.models)
+        if has_importance and check_importance(verbatim(""), variant.models, case).items[0].met:
+            variant.shown.append(Asked("importance", None, False))
 
 
 def _is_meant(quantity: Quantity, match: Sequence[Shown], matcher: Matcher) -> bool:
@@ -172,9 +171,12 @@ def _is_meant(quantity: Quantity, match: Sequence[Shown], matcher: Matcher) -> b
     )
 
 
-def _main(variants: list[Variant], any_shown: bool) -> list[Variant]:
-    """Those whose results are shown. Of a long search, only where it ends."""
+def _main(variants: list[Variant], any_shown: bool, case: Case) -> list[Variant]:
+    """Those whose results are shown, or else that are drawn. Of a long search, only where it ends."""
     shown = [variant for variant in variants if variant.shown or not any_shown]
+    figure = _OWN_FIGURES.get(variants[0].family)
+    if not shown and figure and check_plot((figure,), case).items[0].met:
+        shown = variants[-1:]
     tested = [variant for variant in shown if any(model.on("test") for model in variant.models)]
     shown = tested or shown
     if len(shown) <= MOST_LISTED:

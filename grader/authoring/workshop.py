@@ -1,27 +1,24 @@
 """Runs an instructor's solution in a throwaway course, so that a failure leaves the real one untouched."""
 
-import csv
-import io
-import math
 import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.authoring.folder import add_files, files_under, holds, open_course
+from grader.authoring.folder import DATA, add_files, files_under, holds, open_course
+from grader.authoring.tables import tables_to_store
 from grader.authoring.yaml_text import yaml_line
 from grader.checks.case import Case
 from grader.checks.model import CheckResult
 from grader.checks.scoring import score
-from grader.course.course import Course, load_settings
+from grader.course.course import load_settings
 from grader.course.datasets import set_name
 from grader.document.code import without_text
 from grader.document.model import Document, UnreadableError
 from grader.document.read import read_document
 from grader.errors import UserError
 from grader.evidence.events import AccommodationEvent, ValuesEvent
-from grader.evidence.record import Record, read_record
-from grader.evidence.tables import Table
+from grader.evidence.record import read_record
 from grader.evidence.trouble import find_trouble
 from grader.execution.environment import find_python
 from grader.execution.model import Run
@@ -32,16 +29,16 @@ from grader.pipeline.options import Options
 from grader.pipeline.submission import Grader
 from grader.pipeline.views import views_of
 
-DATA = "reference/data"
 _BARE_RUBRIC = "limits: {seconds: 1800}\nchecks: [{id: runs, runs: true, points: 1}]"
 _LITERAL = re.compile(r"(?<![\w.])\d*\.?\d+(?:e-?\d+)?")
-_LOADERS = re.compile(r"(load|fetch)_\w+|read.*|fread|vroom|import|data|datasets")
 
 
 class Workshop:
     """Its data is the course's, the bundled course's and the solution's own."""
 
-    def __init__(self, course: Path, solution: Path, folder: Path, *, sandbox: bool = True) -> None:
+    def __init__(
+        self, course: Path, name: str, solution: Path, folder: Path, *, sandbox: bool = True
+    ) -> None:
         self.solution, self.work = solution, _read(solution)
         self.code = "\n".join(block.text for block in self.work.code if block.options.run)
         self.literals = {float(text) for text in _LITERAL.findall(without_text(self.code))}
@@ -49,22 +46,20 @@ class Workshop:
         self._course, self._folder, self._sandbox = course, folder, sandbox
         self._furnish()
         self.data_files = self._files_read()
-        for name, path in self.data_files.items():
-            self._add_data(name, path)
+        for file, path in self.data_files.items():
+            self._add_data(file, path)
         started = time.monotonic()
         self.run = self._run({})
         self.seconds = time.monotonic() - started
-        self.course = open_course(folder)
         self.case = self.case_under(_BARE_RUBRIC)
         self._refuse_trouble()
-        if any(model.trace and not model.trace.source.name for model in self.case.all_models):
-            add_files(folder, dict(_loaded_tables(self.case.evidence.record, self.course)))
+        if add_files(folder, dict(tables_to_store(self.case, name))):
             self.case = self.case_under(_BARE_RUBRIC)
 
     def case_under(self, rubric: str, run: Run | None = None) -> Case:
         write_whole(self._folder / "rubrics" / "draft.yaml", rubric)
-        self.course = open_course(self._folder)
-        return views_of(self.work, [], run or self.run, self.course.rubric("draft"), self.course).case
+        course = open_course(self._folder)
+        return views_of(self.work, [], run or self.run, course.rubric("draft"), course).case
 
     def results(self, rubric: str, run: Run | None = None) -> dict[str, CheckResult]:
         scores = score(self.case_under(rubric, run), None, self._types, "en")
@@ -128,12 +123,9 @@ class Workshop:
                     "Rename your file, in the solution too."
                 )
         for other in (self._folder / DATA).glob("*"):  # the bundled set of this name gives way
-            if (
-                set_name(other).lower() == set_name(path).lower()
-                and not (self._course / DATA / other.name).exists()
-            ):
-                if other.name not in self.data_files:
-                    other.unlink()
+            is_bundled = not (other.name in self.data_files or (self._course / DATA / other.name).exists())
+            if is_bundled and set_name(other).lower() == set_name(path).lower():
+                other.unlink()
         write_whole(self._folder / DATA / name, content)
 
     def _refuse_trouble(self) -> None:
@@ -170,45 +162,8 @@ def _files_named(code: str, solution: Path) -> Iterator[Path]:
 
 
 def _scripts_used(code: str, solution: Path) -> dict[str, Path]:
-    """The scripts beside the solution that it imports or sources. They are code, and so no part of the data."""
+    """The scripts beside the solution that it imports or sources. They are no part of the data."""
     words = set(re.findall(r"(?:import|from|%run) +(\w+)", code))
     beside = [path for path in solution.parent.glob("*.py") if path.stem in words and path != solution]
     named = [path for path in _files_named(code, solution) if path.suffix.lower() in (".py", ".r")]
     return {path.name: path for path in beside + named}
-
-
-def _loaded_tables(record: Record, course: Course) -> Iterator[tuple[str, bytes]]:
-    """Data from a library or a workbook, as CSV: that is how it is recognised in students' work."""
-    for event in record.of(ValuesEvent):
-        if event.scope != "data" or not _LOADERS.fullmatch(event.function):
-            continue
-        file, label = event.scalars.get("course_file"), record.table(event.arrays.get("y"))
-        for key, array in event.arrays.items():
-            if key != "y" and (table := record.table(array)) and table.width > 1:
-                name = (
-                    set_name(Path(str(file)))
-                    if file
-                    else event.function.partition("_")[2]
-                    if key == "x"
-                    else key
-                )
-                name = re.sub(r"\W+", "_", name) or "data"
-                if name not in course.data.names and (file or not event.function.startswith("read")):
-                    yield f"{DATA}/{name}.csv", _as_csv(table, label)
-
-
-def _as_csv(table: Table, label: Table | None) -> bytes:
-    def cells(of: Table, column: int) -> list[str]:
-        levels = of.levels.get(column)
-        values = of.values[:, column].tolist()
-        return [
-            "" if math.isnan(v) else levels[int(v)] if levels else repr(v).removesuffix(".0") for v in values
-        ]
-
-    names = table.columns or [f"x{number + 1}" for number in range(table.width)]
-    columns = [[name, *cells(table, index)] for index, name in enumerate(names)]
-    if label and len(label) == len(table):
-        columns.append(["target", *cells(label, 0)])
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
-    return text.getvalue().encode()

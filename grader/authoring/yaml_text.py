@@ -9,7 +9,7 @@ class _Dumper(yaml.SafeDumper):
     """Scalars are read as text, so only a word that YAML takes for no value needs quotes."""
 
     def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
-        tag = super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+        tag = super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call,unused-ignore]
         special = tag.endswith((":null", ":merge"))
         return tag if special or kind is not yaml.ScalarNode else self.DEFAULT_SCALAR_TAG
 

@@ -22,6 +22,7 @@ from grader.course.specs import Choose, Data, Grid, Tolerance, Wanted
 from grader.document.model import Document, Place
 from grader.evidence.by_hand import recognise
 from grader.evidence.by_hand.workings import Workings
+from grader.evidence.events import FitEvent
 from grader.evidence.gather import Evidence
 from grader.evidence.models import Model, Quantity
 from grader.evidence.problem import Problem, course_problem, fitted_problem, simulated_problem
@@ -31,7 +32,7 @@ from grader.evidence.statements import Claim
 from grader.evidence.tracing import Trace, trace
 from grader.evidence.trouble import Trouble
 from grader.language import Message, say
-from grader.terms import Rows
+from grader.terms import Family, Rows
 
 MOST_BYSTANDERS = 200  # models that the rubric does not ask for, kept to explain other shown values
 MOST_OF_A_FAMILY = 60  # more trees than this are the parts of an ensemble
@@ -81,12 +82,19 @@ class Case:
 
     def _find(self, wanted: Wanted) -> list[Model]:
         """Work by hand is looked for only where no library fitted the family, as their values often agree."""
-        of_family = [model for model in self._whole_models if model.family == wanted.family]
+        of_family = [model for model in self._whole_models if self.is_of(model, wanted.family)]
         found = [model for model in of_family if wanted.has_exact(model.settings)]
         fitted = any(not m.validation and wanted.settings.keys() <= m.settings.keys() for m in of_family)
         if self._workings and not fitted:
             found += self.evidence.complete(recognise(self._workings, wanted.family, wanted.settings))
         return found
+
+    def is_of(self, model: Model, family: Family) -> bool:
+        """A forest that tries every feature is bagging. As scikit-learn's default, it is a forest too."""
+        if (model.family, family) != ("bagging", "forest"):
+            return model.family == family
+        fits = (fit for fit in self.evidence.record.of(FitEvent) if fit.id == model.fit or model.validation)
+        return any("forest" in fit.name.lower() for fit in fits)
 
     def models(self, wanted: Wanted) -> list[Model]:
         """The candidates or, to follow through after a wrong setting, the models fitted in their place."""
@@ -229,7 +237,7 @@ class Case:
         """Numbers that look like this model's results, and that no known model gives."""
         stand_in = Model(wanted.family, wanted.settings, 0, "unsupervised")
         for shown in self.evidence.shown:
-            if shown.is_setting or id(shown) in self.explanations or names_other_model(shown, stand_in):
+            if shown.is_setting or id(shown) in self.explanations or names_other_model(shown.subject, stand_in):
                 continue
             if shown.subject.metric in RESULTS and (
                 shown.subject.family or shown.subject.settings or unnamed_too

@@ -1,7 +1,9 @@
 """The course's data: tables as CSV files, and simulations as small Python files."""
 
+import re
 import runpy
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +15,13 @@ from grader.evidence.tables import Table
 from grader.intake.sheet import csv_lines
 
 MOST_TABLE_BYTES = 20_000_000  # a larger file is still given to the students' code, but not recognised
+_MISSING = {"", "na", "n/a", "null", "?", "-", "#n/a", "#div/0!", "#value!"}
+# A column is written in one way: with no mark between thousands, or as 1,250.5 or as 1.250,5.
+_SPELLINGS = [
+    (re.compile(r".*"), str.maketrans(",", ".")),
+    (re.compile(r"-?\d{1,3}([,\s]?\d{3})*(\.\d+)?"), str.maketrans("", "", ", \xa0\u202f")),
+    (re.compile(r"-?\d{1,3}([.\s]?\d{3})*(,\d+)?"), str.maketrans(",", ".", ". \xa0\u202f")),
+]
 
 
 @dataclass(frozen=True)
@@ -67,12 +76,20 @@ def _table(path: Path) -> Table | None:
     header, *body = ([*row, *[""] * (width - len(row))] for row in rows)
     columns, levels = [], {}
     for index, cells in enumerate(zip(*body, strict=True)):
-        try:
-            columns.append(
-                [np.nan if cell in ("", "NA") else float(cell.replace(",", ".")) for cell in cells]
-            )
-        except ValueError:
+        if numbers := _numbers(cells):
+            columns.append(numbers)
+        else:
             names, codes = np.unique(cells, return_inverse=True)
             columns.append(codes.tolist())
             levels[index] = names.tolist()
     return Table(np.array(columns, dtype=float).T, tuple(header), levels)
+
+
+def _numbers(cells: Sequence[str]) -> list[float] | None:
+    """None for a column of text."""
+    given = {cell for cell in cells if cell.lower() not in _MISSING}
+    for form, marks in _SPELLINGS:
+        if all(map(form.fullmatch, given)):
+            with suppress(ValueError):
+                return [float(cell.translate(marks)) if cell in given else np.nan for cell in cells]
+    return None

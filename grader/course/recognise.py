@@ -38,6 +38,8 @@ def _fits(rubric: Rubric, course: Course, named: set[str], text: str) -> bool:
 
 
 def _names_data(name: str, course: Course, text: str) -> bool:
+    if name == "any":
+        return True
     table = course.data.table(name)
     columns = [_squeezed(column) for column in table.columns if len(column) > 3] if table else []
     return _squeezed(name) in text or 2 * sum(column in text for column in columns) > max(len(columns), 2)

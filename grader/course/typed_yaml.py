@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -134,11 +135,7 @@ def _mapping(node: yaml.Node, location: Location, file: TypedFile) -> dict[str, 
 
 def _refuse_split_decimals(nodes: list[yaml.Node], file: TypedFile, in_list: bool) -> None:
     """Inside brackets YAML cuts `0,01` in two. `[25,50,100]` is a list all the same."""
-    pairs = [
-        (a, b)
-        for a, b in zip(nodes, nodes[1:], strict=False)
-        if isinstance(a.value, str) and isinstance(b.value, str)
-    ]
+    pairs = [(a, b) for a, b in pairwise(nodes) if isinstance(a.value, str) and isinstance(b.value, str)]
     touching = [(a, b) for a, b in pairs if a.end_mark.index + 1 == b.start_mark.index]
     for a, b in touching:
         text = f"{a.value},{b.value}"

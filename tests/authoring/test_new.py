@@ -96,3 +96,47 @@ def test_a_solution_that_gives_no_draft_leaves_nothing_behind(grade, name, file,
     write({file: code})
     assert message in grade("new", name, "--from", file, status=2)
     assert list(Path().iterdir()) == [Path(file)]
+
+
+FOREST = """
+from sklearn.datasets import load_diabetes
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.model_selection import train_test_split
+x_train, x_test, y_train, y_test = train_test_split(*load_diabetes(return_X_y=True), random_state=0)
+model = RandomForestRegressor(n_estimators=12, random_state=0).fit(x_train, y_train)
+print("test MAE", abs(model.predict(x_test) - y_test).mean())
+"""
+BASKETS = """
+import pandas as pd
+from mlxtend.frequent_patterns import apriori, association_rules
+baskets = pd.Series(["Roti Susu", "Roti Kopi Gula", "Kopi Gula", "Kopi Gula Susu", "Roti Susu Telur", "Kopi"])
+bought = baskets.str.get_dummies(" ").astype(bool)
+rules = association_rules(apriori(bought, min_support=.3, use_colnames=True), min_threshold=.7)
+print(rules[["antecedents", "consequents", "support", "confidence", "lift"]])
+"""
+FROM_SCRATCH = """
+import numpy as np
+import pandas as pd
+cars = pd.read_csv("mtcars.csv")
+train, test = cars.iloc[:20], cars.iloc[20:]
+slope = np.cov(train.hp, train.mpg)[0, 1] / train.hp.var()
+intercept = train.mpg.mean() - slope * train.hp.mean()
+predicted = intercept + slope * test.hp
+print(f"intercept {intercept:.4f} slope {slope:.5f} test MAE {abs(test.mpg - predicted).mean():.4f}")
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "lines"),
+    [
+        (FOREST, {"data: {set: diabetes, response: target}", "fit: {model: forest, trees: 12}"}),
+        (BASKETS, {"data: {set: lab-baskets}", "rules: {support: 0.3, confidence: 0.7}"}),
+        (FROM_SCRATCH, {"data: {set: mtcars, response: mpg, features: hp}", "fit: {model: linear}"}),
+    ],
+    ids=["forest", "baskets", "from scratch"],
+)
+def test_other_kinds_of_solution_are_drafted(grade, code, lines):
+    write({"solution.py": code})
+    assert "prints wrong numbers does not pass" in grade("new", "lab", "--from", "solution.py")
+    assert set(drafted("lab")) >= lines
+    grade("lint")
