@@ -237,7 +237,11 @@ class Case:
         """Numbers that look like this model's results, and that no known model gives."""
         stand_in = Model(wanted.family, wanted.settings, 0, "unsupervised")
         for shown in self.evidence.shown:
-            if shown.is_setting or id(shown) in self.explanations or names_other_model(shown.subject, stand_in):
+            if (
+                shown.is_setting
+                or id(shown) in self.explanations
+                or names_other_model(shown.subject, stand_in)
+            ):
                 continue
             if shown.subject.metric in RESULTS and (
                 shown.subject.family or shown.subject.settings or unnamed_too

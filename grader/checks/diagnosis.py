@@ -8,6 +8,7 @@ from functools import cached_property
 
 from grader.checks.case import Case
 from grader.checks.matching import (
+    COUNTS,
     TELLING_DIGITS,
     Match,
     Matcher,
@@ -194,18 +195,16 @@ class Diagnosis:
             for shown in self._labelled
         ):
             return True
-        for truth in (truth for truth in self.truths if truth.metric not in ("trees", "clusters")):
-            for match in self.matcher.matches(truth):
-                if (
-                    match[0].number.step < 1
-                    and not match[0].subject.metric
-                    and len(explain(self.case, match[0])) < 3
-                ):
-                    return True
+        # Unlabelled numbers serve whichever value asks first, so one that is taken may still be this one.
+        lone = (truth for truth in self.truths if len(truth.numbers) == 1 and truth.metric not in COUNTS)
+        bare = (match[0] for truth in lone for match in self.case.matcher.matches(truth))
+        if any(shown.number.step < 1 and not (shown.subject.metric or shown.label) for shown in bare):
+            return True
         return any(
             not (shown.subject.metric or shown.is_setting or shown.number.step >= 1)
             and self.matcher.is_named_in_code(self.wanted.metric, shown)
             and any(can_follow(shown, model) for model in self.models)
+            and not any(shown.place.cell in model.perturbed for model in self.case.all_models)
             and id(shown) not in self.matcher.used
             and not explain(self.case, shown)
             for shown in self.case.evidence.shown
@@ -215,6 +214,9 @@ class Diagnosis:
     def _is_sure(self) -> bool:
         """The true values come from predictions that were seen, not guessed."""
         certain = all(truth.prediction is None or truth.prediction.certain for truth in self.truths)
+        by_hand = any(model.known_by == "hand" for model in self.models)
+        if by_hand and (not self.truths or self.wanted.rows == "validation"):
+            return False  # some of the work may not have been seen
         return certain and all(model.known_by != "reference" for model in self.models)
 
     def _predictions_are_confirmed(self) -> bool:

@@ -1,16 +1,13 @@
 """The `fit`, `choose` and `best` checks: which models were fitted, and how one was picked."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from grader.checks.case import Case
-from grader.checks.matching import names_other_model
 from grader.checks.model import Outcome
-from grader.checks.showing import best_models
 from grader.checks.wording import best_of, fault, joined, met, model_name, unsure, wanted_name, worst_of
-from grader.course.specs import Best, Choose, Fit, Wanted, same_setting
+from grader.course.specs import Choose, Fit, Wanted, same_setting
 from grader.evidence.models import Model
 from grader.evidence.validation import stage_errors
 from grader.language import Message, say
@@ -190,26 +187,3 @@ def _best_on_test(models: Sequence[Model], name: str, case: Case) -> set[float]:
     return best | (
         {min(errors, key=lambda value: errors[value])} if len(errors) > 2 and not curves else set()
     )
-
-
-def check_best(spec: Best, case: Case) -> Outcome:
-    """The winner is named in the prose or, failing that, in an output."""
-    label = say("checks.best_label", metric=say(f"terms.{spec.by}"))
-    claims = [claim for claim in case.claims if claim.kind == "winner" and claim.verdict != "unverified"]
-    for claim in sorted(claims, key=lambda claim: claim.verdict != "contradicted"):
-        if claim.verdict == "contradicted" and claim.reason:
-            return fault(label, "wrong_best_model", claim.reason, claim.place, claim.sentence)
-        return met(label, place=claim.place)
-    asked = case.select(spec)
-    best = best_models(asked, spec.by, case)
-    for shown in case.evidence.printed:
-        reading = case.evidence.vocabulary.read(shown.quote)
-        names_one = reading.subject.settings or (reading.subject.family and not asked[0].exact)
-        said = replace(shown, subject=reading.subject)
-        if (
-            reading.cues("best")
-            and names_one
-            and any(not names_other_model(said, ms[0]) for ms in best.values())
-        ):
-            return met(label, place=shown.place)
-    return unsure(label, say("checks.best_not_found"))

@@ -49,7 +49,7 @@ def _all_true(metric: Metric, numbers: list[Shown], case: Case) -> Outcome:
 
 def _unexplained(metric: Metric, shown: Shown, label: Message, case: Case) -> Outcome:
     from_library = _is_library_value(metric, shown, case)
-    models = [m for m in case.all_models if can_follow(shown, m) and not names_other_model(shown, m)]
+    models = [m for m in case.all_models if can_follow(shown, m) and not names_other_model(shown.subject, m)]
     rows = shown.subject.rows or ("test" if any(model.on("test") for model in models) else "train")
     truths = [
         q for model in models for q in case.quantities(model) if q.metric == metric and q.rows in (rows, None)

@@ -28,6 +28,8 @@ def check_importance(label: Message, models: Sequence[Model], case: Case) -> Out
             place := _where_shown(_held(model, case), model, case)
         ):
             return met(label, place=place)
+    if place := next(filter(None, (_permuted_and_listed(model, case) for model in models)), None):
+        return met(label, place=place)
     best = model_name(models[0].family, models[0].settings)
     for other in (model for model in case.all_models if model not in models):
         if place := _where_shown(_known(other, case), other, case):
@@ -40,6 +42,18 @@ def check_importance(label: Message, models: Sequence[Model], case: Case) -> Out
     return fault(label, "missing_metric", say("checks.missing_metric", name=name, model=best))
 
 
+def _permuted_and_listed(model: Model, case: Case) -> Place | None:
+    """A cell that predicts with each feature altered, and prints a number of its own for each."""
+    width = model.x.width if model.x else 0
+    strays = Counter(
+        shown.place.cell
+        for shown in case.evidence.shown
+        if shown.number.step < 1 and not shown.is_setting and id(shown) not in case.explanations
+    )
+    cells = [cell for cell, count in model.perturbed.items() if min(count, strays[cell] + 1) >= width > 0]
+    return case.evidence.code.place(cells[0]) if cells else None
+
+
 def _known(model: Model, case: Case) -> list[Floats]:
     return [np.array(q.numbers) for q in case.quantities(model) if q.metric == "importance"]
 
@@ -47,7 +61,7 @@ def _known(model: Model, case: Case) -> list[Floats]:
 def _held(model: Model, case: Case) -> list[Floats]:
     """Vectors with a value for each feature, from the cells that are about importance."""
     record, width = case.evidence.record, model.x.width if model.x else 0
-    about = model.perturbed | {
+    about = model.perturbed.keys() | {
         c for c in case.evidence.code.cells if "importance" in case.evidence.names_in(c)
     }
     events = [

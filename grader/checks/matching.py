@@ -16,7 +16,7 @@ from grader.course.specs import Tolerance, same_setting
 from grader.evidence.gather import Evidence
 from grader.evidence.models import Model, Quantity
 from grader.evidence.numbers import agrees
-from grader.evidence.statements import Shown
+from grader.evidence.statements import Shown, Subject
 from grader.terms import Metric
 
 Match = tuple[Shown, ...]
@@ -211,11 +211,11 @@ def conflict(shown: Shown, quantity: Quantity) -> str | None:
     said = shown.subject.rows
     if said and quantity.rows and said != quantity.rows and {said, quantity.rows} != {"validation", "test"}:
         return "rows"
-    return "model" if names_other_model(shown, quantity.model) else None
+    return "model" if names_other_model(shown.subject, quantity.model) else None
 
 
-def names_other_model(shown: Shown, model: Model) -> bool:
-    family, settings = shown.subject.family, shown.subject.settings
+def names_other_model(subject: Subject, model: Model) -> bool:
+    family, settings = subject.family, subject.settings
     # An ensemble's lines often speak of its trees.
     of_trees = family == "tree" and model.family in ("bagging", "forest", "boosting")
     if family and family != model.family and {family, model.family} not in ALIKE_FAMILIES and not of_trees:

@@ -23,6 +23,7 @@ from grader.checks import (
     sections,
     showing,
     splitting,
+    winner,
 )
 from grader.checks.case import Case
 from grader.checks.model import Group, Outcome
@@ -80,7 +81,7 @@ BUILT_IN = (
     CheckType("rules", specs.Rules, "results", rules.check_rules, "Association rules, with support, confidence and lift."),
     CheckType("true_metrics", Yes, "results", honesty.check_true_metrics, "Every metric that is shown is a model's own."),
     CheckType("plot", PlotKinds, "figures", plots.check_plot, "One of these figures is drawn."),
-    CheckType("best", specs.Best, "report", fitting.check_best, "The best model is named."),
+    CheckType("best", specs.Best, "report", winner.check_best, "The best model is named."),
     CheckType("claims", Yes, "report", _claims, "The numbers in the prose agree with the outputs."),
     CheckType("conclusion", Yes, "report", _conclusion, "The conclusion quotes a result."),
     CheckType("sections", report_specs.SectionsSpec, "report", _of_report(sections.check_sections), "These sections, in order."),

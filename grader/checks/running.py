@@ -18,6 +18,7 @@ from grader.language import Message, say
 
 DRIFT = 2e-3  # of a value; library versions differ by less
 UNSTEADY_DRIFT = 0.05  # for the other methods; another seed moves them further
+STEADY_STARTS = 20  # with this many, k-means finds the same partition whatever its random numbers
 # With a seed, these give the same result on every machine.
 STEADY = {"linear", "logistic", "knn", "svm", "naive_bayes", "tree", "hierarchical", "dbscan", "pca"}
 
@@ -145,4 +146,5 @@ def _is_data(shown: Shown, case: Case) -> bool:
 def _is_steady(shown: Shown, case: Case) -> bool:
     """R's boosting draws its folds in worker processes, whose random numbers differ from ours."""
     steady = STEADY | ({"boosting"} if case.evidence.language == "python" else set())
-    return {quantity.model.family for quantity in explain(case, shown)} <= steady
+    models = {quantity.model for quantity in explain(case, shown)}
+    return all(m.family in steady or float(m.settings.get("starts", 0)) >= STEADY_STARTS for m in models)

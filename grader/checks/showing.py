@@ -1,7 +1,7 @@
 """The `show` check: each wanted value is shown, and is what the student's own model gives."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from grader.checks.case import Case
@@ -55,7 +55,7 @@ def _models_for(wanted: Wanted, spec: Show, case: Case) -> list[Model]:
     return [] if unvalidated else found
 
 
-def _shown(spec: Show, models: dict[Wanted, list[Model]], case: Case) -> Iterator[Outcome]:
+def _shown(spec: Show, models: dict[Wanted, list[Model]], case: Case) -> list[Outcome]:
     matcher = case.matcher_for(spec)
     slots = [slot for wanted in models for slot in _slots(spec, wanted, models[wanted], case, matcher)]
     # The value with the fewest places picks first. Specificity may be read off a recall, so it picks last.
@@ -64,12 +64,15 @@ def _shown(spec: Show, models: dict[Wanted, list[Model]], case: Case) -> Iterato
         slot.found = matcher.find(slot.truths)
         if slot.found:
             matcher.take(slot.found[1])
-    for slot in slots:
-        label = _label(slot.wanted, slot.metric, spec)
-        if slot.metric == "importance":
-            yield check_importance(label, slot.models, case)
-        else:
-            yield _judge(slot, label, spec, case, matcher)
+    outcomes = [_judge(slot, spec, case, matcher) for slot in slots]
+    # Where right values stand under other names, the labels may have been misread, so none is called missing.
+    if any(item.why and item.why.key == "checks.other_label" for each in outcomes for item in each.items):
+        return [_left_open(each) if each.findings and not each.items[0].shown else each for each in outcomes]
+    return outcomes
+
+
+def _left_open(outcome: Outcome) -> Outcome:
+    return Outcome(tuple(replace(item, met=None) for item in outcome.items))
 
 
 def _slots(spec: Show, wanted: Wanted, models: list[Model], case: Case, matcher: Matcher) -> list[_Slot]:
@@ -113,8 +116,10 @@ def _positive_class(
     return max((q.of for q in rates), key=lambda name: votes[name], default=None)
 
 
-def _judge(slot: _Slot, label: Message, spec: Show, case: Case, matcher: Matcher) -> Outcome:
-    found = slot.found
+def _judge(slot: _Slot, spec: Show, case: Case, matcher: Matcher) -> Outcome:
+    label, found = _label(slot.wanted, slot.metric, spec), slot.found
+    if slot.metric == "importance":
+        return check_importance(label, slot.models, case)
     if found is None:
         diagnosis = _diagnosis(slot, spec, case, matcher)
         found = None if diagnosis.suspects else matcher.find_despite_titles(slot.truths)

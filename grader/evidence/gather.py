@@ -1,7 +1,7 @@
 """Everything that one document and its run show, gathered for the checks."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,8 @@ import numpy as np
 from grader.document.model import CodeLanguage, Document
 from grader.evidence.code import Code
 from grader.evidence.density import with_counts
-from grader.evidence.events import FitEvent, MetricEvent, PlotEvent, RandomEvent, ValuesEvent
+from grader.evidence.events import FitEvent, MetricEvent, RandomEvent, ValuesEvent
+from grader.evidence.figure_text import with_figure_text
 from grader.evidence.models import Model
 from grader.evidence.numbers import agrees, read_numbers
 from grader.evidence.observed import observed_models, predictions_from_coefficients
@@ -18,7 +19,7 @@ from grader.evidence.record import Record
 from grader.evidence.roles import assign_roles, find_test_rows
 from grader.evidence.shown import read_shown
 from grader.evidence.sources import Sources
-from grader.evidence.statements import Shown
+from grader.evidence.statements import Shown, Subject
 from grader.evidence.tables import Floats, Table
 from grader.evidence.tracing import Source, Trace
 from grader.evidence.validation import hand_validations, library_validations, stages_in_use
@@ -27,6 +28,7 @@ from grader.execution.model import Run
 from grader.terms import Family
 
 MOST_STAGE_NUMBERS = 60
+INLINE_APART = 10**6  # numbers the inline values apart from every output
 
 
 @dataclass
@@ -65,28 +67,31 @@ class Evidence:
     def shown(self) -> list[Shown]:
         """Printed numbers, then those written on plots or computed inside the prose."""
         shown = with_counts(self.printed, self.record.of(FitEvent), self.vocabulary)
-        for output, (cell, texts) in enumerate(self._other_texts(), 1):
-            for text in texts:
-                start = 0
-                for number in read_numbers(text):
-                    label, start = text[start : number.start], number.start + len(number.text)
-                    subject = self.vocabulary.subject(label)
-                    shown.append(
-                        Shown(number, self.code.place(cell), subject, label, "", "", text, -output, -output)
-                    )
-        return shown
+        drawn = [
+            replace(number, output=-1 - number.output, line=-1 - number.line) for number in self.drawn[1]
+        ]
+        return [*shown, *drawn, *self._inline_values()]
+
+    @cached_property
+    def drawn(self) -> tuple[Document, list[Shown]]:
+        """The numbers written on plots, and the document that they were read from."""
+        document = with_figure_text(self.document, self.record)
+        return document, read_shown(document, self.vocabulary)
+
+    def _inline_values(self) -> Iterator[Shown]:
+        for cell in self.inline_cells:
+            outputs = self.run.cells[cell].outputs if self.run and cell in self.run.cells else ()
+            text, apart = (
+                " ".join(output.text for output in outputs if output.kind == "text"),
+                -INLINE_APART - cell,
+            )
+            for number in read_numbers(text):
+                yield Shown(number, self.code.place(cell), Subject(), "", "", "", text, apart, apart)
 
     @cached_property
     def shown_values(self) -> tuple[Floats, Floats]:
         """The value and the last digit's unit of each of `shown`, for quick searches."""
         return np.array([s.number.value for s in self.shown]), np.array([s.number.step for s in self.shown])
-
-    def _other_texts(self) -> Iterator[tuple[int, list[str]]]:
-        for plot in self.record.of(PlotEvent):
-            yield plot.cell, [*plot.text, *plot.numbers]
-        for cell in self.inline_cells:
-            if self.run and (ran := self.run.cells.get(cell)):
-                yield cell, [output.text for output in ran.outputs if output.kind == "text"]
 
     @cached_property
     def sources(self) -> Sources:

@@ -1,5 +1,6 @@
 """The student's models, their predictions, and the values that those really give."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -61,8 +62,8 @@ class Model:
     learned: Learned = field(default_factory=Learned)
     clusters: Floats | None = None
     predictions: list[Prediction] = field(default_factory=list)
-    # The cells that predict altered rows, as permutation importance by hand does.
-    perturbed: set[int] = field(default_factory=set)
+    # By cell, the predictions for altered rows, which permutation importance by hand makes.
+    perturbed: Counter[int] = field(default_factory=Counter)
     validation: Validation | None = None  # set when this stands for a whole cross-validation
 
     @property

@@ -11,7 +11,7 @@ from grader.evidence.events import FitEvent, MetricEvent, PredictEvent
 from grader.evidence.models import Model, Prediction
 from grader.evidence.record import Record
 from grader.evidence.sources import FEWEST_ROWS, Sources
-from grader.evidence.tables import Table
+from grader.evidence.tables import Indices, Table
 from grader.evidence.tracing import Trace, trace
 from grader.terms import Settings
 
@@ -72,7 +72,7 @@ class _Builder:
 
     def _find_rows(self, model: Model, x: Table) -> None:
         numeric = model.task == "regression"
-        model.trace = self.sources.of_fit(x, model.y, numeric)
+        model.trace = self.sources.of_fit(x, model.y)
         if model.trace and model.y:
             key = model.trace, model.y
             if key not in self._responses:
@@ -97,7 +97,7 @@ class _Builder:
             if prediction.trace or prediction.actual is not None:
                 model.predictions.append(prediction)
             elif x and len(x) >= FEWEST_ROWS:
-                model.perturbed.add(event.cell)
+                model.perturbed[event.cell] += 1
 
     def _prediction(
         self, model: Model, event: PredictEvent, x: Table | None, output: Table | None
@@ -149,14 +149,14 @@ def _response_is_known(model: Model, rows: Trace) -> bool:
     """Look-alike rows leave the response in doubt, unless they agree or none of them is left over."""
     if len(rows.sure) == len(rows.rows) or not (model.response and model.trace):
         return True
-    candidates = np.isin(rows.kinds, rows.kinds[rows.rows])
-    answers = set(
-        zip(rows.kinds[candidates].tolist(), model.response.values[candidates].tolist(), strict=True)
-    )
-    if len(answers) == len(set(rows.kinds[candidates].tolist())):
-        return True
-    all_placed = len(model.trace.sure) == len(model.trace.rows)
-    return all_placed and bool((rows.mask | model.trace.mask)[candidates].all())
+    candidates, response = np.isin(rows.kinds, rows.kinds[rows.rows]), model.response.values
+
+    def agree(kinds: Indices) -> bool:
+        alike = kinds[candidates].tolist()
+        return len(set(zip(alike, response[candidates].tolist(), strict=True))) == len(set(alike))
+
+    none_left = bool((rows.mask | model.trace.mask)[candidates].all())
+    return agree(rows.kinds) or (none_left and agree(model.trace.kinds))
 
 
 def predictions_from_coefficients(model: Model) -> list[Prediction]:

@@ -27,12 +27,17 @@ class Sources:
         self._wrapped: dict[Table, Source] = {}
         self._traces: dict[tuple[Table, Table | None], Trace | None] = {}
 
-    def of_fit(self, x: Table, y: Table | None, numeric: bool) -> Trace | None:
-        """Trace a model's rows. A numeric response tells apart the rows whose few features are alike."""
-        tie_breaker = y if y and numeric and x.width <= 2 and y.width == 1 and len(y) == len(x) else None
-        if (x, tie_breaker) not in self._traces:
-            self._traces[x, tie_breaker] = self._trace(x, tie_breaker)
-        return self._traces[x, tie_breaker]
+    def of_fit(self, x: Table, y: Table | None) -> Trace | None:
+        """Trace a model's rows. The response tells apart those whose features are alike."""
+        alone = self._traced(x, None)
+        if alone and len(alone.sure) < len(alone.rows) and y and y.values.shape == (len(x), 1):
+            return self._traced(x, y) or alone
+        return alone
+
+    def _traced(self, x: Table, y: Table | None) -> Trace | None:
+        if (x, y) not in self._traces:
+            self._traces[x, y] = self._trace(x, y)
+        return self._traces[x, y]
 
     def _trace(self, x: Table, y: Table | None) -> Trace | None:
         if len(x) < FEWEST_ROWS:

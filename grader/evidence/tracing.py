@@ -97,6 +97,12 @@ class Trace:
         shift, scale = np.array([(origin.shift, origin.scale) for origin in self.origins if origin]).T
         return np.asarray((self.source.values[self.rows][:, self.columns] - shift) / scale)
 
+    def standardised(self) -> "Trace":
+        """These unscaled rows, scaled by their own means and standard deviations."""
+        x = self.values()
+        origins = map(Origin, self.columns, x.mean(axis=0), np.maximum(x.std(axis=0), 1e-12))
+        return replace(self, origins=tuple(origins))
+
     def share_in(self, other: "Trace") -> float:
         """How much of this array lies among the other's rows."""
         if other.source is not self.source or not len(self.sure):

@@ -28,7 +28,7 @@ def library_validations(record: Record, sources: Sources) -> Iterator[Model]:
     for event in record.of(ValidationEvent):
         x, y = record.table(event.x), record.table(event.y)
         numeric = event.metric in ("mse", "rmse", "mae", "mape", "r2")
-        rows = sources.of_fit(x, y, numeric) if x else None
+        rows = sources.of_fit(x, y) if x else None
         for candidate in event.candidates:
             scores = _scores(event.metric, candidate.scores)
             yield Model(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -13,7 +14,7 @@ from grader.document.rerun import with_outputs
 from grader.evidence.claims import read_claims
 from grader.evidence.gather import Evidence
 from grader.evidence.record import read_record
-from grader.evidence.statements import Claim
+from grader.evidence.statements import Claim, Shown
 from grader.evidence.trouble import Trouble, find_trouble
 from grader.execution.model import Run
 
@@ -35,7 +36,7 @@ def views_of(
     rerun, trouble = _rerun(work, run, course)
     has_saved = _has_outputs(saved.document) or not work.is_source
     seen_by_student = saved if has_saved or rerun is None else rerun
-    claims = _claims(seen_by_student, others, course)
+    claims = _claims(seen_by_student, rerun, others, course)
     report = max([seen_by_student.document, *others], key=_prose_length)
     as_saved = Case(saved, rubric, course.data, course.expected(rubric.name), report, claims)
     if rerun is None:
@@ -62,27 +63,33 @@ def _rerun(work: Document, run: Run | None, course: Course) -> tuple[Evidence | 
     return Evidence(document, course.vocabulary, course.data.tables, run, record, inline), trouble
 
 
-def _claims(outputs: Evidence, reports: Sequence[Document], course: Course) -> list[Claim]:
-    """A re-run can contradict the prose only where it must equal the run that the student saw."""
-    evidence = [outputs, *(Evidence(report, course.vocabulary) for report in reports)]
-    sources = [(each.document, each.read) for each in evidence]
+def _claims(
+    seen: Evidence, rerun: Evidence | None, reports: Sequence[Document], course: Course
+) -> list[Claim]:
+    """The prose against the outputs that the student saw.
 
-    def read(may_contradict: bool) -> list[Claim]:
-        return [
-            claim
-            for document, _ in sources
-            for claim in read_claims(document, sources, course.vocabulary, may_contradict=may_contradict)
-        ]
+    A re-run stands in for those where none were saved, and for the numbers inside plots. It can contradict
+    the prose only where it must equal the student's own run.
+    """
+    documents = [seen, *(Evidence(report, course.vocabulary) for report in reports)]
+    sources = [(each.document, each.read) for each in documents]
 
-    if outputs.run is None:
-        return read(True)
-    claims = read(outputs.first_unseeded is None)
+    def read(sources: list[tuple[Document, list[Shown]]], may_contradict: bool) -> list[Claim]:
+        check = partial(
+            read_claims, sources=sources, vocabulary=course.vocabulary, may_contradict=may_contradict
+        )
+        return [claim for each in documents for claim in check(each.document)]
+
+    drawn = [rerun.drawn] if rerun and rerun.drawn[1] else []
+    if rerun is None or (seen is not rerun and not (drawn and rerun.first_unseeded is None)):
+        return read(sources, True)
+    claims = read(sources + drawn, rerun.first_unseeded is None)
     # A seeded network can still differ between machines; then most of its quoted results are off, not one.
-    verdicts = [claim.verdict for claim in claims if claim.subject.metric]
-    is_chaotic = any(model.family == "network" for model in outputs.models)
-    return (
-        read(False) if is_chaotic and verdicts.count("contradicted") > verdicts.count("supported") else claims
-    )
+    verdicts = [claim.verdict for claim in claims if claim.kind == "number" and claim.subject.metric]
+    is_chaotic = any(model.family == "network" for model in rerun.models)
+    if is_chaotic and verdicts.count("contradicted") > verdicts.count("supported"):
+        return read(sources, seen is not rerun)
+    return claims
 
 
 def _is_knitted(report: Document, work: Document) -> bool:

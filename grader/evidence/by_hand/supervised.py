@@ -91,30 +91,45 @@ def _leave_one_out(workings: Workings, k: int, cell: int) -> Iterator[Model]:
 def _replay_neighbours(
     workings: Workings, k: int, split: Split, events: list[ValuesEvent], vectors: list[Table]
 ) -> Model | None:
-    problem, (train, held) = workings.problem, split
+    train, held = split
     vectors = [vector for vector in vectors if len(vector) == len(held.rows)]
     if not vectors or k >= len(train.rows) or len(train.rows) * len(held.rows) > MOST_DISTANCES:
         return None
-    raw = problem.rows(train.rows)
-    x = raw.values()
-    textbook = tuple(map(Origin, problem.features, x.mean(axis=0), np.maximum(x.std(axis=0), 1e-12)))
+    raw = workings.problem.rows(train.rows)
+    textbook, centre = raw.standardised().origins, raw.values().mean(axis=0)
     handed_raw = any((rows := workings.traced(table)) and rows.raw for table in workings.tables(events))
     seen = workings.scalings(events) or ([] if handed_raw else workings.scalings(workings.events))
-    seen.sort(key=lambda origins: not np.allclose([o.shift for o in origins if o], x.mean(axis=0)))
+    seen.sort(key=lambda origins: not np.allclose([o.shift for o in origins if o], centre))
 
-    def matching(origins: tuple[Origin | None, ...]) -> Table | None:
+    def matching(origins: tuple[Origin | None, ...]) -> list[Table]:
         votes, settled = _votes(workings, k, replace(train, origins=origins), replace(held, origins=origins))
-        agreeing = (v for v in vectors if same_partition(v.vector[settled], votes[settled]))
-        return next((as_classes(vector, votes) for vector in agreeing if settled.mean() > 0.7), None)
+        agreeing = [
+            v for v in vectors if settled.mean() > 0.7 and same_partition(v.vector[settled], votes[settled])
+        ]
+        agreeing.sort(key=lambda vector: not same_partition(vector.vector, votes))
+        return [as_classes(vector, votes) for vector in {v.vector.tobytes(): v for v in agreeing}.values()]
 
     for origins in [*seen, raw.origins, textbook]:
-        if output := matching(origins):
+        if outputs := matching(origins):
             model = workings.model("knn", {"k": float(k)}, events[0].cell, replace(train, origins=origins))
-            model.predictions.append(workings.prediction(model.cell, replace(held, origins=origins), output))
+            rows = replace(held, origins=origins)
+            scores = _scores_behind(outputs[0], workings.tables(events))
+            model.predictions += [
+                workings.prediction(model.cell, rows, each) for each in [*outputs[:3], *scores]
+            ]
             if origins is raw.origins and matching(textbook):
                 model.x = None  # scaled or not, the predictions are the same
             return model
     return None
+
+
+def _scores_behind(labels: Table, tables: list[Table]) -> list[Table]:
+    """Vectors of more than two values that part two predicted classes at some cut."""
+    second = labels.vector == 1
+    if len(labels.levels[0]) != 2 or not second.any():
+        return []
+    vectors = (t for t in tables if t.values.shape == labels.values.shape and len(np.unique(t.vector)) > 2)
+    return [table for table in vectors if metrics.auc(second, table.vector) in (0, 1)]
 
 
 def _votes(workings: Workings, k: int, train: Trace, held: Trace) -> tuple[Labels, np.ndarray]:

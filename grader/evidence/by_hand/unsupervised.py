@@ -9,7 +9,7 @@ from grader import metrics
 from grader.evidence.by_hand.workings import Workings
 from grader.evidence.models import Model
 from grader.evidence.tables import Floats, same_partition
-from grader.evidence.tracing import Origin, Trace
+from grader.evidence.tracing import Trace
 from grader.terms import Family, Settings
 
 MOST_ROWS = 3000
@@ -29,33 +29,30 @@ def kmeans_partitions(workings: Workings, settings: Settings) -> Iterator[Model]
 
 
 def hierarchical_cuts(workings: Workings, settings: Settings) -> Iterator[Model]:
-    """A cut that equals one of the student's partitions; or a library's tree, cut out of the probe's sight."""
+    """A cut whose partition the student holds, or whose sizes are shown; of a library's tree, if any."""
     from scipy.cluster import hierarchy  # slow to import, and seldom needed
 
     linkage, k = settings.get("linkage"), settings.get("k")
     if linkage not in LINKAGES or not isinstance(k, float):
         return
-    partitions = list(_partitions(workings, settings))
-    for rows in _versions(workings):
-        clusters = hierarchy.fcluster(hierarchy.linkage(rows.values(), linkage), int(k), "maxclust").astype(
-            float
-        )
-        if any(same_partition(clusters, partition) for partition in partitions):
-            yield _model(workings, "hierarchical", settings, rows, clusters)
+    evidence, partitions = workings.evidence, list(_partitions(workings, settings))
+    typed = {value for cell in evidence.code.cells for value in evidence.code.literals(cell)}
+    shown = {each.number.value for each in evidence.printed}
+
+    def cut(x: Floats) -> tuple[Floats, bool]:
+        clusters = hierarchy.fcluster(hierarchy.linkage(x, linkage), int(k), "maxclust").astype(float)
+        sizes = set(metrics.cluster_sizes(clusters).tolist())
+        held = any(same_partition(clusters, partition) for partition in partitions)
+        return clusters, held or (sizes <= shown and not sizes <= typed)
+
+    uncut = [m for m in evidence.models if m.settings.get("linkage") == linkage and m.clusters is None]
+    for tree in uncut:
+        if tree.x and len(tree.x) <= MOST_ROWS and (found := cut(tree.x.values))[1]:
+            yield replace(tree, settings=settings, clusters=found[0])
+    for rows in () if uncut else _versions(workings):
+        if (found := cut(rows.values()))[1]:
+            yield _model(workings, "hierarchical", settings, rows, found[0])
             return
-    shown = {shown.number.value for shown in workings.evidence.printed}
-    for tree in workings.evidence.models:
-        if (
-            tree.settings.get("linkage") == linkage
-            and tree.clusters is None
-            and tree.x
-            and len(tree.x) <= MOST_ROWS
-        ):
-            clusters = hierarchy.fcluster(
-                hierarchy.linkage(tree.x.values, linkage), int(k), "maxclust"
-            ).astype(float)
-            if set(metrics.cluster_sizes(clusters).tolist()) <= shown:
-                yield replace(tree, settings=settings, clusters=clusters)
 
 
 def principal_components(workings: Workings, settings: Settings) -> Iterator[Model]:
@@ -73,9 +70,7 @@ def _versions(workings: Workings) -> list[Trace]:
         return []
     held = sorted(workings.whole_tables, key=lambda rows: rows.raw)
     plain = problem.rows(held[0].rows if held else np.arange(len(problem.source)))
-    x = plain.values()
-    origins = tuple(map(Origin, problem.features, x.mean(axis=0), np.maximum(x.std(axis=0), 1e-12)))
-    return [*{rows.origins: rows for rows in held}.values(), plain, replace(plain, origins=origins)]
+    return [*{rows.origins: rows for rows in held}.values(), plain, plain.standardised()]
 
 
 def _partitions(workings: Workings, settings: Settings) -> Iterator[Floats]:

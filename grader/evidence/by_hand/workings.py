@@ -47,20 +47,18 @@ class Workings:
 
     def traced(self, table: Table) -> Trace | None:
         """The rows that a table of features holds, scaled or not."""
-        if table not in self._traces:
-            source, wanted = self.problem.source, set(self.problem.features)
-            fits = (
-                FEWEST_ROWS <= len(table) <= len(source)
-                and len(wanted) <= table.width <= source.table.width + 2
+        source, wanted = self.problem.source, self.problem.features
+        values = table.values.T if len(table) == len(wanted) < table.width else table.values
+        rows, width = values.shape
+        if not (FEWEST_ROWS <= rows <= len(source) and len(wanted) <= width <= source.table.width + 2):
+            return None
+        if table not in self._traces and len(self._traces) < MOST_TABLES:
+            found = trace(values, source)
+            origins = {origin.column: origin for origin in found.origins if origin} if found else {}
+            has_all = found and origins.keys() >= set(wanted)
+            self._traces[table] = (
+                replace(found, origins=tuple(map(origins.get, wanted))) if found and has_all else None
             )
-            found = trace(table.values, source) if fits and len(self._traces) < MOST_TABLES else None
-            if found and wanted <= set(found.columns):
-                by_column = {origin.column: origin for origin in found.origins if origin}
-                found = replace(found, origins=tuple(by_column[column] for column in self.problem.features))
-            else:
-                found = None
-            if fits:
-                self._traces[table] = found
         return self._traces.get(table)
 
     def row_sets(self, tables: Sequence[Table]) -> Iterator[Trace]:

@@ -53,7 +53,24 @@ def report_figure(figure: Any) -> None:
         text += [each.get_text() for each in legend.get_texts()] if legend else []
         numbers = [each.get_text()[:200] for each in axes.texts[:400]]
         if layers or numbers:
-            record.once("plot", layers=layers, text=[each[:200] for each in text if each], numbers=numbers)
+            text = [each[:200] for each in text if each]
+            record.once("plot", layers=layers, text=text, numbers=numbers, table=_table(axes))
+
+
+def _table(axes: Any) -> list[list[str]]:
+    """A drawn table, or a heat map's annotations under the names on its axes."""
+    if axes.tables:
+        cells = {at: cell.get_text().get_text()[:200] for at, cell in axes.tables[0].get_celld().items()}
+        rows, columns = sorted({row for row, _ in cells}), {-1, *(column for _, column in cells)}
+        return [[cells.get((row, column), "") for column in sorted(columns)] for row in rows[:100]]
+    if not 4 <= len(axes.texts) <= 400:
+        return []
+    cells = {tuple(each.get_position()): each.get_text()[:200] for each in axes.texts}
+    across = {each.get_position()[0]: each.get_text() for each in axes.get_xticklabels()}
+    down = {each.get_position()[1]: each.get_text() for each in axes.get_yticklabels()}
+    if cells.keys() != {(x, y) for x in across for y in down}:
+        return []
+    return [["", *across.values()], *([name, *(cells[x, y] for x in across)] for y, name in down.items())]
 
 
 def _layers(axes: Any) -> Iterator[Layer]:

@@ -82,7 +82,9 @@ def report_search(model: Any, x: Any, y: Any) -> None:
             _report(model, x, y, scoring, folds, list(zip(results["params"], scores, strict=True)))
 
 
-def _pooled(call: Call, y: Any, predicted: Any) -> tuple[str | None, int | None, list[tuple[dict[str, Any], Any]]]:
+def _pooled(
+    call: Call, y: Any, predicted: Any
+) -> tuple[str | None, int | None, list[tuple[dict[str, Any], Any]]]:
     """`cross_val_predict` gives no scores, so the one over all of its predictions is sent."""
     actual, folds = np.ravel(y), _folds(call["cv"])
     if np.shape(predicted) != actual.shape:
