@@ -1,4 +1,4 @@
-"""Where the bundled course is, and how output files are written."""
+"""Where the bundled course is, how text files are decoded, and how output files are written."""
 
 import uuid
 from pathlib import Path
@@ -7,6 +7,13 @@ _PACKAGE = Path(__file__).resolve().parent
 
 # Holds `reference/`, `rubrics/` and `templates/`: inside the package in a wheel, beside it in a checkout.
 BUNDLED_COURSE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+
+def decoded(data: bytes) -> str:
+    """Text as editors and spreadsheets save it: with a byte order mark, in UTF-8 or in Windows-1252."""
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

@@ -44,7 +44,7 @@ def _roman(numeral: str) -> int:
 
 @cache
 def _chapter() -> re.Pattern[str]:
-    return re.compile(rf"{pattern('chapter')} (\d{{1,2}}|(?i:[IVX]{{1,5}}))\b(?!\.\d)[ .:)–—-]*")
+    return re.compile(rf"{pattern('chapter')} (\d{{1,2}}|(?ai:[IVX]{{1,5}}))\b(?!\.\d)[ .:)–—-]*")
 
 
 def split_number(heading: str) -> Numbered:

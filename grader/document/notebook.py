@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from grader.document.code import language_named, language_of, looks_like_code
+from grader.document.displays import html_text, latex_text
 from grader.document.limits import refuse_long_text, without_pictures
 from grader.document.markdown import read_markdown, split_front_matter
 from grader.document.model import Block, Document, Output, Place, UnreadableError
@@ -96,6 +97,7 @@ def read_output(raw: Mapping[str, Any]) -> Output | None:
         return Output("image")
     text = plain(_joined(data.get("text/plain", data.get("text"))))
     html = _joined(data.get("text/html", data.get("html")))
-    if markdown := _joined(data.get("text/markdown")):
-        text = markdown if not text or text.startswith("<IPython.") else text
+    if not text or text.startswith("<IPython."):  # only the name of the object that was displayed
+        latex = _joined(data.get("text/latex", data.get("latex")))
+        text = _joined(data.get("text/markdown")) or latex_text(latex) or (html and html_text(html)) or text
     return Output("text", text, html) if text or html else None

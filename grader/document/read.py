@@ -10,6 +10,7 @@ from grader.document.limits import MOST_MEGABYTES, refuse_long_text, without_pic
 from grader.document.model import Block, CodeLanguage, Document, Place, UnreadableError
 from grader.document.paragraphs import recognise_structure
 from grader.document.self_check import without_summaries
+from grader.files import decoded
 from grader.language import say
 
 Format = Literal["notebook", "rmarkdown", "script", "markdown", "html", "docx", "pdf", "text"]
@@ -80,7 +81,7 @@ def _is_markdown(text: str) -> bool:
 
 
 def _decoded(data: bytes, name: str) -> str:
-    text = data.decode("utf-8-sig", errors="replace")
+    text = decoded(data)
     if "\0" in text:
         raise UnreadableError(say("document.not_text", name=name))
     return re.sub(r"\r?\r\n|\r", "\n", text)

@@ -7,6 +7,7 @@ from grader.evidence.statements import Number
 
 LONGEST = 60  # characters; anything longer is an identifier or a hash
 
+_EXACT = 1e-9  # the step of a fraction
 _MINUS = r"\-−–‑"
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–", "0123456789---")
 _RUN = re.compile(
@@ -39,6 +40,16 @@ def read_numbers(text: str, *, prose: bool = False) -> list[Number]:
         if run["digits"] and len(run[0]) <= LONGEST * 20:
             numbers += _numbers_of(run, text, prose)
     return numbers
+
+
+def fraction(text: str, above: Number, below: Number) -> Number | None:
+    """Two numbers of `text` as one exact value, if they are written `2/5` or `Fraction(2, 5)`."""
+    gap = text[above.end : below.start].strip()
+    is_divided = gap == "/" or (gap == "," and text.endswith("Fraction(", 0, above.start))
+    if not (is_divided and above.text.isdecimal() and below.text.isdecimal() and below.value):
+        return None
+    value, digits = above.value / below.value, above.digits + below.digits
+    return Number(text[above.start : below.end], value, _EXACT, digits, start=above.start)
 
 
 def agrees(number: Number, value: float) -> bool:

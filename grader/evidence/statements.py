@@ -7,7 +7,8 @@ from grader.document.model import Place
 from grader.language import Message
 from grader.terms import Family, Metric, Rows, Settings
 
-# A `winner` is a model named as the best. A `ranking` is the worst model, or the top rule or variable.
+# A `winner` is a model named as the best. A `ranking` is the worst model, one that is best only for a
+# purpose or at one setting, or the top rule or variable.
 ClaimKind = Literal["number", "setting", "winner", "ranking"]
 
 

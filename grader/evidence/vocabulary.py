@@ -21,6 +21,7 @@ KINDS = ("metric", "rows", "family", "setting", "linkage", "kernel", "cue", "qua
 _NAMES = {"metric": get_args(Metric), "rows": get_args(Rows), "family": get_args(Family)}
 
 _TOKEN = re.compile(r"[0-9]+(?:(?:[.,]|\{,\})[0-9]+)?(?:e-[0-9]+)?|²|[A-Z]+(?![a-zï])|[^\W\d_²][^\W\d_A-Z²]*")
+_NAME = re.compile(r"[^\W\d][\w.]*")
 _WITHIN_PHRASE = re.compile(r"[ \n\u00a0_.\-‐‑–^{}$*']{0,4}")
 _ASSIGNS = re.compile(r"""['"`*$\]]*\s*(?:[=:]|<-)\s*(?:c?[(\[]|np\.\w+\()?['"`*$]*""")
 _TOUCHES = re.compile(r"[`*$]*[ \n\u00a0_.\-]?[ `*$(\[]*")
@@ -40,6 +41,7 @@ _MAIN_SETTING = {
     "network": ("neurons", 8, 1e3),
 }
 _LEAST_IF_LOOSE = {"trees": 10, "neurons": 5, "iterations": 50}
+MOST_LOOSE_RATE = 0.5  # `LR: 0.97` is a model's score
 _FRACTIONAL = {"rate": 1.0, "radius": 1e3}  # and the greatest value of each; other settings are whole
 
 Meaning = dict[str, tuple[str, ...]]
@@ -104,6 +106,7 @@ class Vocabulary:
             key[:length] for key in phrases | self._glued for length in range(1, len(key) + 1)
         }
         self.read = lru_cache(maxsize=20_000)(self._read)
+        self._families_in = lru_cache(maxsize=20_000)(self._families)
 
     def subject(self, text: str) -> Subject:
         """What a label, an identifier or a piece of code names. What it names twice over is left unsaid."""
@@ -127,24 +130,36 @@ class Vocabulary:
         tokens = list(_TOKEN.finditer(text))
         words, first = [], 0
         while first < len(tokens):
-            last, word = self._longest(text, tokens, first)
-            words.append(word)
+            last, key, meaning = self._longest(text, tokens, first)
+            words.append(Word(key, tokens[first].start(), tokens[last].end(), meaning))
             first = last + 1
         return words
 
-    def _longest(self, text: str, tokens: list[re.Match[str]], first: int) -> tuple[int, Word]:
-        start, key = tokens[first].start(), ""
-        found = (first, Word(_key(tokens[first][0]), start, tokens[first].end(), {}))
-        for last in range(first, len(tokens)):
-            if last > first and not (
-                key in self._beginnings and _joins(text, tokens[last - 1], tokens[last])
-            ):
-                break
-            key, end = key + _key(tokens[last][0]), tokens[last].end()
+    def _longest(self, text: str, tokens: list[re.Match[str]], first: int) -> tuple[int, str, Meaning]:
+        """The last token of the longest phrase that starts at `first`, with its key and meaning."""
+        last, key = first, _key(tokens[first][0])
+        found: tuple[int, str, Meaning] = (first, key, {})
+        while True:
             meaning = self._phrases.get(key) or self._phrases.get(key.removesuffix("nya"))
-            if meaning := meaning or (self._glued.get(key) if end - start == len(key) else None):
-                found = (last, Word(key, start, end, meaning))
-        return found
+            if not meaning and key in self._glued and tokens[last].end() - tokens[first].start() == len(key):
+                meaning = self._glued[key]
+            if meaning:
+                found = (last, key, meaning)
+            last += 1
+            if (
+                key not in self._beginnings
+                or last == len(tokens)
+                or not _joins(text, *tokens[last - 1 : last + 1])
+            ):
+                return found
+            key += _key(tokens[last][0])
+
+    def families(self, code: str) -> frozenset[str]:
+        """The families that a piece of code names. Its names are looked up one by one, since they recur."""
+        return frozenset().union(*map(self._families_in, set(_NAME.findall(code))))
+
+    def _families(self, name: str) -> frozenset[str]:
+        return frozenset(family for word in self.words(name) if (family := word.name("family")))
 
     def _read(self, text: str) -> Reading:
         words = self.words(text)
@@ -323,6 +338,8 @@ def _assignment(word: Word, before: Word | None, following: list[Word], text: st
     else:
         choices = [assigned, before if len(word.key) > 2 else None, touching]
         least = _LEAST_IF_LOOSE.get(setting, 0) if word.cues("loose") else 0
+        is_key = word.cues("loose") and "=" not in text[word.end : word.end + 2]
+        most = MOST_LOOSE_RATE if setting == "rate" and is_key else most
     for digits in filter(None, choices):
         value = _setting_value(setting, digits, text)
         if value is not None and least <= value <= most:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import UserError
+from grader.files import decoded
 from grader.intake.words import fold, headers
 
 MAX_MB, MAX_ROWS, MAX_COLUMNS = 50, 100_000, 1_000
@@ -96,11 +97,8 @@ def _lines(path: Path, rows: Iterator[list[str]]) -> Lines:
 
 
 def csv_lines(path: Path) -> Lines:
-    from charset_normalizer import from_bytes
-
-    # What Moodle, Canvas and spreadsheets write.
-    decoded = from_bytes(path.read_bytes(), threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    text = decoded(path.read_bytes())
+    if "\0" in text:
         raise UserError(f"{path} is not a CSV or xlsx file. Save it as one.")
 
     def rows(text: str, separator: str) -> Iterator[list[str]]:

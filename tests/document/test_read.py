@@ -7,6 +7,7 @@ import pypdfium2
 import pytest
 
 from grader.checks.layout import presentation_findings
+from grader.document.labels import split_number
 from grader.document.model import UnreadableError
 from grader.document.read import read_document
 from grader.language import LANGUAGES, Translator
@@ -110,3 +111,17 @@ def test_shuffled_reports_are_read_with_places_inside_the_file(read, name):
         assert [block.place.cell for block in document.code] == list(range(1, len(document.code) + 1))
         places = [each.place for each in (*document.blocks, *presentation_findings(document))]
         assert all(1 <= (place.line or 1) <= len(lines) + 1 for place in places)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.Rmd"])
+def test_text_reads_the_same_in_the_encodings_that_editors_save(read, name, encoding):
+    sentence = "Nilai R² adalah 0,76 ± 0,02 – menurut José."
+    assert [block.text for block in read(name, f"{sentence}\r\n".encode(encoding)).blocks] == [sentence]
+
+
+@pytest.mark.parametrize("heading", ["BAB İ", "Bab ı Giriş", "İ. Sonuç", "KESİMPULAN"])
+def test_a_turkish_i_is_no_roman_numeral(read, heading):
+    document = read("a.md", f"# {heading}\n\nTeks.\n")
+    presentation_findings(document)
+    assert split_number(document.blocks[0].text).style == "none"

@@ -110,3 +110,10 @@ def test_a_roster_in_the_class_folder_is_not_offered_as_data(build):
     root = build.write({"ani.py": None, "daftar.csv": ROSTER})
     assert list(build.read(root, roster=root / "daftar.csv").submissions[0].files) == ["ani.py"]
     assert list(build.read(root).submissions[0].files) == ["ani.py"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_one_accented_name_in_a_short_roster(tmp_path, encoding):
+    for name in ("Contoh Ñandú", "Contoh Ma’ruf", "É", "Contoh Zoë", "Contoh Ångström", "Contoh Søren"):
+        (tmp_path / "r.csv").write_bytes(f"NIM,Nama\n0211001,{name}\n".encode(encoding))
+        assert listed(tmp_path / "r.csv") == [("0211001", name)]

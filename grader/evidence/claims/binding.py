@@ -11,6 +11,7 @@ from grader.evidence.claims.rows import rows_hinted, rows_near
 from grader.evidence.claims.runs import Run, measure_of
 from grader.evidence.claims.sentences import Sentence, Token, names_in, rule_in
 from grader.evidence.claims.statement import Statement, Thread
+from grader.evidence.shown.table import OF_A_WHOLE_MODEL
 from grader.evidence.statements import Subject
 
 _OF_NO_MODEL = (*RULE_MEASURES, "variance_share", "cumulative", "missing", "correlation")
@@ -61,9 +62,10 @@ class Binder:
             rows_hinted=rows_hinted(sentence, run.first),
             names=self._names(run),
             listed_names=tuple(names_in(sentence.tokens[max(since, clause.start) : run.first])),
-            is_change=sentence.says("change", start=clause.start, end=min(run.last + 4, clause.stop)),
+            is_change=before.cues("by")
+            or sentence.says("change", start=clause.start, end=min(run.last + 4, clause.stop)),
             is_hedged=before.cues("about") or before.key == "≈",
-            is_unsigned=sentence.says("unsigned", start=clause.start, end=run.last + 3),
+            is_unsigned=sentence.says("unsigned", start=clause.start, end=run.last + 5),
             is_joint=sentence.says("together", start=since, end=run.last + 2),
         )
 
@@ -144,6 +146,8 @@ class Binder:
         if len(set(kinds)) > 1:
             kinds = kinds if len(kinds) == count and is_ordered else [None] * count
             return [replace(one, rows=kind) for one, kind in zip(each, kinds, strict=True)]
+        if len(each[0].models) == 1 and each[0].measure in OF_A_WHOLE_MODEL:  # they cannot all be its own
+            each = [replace(one, models=(Subject(family=one.models[0].family),)) for one in each]
         return [
             replace(one, listed=(index, count) if is_ordered else (-1, count))
             for index, one in enumerate(each)

@@ -117,7 +117,7 @@ class Code:
         )
 
     def _read(self, text: str, place: Place, block: int) -> None:
-        families = frozenset(name for word in self.vocabulary.words(text) if (name := word.name("family")))
+        families = self.vocabulary.families(text)
         self.families |= families
         self.literals |= _numbers(text)
         for found in _GIVEN.finditer(text):

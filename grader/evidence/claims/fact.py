@@ -22,6 +22,7 @@ RULE_MEASURES = ("support", "confidence", "lift")
 
 _TELLS_APART = {"bagging": "trees", "boosting": "rate", "network": "neurons"}  # models fitted a cell each
 _LOOPS = re.compile(r"\bfor\b|apply|map|Search|train\(")
+_FOR = re.compile(r"(?m)^for\b.*(?:[:{]|\bprint\(.*)\s*$")
 _PRINTS = re.compile(r"\b(?:print|cat|display)\(")
 
 
@@ -93,10 +94,14 @@ class FactReader:
     def _with_model(self, facts: list[Fact], block: Block) -> list[Fact]:
         """Code that names just one model prints that model's results."""
         code = without_text(block.text)
+        named = self.vocabulary.families(block.text)
+        if _FOR.search(code) and not any(fact.subject.settings for fact in facts):
+            return facts  # the loop may run over models whose names say nothing
+        if len(named) != 1 or any(fact.subject.family not in (None, *named) for fact in facts):
+            return facts
         reading = self.vocabulary.read(code)
-        named = {word.name("family") for word in reading.words} | {fact.subject.family for fact in facts}
         family = reading.subject.family
-        if family is None or named - {None} != {family}:
+        if family is None:
             return facts
         setting = _TELLS_APART.get(family, "")
         is_single = not _LOOPS.search(code) and not any(fact.subject.settings for fact in facts)
@@ -145,6 +150,8 @@ def _guess(shown: Shown, label: list[Token], families: set[str]) -> str | None:
     """R's `Estimate` is a coefficient, and scikit-learn's `mean_test_score` most often an accuracy."""
     if [token.key for token in label] == ["estimate"]:
         return "slope"
+    if shown.number.percent and all(any(t.cues(cue) for t in label) for cue in ("component", "explains")):
+        return "variance_share"
     is_of_k = set(shown.subject.settings) == {"k"} and "knn" in families and "kmeans" not in families
     is_score = (shown.subject.rows == "validation" or is_of_k) and 0.5 <= shown.number.value <= 1
     return (

@@ -16,6 +16,9 @@ from grader.evidence.statements import Number, Shown
 from grader.evidence.vocabulary import Vocabulary
 from grader.terms import Setting
 
+# Values of one measure or name that a claim is weighed against. More are a log, or many reports in one,
+# and would make the time grow with claims times values.
+MOST_WEIGHED = 300
 _NEIGHBOURS = 6  # values on each side, in sorted order, that may round to the same number
 
 
@@ -37,13 +40,19 @@ class Facts:
             self._by_measure[fact.measure].append(fact)
             for name in fact.names if fact.is_small else ():
                 self._by_name[name].append(fact)
-        self._unlabelled = _sorted(filter(_is_unlabelled, distinct))
+        self.crowded = {
+            name for name, facts in self._by_measure.items() if name and len(facts) > MOST_WEIGHED
+        }
+        self._all = _sorted(distinct)
+        self._unlabelled = list(filter(_is_unlabelled, self._all))
 
     def measuring(self, *measures: str) -> list[Fact]:
-        return [fact for measure in measures for fact in self._by_measure.get(measure, ())]
+        kept = (measure for measure in measures if measure not in self.crowded)
+        return [fact for measure in kept for fact in self._by_measure.get(measure, ())]
 
     def named(self, names: Iterable[str]) -> list[Fact]:
-        return [fact for name in sorted(names) for fact in self._by_name.get(name, ())]
+        lists = (self._by_name.get(name, []) for name in sorted(names))
+        return [fact for facts in lists if len(facts) <= MOST_WEIGHED for fact in facts]
 
     def unlabelled(self, number: Number, *, scaled: bool) -> Fact | None:
         """A value that agrees with `number` beyond chance, and is not said to measure anything."""
@@ -58,6 +67,14 @@ class Facts:
             if is_telling and matches(number, fact.number, scaled=scaled):
                 return fact
         return None
+
+    def agreeing(self, number: Number) -> Iterator[Fact]:
+        """The values of any output that lie near `number` and would agree with it beyond chance."""
+        for value in (number.value, number.value / 100, number.value * 100) if number.digits >= 3 else ():
+            for fact in _near(self._all, value):
+                fewest_digits = 3 if fact.is_small else 4
+                if min(number.digits, fact.number.digits) >= fewest_digits:
+                    yield fact
 
     def count_lists(self) -> Iterator[list[Fact]]:
         """The counts in each small output: column by column, row by row, and all together."""

@@ -43,6 +43,9 @@ def measured(sentence: Sentence, run: Run, at: int) -> Statement:
     is_cut_off = any(each.cues("not") or (each.cues("means") and not each.cues("link")) for each in gap)
     is_close = sum(each.is_strange for each in gap) <= _MOST_STRANGE_WORDS + 2 * (len(run.numbers) > 1)
     beside = (*lead, *gap[:3]) if "metric" in token.meaning and not sentence.says("among") else ()
+    extremes = {kind for kind in _EXTREMES for each in beside if each.cues(kind)}
+    # In `laju terkecil memberi MSE` the superlative is another noun's.
+    is_anothers = len(lead) == 2 and lead[0].cues(*_EXTREMES) and lead[1].cues("link")
     return Statement(
         run.numbers[0],
         "rmse" if is_root else measure_of(token),
@@ -50,7 +53,7 @@ def measured(sentence: Sentence, run: Run, at: int) -> Statement:
         rows=rows_near(sentence, at)
         or rows_around(sentence, run, at + 1)
         or rows_in_scope(sentence, run.first),
-        extreme=next((kind for kind in _EXTREMES for each in beside if each.cues(kind)), None),
+        extreme=extremes.pop() if len(extremes) == 1 and not is_anothers else None,
         is_direct=not sentence.at(at - 1).cues("difference") or any(each.cues("becomes") for each in gap),
         is_mean=any(each.name("quantity") == "mean" for each in (*lead, *gap)),
     )

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Literal, cast
+from typing import Literal, cast, get_args
 
 from grader.evidence.claims.runs import Run, whole_value
 from grader.evidence.claims.sentences import Sentence, Token
+from grader.evidence.shown.table import OF_A_CLASSIFIER
 from grader.evidence.statements import Subject
 from grader.evidence.vocabulary import merged
 from grader.terms import Family
@@ -24,6 +25,9 @@ _OWNERS = {
     "radius": {"dbscan"},
     "kernel": {"svm"},
     "linkage": {"hierarchical"},
+}
+_FOREIGN_SETTINGS = {
+    family: {name for name, owners in _OWNERS.items() if family not in owners} for family in get_args(Family)
 }
 
 
@@ -45,7 +49,7 @@ def is_model(subject: Subject) -> bool:
 
 
 def may_have(family: str | None, subject: Subject) -> bool:
-    return family is None or all(family in _OWNERS.get(name, {family}) for name in subject.settings)
+    return family is None or subject.settings.keys().isdisjoint(_FOREIGN_SETTINGS[family])
 
 
 def likeness(said: Subject, shown: Subject) -> Literal["same", "maybe", "other"]:
@@ -56,12 +60,13 @@ def likeness(said: Subject, shown: Subject) -> Literal["same", "maybe", "other"]
         return "other"
     if not (may_have(said.family, shown) and may_have(shown.family, said)):
         return "other"
+    if not said.settings:
+        return "same" if is_model(shown) else "maybe"
     shared = said.settings.keys() & shown.settings.keys()
-    if any(said.settings[name] != shown.settings[name] for name in shared):
-        return "other"
-    if said.settings:
-        return "same" if shared else "maybe"
-    return "same" if is_model(shown) else "maybe"
+    for name in shared:
+        if said.settings[name] != shown.settings[name]:
+            return "other"
+    return "same" if shared else "maybe"
 
 
 def read_phrases(sentence: Sentence, runs: list[Run]) -> list[Phrase]:
@@ -87,7 +92,8 @@ def _parts(sentence: Sentence, runs: list[Run]) -> Iterator[Phrase]:
             continue
         values = {kind: name for kind in ("kernel", "linkage") if (name := token.name(kind))}
         is_knn = token.key == "nn" and sentence.at(at - 1).number
-        family = cast(Family | None, "knn" if is_knn else token.name("family"))
+        is_logistic = token.key == "lr" and any(t.name("metric") in OF_A_CLASSIFIER for t in sentence.tokens)
+        family = cast(Family | None, "knn" if is_knn else "logistic" if is_logistic else token.name("family"))
         if family or values or token.cues("some_model"):
             yield Phrase(at, at, (Subject(family=family, settings=dict(values)),))
     for run in runs:

@@ -40,6 +40,9 @@ _MOST_PAIRED = 40  # values whose differences are tried
 def judge_result(statement: Statement, facts: Facts, code: Code, stated: list[Number]) -> Verdict:
     """`stated` holds the values that the report has just given, which a change may be worked out from."""
     number, measure = statement.number, statement.measure
+    if measure in facts.crowded:
+        near = _fitting(statement, [fact for fact in facts.agreeing(number) if fact.measure == measure])
+        return next((supported(fact.place) for fact in near if _matches(statement, fact)), UNVERIFIED)
     pool = facts.measuring(measure, *_ALSO.get(measure, ())) if measure else []
     fitting, is_named = _by_name(statement, _fitting(statement, pool))
     sure = [fact for fact in fitting if _is_sure(statement, fact)]
@@ -55,10 +58,35 @@ def judge_result(statement: Statement, facts: Facts, code: Code, stated: list[Nu
         return supported(found.place) if is_telling else UNVERIFIED
     if elsewhere := _unlabelled(statement, facts, sure, pool):
         return supported(elsewhere.place) if _is_same_thing(statement, elsewhere) else UNVERIFIED
+    if any(_may_be_source(statement, fact) for fact in facts.agreeing(number)):
+        return UNVERIFIED
     against = sure or _presumed(statement, usable, code)
+    against = [fact for fact in against if _is_firm(statement, fact)]
     if against and _may_contradict(statement, code, is_named) and not _is_of_other_rows(statement, against):
         return _against(statement, _expected(statement, against) or against)
     return _by_slip(statement, usable, pool, facts)
+
+
+def _may_be_source(statement: Statement, fact: Fact) -> bool:
+    """Whether a value that agrees with the number has nothing in its label to rule it out."""
+    if fact.measure == "importance" and statement.measure in _SCORES:  # it is told as a change in a score
+        return _matches(statement, fact)
+    is_other = (
+        fact.subject.metric not in (None, statement.measure)
+        or (statement.rows and fact.subject.rows not in (None, statement.rows))
+        or all(likeness(model, fact.subject) == "other" for model in statement.models)
+    )
+    # A value that is surely of this measure has been weighed already, by its variable and its rank.
+    is_weighed = fact.measure is not None and (fact.measure == statement.measure or not fact.is_guess)
+    return not (is_other or is_weighed or fact.is_repeat) and _matches(statement, fact)
+
+
+def _is_firm(statement: Statement, fact: Fact) -> bool:
+    """A score with no rows named is the test score, which no training or validation score contradicts."""
+    is_of_a_search = any(model.settings for model in statement.models)
+    is_other_score = statement.measure in _SCORES and statement.measure != "r2" and not statement.rows
+    is_other_score = is_other_score and fact.subject.rows not in (None, "test", *statement.rows_hinted)
+    return not is_other_score or is_of_a_search or is_slip(statement.number, fact.number, scaled=True)
 
 
 def _expected(statement: Statement, facts: list[Fact]) -> list[Fact]:

@@ -8,7 +8,7 @@ from typing import Literal
 from grader.evidence.claims.sentences import Sentence, Token
 from grader.evidence.numbers import read_numbers
 from grader.evidence.statements import Number
-from grader.evidence.vocabulary import Vocabulary, setting_value
+from grader.evidence.vocabulary import MOST_LOOSE_RATE, Vocabulary, setting_value
 
 Shape = Literal["list", "range", "ratio", "part"]  # `1, 2 and 3`; `1 to 3`; `80:20`; `42 of 45`
 Role = Literal["result", "setting", "count", "split", "term", "none"]  # a `term` is one of an equation
@@ -182,11 +182,15 @@ def _setting_named(run: Run, sentence: Sentence, previous: Run | None) -> int | 
             is_named = len(word.key) > 2 and not word.cues("loose") and sentence.at(at + 1).key != "="
         else:
             is_close = is_assigned or (at == run.first - 1 and len(word.key) > 2)
+            is_rate_of = setting == "rate" and at == run.first - 2 and sentence.at(at + 1).cues("of")
+            is_close = is_close or (is_rate_of and not sentence.at(at - 1).is_strange)
             is_named = "family" not in word.meaning and (is_close or not word.cues("loose"))
             is_named = is_named and (is_assigned or not word.cues("numbered", "group"))
             is_named = is_named and not any(
                 token.cues("with", "for") for token in sentence.tokens[at : run.first]
             )
+        if setting == "rate" and word.cues("loose") and run.numbers[0].value > MOST_LOOSE_RATE:
+            continue
         if is_named and all(setting_value(setting, number) is not None for number in run.numbers):
             return at
     return None

@@ -79,6 +79,7 @@ class Sentence:
     block: int
     section: str | None
     is_heading: bool = False
+    is_cut_short: bool = False  # it goes on with an `if` or a `for example`
 
     def at(self, index: int) -> Token:
         return self.tokens[index] if 0 <= index < len(self.tokens) else NOTHING
@@ -132,7 +133,9 @@ def read_sentences(document: Document, vocabulary: Vocabulary) -> Iterator[Sente
             says_own = any(token.cues("own") for token in tokens)
             is_own = is_own or says_own
             if is_own and (says_own or not _CITATION.search(text)) and not text.endswith("?"):
-                yield Sentence(text, _real(tokens), place, index, section, block.kind == "heading")
+                real = _real(tokens)
+                is_cut_short = list(real[-1:]) != tokens[-1:]
+                yield Sentence(text, real, place, index, section, block.kind == "heading", is_cut_short)
 
 
 def tokenise(text: str, vocabulary: Vocabulary) -> list[Token]:

@@ -49,7 +49,7 @@ def is_qualified(superlative: Superlative, sentence: Sentence, field: Subject) -
     at, clause = superlative.at, sentence.clause(superlative.at)
     is_for = sentence.at(at + 1).cues("for") and sentence.at(at + 2).is_strange
     has_purpose = is_for or sentence.says("purpose", start=clause.start, end=min(at + 5, clause.stop))
-    if has_purpose and not superlative.measure:
+    if (has_purpose and not superlative.measure) or sentence.says("except") or sentence.is_cut_short:
         return True
     for index, token in enumerate(sentence.tokens):
         if token.cues("among") or (token.cues("of") and index == at + 1):
@@ -57,6 +57,12 @@ def is_qualified(superlative: Superlative, sentence: Sentence, field: Subject) -
             if field == ANY_MODEL and any(word.is_strange for word in words):
                 return True
     return False
+
+
+def is_of_a_kind(at: int, sentence: Sentence) -> bool:
+    """`the best ensemble`, `the best probabilistic model`"""
+    is_described = sentence.at(at + 1).is_strange and sentence.at(at + 2).cues("some_model")
+    return is_described or sentence.says("kind", start=at - 1, end=at + 2)
 
 
 def model_named(
@@ -91,7 +97,8 @@ def model_named(
         is_equated = len(gap) <= 2 or any(token.cues("is", "for") or token.key in (":", "(") for token in gap)
         is_equated = is_equated or (bool(after.models[0].settings) and len(gap) <= 4 and gap[-1].cues("with"))
         return (after if is_equated and len(gap) <= (6 if goes_on else _FARTHEST) else None), field
-    if _narrows(after, before) and not goes_on:
+    is_aside = bool(before.models[0].settings) and any(token.number or token.key == "," for token in gap)
+    if _narrows(after, before) and not goes_on and not is_aside:
         return after, before.models[0]
     is_copula = any(token.cues("is") for token in gap) and not any(token.number for token in gap)
     return (after if is_copula and not goes_on else before), field
@@ -110,9 +117,8 @@ def _is_attribute(at: int, phrase: Phrase, sentence: Sentence) -> bool:
     follows = phrase.first > at and all(
         t.cues("filler") and not t.cues("is", "for", "with", "and") for t in gap
     )
-    return not phrase.models[0].settings and (
-        follows or (phrase.last == at - 1 and not sentence.at(at).cues("predicate"))
-    )
+    is_said_of = sentence.at(at).cues("predicate") or sentence.says("is", start=phrase.first, end=at)
+    return not phrase.models[0].settings and (follows or (phrase.last == at - 1 and not is_said_of))
 
 
 def _is_denied(sentence: Sentence, at: int) -> bool:

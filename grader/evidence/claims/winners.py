@@ -8,7 +8,7 @@ from typing import cast
 
 from grader.evidence.claims.fact import Fact
 from grader.evidence.claims.facts import Facts
-from grader.evidence.claims.models import Phrase, is_model, likeness
+from grader.evidence.claims.models import ANY_MODEL, Phrase, is_model, likeness
 from grader.evidence.claims.precision import interval
 from grader.evidence.claims.sentences import Sentence, names_in, rule_in
 from grader.evidence.claims.statement import Thread
@@ -17,6 +17,7 @@ from grader.evidence.claims.superlatives import (
     LOWER_IS_BETTER,
     RANKS_NAMES,
     Superlative,
+    is_of_a_kind,
     is_qualified,
     model_named,
     read_superlatives,
@@ -56,7 +57,7 @@ def read_rankings(sentence: Sentence, phrases: list[Phrase], thread: Thread, fac
             opposite = [other.at for other in superlatives if other.is_best != each.is_best]
             named, field = model_named(each.at, sentence, phrases, opposite)
             named = named or _referred_to(each, sentence, phrases, thread)
-            ranking = _of_model(each, sentence, named, field, facts) if named else None
+            ranking = _of_model(each, sentence, named, field, phrases, facts) if named else None
         if ranking:
             found.setdefault((ranking.start, ranking.is_best_model), ranking)
     return sorted(found.values(), key=lambda ranking: ranking.start)
@@ -75,21 +76,31 @@ def _referred_to(
 
 
 def _of_model(
-    superlative: Superlative, sentence: Sentence, named: Phrase, field: Subject, facts: Facts
+    superlative: Superlative,
+    sentence: Sentence,
+    named: Phrase,
+    field: Subject,
+    phrases: list[Phrase],
+    facts: Facts,
 ) -> Ranking | None:
-    model = named.models[0]
+    shortlist = _shortlist(sentence, phrases, named)
+    model, field = named.models[0], ANY_MODEL if field in shortlist and not field.settings else field
     model = model if likeness(field, model) == "other" else merged(model, field)
     # In boosting, `the best number of trees` is what a search found for one rate.
     is_searched = set(model.settings) in ({"trees"}, {"iterations"}) and "boosting" in facts.code.families
     if len(named.models) > 1 or (superlative.is_choice and not model.settings):
         return None
-    verdict = _judge(superlative, model, field, sentence, facts)
-    is_validated = any(token.name("rows") == "validation" for token in sentence.tokens)
-    is_taste = (
-        superlative.is_choice and not superlative.measure and (sentence.says("person") or not is_validated)
-    )
-    if verdict.word == "contradicted" and (is_taste or is_qualified(superlative, sentence, field)):
+    if sentence.says("not", start=superlative.at, end=named.first):
+        return None
+    verdict = _judge(superlative, model, [field], sentence, facts)
+    is_hedged = _is_hedged(superlative, named, field, sentence)
+    if shortlist:
+        is_hedged = is_hedged or _judge(superlative, model, shortlist, sentence, facts).word != "contradicted"
+    if verdict.word == "contradicted" and is_hedged:
         verdict = UNVERIFIED
+    # Others may judge an unverified winner by the models' true scores, so it has to be a plain one.
+    is_plain = not is_hedged and not _may_be_among_own(superlative, model, named, sentence)
+    is_winner = superlative.is_best and not field.settings and (is_plain or verdict != UNVERIFIED)
     names_one = bool(model.settings) or len(facts.code.families) > 1 or not facts.outputs
     is_announced = sentence.section == "conclusion" or (bool(model.settings) and not superlative.is_choice)
     if verdict == UNVERIFIED and (is_searched or not (names_one and is_announced)):
@@ -98,15 +109,45 @@ def _of_model(
     is_open = sentence.text.count("(", start, end) > sentence.text.count(")", start, end)
     end += is_open and sentence.text[end : end + 1] == ")"
     metric, rows = cast(Metric | None, superlative.measure), cast(Rows | None, superlative.rows)
-    return Ranking(start, end, replace(model, metric=metric, rows=rows), superlative.is_best, verdict)
+    return Ranking(start, end, replace(model, metric=metric, rows=rows), is_winner, verdict)
+
+
+def _is_hedged(superlative: Superlative, named: Phrase, field: Subject, sentence: Sentence) -> bool:
+    """Whether the words say less than that the model has the best score."""
+    is_validated = any(token.name("rows") == "validation" for token in sentence.tokens)
+    is_taste = superlative.is_choice and not superlative.measure
+    return (
+        (is_taste and (sentence.says("person") or not is_validated))
+        or is_qualified(superlative, sentence, field)
+        or (not named.models[0].settings and is_of_a_kind(superlative.at, sentence))
+        or sentence.is_tentative(sentence.tokens[named.first].start, is_setting=False)
+    )
+
+
+def _shortlist(sentence: Sentence, phrases: list[Phrase], named: Phrase) -> list[Subject]:
+    """The only rivals in `between kNN and SVM, kNN is best`."""
+    others = [phrase for phrase in phrases if phrase.is_named and phrase != named]
+    listed = [model for phrase in others for model in phrase.models]
+    is_led = bool(others) and sentence.says(
+        "between", "among", "of", start=others[0].first - 2, end=others[0].first
+    )
+    return [*listed, *named.models] if is_led and len(listed) > 1 else []
+
+
+def _may_be_among_own(superlative: Superlative, model: Subject, named: Phrase, sentence: Sentence) -> bool:
+    """`The highest accuracy of kNN is 0.96` compares kNN with itself."""
+    is_equated = sentence.says("is", start=superlative.at, end=named.first)
+    return (
+        bool(superlative.measure) and not model.settings and named.first > superlative.at and not is_equated
+    )
 
 
 def _judge(
-    superlative: Superlative, model: Subject, field: Subject, sentence: Sentence, facts: Facts
+    superlative: Superlative, model: Subject, field: list[Subject], sentence: Sentence, facts: Facts
 ) -> Verdict:
     """Supported if the model leads by some reading of the words, contradicted if it leads by none."""
     is_mean = any(token.name("quantity") == "mean" for token in sentence.tokens)
-    against, is_doubtful = UNVERIFIED, False
+    against, is_doubtful = UNVERIFIED, not superlative.measure and bool(facts.crowded)
     for measure in [superlative.measure] if superlative.measure else [*LOWER_IS_BETTER, *HIGHER_IS_BETTER]:
         sign = 1 if (measure in LOWER_IS_BETTER) == superlative.is_best else -1
         pool = [fact for fact in facts.measuring(measure) if _is_of_rows(fact, superlative.rows)]
@@ -142,13 +183,17 @@ def _is_of_rows(fact: Fact, rows: str | None) -> bool:
     return fact.subject.rows == rows or (fact.subject.rows is None and rows in ("test", "validation"))
 
 
-def _contests(pool: list[Fact], model: Subject, field: Subject) -> Iterable[list[Fact]]:
+def _contests(pool: list[Fact], model: Subject, field: list[Subject]) -> Iterable[list[Fact]]:
     """The values that the model may have been compared with: of one kind of rows, one table or its family.
 
     A model named by a setting competes with those that have that setting, so the best ensemble need not
     beat a single tree.
     """
-    rivals = [fact for fact in pool if is_model(fact.subject) and likeness(field, fact.subject) != "other"]
+    rivals = [
+        fact
+        for fact in pool
+        if is_model(fact.subject) and any(likeness(each, fact.subject) != "other" for each in field)
+    ]
     values = {name: {fact.subject.settings.get(name) for fact in rivals} - {None} for name in model.settings}
     varied = {name for name in values if len(values[name]) > 1}
     groups: dict[object, list[Fact]] = defaultdict(list)
@@ -203,11 +248,17 @@ def _of_name(superlative: Superlative, sentence: Sentence, facts: Facts) -> Rank
     """`the highest lift is that of A -> B`, `the most important variable is x4`"""
     measure, at, clause = superlative.measure or "", superlative.at, sentence.clause(superlative.at)
     pool = facts.measuring(measure)
-    tokens = sentence.tokens[max(clause.start, at - 8) : min(clause.stop, at + 10)]
+    tokens = sentence.tokens[clause.start : min(clause.stop, at + 10)]
     names = [fact.names for fact in pool]
     known = frozenset().union(*names) - frozenset.intersection(*names or [frozenset()])
     said = known.intersection(names_in(tokens) + rule_in(tokens))
-    if len(said) != 1 or not superlative.is_best or sentence.says("compared", "among", "not"):
+    is_of_several = any(token.name("number") for token in tokens)  # `the three most important`
+    if (
+        len(said) != 1
+        or is_of_several
+        or not superlative.is_best
+        or sentence.says("compared", "among", "not")
+    ):
         return None
     (name,) = said
     parts = [token for token in tokens if token.key in name.split(">")]

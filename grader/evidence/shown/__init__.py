@@ -3,17 +3,27 @@
 A wrong label is far worse than none, so whatever is in doubt is left unsaid.
 """
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise, zip_longest
 
+from grader.document.displays import html_text
 from grader.document.model import Block, Document, Output
+from grader.evidence.shown.headings import under_heading
 from grader.evidence.shown.markup import html_tables
 from grader.evidence.shown.printout import Printout
-from grader.evidence.shown.table import Entry, Row, Table
+from grader.evidence.shown.table import OF_A_CLASSIFIER, Entry, Row, Table
 from grader.evidence.statements import Shown
 from grader.evidence.vocabulary import Vocabulary
 
 LONGEST_HTML = 500_000  # characters; of a longer table the text form is read
+
+_TABLE = re.compile(r"(<table\b(?:[^<]++|<(?!/?table\b))*+</table>)")
+_LR = re.compile(r"(?i)(?<![a-z])lr(?![a-z])")
+
+# An output's block, the line that it starts on if that is known, and its numbers.
+Printed = tuple[Block, int | None, list[Entry]]
 
 
 def read_shown(document: Document, vocabulary: Vocabulary) -> list[Shown]:
@@ -21,7 +31,7 @@ def read_shown(document: Document, vocabulary: Vocabulary) -> list[Shown]:
     line = 0
     for output, (block, first_line, entries) in enumerate(_outputs(document, vocabulary)):
         offset, place = None, block.place
-        for entry in _without_eigenvalues(list(entries)):
+        for entry in map(_with_family, _without_eigenvalues(entries)):
             if entry.offset != offset:
                 offset, line = entry.offset, line + 1
                 place = replace(block.place, line=first_line + offset) if first_line else block.place
@@ -30,30 +40,52 @@ def read_shown(document: Document, vocabulary: Vocabulary) -> list[Shown]:
     return shown
 
 
-def _outputs(
-    document: Document, vocabulary: Vocabulary
-) -> Iterator[tuple[Block, int | None, Iterable[Entry]]]:
-    """Each output's block, the line that it starts on if that is known, and its numbers."""
-    for index, block in enumerate(document.blocks):
-        printout = Printout(vocabulary)
-        if block.kind == "table" and len(block.rows) > 1:
-            table = _table_of(block, _title_of(document.blocks[max(index - 1, 0) : index + 2]))
-            yield block, block.place.line, printout.table(table)
-        for output in block.outputs if block.kind == "code" and not block.options.inline else ():
-            if output.kind == "text":
-                yield block, output.line, _entries(output, printout)
+def _outputs(document: Document, vocabulary: Vocabulary) -> Iterator[Printed]:
+    blocks = document.blocks
+    edges = sorted({0, len(blocks), *(at for at, block in enumerate(blocks) if block.kind == "heading")})
+    for start, end in pairwise(edges):
+        printed = [each for at in range(start, end) for each in _outputs_of(at, blocks, vocabulary)]
+        labelled = under_heading(blocks[start:end], [entries for _, _, entries in printed], vocabulary)
+        yield from ((block, line, new) for (block, line, _), new in zip(printed, labelled, strict=True))
+
+
+def _outputs_of(index: int, blocks: tuple[Block, ...], vocabulary: Vocabulary) -> Iterator[Printed]:
+    block, printout = blocks[index], Printout(vocabulary)
+    if block.kind == "table" and len(block.rows) > 1:
+        table = _table_of(block, _title_of(blocks[max(index - 1, 0) : index + 2]))
+        yield block, block.place.line, printout.table(table)
+    for output in block.outputs if block.kind == "code" and not block.options.inline else ():
+        if output.kind == "text":
+            yield block, output.line, _entries(output, printout)
 
 
 def _entries(output: Output, printout: Printout) -> list[Entry]:
     is_table = "<table" in output.html and len(output.html) <= LONGEST_HTML
     # A series keeps its name, and a statsmodels summary its layout, only in the text form.
     is_table = is_table and "dtype: " not in output.text[-40:] and "simpletable" not in output.html
-    tables = html_tables(output.html) if is_table else []
-    if not tables:
+    pieces = _TABLE.split(output.html) if is_table else []
+    tables = [html_tables(piece) for piece in pieces[1::2]]
+    if not any(tables):
         return list(printout.text(output.text))
-    entries = [entry for table in tables for entry in printout.table(table)]
+    entries: list[Entry] = []
+    for between, found in zip_longest(pieces[::2], tables):
+        words = html_text(between)
+        if words and words in output.text:  # the student's own, unlike the buttons around a data frame
+            entries += printout.text(words)
+        entries += [entry for table in found or () for entry in printout.table(table)]
     printout.end_output()
     return entries
+
+
+def _with_family(entry: Entry) -> Entry:
+    """Beside a learning rate `pohon` is no single tree; beside a classifier's score `LR` is a model."""
+    subject = entry.subject
+    if subject.family == "tree" and "rate" in subject.settings:
+        return replace(entry, subject=replace(subject, family=None))
+    if subject.metric not in OF_A_CLASSIFIER or subject.family or subject.settings:
+        return entry
+    is_named = _LR.search(entry.label) or (len(entry.row) <= 3 and _LR.search(entry.row))
+    return replace(entry, subject=replace(subject, family="logistic")) if is_named else entry
 
 
 def _without_eigenvalues(entries: list[Entry]) -> list[Entry]:

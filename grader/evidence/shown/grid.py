@@ -2,7 +2,8 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import methodcaller
 
 from grader.evidence.numbers import read_numbers
 from grader.evidence.shown.table import Row, Table, cell_number, is_class_report, is_value
@@ -25,7 +26,7 @@ def is_rule(line: str) -> bool:
 def find_tables(lines: list[str]) -> dict[int, tuple[Table, int]]:
     """Each table by its first line, with the line after its last."""
     found = _series(lines)
-    free = list(lines)
+    free = _with_tabs(lines)
     for start, (_, end) in found.items():
         free[start:end] = [""] * (end - start)
     start, skip_rows_until = 0, 0
@@ -45,6 +46,24 @@ def find_tables(lines: list[str]) -> dict[int, tuple[Table, int]]:
             found[start], last = (table, end), start
         start = end
     return found
+
+
+def _with_tabs(lines: list[str]) -> list[str]:
+    """Printed CSV, with tabs for its commas or semicolons."""
+    for mark in ";,":
+        groups = groupby(lines, methodcaller("count", mark))
+        lines = [line for _, group in groups for line in _tabbed(list(group), mark)]
+    return lines
+
+
+def _tabbed(lines: list[str], mark: str) -> list[str]:
+    if mark not in lines[0] or len(lines) < 2 or any(f"{mark} " in line or "  " in line for line in lines):
+        return lines
+    header, *rows = ([cell.strip('"') for cell in line.split(mark)] for line in lines)
+    is_headed = bool(header[-1]) and not any(map(cell_number, header)) and not re.search("[:=]", lines[0])
+    may_be_decimal_commas = mark == "," and not any("." in line for line in lines[1:])
+    is_table = is_headed and not may_be_decimal_commas and all(any(map(cell_number, row)) for row in rows)
+    return ["\t".join(row) for row in (header, *rows)] if is_table else lines
 
 
 def _series(lines: list[str]) -> dict[int, tuple[Table, int]]:
@@ -108,8 +127,15 @@ def _value_spans(line: str) -> list[Span]:
 
 
 def _is_like(line: str, above: str) -> bool:
-    own, other = _value_spans(line), _value_spans(above)
-    return len(own) == len(other) or own[-1][0] == other[-1][0] or own[-1][1] == other[-1][1]
+    """It has as many cells or values or the same last column, or one of the two only leaves cells blank."""
+    if any(line.count(mark) == above.count(mark) > 1 for mark in "\t|"):
+        return True
+    fewer, more = sorted((_value_spans(line), _value_spans(above)), key=len)
+    if len(fewer) == len(more) or fewer[-1][0] == more[-1][0] or fewer[-1][1] == more[-1][1]:
+        return True
+    is_vector = line.lstrip().startswith("[")
+    lines_up = any({span[side] for span in fewer} <= {span[side] for span in more} for side in (0, 1))
+    return len(fewer) > 1 and lines_up and not is_vector
 
 
 def _can_head(header: str, body: list[str]) -> bool:
@@ -216,9 +242,10 @@ def _counted(header: str, body: list[str]) -> list[list[str]] | None:
     count = min(
         next((n for n, token in enumerate(row[::-1]) if not is_value(token)), len(row)) for row in rows
     )
+    has_names = any(len(row) > count for row in rows)
+    has_corner = has_names and bool(header[: body[0].index(rows[0][0]) + len(rows[0][0])].strip())
     for names in (re.split(r"\s{2,}", header.strip()), header.split()):
-        has_names = any(len(row) > count for row in rows)
-        if count > 1 and len(names) in (count, count + has_names):
+        if count > 1 and len(names) in (count, count + has_corner):
             grid = [[" ".join(row[:-count]), *row[-count:]] for row in [names, *rows]]
             return grid if has_names else [cells[1:] for cells in grid]
     return None

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from grader.evidence.numbers import read_numbers
+from grader.evidence.numbers import fraction, read_numbers
 from grader.evidence.shown.table import OF_A_WHOLE_MODEL, Entry, is_chosen_count
 from grader.evidence.statements import Number, Subject
 from grader.evidence.vocabulary import Reading, Vocabulary, merged
@@ -22,6 +22,8 @@ _PAIR = re.compile(r"\(\d+, [\d.]+\)")  # in a list of pairs: `[(0, 38), (1, 50)
 _BOUND = re.compile(r"(?<![-=>])[<>≥≤]=? ?(?:\d|$)")
 _NOTE = re.compile(r" ?\(([^()\d]+)\)")  # `3.4 (test)`
 _LIST_GAP = re.compile(r"[\s,;()\[\]'\".-]*(?:(?:and|dan|to|sampai|hingga|s\.?d\.?|–)\s*)?")
+_RESTATES = re.compile(r" *(?:[(=≈~]|->|→) *")
+_COUNTED_RATES = ("support", "confidence", "lift", "accuracy", "precision", "recall", "specificity")
 _SPREAD_GAP = re.compile(r"\s*\(?\s*(?:±|\+/?-)\s*|\s\(")
 
 
@@ -41,6 +43,7 @@ def read_line(raw: str, offset: int, vocabulary: Vocabulary, around: Settings) -
     numbers = read_numbers(text)
     if not any(map(str.isalpha, text)) and ":" not in text:
         return Line([Entry(number, Subject(), "", "", raw.strip(), offset) for number in numbers], set())
+    numbers = _with_fractions(text, numbers, vocabulary)
     reading = vocabulary.read(text)
     names = _names(text, numbers, reading, around, vocabulary)
     results = [number for number in numbers if number.start not in names]
@@ -63,6 +66,25 @@ def read_line(raw: str, offset: int, vocabulary: Vocabulary, around: Settings) -
     ]
     entries.sort(key=lambda entry: entry.number.start)
     return Line(entries, foreign)
+
+
+def _with_fractions(text: str, numbers: list[Number], vocabulary: Vocabulary) -> list[Number]:
+    """After the name of a rate, `2/5` is one value. Of `2/5 = 0.40` only the decimal is kept."""
+    joined: list[Number] = []
+    for number in numbers:
+        last = joined[-1] if joined else None
+        whole = fraction(text, last, number) if last else None
+        if whole and _is_rate(text[joined[-2].end if joined[1:] else 0 : whole.start], vocabulary):
+            joined[-1] = whole
+        elif last and "/" in last.text and _RESTATES.fullmatch(text, last.end, number.start):
+            joined[-1] = number
+        else:
+            joined.append(number)
+    return joined
+
+
+def _is_rate(label: str, vocabulary: Vocabulary) -> bool:
+    return label.endswith("Fraction(") or vocabulary.subject(label).metric in _COUNTED_RATES
 
 
 def _names(

@@ -1,11 +1,12 @@
 """A table, whatever it was printed as, and what each of its numbers is about."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from grader.evidence.numbers import read_numbers
+from grader.evidence.numbers import fraction, read_numbers
 from grader.evidence.statements import Number, Subject
 from grader.evidence.vocabulary import Reading, Vocabulary, merged
 from grader.terms import Metric, Settings
@@ -31,6 +32,7 @@ MISSING = {
 
 # These have one value for a model, so a title that names one does not speak of rows such as `x1`.
 OF_A_WHOLE_MODEL = {"mse", "rmse", "mae", "mape", "r2", "accuracy", "auc", "wss", "intercept", "slope"}
+OF_A_CLASSIFIER = {"accuracy", "precision", "recall", "specificity", "f1", "auc"}
 
 _DRESSING = re.compile(r"^[<*$`\"' ]+|[*$`\"' ]+$|\.$")
 _SPREAD = re.compile(r"\s*(?:±|\+/-)\s*[\d.,]+%?$")
@@ -70,6 +72,7 @@ def cell_number(cell: str) -> Number | None:
     """The number that fills a cell, if one does. Of `0.95 ± 0.02` it is the first."""
     bare = _DRESSING.sub("", _SPREAD.sub("", cell)) if len(cell) < 80 else ""
     numbers = read_numbers(bare)
+    numbers = [fraction(bare, *numbers) or numbers[0]] if len(numbers) == 2 else numbers
     return numbers[0] if len(numbers) == 1 and numbers[0].text == bare else None
 
 
@@ -152,7 +155,9 @@ def _settings_among(labels: list[str], across: list[str], vocabulary: Vocabulary
     if not named:
         return {}
     metrics = {vocabulary.subject(label).metric for label in labels} - {None, "trees", "clusters"}
+    families = {vocabulary.subject(label).family for label in labels} - {None, "boosting", "network", "tree"}
     known = set(named.values()).union(*(vocabulary.subject(text).settings for text in across))
+    known |= set(filter(None, map(vocabulary.setting_named, across)))
 
     def holds(label: Reading, setting: str) -> bool:
         if is_chosen_count(setting, label, known) or (
@@ -161,12 +166,17 @@ def _settings_among(labels: list[str], across: list[str], vocabulary: Vocabulary
             return False
         if label.subject.family and len(label.words) == 1:  # `pohon` may name the model instead
             return len(named) > 1 and bool(metrics)
-        if label.cues("loose"):  # `size` may be a cluster's
+        if label.cues("loose"):  # `size` may be a cluster's, and `LR` one of the models
             is_scored = bool(metrics) and setting != "iterations"
-            return (len(named) > 1 or is_scored) and not metrics & {"wss", "silhouette"}
+            return (len(named) > 1 or is_scored) and not metrics & {"wss", "silhouette"} and not families
         return True
 
-    return {at: setting for at, setting in named.items() if holds(vocabulary.read(labels[at]), setting)}
+    counts = Counter(labels)  # a long table repeats its names, and then they speak for no other row
+    return {
+        at: setting
+        for at, setting in named.items()
+        if counts[labels[at]] == 1 and holds(vocabulary.read(labels[at]), setting)
+    }
 
 
 def _values(cells: dict[str, str]) -> Settings:
@@ -205,6 +215,8 @@ def _metric(label: Reading, row: Reading, around: Subject) -> Metric | None:
     own, named = label.subject.metric, row.subject.metric
     if {own, named} == {"slope", "intercept"}:
         return "intercept"
+    if "accuracy" in (own, named) and {own, named} & {"precision", "recall", "f1"}:
+        return "accuracy"  # a classification report as a data frame repeats it in every such cell
     if label.names("metric") and row.names("metric"):
         return own if own == named else None
     if named in ("intercept", "slope") and (label.unknown not in ([], ["estimate"]) or label.has_digits):

@@ -38,6 +38,15 @@ LABS = {
         ("show(BaggingRegressor(n_estimators=25))", "RMSE: 2.4417"),
         ("show(BaggingRegressor(n_estimators=50))", "RMSE: 2.3052"),
     ],
+    "loop": [
+        ("for model in (dt, second):\n    print('accuracy', score(model))", "accuracy 0.911\naccuracy 0.956"),
+        ("search(KNeighborsClassifier())", "k=3 CV accuracy 0.9312\nk=5 CV accuracy 0.9463"),
+        ("importance(model)", "Variable importance\nx1 6.675\nx2 1.204"),
+        ("print(error)", "MSE 6.587"),
+    ],
+    "search": [("search(KNeighborsClassifier())", "k=3 CV accuracy 0.9312\nk=5 CV accuracy 0.9463")],
+    "pictures": [("plot([SVC(), GaussianNB(), MLPClassifier(20, max_iter=500), MLPClassifier(10)])", "")],
+    "log": [("fit()", "\n".join(f"RMSE {2 + step / 997:.4f}" for step in range(400)))],
     "regression": [
         ("coef(fit)", "(Intercept)          wt \n   36.41827    -5.18342 "),
         ("summary(fit)$r.squared", "[1] 0.7643"),

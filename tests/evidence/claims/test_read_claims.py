@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 from grader.document.model import Block, Place
 from grader.evidence.statements import Subject
 from grader.language import LANGUAGES, Translator
@@ -61,3 +63,55 @@ def test_claims_of_any_word_salad_point_at_their_own_text(claims_of):
         assert claims
         assert all(claim.sentence.startswith(claim.text, claim.start) for claim in claims)
         assert all(claim.reason and claim.evidence for claim in claims if claim.verdict == "contradicted")
+
+
+@pytest.mark.parametrize(
+    ("lab", "sentence"),
+    [
+        ("loop", "KNN (k=5) mendapat akurasi 95,6%."),
+        ("loop", "Mengacak x1 membuat MSE bertambah 6,675."),
+        ("search", "Akurasi KNN 0,889, seperti pada gambar."),
+        ("bagging", "Bagging with 20 trees beats the single tree by 1.03 RMSE."),
+        ("bagging", "Bagging 40 lebih baik, dengan RMSE masing-masing 2,14 dan 2,33."),
+        ("bagging", "Jumlah pohon terkecil menghasilkan RMSE terbesar, yakni 2,33."),
+        ("classifiers", "Apart from logistic regression, SVM has the highest AUC."),
+        ("classifiers", "Between naive Bayes and the tree, naive Bayes is the best."),
+        ("classifiers", "The best model is not the decision tree."),
+        ("classifiers", "Pohon keputusan adalah model terbaik bila memori terbatas."),
+        ("classifiers", "Saya kira pohon keputusan yang terbaik, ternyata SVM."),
+        ("regression", "Koefisien wt sebesar 5,18 dan bertanda negatif."),
+        ("log", "The RMSE was 9.1234."),
+    ],
+)
+def test_a_doubtful_binding_contradicts_nothing(claims_of, lab, sentence):
+    assert "contradicted" not in {claim.verdict for claim in claims_of(lab, sentence)}
+
+
+def test_a_value_in_a_long_log_is_still_found(claims_of):
+    assert verdicts(claims_of("log", "The RMSE was 2.1003.")) == [("2.1003", "supported")]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "winners"),
+    [
+        ("SVM adalah model terbaik dari segi akurasi.", [Subject("accuracy", family="svm")]),
+        (
+            "20 neurons is best, with an AUC of 0.91 after 500 iterations.",
+            [Subject(settings={"neurons": 20})],
+        ),
+        ("Naive Bayes is best for interpretability.", []),
+        ("Mungkin SVM adalah model terbaik.", []),
+        ("Akurasi tertinggi SVM 0,95.", []),
+        ("Among the 500-iteration networks, the best has 20 neurons.", []),
+    ],
+)
+def test_only_a_plain_naming_of_the_best_is_an_unverified_winner(claims_of, sentence, winners):
+    claims = claims_of("pictures", sentence, heading="Kesimpulan")
+    assert [claim.subject for claim in claims if claim.kind == "winner"] == winners
+
+
+def test_a_winner_that_loses_to_a_listed_rival_is_wrong(claims_of):
+    claims = claims_of(
+        "classifiers", "Di antara SVM dan pohon keputusan, yang terbaik adalah pohon keputusan."
+    )
+    assert [(claim.kind, claim.verdict) for claim in claims] == [("winner", "contradicted")]

@@ -6,8 +6,10 @@ import pytest
 from sklearn.metrics import classification_report
 
 from grader.document.model import Block, Document, Output, Place
+from grader.document.notebook import read_output
 from grader.evidence.shown import read_shown
 from grader.evidence.shown.printout import READ_AT_EACH_END
+from grader.evidence.statements import Subject
 from grader.evidence.vocabulary import load_vocabulary
 
 GRID = pd.DataFrame(
@@ -219,3 +221,92 @@ def test_every_value_of_a_damaged_table_is_one_that_its_text_holds():
             )
         text = "".join(characters)
         assert all(each.number.text in text for each in shown_in(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("support = 2/5 (0.400)  lift = 4/3 = 1.333", {0.4: "support", 1.333: "lift"}),
+        ("confidence: 3/4", {0.75: "confidence"}),
+        ("{'support': Fraction(1, 5)}", {0.2: "support"}),
+        ("Akurasi: 36/40 = 90.0%", {90: "accuracy"}),
+        ("Split: 160/40", {160: "", 40: ""}),
+        ("     rule  support\n0  A -> B      1/4", {0.25: "support"}),
+    ],
+)
+def test_a_fraction_is_one_value_of_a_rate(text, expected):
+    assert read(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "               MSE   RMSE    OOB\nPohon         9,61   3,10\nBagging 20    4,84   2,20   2,50",
+        "model,MSE,RMSE,OOB\ntree,9.61,3.10,\nBagging 20,4.84,2.20,2.50",
+        "model;MSE;RMSE;OOB\ntree;9,61;3,10;\nBagging 20;4,84;2,20;2,50",
+    ],
+)
+def test_a_row_that_ends_early_keeps_its_columns(text):
+    described = read(text)
+    assert [described[value] for value in (9.61, 3.1, 2.2)] == [
+        "mse tree",
+        "rmse tree",
+        "rmse bagging trees=20",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["accuracy {'LR': 0.98, 'KNN': 0.95}", "     accuracy\nLR       0.98\nKNN      0.95"]
+)
+def test_lr_among_classifiers_is_no_learning_rate(text):
+    assert read(text) == {0.98: "accuracy logistic", 0.95: "accuracy knn"}
+
+
+def test_a_classification_report_as_a_frame_shows_its_accuracy():
+    frame = pd.DataFrame(classification_report([0, 0, 1, 1, 1], [0, 1, 1, 1, 1], output_dict=True))
+    for each in (frame, frame.T):
+        assert {s.number.value for s in shown_in(str(each)) if s.subject.metric == "accuracy"} == {0.8}
+
+
+def test_counted_trees_are_a_result_of_their_rate():
+    table = "    eta measure  value\n0  0.01 n_trees  400.0\n1  0.05 n_trees  310.0"
+    assert read(table) == {400: "trees rate=0.01", 310: "trees rate=0.05"}
+    assert read("Laju 0.05 (310 pohon)\n  RMSE 1.42")[1.42] == "rmse rate=0.05"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"text/markdown": "**Test RMSE**: 2.31"},
+        {"text/html": "<style>b {width: 1.5em}</style><h3>Test</h3><p><b>RMSE</b> = 2.31</p>"},
+        {"text/html": "<h4>Test</h4><table><tr><th>RMSE</th></tr><tr><td>2.31</td></tr></table>"},
+        {"text/html": "<p>Test</p><table><tr><td>RMSE</td><td>2.31</td></tr></table>"},
+        {"text/latex": r"$\displaystyle \text{RMSE}_{test} \approx 2{,}31$"},
+    ],
+)
+def test_rich_displays_are_outputs(data):
+    raw = {
+        "output_type": "display_data",
+        "data": {"text/plain": "<IPython.core.display.Thing object>", **data},
+    }
+    assert read(read_output(raw)) == {2.31: "rmse test"}
+
+
+@pytest.mark.parametrize(
+    ("heading", "code", "printed", "expected"),
+    [
+        ("3.2 Laju 0,05", "show(second)", "rmse=1.41", Subject("rmse", settings={"rate": 0.05})),
+        ("25 replicates", "show(second)", "1.41", Subject(settings={"trees": 25})),
+        ("MAE uji", "error", "1.41", Subject("mae", "test")),
+        ("Pohon tunggal", "show(bagging)", "rmse=1.41", Subject("rmse")),
+        ("Pohon tunggal", "show(a); show(b)", "rmse=1.41\nrmse=1.32", Subject("rmse")),
+        ("Perbandingan dengan pohon tunggal", "show(a)", "rmse=1.41", Subject("rmse")),
+        ("MAE dan RMSE", "a, b", "(1.41, 1.9)", Subject()),
+    ],
+)
+def test_a_heading_labels_the_output_below_unless_in_doubt(heading, code, printed, expected):
+    blocks = (
+        Block("heading", heading, Place("a", cell=1), level=2),
+        Block("code", code, Place("a", cell=2), outputs=(Output("text", printed),)),
+    )
+    assert read_shown(Document("a", "notebook", blocks), load_vocabulary())[0].subject == expected
