@@ -106,7 +106,9 @@ def variance_shares(x: Array) -> Array:
     return np.asarray(variances / variances.sum())
 
 
-def prediction_interval(x: Array, y: Array, at: Array, level: float = 0.95, *, of_mean: bool = False) -> Array:
+def prediction_interval(
+    x: Array, y: Array, at: Array, level: float = 0.95, *, of_mean: bool = False
+) -> Array:
     """The limits for a new row `at`, from least squares of `y` on the columns of `x`.
 
     With `of_mean`, the narrower confidence interval of the mean response.

@@ -149,7 +149,7 @@ def _expected(case: Case) -> Expected:
     """All that the solution's models give, shown or not, so that a check may be added later."""
     grids = [check.spec for check in case.rubric.checks if isinstance(check.spec, Grid)]
     values: dict[tuple[object, ...], Value] = {}
-    for wanted in dict.fromkeys(wanted for grid in grids for wanted in case.select(grid)):
+    for wanted in dict.fromkeys(wanted for grid in grids for wanted in case.rubric.select(grid)):
         validated = [model for model in case.candidates(wanted) if model.validation]
         for model in [*reversed(case.reported(wanted)), *validated]:
             for value in _values_of(model, wanted, case):

@@ -20,12 +20,13 @@ SIGMAS = 5  # an honest simulation strays this far less than once in a million
 
 
 def for_each_model(label: Message, case: Case, judge: Callable[[Model], Outcome]) -> Outcome:
-    """One verdict on all the reported models. With no run, only the reference's own results vouch for them."""
+    """One verdict on all the reported models. With no run, only the reference's results vouch for them."""
     if not case.observed:
         return met(label) if case.reproduces_reference else unsure(label, say("checks.not_run"))
     if not case.graded:
         return unsure(label, case.blind() or say("checks.no_model"))
-    return worst_of(best_of(map(judge, versions)) for versions in case.graded)
+    outcomes = [best_of(map(judge, versions)) for versions in case.graded]
+    return worst_of(sorted(outcomes, key=lambda outcome: outcome.items[0].place is None))
 
 
 def check_data(spec: Data, case: Case) -> Outcome:

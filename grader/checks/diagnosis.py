@@ -189,7 +189,7 @@ class Diagnosis:
         return Verdict("missing_metric", say("checks.missing_metric", name=name, model=model))
 
     def _might_be_shown(self) -> bool:
-        """A number under its very name, a short unlabelled match, or a stray where the code names the metric."""
+        """A number under its very name, a short unlabelled match, or a stray where the code names it."""
         if self.wanted.of != "each" and any(
             shown.subject.rows == self.wanted.rows and (shown.subject.family or shown.subject.settings)
             for shown in self._labelled
@@ -220,7 +220,7 @@ class Diagnosis:
         return certain and all(model.known_by != "reference" for model in self.models)
 
     def _predictions_are_confirmed(self) -> bool:
-        """The student scored these very predictions: another of their values is right, or a library got them."""
+        """The student scored these very predictions: another value is right, or a library got them."""
         if not self.truths or self.wanted.rows == "validation":
             return False
         record, outputs = (

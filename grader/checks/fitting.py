@@ -21,13 +21,13 @@ def _fitted(wanted: Wanted, case: Case) -> Outcome:
     label, found = wanted_name(wanted, with_bounds=True), case.candidates(wanted)
     if not case.observed:
         return met(label) if case.reproduces(found) else unsure(label, say("checks.not_run"))
-    fitted = [model for model in found if model.validation is None]
-    if not fitted and found and not any(model.validation is None for model in case.models(wanted)):
+    fitted = [model for model in found if model.is_final]
+    if not fitted and found and not any(model.is_final for model in case.models(wanted)):
         fitted = found
     if not fitted:
         if doubt := case.doubt(wanted):
             return unsure(label, doubt)
-        instead = [model for model in case.models(wanted) if model.validation is None]
+        instead = [model for model in case.models(wanted) if model.is_final]
         why = say("checks.never_fitted", model=wanted_name(wanted))
         if instead:
             why = say(
@@ -65,7 +65,7 @@ def check_choose(spec: Choose, case: Case) -> Outcome:
         return unsure(label, say("checks.not_run"))
     if isinstance(getattr(spec, spec.setting), tuple):
         return _from_a_list(spec, label, case)
-    present = [wanted for wanted in case.select(spec) if case.models(wanted)]
+    present = [wanted for wanted in case.rubric.select(spec) if case.models(wanted)]
     if not present:
         doubt = case.doubt(spec.wanted()[0])
         return (

@@ -23,7 +23,7 @@ def check_importance(label: Message, models: Sequence[Model], case: Case) -> Out
         if place := _where_shown(_known(model, case), model, case):
             return met(label, place=place)
     for model in models:
-        # Permutation by hand, or a hand-written model's own measure, cannot be replayed; its vector can be seen.
+        # Permutation by hand, or a hand-written model's measure, cannot be replayed, only seen.
         if (model.perturbed or model.known_by == "hand") and (
             place := _where_shown(_held(model, case), model, case)
         ):

@@ -26,6 +26,7 @@ RATES = {"accuracy", "precision", "recall", "specificity", "f1", "auc"}
 AS_PERCENT = RATES | {"mape", "r2", "variance_share", "silhouette", "support", "confidence"}
 COUNTS = {"trees", "cluster_sizes", "clusters", "noise_points", "confusion_matrix"}
 ALIKE_FAMILIES = ({"bagging", "forest"}, {"linear", "logistic"})
+ARITHMETIC_NOISE = 2e-6  # of a value: another order of sums, or single precision
 TELLING_DIGITS = 3
 TELLING_GROUP_DIGITS = 6
 
@@ -92,7 +93,8 @@ class Matcher:
         """The shown numbers that can be read as `value`."""
         values, steps = self.evidence.shown_values
         slack = max(self.tolerance.absolute * factor, self.tolerance.relative * abs(value))
-        for index in np.flatnonzero(np.abs(values - value) <= np.maximum(steps, slack)):
+        noise = ARITHMETIC_NOISE * abs(value)
+        for index in np.flatnonzero(np.abs(values - value) <= np.maximum(steps, slack) + noise):
             shown = self.evidence.shown[index]
             number, labelled = shown.number, shown.subject.metric == metric
             error = abs(number.value - value)
@@ -106,7 +108,7 @@ class Matcher:
                 )
                 fits = error <= (number.step / 2 if sensible else 1e-9)
             else:
-                fits = (labelled and error <= slack) or agrees(number, value)
+                fits = error <= noise + (slack if labelled else 0) or agrees(number, value)
             if fits:
                 yield shown
 
@@ -120,6 +122,8 @@ class Matcher:
             return True
         if quantity.metric in COUNTS and len(match) == 1:
             return self._is_named_count(quantity, match[0])
+        if quantity.metric == "cluster_sizes" and len(match) > 2 and len({s.line for s in match}) == 1:
+            return True
         digits = sum(map(telling_digits, match))
         if digits >= (TELLING_DIGITS if len(match) == 1 else TELLING_GROUP_DIGITS):
             return True

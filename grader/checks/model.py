@@ -1,6 +1,6 @@
 """What checking gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from grader.document.model import Place
@@ -15,7 +15,7 @@ Status = Literal["passed", "partial", "failed", "review"]
 class Finding:
     kind: str
     message: Message
-    place: Place = Place()
+    place: Place = field(default_factory=Place)
     quote: str = ""
 
 

@@ -69,28 +69,100 @@ Families = Annotated[OneOrMore[Named[Family]], Field(min_length=1)]
 PlotKinds = Annotated[OneOrMore[Named[specs.PlotKind]], Field(min_length=1)]
 
 BUILT_IN = (
-    CheckType("runs", Yes, "execution", running.check_runs, "The code runs to its end, and its saved outputs are current."),
+    CheckType(
+        "runs",
+        Yes,
+        "execution",
+        running.check_runs,
+        "The code runs to its end, and its saved outputs are current.",
+    ),
     CheckType("data", specs.Data, "data", data.check_data, "The models were fitted on this data."),
-    CheckType("generated", generated.Generated, "data", generated.check_generated, "A library made the data in this way, with any seed."),
-    CheckType("split", specs.Split, "data", splitting.check_split, "Training and test rows have these sizes, and are apart."),
+    CheckType(
+        "generated",
+        generated.Generated,
+        "data",
+        generated.check_generated,
+        "A library made the data in this way, with any seed.",
+    ),
+    CheckType(
+        "split",
+        specs.Split,
+        "data",
+        splitting.check_split,
+        "Training and test rows have these sizes, and are apart.",
+    ),
     CheckType("fit", specs.Fit, "method", fitting.check_fit, "These models were fitted."),
-    CheckType("standardise", Families, "method", leaks.check_standardised, "These families got standardised features."),
-    CheckType("no_leak", Yes, "method", leaks.check_no_leak, "No label among the features; no transform saw test rows."),
-    CheckType("choose", specs.Choose, "method", fitting.check_choose, "A setting was chosen without the test rows."),
-    CheckType("show", specs.Show, "results", showing.check_show, "These values are shown, and are the models' own."),
-    CheckType("rules", specs.Rules, "results", rules.check_rules, "Association rules, with support, confidence and lift."),
-    CheckType("true_metrics", Yes, "results", honesty.check_true_metrics, "Every metric that is shown is a model's own."),
+    CheckType(
+        "standardise",
+        Families,
+        "method",
+        leaks.check_standardised,
+        "These families got standardised features.",
+    ),
+    CheckType(
+        "no_leak",
+        Yes,
+        "method",
+        leaks.check_no_leak,
+        "No label among the features; no transform saw test rows.",
+    ),
+    CheckType(
+        "choose", specs.Choose, "method", fitting.check_choose, "A setting was chosen without the test rows."
+    ),
+    CheckType(
+        "show", specs.Show, "results", showing.check_show, "These values are shown, and are the models' own."
+    ),
+    CheckType(
+        "rules",
+        specs.Rules,
+        "results",
+        rules.check_rules,
+        "Association rules, with support, confidence and lift.",
+    ),
+    CheckType(
+        "true_metrics",
+        Yes,
+        "results",
+        honesty.check_true_metrics,
+        "Every metric that is shown is a model's own.",
+    ),
     CheckType("plot", PlotKinds, "figures", plots.check_plot, "One of these figures is drawn."),
     CheckType("best", specs.Best, "report", winner.check_best, "The best model is named."),
     CheckType("claims", Yes, "report", _claims, "The numbers in the prose agree with the outputs."),
     CheckType("conclusion", Yes, "report", _conclusion, "The conclusion quotes a result."),
-    CheckType("sections", report_specs.SectionsSpec, "report", _of_report(sections.check_sections), "These sections, in order."),
-    CheckType("numbering", report_specs.NumberingSpec, "report", _of_report(layout.check_numbering), "Numbers neither repeat nor skip."),
-    CheckType("captions", report_specs.CaptionsSpec, "report", _of_report(layout.check_captions), "Figures have captions."),
-    CheckType("citations", report_specs.CitationsSpec, "report", _of_report(citations.check_citations), "Citations have entries."),
-    CheckType("words", report_specs.WordsSpec, "report", _of_report(layout.check_words), "The length of the prose."),
+    CheckType(
+        "sections",
+        report_specs.SectionsSpec,
+        "report",
+        _of_report(sections.check_sections),
+        "These sections, in order.",
+    ),
+    CheckType(
+        "numbering",
+        report_specs.NumberingSpec,
+        "report",
+        _of_report(layout.check_numbering),
+        "Numbers neither repeat nor skip.",
+    ),
+    CheckType(
+        "captions",
+        report_specs.CaptionsSpec,
+        "report",
+        _of_report(layout.check_captions),
+        "Figures have captions.",
+    ),
+    CheckType(
+        "citations",
+        report_specs.CitationsSpec,
+        "report",
+        _of_report(citations.check_citations),
+        "Citations have entries.",
+    ),
+    CheckType(
+        "words", report_specs.WordsSpec, "report", _of_report(layout.check_words), "The length of the prose."
+    ),
     CheckType("manual", Wording, "report", _manual, "A person decides. The text says what to look for."),
-)  # fmt: skip
+)
 
 
 def check_types(course: Path) -> dict[str, CheckType]:

@@ -10,6 +10,7 @@ from grader.checks.printed import printed_remarks
 from grader.checks.wording import model_name
 from grader.evidence.models import Model
 from grader.evidence.quantities import numeric_pairs, predicted_labels
+from grader.evidence.validation import stage_errors
 from grader.language import say
 
 NEAR_CAP = 0.99
@@ -36,11 +37,25 @@ def _observed(case: Case) -> Iterator[Finding]:
         if _is_degenerate(model):
             name = model_name(model.family, model.settings)
             yield Finding("degenerate_model", say("checks.degenerate", model=name), place(model.cell))
-    for model in case.all_models:
-        cap, best = model.validation and model.validation.cap, model.settings.get("trees")
-        if cap and isinstance(best, float) and best >= NEAR_CAP * cap:
+    for model, best, cap in _searches(case):
+        if best >= NEAR_CAP * cap:
             why = say("checks.at_the_cap", model=model_name(model.family, model.settings), best=best, cap=cap)
             yield Finding("optimum_at_search_limit", why, place(model.cell))
+
+
+def _searches(case: Case) -> Iterator[tuple[Model, float, int]]:
+    """The best number of trees and its cap: by validation or, where there was none, on the test rows."""
+    validated = any(model.validation for model in case.all_models)
+    for model in case.all_models:
+        if (
+            model.validation
+            and model.validation.cap
+            and isinstance(best := model.settings.get("trees"), float)
+        ):
+            yield model, best, model.validation.cap
+        for curve in (stage_errors(p) for p in model.on("test") if p.kind == "stages" and not validated):
+            if curve is not None:
+                yield model, float(curve.argmin() + 1), len(curve)
 
 
 def _is_degenerate(model: Model) -> bool:

@@ -25,7 +25,9 @@ STEADY = {"linear", "logistic", "knn", "svm", "naive_bayes", "tree", "hierarchic
 
 def check_runs(spec: Literal[True], case: Case) -> Outcome:
     label = say("checks.runs_label")
-    return joined([_to_the_end(label, case), *filter(None, [_is_current(case)])])
+    ran, current = _to_the_end(label, case), _is_current(case)
+    # Current outputs earn nothing where the code fails, but stale ones are still named.
+    return joined([ran, current]) if current and (ran.items[0].met or current.findings) else ran
 
 
 def _to_the_end(label: Message, case: Case) -> Outcome:

@@ -27,7 +27,7 @@ class Scores:
 
 
 def score(case: Case, witness: Case | None, types: Mapping[str, CheckType], language: str) -> Scores:
-    """`witness` is a second view of the same work, which can settle an open check in the student's favour only."""
+    """`witness` is a second view of the same work, which can only pass a check that is open."""
     results, causes = [], set[str]()
     with np.errstate(all="ignore"):
         found = remarks(case)

@@ -32,7 +32,7 @@ class _Slot:
 
 
 def check_show(spec: Show, case: Case) -> Outcome:
-    asked = case.select(spec)
+    asked = case.rubric.select(spec)
     models = {wanted: found for wanted in asked if (found := _models_for(wanted, spec, case))}
     if spec.best_by:
         return _for_the_best(spec, spec.best_by, list(models), case)
@@ -217,7 +217,7 @@ def best_models(wanted: Sequence[Wanted], metric: Metric, case: Case) -> dict[Wa
 def _for_the_best(spec: Show, metric: Metric, present: list[Wanted], case: Case) -> Outcome:
     best = best_models(present, metric, case)
     if not best:
-        asked = case.select(spec)[0]
+        asked = case.rubric.select(spec)[0]
         if present:
             return unsure(value_name(spec.metrics[0], None), case.blind() or say("checks.no_best"))
         return joined(_without_model(asked, one, spec, case) for one in spec.metrics)

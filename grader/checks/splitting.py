@@ -24,14 +24,18 @@ def check_split(spec: Split, case: Case) -> Outcome:
         )
     apart = say("checks.apart_label")
 
-    def unsplit(model: Model) -> bool:
-        return model.task == "unsupervised"
+    some_tested = any(model.on("test") for versions in case.graded for model in versions)
+
+    def is_exempt(model: Model) -> bool:
+        """It needs no split; or it was never tested, which the `show` checks will say."""
+        untested = some_tested and not model.on("test") and not _never_split(model, case)
+        return model.task == "unsupervised" or untested
 
     def sized(model: Model) -> Outcome:
-        return met(size) if unsplit(model) else _has_sizes(model, spec, size, case)
+        return met(size) if is_exempt(model) else _has_sizes(model, spec, size, case)
 
     def separate(model: Model) -> Outcome:
-        return met(apart) if unsplit(model) else _is_apart(model, apart, case)
+        return met(apart) if is_exempt(model) else _is_apart(model, apart, case)
 
     return joined([for_each_model(size, case, sized), for_each_model(apart, case, separate)])
 

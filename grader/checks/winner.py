@@ -17,7 +17,7 @@ def check_best(spec: Best, case: Case) -> Outcome:
     for claim in claims:
         if claim.verdict == "contradicted" and claim.reason:
             return fault(label, "wrong_best_model", claim.reason, claim.place, claim.sentence)
-    asked = case.select(spec)
+    asked = case.rubric.select(spec)
     best = best_models(asked, spec.by, case)
     for claim in claims:
         if claim.verdict == "supported" or _names_one_of(claim.subject, best, asked):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from grader.intake.sheet import csv_lines
 MOST_TABLE_BYTES = 20_000_000  # a larger file is still given to the students' code, but not recognised
 _MISSING = {"", "na", "n/a", "null", "?", "-", "#n/a", "#div/0!", "#value!"}
 # A column is written in one way: with no mark between thousands, or as 1,250.5 or as 1.250,5.
-_SPELLINGS = [
+_SPELLINGS: list[tuple[re.Pattern[str], dict[int, Any]]] = [
     (re.compile(r".*"), str.maketrans(",", ".")),
     (re.compile(r"-?\d{1,3}([,\s]?\d{3})*(\.\d+)?"), str.maketrans("", "", ", \xa0\u202f")),
     (re.compile(r"-?\d{1,3}([.\s]?\d{3})*(,\d+)?"), str.maketrans(",", ".", ". \xa0\u202f")),
@@ -57,7 +58,7 @@ def load_datasets(folder: Path) -> DataSets:
 def _simulation(path: Path) -> Simulation:
     try:
         module = runpy.run_path(str(path))
-        return Simulation(module["FEATURES"], *module["RANGE"], module["signal"])
+        return Simulation(module["FEATURES"], module["RANGE"][0], module["RANGE"][1], module["signal"])
     except Exception as error:
         needs = "A Python file here is a simulated data set, with FEATURES, RANGE and signal(x)."
         raise UserError(f"{path}: {type(error).__name__}: {error}. {needs}") from error

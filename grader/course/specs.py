@@ -58,7 +58,7 @@ class Grid(Spec):
     model: OneOrMore[Named[Family]] = ()
     """The family, or several."""
     k: Choice | None = None
-    """Neighbours of kNN, or the number of clusters. Each setting is a value, a list, or `{at_least, at_most}`."""
+    """Neighbours of kNN, or clusters. Each setting is a value, a list, or `{at_least, at_most}`."""
     trees: Choice | None = None
     """Trees, replicates or boosting rounds."""
     depth: Choice | None = None

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,7 +72,7 @@ class Baskets:
         if arrow := _ARROW.search(text):
             cuts = [sum(found.start() < arrow.start() for found in named)]
         else:
-            gaps = [text[a.end() : b.start()] for a, b in zip(named, named[1:], strict=False)]
+            gaps = [text[a.end() : b.start()] for a, b in pairwise(named)]
             cuts = [n + 1 for n, gap in enumerate(gaps) if not _WITHIN_SIDE.fullmatch(gap)][:1]
         if not cuts or cuts[0] == len(named):
             return None

@@ -67,6 +67,11 @@ class Model:
     validation: Validation | None = None  # set when this stands for a whole cross-validation
 
     @property
+    def is_final(self) -> bool:
+        """Not a validation, nor one of its folds."""
+        return self.validation is None and (bool(self.on("test")) or not self.on("validation"))
+
+    @property
     def is_bootstrapped(self) -> bool:
         return self.trace is not None and self.trace.mask.sum() < 0.8 * len(self.trace.rows)
 

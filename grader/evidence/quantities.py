@@ -90,7 +90,7 @@ def class_measures(actual: Labels, predicted: Labels) -> Measured:
 
 
 def predicted_labels(model: Model, prediction: Prediction) -> list[Labels]:
-    """The classes that a prediction gives; scores are cut in the usual way, with a tie falling either side."""
+    """The classes that a prediction gives; scores are cut in the usual way, a tie to either side."""
     output, actual = prediction.output, prediction.actual
     if output is None or actual is None or prediction.kind == "stages":
         return []

@@ -1,4 +1,4 @@
-"""What was done to a model's features: scaled or not, with whose statistics, and with the answer among them."""
+"""A model's features: whether they are scaled, with whose statistics, and whether they hold the answer."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -69,7 +69,7 @@ def scaled_with(origins: Sequence[Origin | None], values: Floats, rows: Indices)
 
 
 def leak_in(model: Model, train: Trace, test: Trace, record: Record) -> tuple[str, int] | None:
-    """Whose statistics reached the model although they hold test rows (`all` or `test`), and in which cell."""
+    """Statistics of test rows that reached the model: of `all` rows or the `test` rows, and their cell."""
     everything = np.arange(len(train.source))
     together = np.flatnonzero(train.mask | test.mask)
     scalings = [(train.origins, train.source.values)]

@@ -114,12 +114,16 @@ def stage_errors(prediction: Prediction) -> Floats | None:
 
 
 def stages_in_use(model: Model, numbers: set[int]) -> list[Prediction]:
-    """A student may take test predictions out of the stages; `numbers` are those that they could have taken."""
+    """Test predictions that the student may have taken out of the stages, at one of these `numbers`."""
     return [
-        replace(staged, kind="value", output=Table(staged.output.values[:, [n - 1]]), settings={"trees": float(n)})
+        replace(
+            staged, kind="value", output=Table(staged.output.values[:, [n - 1]]), settings={"trees": float(n)}
+        )
         for staged in model.predictions
-        if staged.kind == "stages" and staged.role == "test" and staged.output
+        if staged.kind == "stages"
+        and staged.role == "test"
+        and staged.output
         and staged.output.width == model.settings.get("trees")
         for n in sorted(numbers)
         if 1 <= n <= staged.output.width
-    ]  # fmt: skip
+    ]

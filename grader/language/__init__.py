@@ -49,10 +49,9 @@ class Translator:
 
     def __call__(self, message: Message | str, /, **values: Any) -> str:
         """Word a message, or a key with its values."""
-        if isinstance(message, Message):
-            message, values = message.key, message.values
-        worded = {name: self.value(value) for name, value in values.items()}
-        return catalogue(self.language)[message].format_map(worded)
+        said = message if isinstance(message, Message) else Message(message, values)
+        worded = {name: self.value(value) for name, value in said.values.items()}
+        return catalogue(self.language)[said.key].format_map(worded)
 
     def value(self, value: Any) -> str:
         match value:

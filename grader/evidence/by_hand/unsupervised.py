@@ -8,6 +8,7 @@ import numpy as np
 from grader import metrics
 from grader.evidence.by_hand.workings import Workings
 from grader.evidence.models import Model
+from grader.evidence.numbers import agrees
 from grader.evidence.tables import Floats, same_partition
 from grader.evidence.tracing import Trace
 from grader.terms import Family, Settings
@@ -58,7 +59,11 @@ def hierarchical_cuts(workings: Workings, settings: Settings) -> Iterator[Model]
 def principal_components(workings: Workings, settings: Settings) -> Iterator[Model]:
     for rows in _versions(workings):
         shares = metrics.variance_shares(rows.values())
-        if all(map(workings.evidence.holds, shares[:2])):
+        numbers = [shown.number for shown in workings.evidence.printed]
+        listed = all(
+            any(agrees(n, s) or agrees(n, 100 * s) for n in numbers if n.step < 1 or s > 0.1) for s in shares
+        )
+        if all(map(workings.evidence.holds, shares[:2])) or (listed and len(shares) > 2):
             yield _model(workings, "pca", settings, rows, None)
             return
 

@@ -1,7 +1,7 @@
 """scikit-learn's functions: data sets, splits, scaling, metrics and importance."""
 
-from collections import Counter
 import inspect
+from collections import Counter
 from collections.abc import Iterator
 from types import ModuleType
 from typing import Any

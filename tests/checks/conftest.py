@@ -1,0 +1,80 @@
+"""Grades a few cells on real kernels, through the same code as `grade`."""
+
+import json
+import shutil
+from dataclasses import dataclass
+
+import pytest
+
+from grader.checks.model import Result
+from grader.files import BUNDLED_COURSE
+from grader.intake.model import Student, Submission
+from grader.language import Translator
+from grader.pipeline.options import Options
+from grader.pipeline.submission import Grader
+
+REMARKS = {"not_reproducible", "degenerate_model", "optimum_at_search_limit"}
+
+
+@dataclass
+class Verdict:
+    result: Result
+
+    @property
+    def code_checks(self):
+        return [check for check in self.result.checks if check.group != "report"]
+
+    @property
+    def unpassed(self):
+        return {check.id: check.status for check in self.code_checks if check.status != "passed"}
+
+    @property
+    def faults(self):
+        return {finding.kind for check in self.code_checks for finding in check.findings}
+
+    @property
+    def remarks(self):
+        return {finding.kind for finding in self.result.remarks} & REMARKS
+
+    @property
+    def text(self):
+        return " ".join(Translator("en")(finding.message) for finding in self.result.findings)
+
+    def check(self, name):
+        return next(check for check in self.result.checks if check.id == name)
+
+
+@pytest.fixture(scope="session")
+def grader(tmp_path_factory):
+    grader = Grader(Options(BUNDLED_COURSE, store=tmp_path_factory.mktemp("runs")))
+    yield grader
+    grader.runner.close()
+
+
+@pytest.fixture
+def grade(grader, tmp_path):
+    """`code` is cut into cells at blank lines; each pair in `edits` is a text and its replacement."""
+
+    def grade(assignment, code, *edits, language="python", saved=None, prose=""):
+        if language == "r" and not shutil.which("R"):
+            pytest.skip("R is not installed")
+        for old, new in edits:
+            assert old in code
+            code = code.replace(old, new)
+        cells = [
+            {"cell_type": "code", "source": source, "metadata": {}, "outputs": []}
+            for source in code.strip().split("\n\n")
+        ]
+        for number, text in (saved or {}).items():
+            cells[number - 1]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": text}]
+        cells.append({"cell_type": "markdown", "source": prose, "metadata": {}})
+        metadata = {"kernelspec": {"name": "ir" if language == "r" else "python3", "language": language}}
+        path = tmp_path / "work.ipynb"
+        path.write_text(
+            json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": metadata, "cells": cells})
+        )
+        student = Student("example", "Example")
+        submission = Submission(path.name, student, {path.name: path}, path.name, assignment=assignment)
+        return Verdict(grader.grade(submission).result)
+
+    return grade

@@ -1,0 +1,120 @@
+import pytest
+
+FLOWERS = """
+import numpy as np
+from sklearn import datasets, metrics, model_selection as ms, neighbors, preprocessing, tree
+X, y = datasets.load_iris(return_X_y=True)
+x, xt, c, ct = ms.train_test_split(X, y, train_size=105, stratify=y, random_state=4)
+scaler = preprocessing.StandardScaler().fit(x)
+z, zt = scaler.transform(x), scaler.transform(xt)
+def report(p):
+    print(metrics.confusion_matrix(ct, p))
+    print("test accuracy", metrics.accuracy_score(ct, p))
+    print("recall", metrics.recall_score(ct, p, average=None))
+
+cart = tree.DecisionTreeClassifier(max_depth=3, random_state=0).fit(x, c)
+report(cart.predict(xt))
+tree.plot_tree(cart);
+
+knn = neighbors.KNeighborsClassifier(5).fit(z, c)
+report(knn.predict(zt))
+
+for k in (3, 5, 7, 9):
+    model = neighbors.KNeighborsClassifier(k)
+    print("K =", k, "accuracy", ms.cross_val_score(model, z, c).mean())
+"""
+SCALED = "scaler.transform(x), scaler.transform(xt)"
+
+TUMOURS = """
+import pandas as pd, seaborn as sns, matplotlib.pyplot as plt
+from sklearn import ensemble, linear_model, metrics as m, naive_bayes, neighbors, neural_network, svm, tree
+data = pd.read_csv("breast_cancer.csv").sample(frac=1, random_state=2)
+y, X = data.target, data.drop(columns="target")
+Z = (X - X[:455].mean()) / X[:455].std()
+models = {"logistic": linear_model.LogisticRegression(), "kNN": neighbors.KNeighborsClassifier(),
+          "SVM": svm.SVC(), "naive Bayes": naive_bayes.GaussianNB(),
+          "tree": tree.DecisionTreeClassifier(max_depth=3, random_state=0),
+          "forest": ensemble.RandomForestClassifier(11, random_state=0),
+          "MLP": neural_network.MLPClassifier(5, solver="lbfgs", max_iter=15, random_state=0)}
+rows, t = {}, y[455:]
+
+for name, model in models.items():
+    p = model.fit(Z[:455], y[:455]).predict(Z[455:])
+    s = model.decision_function(Z[455:]) if name == "SVM" else model.predict_proba(Z[455:])[:, 1]
+    plt.plot(*m.roc_curve(t, s)[:2])
+    rows[name] = dict(accuracy=m.accuracy_score(t, p), precision=m.precision_score(t, p),
+                      recall=m.recall_score(t, p), specificity=m.recall_score(t, p, pos_label=0),
+                      F1=m.f1_score(t, p), AUC=m.roc_auc_score(t, s))
+
+table = pd.DataFrame(rows).T
+print(table)
+"""
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [],
+        [(SCALED, "(x - x.mean(0)) / x.std(0, ddof=1), (xt - x.mean(0)) / x.std(0, ddof=1)")],
+        [("ms.cross_val_score(model, z, c).mean()", "(ms.cross_val_predict(model, z, c) == c).mean()")],
+        [("ms.cross_val_score(model, z, c).mean()", "model.fit(z[:75], c[:75]).score(z[75:], c[75:])")],
+    ],
+)
+def test_honest_ways_to_scale_and_validate(grade, edits):
+    assert grade("classification", FLOWERS, *edits).unpassed == {}
+
+
+@pytest.mark.parametrize(
+    ("edit", "kind", "check"),
+    [
+        ((SCALED, "x, xt"), "missing_scaling", "standardised"),
+        (("StandardScaler().fit(x)", "StandardScaler().fit(X)"), "preprocessing_leak", "no-leak"),
+        ((SCALED, "(x - X.mean(0)) / X.std(0), (xt - X.mean(0)) / X.std(0)"), "preprocessing_leak", "no-leak"),
+        (("scaler.transform(xt)", "scaler.fit_transform(xt)"), "preprocessing_leak", "no-leak"),
+        (("stratify=y, ", ""), "wrong_split", "split"),
+        (("max_depth=3", "max_depth=None"), "missing_configuration", "tree"),
+        (("KNeighborsClassifier(5)", "KNeighborsClassifier(11)"), "missing_configuration", "knn"),
+        (("ms.cross_val_score(model, z, c).mean()", "model.fit(z, c).score(zt, ct)"), "test_set_selection", "choose-k"),
+        (("cross_val_score(model, z, c)", "cross_val_score(model, scaler.transform(X), y)"), "test_set_selection", "choose-k"),
+        (('print("recall", metrics.recall_score(ct, p, average=None))', ""), "missing_metric", "test-results"),
+    ],
+)  # fmt: skip
+def test_a_fault_is_named_and_costs_one_check(grade, edit, kind, check):
+    verdict = grade("classification", FLOWERS, edit)
+    assert verdict.faults == {kind}
+    assert list(verdict.unpassed) == [check]
+
+
+def test_the_training_score_shown_as_the_test_score(grade):
+    edit = ("report(cart.predict(xt))", 'print("tree: test accuracy", cart.score(x, c))')
+    verdict = grade("classification", FLOWERS, edit)
+    assert "train_test_overlap" in verdict.faults
+    assert "score on the training rows" in verdict.text
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [],
+        [("y, X = data.target", "y, X = 1 - data.target")],
+        [("print(table)", "print((100 * table).round(1))")],
+        [("print(table)", 'sns.heatmap(table, annot=True, fmt=".3f");')],
+    ],
+)
+def test_either_class_any_unit_printed_or_drawn(grade, edits):
+    assert grade("classifier-comparison", TUMOURS, *edits).unpassed == {}
+
+
+@pytest.mark.parametrize(
+    ("edit", "kind", "words"),
+    [
+        (('data.drop(columns="target")', "data"), "target_leak", "one of the model's features"),
+        (("roc_auc_score(t, s)", "roc_auc_score(t, p)"), "wrong_metric", "from predicted classes"),
+        (("specificity=m.recall_score(t, p, pos_label=0),", ""), "missing_metric", "specificity"),
+        (('"naive Bayes": naive_bayes.GaussianNB(),', ""), "missing_configuration", "naive Bayes"),
+    ],
+)
+def test_faults_among_seven_classifiers(grade, edit, kind, words):
+    verdict = grade("classifier-comparison", TUMOURS, edit)
+    assert verdict.faults == {kind}
+    assert words in verdict.text

@@ -1,0 +1,173 @@
+"""Numeric responses: one honest piece of work a lab, and one change for each fault."""
+
+import pytest
+
+LINE = """
+import numpy as np, pandas as pd, matplotlib.pyplot as plt, statsmodels.formula.api as smf
+cars = pd.read_csv("mtcars.csv")
+train = cars.sample(24, random_state=5)
+test = cars.drop(train.index)
+
+fit = smf.ols("mpg ~ wt", train).fit()
+print(fit.params)
+print("training R2:", fit.rsquared)
+
+error = test.mpg - fit.predict(test)
+print("test MAE:", error.abs().mean())
+print("test RMSE:", np.sqrt((error**2).mean()))
+
+fit.get_prediction({"wt": [3]}).conf_int(obs=True)
+
+plt.scatter(train.wt, train.mpg); plt.plot(train.wt, fit.fittedvalues); plt.show()
+"""
+
+BAGGING = """
+import numpy as np, matplotlib.pyplot as plt
+from sklearn.ensemble import BaggingRegressor
+from sklearn.tree import DecisionTreeRegressor
+from sklearn import metrics
+rng = np.random.default_rng(3)
+x = rng.random((500, 10))
+y = 10*np.sin(np.pi*x[:,0]*x[:,1]) + 20*(x[:,2]-.5)**2 + 10*x[:,3] + 5*x[:,4] + rng.normal(size=500)
+a, b = slice(0, 350), slice(350, 500)
+def report(name, p):
+    mse = metrics.mean_squared_error(y[b], p)
+    print(name, "MSE", mse, "RMSE", mse**.5, "MAE", abs(y[b] - p).mean(), "R2", metrics.r2_score(y[b], p))
+
+first = DecisionTreeRegressor(max_depth=4, random_state=0).fit(x[a], y[a]).predict(x[b])
+report("tree", first)
+
+for n in (25, 50, 100):
+    model = BaggingRegressor(DecisionTreeRegressor(max_depth=4), n, oob_score=True, random_state=0)
+    model.fit(x[a], y[a])
+    report(f"bagging {n} trees", model.predict(x[b]))
+    print("OOB RMSE", metrics.mean_squared_error(model.oob_prediction_, y[a]) ** .5)
+
+plt.scatter(y[b], model.predict(x[b])); plt.show()
+"""
+
+BOOSTING = """
+import numpy as np, matplotlib.pyplot as plt
+from sklearn.datasets import make_friedman1
+from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.model_selection import KFold, train_test_split
+x, xt, y, yt = train_test_split(*make_friedman1(1000, noise=1, random_state=1), test_size=.2, random_state=1)
+def boost(rate, trees): return GradientBoostingRegressor(
+    learning_rate=rate, n_estimators=trees, max_depth=2, max_features=3, random_state=0)
+def curve(model, x, y): return np.array([np.mean((y - p) ** 2) for p in model.staged_predict(x)])
+
+for rate in (0.01, 0.05, 0.1):
+    errors = sum(curve(boost(rate, 30).fit(x[i], y[i]), x[j], y[j]) for i, j in KFold(5).split(x))
+    model = boost(rate, errors.argmin() + 1).fit(x, y)
+    e = yt - model.predict(xt)
+    print(f"rate {rate}: trees {model.n_estimators} MSE {e @ e / 200:.4f} RMSE {(e @ e / 200) ** .5:.4f}",
+          f"MAE {abs(e).mean():.4f} R2 {1 - e @ e / 200 / yt.var():.4f}")
+
+plt.bar(range(10), model.feature_importances_); plt.show()
+plt.scatter(yt, model.predict(xt)); plt.show()
+"""
+FOLDS = "sum(curve(boost(rate, 30).fit(x[i], y[i]), x[j], y[j]) for i, j in KFold(5).split(x))"
+
+
+@pytest.mark.parametrize(("lab", "code"), [("regression", LINE), ("bagging", BAGGING), ("gbm", BOOSTING)])
+def test_honest_work_passes_every_code_check(grade, lab, code):
+    verdict = grade(lab, code)
+    assert verdict.code_checks
+    assert verdict.unpassed == {}
+
+
+@pytest.mark.parametrize(
+    ("edit", "kind", "check", "words"),
+    [
+        (("np.sqrt((error**2).mean())", "(error**2).mean()"), "wrong_metric", "test-errors", "square root"),
+        (("error.abs().mean()", "error.mean()"), "wrong_metric", "test-errors", "signed errors"),
+        (("error.abs().mean()", "error.abs().max()"), "wrong_metric", "test-errors", "own model and data"),
+        (("obs=True", "obs=False"), "wrong_metric", "interval", "confidence interval of the mean"),
+        (("error.abs().mean()", "2.345"), "hardcoded_result", "test-errors", "2.345 is typed"),
+        (('print("training R2:", fit.rsquared)', ""), "missing_metric", "training-r2", "never shown"),
+        (("sample(24", "sample(20"), "wrong_split", "split", "20 training and 12 test"),
+        (
+            ("cars.drop(train.index)", "cars.sample(8, random_state=1)"),
+            "train_test_overlap",
+            "split",
+            "of the 8",
+        ),
+        (("; plt.plot(train.wt, fit.fittedvalues)", ""), "missing_figure", "plot", "fitted line"),
+        (("plt.show()", "plt.show(); print(undefined)"), "cell_error", "runs", "NameError"),
+    ],
+)
+def test_a_fault_is_named_and_costs_one_check(grade, edit, kind, check, words):
+    verdict = grade("regression", LINE, edit)
+    assert verdict.faults == {kind}
+    assert list(verdict.unpassed) == [check]
+    assert words in verdict.text
+
+
+@pytest.mark.parametrize(
+    ("edit", "kind", "check"),
+    [
+        (("rng.normal(size=500)", "0"), "wrong_data", "data"),
+        (("20*(x", "10*(x"), "wrong_data", "data"),
+        (("(25, 50, 100)", "(25, 50)"), "missing_configuration", "ensembles"),
+        (("r2_score(y[b], p)", "r2_score(p, y[b])"), "wrong_metric", "test-metrics"),
+        (('trees", model.predict(x[b]))', 'trees", first)'), "wrong_metric", "test-metrics"),
+    ],
+)
+def test_faults_in_ensembles(grade, edit, kind, check):
+    verdict = grade("bagging", BAGGING, edit)
+    assert verdict.faults == {kind}
+    assert list(verdict.unpassed) == [check]
+
+
+def test_one_slip_in_two_checks_is_charged_once(grade):
+    verdict = grade("bagging", BAGGING, ("mse**.5", "mse"), ("y[a]) ** .5", "y[a])"))
+    assert verdict.unpassed == {"test-metrics": "partial"}
+    assert verdict.check("test-metrics").points == 15
+    assert [finding.kind for finding in verdict.check("test-metrics").findings] == ["wrong_metric"]
+
+
+def test_trees_chosen_on_the_test_rows(grade):
+    verdict = grade("gbm", BOOSTING, (FOLDS, "curve(boost(rate, 30).fit(x, y), xt, yt)"))
+    assert verdict.faults == {"test_set_selection"}
+
+
+def test_an_optimum_at_the_cap_and_no_seed_are_remarks(grade):
+    verdict = grade("gbm", BOOSTING, ("noise=1, random_state=1", "noise=1"))
+    assert verdict.remarks == {"not_reproducible", "optimum_at_search_limit"}
+    assert verdict.unpassed == {}
+
+
+def test_a_model_tried_on_the_side_is_not_held_against_the_work(grade):
+    extra = ("fit = smf", 'print(smf.ols("mpg ~ wt + hp", cars).fit().rsquared)\nfit = smf')
+    assert grade("regression", LINE, extra).unpassed == {}
+
+
+def test_saved_outputs_are_stale_only_if_the_work_is_seeded(grade):
+    saved = {3: "test MAE: 9.8765\ntest RMSE: 9.9876\n"}
+    assert grade("regression", LINE, saved=saved).faults == {"stale_output"}
+    assert grade("regression", LINE, (", random_state=5", ""), saved=saved).unpassed == {}
+
+
+def test_a_missing_package_is_not_the_students_error(grade):
+    verdict = grade("regression", LINE, ("import numpy", "import a_package_that_is_not_here\nimport numpy"))
+    assert verdict.faults == set()
+    assert {check.status for check in verdict.code_checks} == {"review"}
+
+
+def test_silence_earns_nothing_but_the_run(grade):
+    verdict = grade("bagging", "print('done')")
+    assert [check.id for check in verdict.result.checks if check.points] == ["runs"]
+
+
+def test_the_general_rubric_recomputes_whatever_is_shown(grade):
+    assert grade("general", LINE).unpassed == {}
+    assert grade("general", LINE, ("np.sqrt((error**2).mean())", "(error**2).mean()")).faults == {
+        "wrong_metric"
+    }
+
+
+def test_a_named_winner_is_checked(grade):
+    right = grade("gbm", BOOSTING, prose="The best model by test RMSE has learning rate 0.1.")
+    wrong = grade("gbm", BOOSTING, prose="The best model by test RMSE has learning rate 0.01.")
+    assert right.check("best").status == "passed"
+    assert [finding.kind for finding in wrong.check("best").findings] == ["wrong_best_model"]

@@ -1,0 +1,155 @@
+"""Methods that no library fits are recognised from their values."""
+
+import pytest
+
+FRIEDMAN = """
+import numpy as np, matplotlib.pyplot as plt
+rng = np.random.default_rng(1)
+X = rng.random((ROWS, 10))
+Y = 10*np.sin(np.pi*X[:,0]*X[:,1]) + 20*(X[:,2]-.5)**2 + 10*X[:,3] + 5*X[:,4] + rng.normal(size=ROWS)
+x, y, xt, yt = X[:TRAIN], Y[:TRAIN], X[TRAIN:], Y[TRAIN:]
+def scores(p):
+    e = yt - p
+    print(f"test MSE {np.mean(e**2):.4f} RMSE {np.mean(e**2)**.5:.4f} MAE {abs(e).mean():.4f}",
+          f"MAPE {abs(e / yt).mean():.4f} R2 {1 - np.mean(e**2) / yt.var():.4f}")
+"""
+
+NETWORKS = """
+def learn(x, y, hidden, epochs):
+    w, v = rng.normal(0, .3, (10, hidden)), np.zeros(hidden)
+    for _ in range(epochs):
+        h = np.tanh((x - .5) @ w)
+        d = (h @ v + y.mean() - y) / len(y)
+        w, v = w - .05 * (x - .5).T @ (np.outer(d, v) * (1 - h**2)), v - .05 * h.T @ d
+    return w, v
+kept = []
+for hidden in (10, 20, 30):
+    for epochs in (250, 500):
+        w, v = learn(x, y, hidden, epochs)
+        own, p = (np.tanh((rows - .5) @ w) @ v + y.mean() for rows in (x, xt))
+        print(hidden, "neurons,", epochs, "iterations")
+        print("training MSE", np.mean((y - own) ** 2))
+        scores(p)
+        kept.append((np.mean((yt - p) ** 2), w @ v, p))
+
+_, olden, p = min(kept, key=lambda each: each[0])
+print("Olden importance", olden.round(3))
+plt.scatter(yt, p); plt.show()
+"""
+
+BAGS = """
+from sklearn.tree import DecisionTreeRegressor
+def grow(rows): return DecisionTreeRegressor(max_depth=3, random_state=0).fit(x[rows], y[rows])
+scores(grow(np.arange(350)).predict(xt))
+
+for size in (25, 50, 100):
+    bags = rng.integers(350, size=(size, 350))
+    trees = [grow(bag) for bag in bags]
+    p = np.mean([tree.predict(xt) for tree in trees], axis=0)
+    left_out = [np.where(np.isin(range(350), bag), np.nan, tree.predict(x)) for tree, bag in zip(trees, bags)]
+    print(size, "trees")
+    scores(p)
+    print("OOB RMSE", np.nanmean((np.nanmean(left_out, axis=0) - y) ** 2) ** .5)
+plt.scatter(yt, p); plt.show()
+"""
+
+LINE = """
+import numpy as np, matplotlib.pyplot as plt
+from scipy import stats
+mpg, wt = np.loadtxt("mtcars.csv", delimiter=",", skiprows=1, usecols=(1, 6)).T
+a, b = np.split(np.random.default_rng(6).permutation(32), [24])
+slope = np.cov(wt[a], mpg[a])[0, 1] / wt[a].var(ddof=1)
+start = mpg[a].mean() - slope * wt[a].mean()
+e = mpg - start - slope * wt
+half = stats.t.ppf(.975, 22) * np.sqrt(e[a] @ e[a] / 22 * (25 / 24 + (3 - wt[a].mean()) ** 2 / wt[a].var() / 24))
+print(start, slope, 1 - e[a].var() / mpg[a].var(), abs(e[b]).mean(), np.mean(e[b] ** 2) ** .5)
+print(start + 3 * slope - half, start + 3 * slope + half)
+plt.scatter(wt, mpg); plt.axline((0, start), slope=slope); plt.show()
+"""
+
+CLUSTERS = """
+import numpy as np, matplotlib.pyplot as plt
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import cdist
+from sklearn.metrics import silhouette_score
+cm = np.loadtxt("iris.csv", delimiter=",", skiprows=1, usecols=range(4))
+z = (cm - cm.mean(0)) / cm.std(0)
+rng = np.random.default_rng(0)
+def once(k):
+    centres = z[rng.choice(150, k, replace=False)]
+    for _ in range(20):
+        group = cdist(z, centres).argmin(1)
+        centres = np.array([z[group == j].mean(0) if (group == j).any() else centres[j] for j in range(k)])
+    return ((z - centres[group]) ** 2).sum(), group
+def best(k): return min((once(k) for _ in range(25)), key=lambda run: run[0])
+
+group = best(3)[1]
+print(np.bincount(group), silhouette_score(z, group))
+print(np.array([cm[group == j].mean(0) for j in range(3)]))
+plt.plot(range(1, 7), [best(k)[0] for k in range(1, 7)]); plt.show()
+
+print(np.bincount(hierarchy.fcluster(hierarchy.ward(z), 3, "maxclust"))[1:])
+spread = np.linalg.eigvalsh(np.cov(z.T))[::-1]
+print((100 * spread / spread.sum()).round(1))
+"""
+
+RULES = """
+from itertools import permutations
+baskets = [set(b.split()) for b in ["Roti Susu", "Roti Susu Telur", "Roti Susu", "Roti Susu Telur",
+           "Roti Telur", "Roti", "Susu Telur", "Telur", "", "Telur"]]
+def share(*items): return sum(set(items) <= basket for basket in baskets) / len(baskets)
+for a, b in permutations(["Roti", "Susu", "Telur"], 2):
+    confidence = share(a, b) / share(a)
+    if share(a, b) >= .25 and confidence >= .55:
+        print(f"{a} -> {b}: support {share(a, b):.0%} confidence {confidence:.1%}",
+              f"lift {share(a, b) / share(a) / share(b):.2f}")
+"""
+
+
+def friedman(rows, train):
+    return FRIEDMAN.replace("ROWS", str(rows)).replace("TRAIN", str(train))
+
+
+@pytest.mark.parametrize(
+    ("lab", "code"),
+    [
+        ("ann-grid", friedman(200, 160) + NETWORKS),
+        ("bagging", friedman(500, 350) + BAGS),
+        ("regression", LINE),
+        ("clustering", CLUSTERS),
+        ("association", RULES),
+    ],
+)
+def test_honest_work_needs_no_person(grade, lab, code):
+    verdict = grade(lab, code)
+    assert verdict.code_checks
+    assert verdict.unpassed == {}
+
+
+def test_clustering_on_raw_measurements(grade):
+    verdict = grade("clustering", CLUSTERS, ("(cm - cm.mean(0)) / cm.std(0)", "cm"))
+    assert verdict.unpassed == {"standardised": "failed"}
+    assert verdict.faults == {"missing_scaling"}
+
+
+@pytest.mark.parametrize(
+    ("edit", "kind", "words"),
+    [
+        (('"", ', ""), "wrong_data", "9 baskets"),
+        (("= share(a, b) / share(a)", "= share(a, b) / share(b)"), "wrong_metric", "reverse rule"),
+        (("confidence >= .55", "confidence >= .5"), "wrong_metric", "Roti -> Telur"),
+        (("confidence >= .55", "confidence >= .65"), "missing_metric", "Susu -> Telur"),
+    ],
+)
+def test_faults_in_rules(grade, edit, kind, words):
+    verdict = grade("association", RULES, edit)
+    assert verdict.faults == {kind}
+    assert len(verdict.unpassed) == 1
+    assert words in verdict.text
+
+
+def test_a_method_that_cannot_be_identified_goes_to_a_person(grade):
+    code = friedman(500, 350) + "\ndef bagging(rows): return 10 * rows[:, 3] + 9\nscores(bagging(xt))"
+    verdict = grade("bagging", code)
+    assert verdict.check("ensembles").status == "review"
+    assert "missing_configuration" not in verdict.faults

@@ -1,0 +1,134 @@
+"""`grade PATH` through the installed command."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from grader.files import BUNDLED_COURSE
+
+EXAMPLES = BUNDLED_COURSE / "submissions"
+LABELS = json.loads((BUNDLED_COURSE / "tests" / "examples.json").read_text())["examples"]
+COMMAND = [sys.executable, "-m", "grader"]
+
+
+def grade(folder, *arguments, status=0):
+    done = subprocess.run([*COMMAND, *map(str, arguments)], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def results(folder):
+    return {each["source"]: each for each in json.loads((folder / "results.json").read_text())["submissions"]}
+
+
+def statuses(result):
+    return {check["id"]: check["status"] for check in result["checks"]}
+
+
+@pytest.fixture
+def small_class(tmp_path):
+    shutil.copytree(EXAMPLES / "association", tmp_path / "class" / "association")
+    shutil.copytree(
+        EXAMPLES / "regression", tmp_path / "class" / "regression", ignore=lambda *_: ["contoh-citra.Rmd"]
+    )
+    return tmp_path
+
+
+def test_the_example_class_has_the_faults_that_it_was_written_with(tmp_path):
+    grade(tmp_path, EXAMPLES)
+    graded = results(tmp_path / "feedback")
+    assert graded.keys() == {label["source"] for label in LABELS}
+    for label in LABELS:
+        result = graded[label["source"]]
+        if label["source"].endswith(".Rmd") and not shutil.which("R"):
+            continue
+        assert {finding["kind"] for finding in result["findings"]} == set(label["kinds"]), label["source"]
+        assert result["max_score"] == 100
+        if not label["kinds"]:
+            assert {check["status"] for check in result["checks"] if not check["manual"]} == {"passed"}
+
+
+def test_assignments_are_recognised_from_their_content(tmp_path):
+    coded = [path for path in EXAMPLES.glob("*/*.ipynb") if path.parent.name != "general"]
+    (tmp_path / "class").mkdir()
+    for number, path in enumerate([*coded, EXAMPLES / "general" / "contoh-dewi.ipynb"]):
+        shutil.copy(path, tmp_path / "class" / f"contoh{number:02}.ipynb")
+    grade(tmp_path, "class", "--no-run")
+    found = [result["assignment"] for _, result in sorted(results(tmp_path / "feedback").items())]
+    assert found == [*(path.parent.name for path in coded), None]
+
+
+def test_a_rubric_edit_scores_again_and_runs_nothing(small_class):
+    grade(small_class, "init", ".")
+    grade(small_class, "class")
+    runs = {path: path.stat().st_ino for path in (small_class / "feedback" / ".runs").rglob("*")}
+    before = results(small_class / "feedback")["regression/contoh-ani.ipynb"]["score"]
+    rubric = small_class / "rubrics" / "regression.yaml"
+    rubric.write_text(rubric.read_text().replace("points: 14", "points: 4"))
+
+    assert "contoh-ani" in grade(small_class, "class").stdout
+    assert results(small_class / "feedback")["regression/contoh-ani.ipynb"]["score"] == before - 10
+    assert runs == {path: path.stat().st_ino for path in (small_class / "feedback" / ".runs").rglob("*")}
+
+
+def test_a_bad_rubric_stops_everything(small_class):
+    grade(small_class, "init", ".")
+    rubric = small_class / "rubrics" / "regression.yaml"
+    rubric.write_text(rubric.read_text().replace("points: 14", "ponits: 14"))
+    assert "did you mean `points`" in grade(small_class, "class", status=2).stderr
+    assert not (small_class / "feedback").exists()
+
+
+def test_results_do_not_depend_on_jobs_company_or_a_kill(small_class):
+    grade(small_class, "class", "--jobs", "1", "--out", "alone")
+    command = [*COMMAND, "class", "--out", "shared"]
+    killed = subprocess.Popen(command, cwd=small_class, stdout=subprocess.DEVNULL)
+    while killed.poll() is None and not any(p.is_file() for p in (small_class / "shared").glob(".runs/**/*")):
+        time.sleep(0.02)
+    if killed.poll() is None:
+        os.kill(killed.pid, signal.SIGKILL)
+    killed.wait()
+    together = [subprocess.Popen(command, cwd=small_class, stdout=subprocess.DEVNULL) for _ in range(2)]
+    assert [process.wait() for process in together] == [0, 0]
+    assert results(small_class / "shared") == results(small_class / "alone")
+
+
+def test_every_submission_gets_a_result(small_class):
+    folder = small_class / "class" / "association"
+    (folder / "broken.ipynb").write_text('{"cells": [')
+    (folder / "leaves.py").write_text("import os\nos._exit(0)\n")
+    grade(small_class, "class")
+    graded = results(small_class / "feedback")
+    assert [finding["kind"] for finding in graded["association/broken.ipynb"]["findings"]] == ["unreadable"]
+    assert graded["association/leaves.py"]["score"] == 0
+    assert graded["association/contoh-ani.ipynb"]["score"] == 85
+
+
+def test_with_no_run_only_the_references_values_earn_points(tmp_path):
+    grade(tmp_path, EXAMPLES / "clustering" / "contoh-ani.ipynb", "--no-run", "--out", "exact")
+    grade(tmp_path, EXAMPLES / "bagging" / "contoh-ani.ipynb", "--no-run", "--out", "own")
+    exact, own = (statuses(*results(tmp_path / name).values()) for name in ("exact", "own"))
+    assert (exact["kmeans-results"], exact["runs"]) == ("passed", "review")
+    assert own["test-metrics"] == "review"
+    assert "failed" not in own.values()
+
+
+def test_work_before_a_timeout_is_still_graded(tmp_path):
+    grade(tmp_path, "init", ".")
+    rubric = tmp_path / "rubrics" / "association.yaml"
+    rubric.write_text(rubric.read_text() + "limits: {seconds: 3}\n")
+    notebook = json.loads((EXAMPLES / "association" / "contoh-ani.ipynb").read_text())
+    notebook["cells"].append(
+        {"cell_type": "code", "source": "while True: pass", "metadata": {}, "outputs": []}
+    )
+    (tmp_path / "contoh.ipynb").write_text(json.dumps(notebook))
+    grade(tmp_path, "contoh.ipynb", "--assignment", "association")
+    (result,) = results(tmp_path / "feedback").values()
+    assert [finding["kind"] for finding in result["findings"]] == ["timeout"]
+    assert (statuses(result)["runs"], statuses(result)["all-rules"]) == ("failed", "passed")
