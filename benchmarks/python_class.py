@@ -24,6 +24,7 @@ from pathlib import Path
 import nbformat
 import psutil
 from nbclient import NotebookClient
+from traitlets.config import Config
 
 from grader.execution.environment import PACKAGE, variables
 from grader.files import BUNDLED_COURSE
@@ -60,15 +61,16 @@ print(time.process_time() - start)
 
 
 def build_class(folder: Path, examples: list[Path], size: int) -> list[Path]:
-    """Each copy has its own seeds and its own last line, so no run can stand in for another."""
+    """Each copy has its own seeds and its own last line, so no run can stand in for another.
+
+    The saved outputs stay, so that reading and comparing them is timed too.
+    """
     paths = []
     for number, example in enumerate(islice(cycle(examples), size)):
         text = re.sub(r"random_state=\d+", f"random_state={number}", example.read_text(encoding="utf-8"))
         notebook = nbformat.reads(text, as_version=4)
         code = [cell for cell in notebook.cells if cell.cell_type == "code"]
         code[-1].source += f"\n# contoh {number}"
-        for cell in code:
-            cell.outputs = []  # they belong to other seeds
         paths.append(folder / example.parent.name / f"contoh-{number:04}.ipynb")
         paths[-1].parent.mkdir(parents=True, exist_ok=True)
         nbformat.write(notebook, paths[-1])
@@ -85,7 +87,10 @@ def run_stock(path: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(DATA, folder, dirs_exist_ok=True)
         notebook = nbformat.read(path, as_version=4)
-        NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
+        # Kernels that start together race for TCP ports, so the peer gets sockets in its own folder too.
+        sockets = Config({"KernelManager": {"transport": "ipc", "ip": f"{folder}/kernel"}})
+        resources = {"metadata": {"path": folder}}
+        NotebookClient(notebook, allow_errors=True, resources=resources, config=sockets).execute()
 
 
 def stock_pool(paths: list[Path]) -> float:

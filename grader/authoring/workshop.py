@@ -9,6 +9,7 @@ from grader.authoring.folder import DATA, add_files, files_under, holds, open_co
 from grader.authoring.tables import tables_to_store
 from grader.authoring.yaml_text import yaml_line
 from grader.checks.case import Case
+from grader.checks.judging import judge
 from grader.checks.model import CheckResult
 from grader.checks.scoring import score
 from grader.course.course import load_settings
@@ -62,7 +63,8 @@ class Workshop:
         return views_of(self.work, [], run or self.run, course.rubric("draft"), course).case
 
     def results(self, rubric: str, run: Run | None = None) -> dict[str, CheckResult]:
-        scores = score(self.case_under(rubric, run), None, self._types, "en")
+        case = self.case_under(rubric, run)
+        scores = score(judge(case, None, self._types), case.rubric, self._types, "en")
         return {check.id: check for check in scores.checks}
 
     def data_used(self, sets: set[str]) -> dict[str, bytes]:

@@ -39,6 +39,13 @@ class Outcome:
     items: tuple[Item, ...]
     findings: tuple[Finding, ...] = ()
 
+    @property
+    def status(self) -> Status:
+        states = {item.met for item in self.items}
+        if None in states or not states:
+            return "review"
+        return "passed" if states == {True} else "failed" if states == {False} else "partial"
+
 
 @dataclass(frozen=True)
 class Marked:

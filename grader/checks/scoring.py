@@ -1,23 +1,14 @@
 """Turns each check's outcome into points."""
 
-import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from grader.checks.case import Case
-from grader.checks.model import CheckResult, Finding, Item, Outcome, Status
+from grader.checks.judging import Outcomes
+from grader.checks.model import CheckResult, Finding, Outcome
 from grader.checks.registry import CheckType
-from grader.checks.remarks import remarks
-from grader.checks.running import check_runs
-from grader.checks.wording import unsure
-from grader.course.rubric import Check
+from grader.course.rubric import Check, Rubric
 from grader.course.spec import Wording
-from grader.errors import UserError
 from grader.language import Message, catalogue, say, verbatim
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -26,36 +17,15 @@ class Scores:
     remarks: tuple[Finding, ...]
 
 
-def score(case: Case, witness: Case | None, types: Mapping[str, CheckType], language: str) -> Scores:
-    """`witness` is a second view of the same work, which can only pass a check that is open."""
-    results, causes = [], set[str]()
-    with np.errstate(all="ignore"):
-        found = remarks(case)
-        if witness and witness.observed and _status(check_runs(True, witness).items) != "passed":
-            witness = None  # a report's code confirms nothing unless it runs and prints what the report does
-        for check in case.rubric.checks:
-            kind = types[check.type]
-            outcome = _outcome(kind, check, case)
-            if witness and _status(outcome.items) == "review" and not outcome.findings:
-                second = _outcome(kind, check, witness)
-                outcome = second if _status(second.items) == "passed" else outcome
-            if check.entry.points:
-                results.append(_result(check, kind, _followed_through(outcome, causes), language))
-            else:
-                found += outcome.findings
-    return Scores(tuple(results), tuple(found))
-
-
-def _outcome(kind: CheckType, check: Check, case: Case) -> Outcome:
-    try:
-        return kind.check(check.spec, case)
-    except UserError:
-        raise
-    except Exception as error:  # our fault is never the student's
-        log.debug("check %s failed", check.entry.id, exc_info=True)
-        return unsure(
-            verbatim(check.entry.id), say("checks.crashed", error=f"{type(error).__name__}: {error}")
-        )
+def score(outcomes: Outcomes, rubric: Rubric, types: Mapping[str, CheckType], language: str) -> Scores:
+    results, remarks, causes = [], list(outcomes.remarks), set[str]()
+    for check in rubric.checks:
+        outcome = outcomes.by_check[check.entry.id]
+        if check.entry.points:
+            results.append(_result(check, types[check.type], _followed_through(outcome, causes), language))
+        else:
+            remarks += outcome.findings
+    return Scores(tuple(results), tuple(remarks))
 
 
 def _followed_through(outcome: Outcome, earlier: set[str]) -> Outcome:
@@ -69,16 +39,9 @@ def _followed_through(outcome: Outcome, earlier: set[str]) -> Outcome:
     return Outcome(tuple(items), tuple(findings))
 
 
-def _status(items: Sequence[Item]) -> Status:
-    states = {item.met for item in items}
-    if None in states or not states:
-        return "review"
-    return "passed" if states == {True} else "failed" if states == {False} else "partial"
-
-
 def _result(check: Check, kind: CheckType, outcome: Outcome, language: str) -> CheckResult:
     entry, items = check.entry, outcome.items
-    status, right = _status(items), sum(item.met is True for item in items)
+    status, right = outcome.status, sum(item.met is True for item in items)
     if not entry.partial and any(item.met is False for item in items):
         status, right = "failed", 0
     points = None if status == "review" else round(entry.points * right / len(items), 2)

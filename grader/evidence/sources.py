@@ -55,13 +55,19 @@ class Sources:
         def holds(table: Table) -> bool:
             return len(table) >= len(x) and 2 * table.width >= x.width
 
-        own = [table for table in self.own if holds(table)][:MOST_OWN_SOURCES]
-        wrapped = (self.wrap(table) for table in [*own, x])
-        larger = [source for source in self.used if len(source) > len(x) and holds(source.table)]
         course = sorted((source for source in self.course if holds(source.table)), key=self._lacks_whole)
-        yield from larger
-        yield from (source for source in course if source not in larger)
-        yield from (source for source in wrapped if source not in larger)
+        own = [table for table in self.own if holds(table)][:MOST_OWN_SOURCES]
+        sizes = {len(table) for table in [x, *self.own]}
+        # A search that fails is slow, so course data of a size that the run never held is tried late.
+        yield from dict.fromkeys(
+            [
+                *(source for source in self.used if len(source) > len(x) and holds(source.table)),
+                *(source for source in course if len(source) in sizes),
+                *(self.wrap(table) for table in own if len(table) > len(x)),
+                *course,
+                *map(self.wrap, [*own, x]),
+            ]
+        )
 
     def wrap(self, table: Table) -> Source:
         if table not in self._wrapped:

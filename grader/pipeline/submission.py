@@ -2,13 +2,15 @@
 
 import hashlib
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from grader.checks.judging import Outcomes
 from grader.checks.model import Finding, Result
 from grader.checks.registry import check_types
 from grader.checks.scoring import score
+from grader.checks.wording import unsure
 from grader.cluster.deferring import Deferred, DeferringRunner
 from grader.course.course import Course
 from grader.course.recognise import likely_assignments
@@ -16,8 +18,6 @@ from grader.course.rubric import Rubric
 from grader.document.model import Document, Place, UnreadableError
 from grader.document.read import read_document
 from grader.errors import UserError
-from grader.evidence.events import AccommodationEvent, RandomEvent
-from grader.evidence.gather import Evidence
 from grader.evidence.statements import Claim
 from grader.execution.environment import find_python
 from grader.execution.jobs import job_for
@@ -25,8 +25,8 @@ from grader.execution.model import Limits, Run
 from grader.execution.runner import Runner
 from grader.intake.model import Submission
 from grader.language import Message, say
+from grader.pipeline.judgement import Judge
 from grader.pipeline.options import Options
-from grader.pipeline.views import views_of
 from grader.similarity.fingerprint import fingerprint
 from grader.similarity.model import Fingerprint
 
@@ -55,6 +55,7 @@ class Grader:
         self.assignment = options.assignment and self.course.assignment(options.assignment)
         python = self.course.settings.python
         self.python = find_python(python, beside=options.course) if python else None
+        self._judge = Judge(self.course, self.types, options.store, options.reuse_runs)
         self.runner = runner if runner and not python else _runner_for(options, self.python)
 
     def grade(self, submission: Submission) -> Graded:
@@ -94,20 +95,29 @@ class Grader:
         rubric = self.course.rubric(names[0])
         work = next((document for document in documents if document.code), documents[0])
         run = self.run(work, submission, rubric) if self._needs_a_run(work, rubric) else None
-        views = views_of(work, [other for other in documents if other is not work], run, rubric, self.course)
-        scores = score(views.case, views.witness, self.types, self.language)
-        penalty, lateness = (
-            rubric.header.deadline.penalty(submission) if rubric.header.deadline else (0, None)
-        )
-        obstacle = views.case.trouble.obstacle
-        notes = [lateness, obstacle and obstacle[1], *_accommodations(views.case.evidence)]
+        documents.sort(key=lambda document: document is not work)
+        found = self._judge.judgement(submission.source, documents, run, rubric)
+        outcomes = self._without_report(found.outcomes, rubric) if unreadable else found.outcomes
+        scores = score(outcomes, rubric, self.types, self.language)
+        deadline = rubric.header.deadline
+        penalty, lateness = deadline.penalty(submission) if deadline else (0, None)
         result = replace(
-            noted(result, *filter(None, notes)), assignment=rubric.name, basis=views.basis,
-            checks=scores.checks, remarks=unreadable + scores.remarks, late_penalty=penalty,
-        )  # fmt: skip
-        return Graded(
-            result, views.documents, views.case.claims, _fingerprint(documents, views.case.evidence)
+            noted(result, *filter(None, [lateness]), *found.notes),
+            assignment=rubric.name,
+            basis=found.basis,
+            checks=scores.checks,
+            remarks=unreadable + scores.remarks,
+            late_penalty=penalty,
         )
+        return Graded(
+            result, found.documents, found.claims, fingerprint(documents, found.seeds, found.by_chance)
+        )
+
+    def _without_report(self, outcomes: Outcomes, rubric: Rubric) -> Outcomes:
+        """What a report says is unknown while one of the files cannot be read."""
+        left_open = unsure(say("checks.title_manual"), say("grading.report_unreadable"))
+        about_report = (check.entry.id for check in rubric.checks if self.types[check.type].group == "report")
+        return replace(outcomes, by_check=outcomes.by_check | dict.fromkeys(about_report, left_open))
 
     def _needs_a_run(self, work: Document, rubric: Rubric) -> bool:
         is_about_code = any(self.types[check.type].group != "report" for check in rubric.checks)
@@ -156,23 +166,3 @@ def _read(submission: Submission) -> tuple[list[Document], tuple[Finding, ...]]:
         except UnreadableError as error:
             faults.append(Finding("unreadable", error.reason, Place(name)))
     return documents, tuple(faults)
-
-
-def _accommodations(evidence: Evidence) -> Iterator[Message]:
-    events = {(e.kind, e.asked, e.used): e for e in reversed(evidence.record.of(AccommodationEvent))}
-    for event in list(reversed(events.values()))[:20]:
-        place = evidence.code.place(event.cell).message()
-        yield say(
-            f"grading.stood_in_{event.kind}", place=place, asked=event.asked[:200], used=event.used[:200]
-        )
-
-
-def _fingerprint(documents: Sequence[Document], evidence: Evidence) -> Fingerprint:
-    """Saved results that a re-run does not give came by chance, so no two students should share them."""
-    seeds = sorted({event.seed for event in evidence.record.of(RandomEvent) if event.seed is not None})
-    by_chance = []
-    if evidence.first_unseeded:
-        again = {shown.number.text for shown in evidence.printed}
-        saved = Evidence(documents[0], evidence.vocabulary).printed
-        by_chance = [s.number.text for s in saved if s.number.digits >= 4 and s.number.text not in again]
-    return fingerprint(documents, seeds, by_chance)
