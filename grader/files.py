@@ -1,6 +1,8 @@
-"""Where the bundled course is, how text files are decoded, and how output files are written."""
+"""Where the bundled course is, and how files are decoded, hashed and written."""
 
+import hashlib
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -14,6 +16,16 @@ def decoded(data: bytes) -> str:
     from bs4 import UnicodeDammit
 
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+
+
+def digest_of(paths: Iterable[Path]) -> str:
+    """Of the files' contents, in that order. Their names play no part."""
+    return hashlib.sha256("".join(map(file_digest, paths)).encode()).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

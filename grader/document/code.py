@@ -39,6 +39,11 @@ def without_text(code: str) -> str:
     return _STRING_OR_COMMENT.sub(blank, code)
 
 
+def without_comments(code: str) -> str:
+    """`code` line for line, with its strings as they are."""
+    return _STRING_OR_COMMENT.sub(lambda found: "" if found[0].startswith("#") else found[0], code)
+
+
 def code_likeness(line: str) -> Literal["code", "maybe", "prose"]:
     """Whether a line starts a statement. `k = 5` and a lone name could be either."""
     bare = re.sub(

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from grader.document.code import without_comments
 from grader.document.model import Document, Place
 from grader.evidence.statements import Number
 from grader.evidence.vocabulary import Vocabulary
 
-_STRING_OR_COMMENT = re.compile(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|#[^\n]*""")
 _LITERAL = re.compile(r"(?<![\w.{%])(?<![:%]\d)\d+(?:\.\d+)?(?![\w.])")
 
 
@@ -30,7 +30,7 @@ class Code:
         return self._blocks[cell].place if cell in self._blocks else Place()
 
     def _lines(self, cell: int | None) -> list[str]:
-        return _STRING_OR_COMMENT.sub(lambda found: found[1] or "", self.source(cell)).splitlines()
+        return without_comments(self.source(cell)).splitlines()
 
     def _literals(self, cell: int | None) -> set[float]:
         return {float(text) for line in self._lines(cell) for text in _LITERAL.findall(line)}

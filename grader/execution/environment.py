@@ -1,6 +1,5 @@
 """The Python that runs students' code: what it has installed, and the variables that it is given."""
 
-import hashlib
 import json
 import os
 import site
@@ -11,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from grader.errors import UserError
-from grader.execution.store import file_digest
+from grader.files import digest_of
 
 PACKAGE = Path(__file__).resolve().parents[1]
 PROBE = PACKAGE / "probe"
@@ -85,5 +84,4 @@ def own_fingerprint() -> str:
 
 
 def _source_digest(folder: Path) -> str:
-    digests = [file_digest(path) for path in sorted(folder.rglob("*.py"))]
-    return hashlib.sha256("".join(digests).encode()).hexdigest()
+    return digest_of(sorted(folder.rglob("*.py")))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from grader.document.code import without_text
+from grader.document.code import without_comments, without_text
 from grader.document.model import CodeLanguage
 from grader.execution import r_kernel
 from grader.execution.environment import ask
@@ -27,7 +27,7 @@ print(*(name for name in sys.argv[1:] if name not in sys.modules and not find_sp
 def imported_by(code: str, language: CodeLanguage) -> set[str]:
     """Read line by line, since a cell need not parse."""
     if language == "r":  # where a name may be quoted
-        found = _R_LOAD.findall(re.sub("#.*", "", code))
+        found = _R_LOAD.findall(without_comments(code))
         return {loaded or qualified for loaded, qualified in found}
     code = without_text(code)
     listed = (item for one, several in _PYTHON_IMPORT.findall(code) for item in (one or several).split(","))

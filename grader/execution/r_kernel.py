@@ -1,6 +1,5 @@
 """Finds R on this machine, and says how to start it as a kernel with the probe inside."""
 
-import hashlib
 import os
 import re
 import shutil
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from grader.files import digest_of
 from grader.language import Message, say
 
 PROBE = Path(__file__).parent.parent / "probe" / "r"
@@ -125,8 +125,5 @@ def fingerprint() -> str:
     found = installation()
     if found is None:
         return "no R"
-    digest = hashlib.sha256()
-    descriptions = [folder / "DESCRIPTION" for folder in packages().values()]
-    for path in sorted([*descriptions, *PROBE.rglob("*.R")]):
-        digest.update(path.read_bytes())
-    return f"{found.version} {digest.hexdigest()[:16]}"
+    descriptions = [folder / "DESCRIPTION" for _, folder in sorted(packages().items())]
+    return f"{found.version} {digest_of([*descriptions, *sorted(PROBE.rglob('*.R'))])[:16]}"

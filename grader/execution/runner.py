@@ -3,7 +3,7 @@
 import shutil
 import sys
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -75,7 +75,8 @@ class Runner:
         key = self.key(job) if self._store else ""
         run, used = self.execute(job)
         if self._store and used is not None:
-            self._store.save(key, run, job.limits, used)
+            with suppress(OSError):  # it will only be run again
+                self._store.save(key, run, job.limits, used)
         return run
 
     def execute(self, job: Job) -> tuple[Run, Usage | None]:

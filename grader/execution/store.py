@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.document.model import Output
 from grader.execution.model import CellError, CellRun, Job, Limits, Run, Stop
-from grader.files import write_whole
+from grader.files import file_digest, write_whole
 
 # What a run took, under the names of the fields of `Limits`.
 Usage = dict[str, float]
@@ -20,11 +20,6 @@ STOP_AT = {
     "disk_mb": "disk_limit",
     "processes": "process_limit",
 }
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def key_of(job: Job, environment: str) -> str:
@@ -54,14 +49,18 @@ class Store:
     def load(self, key: str, limits: Limits) -> Run | None:
         """The stored run, if running it under `limits` would give the same."""
         try:
-            line, _, record = (self.folder / f"{key}.run").read_bytes().partition(b"\n")
-            head = json.loads(line)
-        except (FileNotFoundError, ValueError):  # a power cut can leave even a renamed file short
+            return _run_in((self.folder / f"{key}.run").read_bytes(), limits)
+        except (OSError, ValueError, LookupError, TypeError):  # absent or damaged, as by a power cut
             return None
-        if len(record) != head["record_size"] or not _holds_under(limits, head):
-            return None
-        cells = {number: _cell(cell) for number, cell in head["cells"]}
-        return Run(cells, record, tuple(Stop(**stop) for stop in head["stops"]), head["confined"])
+
+
+def _run_in(stored: bytes, limits: Limits) -> Run | None:
+    line, _, record = stored.partition(b"\n")
+    head = json.loads(line)
+    if len(record) != head["record_size"] or not _holds_under(limits, head):
+        return None
+    cells = {number: _cell(cell) for number, cell in head["cells"]}
+    return Run(cells, record, tuple(Stop(**stop) for stop in head["stops"]), head["confined"])
 
 
 def _holds_under(limits: Limits, head: dict[str, Any]) -> bool:

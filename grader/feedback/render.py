@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import traceback
-from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from grader.errors import UserError
 from grader.feedback.style import Style
 from grader.feedback.wording import Wording, kind_title, sentence
-from grader.files import BUNDLED_COURSE
+from grader.files import BUNDLED_COURSE, digest_of
 from grader.language import FOLDER
 
 if TYPE_CHECKING:
@@ -39,17 +38,14 @@ def _is_courses(file: str, style: Style) -> bool:
 @cache
 def code_stamp() -> str:
     """Changes when an upgrade may change how work is shown."""
-    return _stamp(Path(__file__).parent.glob("*.py"))
+    return digest_of(sorted(Path(__file__).parent.glob("*.py")))
 
 
 def style_stamp(style: Style) -> str:
     """Changes when anything but its data may change a page."""
     templates = [path for folder in style.template_folders for path in folder.rglob("*") if path.is_file()]
-    return code_stamp() + _stamp([*templates, *(FOLDER / style.language / "messages").glob("*.toml")])
-
-
-def _stamp(paths: Iterable[Path]) -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(paths))).hexdigest()
+    messages = (FOLDER / style.language / "messages").glob("*.toml")
+    return code_stamp() + digest_of(sorted([*templates, *messages]))
 
 
 @cache

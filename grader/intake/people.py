@@ -1,12 +1,12 @@
 """Whose each hand-in is, and which of a student's hand-ins counts."""
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from grader.files import file_digest
 from grader.intake import names
 from grader.intake.layout import HandIn, holds_code
 from grader.intake.matching import Match, Matcher
@@ -89,7 +89,9 @@ class People:
             same = _with_reports_joined(same)  # `ani.zip` and `ani.pdf`
         if all(each.sure for each in same):
             same = _with_reports_joined(self._latest(same))
-        elif len({each.hand_in.name for each in same}) == len({_digest(each.hand_in) for each in same}) == 1:
+        elif (
+            len({each.hand_in.name for each in same}) == len({_contents(each.hand_in) for each in same}) == 1
+        ):
             same = self._keep(same[0], same)  # a zip beside the folder that it was unpacked to
         else:  # alike names may be two people, who must not share marks
             keys = [
@@ -113,7 +115,7 @@ class People:
         for attempts in by_title.values():
             best = max(_recency(each.hand_in) for each in attempts)
             latest = [each for each in attempts if _recency(each.hand_in) == best]
-            is_clear = len(latest) == 1 or len({_digest(each.hand_in) for each in latest}) == 1
+            is_clear = len(latest) == 1 or len({_contents(each.hand_in) for each in latest}) == 1
             kept += self._keep(latest[0], attempts) if is_clear else attempts
         return kept
 
@@ -168,23 +170,18 @@ def _with_reports_joined(same: list[Owned]) -> list[Owned]:
     return [replace(coded[0], hand_in=replace(coded[0].hand_in, entries=entries))]
 
 
-def _digest(hand_in: HandIn) -> bytes:
-    digest = hashlib.sha256()
-    for _, file in sorted(files_of(hand_in.entries).items()):
-        if file.problem:
-            digest.update(file.source.encode())
-        else:
-            with file.path.open("rb") as content:
-                digest.update(hashlib.file_digest(content, "sha256").digest())
-    return digest.digest()
+def _contents(hand_in: HandIn) -> tuple[str, ...]:
+    """Equal for two hand-ins of the same files."""
+    files = sorted(files_of(hand_in.entries).items())
+    return tuple(file.source if file.problem else file_digest(file.path) for _, file in files)
 
 
 def _copied_teams(hand_ins: Sequence[HandIn]) -> dict[str, str]:
     """By source. Older Moodle gives each member a copy of the group's work, as `Group-Full Name`."""
-    copies: dict[tuple[str, bytes], list[HandIn]] = defaultdict(list)
+    copies: dict[tuple[str, tuple[str, ...]], list[HandIn]] = defaultdict(list)
     for each in hand_ins:
         if each.student and each.student.lms == "moodle" and "-" in each.name:
-            copies[each.name.partition("-")[0], _digest(each)].append(each)
+            copies[each.name.partition("-")[0], _contents(each)].append(each)
     teams: dict[str, str] = {}
     for members in copies.values():
         if len({each.name for each in members}) > 1:

@@ -13,6 +13,7 @@ from grader.evidence.vocabulary import Vocabulary
 LONGEST_RANGE = 5_000
 
 _NUMBER = r"(?<![\w.])(?:\d[\d_]*\.?\d*|\.\d+)(?:e-?\d+)?(?=L?\b|[^\w])"
+# Unlike `without_text`, this spares a dict's keys, which name the settings of a grid.
 _COMMENT_OR_TEXT = re.compile(r"""#.*|(['"])(?![\w.]+\1\s*:)(?:(?!\1).){0,500}\1""")
 _GIVEN = re.compile(
     r"""(?<![\w.])(?P<name>[A-Za-z_][\w.]{0,60})['"]?\s*(?:<-|=(?!=)|(?<=['"]):|(?<=\s)in(?=[\s(\[]))\s*
