@@ -13,7 +13,7 @@ from grader.document.model import INLINE_VALUE, Block, ChunkOptions, CodeLanguag
 
 _CHUNK_START = re.compile(r"[\t >]*(`{3,})\s*\{(\w+)([ ,].*)?\}\s*$")
 _CHUNK_END = re.compile(r"[\t >]*(`{3,})\s*$")
-_INLINE = re.compile(r"(?<!``)`(?:r[ #]|\{(?:r|python)\} )([^`]+)`")
+_INLINE = re.compile(r"(?<!``)`(?:r[ #]|\{(r|python)\} )([^`]+)`")
 _NUMBERED_VALUE = re.compile("\ue000(\\d+)\ue001")  # private characters, which Markdown leaves alone
 _NOT_CODE = ("css", "js", "html", "latex", "tex", "comment", "verbatim", "mermaid", "dot", "tikz", "asis")
 
@@ -31,13 +31,13 @@ class _Part:
 def read_rmarkdown(text: str, name: str) -> tuple[list[Block], CodeLanguage | None]:
     header, body = split_front_matter(text)
     parts = list(_parts(body.split("\n")))
-    language = _main_language(parts) or ("r" if _INLINE.search(body) else None)
+    language = _main_language(parts) or _inline_language(body)
     defaults = chunks.from_yaml(header, "execute") if "execute:" in header else {}
     blocks = _parameters(header, name) if language == "r" and "params:" in header else []
     for part in parts:
         place = Place(name, line=part.line)
         if not part.engine:
-            blocks += _prose(part.text, place)
+            blocks += _prose(part.text, place, language)
         elif part.engine not in _NOT_CODE:
             blocks += _chunk(part, place, defaults, language)
     return blocks, language
@@ -84,6 +84,11 @@ def _main_language(parts: list[_Part]) -> CodeLanguage | None:
     return max(sizes, key=sizes.__getitem__, default=None)
 
 
+def _inline_language(body: str) -> CodeLanguage | None:
+    found = _INLINE.search(body)
+    return language_named(found[1] or "r") if found else None
+
+
 def _chunk(part: _Part, place: Place, defaults: chunks.Options, language: CodeLanguage | None) -> list[Block]:
     """Also updates `defaults` with what the chunk sets for later ones."""
     written = defaults | chunks.from_arguments(part.header) | chunks.from_comments(part.text)
@@ -97,18 +102,19 @@ def _chunk(part: _Part, place: Place, defaults: chunks.Options, language: CodeLa
     return [Block("code", part.text, place, options=options), *(Block("caption", t, header) for t in titles)]
 
 
-def _prose(text: str, start: Place) -> Iterator[Block]:
-    """Each block comes after its inline code."""
-    expressions: list[str] = []
+def _prose(text: str, start: Place, language: CodeLanguage | None) -> Iterator[Block]:
+    """Each block comes after its inline code, which runs only if it is in the document's language."""
+    expressions: list[tuple[str, ChunkOptions]] = []
 
     def set_aside(found: re.Match[str]) -> str:
-        expressions.append(found[1].strip())
-        return f"\ue000{len(expressions) - 1}\ue001" + "\n" * found[1].count("\n")
+        expressions.append((found[2].strip(), ChunkOptions(run=(found[1] or "r") == language, inline=True)))
+        return f"\ue000{len(expressions) - 1}\ue001" + "\n" * found[2].count("\n")
 
     marked = _INLINE.sub(set_aside, text.replace("\ue000", ""))
     for block in read_markdown(marked, start, rendered=False):
         if block.kind != "code":
             for number in _NUMBERED_VALUE.findall(block.text):
-                yield Block("code", expressions[int(number)], block.place, options=ChunkOptions(inline=True))
+                source, options = expressions[int(number)]
+                yield Block("code", source, block.place, options=options)
         rows = tuple(tuple(_NUMBERED_VALUE.sub(INLINE_VALUE, cell) for cell in row) for row in block.rows)
         yield replace(block, text=_NUMBERED_VALUE.sub(INLINE_VALUE, block.text), rows=rows)

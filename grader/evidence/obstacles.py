@@ -37,8 +37,9 @@ def _rules(language: CodeLanguage) -> list[_Rule]:
 
 
 def find_obstacle(
-    error: CellError, source: str, language: CodeLanguage, record: Record, saved_outputs: tuple[Output, ...]
-) -> Message | None:
+    error: CellError, source: str, language: CodeLanguage, record: Record, saved_outputs: tuple[Output, ...],
+    is_rmarkdown: bool = False,
+) -> Message | None:  # fmt: skip
     """Why a cell could not run here, or None if the error is the student's own.
 
     `saved_outputs` are the cell's, as handed in. An error that they show too is always the student's.
@@ -53,6 +54,7 @@ def find_obstacle(
     ]
     facts = {
         "ran_before": bool(saved_outputs) and not saved_errors,
+        "rmarkdown": is_rmarkdown,
         "stand_in": bool(stand_ins),
         "course_file": bool(course_files),
     }

@@ -28,6 +28,7 @@ def find_trouble(document: Document, run: Run, record: Record) -> Trouble:
     if run.unavailable:
         return Trouble(obstacle=(None, run.unavailable))
     stopped = {stop.cell for stop in run.stops if stop.reason != "output_limit"}
+    language, is_rmarkdown = document.language or "python", document.format == "rmarkdown"
     error, foreign = None, None
     for block in document.code:
         cell = block.place.cell
@@ -35,7 +36,7 @@ def find_trouble(document: Document, run: Run, record: Record) -> Trouble:
         ran = run.cells.get(cell) if cell and block.options.run else None
         if not (cell and ran and ran.error) or cell in stopped or block.options.may_fail:
             continue
-        reason = find_obstacle(ran.error, block.text, document.language or "python", record, block.outputs)
+        reason = find_obstacle(ran.error, block.text, language, record, block.outputs, is_rmarkdown)
         if reason or foreign:
             return Trouble(error, (cell, reason or say("checks.other_engine", engine=foreign)), run.stops)
         error = error or (cell, ran.error)
