@@ -59,12 +59,13 @@ class Judge:
         seen = run and (run.cells, run.stops, run.unavailable, hashlib.sha256(run.record).hexdigest())
         key = digest(self._version, rubric.name, asked, documents, seen)
         path = self.store / "judgements" / digest(source)
-        with suppress(FileNotFoundError, ValueError):
+        with suppress(OSError, ValueError):  # absent or damaged
             stored_key, _, content = path.read_bytes().partition(b"\n")
             if self.reuse and stored_key == key.encode():
                 return load(Judgement, content)
         made = self._judge(documents, run, rubric)
-        write_whole(path, key.encode() + b"\n" + dump(made))
+        with suppress(OSError):  # it will only be judged again
+            write_whole(path, key.encode() + b"\n" + dump(made))
         return made
 
     @cached_property

@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.checks.judging import Outcomes
 from grader.checks.model import Finding, Result
 from grader.checks.registry import check_types
-from grader.checks.scoring import score
+from grader.checks.scoring import score, title_of
 from grader.checks.wording import unsure
 from grader.cluster.deferring import Deferred, DeferringRunner
 from grader.course.course import Course
@@ -23,6 +23,7 @@ from grader.execution.environment import find_python
 from grader.execution.jobs import job_for
 from grader.execution.model import Limits, Run
 from grader.execution.runner import Runner
+from grader.files import file_digest
 from grader.intake.model import Submission
 from grader.language import Message, say
 from grader.pipeline.judgement import Judge
@@ -59,25 +60,24 @@ class Grader:
         self.runner = runner if runner and not python else _runner_for(options, self.python)
 
     def grade(self, submission: Submission) -> Graded:
-        """Whatever it holds, a submission gets a result. Only a fault in the course or disk is raised."""
-        assignment = self.assignment or submission.assignment
-        empty = Result(
-            submission.source,
-            submission.student,
-            assignment,
-            content_hash(submission),
-            "nothing",
-            notes=submission.notes,
-        )
+        """Whatever it holds, a submission gets a result. Only a fault in the course is raised."""
+        empty = self.ungraded(submission)
         try:
             return self._grade(submission, empty)
         except Deferred as deferred:
             return Graded(empty, deferred=deferred)
-        except (UserError, OSError):
+        except UserError:
             raise
         except Exception as error:
             log.debug("grading %s failed", submission.source, exc_info=True)
             return Graded(noted(empty, say("grading.crashed", error=f"{type(error).__name__}: {error}")))
+
+    def ungraded(self, submission: Submission) -> Result:
+        """Who handed in what, with no checks yet."""
+        assignment, files = self.assignment or submission.assignment, _content_hash(submission)
+        return Result(
+            submission.source, submission.student, assignment, files, "nothing", notes=submission.notes
+        )
 
     def _grade(self, submission: Submission, result: Result) -> Graded:
         documents, unreadable = _read(submission)
@@ -104,6 +104,7 @@ class Grader:
         result = replace(
             noted(result, *filter(None, [lateness]), *found.notes),
             assignment=rubric.name,
+            title=title_of(rubric, self.language),
             basis=found.basis,
             checks=scores.checks,
             remarks=unreadable + scores.remarks,
@@ -145,13 +146,12 @@ def noted(result: Result, *notes: Message) -> Result:
     return replace(result, notes=(*result.notes, *notes))
 
 
-def content_hash(submission: Submission) -> str:
+def _content_hash(submission: Submission) -> str:
     """Of the student's own files, whatever they are called."""
     digests = []
     for path in (path for name, path in submission.files.items() if name not in submission.shared):
         try:
-            with path.open("rb") as file:
-                digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+            digests.append(file_digest(path))
         except OSError:
             digests.append("unreadable")
     return hashlib.sha256(" ".join([*sorted(digests), submission.link or ""]).encode()).hexdigest()

@@ -1,5 +1,6 @@
 """Grades submissions in parallel: each worker process has its own grader and warm kernels."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -8,39 +9,41 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.connection import wait
 from pathlib import Path
 
-from grader.checks.model import Result
 from grader.feedback.style import Style
 from grader.feedback.work import save_work
 from grader.intake.model import Submission
 from grader.language import say
 from grader.pipeline.options import Options
-from grader.pipeline.submission import Graded, Grader, content_hash
+from grader.pipeline.submission import Graded, Grader, noted
 
+log = logging.getLogger(__name__)
 _grader: Grader  # a worker's own
 
 
 def grade_all(submissions: Sequence[Submission], grader: Grader, out: Path, jobs: int) -> Iterator[Graded]:
-    """Results as they come. If a worker dies, the rest are graded one by one, so only its own is lost."""
+    """Results as they come. A worker that dies costs no result but that of the submission that kills it."""
     left = {submission.source: submission for submission in submissions}
     while left:
-        try:
+        with suppress(BrokenProcessPool):
             for graded in _in_pool(list(left.values()), grader, out, min(jobs, len(left))):
                 del left[graded.result.source]
                 yield graded
-        except BrokenProcessPool:
-            if jobs == 1:
-                lost = left.pop(next(iter(left)))
-                assignment, note = grader.assignment or lost.assignment, say("grading.worker_died")
-                yield Graded(
-                    Result(
-                        lost.source, lost.student, assignment, content_hash(lost), "nothing", notes=(note,)
-                    )
-                )
-            jobs = 1
+        # A pool takes work in order, so the first ones left were under way when it broke.
+        for suspect in list(left)[:jobs]:
+            yield _alone(left.pop(suspect), grader, out)
+
+
+def _alone(submission: Submission, grader: Grader, out: Path) -> Graded:
+    try:
+        (graded,) = _in_pool([submission], grader, out, 1)
+    except BrokenProcessPool:
+        return Graded(noted(grader.ungraded(submission), say("grading.worker_died")))
+    return graded
 
 
 def _in_pool(submissions: Sequence[Submission], grader: Grader, out: Path, jobs: int) -> Iterator[Graded]:
@@ -77,7 +80,12 @@ def _grade(submission: Submission, out: Path) -> Graded:
     graded = _grader.grade(submission)
     if graded.deferred:
         return graded
-    save_work(
-        out, graded.result, graded.documents, graded.claims, Style(_grader.language, _grader.options.course)
-    )
+    style = Style(_grader.language, _grader.options.course)
+    try:
+        save_work(out, graded.result, graded.documents, graded.claims, style)
+    except OSError:
+        raise  # the output disk's, which stops the class
+    except Exception:  # the grade stands, on a page without the work
+        log.debug("laying out %s failed", submission.source, exc_info=True)
+        save_work(out, graded.result, (), (), style)
     return replace(graded, documents=(), claims=())
