@@ -94,6 +94,7 @@ class Result:
     late_penalty: float = 0  # the share of the points that is taken off, from 0 to 1
     comment: str = ""  # a person's, on the whole work
     dismissed: tuple[Finding, ...] = ()  # findings that a person withdrew
+    title: Message | None = None  # the rubric's, for the pages
 
     @property
     def open_checks(self) -> list[CheckResult]:

@@ -71,5 +71,9 @@ def _one_of_each(outcome: Outcome) -> Iterator[Finding]:
         causes |= {cause} - {""}
 
 
+def title_of(rubric: Rubric, language: str) -> Message:
+    return _in(language, rubric.header.title or rubric.name)
+
+
 def _in(language: str, text: Wording) -> Message:
     return verbatim(text if isinstance(text, str) else text.get(language) or next(iter(text.values()), ""))

@@ -7,9 +7,11 @@ from html import escape
 
 import nh3
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 
 from grader.document.model import Block, Output
 from grader.evidence.statements import Claim
+from grader.feedback import formulas
 
 LONGEST_TEXT = 40_000
 LONGEST_HTML = 400_000
@@ -21,6 +23,8 @@ _CLOSE = "\ue003"
 _CELL = "\x1f"
 _NO_BOUNDS = dict.fromkeys(map(ord, [*_OPEN.values(), _CLOSE]), " ")
 _TAGS = {ord(sign): f'<mark class="{verdict}">' for verdict, sign in _OPEN.items()} | {ord(_CLOSE): "</mark>"}
+# Neither "$5 and $6" nor R's "data$x and data$y" is a formula.
+_FORMULA = re.compile(r"\$\$([^$]{1,2000})\$\$|(?<!\w)\$([^\s$][^$]{0,2000})(?<![\s\\])\$(?!\w)")
 
 # Enough colour for Python and R alike. A full lexer would cost more than all the rest of a page.
 _TOKEN = re.compile(
@@ -120,8 +124,16 @@ def _safe_address(tag: str, attribute: str, value: str) -> str | None:
 def _cleaner() -> nh3.Cleaner:
     spans = {"colspan", "rowspan"}
     return nh3.Cleaner(
-        tags=nh3.ALLOWED_TAGS - {"area", "map", "header", "footer", "nav", "aside"},
-        attributes={"a": {"href"}, "img": {"src", "alt"}, "ol": {"start"}, "td": spans, "th": spans},
+        tags=nh3.ALLOWED_TAGS - {"area", "map", "header", "footer", "nav", "aside"} | formulas.TAGS,
+        attributes={
+            "a": {"href"},
+            "img": {"src", "alt"},
+            "ol": {"start"},
+            "td": spans,
+            "th": spans,
+            "math": {"display"},
+            "mover": {"accent"},
+        },
         allowed_classes={"mark": set(_OPEN), "p": {"lines"}},
         url_schemes={"data", "http", "https"},
         attribute_filter=_safe_address,
@@ -130,4 +142,24 @@ def _cleaner() -> nh3.Cleaner:
 
 @cache
 def _markdown() -> MarkdownIt:
-    return MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    markdown.inline.ruler.before("escape", "formula", _formula)
+    return markdown
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    """A formula that holds a claim is marked whole, by its worst verdict."""
+    found = _FORMULA.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    latex = found[1] or found[2]
+    opened = [
+        _OPEN[verdict] for verdict in ("contradicted", "unverified", "supported") if _OPEN[verdict] in latex
+    ]
+    html = formulas.mathml(latex.translate(dict.fromkeys(_NO_BOUNDS)), block=bool(found[1]))
+    if not html or sum(map(latex.count, opened)) != latex.count(_CLOSE):
+        return False
+    if not silent:
+        state.push("html_inline", "", 0).content = opened[0] + html + _CLOSE if opened else html
+    state.pos = found.end()
+    return True

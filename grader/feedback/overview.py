@@ -14,6 +14,7 @@ from grader.feedback.style import Style
 from grader.gradebook.identity import key_of
 from grader.gradebook.marks import WHOLE
 from grader.intake.model import Student
+from grader.language import Message
 from grader.similarity.model import Pair
 
 BINS = 10
@@ -45,6 +46,10 @@ class AssignmentSummary:
     results: list[Result]
     missing: list[Student]
     pairs: list[tuple[Pair, Result, Result]]
+
+    @property
+    def title(self) -> Message | None:
+        return next((result.title for result in self.results if result.title), None)
 
     @property
     def scored(self) -> list[Result]:

@@ -18,6 +18,7 @@ from grader.gradebook.changes import Change
 from grader.gradebook.exchange import Merged
 from grader.gradebook.identity import key_of
 from grader.gradebook.marks import WHOLE
+from grader.intake.model import Student
 from grader.language import Translator
 
 MOST_ROWS = 40
@@ -25,7 +26,13 @@ _MOST_NAMED = 2
 _PIPE_WIDTH = 160
 
 
-def print_class(results: Sequence[Result], changes: Sequence[Change], out: Path, style: Style) -> None:
+def print_class(
+    results: Sequence[Result],
+    changes: Sequence[Change],
+    out: Path,
+    style: Style,
+    missing: Sequence[Student] = (),
+) -> None:
     t = Wording(style.language)
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
@@ -41,6 +48,8 @@ def print_class(results: Sequence[Result], changes: Sequence[Change], out: Path,
         rows = [_change_row(change, t) for change in changes[:MOST_ROWS]]
         _print_table(console, t, ["student", "assignment", "score", "why"], rows, len(changes))
     lines = [t("page.graded", count=len(results), index=str(out / "index.html"))]
+    if missing:
+        lines.append(t("page.missing_count", count=len(missing), names=_few([each.name for each in missing])))
     if provisional := sum(result.basis == "saved" for result in results):
         lines.append(t("page.provisional_count", count=provisional))
     if waiting := sum(result.awaits_person for result in results):
@@ -92,6 +101,9 @@ def _change_row(change: Change, t: Translator) -> list[str]:
 
 
 def _print_table(console: Console, t: Translator, heads: list[str], rows: list[list[str]], of: int) -> None:
+    if len({row[1] for row in rows}) == 1 and rows[0][1] != "?":  # one assignment needs no column
+        console.print(_plain(f"{t('page.assignment')}: {rows[0][1]}"))
+        heads, *rows = ([row[0], *row[2:]] for row in (heads, *rows))
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for head in heads:
         is_score = head == "score"

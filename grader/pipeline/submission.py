@@ -75,9 +75,9 @@ class Grader:
     def ungraded(self, submission: Submission) -> Result:
         """Who handed in what, with no checks yet."""
         assignment, files = self.assignment or submission.assignment, _content_hash(submission)
-        return Result(
-            submission.source, submission.student, assignment, files, "nothing", notes=submission.notes
-        )
+        result = Result(submission.source, submission.student, assignment, files, "nothing")
+        title = title_of(self.course.rubric(assignment), self.language) if assignment else None
+        return replace(result, notes=submission.notes, title=title)
 
     def _grade(self, submission: Submission, result: Result) -> Graded:
         documents, unreadable = _read(submission)

@@ -13,7 +13,7 @@ from grader.feedback.style import Style
 from grader.feedback.terminal import print_class
 from grader.gradebook.book import Gradebook
 from grader.intake.model import Student
-from grader.language import say
+from grader.language import say, verbatim
 from grader.similarity.model import Excerpt, Pair, Passage
 from tests.gradebook.conftest import ENGLISH, check, graded, mark, notebook, published, result
 
@@ -141,6 +141,12 @@ def test_the_terminal_says_what_is_open_and_what_changed(tmp_path, capsys):
         changes = book.store([result(checks=(check("fit", 5, 5), *ANI.checks[1:]))])
         print_class(book.final_results(), changes, tmp_path, ENGLISH)
     shown = " ".join(capsys.readouterr().out.split())
-    assert "[red] [2Jbudi lab 10/40* discussion (20) Wrong value" in shown
-    assert "ani lab 10 -> 5 fit 10/10 -> 5/5" in shown
+    assert "[red] [2Jbudi 10/40* discussion (20) Wrong value" in shown
+    assert "ani 10 -> 5 fit 10/10 -> 5/5" in shown
     assert f"Still needing a person: 2. Run: grade review {tmp_path}" in shown
+
+
+def test_pages_carry_the_rubrics_title(tmp_path):
+    graded(tmp_path, [result(title=verbatim("Regresi linear"))])
+    for page in tmp_path / "index.html", *tmp_path.glob("students/*/*/feedback.html"):
+        assert "Regresi linear" in page.read_text(encoding="utf-8")
