@@ -17,6 +17,7 @@ COMMANDS = {
     "report": "check one written report against its own outputs; runs no code",
     "review": "mark what needs a person, in the browser",
     "marks": "export or merge the marks of several assistants",
+    "remove": "take a result that should not count out of the gradebook",
     "export": "write grades and feedback for Moodle, Canvas or a spreadsheet",
     "doctor": "say what this machine can run, and which packages a class lacks",
     "init": "copy the bundled course into a folder, ready to edit",

@@ -70,5 +70,5 @@ def run(arguments: argparse.Namespace) -> int:
         )  # fmt: skip
     for note in graded.notes:
         print(Translator(graded.style.language)(note))
-    print_class(graded.results, graded.changes, arguments.out, graded.style)
+    print_class(graded.results, graded.changes, arguments.out, graded.style, graded.missing)
     return 0

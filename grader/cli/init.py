@@ -14,6 +14,7 @@ def run(arguments: argparse.Namespace) -> int:
     written, kept = init_course(arguments.folder)
     for name in kept:
         print(f"Kept your {arguments.folder / name}")
-    print(f"Wrote {len(written)} files. `grade` uses this course when you run it in {arguments.folder}.")
-    print("Edit rubrics/, check them with `grade lint`, and add a lab with `grade new NAME --from SOLUTION`.")
+    print(f"Wrote {len(written)} files to {arguments.folder.resolve()}")
+    print("Run `grade` in that folder to use this course. Edit rubrics/, check them with")
+    print("`grade lint`, and add a lab with `grade new NAME --from SOLUTION`.")
     return 0

@@ -11,10 +11,20 @@ from typing import Self
 from grader.checks.model import Result
 from grader.errors import UserError
 from grader.gradebook.changes import Change, change_between
-from grader.gradebook.identity import Entry, Key, former_keys, key_of, with_distinct_keys, withdrawn_keys
+from grader.gradebook.identity import (
+    Entry,
+    Key,
+    apart_from_namesakes,
+    former_keys,
+    key_of,
+    namesake_notes,
+    with_distinct_keys,
+    withdrawn_keys,
+)
 from grader.gradebook.marks import Mark, apply_marks, standing
 from grader.gradebook.records import dump, load
 from grader.intake.model import Student
+from grader.language import Message, say
 
 FILE_NAME = "gradebook.sqlite"
 FORMAT = 1
@@ -33,6 +43,7 @@ _SCHEMA = (
 class Gradebook:
     def __init__(self, out: Path) -> None:
         self.path = out / FILE_NAME
+        self.notes: list[Message] = []  # for the assistant, on what `store` did
         out.mkdir(parents=True, exist_ok=True)
         try:
             self._db = sqlite3.connect(self.path, timeout=600, isolation_level=None)
@@ -70,8 +81,8 @@ class Gradebook:
         ]
         changes = []
         with self._transaction():
-            stored, marked = self._entries(), set(self.marks())
-            results = with_distinct_keys(results, stored)
+            stored, marked = self.entries(), set(self.marks())
+            results = with_distinct_keys(apart_from_namesakes(results, place, stored), stored)
             former = former_keys(results, place, stored, marked)
             for result in sorted(results, key=key_of):
                 key = key_of(result)
@@ -82,9 +93,19 @@ class Gradebook:
                 self._db.execute("REPLACE INTO results VALUES (?, ?, ?, ?, ?)", row)
                 if old and (new := self.final_result(key)) and (change := change_between(old, new)):
                     changes.append(change)
-            withdrawn = withdrawn_keys(results, place, stored) - marked
-            self._db.executemany("DELETE FROM results WHERE assignment = ? AND student = ?", withdrawn)
+            withdrawn = withdrawn_keys(results, place, stored)
+            self.remove(withdrawn - marked)
+            gone = withdrawn - marked | set(former.values())
+            now = {key: old for key, old in stored.items() if key not in gone}
+            now |= {key_of(result): Entry(result, place) for result in results}
+            self.notes = list(namesake_notes(place, now))
+            for key in sorted(withdrawn - gone):
+                self.notes.append(say("review.kept_for_marks", file=stored[key].result.source))
         return changes
+
+    def remove(self, keys: Iterable[Key]) -> None:
+        """The results go. Their marks stay, and count again if the same student's work is graded again."""
+        self._db.executemany("DELETE FROM results WHERE assignment = ? AND student = ?", keys)
 
     def automatic_results(self) -> dict[Key, Result]:
         rows = self._db.execute("SELECT assignment, student, result FROM results")
@@ -167,7 +188,7 @@ class Gradebook:
         with self._db:
             yield
 
-    def _entries(self) -> dict[Key, Entry]:
+    def entries(self) -> dict[Key, Entry]:
         """Without their checks, so that a large class is not held in memory twice."""
         rows = self._db.execute("SELECT origin, result FROM results")
         entries = (Entry(replace(load(Result, data), checks=()), origin) for origin, data in rows)

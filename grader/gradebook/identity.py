@@ -1,13 +1,16 @@
 """Which stored result a newly graded submission takes the place of."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 from grader.checks.model import Result
+from grader.language import Message, say
 
 Key = tuple[str, str]  # the assignment (empty when not recognised) and `Student.key`
+NAMESAKE = " @"  # in the key of a second student of one name, before a number
 
 
 @dataclass(frozen=True)
@@ -15,9 +18,42 @@ class Entry:
     result: Result
     origin: str  # the path that was graded
 
+    @property
+    def file(self) -> Path:
+        origin = Path(self.origin)
+        return origin if origin.name == self.result.source else origin / self.result.source
+
 
 def key_of(result: Result) -> Key:
     return result.assignment or "", result.student.key
+
+
+def apart_from_namesakes(results: Sequence[Result], origin: str, stored: dict[Key, Entry]) -> list[Result]:
+    """A name alone does not make one section's `ani.ipynb` a new attempt at another section's."""
+    namesakes = _by_name(stored)
+    # A class that was moved or downloaded again is known by the work that has not changed.
+    same_class = {origin} | {
+        old.origin
+        for new in results
+        for old in namesakes[key_of(new)]
+        if old.result.content_hash == new.content_hash and old.result.basis != "nothing"
+    }
+
+    def key_for(new: Result) -> str:
+        earlier, file = namesakes[key_of(new)], Entry(new, origin).file
+        own = [old for old in earlier if old.file == file or old.result.content_hash == new.content_hash]
+        if own := own or [old for old in earlier if old.origin in same_class]:
+            return min(own, key=lambda old: old.file != file).result.student.key
+        numbered = (f"{new.student.key}{NAMESAKE}{number}" for number in count(2))
+        taken = {old.result.student.key for old in earlier}
+        return next(key for key in numbered if key not in taken) if earlier else new.student.key
+
+    return [
+        new
+        if new.student.number or new.student.lms_id
+        else replace(new, student=replace(new.student, key=key_for(new)))
+        for new in results
+    ]
 
 
 def with_distinct_keys(results: Sequence[Result], stored: dict[Key, Entry]) -> list[Result]:
@@ -79,6 +115,20 @@ def withdrawn_keys(results: Sequence[Result], origin: str, stored: dict[Key, Ent
     in_class = {key: Path(origin, old.source) for key, old in here.items() if key[0] in whole_class}
     removed = {key for key, file in in_class.items() if not file.exists()}
     return (still_here | removed) - current
+
+
+def namesake_notes(origin: str, stored: dict[Key, Entry]) -> Iterator[Message]:
+    for entries in _by_name(stored).values():
+        if len(entries) > 1 and any(entry.origin == origin for entry in entries):
+            files = [str(entry.file) for entry in entries]
+            yield say("review.namesakes", student=entries[0].result.student.name, files=files)
+
+
+def _by_name(stored: dict[Key, Entry]) -> dict[Key, list[Entry]]:
+    entries = defaultdict(list)
+    for (assignment, student), entry in stored.items():
+        entries[assignment, student.partition(NAMESAKE)[0]].append(entry)
+    return entries
 
 
 def _same_place(old: Entry, origin: str) -> bool:

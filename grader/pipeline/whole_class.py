@@ -17,7 +17,7 @@ from grader.feedback.style import Style
 from grader.gradebook.book import Gradebook
 from grader.gradebook.changes import Change
 from grader.intake.collect import collect
-from grader.intake.model import Submission
+from grader.intake.model import Student, Submission
 from grader.language import Message, Translator
 from grader.pipeline.on_cluster import grade_on_cluster
 from grader.pipeline.options import Options
@@ -36,6 +36,7 @@ class GradedClass:
     changes: list[Change]
     notes: list[Message]
     style: Style
+    missing: Sequence[Student] = ()
 
 
 def grade_class(
@@ -69,10 +70,11 @@ def grade_class(
     style = Style(grader.language, options.course)
     with Gradebook(out) as book:
         changes = book.store([one.result for one in graded], origin=path)
+        notes += book.notes
     pairs = list(_similar(graded, intake.submissions, options.course))
     sources = [one.result.source for one in graded]
     results = publish(out, style, sources=sources, missing=intake.missing, notes=notes, pairs=pairs)
-    return GradedClass(results, changes, notes, style)
+    return GradedClass(results, changes, notes, style, intake.missing)
 
 
 def _grade_each(

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from grader.checks.model import Finding
+from grader.cli import main
 from grader.errors import UserError
 from grader.gradebook.book import FILE_NAME, Gradebook
 from grader.gradebook.marks import COMMENT, WHOLE, finding_target
@@ -207,3 +208,32 @@ def test_a_newer_or_damaged_gradebook_is_refused_and_left_alone(tmp_path):
     with pytest.raises(UserError, match="not a database"):
         Gradebook(tmp_path)
     assert (tmp_path / FILE_NAME).read_text() == "damaged " * 50
+
+
+def test_another_sections_namesake_replaces_nothing(book, tmp_path):
+    other = result(content_hash="another Ani's", checks=(check("fit", 3),))
+    book.store([ANI], tmp_path / "senin")
+    book.decide([mark(ANI)])
+    for _ in range(2):
+        assert book.store([other], tmp_path / "selasa") == []
+        assert [note.key for note in book.notes] == ["review.namesakes"]
+        assert book.store([ANI], tmp_path / "senin") == []
+    book.store([result(content_hash="again", checks=(check("fit", 7),))], tmp_path / "selasa" / "ani.ipynb")
+    assert scores(book) == {("lab", "ani"): 25, ("lab", "ani @2"): 7}
+
+
+def test_a_new_download_of_the_same_class_holds_resubmissions(book, tmp_path):
+    book.store([ANI, BUDI], tmp_path / "class.zip")
+    (change,) = book.store([result(content_hash="again"), BUDI], tmp_path / "class (1).zip")
+    assert (english(change.why), len(scores(book))) == ("handed in again", 2)
+
+
+def test_a_removed_file_with_marks_can_be_taken_out_and_brought_back(book, tmp_path):
+    book.store([ANI, BUDI], tmp_path)
+    book.decide([mark(BUDI)])
+    book.store([ANI], tmp_path)
+    assert [note.key for note in book.notes] == ["review.kept_for_marks"]
+    assert main(["remove", "budi.ipynb", "--out", str(tmp_path / "out")]) == 0
+    assert scores(book) == {("lab", "ani"): 10}
+    book.store([ANI, BUDI], tmp_path)
+    assert scores(book)["lab", "budi"] == 25
