@@ -11,7 +11,7 @@ from grader.intake.mentions import imported_scripts, text_used_as_data
 from grader.intake.model import Student
 from grader.intake.sheet import lists_students
 from grader.intake.tree import Entry, File, Folder
-from grader.intake.words import fold
+from grader.intake.words import fold, words
 from grader.language import Message, say
 
 
@@ -76,6 +76,7 @@ class Layout:
         if not expected and sum(file.is_code for _, file in folder.walk()) == 1:
             return False  # the other names are those of papers that the student read
         folders = {names.owner(entry.stem) for entry in strangers if isinstance(entry, Folder)}
+        expected = expected or _count_owners([entry for entry in strangers if _is_signed(entry)]) > 1
         return _count_owners(strangers) >= (2 if expected else 3) or len(folders) > 1
 
     def _holds_a_class(self, inner: Folder, expected: bool) -> bool:
@@ -206,6 +207,15 @@ def _count_owners(entries: Sequence[Entry]) -> int:
         is_report = isinstance(entry, File) and kind_by_name(entry.name) == "report"
         owners[is_report].add(names.owner(entry.stem))
     return max(map(len, owners.values()), default=0)
+
+
+def _is_signed(entry: Entry) -> bool:
+    """`ani.ipynb` that begins with `Nama: Contoh Ani` is named after a person, not after its topic."""
+    if not (isinstance(entry, File) and entry.is_code) or entry.problem:
+        return False
+    labels = "|".join(sorted(words("author")))
+    lines = re.findall(rf"(?i)\b(?:{labels})\b[^:\n]{{0,20}}:([^\n\\]{{1,80}})", head(entry.path, 4000))
+    return any(set(names.owner(entry.stem)) <= set(names.tokens(line)) for line in lines)
 
 
 def _is_class_material(entry: Entry) -> bool:

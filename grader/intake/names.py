@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from grader.intake.words import fold, words
+from grader.intake.words import catalogues, fold, words
 
 _COPY = re.compile(r"\s*\((\d{1,3})\)$")
 _VERSION = re.compile(r"(?i)(?<![a-z])(?:v|ver|vers[a-z]+|rev[a-z]*)[ _-]?(\d\d?)$")
@@ -74,8 +74,9 @@ def names_a_section(name: str) -> bool:
 
 
 def may_name_a_class(name: str) -> bool:
-    """Names nobody, or looks like `B`, `TI-3A` or `Kelas Statistika`."""
-    return has_word(name, "section", "everyone") or all(len(word) < 3 for word in owner(name))
+    """Names nobody, or looks like `B`, `TI-3A`, `Senin 1` or `Kelas Statistika`."""
+    times = words("sitting") | {day for each in catalogues() for day in each["days"]}
+    return has_word(name, "section", "everyone") or all(len(w) < 3 or w in times for w in owner(name))
 
 
 def assignment_named(name: str, assignments: Collection[str]) -> str | None:

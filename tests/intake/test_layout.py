@@ -89,10 +89,21 @@ def test_a_section_is_not_one_student(build, folder, names):
     assert all(each.student.name != folder for each in intake.submissions)
 
 
-def test_two_strangers_in_one_folder_are_pointed_out(build):
-    intake = build(["senin/ani.ipynb", "senin/budi.ipynb"])
-    assert [note.key for note in intake.notes] == ["intake.taken_as_one"]
-    assert sources(build.read(build.folder / "class/senin")) == ["ani.ipynb", "budi.ipynb"]
+@pytest.mark.parametrize(
+    "files", [["senin/ani.ipynb", "senin/budi.py"], ["susulan/ani.ipynb", "susulan/budi.Rmd"]]
+)
+def test_two_strangers_in_one_folder_are_both_graded(build, files):
+    assert sources(build(files)) == files
+
+
+def test_work_signed_by_two_people_is_two_students(build):
+    files = {f"merah/{name}.ipynb": build.notebook(f"# Nama: Contoh {name}") for name in ("Ani", "Budi")}
+    assert sources(build(files)) == list(files)
+
+
+def test_strangers_beside_the_folders_own_work_are_pointed_out(build):
+    intake = build(["dewi/heart.ipynb", "dewi/wine.ipynb", "dewi/laporan.md"])
+    assert (sources(intake), [note.key for note in intake.notes]) == (["dewi"], ["intake.taken_as_one"])
 
 
 def test_namesakes_never_share_a_key(build):
