@@ -14,6 +14,7 @@ from grader.errors import UserError
 from grader.evidence.problem import Simulation
 from grader.evidence.tables import Table
 from grader.intake.sheet import csv_lines
+from grader.intake.words import fold, words
 
 MOST_TABLE_BYTES = 20_000_000  # a larger file is still given to the students' code, but not recognised
 _MISSING = {"", "na", "n/a", "null", "?", "-", "#n/a", "#div/0!", "#value!"}
@@ -75,6 +76,7 @@ def _table(path: Path) -> Table | None:
     if len(rows) < 2:
         return None
     header, *body = ([*row, *[""] * (width - len(row))] for row in rows)
+    header, body = _with_one_header(header, _without_totals(body))
     columns, levels = [], {}
     for index, cells in enumerate(zip(*body, strict=True)):
         if numbers := _numbers(cells):
@@ -84,6 +86,36 @@ def _table(path: Path) -> Table | None:
             columns.append(codes.tolist())
             levels[index] = names.tolist()
     return Table(np.array(columns, dtype=float).T, tuple(header), levels)
+
+
+def _without_totals(body: list[list[str]]) -> list[list[str]]:
+    """A last row that is labelled `Total` or `Rata-rata`, as no row above it is, is no observation."""
+
+    def is_labelled(row: list[str]) -> bool:
+        label = next((cell for cell in row if cell and not _numbers([cell])), "")
+        return not words("summary").isdisjoint(fold(label).split()[:2])
+
+    end = len(body)
+    while end > 1 and is_labelled(body[end - 1]):
+        end -= 1
+    return body if end < len(body) and any(map(is_labelled, body[:end])) else body[:end]
+
+
+def _with_one_header(header: list[str], body: list[list[str]]) -> tuple[list[str], list[list[str]]]:
+    """A second row with text and no number above the columns of numbers holds units, or the real names."""
+    second, *rest = body
+    if all(cell.lower() in _MISSING or _numbers([cell]) for cell in second):
+        return header, body
+    above_numbers = [
+        cell
+        for cell, cells in zip(second, zip(*rest, strict=True), strict=False)
+        if cell.lower() not in _MISSING and _numbers(cells)
+    ]
+    if not above_numbers or any(_numbers([cell]) for cell in above_numbers):
+        return header, body
+    if not all(header[1:]) or len(set(header)) < len(header):  # the first row only groups the columns
+        header = [name or group for group, name in zip(header, second, strict=True)]
+    return header, rest
 
 
 def _numbers(cells: Sequence[str]) -> list[float] | None:
