@@ -69,14 +69,18 @@ def test_honest_ways_to_scale_and_validate(grade, edits):
     [
         ((SCALED, "x, xt"), "missing_scaling", "standardised"),
         (("StandardScaler().fit(x)", "StandardScaler().fit(X)"), "preprocessing_leak", "no-leak"),
-        ((SCALED, "(x - X.mean(0)) / X.std(0), (xt - X.mean(0)) / X.std(0)"), "preprocessing_leak", "no-leak"),
+        ((SCALED, "(x - X.mean(0)) / X.std(0), (xt - X.mean(0)) / X.std(0)"),
+         "preprocessing_leak", "no-leak"),
         (("scaler.transform(xt)", "scaler.fit_transform(xt)"), "preprocessing_leak", "no-leak"),
         (("stratify=y, ", ""), "wrong_split", "split"),
         (("max_depth=3", "max_depth=None"), "missing_configuration", "tree"),
         (("KNeighborsClassifier(5)", "KNeighborsClassifier(11)"), "missing_configuration", "knn"),
-        (("ms.cross_val_score(model, z, c).mean()", "model.fit(z, c).score(zt, ct)"), "test_set_selection", "choose-k"),
-        (("cross_val_score(model, z, c)", "cross_val_score(model, scaler.transform(X), y)"), "test_set_selection", "choose-k"),
-        (('print("recall", metrics.recall_score(ct, p, average=None))', ""), "missing_metric", "test-results"),
+        (("ms.cross_val_score(model, z, c).mean()", "model.fit(z, c).score(zt, ct)"),
+         "test_set_selection", "choose-k"),
+        (("cross_val_score(model, z, c)", "cross_val_score(model, scaler.transform(X), y)"),
+         "test_set_selection", "choose-k"),
+        (('print("recall", metrics.recall_score(ct, p, average=None))', ""),
+         "missing_metric", "test-results"),
     ],
 )  # fmt: skip
 def test_a_fault_is_named_and_costs_one_check(grade, edit, kind, check):

@@ -47,11 +47,13 @@ def test_honest_work_passes(grade, lab, code):
 @pytest.mark.parametrize(
     ("edit", "kind"),
     [
-        (("z <- scale(train[1:4])", "all <- scale(iris[1:4]); z <- all[rows, ]; zt <- all[-rows, ] #"), "preprocessing_leak"),
+        (("z <- scale(train[1:4])", "all <- scale(iris[1:4]); z <- all[rows, ]; zt <- all[-rows, ] #"),
+         "preprocessing_leak"),
         (("knn(z, zt,", "knn(train[1:4], test[1:4],"), "missing_scaling"),
         (("k = 5", "k = 15"), "missing_configuration"),
         (("cart <- rpart(Species ~ ., train", "cart <- rpart(Species ~ ., iris"), "train_test_overlap"),
-        (("train <- iris[rows, ]", "iris$code <- as.numeric(iris$Species); train <- iris[rows, ]"), "target_leak"),
+        (("train <- iris[rows, ]", "iris$code <- as.numeric(iris$Species); train <- iris[rows, ]"),
+         "target_leak"),
         (("z[-held, ], z[held, ], train$Species[-held], k) == train$Species[held]",
           "z, zt, train$Species, k) == test$Species"), "test_set_selection"),
     ],
