@@ -11,6 +11,7 @@ from grader.course.specs import Choose, Fit, Wanted, same_setting
 from grader.evidence.models import Model
 from grader.evidence.validation import stage_errors
 from grader.language import Message, say
+from grader.terms import LOSSES
 
 
 def check_fit(spec: Fit, case: Case) -> Outcome:
@@ -161,9 +162,7 @@ def _winners(validations: Sequence[Model], name: str) -> list[Model]:
     ]
     if len({model.settings.get(name) for _, model in scored}) < 2:
         return decided
-    losses = [
-        (value if metric in ("mse", "rmse", "mae", "mape") else -value, m) for (metric, value), m in scored
-    ]
+    losses = [(value if metric in LOSSES else -value, m) for (metric, value), m in scored]
     least = min(loss for loss, _ in losses)
     return decided + [model for loss, model in losses if loss <= least + 1e-9]
 

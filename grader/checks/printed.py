@@ -11,6 +11,7 @@ from grader.evidence.printed_code import first_unseeded_draw, greatest_rounds
 from grader.evidence.statements import Shown
 from grader.evidence.vocabulary import Vocabulary, load_vocabulary
 from grader.language import say
+from grader.terms import LOSSES
 
 _FEWEST_PREDICTIONS = 6
 _NEAR_LIMIT = 0.99
@@ -26,7 +27,6 @@ _SHARES = (
     "support",
     "confidence",
 )
-_ERRORS = ("mse", "rmse", "mae", "mape")
 _ROUNDS_TO_WHOLE = re.compile(r"\bdigits *= *0\b|\.round\(0?\)|\bround\([\w.$]+(?:, *0)?\)")
 
 
@@ -113,7 +113,7 @@ def _rounded_away(document: Document, columns: list[list[Shown]], vocabulary: Vo
             zero = next(each for each in column if each.number.value == 0)
             return _remark("rounding_hides_values", "rounded_to_zero", zero, column=first.label)
         metric = first.subject.metric
-        is_flat = (metric in _SHARES and values <= {0, 1}) or (metric in _ERRORS and len(values) == 1)
+        is_flat = (metric in _SHARES and values <= {0, 1}) or (metric in LOSSES and len(values) == 1)
         if is_flat and first.number.step >= 1 and _rounds_to_whole(document, first):
             return _remark("rounding_hides_values", "rounded_alike", first, column=first.label)
     return None

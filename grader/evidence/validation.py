@@ -18,16 +18,16 @@ from grader.evidence.record import Record
 from grader.evidence.sources import Sources
 from grader.evidence.tables import Floats, Table
 from grader.evidence.tracing import Trace
-from grader.terms import Metric, Settings
+from grader.terms import OF_A_REGRESSION, Metric, Settings
 
 Fold = tuple[Model, Prediction]
-AVERAGED = ("accuracy", "auc", "mse", "rmse", "mae", "mape", "r2")
+AVERAGED = ("accuracy", "auc", *OF_A_REGRESSION)
 
 
 def library_validations(record: Record, sources: Sources) -> Iterator[Model]:
     for event in record.of(ValidationEvent):
         x, y = record.table(event.x), record.table(event.y)
-        numeric = event.metric in ("mse", "rmse", "mae", "mape", "r2")
+        numeric = event.metric in OF_A_REGRESSION
         rows = sources.of_fit(x, y) if x else None
         for candidate in event.candidates:
             scores = _scores(event.metric, candidate.scores)

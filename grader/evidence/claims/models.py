@@ -7,10 +7,9 @@ from typing import Literal, cast, get_args
 
 from grader.evidence.claims.runs import Run, whole_value
 from grader.evidence.claims.sentences import Sentence, Token
-from grader.evidence.shown.table import OF_A_CLASSIFIER
 from grader.evidence.statements import Subject
 from grader.evidence.vocabulary import merged
-from grader.terms import Family
+from grader.terms import OF_A_CLASSIFIER, Family
 
 ANY_MODEL = Subject()
 

@@ -16,7 +16,9 @@ from grader.evidence.claims.statement import Statement
 from grader.evidence.claims.verdict import UNVERIFIED, Verdict, contradicted, supported
 from grader.evidence.statements import Number
 from grader.language import say
+from grader.terms import OF_A_CLASSIFIER, OF_A_REGRESSION
 
+# These may be stated as a fraction or as a percentage.
 RATES = {
     "r2", "mape", "accuracy", "precision", "recall", "specificity", "f1", "auc", "importance", "support",
     "confidence", "variance_share", "adjusted_r2", "kappa", "cumulative", "correlation", "silhouette",
@@ -26,7 +28,7 @@ _OF_A_VARIABLE = {
     "mean", "median", "sd", "min", "max", "correlation", "importance", "prediction", "weights", "cumulative",
     "cluster_means", "cluster_sizes", "confusion_matrix", "p_value", "clusters", "noise_points",
 }  # fmt: skip
-_SCORES = ("mse", "rmse", "mae", "mape", "r2", "accuracy", "precision", "recall", "specificity", "f1", "auc")
+_SCORES = (*OF_A_REGRESSION, *OF_A_CLASSIFIER)
 _COUNTED = {"trees", "weights", "missing"}
 _ALSO = {
     "prediction_interval": ("limit",),

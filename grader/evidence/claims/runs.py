@@ -206,12 +206,9 @@ def _is_no_claim(run: Run, sentence: Sentence) -> bool:
         return True
     if _is_operand(run, sentence):
         return True
-    is_numbering = (
-        number.step >= 0.01 and not number.percent and before.cues("part") and before.key != "friedman"
-    )
-    if is_numbering or (
-        run.is_whole and (before.cues("numbered") or (before.cues("part") and number.value < 10))
-    ):
+    is_numbering = number.step >= 0.01 and not number.percent and before.cues("part")
+    ends_a_name = number.value < 10 and (before.cues("part") or before.cues("series"))
+    if is_numbering or (run.is_whole and (before.cues("numbered") or ends_a_name)):
         return True
     if run.is_whole and (1900 <= number.value <= 2100 or number.digits > 7) and number.grouped is None:
         return not sentence.at(run.last + 1).cues("rows")

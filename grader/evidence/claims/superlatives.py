@@ -9,10 +9,10 @@ from grader.evidence.claims.rows import rows_in_scope, rows_near
 from grader.evidence.claims.runs import measure_of
 from grader.evidence.claims.sentences import Sentence, Token
 from grader.evidence.statements import Subject
+from grader.terms import LOSSES
 
-LOWER_IS_BETTER = ("mse", "rmse", "mae", "mape")
 HIGHER_IS_BETTER = ("r2", "accuracy", "auc", "f1", "precision", "recall", "specificity")
-RANKS_MODELS = (*LOWER_IS_BETTER, *HIGHER_IS_BETTER, "silhouette")
+RANKS_MODELS = (*LOSSES, *HIGHER_IS_BETTER, "silhouette")
 RANKS_NAMES = (*RULE_MEASURES, "importance", "correlation")
 
 _FARTHEST = 14  # tokens between a superlative and its model
@@ -157,7 +157,7 @@ def _extreme(sentence: Sentence, at: int) -> Superlative | None:
                 if sentence.says("change", "foreign", start=index - 2, end=index):
                     return None
                 rows = rows_near(sentence, index) or rows_in_scope(sentence, at)
-                return Superlative(at, is_most != (measure in LOWER_IS_BETTER), measure, rows)
+                return Superlative(at, is_most != (measure in LOSSES), measure, rows)
             if token.cues("performance", "error"):
                 return Superlative(at, is_most != token.cues("error"), None, rows_in_scope(sentence, at))
             if not (_is_glue(token) or (token.is_unknown and index == at - 1)):

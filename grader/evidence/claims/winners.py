@@ -14,7 +14,6 @@ from grader.evidence.claims.sentences import Sentence, names_in, rule_in
 from grader.evidence.claims.statement import Thread
 from grader.evidence.claims.superlatives import (
     HIGHER_IS_BETTER,
-    LOWER_IS_BETTER,
     RANKS_NAMES,
     Superlative,
     is_of_a_kind,
@@ -26,7 +25,7 @@ from grader.evidence.claims.verdict import UNVERIFIED, Verdict, contradicted, su
 from grader.evidence.statements import Subject
 from grader.evidence.vocabulary import merged
 from grader.language import say
-from grader.terms import Metric, Rows
+from grader.terms import LOSSES, Metric, Rows
 
 _ONE_SIDED = (
     "precision",
@@ -148,8 +147,8 @@ def _judge(
     """Supported if the model leads by some reading of the words, contradicted if it leads by none."""
     is_mean = any(token.name("quantity") == "mean" for token in sentence.tokens)
     against, is_doubtful = UNVERIFIED, not superlative.measure and bool(facts.crowded)
-    for measure in [superlative.measure] if superlative.measure else [*LOWER_IS_BETTER, *HIGHER_IS_BETTER]:
-        sign = 1 if (measure in LOWER_IS_BETTER) == superlative.is_best else -1
+    for measure in [superlative.measure] if superlative.measure else [*LOSSES, *HIGHER_IS_BETTER]:
+        sign = 1 if (measure in LOSSES) == superlative.is_best else -1
         pool = [fact for fact in facts.measuring(measure) if _is_of_rows(fact, superlative.rows)]
         unnamed = [sign * _middle(fact) for fact in pool if not is_model(fact.subject) and not fact.is_repeat]
         for rivals in _contests(pool, model, field):
@@ -233,9 +232,7 @@ def _leads_on_average(own: list[Fact], rivals: list[Fact], model: Subject, sign:
 def _outranked(superlative: Superlative, measure: str, mine: Fact, top: Fact, facts: Facts) -> Verdict:
     reason = say(
         "claims.not_first" if superlative.is_best else "claims.not_last",
-        measure=measure.upper()
-        if measure in (*LOWER_IS_BETTER, "r2", "auc", "f1")
-        else say(f"claims.{measure}"),
+        measure=measure.upper() if measure in (*LOSSES, "r2", "auc", "f1") else say(f"claims.{measure}"),
         own=mine.number.text,
         other=facts.title(top),
         shown=top.number.text,
