@@ -89,10 +89,20 @@ def distances(a: Array, b: Array) -> Array:
     return np.sqrt(squares)
 
 
+def _distances_within(x: Array) -> Array:
+    """By one matrix product, which is far faster than `distances` but does not keep ties exact."""
+    centred = x - x.mean(axis=0)
+    squares = centred @ (-2 * centred.T)
+    lengths = -squares.diagonal() / 2
+    squares += lengths
+    squares += lengths[:, None]
+    return np.asarray(np.sqrt(np.abs(squares, out=squares), out=squares))
+
+
 def silhouettes(x: Array, clusters: Array) -> Array:
     """Each row's silhouette width; 0 for a row that is alone in its cluster."""
     _, codes, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
-    totals = distances(x, x) @ np.eye(len(sizes))[codes]
+    totals = _distances_within(x) @ np.eye(len(sizes))[codes]
     rows = np.arange(len(x))
     within = totals[rows, codes] / np.maximum(sizes[codes] - 1, 1)
     totals[rows, codes] = np.inf

@@ -7,7 +7,7 @@ the code that printed it. A label that names something else rules a number out.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import permutations
 
 import numpy as np
@@ -17,12 +17,12 @@ from grader.evidence.gather import Evidence
 from grader.evidence.models import Model, Quantity
 from grader.evidence.numbers import agrees
 from grader.evidence.statements import Shown, Subject
-from grader.terms import Metric
+from grader.terms import OF_A_CLASSIFIER, OF_A_REGRESSION, Metric
 
 Match = tuple[Shown, ...]
 
-ERRORS = {"mse", "rmse", "mae", "mape", "r2"}
-RATES = {"accuracy", "precision", "recall", "specificity", "f1", "auc"}
+ERRORS = set(OF_A_REGRESSION)
+RATES = set(OF_A_CLASSIFIER)
 AS_PERCENT = RATES | {"mape", "r2", "variance_share", "silhouette", "support", "confidence"}
 COUNTS = {"trees", "cluster_sizes", "clusters", "noise_points", "confusion_matrix"}
 ALIKE_FAMILIES = ({"bagging", "forest"}, {"linear", "logistic"})
@@ -36,6 +36,9 @@ class Matcher:
     evidence: Evidence
     tolerance: Tolerance
     used: set[int] = field(default_factory=set)  # one shown number serves one value
+
+    def __post_init__(self) -> None:
+        self.showing = cache(lambda *asked: list(self._showing(*asked)))  # the models of a grid share values
 
     def find(self, quantities: Iterable[Quantity]) -> tuple[Quantity, Match] | None:
         """The best-labelled, then the earliest, place where one of the quantities is surely shown."""
@@ -87,7 +90,7 @@ class Matcher:
             else:
                 yield from _together(places, quantity) if in_group else ((shown,) for shown in places[0])
 
-    def showing(
+    def _showing(
         self, value: float, metric: Metric, factor: float = 1, in_group: bool = False
     ) -> Iterator[Shown]:
         """The shown numbers that can be read as `value`."""

@@ -18,6 +18,7 @@ class Code:
         self._vocabulary = vocabulary
         self.literals = cache(self._literals)
         self.names = cache(self._names)
+        self._decimals = cache(self._find_decimals)
 
     @property
     def cells(self) -> list[int]:
@@ -37,12 +38,14 @@ class Code:
 
     def typed(self, number: Number, cell: int | None) -> Iterator[tuple[str, str]]:
         """The decimals in a cell's code or strings that would print as `number`, each with its line."""
-        for line in self._lines(cell):
-            for text in _LITERAL.findall(line):
-                value = float(text)
-                scales = (1, 100) if number.percent else (1,)
-                if "." in text and any(abs(abs(number.value) - value * s) <= number.step / 2 for s in scales):
-                    yield text, line
+        for value, text, line in self._decimals(cell):
+            scales = (1, 100) if number.percent else (1,)
+            if any(abs(abs(number.value) - value * s) <= number.step / 2 for s in scales):
+                yield text, line
+
+    def _find_decimals(self, cell: int | None) -> list[tuple[float, str, str]]:
+        found = ((text, line) for line in self._lines(cell) for text in _LITERAL.findall(line))
+        return [(float(text), text, line) for text, line in found if "." in text]
 
     def _names(self, cell: int | None) -> set[str]:
         """Every metric and model family that a cell's code or comments name."""

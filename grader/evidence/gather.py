@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.document.model import CodeLanguage, Document
+from grader.document.model import Block, CodeLanguage, Document
 from grader.evidence.code import Code
 from grader.evidence.density import with_counts
 from grader.evidence.events import FitEvent, MetricEvent, RandomEvent, ValuesEvent
@@ -18,6 +18,7 @@ from grader.evidence.quantities import measure
 from grader.evidence.record import Record
 from grader.evidence.roles import assign_roles, find_test_rows
 from grader.evidence.shown import read_shown
+from grader.evidence.shown.extent import unread_parts
 from grader.evidence.sources import Sources
 from grader.evidence.statements import Shown, Subject
 from grader.evidence.tables import Floats, Table
@@ -54,6 +55,10 @@ class Evidence:
     def read(self) -> list[Shown]:
         """Every number in the document's outputs and tables."""
         return read_shown(self.document, self.vocabulary)
+
+    @cached_property
+    def unread(self) -> list[tuple[Block, str]]:
+        return unread_parts(self.document)
 
     @cached_property
     def printed(self) -> list[Shown]:

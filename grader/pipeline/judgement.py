@@ -13,6 +13,7 @@ from typing import Literal
 
 from grader.checks.judging import Outcomes, judge
 from grader.checks.registry import CheckType
+from grader.checks.wording import unsure
 from grader.course.course import Course
 from grader.course.rubric import Rubric
 from grader.document.model import Document
@@ -23,10 +24,12 @@ from grader.execution.environment import PACKAGE
 from grader.execution.model import Run
 from grader.files import write_whole
 from grader.gradebook.records import digest, dump, load
-from grader.language import Message, say
+from grader.language import Message, say, verbatim
+from grader.pipeline.patience import OutOfPatience, at_most
 from grader.pipeline.views import views_of
 
 MOST_ACCOMMODATIONS = 20
+MOST_SECONDS = 30  # of CPU time; usual work takes a fraction of one
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,16 @@ class Judge:
         return digest([(str(path), (stat := path.stat()).st_size, stat.st_mtime_ns) for path in paths])
 
     def _judge(self, documents: Sequence[Document], run: Run | None, rubric: Rubric) -> Judgement:
+        try:
+            with at_most(MOST_SECONDS):
+                return self._in_full(documents, run, rubric)
+        except OutOfPatience:
+            why = say("checks.too_large")
+            left_open = {check.entry.id: unsure(verbatim(check.entry.id), why) for check in rubric.checks}
+            basis: Literal["run", "saved"] = "run" if run else "saved"
+            return Judgement(basis, Outcomes(left_open, []), [why], list(documents), [], [], [])
+
+    def _in_full(self, documents: Sequence[Document], run: Run | None, rubric: Rubric) -> Judgement:
         views = views_of(documents[0], documents[1:], run, rubric, self.course)
         case = views.case
         notes = [

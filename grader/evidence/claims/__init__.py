@@ -25,6 +25,7 @@ from grader.evidence.claims.statement import Statement, Thread
 from grader.evidence.claims.typed import typed_cells, typed_tables, without_typed
 from grader.evidence.claims.verdict import UNVERIFIED, Verdict
 from grader.evidence.claims.winners import read_rankings
+from grader.evidence.shown.extent import unread_parts
 from grader.evidence.statements import Claim, ClaimKind, Number, Shown, Subject
 from grader.evidence.vocabulary import Vocabulary
 from grader.terms import Metric, Rows
@@ -42,8 +43,10 @@ def read_claims(
     """The claims of `report`, in order.
 
     `sources` are the documents whose code and outputs are the evidence. Pass `may_contradict=False`
-    when the outputs are not those that the student saw: then only the code can contradict.
+    when the outputs are not those that the student saw: then only the code can contradict. The same holds
+    when an output is too long to read in full.
     """
+    may_contradict = may_contradict and not any(unread_parts(document) for document, _ in sources)
     checker = _Checker(report, sources, vocabulary, may_contradict)
     claims = [
         (sentence.block, claim)

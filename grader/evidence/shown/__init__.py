@@ -10,12 +10,14 @@ from itertools import pairwise, zip_longest
 
 from grader.document.displays import html_text
 from grader.document.model import Block, Document, Output
+from grader.evidence.shown.extent import read_at_each_end
 from grader.evidence.shown.headings import under_heading
 from grader.evidence.shown.markup import html_tables
 from grader.evidence.shown.printout import Printout
-from grader.evidence.shown.table import OF_A_CLASSIFIER, Entry, Row, Table
+from grader.evidence.shown.table import Entry, Row, Table
 from grader.evidence.statements import Shown
 from grader.evidence.vocabulary import Vocabulary
+from grader.terms import OF_A_CLASSIFIER
 
 LONGEST_HTML = 500_000  # characters; of a longer table the text form is read
 
@@ -41,16 +43,20 @@ def read_shown(document: Document, vocabulary: Vocabulary) -> list[Shown]:
 
 
 def _outputs(document: Document, vocabulary: Vocabulary) -> Iterator[Printed]:
-    blocks = document.blocks
+    blocks, at_each_end = document.blocks, read_at_each_end(document)
     edges = sorted({0, len(blocks), *(at for at, block in enumerate(blocks) if block.kind == "heading")})
     for start, end in pairwise(edges):
-        printed = [each for at in range(start, end) for each in _outputs_of(at, blocks, vocabulary)]
+        printed = [
+            each
+            for at in range(start, end)
+            for each in _outputs_of(at, blocks, Printout(vocabulary, at_each_end))
+        ]
         labelled = under_heading(blocks[start:end], [entries for _, _, entries in printed], vocabulary)
         yield from ((block, line, new) for (block, line, _), new in zip(printed, labelled, strict=True))
 
 
-def _outputs_of(index: int, blocks: tuple[Block, ...], vocabulary: Vocabulary) -> Iterator[Printed]:
-    block, printout = blocks[index], Printout(vocabulary)
+def _outputs_of(index: int, blocks: tuple[Block, ...], printout: Printout) -> Iterator[Printed]:
+    block = blocks[index]
     if block.kind == "table" and len(block.rows) > 1:
         table = _table_of(block, _title_of(blocks[max(index - 1, 0) : index + 2]))
         yield block, block.place.line, printout.table(table)

@@ -10,8 +10,6 @@ from grader.evidence.shown.table import OF_A_WHOLE_MODEL, Entry, Table, table_en
 from grader.evidence.statements import Subject
 from grader.evidence.vocabulary import Reading, Vocabulary, merged
 
-# Of a longer output, this many characters are read at each end: what lies between is a log.
-READ_AT_EACH_END = 40_000
 LONGEST_LINE = 4_000
 
 _NO_TITLE = re.compile(r"\s*(?:# A tibble|\[+\d+,?\]+\s*$|\[\d+ rows x|<[\w.]+ |Name: .*dtype|dtype: )")
@@ -33,15 +31,15 @@ class Scope:
 class Printout:
     """Reads the outputs of one piece of code in turn, since a title may be printed before its table."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary, at_each_end: int) -> None:
+        self.vocabulary, self.at_each_end = vocabulary, at_each_end
         self.scope = Scope()
 
     def text(self, text: str) -> Iterator[Entry]:
-        if len(text) > 2 * READ_AT_EACH_END:
-            head = _lines(text[:READ_AT_EACH_END])
+        if len(text) > 2 * self.at_each_end:
+            head = _lines(text[: self.at_each_end])
             yield from self._part(head[:-1] or head)
-            self.scope, tail = Scope(), text[-READ_AT_EACH_END:].partition("\n")[2]
+            self.scope, tail = Scope(), text[-self.at_each_end :].partition("\n")[2]
             skipped = text.count("\n", 0, len(text) - len(tail))
             yield from (replace(entry, offset=entry.offset + skipped) for entry in self._part(_lines(tail)))
         else:

@@ -8,7 +8,7 @@ from sklearn.metrics import classification_report
 from grader.document.model import Block, Document, Output, Place
 from grader.document.notebook import read_output
 from grader.evidence.shown import read_shown
-from grader.evidence.shown.printout import READ_AT_EACH_END
+from grader.evidence.shown.extent import READ_AT_EACH_END
 from grader.evidence.statements import Subject
 from grader.evidence.vocabulary import load_vocabulary
 
