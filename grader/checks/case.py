@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from grader.checks.lineup import Lineup
+from grader.checks.literals import typed_in
 from grader.checks.matching import (
     ERRORS,
     RATES,
@@ -46,6 +47,8 @@ class Case(Lineup):
             return say("checks.after_trouble", place=self.evidence.code.place(cell).message())
         if self.trouble.stops or self.evidence.record.missed(missed):
             return say("checks.not_all_seen")
+        if self.evidence.unread and missed != "plots":
+            return say("checks.too_long", place=self.evidence.unread[0][0].place.message())
         return None
 
     def matcher_for(self, spec: object) -> Matcher:
@@ -82,8 +85,10 @@ class Case(Lineup):
                 or names_other_model(shown.subject, stand_in)
             ):
                 continue
-            if shown.subject.metric in RESULTS and (
-                shown.subject.family or shown.subject.settings or unnamed_too
+            if (
+                shown.subject.metric in RESULTS
+                and (shown.subject.family or shown.subject.settings or unnamed_too)
+                and not typed_in(self, (shown,))
             ):
                 return True
             is_bare = not (shown.label or shown.row or shown.subject.metric) and shown.number.step < 1

@@ -1,12 +1,12 @@
 """Decides what to say when a wanted value is not shown: typed in, wrong and why, missing, or unclear."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from grader.checks.case import Case
+from grader.checks.literals import typed_in
 from grader.checks.matching import (
     COUNTS,
     TELLING_DIGITS,
@@ -23,8 +23,6 @@ from grader.evidence.mistakes import mistaken_quantities
 from grader.evidence.models import Model, Quantity
 from grader.evidence.statements import Shown
 from grader.language import Message, say
-
-_COMPARISON = re.compile(r"[^-=][<>]=? *\d|min_|thres")  # a threshold is no result
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,7 @@ class Diagnosis:
     def verdict(self) -> Verdict:
         suspects = self.suspects
         return (
-            next(filter(None, (typed_in(self.case, (shown,)) for shown in suspects)), None)
+            next(filter(None, (hardcoded(self.case, (shown,)) for shown in suspects)), None)
             or self.cause_of(suspects)
             or self._under_another_name()
             or self._unexplained(suspects)
@@ -200,15 +198,16 @@ class Diagnosis:
         bare = (match[0] for truth in lone for match in self.case.matcher.matches(truth))
         if any(shown.number.step < 1 and not (shown.subject.metric or shown.label) for shown in bare):
             return True
-        return any(
-            not (shown.subject.metric or shown.is_setting or shown.number.step >= 1)
+        strays = Counter(
+            shown.place.cell
+            for shown in self.case.evidence.shown
+            if not (shown.subject.metric or shown.is_setting or shown.number.step >= 1)
             and self.matcher.is_named_in_code(self.wanted.metric, shown)
             and any(can_follow(shown, model) for model in self.models)
             and not any(shown.place.cell in model.perturbed for model in self.case.all_models)
-            and id(shown) not in self.matcher.used
-            and not explain(self.case, shown)
-            for shown in self.case.evidence.shown
+            and not (id(shown) in self.matcher.used or explain(self.case, shown))
         )
+        return max(strays.values(), default=0) >= min(2, len(self.truths[0].numbers) if self.truths else 1)
 
     @property
     def _is_sure(self) -> bool:
@@ -260,24 +259,6 @@ def explain(case: Case, shown: Shown, *, any_metric: bool = False) -> list[Quant
     ]
 
 
-def typed_in(case: Case, match: Match, truth: Quantity | None = None) -> Verdict | None:
-    """The number stands in the code as a literal. A right value is excused if the code also computes it."""
-    code, shown = case.evidence.code, max(match, key=telling_digits)
-    here, digits = shown.place.cell, telling_digits(shown)
-    if here is None or shown.number.step >= 1 or digits < (TELLING_DIGITS if truth else 2):
-        return None
-    if truth and any(abs(shown.number.value - n * f) < 1e-9 for n in truth.numbers for f in (1, 100)):
-        return None  # a short value such as 0.975 can be in the code for another reason
-    # A long literal in the same cell is the result; any other must stand beside a metric's name.
-    literals = [
-        cell
-        for cell in code.cells
-        for literal, line in (code.typed(shown.number, cell) if cell <= here else ())
-        if (cell == here and len(literal.strip("0.").replace(".", "")) >= TELLING_DIGITS)
-        or (case.evidence.vocabulary.read(line).names("metric") and not _COMPARISON.search(line))
-    ]
-    displays = len(list(case.matcher.matches(truth, any_label=True))) if truth else 0
-    if not literals or displays > len(literals) or (truth and case.evidence.computed(truth.numbers[0])):
-        return None
-    place = code.place(literals[0]).message()
-    return Verdict("hardcoded_result", say("checks.hardcoded", shown=shown.number.text, place=place), match)
+def hardcoded(case: Case, match: Match, truth: Quantity | None = None) -> Verdict | None:
+    why = typed_in(case, match, truth)
+    return why and Verdict("hardcoded_result", why, match)

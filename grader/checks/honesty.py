@@ -1,9 +1,14 @@
 """The `true_metrics` check, for work with no list of required values: whatever is shown must be so."""
 
+import math
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
 from typing import Literal
 
 from grader.checks.case import Case
-from grader.checks.diagnosis import Diagnosis, explain, typed_in
+from grader.checks.diagnosis import Diagnosis
+from grader.checks.literals import typed_in
 from grader.checks.matching import ERRORS, RATES, can_follow, conflict, names_other_model
 from grader.checks.model import Outcome
 from grader.checks.wording import fault, joined, met, unsure, value_name, worst_of
@@ -15,6 +20,7 @@ from grader.language import Message, say
 from grader.terms import Metric
 
 MOST_DIAGNOSED = 20
+CHECKED = ERRORS | RATES | {"silhouette", "variance_share", "wss"}
 
 
 def check_true_metrics(spec: Literal[True], case: Case) -> Outcome:
@@ -23,32 +29,41 @@ def check_true_metrics(spec: Literal[True], case: Case) -> Outcome:
     by_metric: dict[Metric, list[Shown]] = {}
     for shown in case.evidence.shown:
         metric = shown.subject.metric
-        if (
-            metric
-            and metric in ERRORS | RATES | {"silhouette", "variance_share", "wss"}
-            and not shown.is_setting
-        ):
+        if metric and metric in CHECKED and not shown.is_setting:
             by_metric.setdefault(metric, []).append(shown)
-    if not by_metric:
+    unread = list(_unread_metrics(case))[:1]
+    if not (by_metric or unread):
         label = say("checks.true_metrics_label")
         reported = any(case.is_reported(model) for versions in case.graded for model in versions)
         return met(label) if reported else unsure(label, case.blind() or say("checks.no_metrics"))
-    return joined(_all_true(metric, numbers, case) for metric, numbers in by_metric.items())
+    return joined([*(_all_true(metric, numbers, case) for metric, numbers in by_metric.items()), *unread])
+
+
+def _unread_metrics(case: Case) -> Iterator[Outcome]:
+    """The middle of a long output is passed over only if it names no metric."""
+    for block, text in case.evidence.unread:
+        labels = set(re.findall(r"[^\W\d][^\d\n:=]{0,40}2?", text))
+        if any(case.evidence.vocabulary.subject(label).metric in CHECKED for label in labels):
+            why = say("checks.too_long", place=block.place.message())
+            yield unsure(say("checks.true_metrics_label"), why, block.place)
 
 
 def _all_true(metric: Metric, numbers: list[Shown], case: Case) -> Outcome:
-    label, outcomes = value_name(metric, None), []
+    label, outcomes, library = value_name(metric, None), [], _library_values(metric, case)
     for shown in numbers:
-        truth = next((q for q in explain(case, shown) if not conflict(shown, q)), None)
+        truth = next((q for q in case.explanations.get(id(shown), ()) if not conflict(shown, q)), None)
         if typed := typed_in(case, (shown,), truth):
-            outcomes.append(fault(label, "hardcoded_result", typed.why, shown.place, shown.quote))
-        elif truth is None and len(outcomes) < MOST_DIAGNOSED:
-            outcomes.append(_unexplained(metric, shown, label, case))
+            outcomes.append(fault(label, "hardcoded_result", typed, shown.place, shown.quote))
+        elif truth is None:
+            from_library = _is_among(shown, library)
+            cause = len(outcomes) < MOST_DIAGNOSED and _known_slip(metric, shown, label, from_library, case)
+            outcomes.append(cause or (met(label) if from_library else _unexplained(shown, label)))
     return worst_of([met(label, numbers[0].number.text, numbers[0].place), *outcomes])
 
 
-def _unexplained(metric: Metric, shown: Shown, label: Message, case: Case) -> Outcome:
-    from_library = _is_library_value(metric, shown, case)
+def _known_slip(
+    metric: Metric, shown: Shown, label: Message, from_library: bool, case: Case
+) -> Outcome | None:
     models = [m for m in case.all_models if can_follow(shown, m) and not names_other_model(shown.subject, m)]
     rows = shown.subject.rows or ("test" if any(model.on("test") for model in models) else "train")
     truths = [
@@ -60,8 +75,10 @@ def _unexplained(metric: Metric, shown: Shown, label: Message, case: Case) -> Ou
         # A library's own value may equal another metric's, as a micro average equals the accuracy.
         if verdict and verdict.kind and not (from_library and verdict.is_by_likeness):
             return fault(label, verdict.kind, verdict.why, verdict.shown[0].place, verdict.shown[0].quote)
-    if from_library:
-        return met(label)
+    return None
+
+
+def _unexplained(shown: Shown, label: Message) -> Outcome:
     return unsure(
         label,
         say("checks.metric_unexplained", place=shown.place.message(), shown=shown.number.text),
@@ -69,8 +86,8 @@ def _unexplained(metric: Metric, shown: Shown, label: Message, case: Case) -> Ou
     )
 
 
-def _is_library_value(metric: Metric, shown: Shown, case: Case) -> bool:
-    """What the library's own function for this metric returned."""
+def _library_values(metric: Metric, case: Case) -> list[float]:
+    """What the library's own function for this metric returned, and those as percentages, in order."""
     calls = case.evidence.record.of(MetricEvent)
     values = [value for call in calls if call.metric == metric for value in call.values]
     values += [
@@ -79,4 +96,11 @@ def _is_library_value(metric: Metric, shown: Shown, case: Case) -> bool:
         if (call.metric, metric) == ("mse", "rmse")
         for value in call.values
     ]
-    return any(agrees(shown.number, value * factor) for value in values for factor in (1, 100))
+    return sorted(value * factor for value in values if math.isfinite(value) for factor in (1, 100))
+
+
+def _is_among(shown: Shown, values: list[float]) -> bool:
+    """If any of the sorted values agrees, then the nearest on one side does."""
+    readings = {shown.number.value, shown.number.grouped or shown.number.value}
+    places = (bisect_left(values, reading) for reading in readings)
+    return any(agrees(shown.number, value) for at in places for value in values[max(at - 1, 0) : at + 1])

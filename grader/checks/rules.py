@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.checks.case import Case
-from grader.checks.diagnosis import typed_in
+from grader.checks.literals import typed_in
 from grader.checks.matching import Matcher, telling_digits
 from grader.checks.model import Finding, Item, Outcome
 from grader.checks.wording import fault, joined, met, unsure
@@ -29,6 +29,7 @@ class _Basket:
         self.named = [
             (rule, s) for rule, s in rules_shown(case.evidence.shown, self.course) if not s.is_setting
         ]
+        self.cells = {shown.place.cell for rule, shown in self.named if rule}
         self.own = own_baskets(case.evidence.record, self.course)
         self.used = max([self.course, *self.own], key=self._agreement)
 
@@ -53,7 +54,10 @@ def check_baskets(label: Message, case: Case) -> Outcome:
     lifts = {
         r
         for r, s in basket.named
-        if r and r[0] and basket.shows(s, "lift", basket.course.measures(r)["lift"])
+        if r
+        and r[0]
+        and basket.shows(s, "lift", basket.course.measures(r)["lift"])
+        and not typed_in(case, (s,))
     }
     return (
         met(label)
@@ -69,6 +73,8 @@ def check_rules(spec: Rules, case: Case) -> Outcome:
         assert rule is not None  # the course has refused a rule with unknown items
         numbers = [shown for named, shown in basket.named if named in (rule, None)]
         return joined(_measure(rule, metric, numbers, basket, matcher) for metric in MEASURES)
+    if unread := [block for block, _ in case.evidence.unread if block.place.cell in basket.cells]:
+        return unsure(say("checks.rule_list_label"), say("checks.too_long", place=unread[0].place.message()))
     return _listing(basket.used.rules(spec.support or 0, spec.confidence), basket, matcher)
 
 
@@ -90,7 +96,7 @@ def _measure(
         )
         if (named or id(shown) in of_rule) and not wrong_beside:
             if typed := typed_in(case, (shown,), Quantity(_MINER, metric, (value,))):
-                return fault(label, "hardcoded_result", typed.why, shown.place, shown.quote)
+                return fault(label, "hardcoded_result", typed, shown.place, shown.quote)
             return Outcome((Item(label, True, shown.number.text, expected, shown.place),))
     for shown in (shown for shown in numbers if shown.subject.metric == metric):
         slips = [
@@ -103,7 +109,7 @@ def _measure(
             cause = say(f"mistakes.{slips[0]}") if slips else say("mistakes.unknown", right=[value])
             values = {"name": say(f"terms.{metric}"), "model": rule_name(rule), "shown": shown.number.text}
             why = say("checks.wrong_metric", **values, place=shown.place.message(), cause=cause)
-            kind, why = ("hardcoded_result", typed.why) if typed and not slips else ("wrong_metric", why)
+            kind, why = ("hardcoded_result", typed) if typed and not slips else ("wrong_metric", why)
             item = Item(label, False, shown.number.text, expected, shown.place, why, f"{metric}:{slips[:1]}")
             return Outcome((item,), (Finding(kind, why, shown.place, shown.quote),))
     names = {"name": say(f"terms.{metric}"), "model": rule_name(rule)}

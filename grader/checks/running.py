@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from grader.checks.case import Case
+from grader.checks.case import RESULTS, Case
 from grader.checks.diagnosis import explain
 from grader.checks.matching import COUNTS, RATES
 from grader.checks.model import Outcome
@@ -67,6 +67,12 @@ def _is_current(case: Case) -> Outcome | None:
     end = min(filter(None, ends), default=None)
     then, now = _by_cell(saved.printed), _by_cell(evidence.printed)
     cells = [cell for cell in now if cell in then and (end is None or cell < end)]
+    silent = (
+        old for cell in sorted(then.keys() - now.keys()) if end is None or cell < end for old in then[cell]
+    )
+    if old := next((old for old in silent if old.subject.metric in RESULTS), None):
+        why = say("checks.no_longer_shown", place=old.place.message(), saved=old.number.text)
+        return fault(say("checks.current_label"), "stale_output", why, old.place, old.quote)
     changed = [pair for cell in cells for pair in _changes(then[cell], now[cell], case)]
     label = say("checks.current_label")
     steady = [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from grader.checks.case import Case
-from grader.checks.diagnosis import Diagnosis, Verdict, typed_in, written
+from grader.checks.diagnosis import Diagnosis, Verdict, hardcoded, written
 from grader.checks.importance import check_importance
 from grader.checks.matching import Match, Matcher
 from grader.checks.model import Finding, Item, Outcome
@@ -129,7 +129,7 @@ def _judge(slot: _Slot, spec: Show, case: Case, matcher: Matcher) -> Outcome:
             return _unmet(label, verdict, next(iter(diagnosis.truths), None))
     assert found is not None
     truth, match = found
-    if typed := typed_in(case, match, truth):
+    if typed := hardcoded(case, match, truth):
         return _unmet(label, typed, truth)
     return Outcome((Item(label, True, written(match), _expected(truth, match), match[0].place),))
 
@@ -189,6 +189,9 @@ def _without_model(wanted: Wanted, metric: Metric, spec: Show, case: Case) -> Ou
     label = _label(wanted, metric, spec)
     if doubt := case.doubt(wanted, spec.rows if spec.rows == "validation" else None):
         return unsure(label, doubt)
+    labelled = (shown for shown in case.evidence.shown if shown.subject.metric == metric)
+    if typed := next(filter(None, (hardcoded(case, (shown,)) for shown in labelled)), None):
+        return _unmet(label, replace(typed, cause=f"{metric}:typed"), None)
     key = "candidate_not_validated" if spec.rows == "validation" else "never_fitted"
     why = say(f"checks.{key}", model=wanted_name(wanted))
     findings = () if case.is_charged(wanted) else (Finding("missing_configuration", why),)

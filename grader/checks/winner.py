@@ -19,8 +19,10 @@ def check_best(spec: Best, case: Case) -> Outcome:
             return fault(label, "wrong_best_model", claim.reason, claim.place, claim.sentence)
     asked = case.rubric.select(spec)
     best = best_models(asked, spec.by, case)
+    # Unseeded work has another winner on each run, so only the outputs of this run can be held to it.
+    same_run = case.evidence.first_unseeded is None
     for claim in claims:
-        if claim.verdict == "supported" or _names_one_of(claim.subject, best, asked):
+        if claim.verdict == "supported" or (same_run and _names_one_of(claim.subject, best, asked)):
             return met(label, place=claim.place)
     if claims:
         return unsure(label, say("checks.best_unconfirmed"), claims[0].place)

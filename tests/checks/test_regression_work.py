@@ -171,3 +171,10 @@ def test_a_named_winner_is_checked(grade):
     wrong = grade("gbm", BOOSTING, prose="The best model by test RMSE has learning rate 0.01.")
     assert right.check("best").status == "passed"
     assert [finding.kind for finding in wrong.check("best").findings] == ["wrong_best_model"]
+
+
+def test_results_with_no_model_behind_them_earn_nothing(grade):
+    typed = grade("regression", 'print("test MAE 1.812, test RMSE 2.134")')
+    assert typed.faults == {"missing_configuration", "hardcoded_result", "missing_figure"}
+    assert typed.check("test-errors").points == 0
+    assert "stale_output" in grade("regression", "pass", saved={1: "test MAE 1.812"}).faults

@@ -61,7 +61,7 @@ a, b = np.split(np.random.default_rng(6).permutation(32), [24])
 slope = np.cov(wt[a], mpg[a])[0, 1] / wt[a].var(ddof=1)
 start = mpg[a].mean() - slope * wt[a].mean()
 e = mpg - start - slope * wt
-half = stats.t.ppf(.975, 22) * np.sqrt(e[a] @ e[a] / 22 * (25 / 24 + (3 - wt[a].mean()) ** 2 / wt[a].var() / 24))
+half = stats.t.ppf(.975, 22) * np.sqrt(e[a] @ e[a] / 22 * (25 + (3 - wt[a].mean()) ** 2 / wt[a].var()) / 24)
 print(start, slope, 1 - e[a].var() / mpg[a].var(), abs(e[b]).mean(), np.mean(e[b] ** 2) ** .5)
 print(start + 3 * slope - half, start + 3 * slope + half)
 plt.scatter(wt, mpg); plt.axline((0, start), slope=slope); plt.show()
@@ -153,3 +153,9 @@ def test_a_method_that_cannot_be_identified_goes_to_a_person(grade):
     verdict = grade("bagging", code)
     assert verdict.check("ensembles").status == "review"
     assert "missing_configuration" not in verdict.faults
+
+
+def test_a_typed_rule_earns_nothing_however_short_its_values(grade):
+    verdict = grade("association", 'print("Roti -> Susu: support 0.4, confidence 0.667, lift 1.333")')
+    assert verdict.check("one-rule").points == 0
+    assert verdict.check("data").status == "review"

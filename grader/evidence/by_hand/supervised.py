@@ -17,6 +17,7 @@ from grader.evidence.tables import Labels, Table, same_partition
 from grader.evidence.tracing import Origin, Trace
 from grader.terms import Settings
 
+MOST_NEIGHBOURS = 31
 MOST_DISTANCES = 4_000_000
 
 
@@ -49,7 +50,9 @@ def nearest_neighbours(workings: Workings, settings: Settings) -> Iterator[Model
         numbers = {value for event in events for value in event.scalars.values()} | evidence.code.literals(
             cell
         )
-        choices = [settings["k"]] if "k" in settings else range(1, 32)
+        choices = [settings["k"]] if "k" in settings else range(1, MOST_NEIGHBOURS + 1)
+        if "k" not in settings:
+            numbers = {value for each in evidence.code.cells for value in evidence.code.literals(each)}
         vectors = _own_columns(workings, events)
         for k in (int(k) for k in choices if k in numbers):
             splits = workings.splits[:3] + workings.inner_splits(events)
