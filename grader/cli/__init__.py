@@ -5,6 +5,7 @@ its stage inside `run`, so that `--help` stays quick.
 """
 
 import argparse
+import errno
 import importlib
 import io
 import os
@@ -61,6 +62,8 @@ def main(argv: list[str] | None = None) -> int:
         return 2
     except OSError as error:
         print(f"grade: {error}", file=sys.stderr)
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            print("Make room for the output folder and for temporary files, then run again.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -64,6 +64,8 @@ def grade_class(
         with Gradebook(out):
             pass  # and so does a gradebook that this version cannot open
         notes = list(intake.notes)
+        if path.is_file() and len(intake.submissions) == 1 and (why := intake.submissions[0].unreadable):
+            notes.append(why)  # it may be the whole class's zip
         graded = _grade_each(intake.submissions, grader, out, jobs or _cores(), notes, progress)
     graded.sort(key=lambda one: one.result.source)
     notes += _class_notes(graded, grader)

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 
 import pytest
 
@@ -132,3 +133,9 @@ def test_work_before_a_timeout_is_still_graded(tmp_path):
     (result,) = results(tmp_path / "feedback").values()
     assert [finding["kind"] for finding in result["findings"]] == ["timeout"]
     assert (statuses(result)["runs"], statuses(result)["all-rules"]) == ("failed", "passed")
+
+
+def test_the_terminal_says_why_the_zip_was_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        archive.writestr("a/" * 33 + "work.py", "print(1)")
+    assert "limit of 32" in grade(tmp_path, "class.zip").stdout
