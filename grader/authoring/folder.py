@@ -22,6 +22,13 @@ language: en
 # Left out, it is the one that runs `grade`.
 # python: .venv
 """
+# Whole copies would hide the templates of every later version, the review page's script too.
+TEMPLATES = {
+    "templates/student.html": b'{% extends "bundled/student.html" %}\n'
+    b"{# Add to a block (score, fixes, checks, remarks, work), or replace it. #}\n"
+    b"{% block remarks %}{{ super() }}{% endblock %}\n",
+    "templates/style.css": b'{% include "bundled/style.css" %}\n/* Your own rules go here. */\n',
+}
 
 
 def open_course(folder: Path) -> Course:
@@ -32,8 +39,8 @@ def init_course(folder: Path) -> tuple[list[str], list[str]]:
     """Copy the bundled course. Returns the files that were written, and those that were there and differ."""
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file. Give a folder, which need not exist yet.")
-    files = frame(folder)
-    for part in ("rubrics", "reference", "templates"):
+    files = frame(folder) | TEMPLATES
+    for part in ("rubrics", "reference"):
         files |= files_under(BUNDLED_COURSE, part)
     for path in (BUNDLED_COURSE / "rubrics").glob("*.yaml"):
         files[f"rubrics/{path.name}"] = SCHEMA_COMMENT.encode() + path.read_bytes()

@@ -25,6 +25,7 @@ from grader.language import LANGUAGES, Message, Translator, say
 from grader.terms import Metric
 
 SCALE_MATTERS = ("knn", "svm", "network", "logistic", "kmeans", "hierarchical", "dbscan", "pca")
+_PICKS = re.compile(r"(?i)best|terbaik|winner|(arg|idx|which\.|\b)(min|max)\(|sort|order\(")
 DECIDERS: tuple[Metric, ...] = ("rmse", "mse", "mae", "accuracy", "auc", "r2")
 MOST_FEATURES = 8  # a longer list is "all but the row number", which a student may put another way
 
@@ -269,6 +270,8 @@ def _show(spec: dict[str, Any], weight: float) -> Proposal:
     words = [spec.get("model"), rows, metrics[0] if len(metrics) == 1 else "results"]
     name = "-".join(word for word in words if isinstance(word, str)).replace("_", "-")
     comment = "These values are shown, and are what the student's own model and rows give."
+    if "best_by" in spec:
+        comment += " `best_by` asks it of each student's best model; for one method, write `model`."
     return Proposal(name, "show", [spec], weight, comment, _titled(title) | {"tolerance": "0.1%"})
 
 
@@ -281,7 +284,9 @@ def _which(variants: Sequence[Variant], found: Survey, case: Case) -> list[dict[
     # What is shown for the winner alone is asked of the student's winner, which may be another.
     named = {"model": families[0]} if len(whole) > 1 else {}
     rivals = whole if named else found.main
-    if len(variants) == 1 and (metric := _decider(rivals)):
+    # Between methods, a solution that never picks one asks for this method, whether or not it won.
+    picks = named or _PICKS.search(found.code)
+    if picks and len(variants) == 1 and (metric := _decider(rivals)):
         wanted = {Wanted(v.family, tuple(v.settings.items())): v for v in rivals}
         if variants[0] in map(wanted.get, best_models(list(wanted), metric, case)):
             return [named | {"best_by": metric}]

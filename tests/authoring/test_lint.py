@@ -20,7 +20,8 @@ def test_init_gives_a_course_that_lints_clean_and_overwrites_nothing(grade, monk
     monkeypatch.chdir("mine")
     assert "Ours" in Path("rubrics/bagging.yaml").read_text(encoding="utf-8")
     assert Path("rubrics/gbm.yaml").read_text(encoding="utf-8").startswith("# yaml-language-server")
-    assert Path("templates/student.html").is_file()
+    assert "bundled/student.html" in Path("templates/student.html").read_text(encoding="utf-8")
+    assert not Path("templates/review.js").exists()
     assert not list(Path().rglob("*.pyc"))
     assert "errors: 0, warnings: 0" in grade("lint")
 

@@ -140,3 +140,26 @@ def test_other_kinds_of_solution_are_drafted(grade, code, lines):
     assert "prints wrong numbers does not pass" in grade("new", "lab", "--from", "solution.py")
     assert set(drafted("lab")) >= lines
     grade("lint")
+
+
+TWO_METHODS = """
+from sklearn.datasets import load_diabetes
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import mean_squared_error, r2_score
+from sklearn.model_selection import train_test_split
+from sklearn.tree import DecisionTreeRegressor
+
+x, y = load_diabetes(return_X_y=True)
+x_train, x_test, y_train, y_test = train_test_split(x, y, random_state=4)
+line = LinearRegression().fit(x_train, y_train).predict(x_test)
+print("linear test MSE", mean_squared_error(y_test, line))
+print("linear test R2", r2_score(y_test, line))
+tree = DecisionTreeRegressor(random_state=0).fit(x_train, y_train).predict(x_test)
+print("tree test MSE", mean_squared_error(y_test, tree))
+"""
+
+
+def test_a_method_that_only_happens_to_win_is_asked_for_by_name(grade):
+    write({"two.py": TWO_METHODS})
+    grade("new", "two", "--from", "two.py")
+    assert "show: {model: linear, metrics: r2, rows: test}" in drafted("two")
