@@ -34,4 +34,6 @@ def run(arguments: argparse.Namespace) -> int:
             if line not in told:
                 told.add(line)
                 print("".join(filter(str.isprintable, line)))
+    if any(remark.text.key == "export.in_review" for each in files.values() for remark in each.held):
+        print("Decide the open checks with `grade review`, then export again.")
     return 0

@@ -16,7 +16,7 @@ def student_page(result: Result, documents: Sequence[Document], claims: Sequence
 
 
 def page_of_pieces(result: Result, pieces: Sequence[Piece], style: Style) -> str:
-    lost = [check for check in result.checks if _lost(check) > 0]
+    lost = [check for check in result.checks if _lost(check) > 0 or _is_open_with_a_fault(check)]
     return render(
         "student.html",
         style,
@@ -37,6 +37,10 @@ def open_points(result: Result) -> float:
 def has_score(result: Result) -> bool:
     """Work of which nothing is decided has no score yet, rather than a score of zero."""
     return open_points(result) < result.max_score
+
+
+def _is_open_with_a_fault(check: CheckResult) -> bool:
+    return check.points is None and bool(check.findings) and any(item.met is False for item in check.items)
 
 
 def _lost(check: CheckResult) -> float:

@@ -83,7 +83,9 @@ def _for_the_student(result: Result, grader: Grader) -> Result:
     for note in result.notes:
         if note.key in ("grading.no_assignment", "grading.several_assignments"):
             names = " | ".join(grader.course.rubric_files)
-            raise UserError(f"{Translator(grader.language)(note)}\n  --assignment {names}")
+            t = Translator(grader.language)
+            kit = f"\n{t('selfcheck.practice_course')}" * (grader.options.course == BUNDLED_COURSE)
+            raise UserError(f"{t(note)}\n  --assignment {names}{kit}")
     return replace(result, notes=tuple(note for note in result.notes if note.key != "intake.no_time"))
 
 

@@ -150,3 +150,9 @@ def test_pages_carry_the_rubrics_title(tmp_path):
     graded(tmp_path, [result(title=verbatim("Regresi linear"))])
     for page in tmp_path / "index.html", *tmp_path.glob("students/*/*/feedback.html"):
         assert "Regresi linear" in page.read_text(encoding="utf-8")
+
+
+def test_a_certain_mistake_in_an_open_check_is_listed_to_fix(tmp_path):
+    graded(tmp_path, [result(checks=(replace(result().checks[1], status="review", points=None),))])
+    (page,) = tmp_path.glob("students/*/*/feedback.html")
+    assert '<span class="lost">−?</span>' in page.read_text(encoding="utf-8")
