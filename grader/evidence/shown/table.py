@@ -9,7 +9,7 @@ from functools import lru_cache
 from grader.evidence.numbers import fraction, read_numbers
 from grader.evidence.statements import Number, Subject
 from grader.evidence.vocabulary import Reading, Vocabulary, merged
-from grader.terms import Metric, Settings
+from grader.terms import OF_A_REGRESSION, Metric, Settings
 
 MISSING = {
     "NA",
@@ -31,8 +31,7 @@ MISSING = {
 }
 
 # These have one value for a model, so a title that names one does not speak of rows such as `x1`.
-OF_A_WHOLE_MODEL = {"mse", "rmse", "mae", "mape", "r2", "accuracy", "auc", "wss", "intercept", "slope"}
-OF_A_CLASSIFIER = {"accuracy", "precision", "recall", "specificity", "f1", "auc"}
+OF_A_WHOLE_MODEL = {*OF_A_REGRESSION, "accuracy", "auc", "wss", "intercept", "slope"}
 
 _DRESSING = re.compile(r"^[<*$`\"' ]+|[*$`\"' ]+$|\.$")
 _SPREAD = re.compile(r"\s*(?:±|\+/-)\s*[\d.,]+%?$")
