@@ -184,8 +184,8 @@ def _explain(fault: ErrorDetails, model: type[BaseModel]) -> str:
             kind = "whole number" if fault["type"].startswith("int") else "number"
             return f"`{fault['input']}` is not a {kind}; write digits only, such as 10"
         case "model_type" | "dict_type":
-            keys = suggestion("", _keys_at(model, fault["loc"]))
-            return f"`{name}` needs keys with values, such as `{{key: value}}`; {keys}"
+            advice = suggestion("", _keys_at(model, fault["loc"]))
+            return f"`{name}` needs keys with values, such as `{{key: value}}`; {advice}"
         case "value_error":
             return (
                 fault["msg"]
