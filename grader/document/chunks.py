@@ -66,7 +66,6 @@ def resolve(options: Options) -> ChunkOptions:
     included = is_on("include")
     return ChunkOptions(
         run=is_on("eval"),
-        show_code=included and is_on("echo"),
         show_text=included and is_on("results") and is_on("output"),
         show_figures=included and is_on("fig.show") and is_on("output") and value("fig.keep") != "none",
         may_fail=value("error") in ("true", "t", "yes"),

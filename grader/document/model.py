@@ -58,7 +58,6 @@ class ChunkOptions:
     """knitr's options. A notebook's cells keep the defaults: a student's cell tags change nothing."""
 
     run: bool = True  # eval
-    show_code: bool = True  # echo, include
     show_text: bool = True  # results, include
     show_figures: bool = True  # fig.show, include
     may_fail: bool = False  # error

@@ -54,7 +54,7 @@ def _parameters(header: str, name: str) -> list[Block]:
         values.append(
             f"{json.dumps(key)} = {text.upper() if is_literal else json.dumps(text, ensure_ascii=False)}"
         )
-    hidden = ChunkOptions(show_code=False, show_text=False, show_figures=False)
+    hidden = ChunkOptions(show_text=False, show_figures=False)
     return [Block("code", f"params <- list({', '.join(values)})", Place(name, line=1), options=hidden)]
 
 

@@ -11,12 +11,12 @@ TEXT, IMAGE, ERROR = Output("text", "[1] 1"), Output("image"), Output("error", "
     [
         ("{r}", ChunkOptions()),
         ("{r nama, eval = F}", ChunkOptions(run=False)),
-        ("{r, eval=file.exists('a'), echo=FALSE}", ChunkOptions(show_code=False)),
-        ("{r include=FALSE}", ChunkOptions(show_code=False, show_text=False, show_figures=False)),
+        ("{r, eval=file.exists('a'), results=FALSE}", ChunkOptions(show_text=False)),
+        ("{r include=FALSE}", ChunkOptions(show_text=False, show_figures=False)),
         ("{r, fig.cap='a, eval=FALSE', results=\"hide\"}", ChunkOptions(show_text=False)),
         ("{R, error=TRUE, fig.show='hide'}", ChunkOptions(may_fail=True, show_figures=False)),
         ("{r}\n#| label: a\n#| output: false", ChunkOptions(show_text=False, show_figures=False)),
-        ("{r}\n#| echo = FALSE, error = TRUE", ChunkOptions(show_code=False, may_fail=True)),
+        ("{r}\n#| eval = FALSE, error = TRUE", ChunkOptions(run=False, may_fail=True)),
     ],
 )
 def test_chunk_options(read, chunk, options):
@@ -24,15 +24,15 @@ def test_chunk_options(read, chunk, options):
 
 
 def test_global_options_hold_for_later_chunks_unless_overridden(read):
-    setup = "knitr::opts_chunk$set(fig.dim = c(1, 2),\n  echo = FALSE)\n# opts_chunk$set(eval = FALSE)"
-    document = read("a.Rmd", f"```{{r}}\n{setup}\n```\n```{{r}}\n1\n```\n```{{r echo=TRUE}}\n2\n```")
-    assert [(b.options.show_code, b.options.run) for b in document.code] == [(1, 1), (0, 1), (1, 1)]
+    setup = "knitr::opts_chunk$set(fig.dim = c(1, 2),\n  results = FALSE)\n# opts_chunk$set(eval = FALSE)"
+    document = read("a.Rmd", f"```{{r}}\n{setup}\n```\n```{{r}}\n1\n```\n```{{r results=TRUE}}\n2\n```")
+    assert [(b.options.show_text, b.options.run) for b in document.code] == [(1, 1), (0, 1), (1, 1)]
 
 
 def test_quarto_header_and_python(read):
-    document = read("a.qmd", "---\nexecute:\n  echo: false\n---\n```{python}\nprint(1)\n```\n`{python} x`")
+    document = read("a.qmd", "---\nexecute:\n  output: false\n---\n```{python}\nprint(1)\n```\n`{python} x`")
     assert document.language == "python"
-    assert [(b.text, b.options.show_code) for b in document.code] == [("print(1)", False), ("x", True)]
+    assert [(b.text, b.options.show_text) for b in document.code] == [("print(1)", False), ("x", True)]
 
 
 def test_parameters_are_defined_first(read):
