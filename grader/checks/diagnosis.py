@@ -261,4 +261,4 @@ def explain(case: Case, shown: Shown, *, any_metric: bool = False) -> list[Quant
 
 def hardcoded(case: Case, match: Match, truth: Quantity | None = None) -> Verdict | None:
     why = typed_in(case, match, truth)
-    return why and Verdict("hardcoded_result", why, match)
+    return Verdict("hardcoded_result", why, match) if why else None
