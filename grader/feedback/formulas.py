@@ -90,9 +90,9 @@ def _command(name: str, tokens: deque[str]) -> str:
         return _tag("msqrt", _atom(tokens))
     command, brace, text = name.removesuffix("}").partition("{")
     if command == "begin":
-        table, (left, right) = _table(tokens), _FENCES.get(text, "  ")
+        table, fences = _table(tokens), _FENCES.get(text, "  ")
         tokens.popleft()
-        return _tag("mrow", _tag("mo", left), table, _tag("mo", right))
+        return _tag("mrow", _tag("mo", fences[0]), table, _tag("mo", fences[1]))
     if brace:
         return _tag("mtext", escape(text).replace(" ", "\xa0"))
     letter = name.removeprefix("var").replace("ambda", "amda")  # as Unicode spells it
