@@ -11,6 +11,7 @@ from typing import Self
 from grader.checks.model import Result
 from grader.errors import UserError
 from grader.gradebook.changes import Change, change_between
+from grader.gradebook.compact import compact
 from grader.gradebook.identity import (
     Entry,
     Key,
@@ -109,7 +110,7 @@ class Gradebook:
 
     def automatic_results(self) -> dict[Key, Result]:
         rows = self._db.execute("SELECT assignment, student, result FROM results")
-        return {(assignment, student): load(Result, data) for assignment, student, data in rows}
+        return {(assignment, student): compact(load(Result, data)) for assignment, student, data in rows}
 
     def automatic_result(self, key: Key) -> Result | None:
         query = "SELECT result FROM results WHERE assignment = ? AND student = ?"

@@ -14,11 +14,13 @@ from grader.errors import UserError
 from grader.execution.confinement import why_unconfinable
 from grader.feedback.publish import publish
 from grader.feedback.style import Style
-from grader.gradebook.book import Gradebook
+from grader.gradebook.book import FILE_NAME, Gradebook
 from grader.gradebook.changes import Change
+from grader.gradebook.compact import compact
+from grader.gradebook.records import digest, load
 from grader.intake.collect import collect
 from grader.intake.model import Student, Submission
-from grader.language import Message, Translator
+from grader.language import Message, Translator, say
 from grader.pipeline.on_cluster import grade_on_cluster
 from grader.pipeline.options import Options
 from grader.pipeline.submission import Graded, Grader
@@ -53,6 +55,8 @@ def grade_class(
         raise UserError(
             "A cluster always confines students' code. Leave out the scheduler, or keep the sandbox."
         )
+    earlier = None if roster else _earlier_roster(path, out)
+    roster = roster or earlier
     with tempfile.TemporaryDirectory(prefix="grade-") as unpacked:
         grader = Grader(replace(options, store=out / ".runs", private=(path, out, Path(unpacked))))
         rubrics = {name: grader.course.rubric(name) for name in grader.course.rubric_files}
@@ -63,7 +67,7 @@ def grade_class(
             grader.course.expected(str(name))  # a broken reference stops the run before it starts
         with Gradebook(out):
             pass  # and so does a gradebook that this version cannot open
-        notes = list(intake.notes)
+        notes = [say("intake.same_roster", file=str(earlier))] * bool(earlier) + intake.notes
         if path.is_file() and len(intake.submissions) == 1 and (why := intake.submissions[0].unreadable):
             notes.append(why)  # it may be the whole class's zip
         graded = _grade_each(intake.submissions, grader, out, jobs or _cores(), notes, progress)
@@ -73,10 +77,26 @@ def grade_class(
     with Gradebook(out) as book:
         changes = book.store([one.result for one in graded], origin=path)
         notes += book.notes
+        if roster:
+            book.remember(_roster_memo(path), str(roster.resolve()))
     pairs = list(_similar(graded, intake.submissions, options.course))
     sources = [one.result.source for one in graded]
+    del graded  # the results are read again, with their marks
     results = publish(out, style, sources=sources, missing=intake.missing, notes=notes, pairs=pairs)
     return GradedClass(results, changes, notes, style, intake.missing)
+
+
+def _earlier_roster(path: Path, out: Path) -> Path | None:
+    """Without it, grading the same download again would drop the student numbers and the late penalties."""
+    if not (out / FILE_NAME).is_file():
+        return None
+    with Gradebook(out) as book:
+        stored = book.recall(_roster_memo(path))
+    return roster if stored and (roster := load(Path, stored)).is_file() else None
+
+
+def _roster_memo(path: Path) -> str:
+    return f"roster of {digest(str(path.resolve()))}"
 
 
 def _grade_each(
@@ -95,7 +115,7 @@ def _grade_each(
         if grader.options.scheduler
         else grade_all(ordered, grader, out, jobs)
     ):
-        graded.append(one)
+        graded.append(replace(one, result=compact(one.result)))
         report()
     return graded
 
