@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -45,7 +46,10 @@ def print_class(
         _print_table(console, t, heads, [_row(result, t) for result in shown], len(results))
     if changes:
         console.print(t("page.changes", count=len(changes)), style="bold")
-        rows = [_change_row(change, t) for change in changes[:MOST_ROWS]]
+        # An edit that moves everyone alike must not hide the few that moved for another reason.
+        rows = [_change_row(change, t) for change in changes]
+        alike = Counter(row[-1] for row in rows)
+        rows = sorted(rows, key=lambda row: alike[row[-1]])[:MOST_ROWS]
         _print_table(console, t, ["student", "assignment", "score", "why"], rows, len(changes))
     lines = [t("page.graded", count=len(results), index=str(out / "index.html"))]
     if missing:

@@ -120,9 +120,8 @@ class Layout:
         for inner in folders:
             only = len(folders) == 1 and not groups and not labels
             if self._is_class(inner, expected=only and folder.zipped):
-                if names.names_a_person(inner.stem) and not (
-                    only or _labels(inner) or self._assignment(inner)
-                ):
+                is_doubtful = names.names_a_person(inner.stem) and not names.names_a_sitting(inner.stem)
+                if is_doubtful and not (only or _labels(inner) or self._assignment(inner)):
                     self.notes.append(say("intake.taken_as_class", folder=inner.source))
                 yield from self._of_class(inner, context, beside, alone=only)
             else:
@@ -163,7 +162,8 @@ class Layout:
         self, folder: Folder, context: Context, beside: tuple[Entry, ...] = ()
     ) -> Iterator[HandIn]:
         strangers = self._strangers(folder)
-        name = strangers[0].stem if strangers and not names.owner(folder.stem) else folder.stem
+        is_nobodys = not names.owner(folder.stem) or names.names_a_sitting(folder.stem)
+        name = strangers[0].stem if strangers and is_nobodys else folder.stem
         if _count_owners(strangers) > 1:
             files = [entry.name for entry in strangers]
             self.notes.append(say("intake.taken_as_one", folder=folder.source, files=files))

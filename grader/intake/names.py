@@ -73,10 +73,19 @@ def names_a_section(name: str) -> bool:
     return has_word(name, "section") and len(tokens(name)) > 1
 
 
+def names_a_sitting(name: str) -> bool:
+    """`Senin pagi`, `susulan` or `Rabu B`."""
+    times = words("sitting") | {day for each in catalogues() for day in each["days"]}
+    return {word in times for word in owner(name) if len(word) > 2} == {True}
+
+
 def may_name_a_class(name: str) -> bool:
     """Names nobody, or looks like `B`, `TI-3A`, `Senin 1` or `Kelas Statistika`."""
-    times = words("sitting") | {day for each in catalogues() for day in each["days"]}
-    return has_word(name, "section", "everyone") or all(len(w) < 3 or w in times for w in owner(name))
+    return (
+        has_word(name, "section", "everyone")
+        or names_a_sitting(name)
+        or all(len(word) < 3 for word in owner(name))
+    )
 
 
 def assignment_named(name: str, assignments: Collection[str]) -> str | None:

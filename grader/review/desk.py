@@ -97,6 +97,11 @@ class Pile:
     cards: list[Card]
 
     @property
+    def assignment_title(self) -> Message:
+        name = verbatim(self.assignment) if self.assignment else say("page.unrecognised")
+        return self.cards[0].result.title or name
+
+    @property
     def open_count(self) -> int:
         return sum(card.is_open for card in self.cards)
 

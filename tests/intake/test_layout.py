@@ -96,6 +96,14 @@ def test_two_strangers_in_one_folder_are_both_graded(build, files):
     assert sources(build(files)) == files
 
 
+def test_a_day_is_no_students_name(build):
+    intake = build(["senin/ani.ipynb", "senin/budi.ipynb", "Selasa pagi/citra.ipynb"])
+    assert (sorted(s.student.name for s in intake.submissions), intake.notes) == (
+        ["ani", "budi", "citra"],
+        [],
+    )
+
+
 def test_work_signed_by_two_people_is_two_students(build):
     files = {f"merah/{name}.ipynb": build.notebook(f"# Nama: Contoh {name}") for name in ("Ani", "Budi")}
     assert sources(build(files)) == list(files)

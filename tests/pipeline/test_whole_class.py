@@ -12,6 +12,8 @@ import zipfile
 import pytest
 
 from grader.files import BUNDLED_COURSE
+from grader.pipeline.options import Options
+from grader.pipeline.whole_class import grade_class
 
 EXAMPLES = BUNDLED_COURSE / "submissions"
 LABELS = json.loads((BUNDLED_COURSE / "tests" / "examples.json").read_text())["examples"]
@@ -139,3 +141,14 @@ def test_the_terminal_says_why_the_zip_was_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
         archive.writestr("a/" * 33 + "work.py", "print(1)")
     assert "limit of 32" in grade(tmp_path, "class.zip").stdout
+
+
+def test_grading_the_same_path_again_keeps_its_roster(kit, tmp_path):
+    work, roster = tmp_path / "kelas", tmp_path / "roster.csv"
+    work.mkdir()
+    (work / "Contoh Ani.md").write_text("# Laporan")
+    roster.write_text("NIM,Nama\n0211001,Contoh Ani\n")
+    for given in roster, None:
+        graded = grade_class(work, tmp_path / "again", Options(kit, run_code=False), roster=given)
+        assert [result.student.number for result in graded.results] == ["0211001"]
+    assert graded.notes[0].key == "intake.same_roster"
