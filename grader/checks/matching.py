@@ -103,7 +103,9 @@ class Matcher:
             error = abs(number.value - value)
             if metric in COUNTS:
                 fits = error <= self.tolerance.absolute and not number.percent
-            elif shown.is_setting or (number.percent and factor == 1 and metric in AS_PERCENT):
+            elif (shown.is_setting and number.digits < TELLING_DIGITS + 1) or (
+                number.percent and factor == 1 and metric in AS_PERCENT
+            ):
                 fits = False
             elif number.digits < 2:  # one digit is enough only for a small part of a list, or under its name
                 sensible = (in_group and number.step < 1) or (

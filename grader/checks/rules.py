@@ -89,6 +89,10 @@ def _measure(
     )
     of_rule = {id(shown) for named, shown in basket.named if named == rule}
     numbers = sorted(numbers, key=lambda shown: id(shown) not in of_rule)
+    for shown in (shown for shown in numbers if id(shown) in of_rule and shown.subject.metric == metric):
+        # A wrong value that is typed in stands, even if a list further on has the right one.
+        if not basket.shows(shown, metric, value, matcher) and (typed := typed_in(case, (shown,))):
+            return fault(label, "hardcoded_result", typed, shown.place, shown.quote)
     for shown in (shown for shown in numbers if basket.shows(shown, metric, value, matcher)):
         named = shown.subject.metric or telling_digits(shown) > 2 or matcher.is_named_in_code(metric, shown)
         wrong_beside = (

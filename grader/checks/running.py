@@ -19,6 +19,7 @@ from grader.language import Message, say
 DRIFT = 2e-3  # of a value; library versions differ by less
 UNSTEADY_DRIFT = 0.05  # for the other methods; another seed moves them further
 STEADY_STARTS = 20  # with this many, k-means finds the same partition whatever its random numbers
+MANY_VALUES = 4
 # With a seed, these give the same result on every machine.
 STEADY = {"linear", "logistic", "knn", "svm", "naive_bayes", "tree", "hierarchical", "dbscan", "pca"}
 
@@ -79,13 +80,22 @@ def _is_current(case: Case) -> Outcome | None:
         (old, new) for old, new in changed if _is_steady(new, case) and _gap(old, new) > _leeway(new, case)
     ]
     gaps = [_gap(old, new) for old, new in changed]
-    if not steady and (not gaps or median(gaps) <= UNSTEADY_DRIFT):
+    if not steady and (not gaps or median(gaps) <= UNSTEADY_DRIFT or _is_chaos(changed, cells, case)):
         return met(label) if cells else None
     old, new = (steady or changed)[0]
     values = {"place": old.place.message(), "saved": old.number.text, "now": new.number.text}
     if steady:
         return fault(label, "stale_output", say("checks.stale", **values), old.place, old.quote)
     return unsure(label, say("checks.differs_here", **values), old.place)
+
+
+def _is_chaos(changed: list[tuple[Shown, Shown]], cells: list[int], case: Case) -> bool:
+    """Networks alone moved, in many values at once, while another result shows that the data is the same."""
+    families = {quantity.model.family for _, new in changed for quantity in explain(case, new)}
+    saved = {shown.number.text for shown in case.handed_in.printed} if case.handed_in else set()
+    kept = (s for s in case.evidence.printed if s.place.cell in cells and s.number.text in saved)
+    same_data = any(shown.number.digits >= 4 and _is_result(shown, case) for shown in kept)
+    return families == {"network"} and len(changed) >= MANY_VALUES and same_data
 
 
 def _gap(old: Shown, new: Shown) -> float:
@@ -135,7 +145,8 @@ def _same(old: Shown, new: Shown) -> bool:
 
 
 def _is_result(shown: Shown, case: Case) -> bool:
-    return any(case.matcher.is_telling(quantity, (shown,)) for quantity in explain(case, shown))
+    found = case.matcher.options(explain(case, shown))
+    return any(shown is member for _, match in found for member in match)
 
 
 def _is_data(shown: Shown, case: Case) -> bool:

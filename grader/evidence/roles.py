@@ -31,10 +31,16 @@ def find_test_rows(models: Sequence[Model]) -> dict[Source, Trace]:
         source: np.mean([rows.mask for rows in sets.values()], axis=0) for source, sets in trained.items()
     }
 
-    def rank(uses: list[tuple[Model, Trace]]) -> tuple[float, int, int]:
+    def rank(uses: list[tuple[Model, Trace]]) -> tuple[float, bool, int, int]:
         rows = uses[0][1]
         trained_on = usage[rows.source][rows.sure].mean() if len(rows.sure) else 1
-        return -round(float(trained_on), 2), len({model.family for model, _ in uses}), uses[-1][0].cell
+        is_smaller_part = 2 * len(rows.rows) <= len(rows.source)
+        return (
+            -round(float(trained_on), 2),
+            is_smaller_part,
+            len({model.family for model, _ in uses}),
+            uses[-1][0].cell,
+        )
 
     return {uses[0][1].source: uses[0][1] for uses in sorted(predicted.values(), key=rank)}
 

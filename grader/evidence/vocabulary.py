@@ -336,6 +336,9 @@ def _assignment(word: Word, before: Word | None, following: list[Word], text: st
     elif "family" in word.meaning:
         choices, least = [assigned if "=" in text[word.end : word.end + 2] else None, before], 2
     else:
+        # In `25 trees: 2.399` a score follows the name; only a round number has a thousands mark there.
+        if after and setting not in _FRACTIONAL and not (after.key.isdigit() or after.key.endswith("000")):
+            assigned = touching = None
         choices = [assigned, before if len(word.key) > 2 else None, touching]
         least = _LEAST_IF_LOOSE.get(setting, 0) if word.cues("loose") else 0
         is_key = word.cues("loose") and "=" not in text[word.end : word.end + 2]

@@ -80,7 +80,10 @@ def _claims(
         )
         return [claim for each in documents for claim in check(each.document)]
 
-    drawn = [rerun.drawn] if rerun and rerun.drawn[1] else []
+    printed = {(shown.subject.metric, shown.subject.family) for shown in seen.read if shown.subject.metric}
+    # A legend only repeats a printed score, with fewer digits.
+    new = [s for s in rerun.drawn[1] if (s.subject.metric, s.subject.family) not in printed] if rerun else []
+    drawn = [(rerun.drawn[0], new)] if rerun and new else []
     if rerun is None or (seen is not rerun and not (drawn and rerun.first_unseeded is None)):
         return read(sources, True)
     claims = read(sources + drawn, rerun.first_unseeded is None)

@@ -66,6 +66,7 @@ for rate in (0.01, 0.05, 0.1):
 plt.bar(range(10), model.feature_importances_); plt.show()
 plt.scatter(yt, model.predict(xt)); plt.show()
 """
+OOB_LINE = 'f"OOB RMSE with {n} trees: {np.mean((model.oob_prediction_ - y[a]) ** 2) ** .5:.3f}"'
 FOLDS = "sum(curve(boost(rate, 30).fit(x[i], y[i]), x[j], y[j]) for i, j in KFold(5).split(x))"
 
 
@@ -178,3 +179,15 @@ def test_results_with_no_model_behind_them_earn_nothing(grade):
     assert typed.faults == {"missing_configuration", "hardcoded_result", "missing_figure"}
     assert typed.check("test-errors").points == 0
     assert "stale_output" in grade("regression", "pass", saved={1: "test MAE 1.812"}).faults
+
+
+def test_a_score_after_the_name_of_a_setting_is_a_score(grade):
+    edit = ('"OOB RMSE", metrics.mean_squared_error(model.oob_prediction_, y[a]) ** .5', OOB_LINE)
+    assert grade("bagging", BAGGING, edit).unpassed == {}
+
+
+def test_a_change_from_one_model_to_another_is_not_contradicted(grade):
+    shown = [item.shown for item in grade("bagging", BAGGING).check("test-metrics").items]
+    tree, bagged = (f"{float(value):.3f}".replace(".", ",") for value in (shown[1], shown[-3]))
+    prose = f"Bagging menurunkan RMSE uji dari {tree} pada pohon tunggal menjadi {bagged}."
+    assert grade("bagging", BAGGING, prose=prose).check("numbers-in-text").status == "passed"

@@ -75,7 +75,11 @@ def _own_columns(workings: Workings, events: list[ValuesEvent]) -> list[Table]:
 def _leave_one_out(workings: Workings, k: int, cell: int) -> Iterator[Model]:
     """It leaves no vector behind, only its accuracy, which must be shown in the same cell."""
     assert workings.problem.response is not None
-    shown = [s.number for s in workings.evidence.printed if s.place.cell == cell and s.number.digits >= 3]
+    shown = [
+        s.number
+        for s in workings.evidence.printed
+        if s.place.cell == cell and s.number.digits >= 3 and s.subject.settings.get("k", k) == k
+    ]
     for train, _ in workings.splits[:1] if shown else ():
         for origins in (
             workings.scalings(workings.events)[:3] if len(train.rows) ** 2 <= MOST_DISTANCES else ()

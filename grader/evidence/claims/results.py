@@ -62,6 +62,9 @@ def judge_result(statement: Statement, facts: Facts, code: Code, stated: list[Nu
         return supported(elsewhere.place) if _is_same_thing(statement, elsewhere) else UNVERIFIED
     if any(_may_be_source(statement, fact) for fact in facts.agreeing(number)):
         return UNVERIFIED
+    # In `from A for the tree to B`, B is some other model's.
+    if statement.is_change and statement.is_direct and any(_matches(statement, fact) for fact in pool):
+        return UNVERIFIED
     against = sure or _presumed(statement, usable, code)
     against = [fact for fact in against if _is_firm(statement, fact)]
     if against and _may_contradict(statement, code, is_named) and not _is_of_other_rows(statement, against):
