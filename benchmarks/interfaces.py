@@ -35,7 +35,6 @@ from python_class import EXAMPLES, GRADE, JOBS, own_memory, timed
 from grader.execution.environment import PACKAGE
 from grader.files import BUNDLED_COURSE
 from grader.gradebook.book import Gradebook
-from grader.gradebook.identity import key_of
 from grader.gradebook.marks import COMMENT
 
 GROWTH = 10
@@ -225,8 +224,7 @@ def review_server(out: Path) -> Iterator[tuple[psutil.Popen, str]]:
 def review(save: bool, folder: Path, size: int) -> Cost:
     """One request to a server that has just started."""
     with Gradebook(out := graded_class(folder, size)) as book:
-        result = book.automatic_results()[0]
-    assignment, student = key_of(result)
+        (assignment, student), result = book.automatic_results().popitem()
     mark = {"assignment": assignment, "student": student, "content_hash": result.content_hash}
     body = json.dumps([mark | {"target": COMMENT, "comment": "Contoh"}]).encode()
     with review_server(out) as (server, address):
