@@ -25,7 +25,8 @@ def mae(actual: Array, predicted: Array) -> float:
 
 def mape(actual: Array, predicted: Array) -> float:
     """As a fraction."""
-    return float(np.mean(np.abs((actual - predicted) / actual)))
+    with np.errstate(divide="ignore", invalid="ignore"):  # not finite where an actual value is zero
+        return float(np.mean(np.abs((actual - predicted) / actual)))
 
 
 def r2(actual: Array, predicted: Array) -> float:
