@@ -39,10 +39,14 @@ class Case(Lineup):
     trouble: Trouble = field(default_factory=Trouble)
     handed_in: Evidence | None = None  # the saved outputs, when `evidence` is a re-run
 
+    @property
+    def why_not_run(self) -> Message:
+        return say("checks.not_run" if self.evidence.document.code else "checks.no_code")
+
     def blind(self, missed: str = "models") -> Message | None:
         """Why the absence of something proves nothing here, if it does not."""
         if not self.observed:
-            return say("checks.not_run")
+            return self.why_not_run
         if cell := self.trouble.first_cell:
             return say("checks.after_trouble", place=self.evidence.code.place(cell).message())
         if self.trouble.stops or self.evidence.record.missed(missed):

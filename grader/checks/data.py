@@ -22,7 +22,7 @@ SIGMAS = 5  # an honest simulation strays this far less than once in a million
 def for_each_model(label: Message, case: Case, judge: Callable[[Model], Outcome]) -> Outcome:
     """One verdict on all the reported models. With no run, only the reference's results vouch for them."""
     if not case.observed:
-        return met(label) if case.reproduces_reference else unsure(label, say("checks.not_run"))
+        return met(label) if case.reproduces_reference else unsure(label, case.why_not_run)
     if not case.graded:
         return unsure(label, case.blind() or say("checks.no_model"))
     outcomes = [best_of(map(judge, versions)) for versions in case.graded]

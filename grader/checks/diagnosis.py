@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from grader.checks.case import Case
 from grader.checks.literals import typed_in
 from grader.checks.matching import (
+    AS_PERCENT,
     COUNTS,
     TELLING_DIGITS,
     Match,
@@ -138,10 +141,18 @@ class Diagnosis:
                 if own:
                     name = value_name(other.metric, other.rows)
                     return self._wrong((shown,), say("mistakes.other_value", other=name), other.metric)
-                if same_metric and other.rows == self.wanted.rows:
+                if same_metric and other.rows == self.wanted.rows and not self._is_under_another_title():
                     name = model_name(other.model.family, other.model.settings)
                     return self._wrong((shown,), say("mistakes.other_model", other=name))
         return None
+
+    def _is_under_another_title(self) -> bool:
+        """The right value is there too, and only a title, perhaps of the lines above, says otherwise."""
+        return any(
+            telling_digits(match[0]) > TELLING_DIGITS and not self.matcher.own_words_conflict(match[0], truth)
+            for truth in self.truths
+            for match in self.matcher.matches(truth, any_label=True)
+        )
 
     def _under_another_name(self) -> Verdict | None:
         for truth in self.truths:
@@ -160,7 +171,12 @@ class Diagnosis:
         if not suspects:
             return None
         match = (suspects[0],)
-        if self._is_sure and self._predictions_are_confirmed() and len(self.truths[0].numbers) == 1:
+        if (
+            self._is_sure
+            and not self._is_under_another_title()
+            and self._predictions_are_confirmed()
+            and len(self.truths[0].numbers) == 1
+        ):
             return self._wrong(match, say("mistakes.unknown", right=list(self.truths[0].numbers)))
         spread = self.truths[0].spread if self.truths else None
         if (
@@ -187,16 +203,13 @@ class Diagnosis:
         return Verdict("missing_metric", say("checks.missing_metric", name=name, model=model))
 
     def _might_be_shown(self) -> bool:
-        """A number under its very name, a short unlabelled match, or a stray where the code names it."""
+        """A number under its very name, its value under any name, or a stray where the code names it."""
         if self.wanted.of != "each" and any(
             shown.subject.rows == self.wanted.rows and (shown.subject.family or shown.subject.settings)
             for shown in self._labelled
         ):
             return True
-        # Unlabelled numbers serve whichever value asks first, so one that is taken may still be this one.
-        lone = (truth for truth in self.truths if len(truth.numbers) == 1 and truth.metric not in COUNTS)
-        bare = (match[0] for truth in lone for match in self.case.matcher.matches(truth))
-        if any(shown.number.step < 1 and not (shown.subject.metric or shown.label) for shown in bare):
+        if any(map(self._is_somewhere, self.truths)):
             return True
         strays = Counter(
             shown.place.cell
@@ -208,6 +221,35 @@ class Diagnosis:
             and not (id(shown) in self.matcher.used or explain(self.case, shown))
         )
         return max(strays.values(), default=0) >= min(2, len(self.truths[0].numbers) if self.truths else 1)
+
+    def _is_somewhere(self, truth: Quantity) -> bool:
+        """Each of its numbers stands in some output, and not as another value's. Labels can be misread."""
+        forms = [np.abs(truth.numbers)]
+        if truth.metric == "confusion_matrix":
+            matrix = forms[0].reshape(round(len(truth.numbers) ** 0.5), -1)
+            forms.append((matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1)).ravel())
+        free = [
+            shown
+            for shown in self.case.evidence.shown
+            if can_follow(shown, truth.model) and not (shown.is_setting and truth.metric in COUNTS)
+            if self._is_free(shown, lone=len(truth.numbers) == 1)
+        ]
+        values, steps = np.array([(abs(s.number.value), s.number.step) for s in free]).reshape(-1, 2).T
+        in_full = len(truth.numbers) > 1 or truth.metric in COUNTS
+
+        def stands(value: float) -> bool:
+            is_fine = in_full or (steps <= value / 10) | (values == value)
+            return bool(((np.abs(values - value) <= steps / 2 + 1e-9) & is_fine).any())
+
+        factors = (1, 100) if truth.metric in AS_PERCENT else (1,)
+        return any(all(stands(n * factor) for n in form if n) for form in forms for factor in factors)
+
+    def _is_free(self, shown: Shown, lone: bool) -> bool:
+        """An unlabelled number serves whichever value asks first, so one that is taken may be this one."""
+        if not shown.subject.metric and lone:
+            return shown.number.step < 1 or shown.number.percent or self.wanted.metric in COUNTS
+        rightly = shown.subject.metric and any(not conflict(shown, q) for q in explain(self.case, shown))
+        return not rightly and id(shown) not in self.matcher.used
 
     @property
     def _is_sure(self) -> bool:

@@ -21,7 +21,7 @@ def check_fit(spec: Fit, case: Case) -> Outcome:
 def _fitted(wanted: Wanted, case: Case) -> Outcome:
     label, found = wanted_name(wanted, with_bounds=True), case.candidates(wanted)
     if not case.observed:
-        return met(label) if case.reproduces(found) else unsure(label, say("checks.not_run"))
+        return met(label) if case.reproduces(found) else unsure(label, case.why_not_run)
     fitted = [model for model in found if model.is_final]
     if not fitted and found and not any(model.is_final for model in case.models(wanted)):
         fitted = found
@@ -63,7 +63,7 @@ def _within_bounds(model: Model, wanted: Wanted, alike: list[Model], label: Mess
 def check_choose(spec: Choose, case: Case) -> Outcome:
     label = say("checks.chosen_label", setting=say(f"terms.{spec.setting}_name"))
     if not case.observed:
-        return unsure(label, say("checks.not_run"))
+        return unsure(label, case.why_not_run)
     if isinstance(getattr(spec, spec.setting), tuple):
         return _from_a_list(spec, label, case)
     present = [wanted for wanted in case.rubric.select(spec) if case.models(wanted)]

@@ -25,7 +25,7 @@ CHECKED = ERRORS | RATES | {"silhouette", "variance_share", "wss"}
 
 def check_true_metrics(spec: Literal[True], case: Case) -> Outcome:
     if not case.observed:
-        return unsure(say("checks.true_metrics_label"), say("checks.not_run"))
+        return unsure(say("checks.true_metrics_label"), case.why_not_run)
     by_metric: dict[Metric, list[Shown]] = {}
     for shown in case.evidence.shown:
         metric = shown.subject.metric

@@ -19,7 +19,7 @@ def check_standardised(families: tuple[Family, ...], case: Case) -> Outcome:
         asked = [wanted for wanted in case.rubric.wanted if wanted.family == family]
         if not case.observed:
             same = asked and all(case.reproduces(case.candidates(wanted)) for wanted in asked)
-            outcomes.append(met(label) if same else unsure(label, say("checks.not_run")))
+            outcomes.append(met(label) if same else unsure(label, case.why_not_run))
         elif groups := [versions for versions in case.graded if versions[0].family == family]:
             outcomes.append(
                 worst_of(best_of(_is_standardised(m, label, case) for m in group) for group in groups)

@@ -4,7 +4,8 @@ A long number needs no name. A short one matches by chance, so it needs a label,
 the code that printed it. A label that names something else rules a number out.
 """
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -29,6 +30,7 @@ ALIKE_FAMILIES = ({"bagging", "forest"}, {"linear", "logistic"})
 ARITHMETIC_NOISE = 2e-6  # of a value: another order of sums, or single precision
 TELLING_DIGITS = 3
 TELLING_GROUP_DIGITS = 6
+FEW_NUMBERS = 12
 
 
 @dataclass
@@ -52,17 +54,18 @@ class Matcher:
         return [(q, match) for q in quantities for match in self.matches(q) if self.is_telling(q, match)]
 
     def find_despite_titles(self, quantities: Iterable[Quantity]) -> tuple[Quantity, Match] | None:
-        """A title above a number may be about something else, so here only its own line can rule it out."""
-        subject = self.evidence.vocabulary.subject
-        for quantity in quantities:
+        """A title or an earlier label may be about something else, so here only its own words rule it out."""
+        for quantity in (quantity for quantity in quantities if quantity.metric not in COUNTS):
             for match in self.matches(quantity, any_label=True):
-                own_words = [replace(s, subject=subject(text)) for s in match for text in (s.label, s.row)]
-                long_enough = (
-                    sum(map(telling_digits, match)) >= TELLING_DIGITS and quantity.metric not in COUNTS
-                )
-                if long_enough and not any(conflict(shown, quantity) for shown in own_words):
+                is_long = sum(map(telling_digits, match)) >= TELLING_DIGITS
+                if is_long and not any(self.own_words_conflict(shown, quantity) for shown in match):
                     return quantity, match
         return None
+
+    def own_words_conflict(self, shown: Shown, quantity: Quantity) -> bool:
+        label, row = map(self.evidence.vocabulary.subject, (shown.label, shown.row))
+        row = replace(row, metric=None, rows=None) if label.metric else row
+        return any(conflict(replace(shown, subject=subject), quantity) for subject in (label, row))
 
     def take(self, match: Match) -> None:
         self.used.update(map(id, match))
@@ -89,6 +92,9 @@ class Matcher:
                     break
             else:
                 yield from _together(places, quantity) if in_group else ((shown,) for shown in places[0])
+        if quantity.metric == "slope" and not in_group and quantity.numbers[0] < 0:
+            terms = filter(is_open, self.showing(-quantity.numbers[0], "slope", 1, False))
+            yield from ((shown,) for shown in terms if _is_subtracted(shown))
 
     def _showing(
         self, value: float, metric: Metric, factor: float = 1, in_group: bool = False
@@ -108,7 +114,7 @@ class Matcher:
             ):
                 fits = False
             elif number.digits < 2:  # one digit is enough only for a small part of a list, or under its name
-                sensible = (in_group and number.step < 1) or (
+                sensible = (in_group and (number.step < 1 or number.percent or error < abs(value) / 20)) or (
                     labelled and number.step <= max(abs(value) / 3, 1e-3)
                 )
                 fits = error <= (number.step / 2 if sensible else 1e-9)
@@ -132,7 +138,20 @@ class Matcher:
         digits = sum(map(telling_digits, match))
         if digits >= (TELLING_DIGITS if len(match) == 1 else TELLING_GROUP_DIGITS):
             return True
-        return self.is_named_in_code(quantity.metric, match[0]) and not match[0].subject.metric
+        shown = match[0]
+        if shown.subject.metric:
+            return digits >= 2 and {shown.subject.metric, quantity.metric} == {"intercept", "slope"}
+        beside_it = binding(shown, quantity) > 0 or self._is_among_few(shown, quantity)
+        return (digits >= 2 and beside_it) or self.is_named_in_code(quantity.metric, shown)
+
+    def _is_among_few(self, shown: Shown, quantity: Quantity) -> bool:
+        """In the cell that made the value, where chance has few tries."""
+        made_in = quantity.prediction.cell if quantity.prediction else quantity.model.cell
+        return shown.place.cell == made_in and self._decimals_by_cell[made_in] <= FEW_NUMBERS
+
+    @cached_property
+    def _decimals_by_cell(self) -> Counter[int | None]:
+        return Counter(shown.place.cell for shown in self.evidence.shown if shown.number.step < 1)
 
     def _is_named_count(self, quantity: Quantity, shown: Shown) -> bool:
         if quantity.metric == "trees":
@@ -169,6 +188,11 @@ class Matcher:
                         yield tuple(output[index] for index in places)
 
 
+def _is_subtracted(shown: Shown) -> bool:
+    """As in `mpg = 38.29 - 5.64 wt`."""
+    return bool(re.search(rf"[-−–] *{re.escape(shown.number.text)}", shown.quote))
+
+
 def _rows_from(start: int, values: Sequence[float], rows: Sequence[tuple[float, ...]]) -> list[int]:
     places: list[int] = []
     for row in rows:
@@ -196,6 +220,10 @@ def _together(places: list[list[Shown]], quantity: Quantity) -> Iterator[Match]:
                 )
         if len(match) == len(places):
             yield tuple(match)
+    # Long numbers may also stand one to a cell, as the two limits of an interval sometimes do.
+    apart = [next((s for s in options if telling_digits(s) >= TELLING_DIGITS), None) for options in places]
+    if len({home(shown) for shown in apart if shown}) == len(places):
+        yield tuple(filter(None, apart))
 
 
 def telling_digits(shown: Shown) -> int:

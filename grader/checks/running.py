@@ -20,6 +20,7 @@ DRIFT = 2e-3  # of a value; library versions differ by less
 UNSTEADY_DRIFT = 0.05  # for the other methods; another seed moves them further
 STEADY_STARTS = 20  # with this many, k-means finds the same partition whatever its random numbers
 MANY_VALUES = 4
+ITERATIVE = {"boosting", "logistic"}
 # With a seed, these give the same result on every machine.
 STEADY = {"linear", "logistic", "knn", "svm", "naive_bayes", "tree", "hierarchical", "dbscan", "pca"}
 
@@ -41,7 +42,7 @@ def _to_the_end(label: Message, case: Case) -> Outcome:
     if trouble.obstacle:
         return unsure(label, trouble.obstacle[1], code.place(trouble.obstacle[0]))
     if not case.observed:
-        return unsure(label, say("checks.not_run"))
+        return unsure(label, case.why_not_run)
     return joined(_stops(label, case)) if trouble.stops else met(label)
 
 
@@ -103,11 +104,12 @@ def _gap(old: Shown, new: Shown) -> float:
 
 
 def _leeway(shown: Shown, case: Case) -> float:
-    """The student's copy of the data may have been another edition, which moves results a little."""
-    names = [name for name, _ in case.data.tables]
+    """Results move a little with the edition of the data, and iterative fits with the library's version."""
+    names, quantities = [name for name, _ in case.data.tables], explain(case, shown)
     has_editions = any(names.count(source.name) > 1 for source in case.evidence.sources.used)
-    counted = any(quantity.metric in RATES | COUNTS for quantity in explain(case, shown))
-    return UNSTEADY_DRIFT if has_editions and not counted else DRIFT
+    counted = any(quantity.metric in RATES | COUNTS for quantity in quantities)
+    is_iterative = any(quantity.model.family in ITERATIVE for quantity in quantities)
+    return UNSTEADY_DRIFT if is_iterative or (has_editions and not counted) else DRIFT
 
 
 def _by_cell(printed: list[Shown]) -> dict[int, list[Shown]]:

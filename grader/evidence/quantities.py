@@ -215,6 +215,8 @@ def interval_quantities(model: Model, at: tuple[float, ...], level: float) -> li
         "interval_of_mean": metrics.prediction_interval(x, y, point, level, of_mean=True),
     }
     found = [Quantity(model, "prediction_interval", as_numbers(v), mistake=slip) for slip, v in forms.items()]
+    centre, half = float(forms[""].mean()), float(np.ptp(forms[""]) / 2)
+    found.append(Quantity(model, "prediction_interval", (centre, half)))  # written as `21.4 ± 7.1`
     return found + [
         Quantity(model, "prediction_interval", as_numbers(limits), mistake="interval_level")
         for other in (0.8, 0.9, 0.95, 0.975, 0.99)

@@ -122,3 +122,14 @@ def test_faults_among_seven_classifiers(grade, edit, kind, words):
     verdict = grade("classifier-comparison", TUMOURS, edit)
     assert verdict.faults == {kind}
     assert words in verdict.text
+
+
+def test_two_digits_beside_the_setting_are_enough(grade):
+    edit = ('"K =", k, "accuracy", ms.cross_val_score(model, z, c).mean()', 'f"k {k}: {score(model):.2f}"')
+    helper = ("def report", "def score(model): return ms.cross_val_score(model, z, c).mean()\ndef report")
+    assert grade("classification", FLOWERS, edit, helper).unpassed == {}
+
+
+def test_a_value_in_a_form_that_cannot_be_read_is_not_called_missing(grade):
+    verdict = grade("classification", FLOWERS, ("matrix(ct, p)", 'matrix(ct, p, normalize="true").round(2)'))
+    assert (verdict.faults, verdict.unpassed) == (set(), {"test-results": "review"})

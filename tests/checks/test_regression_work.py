@@ -191,3 +191,30 @@ def test_a_change_from_one_model_to_another_is_not_contradicted(grade):
     tree, bagged = (f"{float(value):.3f}".replace(".", ",") for value in (shown[1], shown[-3]))
     prose = f"Bagging menurunkan RMSE uji dari {tree} pada pohon tunggal menjadi {bagged}."
     assert grade("bagging", BAGGING, prose=prose).check("numbers-in-text").status == "passed"
+
+
+LIMITS = 'fit.get_prediction({"wt": [3]}).conf_int(obs=True)'
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("print(fit.params)", 'print("mpg = {:.2f} - {:.2f} wt".format(*fit.params.abs()))'),
+        ("print(fit.params)", 'print("coefficients:", fit.params.values.round(1))'),
+        (LIMITS, f'low, high = {LIMITS}[0]; print(f"{{(low + high) / 2:.2f}} ± {{(high - low) / 2:.2f}}")'),
+        (LIMITS, f"low, high = {LIMITS}[0]; low\n\nhigh"),
+        (
+            'print("test MAE:", error.abs().mean())\nprint("test RMSE:", np.sqrt((error**2).mean()))',
+            'print(f"{error.abs().mean():.2f} (MAE), {np.sqrt((error**2).mean()):.2f} (RMSE)")',
+        ),
+    ],
+)
+def test_ways_of_writing_a_result(grade, edit):
+    assert grade("regression", LINE, edit).unpassed == {}
+
+
+def test_boosting_may_drift_between_library_versions(grade):
+    values = iter(1.01 * float(item.shown) for item in grade("gbm", BOOSTING).check("test-metrics").items)
+    line = "rate {}: trees 30 MSE {:.4f} RMSE {:.4f} MAE {:.4f} R2 {:.4f}\n"
+    saved = "".join(line.format(rate, *(next(values) for _ in range(4))) for rate in (0.01, 0.05, 0.1))
+    assert grade("gbm", BOOSTING, saved={2: saved}).unpassed == {}

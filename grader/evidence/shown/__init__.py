@@ -6,7 +6,8 @@ A wrong label is far worse than none, so whatever is in doubt is left unsaid.
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise, zip_longest
+from itertools import groupby, pairwise, zip_longest
+from typing import cast
 
 from grader.document.displays import html_text
 from grader.document.model import Block, Document, Output
@@ -17,10 +18,12 @@ from grader.evidence.shown.printout import Printout
 from grader.evidence.shown.table import Entry, Row, Table
 from grader.evidence.statements import Shown
 from grader.evidence.vocabulary import Vocabulary
-from grader.terms import OF_A_CLASSIFIER
+from grader.terms import OF_A_CLASSIFIER, OF_A_REGRESSION, Metric
 
 LONGEST_HTML = 500_000  # characters; of a longer table the text form is read
+MOST_ON_A_LINE = 12
 
+_SCORES = (*OF_A_REGRESSION, *OF_A_CLASSIFIER)
 _TABLE = re.compile(r"(<table\b(?:[^<]++|<(?!/?table\b))*+</table>)")
 _LR = re.compile(r"(?i)(?<![a-z])lr(?![a-z])")
 
@@ -33,7 +36,7 @@ def read_shown(document: Document, vocabulary: Vocabulary) -> list[Shown]:
     line = 0
     for output, (block, first_line, entries) in enumerate(_outputs(document, vocabulary)):
         offset, place = None, block.place
-        for entry in map(_with_family, _without_eigenvalues(entries)):
+        for entry in map(_with_family, _without_eigenvalues(_in_named_order(entries, vocabulary))):
             if entry.offset != offset:
                 offset, line = entry.offset, line + 1
                 place = replace(block.place, line=first_line + offset) if first_line else block.place
@@ -81,6 +84,30 @@ def _entries(output: Output, printout: Printout) -> list[Entry]:
         entries += [entry for table in found or () for entry in printout.table(table)]
     printout.end_output()
     return entries
+
+
+def _in_named_order(entries: list[Entry], vocabulary: Vocabulary) -> list[Entry]:
+    """A line that names several scores, but not before its first result, has the names elsewhere.
+
+    In `8.9 (MSE), 3.0 (RMSE)` and `MSE, RMSE: 8.9, 3.0` the nth name goes with the nth result. If their
+    numbers differ, the labels are dropped.
+    """
+    aligned: list[Entry] = []
+    for quote, group in groupby(entries, key=lambda entry: entry.quote):
+        line = list(group)
+        results = [entry for entry in line if entry.number.step < 1 and not entry.is_setting]
+        if 1 < len(results) <= MOST_ON_A_LINE and results[0].subject.metric not in _SCORES:
+            reading = vocabulary.read(quote)
+            names = [cast(Metric, name) for word in reading.words if (name := word.name("metric")) in _SCORES]
+            if len(names) > 1 and not reading.cues("foreign"):
+                order = iter(names if len(names) == len(results) else ())
+                line = [_renamed(entry, next(order, None)) if entry in results else entry for entry in line]
+        aligned += line
+    return aligned
+
+
+def _renamed(entry: Entry, metric: Metric | None) -> Entry:
+    return replace(entry, label="", subject=replace(entry.subject, metric=metric, rows=None))
 
 
 def _with_family(entry: Entry) -> Entry:

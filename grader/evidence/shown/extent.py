@@ -4,6 +4,7 @@ from grader.document.model import Block, Document
 
 READ_AT_EACH_END = 40_000  # characters
 MOST_READ = 400_000  # of all outputs together; past this, less is read at each end
+LONGEST_LINE = 4_000
 _LEAST_AT_EACH_END = 1_250
 
 
@@ -17,7 +18,12 @@ def read_at_each_end(document: Document) -> int:
 def unread_parts(document: Document) -> list[tuple[Block, str]]:
     """Where there are any, a value that is not found may be shown all the same."""
     end = read_at_each_end(document)
-    return [(block, text[end:-end]) for block, text in _printed(document) if len(text) > 2 * end]
+    printed = _printed(document)
+    middles = [(block, text[end:-end]) for block, text in printed if len(text) > 2 * end]
+    lines = (
+        (block, line) for block, text in printed if len(text) > LONGEST_LINE for line in text.split("\n")
+    )
+    return middles + [(block, line[LONGEST_LINE:]) for block, line in lines if len(line) > LONGEST_LINE]
 
 
 def _printed(document: Document) -> list[tuple[Block, str]]:

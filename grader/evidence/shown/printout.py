@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from grader.evidence.shown.extent import LONGEST_LINE
 from grader.evidence.shown.grid import find_tables, is_rule
 from grader.evidence.shown.line import Line, read_line
 from grader.evidence.shown.table import OF_A_WHOLE_MODEL, Entry, Table, table_entries
 from grader.evidence.statements import Subject
 from grader.evidence.vocabulary import Reading, Vocabulary, merged
-
-LONGEST_LINE = 4_000
 
 _NO_TITLE = re.compile(r"\s*(?:# A tibble|\[+\d+,?\]+\s*$|\[\d+ rows x|<[\w.]+ |Name: .*dtype|dtype: )")
 _VECTOR_GOES_ON = re.compile(r"\s*\[(?!1\])\d+\] ")
