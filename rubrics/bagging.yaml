@@ -31,7 +31,7 @@ checks:
   - id: out-of-bag
     title: {en: Out-of-bag RMSE, id: RMSE out-of-bag}
     show: {model: bagging, metrics: rmse, rows: oob}
-    tolerance: {relative: 0.1%}
+    tolerance: {relative: 0.2%}
     points: 9
   - id: plot
     title: {en: Actual against predicted, id: Grafik aktual versus prediksi}

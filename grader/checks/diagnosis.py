@@ -12,6 +12,7 @@ from grader.checks.literals import typed_in
 from grader.checks.matching import (
     AS_PERCENT,
     COUNTS,
+    ERRORS,
     TELLING_DIGITS,
     Match,
     Matcher,
@@ -198,7 +199,12 @@ class Diagnosis:
         lost_sight = not self.truths and not (
             self._is_sure and followed and not any(m.perturbed for m in self.models)
         )
-        if lost_sight or self._might_be_shown():
+        has_strays = any(
+            not (shown.is_setting or shown.number.step >= 1 or explain(self.case, shown))
+            for shown in self.case.evidence.shown
+        )
+        is_a_score = self.wanted.metric in ERRORS  # other values may be whole, or equal another by chance
+        if (lost_sight and (has_strays or not is_a_score)) or self._might_be_shown():
             return Verdict(None, say("checks.not_found", name=name, model=model))
         return Verdict("missing_metric", say("checks.missing_metric", name=name, model=model))
 

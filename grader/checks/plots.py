@@ -16,6 +16,8 @@ from grader.evidence.quantities import numeric_pairs, working_features
 from grader.evidence.tables import Floats
 from grader.language import say
 
+ENOUGH_POINTS = 20
+
 
 @dataclass(frozen=True)
 class _Panel:
@@ -72,11 +74,13 @@ def check_plot(kinds: tuple[PlotKind, ...], case: Case) -> Outcome:
 
 
 def _among(values: Floats, axis: Floats) -> bool:
+    """Whether the values stand on the axis: all of them, or enough that it is no accident."""
     axis = np.sort(axis[np.isfinite(axis)])
     if len(axis) < 2:
         return False
     nearest = axis[np.searchsorted((axis[1:] + axis[:-1]) / 2, values)]
-    return bool((np.abs(nearest - values) <= 1e-5 * (1 + np.abs(values))).all())
+    there = np.abs(nearest - values) <= 1e-6 * (1 + np.abs(values))
+    return bool(there.all() or len(np.unique(values[there])) >= ENOUGH_POINTS)
 
 
 def _actual_vs_predicted(panel: _Panel) -> bool | None:
@@ -88,7 +92,9 @@ def _actual_vs_predicted(panel: _Panel) -> bool | None:
     for x, y in panel.series("points"):  # two axes on one scale that follow each other
         if len(x) >= 5 and np.corrcoef(x, y)[0, 1] > 0.3 and abs(x.mean() - y.mean()) < max(x.std(), y.std()):
             return None
-    return False
+    after_a_fit = any(model.cell <= panel.event.cell for model in panel.case.all_models)
+    is_density = not axes and (panel.has("grid") or panel.has("other"))
+    return None if after_a_fit and is_density else False
 
 
 def _residuals(panel: _Panel) -> bool | None:
@@ -176,9 +182,17 @@ def _elbow(panel: _Panel) -> bool | None:
     for x, y in panel.series("line", "points", "bars"):
         y = y[np.argsort(x)]
         if 4 <= len(y) <= 40 and y[0] == y.max() and (np.diff(y) < 0).mean() >= 0.75:
-            if np.isclose(totals, y[0], rtol=0.01).any() and np.isclose(y[1:, None], own, rtol=0.03).any():
+            # The curve may be drawn for each row, or as a share of the total.
+            in_full = [
+                y * factor for total in totals for factor in (1, total / y[0]) if len(y) > 4 or factor == 1
+            ]
+            if any(
+                np.isclose(totals, c[0], rtol=0.01).any() and np.isclose(c[1:, None], own, rtol=0.02).any()
+                for c in in_full
+            ):
                 return True
-            verdict = verdict if y.sum() <= 100.001 else None  # shares of the variance fall too
+            is_other_curve = np.isclose(y.sum(), (1, 100)).any() or len(y) <= 4 or y[0] < 3 * y[-1]
+            verdict = verdict if is_other_curve else None  # variances and silhouettes fall too
     return verdict
 
 

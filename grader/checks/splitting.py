@@ -95,7 +95,9 @@ def _has_sizes(model: Model, spec: Split, label: Message, case: Case) -> Outcome
 def _is_apart(model: Model, label: Message, case: Case) -> Outcome:
     place, train, test = case.place_of(model), model.trace, _test_rows(model, case)
     if train and test and len(test.sure):
-        if shared := int(train.mask[test.sure].sum()):
+        # A row with a look-alike counts only if none of its kind was left out of the training.
+        left_out = np.bincount(test.kinds, weights=~train.mask)
+        if shared := int((left_out[test.kinds[test.rows]] == 0).sum()):
             return fault(
                 label, "train_test_overlap", say("checks.overlap", shared=shared, test=len(test.rows)), place
             )

@@ -218,3 +218,15 @@ def test_boosting_may_drift_between_library_versions(grade):
     line = "rate {}: trees 30 MSE {:.4f} RMSE {:.4f} MAE {:.4f} R2 {:.4f}\n"
     saved = "".join(line.format(rate, *(next(values) for _ in range(4))) for rate in (0.01, 0.05, 0.1))
     assert grade("gbm", BOOSTING, saved={2: saved}).unpassed == {}
+
+
+@pytest.mark.parametrize(
+    ("plot", "status"),
+    [
+        ("plt.plot(yt[:50]); plt.plot(model.predict(xt)[:50])", "passed"),
+        ("plt.hexbin(yt, model.predict(xt))", "review"),
+        ("plt.scatter(model.predict(xt), yt - model.predict(xt))", "failed"),
+    ],
+)
+def test_figures_of_actual_against_predicted(grade, plot, status):
+    assert grade("gbm", BOOSTING, ("plt.scatter(yt, model.predict(xt))", plot)).check("plot").status == status
