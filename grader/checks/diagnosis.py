@@ -1,6 +1,6 @@
 """Decides what to say when a wanted value is not shown: typed in, wrong and why, missing, or unclear."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -26,6 +26,7 @@ from grader.evidence.events import MetricEvent
 from grader.evidence.mistakes import mistaken_quantities
 from grader.evidence.models import Model, Quantity
 from grader.evidence.statements import Shown
+from grader.evidence.tables import Floats
 from grader.language import Message, say
 
 
@@ -240,15 +241,12 @@ class Diagnosis:
             if can_follow(shown, truth.model) and not (shown.is_setting and truth.metric in COUNTS)
             if self._is_free(shown, lone=len(truth.numbers) == 1)
         ]
-        values, steps = np.array([(abs(s.number.value), s.number.step) for s in free]).reshape(-1, 2).T
-        in_full = len(truth.numbers) > 1 or truth.metric in COUNTS
-
-        def stands(value: float) -> bool:
-            is_fine = in_full or (steps <= value / 10) | (values == value)
-            return bool(((np.abs(values - value) <= steps / 2 + 1e-9) & is_fine).any())
-
+        cells = defaultdict(list)
+        for shown in free:
+            cells[shown.place.cell].append((abs(shown.number.value), shown.number.step))
         factors = (1, 100) if truth.metric in AS_PERCENT else (1,)
-        return any(all(stands(n * factor) for n in form if n) for form in forms for factor in factors)
+        wanted = [form[form > 0] * factor for form in forms for factor in factors]
+        return any(_all_among(values, *np.array(cell).T) for cell in cells.values() for values in wanted)
 
     def _is_free(self, shown: Shown, lone: bool) -> bool:
         """An unlabelled number serves whichever value asks first, so one that is taken may be this one."""
@@ -293,6 +291,13 @@ class Diagnosis:
     def _wrong(self, match: Match, cause: Message, slip: str = "") -> Verdict:
         why = say("checks.wrong_metric", **self._values(match), cause=cause)
         return Verdict("wrong_metric", why, match, slip and f"{self.wanted.metric}:{slip}")
+
+
+def _all_among(wanted: Floats, values: Floats, steps: Floats) -> bool:
+    """Each is a rounding of some shown value, which is fine enough beside the greatest of them."""
+    gaps = np.abs(values - wanted[:, None])
+    is_fine = (steps <= wanted.max(initial=0) / 10) | (gaps < 1e-9)
+    return bool(len(wanted)) and bool(((gaps <= steps / 2 + 1e-9) & is_fine).any(axis=1).all())
 
 
 def written(match: Match) -> str:

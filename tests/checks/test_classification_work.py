@@ -133,3 +133,12 @@ def test_two_digits_beside_the_setting_are_enough(grade):
 def test_a_value_in_a_form_that_cannot_be_read_is_not_called_missing(grade):
     verdict = grade("classification", FLOWERS, ("matrix(ct, p)", 'matrix(ct, p, normalize="true").round(2)'))
     assert (verdict.faults, verdict.unpassed) == (set(), {"test-results": "review"})
+
+
+def test_one_models_recalls_do_not_stand_for_anothers(grade):
+    edit = (
+        "report(knn.predict(zt))",
+        "p = knn.predict(zt); print(metrics.confusion_matrix(ct, p), (p == ct).mean())",
+    )
+    verdict = grade("classification", FLOWERS, edit)
+    assert (verdict.faults, verdict.unpassed) == ({"missing_metric"}, {"test-results": "partial"})
