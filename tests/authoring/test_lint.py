@@ -37,7 +37,7 @@ def test_init_gives_a_course_that_lints_clean_and_overwrites_nothing(grade, monk
         ("{model: bagging, metrics", "{model: tree, metrics", "`tree` has no `oob` rows", 2),
         ("no_leak: true", "standardise: knn", "no `fit` check asks for `knn`", 2),
         ("{relative: 0.1%}", "{relative: 30%}", "this tolerance passes the rmse of", 2),
-        ("{relative: 0.1%}\n    points: 9", "0.6%\n    points: 9", "the reference's spread over seeds", 0),
+        ("{relative: 0.2%}\n    points: 9", "0.6%\n    points: 9", "the reference's spread over seeds", 0),
         ("train: 70%", "train: 70", "this asks for 70 rows; for a share, write 70%", 0),
     ],
 )
