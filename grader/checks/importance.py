@@ -50,11 +50,7 @@ def _permuted_and_listed(model: Model, case: Case) -> Place | None:
         for shown in case.evidence.shown
         if shown.number.step < 1 and not shown.is_setting and id(shown) not in case.explanations
     )
-    altered = [cell for cell, count in model.perturbed.items() if count >= width]
-    if model.known_by == "hand":  # its predictions pass through no library, so the cell's words must tell
-        about = (cell for cell in case.evidence.code.cells if "importance" in case.evidence.names_in(cell))
-        altered = [cell for cell in about if cell >= model.cell]
-    cells = [cell for cell in altered if strays[cell] + 1 >= width > 0]
+    cells = [cell for cell, count in model.perturbed.items() if min(count, strays[cell] + 1) >= width > 0]
     return case.evidence.code.place(cells[0]) if cells else None
 
 

@@ -95,13 +95,13 @@ def _has_sizes(model: Model, spec: Split, label: Message, case: Case) -> Outcome
 def _is_apart(model: Model, label: Message, case: Case) -> Outcome:
     place, train, test = case.place_of(model), model.trace, _test_rows(model, case)
     if train and test and len(test.sure):
-        # A row with a look-alike counts only if none of its kind was left out of the training.
+        if test.share_in(train) == 0:
+            return met(label, place=place)
+        # Only rows with no look-alike prove an overlap. The count adds those whose whole kind was trained on.
         left_out = np.bincount(test.kinds, weights=~train.mask)
-        if shared := int((left_out[test.kinds[test.rows]] == 0).sum()):
-            return fault(
-                label, "train_test_overlap", say("checks.overlap", shared=shared, test=len(test.rows)), place
-            )
-        return met(label, place=place)
+        shared = int((left_out[test.kinds[test.rows]] == 0).sum())
+        why = say("checks.overlap", shared=shared, test=len(test.rows))
+        return fault(label, "train_test_overlap", why, place)
     if _never_split(model, case):
         return fault(label, "train_test_overlap", say("checks.no_split"), place)
     return unsure(label, case.blind() or say("checks.rows_unknown"), place)

@@ -142,3 +142,12 @@ def test_one_models_recalls_do_not_stand_for_anothers(grade):
     )
     verdict = grade("classification", FLOWERS, edit)
     assert (verdict.faults, verdict.unpassed) == ({"missing_metric"}, {"test-results": "partial"})
+
+
+def test_a_flowers_twin_trained_on_twice_is_no_overlap(grade):
+    rows = "a = np.r_[0:35, 50:85, 100:135, 101]; b = np.setdiff1d(range(150), a)"
+    split = "ms.train_test_split(X, y, train_size=105, stratify=y, random_state=4)"
+    verdict = grade(
+        "classification", FLOWERS, (split, "X[a], X[b], y[a], y[b]"), ("X, y = ", f"{rows}\nX, y = ")
+    )
+    assert "train_test_overlap" not in verdict.faults

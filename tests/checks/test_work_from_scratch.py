@@ -159,3 +159,9 @@ def test_a_typed_rule_earns_nothing_however_short_its_values(grade):
     verdict = grade("association", 'print("Roti -> Susu: support 0.4, confidence 0.667, lift 1.333")')
     assert verdict.check("one-rule").points == 0
     assert verdict.check("data").status == "review"
+
+
+def test_numbers_under_the_word_importance_earn_nothing(grade):
+    typed = 'print("importance: 1.1 2.2 3.3 4.4 5.5 0.11 0.22 0.33 0.44 0.55")'
+    edit = ('print("Olden importance", olden.round(3))', typed)
+    assert grade("ann-grid", friedman(200, 160) + NETWORKS, edit).unpassed == {"importance": "review"}
