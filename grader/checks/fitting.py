@@ -1,4 +1,4 @@
-"""The `fit`, `choose` and `best` checks: which models were fitted, and how one was picked."""
+"""The `fit` and `choose` checks: which models were fitted, and how one was picked."""
 
 from collections.abc import Sequence
 
@@ -125,15 +125,15 @@ def _from_a_range(spec: Choose, wanted: Wanted, label: Message, case: Case) -> O
     if used & _best_on_test(models, name, case):
         return fault(label, "test_set_selection", say("checks.chosen_on_test"), place)
     unread = [model for model in validations if name not in model.settings]
-    if unread and not any(p.kind == "stages" for model in models for p in model.on("test")):
+    staged_on_test = any(p.kind == "stages" for model in models for p in model.on("test"))
+    if unread and not staged_on_test:
         return best_of(_is_sound(model, spec, label, case) for model in unread)
     stopped_early = any(
         m.learned.stopped_at and m.learned.stopped_at < float(m.settings.get(name, 0)) for m in models
     )
-    if (blind := case.blind()) or validations or stopped_early or any(m.known_by == "hand" for m in models):
+    by_hand = any(model.known_by == "hand" for model in models)
+    if (blind := case.blind()) or validations or stopped_early or by_hand or staged_on_test:
         return unsure(label, blind or say("checks.choice_unclear"), place)
-    if any(p.kind == "stages" for model in models for p in model.on("test")):
-        return unsure(label, say("checks.choice_unclear"), place)
     return fault(label, "missing_configuration", say("checks.not_validated"), place)
 
 

@@ -8,7 +8,7 @@ from grader.checks.case import Case
 from grader.checks.literals import typed_in
 from grader.checks.matching import Matcher, telling_digits
 from grader.checks.model import Finding, Item, Outcome
-from grader.checks.wording import fault, joined, met, unsure
+from grader.checks.wording import fault, joined, met, unsure, worst_of
 from grader.course.specs import Rules
 from grader.evidence.baskets import Baskets, Rule, course_baskets, own_baskets, rule_name, rules_shown
 from grader.evidence.models import Model, Quantity
@@ -143,10 +143,7 @@ def _listing(wanted: list[Rule], basket: _Basket, matcher: Matcher) -> Outcome:
     measures = []
     for metric in MEASURES:
         each = [_measure(rule, metric, listed[rule], basket, matcher) for rule in listed if rule in wanted]
-        worst = min(
-            each, key=lambda outcome: {False: 0, None: 1, True: 2}[outcome.items[0].met], default=None
-        )
-        measures += [worst] if worst else []
+        measures += [worst_of(each)] if each else []
     return joined([*measures, _is_complete(listed, wanted, label, measures)])
 
 

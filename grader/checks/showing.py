@@ -14,10 +14,10 @@ from grader.course.specs import Show, Wanted
 from grader.evidence.models import Model, Quantity
 from grader.evidence.quantities import interval_quantities
 from grader.language import Message, say
-from grader.terms import Metric
+from grader.terms import LOSSES, Metric
 
 CLASS_RATES = ("precision", "recall", "specificity", "f1")
-LOWER_IS_BETTER = ("mse", "rmse", "mae", "mape", "wss")
+LOWER_IS_BETTER = (*LOSSES, "wss")
 
 
 @dataclass
@@ -123,11 +123,11 @@ def _judge(slot: _Slot, spec: Show, case: Case, matcher: Matcher) -> Outcome:
     if found is None:
         diagnosis = _diagnosis(slot, spec, case, matcher)
         found = None if diagnosis.suspects else matcher.find_despite_titles(slot.truths)
-        verdict = None if found else diagnosis.verdict()
-        matcher.take(found[1] if found else verdict.shown if verdict else ())
-        if verdict:
+        if found is None:
+            verdict = diagnosis.verdict()
+            matcher.take(verdict.shown)
             return _unmet(label, verdict, next(iter(diagnosis.truths), None))
-    assert found is not None
+        matcher.take(found[1])
     truth, match = found
     if typed := hardcoded(case, match, truth):
         return _unmet(label, typed, truth)
