@@ -6,6 +6,7 @@ its stage inside `run`, so that `--help` stays quick.
 
 import argparse
 import errno
+import gc
 import importlib
 import io
 import os
@@ -50,6 +51,7 @@ def parser_for(command: str | None) -> argparse.ArgumentParser:
 def main(argv: list[str] | None = None) -> int:
     # Work is spread over processes, and the grader's own arrays are small.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # imports and documents are many small objects, and few of them are garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # students' names, on any console
     words = list(sys.argv[1:] if argv is None else argv)

@@ -14,11 +14,12 @@ def preload() -> None:
 
     Patched libraries behave as ever until `attach`, so a parent can do this once for all its kernels.
     """
-    from . import adapters, elsewhere, randomness
+    from . import adapters, elsewhere, randomness, shortcuts
 
     adapters.install()
     elsewhere.install()
     randomness.install()
+    shortcuts.install()
 
 
 def attach(shell: Any, settings: dict[str, Any]) -> None:

@@ -27,6 +27,10 @@ LAB = (
     "plt.hist(table[1]); plt.show(); print('after'); _.shape",
     "%matplotlib inline\ntable.plot.scatter(0, 1)",
     "from sklearn.linear_model import Ridge\nRidge().fit(table[[0, 1]], table[2]).coef_",
+    "from sklearn.ensemble import BaggingRegressor\nfrom sklearn.neural_network import MLPRegressor\n"
+    "bag = BaggingRegressor(random_state=3).fit(table.values[:, 1:], table.values[:, 0])\n"
+    "net = MLPRegressor(tol=1, random_state=np.int64(4)).fit(table[[1, 2]], table[0])\n"
+    "bag.predict(table.values[:, 1:]), net.loss_curve_, net.get_params()",
     "from IPython.display import clear_output\nprint('gone'); clear_output(wait=True); print('kept')",
     "handle = display('old', display_id=True); handle.update('new')",
     "import pickle\nclass Own: pass\ntype(pickle.loads(pickle.dumps(Own()))), __name__, len(In)",
@@ -42,7 +46,7 @@ def test_outputs_equal_a_stock_kernels(run, tmp_path):
     result = run(*LAB)
     assert list(result.cells.values()) == [cell_run(cell.outputs) for cell in notebook.cells]
     assert result.cells[4].outputs[0].image.startswith("data:image/png;base64,iVBOR")
-    assert result.cells[11].error.name == "ZeroDivisionError"
+    assert result.cells[12].error.name == "ZeroDivisionError"
     assert result.stops == ()
 
 
