@@ -13,8 +13,8 @@ import nbformat
 from playwright.sync_api import expect
 
 from grader.files import BUNDLED_COURSE
-from tests.gradebook.conftest import published
-from tests.review.conftest import chromium
+from tests.builders.browser import chromium
+from tests.builders.results import published
 
 GRADE = [sys.executable, "-c", "import sys, grader.cli; sys.exit(grader.cli.main())"]
 OUT = Path("feedback")

@@ -7,7 +7,7 @@ import shutil
 import zipfile
 from pathlib import Path
 
-from tests.authoring.conftest import DOCS, changed, not_passed, write
+from tests.builders.own_course import DOCS, changed, not_passed, write
 
 GUIDE = (DOCS / "instructor.md").read_text(encoding="utf-8")
 SOLUTION = (DOCS / "tutorial/solution.py").read_text(encoding="utf-8")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from grader.authoring.folder import open_course
 from grader.files import BUNDLED_COURSE
-from tests.authoring.conftest import write
+from tests.builders.own_course import write
 
 RUBRIC = """
 # The SECRET is three clusters.

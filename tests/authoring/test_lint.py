@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from grader.files import BUNDLED_COURSE
-from tests.authoring.conftest import changed, write
+from tests.builders.own_course import changed, write
 
 BAGGING = (BUNDLED_COURSE / "rubrics/bagging.yaml").read_text(encoding="utf-8")
 TEST_METRICS = "rows: test}\n    tolerance: {relative: 0.1%}"

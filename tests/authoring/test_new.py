@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.authoring.conftest import changed, not_passed, write
+from tests.builders.own_course import changed, not_passed, write
 
 EXPLORING = """
 from sklearn.datasets import load_wine

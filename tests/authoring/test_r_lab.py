@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.authoring.conftest import changed, not_passed, write
+from tests.builders.own_course import changed, not_passed, write
 
 pytestmark = pytest.mark.skipif(not shutil.which("R"), reason="needs R")
 

@@ -20,7 +20,7 @@ from grader.files import BUNDLED_COURSE
 from grader.language import Translator
 from grader.pipeline.options import Options
 from grader.pipeline.whole_class import grade_class
-from tests.pipeline.conftest import FIT, RIGHT, WRONG, command, make_course, notebook
+from tests.builders.line_lab import FIT, RIGHT, WRONG, command, make_course, notebook
 
 CANNOT_CONFINE = "from grader.execution.kernel import syscalls; syscalls.available = lambda: False"
 

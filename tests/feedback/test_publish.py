@@ -15,7 +15,7 @@ from grader.gradebook.book import Gradebook
 from grader.intake.model import Student
 from grader.language import say, verbatim
 from grader.similarity.model import Excerpt, Pair, Passage
-from tests.gradebook.conftest import ENGLISH, check, graded, mark, notebook, published, result
+from tests.builders.results import ENGLISH, check, graded, mark, notebook, published, result
 
 ANI, BUDI = result("ani"), result("budi")
 

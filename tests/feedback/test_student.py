@@ -12,7 +12,7 @@ from grader.feedback.report import report_page
 from grader.feedback.student import student_page
 from grader.feedback.style import Style
 from grader.language import LANGUAGES, verbatim
-from tests.gradebook.conftest import ENGLISH, check, notebook, result
+from tests.builders.results import ENGLISH, check, notebook, result
 
 PICTURE = "data:image/png;base64,AAAA"
 

@@ -14,7 +14,7 @@ from grader.gradebook.book import FILE_NAME, Gradebook
 from grader.gradebook.marks import COMMENT, WHOLE, finding_target
 from grader.intake.model import Student
 from grader.language import Translator, say
-from tests.gradebook.conftest import check, mark, result
+from tests.builders.results import check, mark, result
 
 ANI, BUDI = result("ani"), result("budi")
 english = Translator("en")
@@ -186,7 +186,7 @@ def test_a_process_that_dies_keeps_what_it_saved_and_nothing_half_done(book, tmp
     book.store([ANI, BUDI])
     script = f"""
 import os, pathlib
-from tests.gradebook.conftest import *
+from tests.builders.results import *
 def interrupted():
     yield mark(result("budi"))
     os._exit(9)

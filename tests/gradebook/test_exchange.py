@@ -2,7 +2,7 @@ import pytest
 
 from grader.cli import main
 from grader.gradebook.book import Gradebook
-from tests.gradebook.conftest import graded, mark, published, result
+from tests.builders.results import graded, mark, published, result
 
 ANI, BUDI = result("ani"), result("budi")
 

@@ -8,7 +8,7 @@ import pytest
 
 import grader
 from grader.files import BUNDLED_COURSE
-from tests.pipeline.conftest import FIT, RUBRIC, make_course, notebook
+from tests.builders.line_lab import FIT, RUBRIC, make_course, notebook
 from tests.pipeline.test_from_a_cell import in_jupyter
 
 GUIDE = (BUNDLED_COURSE / "docs" / "api.md").read_text(encoding="utf-8")

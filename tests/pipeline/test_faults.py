@@ -10,7 +10,7 @@ from grader.intake.model import Student, Submission
 from grader.pipeline import workers
 from grader.pipeline.options import Options
 from grader.pipeline.submission import Grader
-from tests.pipeline.conftest import FIT, RIGHT, notebook
+from tests.builders.line_lab import FIT, RIGHT, notebook
 
 forked = pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker sees a patch")
 

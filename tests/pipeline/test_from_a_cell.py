@@ -8,8 +8,8 @@ from nbclient import NotebookClient
 
 import grader
 from grader.document.read import read_document
-from tests.pipeline.conftest import FIT, RIGHT, WRONG, notebook
-from tests.review.conftest import chromium
+from tests.builders.browser import chromium
+from tests.builders.line_lab import FIT, RIGHT, WRONG, notebook
 
 # Colab's own module, as far as the self-check uses it.
 COLAB = """

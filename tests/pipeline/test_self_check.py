@@ -10,7 +10,7 @@ from grader.cli import main
 from grader.gradebook.records import dump
 from grader.intake.own_work import MOST_UNNAMED_BYTES, own_work
 from grader.language import say
-from tests.pipeline.conftest import FIT, RIGHT, RUBRIC, WRONG, make_course, notebook
+from tests.builders.line_lab import FIT, RIGHT, RUBRIC, WRONG, make_course, notebook
 
 
 @pytest.fixture

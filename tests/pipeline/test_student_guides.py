@@ -8,7 +8,7 @@ import pytest
 
 from grader.cli import main
 from grader.files import BUNDLED_COURSE
-from tests.pipeline.conftest import command
+from tests.builders.line_lab import command
 
 EXAMPLES = BUNDLED_COURSE / "submissions"
 

@@ -3,7 +3,7 @@ import pytest
 from grader.cli import main
 from grader.gradebook.book import Gradebook
 from grader.review.app import create_app
-from tests.gradebook.conftest import ENGLISH, graded, result
+from tests.builders.results import ENGLISH, graded, result
 
 OWN = "http://127.0.0.1:8000"
 DECISION = {

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 from grader.document.model import Output
 from grader.feedback.paths import page_path
 from grader.gradebook.book import Gradebook
-from tests.gradebook.conftest import graded, mark, notebook, published, result
-from tests.review.conftest import serving
+from tests.builders.browser import serving
+from tests.builders.results import graded, mark, notebook, published, result
 
 CLASS = [result("ani"), result("budi"), result("cici")]
 
