@@ -18,22 +18,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from grader.export.files import Request, exports
+    from grader.export.summary import summary
+    from grader.feedback.publish import last_style
+    from grader.feedback.terminal import print_lines
     from grader.files import write_whole
+    from grader.gradebook.book import Gradebook
     from grader.language import Translator
 
     folders = [*arguments.folders, *arguments.out] or [Path("feedback")]
     to = arguments.to or folders[0] / "export"
+    with Gradebook.existing(folders[0]) as book:
+        translate = Translator(last_style(book).language)
     sheets = {name: getattr(arguments, name) for name in ("moodle", "canvas", "roster")}
-    files = exports(Request(folders, arguments.assignment, column=arguments.column, **sheets))
-    translate, told = Translator("en"), set()
+    files = exports(Request(folders, arguments.assignment, column=arguments.column, **sheets), translate)
     for name, export in files.items():
         write_whole(to / name, export.content)
-        print(f"{to / name}: {export.count} final, {len(export.held)} left blank")
-        for remark in export.held + export.notes:
-            line = f"  {remark.student} ({remark.assignment or '?'}): {translate(remark.text)}"
-            if line not in told:
-                told.add(line)
-                print("".join(filter(str.isprintable, line)))
-    if any(remark.text.key == "export.in_review" for each in files.values() for remark in each.held):
-        print("Decide the open checks with `grade review`, then export again.")
+    print_lines(summary(files, to, translate))
     return 0

@@ -11,7 +11,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "path", type=Path, metavar="PATH", help="a folder, a zip (an LMS download too) or one file"
     )
-    add_course_options(parser)
+    add_course_options(parser, language="as last given for DIR, or the course's")
     parser.add_argument(
         "--out", type=Path, default=Path("feedback"), metavar="DIR", help="default: feedback/"
     )
@@ -28,11 +28,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     running.add_argument("--scheduler", metavar="ADDRESS", help="run the code on this Dask cluster")
 
 
-def add_course_options(parser: argparse.ArgumentParser) -> None:
+def add_course_options(parser: argparse.ArgumentParser, language: str = "the course's") -> None:
     parser.add_argument(
         "--assignment", metavar="NAME", help="default: by the folder's name, then the content"
     )
-    parser.add_argument("--lang", choices=LANGUAGES, help="the feedback's language; default: the course's")
+    parser.add_argument("--lang", choices=LANGUAGES, help=f"the feedback's language; default: {language}")
 
 
 def _positive(text: str) -> int:
@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     from rich.progress import MofNCompleteColumn, Progress
 
     from grader.course.folder import find_course
-    from grader.feedback.terminal import print_class
+    from grader.feedback.terminal import print_class, print_lines
     from grader.language import Translator
     from grader.pipeline.options import Options
     from grader.pipeline.whole_class import grade_class
@@ -68,7 +68,6 @@ def run(arguments: argparse.Namespace) -> int:
             arguments.path, arguments.out, options, roster=arguments.roster, jobs=arguments.jobs,
             progress=lambda done, total: bar.update(task, completed=done, total=total, refresh=True),
         )  # fmt: skip
-    for note in graded.notes:
-        print(Translator(graded.style.language)(note))
+    print_lines(map(Translator(graded.style.language), graded.notes))
     print_class(graded.results, graded.changes, arguments.out, graded.style, graded.missing)
     return 0

@@ -34,12 +34,13 @@ def _export(out: Path, files: list[Path]) -> int:
 
 
 def _merge(out: Path, files: list[Path]) -> int:
-    from grader.feedback.publish import republish
+    from grader.feedback.publish import last_style, republish
     from grader.feedback.terminal import print_merge
     from grader.gradebook.book import Gradebook
     from grader.gradebook.exchange import merge_marks, read_marks
 
     with Gradebook.existing(out) as book:
         merged = merge_marks(book, [mark for file in files for mark in read_marks(file)])
-    print_merge(merged, republish(out), out)
+        style = last_style(book)
+    print_merge(merged, republish(out), out, style)
     return 1 if merged.conflicts else 0

@@ -12,9 +12,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from grader.checks.model import Result
     from grader.errors import UserError
     from grader.feedback.publish import republish
     from grader.gradebook.book import Gradebook
+
+    def names_of(result: Result) -> tuple[str, ...]:
+        return result.source, result.student.name, result.student.label
 
     name, path = arguments.name, Path(arguments.name).resolve()
     with Gradebook.existing(arguments.out) as book:
@@ -22,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
             key: entry
             for key, entry in book.entries().items()
             if arguments.assignment in (None, key[0])
-            and (entry.file == path or name in (entry.result.source, entry.result.student.name))
+            and (entry.file == path or name in names_of(entry.result))
         }
         listed = "".join(f"\n  {key[0] or '?'}: {str(entry.file)!r}" for key, entry in found.items())
         if not found:

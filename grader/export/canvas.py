@@ -37,7 +37,8 @@ def fill_gradebook(
     for result in results if not chosen else ():
         sheet.export.final([result])
     after_section = [fold(cell) for cell in table.header].index("section") + 1
-    return sheet.finished(read_back=range(after_section, len(table.header)))
+    # Canvas takes a byte order mark for a part of the first header, and then does not know `LastName`.
+    return sheet.finished(read_back=range(after_section, len(table.header)), encoding="utf-8")
 
 
 def _column(table: Table, wanted: str, *, only: bool) -> int:

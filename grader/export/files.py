@@ -11,8 +11,7 @@ from grader.export.model import Export
 from grader.export.moodle import feedback_zip, fill_worksheet
 from grader.export.workbook import workbook
 from grader.feedback.paths import page_path
-from grader.feedback.publish import last_style, republish
-from grader.gradebook.book import Gradebook
+from grader.feedback.publish import republish
 from grader.intake.roster import read_roster
 from grader.language import Translator
 
@@ -27,10 +26,8 @@ class Request:
     roster: Path | None = None
 
 
-def exports(request: Request) -> dict[str, Export]:
+def exports(request: Request, translate: Translator) -> dict[str, Export]:
     """By file name. Nothing is written here, so a refusal leaves no half of an export behind."""
-    with Gradebook.existing(request.folders[0]) as book:
-        translate = Translator(last_style(book).language)
     folders = {folder.resolve(): folder for folder in request.folders}.values()
     pages = [(result, folder / page_path(result)) for folder in folders for result in republish(folder)]
     results = [result for result, _ in pages]

@@ -5,6 +5,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from grader.checks.model import Result
@@ -12,6 +13,7 @@ from grader.errors import UserError
 from grader.export.model import Export, Remark, scaled
 from grader.feedback.sheets import as_text
 from grader.intake.matching import Matcher
+from grader.intake.namesakes import told_apart
 from grader.intake.roster import lms_of, members_of
 from grader.intake.sheet import Table, read_tables
 from grader.language import say
@@ -26,7 +28,9 @@ class Filling:
             raise UserError(f"{path} is not {expected}.")
         self.table: Table = table
         self.export = Export()
-        self._members = list(members_of(table))
+        members = list(members_of(table))
+        students = told_apart([member.student for member in members])
+        self._members = [replace(member, student=s) for member, s in zip(members, students, strict=True)]
         self._matcher = Matcher(self._members)
 
     def assignments(self, results: Sequence[Result]) -> list[str]:
@@ -52,13 +56,13 @@ class Filling:
             for row in rows:
                 by_row[row].append(result)
             if not rows:
-                maybe = [member.student.name for member in match.doubts or match.members]
+                maybe = [member.student.label for member in match.doubts or match.members]
                 self.export.hold(result, say("export.unsure", names=maybe) if maybe else say("export.no_row"))
         for member in self._members:
             found = by_row[member.row]
             if not found:
                 why = say("export.other_assignment" if member.row in elsewhere else "export.no_result")
-                self.export.notes.append(Remark(member.student.name, assignment, why))
+                self.export.notes.append(Remark(member.student.label, assignment, why))
             elif final := self.export.final([each for each in found if each.assignment] or found):
                 yield member.row, final
 
@@ -72,18 +76,18 @@ class Filling:
         return float(re.sub(r"[.,](?=.*[.,])", "", text).replace(",", "."))
 
     def put(self, row: int, column: int, result: Result, maximum: float | None) -> None:
-        # Both systems read a dot as the decimal mark, whatever the user's language.
+        # Both systems read a dot as the decimal mark in every language. English Moodle cuts off at a comma.
         old, new = self.table.rows[row][column].strip(), f"{scaled(result, maximum):.2f}"
         if old.upper() == "EX":
             self.export.hold(result, say("export.excused"))
             return
         if old and not re.fullmatch(rf"{re.escape(new.rstrip('0').rstrip('.'))}\.?0*", old.replace(",", ".")):
             change = say("export.replaced", old=old, new=new)
-            self.export.notes.append(Remark(result.student.name, result.assignment, change))
+            self.export.notes.append(Remark(result.student.label, result.assignment, change))
         self.table.rows[row][column] = new
         self.export.count += 1
 
-    def finished(self, read_back: Collection[int]) -> Export:
+    def finished(self, read_back: Collection[int], encoding: str) -> Export:
         """Text is kept from running as a formula, except in the columns that the LMS reads back."""
         sheet = io.StringIO()
         writer = csv.writer(sheet)
@@ -93,5 +97,5 @@ class Filling:
                 cell if column in read_back or cell == "-" or _NUMBER.fullmatch(cell) else as_text(cell)
                 for column, cell in enumerate(row[: len(self.table.header)])
             )
-        self.export.content = sheet.getvalue().encode("utf-8-sig", errors="replace")
+        self.export.content = sheet.getvalue().encode(encoding, errors="replace")
         return self.export

@@ -20,9 +20,10 @@ class Export:
     count: int = 0  # of the grades or pages in it
     held: list[Remark] = field(default_factory=list)  # what was left out, and why
     notes: list[Remark] = field(default_factory=list)
+    advice: Message | None = None  # on uploading it
 
     def hold(self, result: Result, why: Message) -> None:
-        self.held.append(Remark(result.student.name, result.assignment, why))
+        self.held.append(Remark(result.student.label, result.assignment, why))
 
     def final(self, results: Sequence[Result]) -> Result | None:
         """The one final result among those of a student for an assignment. Otherwise they are held."""

@@ -13,7 +13,7 @@ from grader.export.filling import Filling
 from grader.export.model import Export, comments
 from grader.feedback.paths import PAGE_NAME
 from grader.feedback.sheets import as_text
-from grader.language import Translator
+from grader.language import Translator, say
 
 
 def fill_worksheet(
@@ -37,7 +37,9 @@ def fill_worksheet(
         sheet.put(row, grade, result, sheet.number(row, maxima[0]) if maxima else None)
         for column in commented:
             table.rows[row][column] = _with_comments(table.rows[row][column], comments(result, translate))
-    return sheet.finished(read_back=commented)
+    # Moodle reads a row's date of grading in English only, and skips a graded row whose date is unread.
+    sheet.export.advice = say("export.moodle_advice")
+    return sheet.finished(read_back=commented, encoding="utf-8-sig")
 
 
 def _with_comments(existing: str, written: list[str]) -> str:

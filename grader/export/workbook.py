@@ -52,7 +52,7 @@ def _course(
         scores = [each.score for each in finals.values() if each]
         export.count += len(scores)
         total: Cell = Held() if len(scores) < len(finals) else round(sum(scores), 2) if scores else None
-        rows.append([person.student.number, person.student.name, *map(cells.get, maxima), total])
+        rows.append([*_named(person), *map(cells.get, maxima), total])
     return rows
 
 
@@ -66,7 +66,7 @@ def _assignment(people: Sequence[Person], name: str, translate: Translator) -> R
         points: dict[str, Cell] = {check.id: check.points for check in result.checks}
         points |= {check.id: Held() for check in result.open_checks}
         is_final = not result.awaits_person and len(person.results[name]) == 1
-        start: list[Cell] = [person.student.number, person.student.name, result.score if is_final else Held()]
+        start: list[Cell] = [*_named(person), result.score if is_final else Held()]
         late = round(100 * result.late_penalty, 2) or None
         rows.append(
             [*start, *map(points.get, checks), late, "\n".join(comments(result, translate)), result.source]
@@ -76,6 +76,11 @@ def _assignment(people: Sequence[Person], name: str, translate: Translator) -> R
 
 def _who(translate: Translator) -> list[Cell]:
     return [translate("export.number"), translate("export.name")]
+
+
+def _named(person: Person) -> list[Cell]:
+    student = person.student
+    return [student.number, student.name if student.number else student.label]
 
 
 def _out_of(title: str, most: float, translate: Translator) -> str:

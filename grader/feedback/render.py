@@ -3,14 +3,13 @@
 import base64
 import hashlib
 import traceback
-from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grader.errors import UserError
 from grader.feedback.style import Style
-from grader.feedback.wording import Wording, kind_title, sentence
+from grader.feedback.wording import Wording, kind_title, moment, sentence
 from grader.files import BUNDLED_COURSE, digest_of
 from grader.language import FOLDER
 
@@ -69,6 +68,6 @@ def _environment(style: Style) -> "Environment":
         percent=lambda share: f"{share:.0%}",
         script_hash=lambda script: base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         sentence=sentence,
-        moment=lambda iso: datetime.fromisoformat(iso).astimezone().strftime("%Y-%m-%d %H:%M"),
+        moment=moment,
     )
     return environment

@@ -29,7 +29,8 @@ def grades_csv(results: Sequence[Result]) -> str:
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
     sheet.write(",".join(COLUMNS) + "\r\n")
     for result in results:
-        row = _summary(result) | {"final": "no" if result.awaits_person else "yes"}
+        row = _summary(result) | {"student": result.student.label}
+        row["final"] = "no" if result.awaits_person else "yes"
         writer.writerow(as_text(row[name]) if isinstance(row[name], str) else row[name] for name in COLUMNS)
     return sheet.getvalue()
 

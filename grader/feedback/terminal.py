@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rich import box
@@ -14,7 +14,7 @@ from rich.text import Text
 from grader.checks.model import Result
 from grader.feedback.student import has_score, open_points
 from grader.feedback.style import Style
-from grader.feedback.wording import Wording, kind_title
+from grader.feedback.wording import Wording, kind_title, moment
 from grader.gradebook.changes import Change
 from grader.gradebook.exchange import Merged
 from grader.gradebook.identity import key_of
@@ -62,18 +62,27 @@ def print_class(
         console.print(_plain(line), soft_wrap=True)
 
 
-def print_merge(merged: Merged, results: Sequence[Result], out: Path) -> None:
-    names = {key_of(result): result.student.name for result in results}
-    lines = [f"New marks: {merged.added}"]
-    for assignment, student in merged.unmatched:
-        lines.append(f"Kept for when it is graded here: {assignment}, {student}")
+def print_merge(merged: Merged, results: Sequence[Result], out: Path, style: Style) -> None:
+    t = Wording(style.language)
+    names = {key_of(result): result.student.label for result in results}
+    lines = [t("review.merged", count=merged.added)]
+    lines += [t("review.merged_unmatched", assignment=a or "?", student=who) for a, who in merged.unmatched]
     for marks in merged.conflicts:
         key = marks[0].assignment, marks[0].student
-        lines.append(f"Conflict: {key[0]}, {names.get(key, key[1])}, {marks[0].target}")
-        deciding = [mark for mark in marks if mark.points is not None]
-        lines += [f"  {m.points:g}/{m.max_points:g} by {m.by} at {m.at}  {m.comment}" for m in deciding]
+        lines.append(
+            t("review.merged_conflict", what=f"{key[0]}, {names.get(key, key[1])}, {marks[0].target}")
+        )
+        for mark in (mark for mark in marks if mark.points is not None):
+            said = t(
+                "review.merged_mark", points=mark.points, of=mark.max_points, by=mark.by, at=moment(mark.at)
+            )
+            lines.append(f"  {said}  {mark.comment}")
     if merged.conflicts:
-        lines.append(f"A check in conflict has no points until you settle it: {_review_command(out)}")
+        lines.append(t("review.merged_settle", command=_review_command(out)))
+    print_lines(lines)
+
+
+def print_lines(lines: Iterable[str]) -> None:
     for line in lines:
         print(_plain(line))
 
@@ -91,7 +100,7 @@ def _row(result: Result, t: Translator) -> list[str]:
     kinds = list(dict.fromkeys(finding.kind for finding in result.findings))
     named = _few([t(kind_title(kind)) for kind in kinds])
     provisional = "*" * (result.basis == "saved")
-    return [result.student.name, result.assignment or "?", score + provisional, _few(waiting), named]
+    return [result.student.label, result.assignment or "?", score + provisional, _few(waiting), named]
 
 
 def _few(names: list[str]) -> str:
@@ -101,7 +110,7 @@ def _few(names: list[str]) -> str:
 
 def _change_row(change: Change, t: Translator) -> list[str]:
     score = f"{t.number(change.old, 2)} -> {t.number(change.new, 2)}"
-    return [change.student.name, change.assignment or "?", score, t(change.why)]
+    return [change.student.label, change.assignment or "?", score, t(change.why)]
 
 
 def _print_table(console: Console, t: Translator, heads: list[str], rows: list[list[str]], of: int) -> None:

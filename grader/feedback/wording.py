@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from datetime import datetime
 from typing import Any
 
 from grader.language import Message, Translator, catalogue, say
@@ -26,6 +27,11 @@ def kind_title(kind: str) -> Message:
     return (
         say(key) if key in catalogue("en") else say("page.kind_other", kind=sentence(kind.replace("_", " ")))
     )
+
+
+def moment(iso: str) -> str:
+    """In this machine's time zone."""
+    return datetime.fromisoformat(iso).astimezone().strftime("%Y-%m-%d %H:%M")
 
 
 def sentence(text: str) -> str:

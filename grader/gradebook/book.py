@@ -20,6 +20,7 @@ from grader.gradebook.identity import (
     key_of,
     namesake_notes,
     with_distinct_keys,
+    with_distinctions,
     withdrawn_keys,
 )
 from grader.gradebook.marks import Mark, apply_marks, standing
@@ -99,6 +100,8 @@ class Gradebook:
             gone = withdrawn - marked | set(former.values())
             now = {key: old for key, old in stored.items() if key not in gone}
             now |= {key_of(result): Entry(result, place) for result in results}
+            students = self._tell_apart(now)
+            changes = [replace(c, student=students[c.assignment or "", c.student.key]) for c in changes]
             self.notes = list(namesake_notes(place, now))
             for key in sorted(withdrawn - gone):
                 self.notes.append(say("review.kept_for_marks", file=stored[key].result.source))
@@ -205,6 +208,15 @@ class Gradebook:
     def _insert(self, mark: Mark) -> bool:
         row = mark.id, mark.assignment, mark.student, dump(mark)
         return self._db.execute("INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)", row).rowcount == 1
+
+    def _tell_apart(self, entries: dict[Key, Entry]) -> dict[Key, Student]:
+        """A namesake may have been stored on another day, so earlier results change too."""
+        students = with_distinctions(entries)
+        for key, student in students.items():
+            if student != entries[key].result.student and (result := self.automatic_result(key)):
+                change = "UPDATE results SET result = ? WHERE assignment = ? AND student = ?"
+                self._db.execute(change, (dump(replace(result, student=student)), *key))
+        return students
 
     def _move(self, old: Key, new: Key, old_source: str) -> None:
         """The marks follow the work to its new name."""

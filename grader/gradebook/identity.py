@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from grader.checks.model import Result
+from grader.intake.model import Student
+from grader.intake.namesakes import told_apart
 from grader.language import Message, say
 
 Key = tuple[str, str]  # the assignment (empty when not recognised) and `Student.key`
@@ -114,7 +116,27 @@ def withdrawn_keys(results: Sequence[Result], origin: str, stored: dict[Key, Ent
     whole_class = {assignment for assignment, _ in still_here} if origin and Path(origin).is_dir() else set()
     in_class = {key: Path(origin, old.source) for key, old in here.items() if key[0] in whole_class}
     removed = {key for key, file in in_class.items() if not file.exists()}
-    return (still_here | removed) - current
+    # A folder that was taken for a class may turn out to be one student's, or the reverse.
+    sources = {PurePosixPath(result.source) for result in results}
+    folders = {folder for source in sources for folder in source.parents}
+    regrouped = {
+        key
+        for key, old in here.items()
+        if (source := PurePosixPath(old.source)) in folders or sources.intersection(source.parents)
+    }
+    return (still_here | removed | regrouped) - current
+
+
+def with_distinctions(entries: dict[Key, Entry]) -> dict[Key, Student]:
+    """Each result's student, told apart from any namesake in that assignment."""
+    by_assignment = defaultdict(list)
+    for key in entries:
+        by_assignment[key[0]].append(key)
+    students: dict[Key, Student] = {}
+    for keys in by_assignment.values():
+        found = told_apart([entries[key].result.student for key in keys], [entries[key].file for key in keys])
+        students.update(zip(keys, found, strict=True))
+    return students
 
 
 def namesake_notes(origin: str, stored: dict[Key, Entry]) -> Iterator[Message]:

@@ -7,13 +7,14 @@ from pathlib import Path
 from grader.errors import UserError
 from grader.intake import lms, names
 from grader.intake.contents import submission_of
-from grader.intake.kinds import is_litter, kind_by_name
+from grader.intake.kinds import is_archive, is_litter, kind_by_name
 from grader.intake.layout import Context, HandIn, Layout
 from grader.intake.model import Intake
 from grader.intake.people import People
 from grader.intake.roster import read_roster
-from grader.intake.tree import File, Folder, Reader
+from grader.intake.tree import Entry, File, Folder, Reader
 from grader.intake.words import fold
+from grader.language import Translator
 
 
 def collect(
@@ -35,11 +36,13 @@ def collect(
     skipped = {each.resolve() for each in (*skip, unpack_into, *([roster] if roster else []))}
     people = People(read_roster(roster) if roster else [])
     reader = Reader(path, unpack_into.resolve(), skipped)
-    layout = Layout(assignments, people.identify)
+    layout = Layout(assignments, people.identify, people.is_listed)
     context = Context(names.assignment_named(path.parent.name, assignments))
     root = reader.read(path)
     if not as_one and lms.labels([root.name]):  # one student's part of an export
         root = Folder("", "", (replace(root, source=root.name),))
+    elif not as_one and is_archive(root.name) and not people.is_listed(root.stem):
+        _refuse_unless_open(root, path)
     if isinstance(root, File):
         hand_ins = [_alone(root, path, context, skipped)]
     elif as_one:
@@ -49,6 +52,17 @@ def collect(
         hand_ins = layout.hand_ins(root, context)
     submissions = sorted(map(submission_of, people.owners(hand_ins)), key=lambda each: each.source)
     return Intake(submissions, people.missing(), reader.notes + layout.notes + people.notes)
+
+
+def _refuse_unless_open(root: Entry, path: Path) -> None:
+    """It may hold a whole class, so a result under its name would hide that nobody was graded."""
+    if isinstance(root, File) and root.problem:
+        raise UserError(
+            f"{Translator('en')(root.problem)} Nothing was graded. Download it again, or unpack it and give "
+            "the folder. If it is one student's, put it in the class's folder to give them a result."
+        )
+    if isinstance(root, File) or not any(root.walk()):
+        raise UserError(f"{path} holds no submission: no notebook, script or report.")
 
 
 def _alone(file: File, path: Path, context: Context, skipped: Collection[Path]) -> HandIn:

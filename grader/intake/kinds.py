@@ -23,6 +23,10 @@ _LITTER = re.compile(
 )
 
 
+def is_archive(name: str) -> bool:
+    return split_suffix(name)[1] in (".zip", ".rar", ".7z", ".tar", ".tgz", ".tar.gz")
+
+
 def is_litter(name: str) -> bool:
     return bool(_LITTER.fullmatch(name))
 

@@ -10,8 +10,9 @@ from grader.intake.kinds import head, kind_by_name
 from grader.intake.mentions import imported_scripts, text_used_as_data
 from grader.intake.model import Student
 from grader.intake.sheet import lists_students
+from grader.intake.signatures import signers
 from grader.intake.tree import Entry, File, Folder
-from grader.intake.words import fold, words
+from grader.intake.words import fold
 from grader.language import Message, say
 
 
@@ -39,6 +40,7 @@ class HandIn:
 class Layout:
     assignments: Collection[str]
     identify: Callable[[str], str | None]  # a sure identity in a name: a student number or a roster entry
+    is_listed: Callable[[str], bool]  # whether a name may be that of someone on the roster
     notes: list[Message] = field(default_factory=list)
 
     def hand_ins(self, root: Folder, context: Context) -> list[HandIn]:
@@ -75,9 +77,20 @@ class Layout:
             return True
         if not expected and sum(file.is_code for _, file in folder.walk()) == 1:
             return False  # the other names are those of papers that the student read
+        return self._is_of_several(folder, strangers, expected)
+
+    def _is_of_several(self, folder: Folder, strangers: list[Entry], expected: bool) -> bool:
+        """`ani` and `budi` look like `heart` and `wine`. With no sign of one owner, both get a grade."""
+        own, signed = names.telling_words(folder.stem), signers(folder)
+        is_a_persons = self.is_listed(folder.stem) or any(names.may_be_one_person(own, s) for s in signed)
+        if not is_a_persons and (
+            not all(names.may_be_one_person(max(signed, key=len), each) for each in signed)
+            or _count_owners([entry for entry in strangers if self.is_listed(entry.stem)]) > 1
+        ):
+            return True
+        seems_one = not expected and (is_a_persons or _has_common_work(folder, strangers))
         folders = {names.owner(entry.stem) for entry in strangers if isinstance(entry, Folder)}
-        expected = expected or _count_owners([entry for entry in strangers if _is_signed(entry)]) > 1
-        return _count_owners(strangers) >= (2 if expected else 3) or len(folders) > 1
+        return _count_owners(strangers) >= (3 if seems_one else 2) or len(folders) > 1
 
     def _holds_a_class(self, inner: Folder, expected: bool) -> bool:
         """Whether an inner folder makes its parent more than one student's."""
@@ -85,9 +98,9 @@ class Layout:
             return bool(_labels(inner)) or names.names_a_class(inner.stem)
         return self._is_class(inner, expected=expected)
 
-    def _strangers(self, folder: Folder, own: Collection[str] | None = None) -> list[Entry]:
+    def _strangers(self, folder: Folder, own: set[str] | None = None) -> list[Entry]:
         """The work inside whose name is not the folder's, seen through folders that name nobody."""
-        own = {word for word in names.owner(folder.stem) if len(word) > 2} if own is None else own
+        own = names.telling_words(folder.stem) if own is None else own
         found: list[Entry] = []
         imported = imported_scripts(folder.entries)
         for entry in folder.entries:
@@ -95,8 +108,7 @@ class Layout:
             if isinstance(entry, Folder) and not owner:
                 found += self._strangers(entry, own)
             elif entry.holds_work and owner and entry not in imported:
-                is_own = bool(own) and (set(own) <= set(owner) or set(owner) <= set(own))
-                found += [] if is_own else [entry]
+                found += [] if names.may_be_one_person(own, set(owner)) else [entry]
         return found
 
     def _assignment(self, entry: Entry) -> str | None:
@@ -209,13 +221,11 @@ def _count_owners(entries: Sequence[Entry]) -> int:
     return max(map(len, owners.values()), default=0)
 
 
-def _is_signed(entry: Entry) -> bool:
-    """`ani.ipynb` that begins with `Nama: Contoh Ani` is named after a person, not after its topic."""
-    if not (isinstance(entry, File) and entry.is_code) or entry.problem:
-        return False
-    labels = "|".join(sorted(words("author")))
-    lines = re.findall(rf"(?i)\b(?:{labels})\b[^:\n]{{0,20}}:([^\n\\]{{1,80}})", head(entry.path, 4000))
-    return any(set(names.owner(entry.stem)) <= set(names.tokens(line)) for line in lines)
+def _has_common_work(folder: Folder, strangers: Sequence[Entry]) -> bool:
+    """Such as one `laporan.pdf` beside two notebooks. A class's folder has a read-me or a handout too."""
+    named = {file for entry in strangers for _, file in entry.walk()}
+    rest = (file for _, file in folder.walk() if file.holds_work and file not in named)
+    return any(not (_is_class_material(file) or names.has_word(file.stem, "handout")) for file in rest)
 
 
 def _is_class_material(entry: Entry) -> bool:

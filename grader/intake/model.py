@@ -16,6 +16,12 @@ class Student:
     lms_id: str | None = None
     lms_prefix: str | None = None  # the name that Moodle gave the files, reused for the feedback zip
     lms: Literal["moodle", "canvas"] | None = None  # whose `lms_id` it is
+    distinction: str = ""  # what tells them from a namesake in the same assignment
+
+    @property
+    def label(self) -> str:
+        """The name, for the assistant's lists."""
+        return f"{self.name} ({self.distinction})" if self.distinction else self.name
 
 
 @dataclass(frozen=True)

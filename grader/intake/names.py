@@ -1,7 +1,7 @@
 """What the name of a file or folder says about whose it is."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from functools import lru_cache
 
 from grader.intake.words import catalogues, fold, words
@@ -40,6 +40,16 @@ def owner(name: str) -> tuple[str, ...]:
     return tuple(kept)
 
 
+def telling_words(name: str) -> set[str]:
+    """Those of `owner`, without initials."""
+    return {word for word in owner(name) if len(word) > 2}
+
+
+def may_be_one_person(one: Set[str], other: Set[str]) -> bool:
+    """Whether one name is the other, or a part of it."""
+    return bool(one and other) and (one <= other or other <= one)
+
+
 def student_number(name: str) -> str | None:
     """The one student number in a name. Eight digits that read as a date are not taken for one."""
     found = {
@@ -76,7 +86,7 @@ def names_a_section(name: str) -> bool:
 def names_a_sitting(name: str) -> bool:
     """`Senin pagi`, `susulan` or `Rabu B`."""
     times = words("sitting") | {day for each in catalogues() for day in each["days"]}
-    return {word in times for word in owner(name) if len(word) > 2} == {True}
+    return {word in times for word in telling_words(name)} == {True}
 
 
 def may_name_a_class(name: str) -> bool:

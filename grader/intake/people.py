@@ -40,6 +40,9 @@ class People:
         match = self._matcher.match(Student("", name, number := names.student_number(name)))
         return match.members[0].student.key if match.members and not match.partial else number
 
+    def is_listed(self, name: str) -> bool:
+        return self._matcher.match(Student("", name)) != Match()
+
     def missing(self) -> list[Student]:
         return [member.student for member in self.roster if member not in self._seen]
 

@@ -30,6 +30,7 @@ from grader.similarity.model import Fingerprint, Pair
 from grader.similarity.pairs import similar_pairs
 
 Progress = Callable[[int, int], None]  # how many are graded, of how many
+_LANGUAGE_MEMO = "language"  # only one that was asked for, so that `course.yaml` decides until then
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ def grade_class(
         )
     earlier = None if roster else _earlier_roster(path, out)
     roster = roster or earlier
+    options = replace(options, language=options.language or _recalled(out, _LANGUAGE_MEMO))
     with tempfile.TemporaryDirectory(prefix="grade-") as unpacked:
         grader = Grader(replace(options, store=out / ".runs", private=(path, out, Path(unpacked))))
         rubrics = {name: grader.course.rubric(name) for name in grader.course.rubric_files}
@@ -69,7 +71,7 @@ def grade_class(
             pass  # and so does a gradebook that this version cannot open
         notes = [say("intake.same_roster", file=str(earlier))] * bool(earlier) + intake.notes
         if path.is_file() and len(intake.submissions) == 1 and (why := intake.submissions[0].unreadable):
-            notes.append(why)  # it may be the whole class's zip
+            notes.append(why)
         graded = _grade_each(intake.submissions, grader, out, jobs or _cores(), notes, progress)
     graded.sort(key=lambda one: one.result.source)
     notes += _class_notes(graded, grader)
@@ -79,6 +81,8 @@ def grade_class(
         notes += book.notes
         if roster:
             book.remember(_roster_memo(path), str(roster.resolve()))
+        if options.language:
+            book.remember(_LANGUAGE_MEMO, options.language)
     pairs = list(_similar(graded, intake.submissions, options.course))
     sources = [one.result.source for one in graded]
     del graded  # the results are read again, with their marks
@@ -88,11 +92,16 @@ def grade_class(
 
 def _earlier_roster(path: Path, out: Path) -> Path | None:
     """Without it, grading the same download again would drop the student numbers and the late penalties."""
+    roster = _recalled(out, _roster_memo(path))
+    return Path(roster) if roster and Path(roster).is_file() else None
+
+
+def _recalled(out: Path, memo: str) -> str | None:
     if not (out / FILE_NAME).is_file():
         return None
     with Gradebook(out) as book:
-        stored = book.recall(_roster_memo(path))
-    return roster if stored and (roster := load(Path, stored)).is_file() else None
+        stored = book.recall(memo)
+    return load(str, stored) if stored else None
 
 
 def _roster_memo(path: Path) -> str:

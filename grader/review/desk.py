@@ -113,10 +113,10 @@ def cards_of(result: Result, history: Sequence[Mark]) -> list[Card]:
 
 def piles(results: dict[Key, Result], marks: dict[Key, list[Mark]], by_check: bool) -> list[Pile]:
     found: dict[tuple[str, str], Pile] = {}
-    for key in sorted(results, key=lambda key: (key[0], results[key].student.name.casefold(), key[1])):
+    for key in sorted(results, key=lambda key: (key[0], results[key].student.label.casefold(), key[1])):
         for card in cards_of(results[key], marks.get(key, [])):
             name, title = (
-                (card.target, card.title) if by_check else (key[1], verbatim(card.result.student.name))
+                (card.target, card.title) if by_check else (key[1], verbatim(card.result.student.label))
             )
             found.setdefault((key[0], name), Pile(key[0], name, title, [])).cards.append(card)
     return list(found.values())

@@ -38,3 +38,11 @@ def test_several_assignments_are_filled_at_once(desk, tmp_path):
     desk.store(tmp_path, *(desk.result("satucontoh", 10, name, canvas=501) for name in ("bagging", "gbm")))
     rows, _ = desk.fill(tmp_path, "canvas", GRADEBOOK.replace("Lab 2", "GBM"))
     assert rows[3][4:6] == ["4.00", "20.00"]
+
+
+def test_namesakes_are_told_apart_and_the_first_header_is_as_canvas_expects_it(desk, tmp_path):
+    sheet = "\ufeffLastName,FirstName,ID,Section,Lab (71)\nSatu,Contoh,501,A,\nSatu,Contoh,502,A,\n"
+    rows, said = desk.fill(desk.store(tmp_path, desk.result("satucontoh", 42.5, canvas=502)), "canvas", sheet)
+    assert [row[4] for row in rows[1:]] == ["", "42.50"]
+    assert "Contoh Satu (ID 501) (bagging): Nothing was handed in" in said
+    assert (tmp_path / "export/canvas-gradebook.csv").read_bytes().startswith(b"LastName,")

@@ -51,10 +51,11 @@ def test_names_stay_text_and_every_page_has_its_own_safe_folder(tmp_path):
     graded(tmp_path, results)
     with (tmp_path / "grades.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
-    assert {row["student"] for row in rows} == {"'=1+1", *names[1:]}
+    labels = [*names[:2], "Ani (Ani.ipynb)", "ani (ani.ipynb)", *names[4:]]
+    assert {row["student"] for row in rows} == {"'=1+1", *labels[1:]}
     assert {row["number"] for row in rows} == {"0012"}
     assert len({str(path).lower() for path in tmp_path.glob("students/lab/*/*")}) == len(names)
-    assert set(texts(tmp_path, ".sheet tbody a")) == set(names)
+    assert set(texts(tmp_path, ".sheet tbody a")) == set(labels)
 
 
 def test_only_what_changed_is_rewritten_and_a_lost_page_returns(tmp_path):

@@ -222,6 +222,27 @@ def test_another_sections_namesake_replaces_nothing(book, tmp_path):
     assert scores(book) == {("lab", "ani"): 25, ("lab", "ani @2"): 7}
 
 
+def test_namesakes_are_told_apart_by_what_differs(book, tmp_path):
+    def labels():
+        return [each.student.label for each in book.final_results()]
+
+    book.store([ANI, BUDI], tmp_path / "senin")
+    assert labels() == ["ani", "budi"]
+    book.store([result(content_hash="another Ani's")], tmp_path / "selasa")
+    assert labels() == ["ani (senin/ani.ipynb)", "ani (selasa/ani.ipynb)", "budi"]
+    people = [Student("1", "Citra", "01"), Student("2", "citra", "02")]
+    people += [Student("3", "Dewi", lms_id="3"), Student("4", "Dewi", lms_id="4")]
+    book.store([result(each.key, student=each) for each in people], tmp_path / "rabu")
+    assert labels()[3:] == ["Citra (01)", "citra (02)", "Dewi (ID 3)", "Dewi (ID 4)"]
+
+
+def test_a_folder_that_is_read_another_way_leaves_no_result_behind(book, tmp_path):
+    apart = [result(name, source=f"dewi/{name}.ipynb") for name in ("heart", "wine")]
+    for results in apart, [result("dewi", source="dewi")], apart:
+        book.store(results, tmp_path / "class.zip")
+        assert [key for _, key in scores(book)] == [each.student.key for each in results]
+
+
 def test_a_new_download_of_the_same_class_holds_resubmissions(book, tmp_path):
     book.store([ANI, BUDI], tmp_path / "class.zip")
     (change,) = book.store([result(content_hash="again"), BUDI], tmp_path / "class (1).zip")

@@ -53,7 +53,7 @@ def test_a_folder_names_the_assignment(build, at, source):
         ["tugas.ipynb", "laporan.pdf", "data/iris.csv"],
         ["draft.ipynb", "final.ipynb", "Untitled3.ipynb"],
         ["01_eda.ipynb", "02_model.ipynb", "03_evaluasi.ipynb"],
-        ["titanic.ipynb", "rumah.ipynb"],
+        ["titanic.ipynb", "rumah.ipynb", "laporan.pdf"],
         ["kode/tugas.ipynb", "laporan/laporan.docx"],
         ["proyek-saya/titanic.ipynb", "proyek-saya/uraian.pdf"],
         ["ani_satu.ipynb", "ani_dua.ipynb", "ani_tiga.ipynb"],
@@ -107,6 +107,68 @@ def test_a_day_is_no_students_name(build):
 def test_work_signed_by_two_people_is_two_students(build):
     files = {f"merah/{name}.ipynb": build.notebook(f"# Nama: Contoh {name}") for name in ("Ani", "Budi")}
     assert sources(build(files)) == list(files)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["ani.ipynb", "budi.ipynb"],
+        ["ani.Rmd", "budi.py"],
+        ["ani.docx", "budi.pdf"],
+        ["ani.ipynb", "budi/tugas.ipynb"],
+    ],
+)
+@pytest.mark.parametrize("beside", [[], ["README.md", "iris.csv", "soal.pdf"]])
+def test_two_unsigned_works_in_any_folder_both_get_a_result(build, names, beside):
+    files = names + beside
+    intake = build({f"merah/{name}": None for name in files} | {"biru.zip": files, "dewi.ipynb": None})
+    assert [each.student.name for each in intake.submissions if each.student.name != "soal"] == [
+        *("ani", "budi", "dewi", "ani", "budi")
+    ]
+    assert [note.values["folder"] for note in intake.notes if note.key == "intake.taken_as_class"] == [
+        *("biru.zip", "merah")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("names", "tops", "count"),
+    [
+        (["heart", "wine"], ["**Nama**: Contoh Dewi", "x = 1"], 1),
+        (["tugas", "tugas (1)"], ["Nama lengkap : Contoh Ani", 'author: "Contoh Budi"'], 2),
+        (["tugas", "tugas (1)"], ["Nama: Ani L.", "Nama: Ani Lestari"], 1),
+        (["tugas", "tugas (1)"], ["Dataset name: Heart", "Dataset name: Wine"], 1),
+        (["tugas", "modul"], ["Nama: Contoh Ani", "Oleh: Contoh Dosen"], 1),
+    ],
+)
+def test_the_names_at_the_top_of_the_work_decide(build, names, tops, count):
+    files = {f"dewi/{name}.ipynb": build.notebook(f"{top}\nx") for name, top in zip(names, tops, strict=True)}
+    assert len(sources(build(files))) == count
+
+
+def test_the_roster_decides_on_parts_of_names_too(build):
+    files = [
+        "dewi/heart.ipynb",
+        "dewi/wine.ipynb",
+        "merah/ani.ipynb",
+        "merah/budi.ipynb",
+        "merah/laporan.pdf",
+    ]
+    intake = build(files, roster="Nama\nContoh Ani\nContoh Budi\nContoh Dewi\n")
+    assert sources(intake) == ["dewi", *files[2:]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("x.zip", b"PK"), ("x.rar", b"Rar!"), ("x.zip", []), ("x.zip", ["iris.csv"])]
+)
+def test_a_download_that_gives_no_work_is_refused(build, name, content):
+    with pytest.raises(UserError, match=r"Nothing was graded|holds no submission"):
+        build({name: content}, name)
+
+
+@pytest.mark.parametrize("name", ["Contoh Ani.zip", "Contoh Ani_7_assignsubmission_file_tugas.zip"])
+def test_a_known_students_damaged_zip_gets_a_result(build, name):
+    (ani,) = build({name: b"PK"}, name, roster="Nama\nContoh Ani\n").submissions
+    assert (ani.student.name, ani.unreadable.key) == ("Contoh Ani", "intake.zip_broken")
 
 
 def test_strangers_beside_the_folders_own_work_are_pointed_out(build):

@@ -140,7 +140,21 @@ def test_work_before_a_timeout_is_still_graded(tmp_path):
 def test_the_terminal_says_why_the_zip_was_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
         archive.writestr("a/" * 33 + "work.py", "print(1)")
-    assert "limit of 32" in grade(tmp_path, "class.zip").stdout
+    assert "limit of 32" in grade(tmp_path, "class.zip", status=2).stderr
+    assert not (tmp_path / "feedback" / "results.json").exists()
+
+
+def test_a_folder_keeps_the_language_that_was_asked_for(kit, tmp_path):
+    (tmp_path / "ani.md").write_text("# Laporan")
+
+    def language(asked):
+        options = Options(kit, language=asked, run_code=False)
+        return grade_class(tmp_path / "ani.md", tmp_path / "out", options).style.language
+
+    assert language(None) == "en"
+    (kit / "course.yaml").write_text("language: id")
+    assert [language(asked) for asked in (None, "en", None, "id", None)] == ["id", "en", "en", "id", "id"]
+    assert "dikosongkan" in grade(tmp_path, "export", "out").stdout
 
 
 def test_grading_the_same_path_again_keeps_its_roster(kit, tmp_path):

@@ -2,6 +2,7 @@ import pytest
 
 from grader.cli import main
 from grader.gradebook.book import Gradebook
+from grader.intake.model import Student
 from grader.review.app import create_app
 from tests.builders.results import ENGLISH, graded, result
 
@@ -47,6 +48,16 @@ def test_a_mark_is_saved_before_the_answer(client, tmp_path):
 def test_strangers_are_refused(client, tmp_path, difference):
     assert post(client, [DECISION], **difference) == 403
     assert saved(tmp_path) == []
+
+
+def test_namesakes_are_told_apart_in_both_views_and_after_a_save(client, tmp_path):
+    graded(tmp_path, [result("b/ani", student=Student("b/ani", "ani"))])
+    for view in "student", "check":
+        page = client.get(f"/token/?view={view}", base_url=OWN).text
+        assert "ani (ani.ipynb)" in page
+        assert "ani (b/ani.ipynb)" in page
+    answer = client.post("/token/marks?view=check", json=[DECISION], base_url=OWN, headers={"Origin": OWN})
+    assert "ani (ani.ipynb)" in answer.json["cards"][0]
 
 
 def test_reading_needs_the_token_too(client):
