@@ -38,7 +38,7 @@ def fill_worksheet(
         for column in commented:
             table.rows[row][column] = _with_comments(table.rows[row][column], comments(result, translate))
     # Moodle reads a row's date of grading in English only, and skips a graded row whose date is unread.
-    sheet.export.advice = say("export.moodle_advice")
+    sheet.export.advice = say("export.moodle_advice") if sheet.export.count else None
     return sheet.finished(read_back=commented, encoding="utf-8-sig")
 
 

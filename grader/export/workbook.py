@@ -9,7 +9,7 @@ import xlsxwriter
 
 from grader.checks.model import Result
 from grader.export.course import Person, people_of
-from grader.export.model import Export, comments
+from grader.export.model import Export, comments, scaled
 from grader.intake.roster import Member
 from grader.language import Translator
 
@@ -26,17 +26,23 @@ Rows = list[list[Cell]]
 def workbook(results: Sequence[Result], roster: Sequence[Member], translate: Translator) -> Export:
     export, people = Export(), people_of(results, roster)
     maxima = {
-        name: max(each.max_score for each in results if each.assignment == name)
+        name: _maximum([each for each in results if each.assignment == name])
         for name in sorted({each.assignment for each in results if each.assignment})
     }
     sheets = [(translate("export.sheet_course"), _course(people, maxima, export, translate))]
-    sheets += [(name, _assignment(people, name, translate)) for name in maxima]
+    sheets += [(name, _assignment(people, name, most, translate)) for name, most in maxima.items()]
     if export.held:
         header: list[Cell] = [translate(f"export.{key}") for key in ("name", "assignment", "reason")]
         held: Rows = [[each.student, each.assignment, translate(each.text)] for each in export.held]
         sheets.insert(1, (translate("export.sheet_held"), [header, *held]))
     export.content = _written(sheets)
     return export
+
+
+def _maximum(results: Sequence[Result]) -> float:
+    """Work that could not be checked is marked out of 100, whatever the rubric's total."""
+    checked = [each for each in results if each.basis != "nothing"]
+    return max(each.max_score for each in checked or results)
 
 
 def _course(
@@ -47,16 +53,16 @@ def _course(
     for person in people:
         finals = {name: export.final(results) for name, results in person.results.items()}
         cells: dict[str | None, Cell] = {
-            name: each.score if each else Held() for name, each in finals.items()
+            name: scaled(each, maxima.get(name or "")) if each else Held() for name, each in finals.items()
         }
-        scores = [each.score for each in finals.values() if each]
+        scores = [cell for cell in cells.values() if isinstance(cell, int | float)]
         export.count += len(scores)
         total: Cell = Held() if len(scores) < len(finals) else round(sum(scores), 2) if scores else None
         rows.append([*_named(person), *map(cells.get, maxima), total])
     return rows
 
 
-def _assignment(people: Sequence[Person], name: str, translate: Translator) -> Rows:
+def _assignment(people: Sequence[Person], name: str, most: float, translate: Translator) -> Rows:
     graded = [(person, result) for person in people for result in person.results.get(name, ())]
     checks = {check.id: check for _, result in graded for check in result.checks}
     titles = [_out_of(translate(check.title), check.max_points, translate) for check in checks.values()]
@@ -66,7 +72,7 @@ def _assignment(people: Sequence[Person], name: str, translate: Translator) -> R
         points: dict[str, Cell] = {check.id: check.points for check in result.checks}
         points |= {check.id: Held() for check in result.open_checks}
         is_final = not result.awaits_person and len(person.results[name]) == 1
-        start: list[Cell] = [*_named(person), result.score if is_final else Held()]
+        start: list[Cell] = [*_named(person), scaled(result, most) if is_final else Held()]
         late = round(100 * result.late_penalty, 2) or None
         rows.append(
             [*start, *map(points.get, checks), late, "\n".join(comments(result, translate)), result.source]

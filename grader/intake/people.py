@@ -12,6 +12,7 @@ from grader.intake.layout import HandIn, holds_code
 from grader.intake.matching import Match, Matcher
 from grader.intake.model import Student
 from grader.intake.roster import Member
+from grader.intake.signatures import signers
 from grader.intake.tree import files_of
 from grader.intake.words import fold, words
 from grader.language import Message, say
@@ -74,6 +75,8 @@ class People:
         if not match.members and (number := _number_inside(hand_in)) and not student.number:
             by_number = self._matcher.match(replace(student, number=number))
             match = by_number if by_number.members else match
+        if match == Match() and not (student.lms or names.owner(student.name)):
+            match = self._by_signature(hand_in)
         if match.doubts:
             students = [" ".join(filter(None, (m.student.name, m.student.number))) for m in match.doubts[:10]]
             self.notes.append(say("intake.ambiguous", file=hand_in.source, students=students))
@@ -82,6 +85,17 @@ class People:
         elif match.partial:
             name = match.members[0].student.name
             self.notes.append(say("intake.partial_match", file=hand_in.source, student=name))
+        return match
+
+    def _by_signature(self, hand_in: HandIn) -> Match:
+        """Classroom keeps a name like `Untitled0.ipynb`. The name at the top of the work then decides."""
+        signed = {" ".join(sorted(name)) for entry in hand_in.entries for name in signers(entry)}
+        match = self._matcher.match(Student("", signed.pop())) if len(signed) == 1 else Match()
+        if match.partial:
+            return Match(doubts=match.members)
+        if match.members:
+            name = match.members[0].student.name
+            self.notes.append(say("intake.by_signature", file=hand_in.source, student=name))
         return match
 
     def _that_count(self, same: list[Owned]) -> list[Owned]:

@@ -5,15 +5,15 @@ from functools import cache
 
 from grader.intake import names
 from grader.intake.kinds import head
-from grader.intake.tree import File, Folder
+from grader.intake.tree import Entry, File
 from grader.intake.words import headers, words
 
 _TOP = 4000  # characters
 
 
-def signers(folder: Folder) -> list[set[str]]:
+def signers(entry: Entry) -> list[set[str]]:
     """The name in each signed notebook. A script or a handout often bears that of whoever wrote it first."""
-    notebooks = (file for _, file in folder.walk() if file.kind == "notebook")
+    notebooks = (file for _, file in entry.walk() if file.kind == "notebook")
     signed = (_signer(file) for file in notebooks if not names.has_word(file.stem, "handout"))
     return list(filter(None, signed))
 

@@ -75,9 +75,15 @@ class Grader:
     def ungraded(self, submission: Submission) -> Result:
         """Who handed in what, with no checks yet."""
         assignment, files = self.assignment or submission.assignment, _content_hash(submission)
-        result = Result(submission.source, submission.student, assignment, files, "nothing")
-        title = title_of(self.course.rubric(assignment), self.language) if assignment else None
-        return replace(result, notes=submission.notes, title=title)
+        result = Result(submission.source, submission.student, None, files, "nothing", notes=submission.notes)
+        return self._under(self.course.rubric(assignment), result, submission) if assignment else result
+
+    def _under(self, rubric: Rubric, result: Result, submission: Submission) -> Result:
+        """The deadline holds for work that a person has to mark, too."""
+        deadline = rubric.header.deadline
+        penalty, lateness = deadline.penalty(submission) if deadline else (0, None)
+        result, title = noted(result, *filter(None, [lateness])), title_of(rubric, self.language)
+        return replace(result, assignment=rubric.name, title=title, late_penalty=penalty)
 
     def _grade(self, submission: Submission, result: Result) -> Graded:
         documents, unreadable = _read(submission)
@@ -99,16 +105,11 @@ class Grader:
         found = self._judge.judgement(submission.source, documents, run, rubric)
         outcomes = self._without_report(found.outcomes, rubric) if unreadable else found.outcomes
         scores = score(outcomes, rubric, self.types, self.language)
-        deadline = rubric.header.deadline
-        penalty, lateness = deadline.penalty(submission) if deadline else (0, None)
         result = replace(
-            noted(result, *filter(None, [lateness]), *found.notes),
-            assignment=rubric.name,
-            title=title_of(rubric, self.language),
+            noted(result if result.assignment else self._under(rubric, result, submission), *found.notes),
             basis=found.basis,
             checks=scores.checks,
             remarks=unreadable + scores.remarks,
-            late_penalty=penalty,
         )
         return Graded(
             result, found.documents, found.claims, fingerprint(documents, found.seeds, found.by_chance)

@@ -73,7 +73,9 @@ def grade_class(
         if path.is_file() and len(intake.submissions) == 1 and (why := intake.submissions[0].unreadable):
             notes.append(why)
         graded = _grade_each(intake.submissions, grader, out, jobs or _cores(), notes, progress)
-    graded.sort(key=lambda one: one.result.source)
+        if unread := _unread_in_a_download(intake.submissions, graded):
+            graded += _grade_each(unread, grader, out, 1, notes, None)
+    graded = [one for _, one in sorted({one.result.source: one for one in graded}.items())]
     notes += _class_notes(graded, grader)
     style = Style(grader.language, options.course)
     with Gradebook(out) as book:
@@ -127,6 +129,20 @@ def _grade_each(
         graded.append(replace(one, result=compact(one.result)))
         report()
     return graded
+
+
+def _unread_in_a_download(submissions: Sequence[Submission], graded: Sequence[Graded]) -> list[Submission]:
+    """A link or a damaged file names no assignment, but an LMS's download is of one: the classmates'."""
+    results = {one.result.source: one.result for one in graded if one.result.student.lms_id}
+    recognised = {result.assignment for result in results.values()} - {None}
+    if len(recognised) != 1:
+        return []
+    (assignment,) = recognised
+    return [
+        replace(each, assignment=assignment)
+        for each in submissions
+        if (result := results.get(each.source)) and not result.assignment and (each.link or result.remarks)
+    ]
 
 
 def _cores() -> int:

@@ -1,4 +1,10 @@
+from dataclasses import replace
+
 import openpyxl
+
+from grader.gradebook.book import Gradebook
+from grader.gradebook.marks import WHOLE
+from tests.builders.results import mark
 
 
 def sheets(out):
@@ -46,3 +52,14 @@ def test_a_roster_gives_everyone_a_row_and_each_member_the_groups_grade(desk, tm
 
 def test_a_folder_that_was_never_graded_is_refused(desk, tmp_path):
     assert "holds no gradebook" in desk.export(tmp_path, status=2)
+
+
+def test_work_that_was_marked_as_a_whole_is_on_the_rubrics_scale(desk, tmp_path):
+    link = replace(desk.result("Contoh Dua", None), checks=(), basis="nothing")
+    desk.store(tmp_path, desk.result("Contoh Satu", 45), link)
+    with Gradebook(tmp_path) as book:
+        book.decide([mark(link, WHOLE, 70)])
+    desk.export(tmp_path)
+    course, bagging = openpyxl.load_workbook(tmp_path / "export/grades.xlsx")
+    assert [row[2] for row in course.values] == ["bagging (50)", 35, 45]
+    assert [row[2] for row in bagging.values][1:] == [35, 45]

@@ -117,3 +117,13 @@ def test_one_accented_name_in_a_short_roster(tmp_path, encoding):
     for name in ("Contoh Ñandú", "Contoh Ma’ruf", "É", "Contoh Zoë", "Contoh Ångström", "Contoh Søren"):
         (tmp_path / "r.csv").write_bytes(f"NIM,Nama\n0211001,{name}\n".encode(encoding))
         assert listed(tmp_path / "r.csv") == [("0211001", name)]
+
+
+def test_work_under_nobodys_name_is_matched_by_the_name_at_its_top(build):
+    tops = {"Untitled0": "Contoh Ani", "tugas": "Budi", "gita": "Contoh Citra"}
+    files = {f"{name}.ipynb": build.notebook(f"# Nama: {top}") for name, top in tops.items()}
+    intake = build(files, roster="Nama\nContoh Ani\nContoh Budi\nContoh Citra\n")
+    assert [each.student.name for each in intake.submissions] == ["Contoh Ani", "gita", "tugas"]
+    assert {note.key for note in intake.notes} == {
+        *("intake.by_signature", "intake.ambiguous", "intake.not_on_roster")
+    }

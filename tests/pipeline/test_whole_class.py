@@ -166,3 +166,20 @@ def test_grading_the_same_path_again_keeps_its_roster(kit, tmp_path):
         graded = grade_class(work, tmp_path / "again", Options(kit, run_code=False), roster=given)
         assert [result.student.number for result in graded.results] == ["0211001"]
     assert graded.notes[0].key == "intake.same_roster"
+
+
+def test_a_link_or_a_damaged_file_in_a_download_has_the_classs_assignment_and_deadline(tmp_path):
+    for folder in "rubrics", "reference":
+        shutil.copytree(BUNDLED_COURSE / folder, tmp_path / folder)
+    with (tmp_path / "rubrics/regression.yaml").open("a") as rubric:
+        rubric.write("\ndeadline: {due: 2027-03-15, timezone: WIB, flat: 10%}\n")
+    with zipfile.ZipFile(tmp_path / "export.zip", "w") as archive:
+        archive.write(EXAMPLES / "regression/contoh-ani.ipynb", "Ani_1_assignsubmission_file/tugas.ipynb")
+        archive.writestr("Budi_2_assignsubmission_file/tugas.ipynb", "{")
+        archive.writestr("Citra_3_assignsubmission_onlinetext/onlinetext.html", "https://example.org/tugas")
+    header = "Identifier,Full name,Grade,Last modified (submission)"
+    (tmp_path / "sheet.csv").write_text(f"{header}\nParticipant 3,Citra,,2027-03-16 08:00\n")
+    grade(tmp_path, "export.zip", "--no-run", "--roster", "sheet.csv")
+    assert [
+        (each["assignment"], each["late_penalty"]) for each in results(tmp_path / "feedback").values()
+    ] == [*(("regression", 0), ("regression", 0), ("regression", 0.1))]
