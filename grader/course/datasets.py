@@ -33,6 +33,9 @@ class DataSets:
     files: dict[str, Path] = field(default_factory=dict)
     tables: Sequence[tuple[str, Table]] = ()
     simulations: dict[str, Simulation] = field(default_factory=dict)
+    foreign_columns: dict[str, set[str]] = field(
+        default_factory=dict
+    )  # by file: what only other editions have
 
     @property
     def names(self) -> set[str]:
@@ -50,10 +53,19 @@ def load_datasets(folder: Path) -> DataSets:
     paths = sorted(
         (path for path in folder.glob("*") if path.is_file()), key=lambda path: (len(path.suffixes), path)
     )
-    files = {path.name: path for path in paths if path.suffix.lower() not in (".py", ".md")}
+    files = {path.name: path for path in paths if path.suffix.lower() not in (".py", ".md", ".headers")}
     sheets = [p for p in paths if p.suffix.lower() == ".csv" and p.stat().st_size <= MOST_TABLE_BYTES]
     tables = [(set_name(path), table) for path in sheets if (table := _table(path))]
-    return DataSets(files, tables, {path.stem: _simulation(path) for path in paths if path.suffix == ".py"})
+    simulations = {path.stem: _simulation(path) for path in paths if path.suffix == ".py"}
+    foreign = {set_name(path): _foreign_columns(path, tables) for path in paths if path.suffix == ".headers"}
+    by_file = {name: foreign.get(set_name(path), set()) for name, path in files.items()}
+    return DataSets(files, tables, simulations, by_file)
+
+
+def _foreign_columns(headers: Path, tables: Sequence[tuple[str, Table]]) -> set[str]:
+    """`NAME.headers` has one line for each edition of the set that the course does not hold."""
+    own = next((table.columns for name, table in tables if name == set_name(headers)), ())
+    return {cell.strip() for _, cells in csv_lines(headers) for cell in cells} - {"", *own}
 
 
 def _simulation(path: Path) -> Simulation:

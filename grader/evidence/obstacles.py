@@ -5,7 +5,8 @@ The rules are data: `obstacle_patterns/LANGUAGE.toml`, whose form `python.toml` 
 
 import re
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -17,6 +18,9 @@ from grader.language import Message, say
 
 _FOLDER = Path(__file__).parent / "obstacle_patterns"
 _LONGEST = 2_000  # characters of an error that are looked at
+_FOREIGN_COLUMN = "{foreign_column}"
+
+ForeignColumns = Mapping[str, Collection[str]]  # by the course's file: columns that only other editions have
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,11 @@ class _Rule:
     errors: list[str]
     source: str = ""
     needs: tuple[str, ...] = ()
+
+    def about(self, columns: Collection[str]) -> "_Rule":
+        any_column = "|".join(map(re.escape, columns)) or "(?!)"
+        source, *errors = (each.replace(_FOREIGN_COLUMN, any_column) for each in (self.source, *self.errors))
+        return replace(self, source=source, errors=errors)
 
     def match(self, error: str) -> re.Match[str] | None:
         return next(filter(None, (re.search(pattern, error[:_LONGEST]) for pattern in self.errors)), None)
@@ -38,7 +47,7 @@ def _rules(language: CodeLanguage) -> list[_Rule]:
 
 def find_obstacle(
     error: CellError, source: str, language: CodeLanguage, record: Record, saved_outputs: tuple[Output, ...],
-    is_rmarkdown: bool = False,
+    is_rmarkdown: bool = False, foreign_columns: ForeignColumns | None = None,
 ) -> Message | None:  # fmt: skip
     """Why a cell could not run here, or None if the error is the student's own.
 
@@ -58,7 +67,8 @@ def find_obstacle(
         "stand_in": bool(stand_ins),
         "course_file": bool(course_files),
     }
-    for rule in _rules(language):
+    columns = sorted({name for file in course_files for name in (foreign_columns or {}).get(file, ())})
+    for rule in (rule.about(columns) for rule in _rules(language)):
         found = rule.match(text)
         if found and re.search(rule.source, source) and all(facts[need] for need in rule.needs):
             if any(map(rule.match, saved_errors)):

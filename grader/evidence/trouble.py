@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from grader.document.model import Document
-from grader.evidence.obstacles import find_obstacle
+from grader.evidence.obstacles import ForeignColumns, find_obstacle
 from grader.evidence.record import Record
 from grader.execution.model import CellError, Run, Stop
 from grader.language import Message, say
@@ -23,7 +23,9 @@ class Trouble:
         return min(filter(None, cells), default=None)
 
 
-def find_trouble(document: Document, run: Run, record: Record) -> Trouble:
+def find_trouble(
+    document: Document, run: Run, record: Record, foreign_columns: ForeignColumns | None = None
+) -> Trouble:
     """After an obstacle no error is held against the student, as it may follow from it."""
     if run.unavailable:
         return Trouble(obstacle=(None, run.unavailable))
@@ -36,7 +38,9 @@ def find_trouble(document: Document, run: Run, record: Record) -> Trouble:
         ran = run.cells.get(cell) if cell and block.options.run else None
         if not (cell and ran and ran.error) or cell in stopped or block.options.may_fail:
             continue
-        reason = find_obstacle(ran.error, block.text, language, record, block.outputs, is_rmarkdown)
+        reason = find_obstacle(
+            ran.error, block.text, language, record, block.outputs, is_rmarkdown, foreign_columns
+        )
         if reason or foreign:
             return Trouble(error, (cell, reason or say("checks.other_engine", engine=foreign)), run.stops)
         error = error or (cell, ran.error)

@@ -55,7 +55,7 @@ def _rerun(work: Document, run: Run | None, course: Course) -> tuple[Evidence | 
     if run is None:
         return None, Trouble()
     record = read_record(run.record)
-    trouble = find_trouble(work, run, record)
+    trouble = find_trouble(work, run, record, course.data.foreign_columns)
     if run.unavailable:
         return None, trouble
     document = with_outputs(work, {number: cell.outputs for number, cell in run.cells.items()})

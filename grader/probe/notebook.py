@@ -29,7 +29,7 @@ class Notebook:
         settings = self.settings
         record.path, record.cell = Path(settings["record"]).absolute(), next(self.cells, 0)
         setattr(builtins, SLOTS, sites.slots)
-        own, course = ([Path(path).absolute() for path in settings.get(key, [])] for key in _FILES)
+        own, course = _paths(settings.get("own_files", [])), _paths(settings.get("course_files", []))
         student_modules.update(str(path) for path in own if path.suffix == ".py")
         safely("", elsewhere.start, self.shell, own, course)
         for path in settings.get("adapters", []):
@@ -97,7 +97,8 @@ class Notebook:
         return bool(before != value) or name.startswith("_")
 
 
-_FILES = ("own_files", "course_files")
+def _paths(names: list[str]) -> list[Path]:
+    return [Path(name).absolute() for name in names]
 
 
 def _load_adapter(path: str) -> None:

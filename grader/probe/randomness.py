@@ -16,6 +16,9 @@ from .watching import running, safely
 
 Source = tuple[str, Any, bool]  # a name, its own seed or generator if any, and whether its draws matter
 
+MOST_SEEDS = 1_000  # that are reported by value, so that a search among seeds does not fill the record
+
+_seeds: set[int | None] = set()
 _entropy = random.Random()  # stands in for the operating system's
 
 
@@ -24,7 +27,12 @@ def _whole(seed: Any) -> int | None:
 
 
 def drawn(source: str, *, seeded: bool, seed: Any = None, decisive: bool = True) -> None:
-    record.once("random", source=source, seeded=seeded, seed=_whole(seed), decisive=decisive)
+    number = _whole(seed)
+    if len(_seeds) < MOST_SEEDS:
+        _seeds.add(number)
+    record.once(
+        "random", source=source, seeded=seeded, seed=number if number in _seeds else None, decisive=decisive
+    )
 
 
 class GlobalGenerator:

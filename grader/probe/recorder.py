@@ -50,18 +50,13 @@ class Recorder:
         self._said: set[str] = set()
 
     def event(self, kind: str, /, **fields: Any) -> None:
-        if self.size < RECORD_BYTES:
-            self._write(self._line(kind, fields))
-        else:
-            for missed in ("values", "models", "plots"):
-                self.gap(missed, "the record is full")
+        self._write_if_room(self._line(kind, fields))
 
     def once(self, kind: str, /, **fields: Any) -> None:
         """An event that is not repeated within a cell."""
         line = self._line(kind, fields)
-        if line not in self._said and len(self._said) < 1_000:
+        if line not in self._said and self._write_if_room(line):
             self._said.add(line)
-            self._write(line)
 
     def gap(self, missed: str, reason: str) -> None:
         if missed and missed not in self._said:
@@ -117,6 +112,14 @@ class Recorder:
 
     def _line(self, kind: str, fields: dict[str, Any]) -> str:
         return _encode({"event": kind, "cell": self.cell, **fields})
+
+    def _write_if_room(self, line: str) -> bool:
+        if self.size >= RECORD_BYTES:
+            for missed in ("values", "models", "plots"):
+                self.gap(missed, "the record is full")
+            return False
+        self._write(line)
+        return True
 
     def _write(self, line: str) -> None:
         self.size += len(line) + 1

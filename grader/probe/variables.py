@@ -1,7 +1,6 @@
 """Opens the student's variables into the arrays and scalars of a `values` event."""
 
 import itertools
-import math
 from collections.abc import Iterable
 from types import FunctionType, ModuleType
 from typing import Any
@@ -57,7 +56,7 @@ class Snapshot:
         if isinstance(value, str):
             if len(value) <= LABEL_LENGTH:
                 self.scalars[name] = value
-        elif -1e300 < value < 1e300 and math.isfinite(value):
+        elif -1e300 < value < 1e300:  # nor NaN
             self.scalars[name] = float(value)
 
     def _add_table(self, name: str, value: Any) -> bool:

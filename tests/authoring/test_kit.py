@@ -27,7 +27,8 @@ def test_a_kit_gives_nothing_away_and_keeps_the_total(grade):
     write({"course.yaml": "language: id\npython: /SECRET/python\n"})
     grade("kit", "lab", "--out", "kit")
     files = {path.relative_to("kit").as_posix(): path for path in Path("kit").rglob("*") if path.is_file()}
-    data = {f"reference/data/{name}" for name in ("iris.csv", "iris.uci.csv", "README.md")}
+    iris = ("iris.csv", "iris.uci.csv", "iris.seaborn-data.csv", "iris.data", "iris.headers")
+    data = {f"reference/data/{name}" for name in (*iris, "README.md")}
     assert files.keys() == {"course.yaml", "rubrics/lab.yaml", *data}
     assert not any(b"SECRET" in path.read_bytes() for path in files.values())
     kit = open_course(Path("kit"))

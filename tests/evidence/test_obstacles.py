@@ -2,12 +2,15 @@ import json
 
 import pytest
 
+from grader.course.datasets import load_datasets
 from grader.document.model import Output
 from grader.evidence.obstacles import find_obstacle
 from grader.evidence.record import read_record
 from grader.execution.model import CellError
+from grader.files import BUNDLED_COURSE
 from grader.language import LANGUAGES, Translator
 
+FOREIGN = load_datasets(BUNDLED_COURSE / "reference" / "data").foreign_columns
 RAN = (Output("text", "0.95"),)
 STOOD_IN = {
     "event": "accommodation",
@@ -19,9 +22,10 @@ STOOD_IN = {
 READ = {"event": "values", "cell": 1, "scope": "data", "scalars": {"course_file": "iris.csv"}}
 
 
-def obstacle(error, source="", saved=(), events=()):
+def obstacle(error, source="", saved=(), events=(), language="python"):
     record = read_record("\n".join(map(json.dumps, events)).encode())
-    return find_obstacle(CellError(*error.split(": ", 1)), source, "python", record, saved)
+    raised = CellError(*error.split(": ", 1))
+    return find_obstacle(raised, source, language, record, saved, foreign_columns=FOREIGN)
 
 
 @pytest.mark.parametrize(
@@ -100,3 +104,21 @@ def test_a_missing_column_is_an_obstacle_only_if_the_data_may_differ():
         obstacle("KeyError: 'jenis'", saved=(Output("error", "KeyError: 'jenis'"),), events=[STOOD_IN])
         is None
     )
+
+
+@pytest.mark.parametrize(
+    ("language", "error", "source", "is_obstacle"),
+    [
+        ("python", "KeyError: \"['sepal length (cm)'] not in index\"", "", True),
+        ("python", "ValueError: Could not interpret value `variety` for `hue`.", "", True),
+        ("python", "KeyError: \"['Unnamed: 0'] not found in axis\"", "", True),
+        ("python", "KeyError: 'Species'", "", False),  # the course's file has it, so the code lost it
+        ("python", "KeyError: 'diagnosis'", "", False),  # of another data set
+        ("python", "KeyError: ''", "", False),
+        ("r", "ERROR: object 'PetalWidthCm' not found", "", True),
+        ("r", "ERROR: replacement has 0 rows, data has 150", "d$species <- factor(d$species)", True),
+        ("r", "ERROR: replacement has 0 rows, data has 150", "d$Species <- factor(d$jenis)", False),
+    ],
+)
+def test_the_course_lists_the_columns_of_other_editions(language, error, source, is_obstacle):
+    assert bool(obstacle(error, source, events=[READ], language=language)) == is_obstacle

@@ -80,23 +80,28 @@ def test_colab_installs_and_downloads(watch):
     assert [cell for cell, kind in favours(seen) if kind == "install"] == [2, 2, 2, 3]
 
 
-def test_seaborns_iris_is_made_from_the_courses(watch):
+def test_an_address_gets_the_edition_that_is_named_after_its_folder(watch):
     seen = watch(
-        "import seaborn as sns; print(*sns.load_dataset('iris').iloc[:1].to_csv().split())", data=["iris.csv"]
+        "import seaborn as sns; print(*sns.load_dataset('iris').iloc[:1].to_csv().split())",
+        "import pandas as pd; print(*pd.read_csv('https://example.invalid/other/iris.csv'))",
+        "print(*pd.read_csv('D:/seaborn-data/iris.csv'))",
+        files={"Iris.csv": TABLE},
+        data=["iris.csv", "iris.seaborn-data.csv"],
     )
+    assert seen.text(2) == seen.text(3) == "a b"
     assert (
         seen.text(1) == ",sepal_length,sepal_width,petal_length,petal_width,species 0,5.1,3.5,1.4,0.2,setosa"
     )
 
 
-def test_ucis_iris_is_made_from_the_courses(watch):
+def test_the_bundled_course_holds_ucis_download(watch):
     seen = watch(
         """
         import pandas as pd
         flowers = pd.read_csv("https://example.invalid/iris/iris.data", header=None)
         print(len(flowers), *flowers.iloc[37])
         """,
-        data=["iris.csv"],
+        data=["iris.csv", "iris.data"],
     )
     assert seen.text(1) == "150 4.9 3.1 1.5 0.1 Iris-setosa"
     assert favours(seen) == [(1, "course_file")]

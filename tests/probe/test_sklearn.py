@@ -199,3 +199,27 @@ def test_what_cannot_be_seen_is_a_gap_and_never_an_error(watch):
     )
     assert not seen.errors
     assert [gap.cell for gap in seen.of("gap", missed="models")] == [2, 3]
+
+
+def test_a_search_among_seeds_hides_nothing_that_follows_it(watch):
+    seen = watch(
+        """
+        import numpy as np, matplotlib.pyplot as plt
+        for seed in range(1_200):
+            np.random.default_rng(seed)
+        plt.plot(np.random.default_rng().random(3)); plt.show()
+        """
+    )
+    assert len(seen.of("plot")) == len(seen.of("random", seeded=False)) == 1
+
+
+def test_pooled_predictions_of_whole_numbers_are_still_a_regression(watch):
+    seen = watch(
+        """
+        from sklearn.model_selection import cross_val_predict
+        from sklearn.neighbors import KNeighborsRegressor
+        cross_val_predict(KNeighborsRegressor(1), [[0], [1], [2], [3]], [0, 0, 2, 2], cv=2)
+        """
+    )
+    [validation] = seen.of("validation")
+    assert (validation.metric, validation.candidates[0].scores) == ("mse", [4])

@@ -4,7 +4,8 @@ Classes are told by name, so that nothing is imported, and xgboost's and LightGB
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, reduce
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -193,12 +194,16 @@ def _stopped_at(model: Any) -> int | None:
     return int(used) if used else None
 
 
+def connection_weights(layers: list[Any]) -> list[list[float]]:
+    """Olden's importance of the inputs, for each output of a network whose layers form a chain."""
+    if not layers or any(a.shape[1] != b.shape[0] for a, b in pairwise(layers)):
+        return []
+    return [numbers(column) for column in reduce(np.matmul, layers).T[:10]]
+
+
 def _importance(model: Any, kind: str) -> list[list[float]]:
-    if kind == "network" and hasattr(model, "coefs_"):  # Olden's connection weights
-        product = model.coefs_[0]
-        for weights in model.coefs_[1:]:
-            product = product @ weights
-        return [numbers(column) for column in product.T[:10]]
+    if kind == "network" and hasattr(model, "coefs_"):
+        return connection_weights(model.coefs_)
     trees = getattr(model, "estimators_", [model]) if kind in ("tree", "forest", "bagging") else []
     if len(trees) and hasattr(trees[0], "tree_"):
         features = getattr(model, "estimators_features_", [slice(None)] * len(trees))

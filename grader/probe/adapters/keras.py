@@ -1,7 +1,5 @@
 """Keras: networks that are given arrays."""
 
-import functools
-import itertools
 from types import ModuleType
 from typing import Any
 
@@ -9,6 +7,7 @@ import numpy as np
 
 from .. import kit
 from ..kit import Call, watch
+from .estimators import connection_weights
 
 
 def install() -> None:
@@ -40,16 +39,9 @@ def _fitted(call: Call) -> None:
         y,
         settings={"iterations": call["epochs"], **settings},
         steps=["standardise" for layer in model.layers if type(layer).__name__ == "Normalization"],
-        importance=_olden([layer.get_weights()[0] for layer in dense]),
+        importance=connection_weights([layer.get_weights()[0] for layer in dense]),
         stopped_at=len(call.result.epoch),
     )
-
-
-def _olden(weights: list[Any]) -> list[list[float]]:
-    chained = all(a.shape[1] == b.shape[0] for a, b in itertools.pairwise(weights))
-    if not weights or not chained:
-        return []
-    return [kit.numbers(column) for column in functools.reduce(np.matmul, weights).T[:10]]
 
 
 def _report(model: Any, x: Any, output: Any) -> None:

@@ -20,11 +20,19 @@ Layer = dict[str, Any]
 
 def install() -> None:
     kit.when_imported("matplotlib.backend_bases", _patch)
+    kit.when_imported("matplotlib_inline", _show_from_the_start)
     kit.when_imported("seaborn", _patch_seaborn)
 
 
 def _patch(module: ModuleType) -> None:
     watch(module.FigureCanvasBase, "print_figure", lambda call: report_figure(call[0].figure), missed="plots")
+
+
+def _show_from_the_start(package: ModuleType) -> None:
+    """With an older matplotlib, the backend sets itself up too late for the figures of its first cell."""
+    inline = package.backend_inline
+    if (shell := inline.get_ipython()) and inline.matplotlib.__version_info__ < (3, 10):
+        inline.configure_inline_support(shell, "inline")
 
 
 def _patch_seaborn(seaborn: ModuleType) -> None:

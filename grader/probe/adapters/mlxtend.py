@@ -25,6 +25,7 @@ def _mined(call: Call) -> None:
 
 
 def _patch_encoder(module: ModuleType) -> None:
+    """Not with `watch`: scikit-learn's adapter watches this method too, and only the outer one reports."""
     intercept(module.TransactionEncoder, "fit", _around_encoding)
 
 

@@ -82,23 +82,22 @@ def report_search(model: Any, x: Any, y: Any) -> None:
             _report(model, x, y, scoring, folds, list(zip(results["params"], scores, strict=True)))
 
 
-def _pooled(
-    call: Call, y: Any, predicted: Any
-) -> tuple[str | None, int | None, list[tuple[dict[str, Any], Any]]]:
+def _pooled(model: Any, y: Any, predicted: Any) -> tuple[str | None, list[float]]:
     """`cross_val_predict` gives no scores, so the one over all of its predictions is sent."""
-    actual, folds = np.ravel(y), _folds(call["cv"])
+    actual = np.ravel(y)
     if np.shape(predicted) != actual.shape:
-        return None, folds, [({}, [])]
-    if predicted.dtype.kind == "f" and (predicted != predicted.round()).any():
-        return "neg_mean_squared_error", folds, [({}, [-np.mean((actual - predicted) ** 2)])]
-    return "accuracy", folds, [({}, [np.mean(actual == predicted)])]
+        return None, []
+    if estimators.task(estimators.unwrap(model)[0], y) == "regression":
+        return "neg_mean_squared_error", [-np.mean((actual - predicted) ** 2)]
+    return "accuracy", [np.mean(actual == predicted)]
 
 
 def cross_validated(call: Call) -> None:
     model, x, y, result = call["estimator"], call["X"], call["y"], call.result
     randomness.after_call(estimators.random_sources(model, call["cv"]))
     if call.name == "cross_val_predict":
-        _report(model, x, y, *_pooled(call, y, result))
+        scoring, pooled = _pooled(model, y if call["method"] == "predict" else None, result)
+        _report(model, x, y, scoring, _folds(call["cv"]), [({}, pooled)])
     elif call.name == "validation_curve":
         changes = [{call["param_name"]: value} for value in call["param_range"]]
         _report(model, x, y, call["scoring"], result[1].shape[1], list(zip(changes, result[1], strict=True)))

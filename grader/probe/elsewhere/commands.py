@@ -10,7 +10,6 @@ from typing import Any
 
 from ..kit import Call
 from ..watching import adjust, safely
-from .editions import stand_in
 from .files import ADDRESS, accommodated, files, parts
 
 _INSTALL = re.compile(
@@ -71,7 +70,7 @@ def _download(words: list[str]) -> bool:
     address = next((word for word in words if ADDRESS.match(word)), "")
     flags = ("-o", "--output", ">") if words[0] == "curl" else ("-O", "--output", "--output-document")
     target = next((words[at + 1] for at, word in enumerate(words[:-1]) if word in flags), parts(address)[-1])
-    found = (stand_in(address) if address else None) or (stand_in(target) if target else None)
+    found = (files.to_read(address) if address else None) or (files.to_read(target) if target else None)
     if found:
         destination = (files.to_write(target) or Path(target)).absolute()
         if destination != found:

@@ -14,7 +14,7 @@ PANDAS_READERS = (
     "read_csv read_table read_excel read_json read_fwf read_parquet read_pickle read_stata read_spss"
 )
 ADDRESS = re.compile(r"(https?|ftp)://", re.IGNORECASE)
-_COPY_NUMBER = re.compile(r" ?\(\d+\)(?=\.\w+$)")  # a browser's or Colab's `iris (1).csv`
+_COPY_NUMBER = re.compile(r" ?\(\d+\)(?=\.\w+$)")  # a browser's or Colab's `data (1).csv`
 
 
 def accommodated(kind: str, asked: str = "", used: str = "") -> None:
@@ -67,6 +67,9 @@ class Files:
             return self.written[asked]
         if _is_within_reach(asked) and not self._shadows_own(asked):
             return None
+        if edition := self._edition_at(asked):
+            accommodated("course_file", asked, edition.name)
+            return edition
         made_here = [path for path in self.home.iterdir() if path.is_file() and path not in self.course]
         for kind, candidates in (("own_file", self.own + made_here), ("course_file", self.course)):
             if found := _closest(asked, candidates):
@@ -74,12 +77,19 @@ class Files:
                 return found
         return None
 
-    def own_named(self, asked: str) -> bool:
+    def _edition_at(self, asked: str) -> Path | None:
+        """The course's `NAME.FOLDER.csv` is its copy of `NAME.csv` at an address with that folder."""
+        name, *folders = _folded(asked)
+        stem, _, ending = name.partition(".")
+        names = {f"{stem}.{folder}.{ending}" for folder in folders} if ADDRESS.match(asked) else set()
+        return next((path for path in self.course if _folded(path.name)[0] in names), None)
+
+    def _own_named(self, asked: str) -> bool:
         return _closest(asked, self.own) is not None
 
     def _shadows_own(self, asked: str) -> bool:
         """The course's file is there under this name, but the student handed in their own."""
-        return Path(asked).absolute() in self.course and self.own_named(asked)
+        return Path(asked).absolute() in self.course and self._own_named(asked)
 
     def to_write(self, asked: str) -> Path | None:
         """Where to write in place of a folder that this machine does not have."""
@@ -102,7 +112,7 @@ class Files:
 
     def course_file_behind(self, asked: str | Path) -> str | None:
         """The name of the course's file, if that is what a path leads to."""
-        if self.own_named(str(asked)):
+        if self._own_named(str(asked)):
             return None
         found = _closest(str(asked), self.course)
         return found.name if found else None

@@ -12,7 +12,6 @@ from typing import Any
 from ..kit import Call, when_imported
 from ..patching import hidden, intercept
 from ..watching import adjust, safely
-from .editions import stand_in
 from .files import ADDRESS, PANDAS_READERS, accommodated, files
 
 _FOREIGN = re.compile(r"[A-Za-z]:[\\/]|/(content|kaggle|gdrive|Users|mnt|home)\b")
@@ -21,7 +20,7 @@ Finder = Callable[[Call, str], Any]
 
 
 def _read(_: Call, asked: str) -> Any:
-    return stand_in(asked)
+    return files.to_read(asked)
 
 
 def _write(_: Call, asked: str) -> Any:
@@ -30,11 +29,11 @@ def _write(_: Call, asked: str) -> Any:
 
 def _by_mode(call: Call, asked: str) -> Any:
     mode = call["mode"] or (call.args[1] if len(call.args) > 1 and call.name == "open" else "r")
-    return files.to_write(asked) if set(str(mode)) & set("wax") else stand_in(asked)
+    return files.to_write(asked) if set(str(mode)) & set("wax") else files.to_read(asked)
 
 
 def _download(_: Call, asked: str) -> Any:
-    found = stand_in(asked) if ADDRESS.match(asked) else None
+    found = files.to_read(asked) if ADDRESS.match(asked) else None
     return found.as_uri() if found else None
 
 
@@ -116,5 +115,5 @@ def start(shell: Any) -> None:
 
 @hidden
 def _around_seaborn_dataset(call: Call) -> Any:
-    found = safely("", stand_in, f"{_SEABORN_DATA}/{call['name']}.csv")
+    found = safely("", files.to_read, f"{_SEABORN_DATA}/{call['name']}.csv")
     return sys.modules["pandas"].read_csv(found) if found else call.run()
