@@ -1,7 +1,9 @@
 """Reads the probe's record, which came from the student's process and is not trusted."""
 
 import base64
+import io
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TypeVar, cast
 
 import numpy as np
@@ -9,6 +11,8 @@ from pydantic import TypeAdapter
 
 from grader.evidence.events import ArrayEvent, ArrayId, Event, GapEvent, InCell
 from grader.evidence.tables import Table
+
+MOST_LINES = 200_000  # a short line takes twenty times its size once it is read
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 E = TypeVar("E", bound=InCell)
@@ -31,9 +35,9 @@ class Record:
 
 
 def read_record(content: bytes) -> Record:
-    """Keep every line that is well formed; any other marks the record as damaged."""
-    record = Record()
-    for line in content.splitlines():
+    """Keep every line that is well formed; any other, or one too many, marks the record as damaged."""
+    record = Record(damaged=content.count(b"\n") > MOST_LINES)
+    for line in islice(io.BytesIO(content), MOST_LINES):
         try:
             event = _EVENT.validate_json(line)
             if isinstance(event, ArrayEvent):
