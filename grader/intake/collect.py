@@ -12,6 +12,7 @@ from grader.intake.layout import Context, HandIn, Layout
 from grader.intake.model import Intake
 from grader.intake.people import People
 from grader.intake.roster import read_roster
+from grader.intake.sheet import lists_students
 from grader.intake.tree import Entry, File, Folder, Reader
 from grader.intake.words import fold
 from grader.language import Translator
@@ -70,7 +71,8 @@ def _alone(file: File, path: Path, context: Context, skipped: Collection[Path]) 
     # `tugas.ipynb` names nobody, so its folder tells one student's from another's.
     if names.names_a_section(folder) or not (names.owner(file.stem) or context.assignment):
         context = replace(context, sections=(fold(folder),))
-    return HandIn(path.name, file.stem, (file,), context, tuple(data_in(path.parent, skipped)))
+    data = (each for each in data_in(path.parent, skipped) if not lists_students(each.path))
+    return HandIn(path.name, file.stem, (file,), context, tuple(data))
 
 
 def data_in(folder: Path, skipped: Collection[Path]) -> Iterator[File]:

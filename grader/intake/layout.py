@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.intake import lms, names
-from grader.intake.kinds import head, kind_by_name
+from grader.intake.kinds import kind_by_name
 from grader.intake.mentions import imported_scripts, text_used_as_data
 from grader.intake.model import Student
 from grader.intake.sheet import lists_students
@@ -237,7 +237,7 @@ def _is_class_material(entry: Entry) -> bool:
 
 def _is_class_list(entry: Entry) -> bool:
     """A roster or a worksheet, which no student's code may read."""
-    return isinstance(entry, File) and entry.suffix == ".csv" and lists_students(head(entry.path, 1000))
+    return isinstance(entry, File) and entry.kind == "data" and lists_students(entry.path)
 
 
 def _is_data(entry: Entry) -> bool:

@@ -6,6 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any
 
 from grader.errors import UserError
 from grader.files import decoded
+from grader.intake.kinds import head
 from grader.intake.words import fold, headers
 
 MAX_MB, MAX_ROWS, MAX_COLUMNS = 50, 100_000, 1_000
@@ -63,12 +65,19 @@ def read_tables(path: Path) -> list[Table]:
     return tables
 
 
-def lists_students(start: str) -> bool:
-    """Whether the start of a CSV file has the header of a roster, a worksheet or a gradebook."""
-    cells = {fold(cell) for cell in re.split(r"[,;\t\r\n]", start)}
+def lists_students(path: Path) -> bool:
+    """Whether a file starts with the header of a roster, a worksheet or a gradebook."""
+    cells = set(map(fold, _first_cells(path)))
     return all(
         cells.intersection(headers(a) + headers(b)) for a, b in (("number", "identifier"), ("name", "grade"))
     )
+
+
+def _first_cells(path: Path) -> list[str]:
+    if path.suffix.lower() == ".xlsx":
+        with suppress(UserError):
+            return [cell for lines in _workbook(path, HEADER_WITHIN) for _, row in lines for cell in row]
+    return re.split(r"[,;\t\r\n]", head(path, 1000)) if path.suffix.lower() == ".csv" else []
 
 
 def _known_cells(cells: Sequence[str]) -> int:
@@ -112,7 +121,7 @@ def csv_lines(path: Path) -> Lines:
     return _lines(path, rows(text, max("\t;,|", key=merit)))
 
 
-def _workbook(path: Path) -> list[Lines]:
+def _workbook(path: Path, rows: int | None = None) -> list[Lines]:
     import openpyxl
 
     try:
@@ -121,14 +130,17 @@ def _workbook(path: Path) -> list[Lines]:
                 raise UserError(f"{path} is past the limit of {MAX_MB} MB for a sheet.")
         with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            return [_worksheet(path, sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+            return [_worksheet(path, sheet, rows) for sheet in visible]
     except (KeyError, ValueError, OSError, SyntaxError, zipfile.BadZipFile) as error:
         raise UserError(f"{path} is not an xlsx workbook ({error}). Save it as CSV or xlsx.") from None
 
 
-def _worksheet(path: Path, sheet: Any) -> Lines:
+def _worksheet(path: Path, sheet: Any, rows: int | None) -> Lines:
     sheet.reset_dimensions()  # some programs record a wrong size
-    return _lines(path, ([_shown(cell) for cell in row[:MAX_COLUMNS]] for row in sheet.iter_rows()))
+    return _lines(
+        path, ([_shown(cell) for cell in row[:MAX_COLUMNS]] for row in sheet.iter_rows(max_row=rows))
+    )
 
 
 def _shown(cell: Any) -> str:

@@ -14,12 +14,12 @@ from grader.errors import UserError
 from grader.execution.confinement import why_unconfinable
 from grader.feedback.publish import publish
 from grader.feedback.style import Style
-from grader.gradebook.book import FILE_NAME, Gradebook
+from grader.gradebook.book import Gradebook
 from grader.gradebook.changes import Change
 from grader.gradebook.compact import compact
-from grader.gradebook.records import digest, load
+from grader.gradebook.remembered import remember, remembered, roster_of_same_class
 from grader.intake.collect import collect
-from grader.intake.model import Student, Submission
+from grader.intake.model import Intake, Student, Submission
 from grader.language import Message, Translator, say
 from grader.pipeline.on_cluster import grade_on_cluster
 from grader.pipeline.options import Options
@@ -30,7 +30,6 @@ from grader.similarity.model import Fingerprint, Pair
 from grader.similarity.pairs import similar_pairs
 
 Progress = Callable[[int, int], None]  # how many are graded, of how many
-_LANGUAGE_MEMO = "language"  # only one that was asked for, so that `course.yaml` decides until then
 
 
 @dataclass(frozen=True)
@@ -56,20 +55,15 @@ def grade_class(
         raise UserError(
             "A cluster always confines students' code. Leave out the scheduler, or keep the sandbox."
         )
-    earlier = None if roster else _earlier_roster(path, out)
-    roster = roster or earlier
-    options = replace(options, language=options.language or _recalled(out, _LANGUAGE_MEMO))
+    options = replace(options, language=options.language or remembered(out).language)
     with tempfile.TemporaryDirectory(prefix="grade-") as unpacked:
         grader = Grader(replace(options, store=out / ".runs", private=(path, out, Path(unpacked))))
-        rubrics = {name: grader.course.rubric(name) for name in grader.course.rubric_files}
-        intake = collect(path, rubrics, Path(unpacked), roster=roster, skip=[out])
-        if not intake.submissions:
-            raise UserError(f"{path} holds no submission: no notebook, script, report, folder or zip.")
+        intake, roster = _take_in(path, out, Path(unpacked), grader, roster)
         for name in {grader.assignment or each.assignment for each in intake.submissions} - {None}:
             grader.course.expected(str(name))  # a broken reference stops the run before it starts
         with Gradebook(out):
             pass  # and so does a gradebook that this version cannot open
-        notes = [say("intake.same_roster", file=str(earlier))] * bool(earlier) + intake.notes
+        notes = list(intake.notes)
         if path.is_file() and len(intake.submissions) == 1 and (why := intake.submissions[0].unreadable):
             notes.append(why)
         graded = _grade_each(intake.submissions, grader, out, jobs or _cores(), notes, progress)
@@ -81,10 +75,7 @@ def grade_class(
     with Gradebook(out) as book:
         changes = book.store([one.result for one in graded], origin=path)
         notes += book.notes
-        if roster:
-            book.remember(_roster_memo(path), str(roster.resolve()))
-        if options.language:
-            book.remember(_LANGUAGE_MEMO, options.language)
+        remember(book, path, roster, options.language)
     pairs = list(_similar(graded, intake.submissions, options.course))
     sources = [one.result.source for one in graded]
     del graded  # the results are read again, with their marks
@@ -92,22 +83,21 @@ def grade_class(
     return GradedClass(results, changes, notes, style, intake.missing)
 
 
-def _earlier_roster(path: Path, out: Path) -> Path | None:
-    """Without it, grading the same download again would drop the student numbers and the late penalties."""
-    roster = _recalled(out, _roster_memo(path))
-    return Path(roster) if roster and Path(roster).is_file() else None
-
-
-def _recalled(out: Path, memo: str) -> str | None:
-    if not (out / FILE_NAME).is_file():
-        return None
-    with Gradebook(out) as book:
-        stored = book.recall(memo)
-    return load(str, stored) if stored else None
-
-
-def _roster_memo(path: Path) -> str:
-    return f"roster of {digest(str(path.resolve()))}"
+def _take_in(
+    path: Path, out: Path, unpacked: Path, grader: Grader, given: Path | None
+) -> tuple[Intake, Path | None]:
+    """With the roster that was used. To forget one would drop the student numbers and the late penalties."""
+    rubrics = {name: grader.course.rubric(name) for name in grader.course.rubric_files}
+    roster = given or remembered(out).roster_of(path)
+    intake = collect(path, rubrics, unpacked, roster=roster, skip=[out])
+    hashes = (grader.ungraded(each).content_hash for each in intake.submissions)
+    if not roster and (roster := roster_of_same_class(out, hashes)):
+        intake = collect(path, rubrics, unpacked, roster=roster, skip=[out])
+    if not intake.submissions:
+        raise UserError(f"{path} holds no submission: no notebook, script, report, folder or zip.")
+    if roster and not given:
+        intake.notes.insert(0, say("intake.same_roster", file=str(roster)))
+    return intake, roster
 
 
 def _grade_each(

@@ -127,3 +127,14 @@ def test_work_under_nobodys_name_is_matched_by_the_name_at_its_top(build):
     assert {note.key for note in intake.notes} == {
         *("intake.by_signature", "intake.ambiguous", "intake.not_on_roster")
     }
+
+
+@pytest.mark.parametrize("at", ["", "ani.ipynb"])
+def test_no_list_of_students_is_offered_to_a_students_code(build, at):
+    root = build.write({"ani.ipynb": None, "daftar.csv": "NIM;Nama\n1;Contoh Ani", "rusak.xlsx": "x"})
+    for name, header in ("nilai.xlsx", ["NIM", "Nama", "Nilai"]), ("mobil.xlsx", ["mpg", "wt"]):
+        book = openpyxl.Workbook()
+        book.active.append(header)
+        book.save(root / name)
+    (ani,) = build.read(root / at).submissions
+    assert ani.shared == ("mobil.xlsx", "rusak.xlsx")

@@ -168,6 +168,20 @@ def test_grading_the_same_path_again_keeps_its_roster(kit, tmp_path):
     assert graded.notes[0].key == "intake.same_roster"
 
 
+def test_a_new_download_of_a_class_keeps_its_roster_and_another_class_does_not(kit, tmp_path):
+    roster = tmp_path / "roster.csv"
+    roster.write_text("NIM,Nama\n0211001,Contoh Ani\n")
+
+    def number(name, text, given=None):
+        with zipfile.ZipFile(tmp_path / name, "w") as archive:
+            archive.writestr("Contoh Ani_1_assignsubmission_file/laporan.md", text)
+        options = Options(kit, "line", run_code=False)
+        return grade_class(tmp_path / name, tmp_path / "out", options, roster=given).results[0].student.number
+
+    assert number("export.zip", "# Laporan", roster) == number("export (1).zip", "# Laporan") == "0211001"
+    assert number("other.zip", "# Lain") is None
+
+
 def test_a_link_or_a_damaged_file_in_a_download_has_the_classs_assignment_and_deadline(tmp_path):
     for folder in "rubrics", "reference":
         shutil.copytree(BUNDLED_COURSE / folder, tmp_path / folder)
