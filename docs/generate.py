@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from grader.authoring.sense import metrics_of, settings_of
+from grader.authoring.families import metrics_of, settings_of
 from grader.checks.registry import BUILT_IN
 from grader.cli import COMMANDS, parser_for
 from grader.course.course import CourseSettings

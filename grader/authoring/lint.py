@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from itertools import permutations
 from pathlib import Path
 
+from grader.authoring.families import metrics_of, rows_of, settings_of
 from grader.authoring.folder import open_course
-from grader.authoring.sense import metrics_of, rows_of, settings_of
 from grader.checks.wording import wanted_name
 from grader.course.course import Course
 from grader.course.expected import Value
 from grader.course.rubric import Check, Rubric
 from grader.course.specs import Best, Choose, Data, Grid, Rules, Show, Split, Tolerance, Wanted
 from grader.course.typed_yaml import suggestion
+from grader.document.words import use_course
 from grader.errors import UserError
 from grader.language import Translator
 
@@ -29,6 +30,7 @@ def lint(folder: Path, targets: Sequence[str] = ()) -> tuple[int, list[Fault]]:
     """How many rubrics were read, and their faults. A target is an assignment's name or a file."""
     course = open_course(folder)
     try:
+        use_course(folder)
         _ = course.settings, course.vocabulary, course.data
     except UserError as error:
         return 0, [Fault(str(error))]

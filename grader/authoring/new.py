@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import cast, get_args
 
 from grader.authoring.draft import rubric_text, settle
+from grader.authoring.families import MAIN_SETTINGS
 from grader.authoring.folder import add_files, frame, holds, open_course
 from grader.authoring.proposals import Proposal, propose
-from grader.authoring.sense import MAIN_SETTINGS
 from grader.authoring.survey import survey
 from grader.authoring.workshop import Workshop
 from grader.authoring.yaml_text import yaml_text

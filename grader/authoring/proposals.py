@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, get_args
 
-from grader.authoring.sense import UNSUPERVISED
+from grader.authoring.families import UNSUPERVISED
 from grader.authoring.survey import MOST_LISTED, Asked, Survey, Variant
 from grader.authoring.tables import holds_baskets
 from grader.checks.case import Case
@@ -42,17 +42,16 @@ class Proposal:
 
 
 def propose(found: Survey) -> list[Proposal]:
-    case, code = found.case, found.code
-    results = [*_values(found, case), *_validation_scores(found, case), *_intervals(found, case)]
-    rules = list(_rules(case, found))
+    results = [*_values(found), *_validation_scores(found), *_intervals(found)]
+    rules = list(_rules(found))
     proposals = [Proposal("runs", "runs", [True], 5, "Every cell runs, and the saved outputs are current.")]
     if found.main:
-        proposals += [*_data(case, found, code), *_split(found, code), *_fits(found, case), *_care(found)]
+        proposals += [*_data(found), *_split(found), *_fits(found), *_care(found)]
     proposals += rules[1:] if found.main else rules
     if not (results or rules):
         why = "No value of a model was found in the outputs, so this asks only that what is shown is true."
         results = [Proposal("true-metrics", "true_metrics", [True], 20, why)]
-    proposals += [*results, *_plots(case), *_best(found)]
+    proposals += [*results, *_plots(found.case), *_best(found)]
     proposals += [
         Proposal("numbers-in-text", "claims", [True], 6, "The numbers in the prose agree with the outputs."),
         Proposal("conclusion", "conclusion", [True], 4, "The conclusion quotes a result."),
@@ -73,8 +72,8 @@ def _titled(message: Message) -> dict[str, Any]:
     return {"title": texts if len(set(texts.values())) > 1 else texts["en"]}
 
 
-def _data(case: Case, found: Survey, code: str) -> Iterator[Proposal]:
-    traced = [model for model in found.models if model.trace]
+def _data(found: Survey) -> Iterator[Proposal]:
+    case, traced = found.case, [model for model in found.models if model.trace]
     if not (traced and (rows := traced[0].trace)):
         return
     if names := list(dict.fromkeys(m.trace.source.name for m in traced if m.trace and m.trace.source.name)):
@@ -82,18 +81,7 @@ def _data(case: Case, found: Survey, code: str) -> Iterator[Proposal]:
         yield Proposal("data", "data", specs, 6, "The models are fitted on this data, from reference/data/.")
         return
     size = len(rows.source)
-    simulated = [
-        {"set": name, "rows": size, **noise}
-        for name, simulation in case.data.simulations.items()
-        if (problem := simulated_problem(case.evidence.sources, simulation)) and problem.response
-        for spread in [
-            (problem.response.values - simulation.signal(problem.source.values[:, problem.features])).std()
-        ]
-        for noise in (
-            {"noise": 1},
-            {"noise": min(found.literals | {1}, key=lambda value: abs(value - spread))},
-        )
-    ]
+    simulated = list(_simulations(found, size))
     comment = (
         "The models' data is made in the code, so a student may use any seed. To ask for these very rows,\n"
         "save them as reference/data/NAME.csv and write `set: NAME`."
@@ -105,11 +93,22 @@ def _data(case: Case, found: Survey, code: str) -> Iterator[Proposal]:
             for name, value in call.scalars.items()
             if name not in ("n_samples", "random_state")
             and isinstance(value, float)
-            and re.search(rf"\b{name} *=", code)
+            and re.search(rf"\b{name} *=", found.code)
         }
         spec = {"by": call.function} | ({"arguments": given} if given else {})
         title = _titled(say("generated.label", name=call.function))
         yield Proposal("generator", "generated", [spec], 4, "How the data is made, whatever the seed.", title)
+
+
+def _simulations(found: Survey, size: int) -> Iterator[dict[str, Any]]:
+    """The course's simulations that the data follows, with the usual noise and with the code's nearest."""
+    for name, simulation in found.case.data.simulations.items():
+        problem = simulated_problem(found.case.evidence.sources, simulation)
+        if problem and problem.response:
+            signal = simulation.signal(problem.source.values[:, problem.features])
+            spread = (problem.response.values - signal).std()
+            nearest = min((abs(value - spread), value) for value in found.literals | {1})[1]
+            yield from ({"set": name, "rows": size, "noise": noise} for noise in (1, nearest))
 
 
 def _columns(models: Sequence[Model]) -> list[dict[str, Any]]:
@@ -128,7 +127,7 @@ def _columns(models: Sequence[Model]) -> list[dict[str, Any]]:
     return [response]
 
 
-def _split(found: Survey, code: str) -> Iterator[Proposal]:
+def _split(found: Survey) -> Iterator[Proposal]:
     pairs = [(m.trace, p.trace) for m in found.models for p in m.on("test") if m.trace and p.trace]
     if not pairs:
         return
@@ -143,7 +142,7 @@ def _split(found: Survey, code: str) -> Iterator[Proposal]:
     sizes.insert(
         0 if {trained, tested} & found.literals and trained + tested == total else len(sizes), trained
     )
-    by_class = re.search(r"(?i)strat(if|a)|createDataPartition|sample\.split", code)
+    by_class = re.search(r"(?i)strat(if|a)|createDataPartition|sample\.split", found.code)
     kinds: list[dict[str, Any]] = [{"stratified": True}, {}] if by_class else [{}]
     specs = [{"train": size, **kind} for size in dict.fromkeys(sizes) for kind in kinds]
     comment = f"The solution trains on {trained} rows and tests on {tested}. Any seed will do."
@@ -167,7 +166,7 @@ def _by_family(variants: Sequence[Variant]) -> list[list[Variant]]:
     ]
 
 
-def _fits(found: Survey, case: Case) -> Iterator[Proposal]:
+def _fits(found: Survey) -> Iterator[Proposal]:
     for variants in _by_family(found.main):
         family, grids = variants[0].family, _grids(variants)
         comment = (
@@ -182,7 +181,7 @@ def _fits(found: Survey, case: Case) -> Iterator[Proposal]:
                 "A method that has no name here; any such method will pass, so look at it in `discussion`."
             )
         for grid in grids:
-            specs = [grid | bounds for bounds in (_bounds(variants, found, case), {})]
+            specs = [grid | bounds for bounds in (_bounds(variants, found), {})]
             weight = (8 + 2 * len(found.main)) * len(variants) / len(found.main) / len(grids)
             comment = comment or "This model is fitted, with any library or by hand."
             yield Proposal(
@@ -194,11 +193,11 @@ def _fits(found: Survey, case: Case) -> Iterator[Proposal]:
             yield Proposal(f"also-{variants[0].family}", "fit", [grid], 5, "", left_out=why)
 
 
-def _bounds(variants: Sequence[Variant], found: Survey, case: Case) -> dict[str, Any]:
+def _bounds(variants: Sequence[Variant], found: Survey) -> dict[str, Any]:
     """Limits that the code spells out, and that a student may well go beyond in the safe direction."""
     family, ids = variants[0].family, {model.fit for variant in variants for model in variant.models}
     name, side = ("starts", "at_least") if family == "kmeans" else ("depth", "at_most")
-    values = {fit.settings.get(name) for fit in case.evidence.record.of(FitEvent) if fit.id in ids}
+    values = {fit.settings.get(name) for fit in found.case.evidence.record.of(FitEvent) if fit.id in ids}
     searched = any((search.family, search.setting) == (family, name) for search in found.searches)
     if len(values) == 1 and values <= found.literals - {1, 30} and not searched:  # R's trees stop at 30
         return {name: {side: values.pop()}}
@@ -229,7 +228,7 @@ def _was_standardised(model: Model) -> bool:
     return bool(touched) and scaling_of(model) == "standardised"
 
 
-def _values(found: Survey, case: Case) -> list[Proposal]:
+def _values(found: Survey) -> list[Proposal]:
     """A check for each set of models that show the same values on the same rows."""
     showing: dict[Asked, list[Variant]] = defaultdict(list)
     for variant in found.main:
@@ -243,7 +242,7 @@ def _values(found: Survey, case: Case) -> list[Proposal]:
         _show(which | what, len(what["metrics"]) * len(models))
         for (models, rows), values in groups.items()
         for what in _what(values, rows)
-        for which in _which(models, found, case)
+        for which in _which(models, found)
     ]
     total = sum(math.sqrt(proposal.weight) for proposal in proposals)
     for proposal in proposals:
@@ -275,7 +274,7 @@ def _show(spec: dict[str, Any], weight: float) -> Proposal:
     return Proposal(name, "show", [spec], weight, comment, _titled(title) | {"tolerance": "0.1%"})
 
 
-def _which(variants: Sequence[Variant], found: Survey, case: Case) -> list[dict[str, Any]]:
+def _which(variants: Sequence[Variant], found: Survey) -> list[dict[str, Any]]:
     """How a `show` check names these models."""
     families = list(dict.fromkeys(variant.family for variant in variants))
     whole = [variant for variant in found.main if variant.family in families]
@@ -288,7 +287,7 @@ def _which(variants: Sequence[Variant], found: Survey, case: Case) -> list[dict[
     picks = named or _PICKS.search(found.code)
     if picks and len(variants) == 1 and (metric := _decider(rivals)):
         wanted = {Wanted(v.family, tuple(v.settings.items())): v for v in rivals}
-        if variants[0] in map(wanted.get, best_models(list(wanted), metric, case)):
+        if variants[0] in map(wanted.get, best_models(list(wanted), metric, found.case)):
             return [named | {"best_by": metric}]
     if len(variants) == len(whole):
         return [{"model": families[0] if len(families) == 1 else families}]
@@ -300,7 +299,8 @@ def _decider(variants: Sequence[Variant]) -> Metric | None:
     return next(shared, None) if len(variants) > 1 else None
 
 
-def _validation_scores(found: Survey, case: Case) -> Iterator[Proposal]:
+def _validation_scores(found: Survey) -> Iterator[Proposal]:
+    case = found.case
     for search in found.searches:
         means = [case.quantities(model)[0] for model in search.models if case.quantities(model)]
         if search.candidates and means and all(map(case.matcher.is_plainly_shown, means)):
@@ -308,8 +308,11 @@ def _validation_scores(found: Survey, case: Case) -> Iterator[Proposal]:
             yield _show(spec | {"metrics": [means[0].metric], "rows": "validation"}, 6)
 
 
-def _intervals(found: Survey, case: Case) -> Iterator[Proposal]:
-    record, fits = case.evidence.record, {model.fit for model in found.models if model.family == "linear"}
+def _intervals(found: Survey) -> Iterator[Proposal]:
+    record, fits = (
+        found.case.evidence.record,
+        {model.fit for model in found.models if model.family == "linear"},
+    )
     for event in record.of(PredictEvent):
         if event.kind == "interval" and event.fit in fits and (x := record.table(event.x)) and len(x) == 1:
             spec = {"model": "linear", "metrics": ["prediction_interval"], "at": x.values[0].tolist()}
@@ -317,8 +320,9 @@ def _intervals(found: Survey, case: Case) -> Iterator[Proposal]:
             return
 
 
-def _rules(case: Case, found: Survey) -> Iterator[Proposal]:
+def _rules(found: Survey) -> Iterator[Proposal]:
     """The baskets' data check, then the thresholds in the code that give just the rules that are listed."""
+    case = found.case
     if not any(shown.subject.metric in ("confidence", "lift") for shown in case.evidence.shown):
         return
     for name, table in sorted(case.data.tables, key=lambda named: not holds_baskets(named[1], case)):

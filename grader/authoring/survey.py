@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from grader.authoring.families import MAIN_SETTINGS, UNSUPERVISED, metrics_of
 from grader.authoring.from_scratch import with_scratch_models
-from grader.authoring.sense import MAIN_SETTINGS, UNSUPERVISED, metrics_of
 from grader.authoring.workshop import Workshop
 from grader.checks.case import Case
 from grader.checks.importance import check_importance

@@ -17,6 +17,7 @@ from grader.course.datasets import set_name
 from grader.document.code import without_text
 from grader.document.model import Document, UnreadableError
 from grader.document.read import read_document
+from grader.document.words import use_course
 from grader.errors import UserError
 from grader.evidence.events import AccommodationEvent, ValuesEvent
 from grader.evidence.record import read_record
@@ -40,6 +41,7 @@ class Workshop:
     def __init__(
         self, course: Path, name: str, solution: Path, folder: Path, *, sandbox: bool = True
     ) -> None:
+        use_course(course)
         self.solution, self.work = solution, _read(solution)
         self.code = "\n".join(block.text for block in self.work.code if block.options.run)
         self.literals = {float(text) for text in _LITERAL.findall(without_text(self.code))}

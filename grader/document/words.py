@@ -2,21 +2,38 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from grader.errors import UserError
 from grader.language import FOLDER
 
+F = TypeVar("F", bound=Callable[..., Any])
 
-@cache
+_course_files: list[dict[str, Any]] = []
+_caches: list[Any] = []
+
+
+def use_course(course: Path) -> None:
+    """Add this course's words from now on, in place of any other's."""
+    files = [_read(path) for path in sorted((course / "words").rglob("layout.toml"))]
+    if files != _course_files:
+        _course_files[:] = files
+        for each in _caches:
+            each.cache_clear()
+
+
+def cache_by_course(function: F) -> F:
+    """`functools.cache`, for what is built from these words."""
+    _caches.append(cache(function))
+    return cast(F, _caches[-1])
+
+
+@cache_by_course
 def _files() -> list[dict[str, Any]]:
-    paths = sorted(FOLDER.glob("*/words/layout.toml"))
-    if Path("rubrics").is_dir():  # the working directory is a course
-        paths += sorted(Path("words").rglob("layout.toml"))
-    return [_read(path) for path in paths]
+    return [*map(_read, sorted(FOLDER.glob("*/words/layout.toml"))), *_course_files]
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -36,12 +53,12 @@ def _read(path: Path) -> dict[str, Any]:
     return file
 
 
-@cache
+@cache_by_course
 def words(key: str) -> frozenset[str]:
     return frozenset(word.casefold() for file in _files() for word in file.get(key, ()))
 
 
-@cache
+@cache_by_course
 def section_names(table: str = "sections") -> dict[str, str]:
     """The section that each heading opens."""
     return {
