@@ -49,12 +49,10 @@ def check_report(
     path: AnyPath, *, notebooks: Iterable[AnyPath] = (), course: AnyPath | None = None
 ) -> "CheckedReport":
     """Check one written report against its own outputs and those of `notebooks`, as `grade report` does."""
-    from grader.evidence.vocabulary import load_vocabulary
     from grader.pipeline import report
 
     companions = [notebooks] if isinstance(notebooks, str | os.PathLike) else notebooks
-    vocabulary = load_vocabulary(_course(course) / "words")
-    return report.check_report(_path(path), list(map(_path, companions)), vocabulary)
+    return report.check_report(_path(path), list(map(_path, companions)), _course(course))
 
 
 def _path(path: AnyPath) -> Path:

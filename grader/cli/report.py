@@ -39,13 +39,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from grader.course.folder import find_course
-    from grader.evidence.vocabulary import load_vocabulary
     from grader.pipeline.report import check_report
 
     page, words = arguments.page, Translator(arguments.lang)
     if page and page.resolve() in [path.resolve() for path in (arguments.file, *arguments.companions)]:
         raise UserError(f"--page would overwrite {page}. Give the page another name.")
-    checked = check_report(arguments.file, arguments.companions, load_vocabulary(find_course() / "words"))
+    checked = check_report(arguments.file, arguments.companions, find_course())
     lines = _as_text(checked, arguments.file.name, words)
     if page and checked.document:
         from grader.feedback.report import report_page

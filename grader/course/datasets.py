@@ -33,9 +33,8 @@ class DataSets:
     files: dict[str, Path] = field(default_factory=dict)
     tables: Sequence[tuple[str, Table]] = ()
     simulations: dict[str, Simulation] = field(default_factory=dict)
-    foreign_columns: dict[str, set[str]] = field(
-        default_factory=dict
-    )  # by file: what only other editions have
+    # By file: the columns that only other editions have.
+    foreign_columns: dict[str, set[str]] = field(default_factory=dict)
 
     @property
     def names(self) -> set[str]:

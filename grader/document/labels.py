@@ -2,10 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
-from grader.document.words import any_of, pattern, section_names
+from grader.document.words import any_of, cache_by_course, pattern, section_names
 
 _MOST_TITLE_WORDS = 14
 _ROMAN = {"I": 1, "V": 5, "X": 10}
@@ -42,7 +41,7 @@ def _roman(numeral: str) -> int:
     return sum(-v if v < after else v for v, after in zip(values, [*values[1:], 0], strict=True))
 
 
-@cache
+@cache_by_course
 def _chapter() -> re.Pattern[str]:
     return re.compile(rf"{pattern('chapter')} (\d{{1,2}}|(?ai:[IVX]{{1,5}}))\b(?!\.\d)[ .:)–—-]*")
 
@@ -67,7 +66,7 @@ def bare_title(heading: str) -> str:
     return " ".join(re.findall(r"[^\W_]+(?:-[^\W_]+)*|&", split_number(undecorated).title.casefold()))
 
 
-@cache
+@cache_by_course
 def _joined_names() -> re.Pattern[str]:
     name = any_of(section_names())
     return re.compile(rf"{name}(?: {pattern('and')} \w+)?|\w+ {pattern('and')} {name}")
@@ -100,7 +99,7 @@ def heading_level(line: str) -> int:
     return len(heading.number) if is_title(heading.title) or is_section_name(line) else 0
 
 
-@cache
+@cache_by_course
 def label_pattern() -> str:
     """`Gambar`, `Fig.` or `Tabel`, in a group that is named after its kind."""
     return "(?:" + "|".join(f"(?P<{kind}>{pattern(kind)})" for kind in LABEL_KINDS) + r")\.?\s*"
@@ -110,7 +109,7 @@ def kind_of(found: re.Match[str]) -> str:
     return next(kind for kind in LABEL_KINDS if found[kind])
 
 
-@cache
+@cache_by_course
 def _label() -> re.Pattern[str]:
     number = rf"(?P<number>{FIGURE_NUMBER})(?!\d|\.\d)(?P<part>[a-h]\b| ?\([a-h]\))?"
     return re.compile(rf"\s*(?P<text>{label_pattern()}{number})\s*(?P<mark>[.:–—-](?!\d))?\s*")

@@ -12,11 +12,11 @@ from markdown_it.token import Token
 from grader.document.code import language_named, looks_like_code
 from grader.document.model import Block, ChunkOptions, Place
 from grader.document.printed import (
-    OUTPUT_PREFIX,
     add_code,
     attach,
     below,
     figure_block,
+    is_marked_as_output,
     printed_output,
     table_block,
     with_caption,
@@ -134,14 +134,13 @@ def _add_preformatted(blocks: list[Block], token: Token, place: Place, rendered:
         return
     named = language_named((re.findall(r"\w+", token.info) or [""])[0])
     follows_code = bool(blocks) and blocks[-1].kind == "code"
-    is_output = all(OUTPUT_PREFIX.match(line) for line in text.split("\n") if line)
     # nbconvert indents the outputs of fenced code, and a model prints itself as a call.
     is_code = named or (looks_like_code(text) and not (follows_code and token.type == "code_block"))
     if is_code and rendered:
         add_code(blocks, text, place)
     elif is_code:
         blocks.append(Block("code", text, place, options=ChunkOptions(run=False)))
-    elif rendered and (follows_code or is_output):
+    elif rendered and (follows_code or is_marked_as_output(text)):
         attach(blocks, printed_output(text, place.line), place)
     else:
         blocks.append(Block("prose", text, place))

@@ -6,6 +6,7 @@ from typing import Literal
 from grader.language import Message, say
 
 CodeLanguage = Literal["python", "r"]
+Format = Literal["notebook", "rmarkdown", "script", "markdown", "html", "docx", "pdf", "text"]
 
 # Stands in the prose for each piece of inline code until a run gives its value.
 INLINE_VALUE = "⟨…⟩"
@@ -84,7 +85,7 @@ class Block:
 @dataclass(frozen=True)
 class Document:
     name: str
-    format: Literal["notebook", "rmarkdown", "script", "markdown", "html", "docx", "pdf", "text"]
+    format: Format
     blocks: tuple[Block, ...]
     language: CodeLanguage | None = None  # None when it holds no code
 

@@ -18,10 +18,13 @@ def plain(text: str) -> str:
     return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)
 
 
+def is_marked_as_output(text: str) -> bool:
+    return all(OUTPUT_PREFIX.match(line) for line in text.split("\n") if line.strip())
+
+
 def printed_output(text: str, line: int | None) -> Output:
-    lines = text.split("\n")
-    if all(OUTPUT_PREFIX.match(each) for each in lines if each.strip()):
-        text = "\n".join(OUTPUT_PREFIX.sub("", each, count=1) for each in lines)
+    if is_marked_as_output(text):
+        text = "\n".join(OUTPUT_PREFIX.sub("", each, count=1) for each in text.split("\n"))
     trouble = _TROUBLE.match(text.lstrip())
     # A warning may have results printed straight after it, and `Error: 0.25` is a result.
     if trouble and not re.search(r"\d\.\d", text):

@@ -3,17 +3,14 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from grader.document.code import code_likeness, language_of
 from grader.document.limits import MOST_MEGABYTES, refuse_long_text, without_pictures
-from grader.document.model import Block, CodeLanguage, Document, Place, UnreadableError
+from grader.document.model import Block, CodeLanguage, Document, Format, Place, UnreadableError
 from grader.document.paragraphs import recognise_structure
 from grader.document.self_check import without_summaries
 from grader.files import decoded
 from grader.language import say
-
-Format = Literal["notebook", "rmarkdown", "script", "markdown", "html", "docx", "pdf", "text"]
 
 FORMATS: dict[str, Format] = {
     ".ipynb": "notebook", ".rmd": "rmarkdown", ".qmd": "rmarkdown", ".r": "script", ".py": "script",
@@ -45,7 +42,7 @@ def _contents(path: Path, name: str) -> bytes:
         data = path.read_bytes()
     except OSError as error:
         raise UnreadableError(say("document.cannot_open", name=name, cause=error.strerror)) from error
-    if not data.removeprefix(b"\xef\xbb\xbf").strip():
+    if not data.strip():
         raise UnreadableError(say("document.empty", name=name))
     return data
 
@@ -54,20 +51,21 @@ def _format(data: bytes, suffix: str, name: str) -> Format:
     """The extension decides. The content does for `.txt`, which browsers append, and for no known one."""
     if suffix in FORMATS and suffix != ".txt":
         return FORMATS[suffix]
-    start = data[:2000].removeprefix(b"\xef\xbb\xbf").lstrip()
-    if start.startswith(b"{") and re.search(rb'"(?:cells|worksheets)"\s*:', data):
-        return "notebook"
-    if start.startswith(b"%PDF-"):
+    if data.startswith(b"%PDF-"):
         return "pdf"
-    if start.startswith(b"PK") and b"word/document" in data:
+    if data.startswith(b"PK") and b"word/document" in data:
         return "docx"
-    if re.match(rb"(?i)<!doctype html|<html", start):
-        return "html"
-    if (suffix != ".txt" and b"\0" in start) or start.startswith(b"{\\rtf"):
+    if (suffix != ".txt" and b"\0" in data) or data.startswith(b"{\\rtf"):
         raise UnreadableError(say("document.unknown_format", name=name))
-    if re.search(rb"(?m)^```+ ?\{(?:r|python)[ ,}]", data):
+    text = _text(data, name).lstrip()
+    if text.startswith("{") and re.search(r'"(?:cells|worksheets)"\s*:', text):
+        return "notebook"
+    if re.match(r"(?i)<!doctype html|<html", text):
+        return "html"
+    refuse_long_text(len(without_pictures(text)), name)
+    if re.search(r"(?m)^```+ ?\{(?:r|python)[ ,}]", text):
         return "rmarkdown"
-    return "markdown" if _is_markdown(_decoded(data, name)) else "text"
+    return "markdown" if _is_markdown(text) else "text"
 
 
 def _is_markdown(text: str) -> bool:
@@ -80,8 +78,10 @@ def _is_markdown(text: str) -> bool:
     return bool(has_headings) and not any(code_likeness(line) == "code" for line in text.split("\n"))
 
 
-def _decoded(data: bytes, name: str) -> str:
+def _text(data: bytes, name: str) -> str:
     text = decoded(data)
+    if not text.strip():
+        raise UnreadableError(say("document.empty", name=name))
     if "\0" in text:
         raise UnreadableError(say("document.not_text", name=name))
     return re.sub(r"\r?\r\n|\r", "\n", text)
@@ -96,7 +96,7 @@ def _read(data: bytes, kind: Format, suffix: str, name: str) -> tuple[list[Block
         from grader.document.word import read_docx
 
         return read_docx(data, name), None
-    text = _decoded(data, name)
+    text = _text(data, name)
     if kind == "html":
         from grader.document.webpage import read_html
 

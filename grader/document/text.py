@@ -9,7 +9,7 @@ from typing import Literal
 from grader.document.code import code_likeness, is_program, open_brackets, runs_on, without_text
 from grader.document.labels import caption_label, heading_level
 from grader.document.model import Block, Place
-from grader.document.printed import OUTPUT_PREFIX, attach, printed_output, table_block
+from grader.document.printed import OUTPUT_PREFIX, attach, plain, printed_output, table_block
 from grader.document.text_tables import table_at
 
 Role = Literal["blank", "prose", "code", "output"]
@@ -34,7 +34,7 @@ class Line:
 
 
 def read_text(text: str, name: str) -> list[Block]:
-    return read_lines([Line(line, Place(name, line=n)) for n, line in enumerate(text.split("\n"), 1)])
+    return read_lines([Line(line, Place(name, line=n)) for n, line in enumerate(plain(text).split("\n"), 1)])
 
 
 def read_lines(items: Sequence[Line | Block]) -> list[Block]:

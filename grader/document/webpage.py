@@ -9,10 +9,10 @@ from grader.document.code import language_named, looks_like_code
 from grader.document.limits import refuse_long_text
 from grader.document.model import Block, Output, Place
 from grader.document.printed import (
-    OUTPUT_PREFIX,
     add_code,
     attach,
     figure_block,
+    is_marked_as_output,
     printed_output,
     table_block,
     with_caption,
@@ -159,7 +159,7 @@ class _Reader:
         place = self.next_place(text)
         classes = _classes(node) | (_classes(code) if (code := node.css_first("code")) else set())
         named = any(language_named(re.sub(r"^(?:language|lang)-", "", each)) for each in classes)
-        marked = all(OUTPUT_PREFIX.match(line) for line in text.split("\n") if line)
+        marked = is_marked_as_output(text)
         follows_code = bool(self.blocks) and self.blocks[-1].kind == "code"
         if area == "text":
             self.blocks.append(Block("prose", text, place))

@@ -10,14 +10,12 @@ from typing import Any
 import docx
 from docx.oxml.ns import qn
 
-from grader.document.limits import MOST_UNPACKED_MEGABYTES, MOST_XML_MEGABYTES
+from grader.document.limits import MOST_UNPACKED_MEGABYTES, MOST_XML_MEGABYTES, refuse_long_text
 from grader.document.model import Block, Place, UnreadableError
 from grader.document.printed import figure_block, table_block
 from grader.document.text import FIXED_WIDTH_FONT, Line, read_lines
-from grader.document.word_styles import Styles, value_of
+from grader.document.word_styles import Element, Styles, value_of
 from grader.language import say
-
-Element = Any  # lxml's
 
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _VML_IMAGE = "{urn:schemas-microsoft-com:vml}imagedata"
@@ -29,7 +27,9 @@ def read_docx(data: bytes, name: str) -> list[Block]:
     try:
         _refuse_large(data, name)
         document = docx.Document(io.BytesIO(data))
-        items = list(_Reader(document, name).read(_visible(document.element.body)))
+        body = _visible(document.element.body)
+        refuse_long_text(sum(len(part.text or "") for part in body.iter(qn("w:t"))), name)
+        items = list(_Reader(document, name).read(body))
     except UnreadableError:
         raise
     except Exception as error:  # the zip, XML and Word layers each have errors of their own

@@ -4,11 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
 from grader.document.model import Block, Document, Place
 from grader.document.printed import below
-from grader.document.words import pattern, words
+from grader.document.words import cache_by_course, pattern, words
 from grader.evidence.bibliography import YEAR, is_entry, names_in
 from grader.evidence.outline import section_of
 
@@ -79,7 +78,7 @@ def _numeric(text: str, start: Place) -> Iterator[Citation]:
             )
 
 
-@cache
+@cache_by_course
 def _authors() -> re.Pattern[str]:
     """Authors that end a text."""
     others = pattern("others").replace(r"et\ al", r"et\.?\s*al")

@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
 from grader.document.labels import FIGURE_NUMBER, Label, caption_label, digits, kind_of, label_pattern
 from grader.document.model import Block, Document
 from grader.document.paragraphs import is_contents_entry
-from grader.document.words import pattern
+from grader.document.words import cache_by_course, pattern
 from grader.evidence.outline import section_of
 
 Figure = tuple[str, tuple[int, ...]]  # its kind of label, and its number
@@ -50,14 +49,14 @@ def _is_same(first: Caption, second: Caption, between: int) -> bool:
     return between <= 1 and first.label.title.casefold().split() == second.label.title.casefold().split()
 
 
-@cache
+@cache_by_course
 def _mention() -> re.Pattern[str]:
     number = rf"{FIGURE_NUMBER}(?!\d)[a-h]?"
     link = rf"\s*(?:,?\s*{pattern('and')}|,|[–-]|{pattern('through')})\s*"
     return re.compile(rf"\b{label_pattern()}(?P<numbers>{number}(?:{link}{number}){{0,30}})")
 
 
-@cache
+@cache_by_course
 def _number_or_range() -> re.Pattern[str]:
     return re.compile(rf"({FIGURE_NUMBER})(?:\s*(?:[–-]|{pattern('through')})\s*({FIGURE_NUMBER}))?")
 

@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
 
 from grader.document.labels import Numbered, bare_title, is_section_name, split_number
 from grader.document.model import Block, Document
-from grader.document.words import any_of, pattern, section_names
+from grader.document.words import any_of, cache_by_course, pattern, section_names
 
 _OUTLINE_WORDS = 120  # the most that an outline of the chapters says about one of them
 _FLAT = ("abstract", "contents", "bibliography")  # sections with no subsections
@@ -103,7 +102,7 @@ def _without_title(found: list[Heading], document: Document) -> list[Heading]:
     return found
 
 
-@cache
+@cache_by_course
 def _leading_name() -> re.Pattern[str]:
     return re.compile(rf"(?:^|\b{pattern('and')} |& )(?:final |our )?({any_of(section_names())})\b")
 

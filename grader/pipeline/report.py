@@ -10,11 +10,12 @@ from grader.checks.printed import printed_remarks
 from grader.checks.prose import check_claims, check_conclusion, conclusion_blocks
 from grader.document.model import Document, Place, UnreadableError
 from grader.document.read import read_document
+from grader.document.words import use_course
 from grader.errors import UserError
 from grader.evidence.claims import read_claims
 from grader.evidence.shown import read_shown
 from grader.evidence.statements import Claim
-from grader.evidence.vocabulary import Vocabulary
+from grader.evidence.vocabulary import load_vocabulary
 from grader.language import Translator
 
 
@@ -26,11 +27,13 @@ class CheckedReport:
     has_outputs: bool = False
 
 
-def check_report(path: Path, companions: Sequence[Path], vocabulary: Vocabulary) -> CheckedReport:
+def check_report(path: Path, companions: Sequence[Path], course: Path) -> CheckedReport:
     """`companions` are notebooks handed in beside the report, whose code and outputs are evidence too."""
     for each in (path, *companions):
         if not each.is_file():
             raise UserError(f"{each} is not a file. Give the path of one report or notebook.")
+    use_course(course)
+    vocabulary = load_vocabulary(course / "words")
     try:
         report = read_document(path)
     except UnreadableError as error:

@@ -17,6 +17,7 @@ from grader.course.recognise import likely_assignments
 from grader.course.rubric import Rubric
 from grader.document.model import Document, Place, UnreadableError
 from grader.document.read import read_document
+from grader.document.words import use_course
 from grader.errors import UserError
 from grader.evidence.statements import Claim
 from grader.execution.environment import find_python
@@ -50,6 +51,7 @@ class Grader:
     def __init__(self, options: Options, runner: Runner | None = None) -> None:
         """`runner` is warming up already. A course with a Python of its own has no use for it."""
         self.options = options
+        use_course(options.course)
         self.types = check_types(options.course)
         self.course = Course(options.course, {name: kind.spec for name, kind in self.types.items()})
         self.language = options.language or self.course.settings.language

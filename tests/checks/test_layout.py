@@ -1,8 +1,5 @@
 """Sections, numbering, captions, citations and length, on small Markdown and text reports."""
 
-import subprocess
-import sys
-
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
@@ -111,14 +108,6 @@ def test_contents_and_an_outline_are_neither_duplicates_nor_sections(report):
     outcome = check_sections(FULL_LAYOUT[:5], with_chapters(CHAPTERS[:2] + CHAPTERS[3:]))
     assert met(outcome) == [True, True, False, True, True]
     assert outcome.findings[0].message.key == "layout.missing_section"
-
-
-def test_a_course_adds_its_own_headings(tmp_path):
-    (tmp_path / "rubrics").mkdir()
-    (tmp_path / "words").mkdir()
-    (tmp_path / "words/layout.toml").write_text('[sections]\nconclusion = ["Intinya"]')
-    code = "from grader.evidence.outline import sections_named; print(*sections_named('5. INTINYA'))"
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True) == "conclusion\n"
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import random
 import zipfile
 from pathlib import Path
 
+import docx
 import pypdfium2
 import pytest
 
@@ -23,6 +24,13 @@ def blank_pdf(pages):
     return saved.getvalue()
 
 
+def docx_of(text):
+    document, saved = docx.Document(), io.BytesIO()
+    document.add_paragraph(text)
+    document.save(saved)
+    return saved.getvalue()
+
+
 def zip_of(name, size):
     saved = io.BytesIO()
     with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -38,6 +46,7 @@ def zip_of(name, size):
         ("a.ipynb.txt", NOTEBOOK, "notebook"),
         ("a.RMD", "text", "rmarkdown"),
         ("a.Rmd.txt", "```{r}\n1\n```", "rmarkdown"),
+        ("a.Rmd.txt", "```{r}\n1\n```".encode("utf-16"), "rmarkdown"),
         ("a.r", "x <- 1", "script"),
         ("a.txt", "# Judul\n\nIsi laporan.\n\n## Hasil\n\nBaik.", "markdown"),
         ("a.txt", "# hitung\nmean(x)\n## [1] 2", "text"),
@@ -62,6 +71,8 @@ def test_format(read, name, content, expected):
         ("a.docx", lambda: "text", "not_docx"),
         ("a.docx", lambda: zip_of("a.txt", 1), "not_docx"),
         ("a.docx", lambda: zip_of("word/document.xml", 51 * 2**20), "expands_too_far"),
+        ("a.docx", lambda: docx_of("word " * 600_001), "too_much_text"),
+        ("a.Rmd", lambda: "\ufeff\n", "empty"),
         ("a.Rmd", lambda: b"\x89PNG\0\0", "not_text"),
         ("a.doc", lambda: b"\xd0\xcf\x11\xe0\0", "unknown_format"),
         ("a.md", lambda: "word " * 700_000, "too_much_text"),

@@ -78,3 +78,8 @@ def test_headings_and_captions(read):
         ("caption", "Gambar 2.1 Skema", 6),
         ("heading", "Referensi :", 8),
     ]
+
+
+def test_a_terminals_colour_codes_change_nothing(read):
+    text = "x <- c(1, 2)\n{}mean(x){}\n## [1] 1.5\n"
+    assert read("a.txt", text.format("\x1b[32m", "\x1b[0m")) == read("a.txt", text.format("", ""))
