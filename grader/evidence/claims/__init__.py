@@ -84,7 +84,7 @@ class _Checker:
             kind: ClaimKind = "winner" if ranking.is_best_model else "ranking"
             claims.append(self._claim(sentence, ranking.start, text, ranking.verdict, ranking.subject, kind))
             if ranking.is_best_model:
-                self.thread.winner = replace(ranking.subject, metric=None, rows=None)
+                self.thread.crown(ranking.subject, is_overall=ranking.is_overall)
         judged = [*self._others(sentence, runs, phrases), *self._results(sentence, runs, phrases)]
         for number, verdict, subject, is_setting in judged:
             kind = "setting" if is_setting else "number"

@@ -7,6 +7,7 @@ from itertools import pairwise
 from grader.evidence.claims.fact import RULE_MEASURES
 from grader.evidence.claims.measures import continued, described, is_in_doubt, measure_at, measured
 from grader.evidence.claims.models import ANY_MODEL, Owners, Phrase, is_model, likeness
+from grader.evidence.claims.plain import unread_words
 from grader.evidence.claims.rows import rows_hinted, rows_near
 from grader.evidence.claims.runs import Run, measure_of
 from grader.evidence.claims.sentences import Sentence, Token, names_in, rule_in
@@ -38,7 +39,7 @@ class Binder:
             base = described(sentence, run, since) or continued(sentence, run, since, last, self.phrases)
         else:
             base = measured(sentence, run, at)
-        base = self._with_manner(base, run, since)
+        base = self._with_unread(self._with_manner(base, run, since), run, last if since else None)
         if base.measure not in _OF_NO_MODEL and not self._is_starting_point(run, base):
             base = replace(base, models=self._resolved(models, run))
         has_interval = any(token.name("metric") == "prediction_interval" for token in sentence.tokens)
@@ -68,6 +69,23 @@ class Binder:
             is_unsigned=sentence.says("unsigned", start=clause.start, end=run.last + 5),
             is_joint=sentence.says("together", start=since, end=run.last + 2),
         )
+
+    def _with_unread(self, statement: Statement, run: Run, last: Statement | None) -> Statement:
+        """Words of comparison are understood in a difference, and between the scores of two kinds of rows."""
+        sentence = self.sentence
+        is_pair = last is not None and None not in (last.rows, statement.rows) and last.rows != statement.rows
+        unread = [
+            at
+            for at in unread_words(sentence, run.first, run.last)
+            if not (sentence.at(at).cues("change") and not statement.is_direct)
+            and not (sentence.at(at).cues("bound") and is_pair and at < run.first)
+        ]
+        is_narrowed = any(
+            sentence.says("for", "of", "among", start=at - 3, end=at)
+            or (sentence.at(at).is_unknown and any(measure_of(sentence.at(at + side)) for side in (-1, 1)))
+            for at in unread
+        )
+        return replace(statement, unread=tuple(sentence.at(at).key for at in unread), is_narrowed=is_narrowed)
 
     def _is_starting_point(self, run: Run, statement: Statement) -> bool:
         """In `bagging lowers it from 3.2 to 2.1`, not every value is bagging's."""

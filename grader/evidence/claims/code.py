@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from grader.document.code import without_text
 from grader.document.model import Document, Place
 from grader.evidence.statements import Number
 from grader.evidence.vocabulary import Vocabulary
@@ -13,10 +14,9 @@ from grader.evidence.vocabulary import Vocabulary
 LONGEST_RANGE = 5_000
 
 _NUMBER = r"(?<![\w.])(?:\d[\d_]*\.?\d*|\.\d+)(?:e-?\d+)?(?=L?\b|[^\w])"
-# Unlike `without_text`, this spares a dict's keys, which name the settings of a grid.
-_COMMENT_OR_TEXT = re.compile(r"""#.*|(['"])(?![\w.]+\1\s*:)(?:(?!\1).){0,500}\1""")
+_KEY = re.compile(r"""(['"])([\w.]{1,60})\1 ?:""")  # of a dict, which names the settings of a grid
 _GIVEN = re.compile(
-    r"""(?<![\w.])(?P<name>[A-Za-z_][\w.]{0,60})['"]?\s*(?:<-|=(?!=)|(?<=['"]):|(?<=\s)in(?=[\s(\[]))\s*
+    r"""(?<![\w.])(?P<name>[A-Za-z_][\w.]{0,60})\s*(?:<-|=(?!=)|(?<=\s)in(?=[\s(\[]))\s*
     | (?P<call>(?:seed|default_rng|RandomState|KFold))\((?![\w.]+\s*=)""",
     re.VERBOSE,
 )
@@ -68,9 +68,7 @@ class Code:
         for document in documents:
             for index, block in enumerate(document.blocks):
                 if block.kind == "code":
-                    texts.append(
-                        _COMMENT_OR_TEXT.sub(lambda found: "" if found[0][0] == "#" else "''", block.text)
-                    )
+                    texts.append(without_text(_KEY.sub(r"\2=", block.text)))
                     self._read(texts[-1], block.place, index)
         self._read_calls("\n".join(texts))
         self.tunes = any(

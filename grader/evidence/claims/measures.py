@@ -91,7 +91,10 @@ def continued(
         return Statement(number, metrics.pop())
     if last is None or last.measure is None or (not since and last.number.step != number.step):
         return Statement(number)
-    if since and number.percent and any(token.cues("change") for token in gap[-4:]):  # `a drop of 15%`
+    is_change = any(token.cues("change") for token in gap[-4:]) and not sentence.at(run.last + 1).cues(
+        "becomes"
+    )
+    if since and number.percent and is_change:  # `a drop of 15%`
         return Statement(number, last.measure, last.is_firm, is_direct=False)
     names_rows = any("rows" in token.meaning for token in gap)
     names_model = any(since <= phrase.first and phrase.is_named for phrase in phrases)

@@ -57,6 +57,12 @@ def are_same(first: Number, second: Number) -> bool:
     return abs(first.value - second.value) <= max(first.step, second.step) * 0.5000001
 
 
+def is_round(number: Number) -> bool:
+    """Such as goals and rules of thumb are: `0.7`, `95%`, `0.99`."""
+    digits = _digits(number).strip("0")
+    return len(digits) <= 1 or (number.digits == 2 and (digits == "99" or digits.endswith("5")))
+
+
 def is_slip(stated: Number, shown: Number, *, scaled: bool = False) -> bool:
     """Whether `stated` is `shown` with its sign lost, one digit wrong, or two digits exchanged."""
     if stated.digits < 3:

@@ -10,7 +10,7 @@ from grader.evidence.claims.code import Code
 from grader.evidence.claims.fact import Fact
 from grader.evidence.claims.facts import Facts
 from grader.evidence.claims.models import ANY_MODEL, is_model, likeness
-from grader.evidence.claims.precision import Interval, covers, interval, is_slip, matches, scaled_by
+from grader.evidence.claims.precision import Interval, covers, interval, is_round, is_slip, matches, scaled_by
 from grader.evidence.claims.runs import is_whole
 from grader.evidence.claims.statement import Statement
 from grader.evidence.claims.verdict import UNVERIFIED, Verdict, contradicted, supported
@@ -41,6 +41,28 @@ _MOST_PAIRED = 40  # values whose differences are tried
 
 def judge_result(statement: Statement, facts: Facts, code: Code, stated: list[Number]) -> Verdict:
     """`stated` holds the values that the report has just given, which a change may be worked out from."""
+    verdict = _judge(statement, facts, code, stated)
+    is_excused = verdict.word == "contradicted" and may_mean_otherwise(statement, facts)
+    return UNVERIFIED if is_excused else verdict
+
+
+def may_mean_otherwise(statement: Statement, facts: Facts) -> bool:
+    """Where some words went unread, a number is wrong only if no reading of them would explain it."""
+    number, pool = statement.number, facts.measuring(statement.measure or "")
+    names = {part for fact in _fitting(statement, pool) for name in fact.names for part in name.split(">")}
+    if names.issuperset(statement.unread):
+        return False
+    if is_round(number) or any(_matches(statement, fact) for fact in (*pool, *facts.agreeing(number))):
+        return True
+    as_derived = replace(statement, is_change=True, is_mean=True)
+    rests = (replace(f.number, value=(100 if f.number.value > 1 else 1) - f.number.value) for f in pool)
+    if _derived(as_derived, pool, pool, []) or any(matches(number, rest, scaled=True) for rest in rests):
+        return True
+    is_slipped = any(is_slip(number, fact.number, scaled=True) for fact in pool)
+    return statement.is_narrowed and bool(pool) and not is_slipped
+
+
+def _judge(statement: Statement, facts: Facts, code: Code, stated: list[Number]) -> Verdict:
     number, measure = statement.number, statement.measure
     if measure in facts.crowded:
         near = _fitting(statement, [fact for fact in facts.agreeing(number) if fact.measure == measure])
@@ -50,8 +72,9 @@ def judge_result(statement: Statement, facts: Facts, code: Code, stated: list[Nu
     sure = [fact for fact in fitting if _is_sure(statement, fact)]
     # Beside an output that names the model, one that does not counts only if it adds something.
     others = [fact for fact in fitting if not _is_sure(statement, fact)]
+    is_labelled = not all(fact.is_guess for fact in sure)
     usable = sure + [
-        f for f in others if not sure or not (f.is_repeat or f.number.digits < number.digits - 1)
+        f for f in others if not is_labelled or not (f.is_repeat or f.number.digits < number.digits - 1)
     ]
     found = next((fact for fact in _expected(statement, usable) if _matches(statement, fact)), None)
     found = found or _derived(statement, usable, pool, stated)
@@ -220,7 +243,8 @@ def groups_of(facts: list[Fact]) -> Iterator[list[Fact]]:
 def _extremes(facts: list[Fact], extreme: str) -> list[Fact]:
     pick = min if extreme == "least" else max
     groups = list(groups_of(facts))
-    several = [group for group in groups if len(group) > 1] or groups
+    compared = {group[0].subject.rows for group in groups if len(group) > 1}
+    several = [group for group in groups if len(group) > 1 or group[0].subject.rows not in compared]
     ends = [pick(group, key=lambda fact: fact.number.value) for group in several]
     return ends + [
         fact for fact in facts if not is_model(fact.subject) and not fact.is_repeat and len(ends) < 2

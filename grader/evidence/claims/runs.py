@@ -113,6 +113,7 @@ def _with_role(run: Run, sentence: Sentence, previous: Run | None) -> Run:
     if run.shape == "part":
         return run
     named = _setting_named(run, sentence, previous)
+    named = _best_setting(run, sentence) if named is None else named
     if named is not None:
         setting = sentence.at(named).name("setting") or ""
         return replace(run, role="setting", setting=setting, named_at=named, identifier=identifier)
@@ -194,6 +195,21 @@ def _setting_named(run: Run, sentence: Sentence, previous: Run | None) -> int | 
         if is_named and all(setting_value(setting, number) is not None for number in run.numbers):
             return at
     return None
+
+
+def _best_setting(run: Run, sentence: Sentence) -> int | None:
+    """`the best rate is 0.1`, `laju terbaik menurut RMSE uji adalah 0,1`"""
+    at = _skip_back(sentence, run.first - 1, lambda token: "setting" not in token.meaning)
+    criterion = at
+    while sentence.at(criterion).name("metric") or sentence.at(criterion).name("rows"):
+        criterion -= 1
+    if criterion < at and sentence.at(criterion).cues("by"):
+        at = _skip_back(sentence, criterion - 1, lambda token: "setting" not in token.meaning)
+    setting = None if sentence.at(at).name("family") else sentence.at(at).name("setting")
+    is_equated = sentence.says("is", start=run.first - 2, end=run.first) and len(run.numbers) == 1
+    is_best = sentence.says("best", "chosen", start=at - 1, end=at + 3) and not sentence.at(at).cues("group")
+    fits = setting is not None and setting_value(setting, run.numbers[0]) is not None
+    return at if fits and is_equated and is_best else None
 
 
 def _is_no_claim(run: Run, sentence: Sentence) -> bool:

@@ -7,6 +7,7 @@ from grader.evidence.claims.code import Code, Given
 from grader.evidence.claims.fact import Fact
 from grader.evidence.claims.facts import Facts
 from grader.evidence.claims.models import likeness
+from grader.evidence.claims.plain import unread_words
 from grader.evidence.claims.runs import Run, whole_value
 from grader.evidence.claims.sentences import Sentence
 from grader.evidence.claims.verdict import UNVERIFIED, Verdict, contradicted, differs, supported
@@ -18,6 +19,19 @@ _OFTEN_COUNTED = ("layers", "leaves", "components", "min_points")
 # A report speaks of the trees of an ensemble, and a forest that tries every feature is bagging.
 _KIN = {"tree": {"tree", "bagging", "forest", "boosting"}, "bagging": {"bagging", "forest", "tree"}}
 _STOPS_EARLY = ("trees", "iterations")
+
+
+def _is_of_this_work(run: Run, sentence: Sentence) -> bool:
+    """A setting may also be named to discuss it: `a depth of 10 only memorises`."""
+    if len(run.identifier) > 1 or run.setting == "seed" or sentence.section == "method":
+        return True
+    clause, unread = sentence.clause(run.first), unread_words(sentence, run.first, run.last)
+    tokens = sentence.tokens[clause.start : clause.stop]
+    has_score = any(t.name("metric") for t in tokens) and any(
+        t.number and t.number.digits >= 3 and t.number.step < 1 for t in tokens
+    )
+    read_as_far_as = run.last + 4 if sentence.says("own") else min([run.last + 4, *unread])
+    return not unread or has_score or sentence.says("used", start=clause.start, end=read_as_far_as)
 
 
 class SettingJudge:
@@ -32,6 +46,10 @@ class SettingJudge:
 
     def judge(self, number: Number, run: Run, sentence: Sentence, model: Subject) -> Verdict:
         """`model` is the one that the setting is part of."""
+        verdict = self._judge(number, run, sentence, model)
+        return verdict if verdict.word != "contradicted" or _is_of_this_work(run, sentence) else UNVERIFIED
+
+    def _judge(self, number: Number, run: Run, sentence: Sentence, model: Subject) -> Verdict:
         value = whole_value(number) if run.setting in (*_STOPS_EARLY, "seed") else number.value
         verdict = self._as_found(number, run, sentence, model) or self._beside_its_code(
             number, value, run, sentence

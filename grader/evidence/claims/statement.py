@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from grader.evidence.claims.models import ANY_MODEL, Phrase, most_specific
+from grader.evidence.claims.models import ANY_MODEL, Phrase, likeness, most_specific
 from grader.evidence.claims.sentences import Sentence
 from grader.evidence.statements import Number, Subject
 
@@ -27,6 +27,8 @@ class Statement:
     is_direct: bool = True  # it may be a value of the measure itself
     is_hedged: bool = False
     is_unsigned: bool = False
+    unread: tuple[str, ...] = ()  # the words about it that may change what it says
+    is_narrowed: bool = False  # one of them stands where it would say whose value this is
     is_joint: bool = False  # of several principal components together
 
 
@@ -39,6 +41,13 @@ class Thread:
     listed: list[Subject] = field(default_factory=list)
     measured: Statement | None = None  # a value of the last sentence, if it spoke of just one measure
     introduces: bool = False  # a colon has opened a list of values
+
+    def crown(self, model: Subject, *, is_overall: bool) -> None:
+        """After two winners in different respects, `the best model` may be either."""
+        named = Subject(family=model.family, settings=model.settings)
+        is_rival = self.winner is not None and likeness(self.winner, named) == "other"
+        is_partial = not is_overall or model.metric is not None
+        self.winner = None if is_rival and is_partial else named if is_overall else self.winner
 
     def follow(self, sentence: Sentence, phrases: list[Phrase]) -> None:
         named = [model for phrase in most_specific(phrases) if phrase.is_named for model in phrase.models]

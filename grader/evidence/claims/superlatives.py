@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from grader.evidence.claims.fact import RULE_MEASURES
 from grader.evidence.claims.models import ANY_MODEL, Phrase, is_led_by, likeness
+from grader.evidence.claims.plain import reach, unread_words
 from grader.evidence.claims.rows import rows_in_scope, rows_near
 from grader.evidence.claims.runs import measure_of
 from grader.evidence.claims.sentences import Sentence, Token
@@ -44,25 +45,42 @@ def read_superlatives(sentence: Sentence) -> Iterator[Superlative]:
             yield extreme
 
 
-def is_qualified(superlative: Superlative, sentence: Sentence, field: Subject) -> bool:
-    """Whether the model is best for some purpose, or among models that cannot be told from the words."""
-    at, clause = superlative.at, sentence.clause(superlative.at)
-    is_for = sentence.at(at + 1).cues("for") and sentence.at(at + 2).is_strange
-    has_purpose = is_for or sentence.says("purpose", start=clause.start, end=min(at + 5, clause.stop))
-    if (has_purpose and not superlative.measure) or sentence.says("except") or sentence.is_cut_short:
-        return True
-    for index, token in enumerate(sentence.tokens):
-        if token.cues("among") or (token.cues("of") and index == at + 1):
-            words = sentence.tokens[index + 1 : min(sentence.stretch(index).stop, index + 5)]
-            if field == ANY_MODEL and any(word.is_strange for word in words):
-                return True
-    return False
+def is_plain(superlative: Superlative, named: Phrase, sentence: Sentence) -> bool:
+    """Whether the words say no less than that the model has the best score."""
+    first, last = min(superlative.at, named.first), max(superlative.at, named.last)
+    tokens = [sentence.at(at) for at in reach(sentence, first, last)]
+    settings, stretch = named.models[0].settings, sentence.stretch(named.first)
+    is_validated = any(token.name("rows") == "validation" for token in sentence.tokens)
+    is_taste = superlative.is_choice and not superlative.measure
+    # `At 500 iterations, the lowest MSE is ...`
+    sets_the_scene = superlative.at >= stretch.stop and sentence.says(
+        "for", "with", start=stretch.start, end=named.first
+    )
+    return not (
+        any(not _is_name(at, named, sentence) for at in unread_words(sentence, first, last))
+        or sets_the_scene
+        or (is_taste and (sentence.says("person") or not is_validated))
+        or any(token.name("rows") == "train" != superlative.rows for token in tokens)
+        or any(token.cues("kind") and not settings for token in tokens)
+        or any(token.cues("group") and "k" not in settings for token in tokens)
+    )
 
 
-def is_of_a_kind(at: int, sentence: Sentence) -> bool:
-    """`the best ensemble`, `the best probabilistic model`"""
-    is_described = sentence.at(at + 1).is_strange and sentence.at(at + 2).cues("some_model")
-    return is_described or sentence.says("kind", start=at - 1, end=at + 2)
+def _is_name(at: int, named: Phrase, sentence: Sentence) -> bool:
+    """Whatever the models are called: `B100`, `the committee of 25 trees`, `of the six designs`."""
+    is_short = named.first <= at <= named.last and not sentence.at(at).key.isalpha()
+    is_head = (
+        at == named.first - 2 and sentence.at(at + 1).cues("of", "with") and bool(named.models[0].settings)
+    )
+    is_head = is_head and (at == 0 or sentence.at(at - 1).cues("filler", "best", "worst"))
+    is_counted = bool(sentence.at(at - 1).name("number"))
+    return sentence.at(at).is_unknown and (is_short or is_head or is_counted)
+
+
+def field_size(sentence: Sentence, at: int) -> int | None:
+    """`of the three models`"""
+    counts = (sentence.at(index).name("number") for index in reach(sentence, at, at))
+    return min(map(int, filter(None, counts)), default=None)
 
 
 def model_named(

@@ -9,6 +9,7 @@ from typing import cast
 from grader.evidence.claims.fact import Fact
 from grader.evidence.claims.facts import Facts
 from grader.evidence.claims.models import ANY_MODEL, Phrase, is_model, likeness
+from grader.evidence.claims.plain import reach, unread_words
 from grader.evidence.claims.precision import interval
 from grader.evidence.claims.sentences import Sentence, names_in, rule_in
 from grader.evidence.claims.statement import Thread
@@ -16,8 +17,8 @@ from grader.evidence.claims.superlatives import (
     HIGHER_IS_BETTER,
     RANKS_NAMES,
     Superlative,
-    is_of_a_kind,
-    is_qualified,
+    field_size,
+    is_plain,
     model_named,
     read_superlatives,
 )
@@ -43,6 +44,7 @@ class Ranking:
     subject: Subject
     is_best_model: bool
     verdict: Verdict
+    is_overall: bool = False  # later sentences may mean it by `the best model`
 
 
 def read_rankings(sentence: Sentence, phrases: list[Phrase], thread: Thread, facts: Facts) -> list[Ranking]:
@@ -56,7 +58,7 @@ def read_rankings(sentence: Sentence, phrases: list[Phrase], thread: Thread, fac
             opposite = [other.at for other in superlatives if other.is_best != each.is_best]
             named, field = model_named(each.at, sentence, phrases, opposite)
             named = named or _referred_to(each, sentence, phrases, thread)
-            ranking = _of_model(each, sentence, named, field, phrases, facts) if named else None
+            ranking = _of_model(each, sentence, named, field, phrases, thread, facts) if named else None
         if ranking:
             found.setdefault((ranking.start, ranking.is_best_model), ranking)
     return sorted(found.values(), key=lambda ranking: ranking.start)
@@ -80,57 +82,53 @@ def _of_model(
     named: Phrase,
     field: Subject,
     phrases: list[Phrase],
+    thread: Thread,
     facts: Facts,
 ) -> Ranking | None:
-    shortlist = _shortlist(sentence, phrases, named)
-    model, field = named.models[0], ANY_MODEL if field in shortlist and not field.settings else field
+    rivals = [model for phrase in phrases if phrase.is_named and phrase != named for model in phrase.models]
+    is_listed = len(rivals) > 1 and not field.settings  # `among kNN and SVM` is no family
+    model, field = named.models[0], ANY_MODEL if is_listed and not named.models[0].settings else field
     model = model if likeness(field, model) == "other" else merged(model, field)
+    is_concluded = sentence.section == "conclusion"
+    is_candidate = superlative.is_choice and not model.settings and (bool(rivals) or not is_concluded)
+    if len(named.models) > 1 or is_candidate or sentence.says("not", start=superlative.at, end=named.first):
+        return None
+    found = _judge(superlative, model, [field], sentence, facts)
+    is_sure = is_plain(superlative, named, sentence)
+    if is_sure and found.word == "contradicted":
+        fields = _narrower_fields(model, superlative.at, sentence, phrases, thread)
+        is_sure = all(
+            _judge(superlative, model, each, sentence, facts).word != "supported" for each in fields
+        )
+    verdict = found if is_sure or found.word == "supported" else UNVERIFIED
     # In boosting, `the best number of trees` is what a search found for one rate.
     is_searched = set(model.settings) in ({"trees"}, {"iterations"}) and "boosting" in facts.code.families
-    if len(named.models) > 1 or (superlative.is_choice and not model.settings):
-        return None
-    if sentence.says("not", start=superlative.at, end=named.first):
-        return None
-    verdict = _judge(superlative, model, [field], sentence, facts)
-    is_hedged = _is_hedged(superlative, named, field, sentence)
-    if shortlist:
-        is_hedged = is_hedged or _judge(superlative, model, shortlist, sentence, facts).word != "contradicted"
-    if verdict.word == "contradicted" and is_hedged:
-        verdict = UNVERIFIED
-    # Others may judge an unverified winner by the models' true scores, so it has to be a plain one.
-    is_plain = not is_hedged and not _may_be_among_own(superlative, model, named, sentence)
-    is_winner = superlative.is_best and not field.settings and (is_plain or verdict != UNVERIFIED)
     names_one = bool(model.settings) or len(facts.code.families) > 1 or not facts.outputs
-    is_announced = sentence.section == "conclusion" or (bool(model.settings) and not superlative.is_choice)
+    is_announced = is_concluded or (bool(model.settings) and not superlative.is_choice)
     if verdict == UNVERIFIED and (is_searched or not (names_one and is_announced)):
         return None
+    # Others may judge an unverified winner by the models' true scores, or show it to a person.
+    is_whole = is_sure and not _may_be_among_own(superlative, model, named, sentence)
+    is_winner = superlative.is_best and not field.settings and (is_whole or found != UNVERIFIED)
     start, end = sentence.tokens[named.first].start, sentence.tokens[named.last].end
     is_open = sentence.text.count("(", start, end) > sentence.text.count(")", start, end)
     end += is_open and sentence.text[end : end + 1] == ")"
     metric, rows = cast(Metric | None, superlative.measure), cast(Rows | None, superlative.rows)
-    return Ranking(start, end, replace(model, metric=metric, rows=rows), is_winner, verdict)
+    subject = replace(model, metric=metric, rows=rows)
+    return Ranking(start, end, subject, is_winner, verdict, is_overall=is_winner and is_sure)
 
 
-def _is_hedged(superlative: Superlative, named: Phrase, field: Subject, sentence: Sentence) -> bool:
-    """Whether the words say less than that the model has the best score."""
-    is_validated = any(token.name("rows") == "validation" for token in sentence.tokens)
-    is_taste = superlative.is_choice and not superlative.measure
-    return (
-        (is_taste and (sentence.says("person") or not is_validated))
-        or is_qualified(superlative, sentence, field)
-        or (not named.models[0].settings and is_of_a_kind(superlative.at, sentence))
-        or sentence.is_tentative(sentence.tokens[named.first].start, is_setting=False)
-    )
-
-
-def _shortlist(sentence: Sentence, phrases: list[Phrase], named: Phrase) -> list[Subject]:
-    """The only rivals in `between kNN and SVM, kNN is best`."""
-    others = [phrase for phrase in phrases if phrase.is_named and phrase != named]
-    listed = [model for phrase in others for model in phrase.models]
-    is_led = bool(others) and sentence.says(
-        "between", "among", "of", start=others[0].first - 2, end=others[0].first
-    )
-    return [*listed, *named.models] if is_led and len(listed) > 1 else []
+def _narrower_fields(
+    model: Subject, at: int, sentence: Sentence, phrases: list[Phrase], thread: Thread
+) -> list[list[Subject]]:
+    """The few models that may be all that is compared: those of this sentence, or of the one before."""
+    is_only = len(list(read_superlatives(sentence))) == 1
+    near = range(len(sentence.tokens)) if is_only else reach(sentence, at, at)
+    named = [each for phrase in phrases if phrase.is_named and phrase.first in near for each in phrase.models]
+    return [
+        [model, *(each for each in named if each.settings.keys() == model.settings.keys())],
+        thread.listed,
+    ]
 
 
 def _may_be_among_own(superlative: Superlative, model: Subject, named: Phrase, sentence: Sentence) -> bool:
@@ -146,6 +144,7 @@ def _judge(
 ) -> Verdict:
     """Supported if the model leads by some reading of the words, contradicted if it leads by none."""
     is_mean = any(token.name("quantity") == "mean" for token in sentence.tokens)
+    size = field_size(sentence, superlative.at)
     against, is_doubtful = UNVERIFIED, not superlative.measure and bool(facts.crowded)
     for measure in [superlative.measure] if superlative.measure else [*LOSSES, *HIGHER_IS_BETTER]:
         sign = 1 if (measure in LOSSES) == superlative.is_best else -1
@@ -172,7 +171,9 @@ def _judge(
             is_doubtful = (
                 is_doubtful or bool(is_among_own) or any(value <= sign * _middle(top) for value in unnamed)
             )
-            against = against if against.evidence else _outranked(superlative, measure, mine, top, facts)
+            is_whole_field = size is None or len({fact.model for fact in rivals}) <= size
+            if is_whole_field and not against.evidence:
+                against = _outranked(superlative, measure, mine, top, facts)
     return UNVERIFIED if is_doubtful else against
 
 
@@ -269,4 +270,6 @@ def _of_name(superlative: Superlative, sentence: Sentence, facts: Facts) -> Rank
             verdict = supported(mine.place) if len(rivals) > 1 else UNVERIFIED
             break
         verdict = _outranked(superlative, measure, mine, top, facts)
+    is_unread = verdict.word == "contradicted" and unread_words(sentence, at, at, name.split(">"))
+    verdict = UNVERIFIED if is_unread else verdict
     return Ranking(parts[0].start, parts[-1].end, Subject(), False, verdict) if parts else None
