@@ -19,7 +19,6 @@ from grader.similarity.model import Pair
 
 BINS = 10
 MOST_MISTAKES = 8
-MOST_PAIRS = 50
 
 
 @dataclass(frozen=True)
@@ -109,7 +108,7 @@ def _summaries(results: Sequence[Result], context: ClassContext) -> list[Assignm
     summaries = []
     for name in sorted(by_assignment, key=lambda name: (not name, name)):
         missing = [student for student in context.missing.get(name, ()) if (name, student.key) not in by_key]
-        summaries.append(AssignmentSummary(name, by_assignment[name], missing, pairs[name][:MOST_PAIRS]))
+        summaries.append(AssignmentSummary(name, by_assignment[name], missing, pairs[name]))
     return summaries
 
 

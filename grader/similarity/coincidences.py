@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ from grader.similarity.model import Fingerprint
 from grader.similarity.overlap import most_who_may_share
 
 T = TypeVar("T", int, str)
+Two = tuple[int, int]  # positions in the class, the lower first
 
 MAX_SHARING = 4  # a seed or a result that more students have came from the course
 # Each is on the scale of a pair's score. A short seed alone flags nobody.
@@ -22,26 +24,33 @@ _USUAL_SEED = re.compile(
 )
 
 
-def coincidences(
-    prints: Sequence[Fingerprint], handout: Fingerprint
-) -> Iterator[tuple[int, int, float, Message]]:
-    """Two positions in `prints`, the weight of what they share, and its description."""
+@dataclass(frozen=True)
+class Coincidence:
+    weight: float
+    description: Message
+
+
+def coincidences(prints: Sequence[Fingerprint], handout: Fingerprint) -> dict[Two, list[Coincidence]]:
+    found: dict[Two, list[Coincidence]] = defaultdict(list)
     limit = min(MAX_SHARING, most_who_may_share(len(prints)))
     seeds = [set(filter(_is_unusual, each.seeds - handout.seeds)) for each in prints]
-    for (one, other), shared in _rare_in_common(seeds, limit).items():
+    for two, shared in _rare_in_common(seeds, limit).items():
         weight = LONG_SEED if max(shared) > 9999 else SHORT_SEED
-        yield one, other, weight, say("similarity.seed", seeds=[str(seed) for seed in shared[:5]])
+        found[two].append(Coincidence(weight, say("similarity.seed", seeds=list(map(str, shared[:5])))))
     results = [set(each.results - handout.results) for each in prints]
-    for (one, other), common in _rare_in_common(results, limit).items():
+    for two, common in _rare_in_common(results, limit).items():
         values = list(filter(_is_telling, common))
         # Among hundreds of values a few meet by chance, so they must be a fair part of the whole.
-        if len(values) >= max(2, min(len(results[one]), len(results[other])) / 3):
-            yield one, other, SAME_RESULTS, say("similarity.results", count=len(values), values=values[:5])
+        if len(values) >= max(2, min(len(results[one]) for one in two) / 3):
+            description = say("similarity.results", count=len(values), values=values[:5])
+            found[two].append(Coincidence(SAME_RESULTS, description))
+    return dict(found)
 
 
 def _is_unusual(seed: int) -> bool:
     digits = str(abs(seed))
-    return not (_USUAL_SEED.fullmatch(digits) or digits in "01234567890 9876543210")
+    counts_up_or_down = digits in "01234567890" or digits in "9876543210"
+    return not (counts_up_or_down or _USUAL_SEED.fullmatch(digits))
 
 
 def _is_telling(value: str) -> bool:
@@ -50,17 +59,17 @@ def _is_telling(value: str) -> bool:
     if len(digits) < 4 or not (number := re.fullmatch(r"(\d*)[.,](\d+) ?%?", value)):
         return len(digits) >= 4
     share, error = float(f"{number[1]}.{number[2]}"), 0.5 * 10.0 ** -len(number[2])
-    if "%" in value:
+    if "%" in value or 50 <= share <= 100:  # a percentage is often printed without its sign
         share, error = share / 100, error / 100
     return share > 1 or all(abs(share - round(share * rows) / rows) > error for rows in range(2, 200))
 
 
-def _rare_in_common(sets: Iterable[set[T]], limit: int) -> dict[tuple[int, int], list[T]]:
+def _rare_in_common(sets: Iterable[set[T]], limit: int) -> dict[Two, list[T]]:
     holders: dict[T, list[int]] = defaultdict(list)
     for index, values in enumerate(sets):
         for value in values:
             holders[value].append(index)
-    shared: dict[tuple[int, int], list[T]] = defaultdict(list)
+    shared: dict[Two, list[T]] = defaultdict(list)
     for value in sorted(value for value, who in holders.items() if 1 < len(who) <= limit):
         for pair in combinations(holders[value], 2):
             shared[pair].append(value)

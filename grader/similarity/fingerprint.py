@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from grader.document.model import Document
-from grader.similarity.model import Fingerprint, Kind, Piece
-from grader.similarity.shingles import runs_of
+from grader.similarity.model import Channel, Fingerprint, Kind, Piece
+from grader.similarity.shingles import Hashes, runs_of
 
 MAX_CHARACTERS = 100_000  # of code, and of prose; a long report has a third of that
 
@@ -16,8 +16,12 @@ def fingerprint(
 ) -> Fingerprint:
     """`unseeded_results` are shown values that chance decided, so two honest runs would not share them."""
     pieces = (*_pieces(documents, "code"), *_pieces(documents, "prose"))
-    hashes = tuple((channel, np.unique(runs.hashes).tobytes()) for channel, runs in runs_of(pieces).items())
+    hashes = {channel: np.unique(runs.hashes).tobytes() for channel, runs in runs_of(pieces).items()}
     return Fingerprint(pieces, hashes, frozenset(seeds), frozenset(unseeded_results))
+
+
+def hashes_of(work: Fingerprint, channel: Channel) -> Hashes:
+    return np.frombuffer(work.hashes.get(channel, b""), dtype=np.uint64)
 
 
 def _pieces(documents: Sequence[Document], kind: Kind) -> Iterator[Piece]:

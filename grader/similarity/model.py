@@ -1,12 +1,15 @@
 """What is kept of each submission, and what comparing gives."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from grader.document.model import CodeLanguage, Place
 from grader.language import Message
 
 Kind = Literal["code", "prose"]
+# `code` has the student's own names taken out, and `wording` is what it says in strings and comments.
+Channel = Literal["code", "wording", "prose"]
 
 
 @dataclass(frozen=True)
@@ -22,8 +25,7 @@ class Piece:
 @dataclass(frozen=True)
 class Fingerprint:
     pieces: tuple[Piece, ...] = ()
-    # By channel, the packed 64-bit hashes of short runs of tokens; see `grader.similarity.shingles`.
-    hashes: tuple[tuple[str, bytes], ...] = ()
+    hashes: Mapping[Channel, bytes] = field(default_factory=dict)  # of its runs of tokens, 64 bits each
     seeds: frozenset[int] = frozenset()
     results: frozenset[str] = frozenset()  # values that depend on randomness which nobody seeded
 

@@ -23,6 +23,7 @@ class Overlap:
     def __init__(self, hashes: Sequence[Hashes], handout: Hashes, enough: float) -> None:
         """A submission counts as weighing at least `enough`, so that a few runs never score high."""
         size = len(hashes)
+        # A run is known by its position in `_hashes`. Each (owner, run) is one submission's having it.
         owners = np.repeat(np.arange(size), [len(each) for each in hashes])
         self._hashes, runs, self._counts = np.unique(
             np.concatenate(hashes), return_inverse=True, return_counts=True
@@ -32,30 +33,39 @@ class Overlap:
         rarity = np.log((size + 1) / np.maximum(self._counts, 2)) / min(2, np.log((size + 1) / 2))
         self._weights = np.where(uncommon, rarity, 0)
         self._totals = np.maximum(np.bincount(owners, self._weights[runs], size), enough)
+        # Only runs that several have are indexed: by owner, and the owners by run.
         shared = (uncommon & (self._counts > 1))[runs]
         owners, runs = owners[shared], runs[shared]
         self._runs_of = np.split(runs, np.searchsorted(owners, np.arange(1, size)))
         order = np.argsort(runs, kind="stable")
         self._owners = owners[order]
-        self._starts = np.searchsorted(runs[order], np.arange(len(self._hashes)))
+        self._first_owner = np.searchsorted(runs[order], np.arange(len(self._hashes)))
 
     def candidates(self, one: int) -> list[int]:
         """Those who share most of its rarest runs."""
         runs = self._runs_of[one][np.argsort(self._counts[self._runs_of[one]], kind="stable")]
         runs = runs[np.cumsum(self._counts[runs]) <= MAX_LOOKUPS]
         counts = self._counts[runs]
-        found = np.repeat(self._starts[runs] - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
-        met = np.bincount(self._owners[found], np.repeat(self._weights[runs], counts))
-        others = np.flatnonzero(met)
-        best = np.argsort(-met[others] / np.sqrt(self._totals[others]), kind="stable")
-        return [int(other) for other in others[best[: CANDIDATES + 1]] if other != one]
+        owners = self._owners[_ranges(self._first_owner[runs], counts)]
+        in_common = np.bincount(owners, np.repeat(self._weights[runs], counts))
+        others = np.setdiff1d(np.flatnonzero(in_common), [one], assume_unique=True)
+        best = np.argsort(-in_common[others] / np.sqrt(self._totals[others]), kind="stable")
+        return [int(other) for other in others[best[:CANDIDATES]]]
 
     def share(self, one: int, other: int) -> float:
+        """The weight that they have in common, over the geometric mean of their own."""
         weight = self._weights[self._in_both(one, other)].sum()
         return min(1.0, float(weight / np.sqrt(self._totals[one] * self._totals[other])))
 
-    def shared(self, one: int, other: int) -> list[int]:
+    def shared_hashes(self, one: int, other: int) -> list[int]:
         return list(self._hashes[self._in_both(one, other)].tolist())
 
     def _in_both(self, one: int, other: int) -> NDArray[np.intp]:
         return np.intersect1d(self._runs_of[one], self._runs_of[other], assume_unique=True)
+
+
+def _ranges(starts: NDArray[np.intp], lengths: NDArray[np.intp]) -> NDArray[np.intp]:
+    """`range(start, start + length)` for each, one after another."""
+    before = np.cumsum(lengths) - lengths
+    offsets: NDArray[np.intp] = np.repeat(starts - before, lengths)
+    return offsets + np.arange(len(offsets))

@@ -50,13 +50,22 @@ def test_a_pair_has_reasons_and_passages_side_by_side():
         assert each.second.text in copy.document().blocks[each.second.place.cell - 1].text
 
 
+def test_a_shared_comment_is_shown_as_code_even_if_the_prose_repeats_it():
+    words = "pohon ini sengaja dipangkas supaya tidak terlalu hafal data latih kami"
+    blocks = Block("code", f"# {words}", Place(cell=1)), Block("prose", words, Place(cell=2))
+    same = fingerprint([Document("a.ipynb", "notebook", blocks, "python")], [2110512], [])
+    (pair,) = similar_pairs(honest_class(6) | {"a": same, "b": same})
+    assert [(each.kind, each.first.place.cell) for each in pair.passages] == [("code", 1), ("prose", 2)]
+
+
 def test_renaming_in_r_changes_nothing():
     def hashes(code):
         document = Document("a.R", "script", (Block("code", code, Place(line=1)),), "r")
-        return dict(fingerprint([document], [], []).hashes)["code"]
+        return fingerprint([document], [], []).hashes["code"]
 
     first = hashes("galat <- function(a) mean(a^2)\nfit.lm <- lm(y ~ ., data = d) # x\ngalat(fit.lm$res)")
     assert first == hashes("f = function(z) mean(z^2)\n\nm = lm(y~., data=latih)\nf(m$res)")
+    assert first == hashes("hitung.mse <- function(z) mean(z^2)\nm = lm(y~., data=latih)\nhitung.mse(m$res)")
     assert first != hashes("f = function(z) median(z^2)\nm = glm(y~., data=latih)\nf(m$res)")
 
 
@@ -77,6 +86,7 @@ def test_the_handout_what_most_share_and_a_teams_copies_do_not_count():
         ({"results": frozenset({"7.3164", "12,0871"})}, ["similarity.results"]),
         ({"results": frozenset({"7.3164"})}, []),
         ({"results": frozenset({"0.9667", "0.9333", "97.78%", "0.5"})}, []),
+        ({"results": frozenset({"96.67", "93,33", "97.78"})}, []),
     ],
 )
 def test_coincidences(shared, expected):
