@@ -65,9 +65,9 @@ def merge_marks(book: Gradebook, marks: Sequence[Mark]) -> Merged:
 def _under_local_keys(
     marks: Sequence[Mark], results: dict[Key, Result], former_sources: list[tuple[Key, str]]
 ) -> list[Mark]:
-    """The other assistant may have had no roster, or an earlier name for a file: the file then decides.
+    """The other assistant may have had no roster, an earlier name for a file, or a namesake under its key.
 
-    Its content alone does not, since that may be a classmate's copy.
+    The file then decides. Its content alone does not, since that may be a classmate's copy.
     """
     sources = [*former_sources, *((key, result.source) for key, result in results.items())]
     owners = {
@@ -77,6 +77,11 @@ def _under_local_keys(
         (mark.assignment, mark.student): owners[file]
         for mark in marks
         if (file := (mark.assignment, mark.source, mark.content_hash)) in owners
-        and (mark.assignment, mark.student) not in results
+        and not _is_of_its_own_result(mark, results)
     }
     return [replace(mark, student=local.get((mark.assignment, mark.student), mark.student)) for mark in marks]
+
+
+def _is_of_its_own_result(mark: Mark, results: dict[Key, Result]) -> bool:
+    result = results.get((mark.assignment, mark.student))
+    return result is not None and result.content_hash == mark.content_hash

@@ -62,6 +62,17 @@ def test_marks_find_a_renamed_file_but_not_a_classmates_copy(tmp_path, capsys):
     assert {name: row["final"] for name, row in published(one).items()} == {"anita": True, "budi": False}
 
 
+def test_marks_find_the_right_one_of_two_namesakes(tmp_path):
+    other = result("ani", content_hash="another Ani's")
+    with Gradebook(tmp_path / "one") as book:
+        book.store([ANI], tmp_path / "senin")
+        book.store([other], tmp_path / "selasa")
+    hand_over(assistant(tmp_path / "two", [other], mark(other)), tmp_path / "one")
+    with Gradebook(tmp_path / "one") as book:
+        scores = {each.student.distinction: each.score for each in book.final_results()}
+    assert scores == {"senin/ani.ipynb": 10, "selasa/ani.ipynb": 25}
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
