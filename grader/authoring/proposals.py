@@ -309,10 +309,8 @@ def _validation_scores(found: Survey) -> Iterator[Proposal]:
 
 
 def _intervals(found: Survey) -> Iterator[Proposal]:
-    record, fits = (
-        found.case.evidence.record,
-        {model.fit for model in found.models if model.family == "linear"},
-    )
+    record = found.case.evidence.record
+    fits = {model.fit for model in found.models if model.family == "linear"}
     for event in record.of(PredictEvent):
         if event.kind == "interval" and event.fit in fits and (x := record.table(event.x)) and len(x) == 1:
             spec = {"model": "linear", "metrics": ["prediction_interval"], "at": x.values[0].tolist()}
