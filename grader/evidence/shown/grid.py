@@ -149,8 +149,10 @@ def _can_head(header: str, body: list[str]) -> bool:
     # Only a name or a setting stands in a header: `95%`, `K=3`, `0.05`.
     if any(each.step < 1 and (each.digits > 2 or not 0 < each.value <= 0.5) for each in numbers):
         return False
-    if header.count("]") > header.count("[") or re.match(r"\s*\[\d+\] ", header):
+    if header.count("]") > header.count("[") or re.match(r"\s*(?:\[\d+\] |\})", header):
         return False
+    if len(tokens) > 1 and all("/" in token for token in tokens) and not is_value(tokens[0]):
+        return True  # `neurons/iterations  10/250  10/500`
     is_spaced = header != header.strip() or "  " in header or "\t" in header
     bare = [number for token in tokens if (number := cell_number(token))]
     if not bare:

@@ -189,9 +189,11 @@ def _values(cells: dict[str, str]) -> Settings:
 def _column_subject(table: Table, at: int, row_settings: dict[int, str], vocabulary: Vocabulary) -> Subject:
     """The settings of a column, in a table that has a column for each model."""
     cells = {setting: table.rows[index].cells[at] for index, setting in row_settings.items()}
-    corner = vocabulary.setting_named(table.header[0])
-    if corner and cell_number(table.header[at]):
-        cells[corner] = table.header[at]
+    values = re.split("[/ ]", table.header[at])  # a header of two levels has a value for each
+    names = re.split("[/ ]", table.header[0]) if len(values) > 1 else table.header[:1]
+    if len(names) == len(values) and all(map(cell_number, values)):
+        settings = zip(map(vocabulary.setting_named, names), values, strict=True)
+        cells |= {setting: value for setting, value in settings if setting}
     return Subject(settings=_values(cells))
 
 
@@ -205,7 +207,8 @@ def _takes_metric(around: Subject, labels: list[Reading], rows: list[Reading]) -
         return False
     if around.metric in OF_A_WHOLE_MODEL:
         return not any(each.unknown for each in labels + rows)
-    return len(labels) == 1 or len(rows) == 1
+    are_models = any(all(each.names("family") for each in side) for side in (labels, rows))
+    return len(labels) == 1 or len(rows) == 1 or are_models
 
 
 def _metric(label: Reading, row: Reading, around: Subject) -> Metric | None:

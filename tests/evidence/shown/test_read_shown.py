@@ -310,3 +310,27 @@ def test_a_heading_labels_the_output_below_unless_in_doubt(heading, code, printe
         Block("code", code, Place("a", cell=2), outputs=(Output("text", printed),)),
     )
     assert read_shown(Document("a", "notebook", blocks), load_vocabulary())[0].subject == expected
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "neurons/iter   10/250   20/500\ntest MSE      12.8241   8.6027\ntest MAE       2.9004   2.4314",
+        Output(
+            "text",
+            "",
+            pd.DataFrame(
+                [[12.8241, 8.6027]],
+                ["test MSE"],
+                pd.MultiIndex.from_tuples([(10, 250), (20, 500)], names=["neuron", "iterasi"]),
+            ).to_html(),
+        ),
+    ],
+)
+def test_a_header_may_hold_two_settings(output):
+    assert read(output)[8.6027] == "mse test iterations=500 neurons=20"
+
+
+def test_a_closing_brace_heads_no_table():
+    text = '{\n  "one tree": {\n    "mse": 11.7\n  },\n  "25 trees": {\n    "mse": 6.1\n  }\n}'
+    assert read(text)[6.1] == "mse trees=25"
