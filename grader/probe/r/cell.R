@@ -1,11 +1,28 @@
 # Runs one cell, printing each value as knitr would.
 
-# From the global environment, so that the student's own print methods are found.
+MAX_TIBBLE_ROWS <- 60
+
+# Notebooks, RStudio and `df_print` show the rows and columns that the console leaves out.
+print_tibble <- function(value) {
+  before <- options(width = 1000)
+  on.exit(options(before))
+  print(value, n = MAX_TIBBLE_ROWS)
+}
+
+# A browser draws these. DT's table is printed in its place; any other might be a figure that is asked for.
+print_widget <- function(widget) {
+  if (inherits(widget, "datatables")) return(print_value(widget$x$data))
+  accommodate("viewer", class(widget)[1])
+  gap("plots", "a widget")
+}
+
 print_value <- function(value) {
   if (inherits(value, "data.table") && !data.table::shouldPrint(value)) return()  # the result of `:=`
   if (is.data.frame(value) || is.numeric(value)) guarded("values", emit_values("cell", list(`_` = value)))
   if (inherits(value, c("knit_asis", "kableExtra"))) return(cat(value, "\n", sep = "\n"))
-  if (inherits(value, "htmlwidget")) return(accommodate("viewer", class(value)[1]))
+  if (inherits(value, "htmlwidget")) return(print_widget(value))
+  if (inherits(value, "tbl_df")) return(print_tibble(value))
+  # From the global environment, so that the student's own print methods are found.
   eval(if (isS4(value)) quote(methods::show(x)) else quote(base::print(x)), list(x = value), globalenv())
 }
 

@@ -31,7 +31,7 @@ without_installers <- function(code) {
     return(as.call(c(quote(`{`), lapply(as.list(code)[-1], function(package) call("library", package)))))
   }
   if (name %in% c("{", "if")) return(as.call(lapply(code, without_installers)))
-  owner <- if (nzchar(name) && is.call(code[[1]])) code[[1]][[2]] else if (name == "library") code[-1][[1]]
+  owner <- if (nzchar(name) && is.call(code[[1]])) code[[1]][[2]] else if (name == "library") code[2][[1]]
   if (!isTRUE(as.character(owner) %in% INSTALLERS)) return(code)
   if (grepl("install|^(pak|restore|library)$", name)) as.call(list(skipped("install", deparse(code)[1]))) else code
 }

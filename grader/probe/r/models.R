@@ -4,7 +4,7 @@
 # part, and nothing has to be written on the student's object.
 LEARNT_PARTS <- c(
   "finalModel", "wts", "frame", "trees", "mtrees", "forest", "coefs", "tables", "coefficients", "merge",
-  "rotation", "loadings", "weights", "learn", "scaling", "method"
+  "rotation", "loadings", "weights", "learn", "scaling"
 )
 FULL_FITS_IN_A_ROW <- 3
 
@@ -108,7 +108,7 @@ emit_prediction <- function(fit, kind, rows, output, call = NULL, settings = lis
 }
 
 kind_of <- function(output, fit) {
-  if (fit$task == "regression") "value" else if (is.numeric(output)) "score" else "label"
+  if (fit$task == "regression") "value" else if (is.numeric(as.matrix(output))) "score" else "label"
 }
 
 report_prediction <- function(call, output = call$result) {
@@ -121,6 +121,15 @@ watch_fit <- function(package, names, report, ...) watch(package, names, report,
 watch_predict <- function(package, names, report = report_prediction, keep = c("object", "newdata"), ...) {
   watch(package, names, report, keep, from = "library", ...)
 }
+
+# A model from a package that has no adapter may be the one that a rubric asks for.
+intercept("stats", "predict", function(frame) {
+  if (record$busy || length(watched$calls) || is_missing("object", frame)) return()
+  model <- frame$object
+  if (!is.object(model) || !is.null(guarded("models", known(model))) || !called_by_student(frame)) return()
+  has_method <- function(place) any(paste0("predict.", class(model)) %in% names(place))
+  if (!has_method(globalenv()) && !has_method(asNamespace("stats"))) gap("models", class(model)[1])
+})
 
 # `candidates` is a list of list(settings, scores).
 emit_validation <- function(family, data, metric, candidates, folds = NULL, steps = NULL, cap = NULL) {

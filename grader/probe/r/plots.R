@@ -1,5 +1,7 @@
 # Gathers what is drawn, a panel at a time.
 
+MAX_LAYERS <- 300  # of one panel
+
 canvas <- list2env(list(panel = NULL, changed = FALSE))
 
 layer <- function(kind, x = NULL, y = NULL, line = NULL) {
@@ -20,8 +22,6 @@ emit_panel <- function(layers, text = NULL, numbers = NULL) {
 }
 
 # Base graphics add to the current panel.
-MAX_LAYERS <- 300
-
 draw <- function(layer = NULL, text = NULL, numbers = NULL) {
   panel <- canvas$panel
   if (length(panel$layers) >= MAX_LAYERS) return(gap("plots"))

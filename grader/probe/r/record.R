@@ -4,7 +4,7 @@ MAX_RECORD_BYTES <- 48e6
 MAX_CELL_BYTES <- 20e6  # so that one cell of endless refitting does not hide the cells after it
 MAX_ARRAY_CELLS <- 1e6
 
-record <- list2env(list(cell = 0L, lines = list(), bytes = 0, limit = 0, last_id = 0L, busy = FALSE))
+record <- list2env(list(cell = 0L, lines = list(), bytes = 0, limit = 0, spare = 0, last_id = 0L, busy = FALSE))
 sent_arrays <- new.env()
 sent_once <- new.env()
 
@@ -12,7 +12,13 @@ sent_once <- new.env()
 
 next_id <- function() record$last_id <- record$last_id + 1L
 
-renew_budget <- function() record$limit <- min(record$bytes + MAX_CELL_BYTES, MAX_RECORD_BYTES)
+renew_budget <- function() {
+  record$limit <- min(record$bytes + MAX_CELL_BYTES, MAX_RECORD_BYTES)
+  record$spare <- min(record$bytes + MAX_CELL_BYTES / 2, MAX_RECORD_BYTES / 2)
+}
+
+# Variables and staged predictions may fill half of either budget. The rest is kept for models and plots.
+has_spare_room <- function() record$bytes < record$spare
 
 write_line <- function(fields) {
   line <- to_json(fields)

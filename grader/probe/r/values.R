@@ -1,7 +1,6 @@
 # Sends variables, so that work written from scratch is seen too.
 
 MAX_VALUE_CELLS <- 2e5
-MAX_VALUE_BYTES <- 24e6  # the rest of the record is kept for models and plots
 MAX_ITEMS <- 40  # of one list
 MAX_VISITS <- 60  # reports from one function or loop
 MAX_SITE_BYTES <- 1.5e6  # likewise
@@ -67,7 +66,7 @@ emit_values <- function(scope, values, name = "", arguments = character()) {
   values <- flattened(values)
   sizes <- vapply(values, cells_in, 0)
   single <- sizes == 1 & !vapply(values, is.data.frame, NA)
-  limit <- if (scope == "data") MAX_ARRAY_CELLS else if (record$bytes < MAX_VALUE_BYTES) MAX_VALUE_CELLS else 1
+  limit <- if (scope == "data") MAX_ARRAY_CELLS else if (has_spare_room()) MAX_VALUE_CELLS else 1
   if (any(sizes > limit)) gap("values")
   arrays <- object(lapply(values[!single & sizes <= limit], array_id))
   scalars <- object(lapply(values[single], as_scalar))

@@ -139,3 +139,6 @@ variable <- function(frame, name) {
 
 # The call itself if it is to `name`, else the call to `name` that it made.
 call_to <- function(call, name) if (call$name == name) call else call$inner[[name]]
+
+# `lda` for a call to lda.formula().
+generic_of <- function(call) sub("[.].*", "", call$name)

@@ -103,3 +103,17 @@ def test_a_cell_of_endless_refitting_does_not_hide_the_next(watch):
     )
     assert {gap.cell for gap in seen.events("gap")} == {1}
     assert seen.one("fit", cell=2)
+
+
+def test_a_tibble_shows_its_last_row_and_column(watch):
+    seen = watch("tibble::as_tibble(cbind(mtcars, mtcars * 2, last = 701:732), .name_repair = 'minimal')",
+                 "getOption('width')", needs="tibble")  # fmt: skip
+    assert seen.printed(1).split()[-1] == "732"
+    assert seen.printed(2) == "[1] 80\n"
+
+
+def test_a_widgets_table_is_printed_and_any_other_widget_is_an_unseen_plot(watch):
+    widget = "structure(list(x = list(data = data.frame(rmse = 1.25))), class = c('{}', 'htmlwidget'))"
+    seen = watch(widget.format("datatables"), widget.format("plotly"), flawed=True)
+    assert seen.printed(1).split() == ["rmse", "1", "1.25"]
+    assert seen.one("gap", cell=2).missed == "plots"

@@ -16,6 +16,12 @@ CLASSIFIERS = [
     ("e1071", "svm", "predict(svm(Species ~ ., train), test)"),
     ("e1071", "svm", "predict(svm(train[1:4], train$Species), test[1:4])"),
     ("e1071", "naive_bayes", "predict(naiveBayes(Species ~ ., train), test)"),
+    ("e1071", "knn", "predict(gknn(Species ~ ., train, k = 3), test)"),
+    (
+        "randomForest",
+        "forest",
+        "randomForest(Species ~ ., train, xtest = test[1:4], ntree = 9)$test$predicted",
+    ),
     ("ipred", "bagging", "predict(bagging(Species ~ ., train, nbagg = 3), test)"),
     ("randomForest", "forest", "predict(randomForest(Species ~ ., train, ntree = 9), test)"),
     (
@@ -58,13 +64,59 @@ def test_data_given_to_a_formula_is_evaluated_once(watch):
     assert np.array_equal(seen.values(seen.one("fit").x), seen.variable("used"))
 
 
-def test_logistic_scores_are_probabilities_on_either_scale(watch):
+def test_log_odds_are_sent_as_probabilities_too(watch):
     seen = watch(
         "m <- glm(am ~ wt, binomial, mtcars); predict(m, mtcars); predict(m, mtcars, type = 'response')"
     )
-    link, response = seen.events("predict", kind="score")
+    link, odds, response = seen.events("predict", kind="score")
     assert seen.one("fit").family == "logistic"
     assert seen.values(link.output) == approx(seen.values(response.output))
+    assert seen.values(odds.output).min() < 0
+
+
+def test_a_data_frame_of_probabilities_is_a_score(watch):
+    fit = "m <- caret::train(Species ~ ., train, 'rpart', trControl = caret::trainControl('cv', 2))"
+    seen = watch(SPLIT, fit, "predict(m, test, type = 'prob')", needs="caret")
+    assert seen.one("predict").kind == "score"
+
+
+def test_caret_ensembles_have_their_size_and_out_of_bag_error(watch):
+    seen = watch(
+        CARS + "; library(caret); oob <- trainControl('oob')",
+        "grid <- data.frame(mtry = 3, splitrule = 'variance', min.node.size = 5)\n"
+        "a <- train(mpg ~ ., train, 'ranger', num.trees = 30, tuneGrid = grid, trControl = oob)\n"
+        "b <- train(mpg ~ ., train, 'treebag', nbagg = 30, keepX = TRUE, trControl = oob)\n"
+        "errors <- c(sqrt(a$finalModel$prediction.error), b$results$RMSE)",
+        needs="caret ranger ipred",
+    )
+    fits = seen.events("fit")
+    assert [(fit.family, fit.settings["trees"]) for fit in fits] == [("bagging", 30)] * 2
+    assert [fit.learned.oob_error for fit in fits] == approx(seen.variable("errors").ravel())
+
+
+def test_a_model_with_no_adapter_is_a_gap_and_the_students_own_is_none(watch):
+    own = "predict.mine <- function(object, ...) 1; predict(structure(list(), class = 'mine'))"
+    watch(own, "predict(loess(mpg ~ wt, mtcars))")
+    seen = watch("predict(MASS::lqs(mpg ~ wt, mtcars), mtcars)", needs="MASS", flawed=True)
+    assert seen.one("gap").missed == "models"
+
+
+def test_staged_predictions_leave_room_for_the_models_after_them(watch):
+    seen = watch(
+        "library(gbm); d <- data.frame(a = runif(250), b = runif(250), y = runif(250))\n"
+        "m <- gbm(y ~ ., 'gaussian', d[1:60, ], n.trees = 900)\n"
+        "for (i in 1:10) predict(m, d[sample(250), ], n.trees = 1:900)\n"
+        "last <- lm(y ~ a, d)",
+        needs="gbm",
+    )
+    sent = [event.output is not None for event in seen.events("predict", kind="stages")]
+    assert (len(sent), sent[0], sent[-1]) == (10, True, False)
+    assert seen.one("fit", family="linear")
+
+
+def test_distances_keep_their_rows_through_a_matrix(watch):
+    seen = watch("z <- scale(iris[1:4]); d <- as.matrix(dist(z)); tree <- hclust(as.dist(d))")
+    assert np.array_equal(seen.values(seen.one("fit").x), seen.variable("z"))
 
 
 def test_a_network_has_its_settings_and_olden_importance(watch):

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from pytest import approx
 
 
@@ -102,3 +103,9 @@ def test_ggplot_values_are_in_data_units_on_any_axis(watch):
 def test_parts_that_are_not_read_are_still_reported(watch):
     seen = watch("plot(1:3); segments(1, 1, 3, 3)", "lattice::xyplot(1:3 ~ 1:3, panel = function(...) NULL)")
     assert [kinds(plot) for plot in seen.events("plot")] == [["points", "other"]] * 2
+
+
+@pytest.mark.parametrize("geom", ["geom_bin2d", "geom_count"])
+def test_counts_that_ggplot_makes_are_a_grid(watch, geom):
+    seen = watch(f"library(ggplot2); ggplot(mtcars, aes(factor(am), factor(vs))) + {geom}()", needs="ggplot2")
+    assert seen.values(seen.one("plot").layers[0].y).tolist() == [[12, 6], [7, 7]]

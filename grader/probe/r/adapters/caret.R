@@ -13,7 +13,7 @@ CARET_METRICS <- c(
 caret_family <- function(model, data) {
   final <- model$finalModel
   if (inherits(final, "glm")) return(glm_family(final))
-  if (inherits(final, "randomForest")) return(forest_family(final$mtry, data))
+  if (inherits(final, c("randomForest", "ranger"))) return(forest_family(final$mtry, data))
   c(names(CARET_FAMILIES)[vapply(CARET_FAMILIES, grepl, NA, model$method)], "other")[1]
 }
 
@@ -25,19 +25,22 @@ preprocessing_kinds <- function(preprocessing) {
   )
 }
 
+# trainControl("oob") gives the mean of the single trees' errors, which is accepted as caret's R-squared is.
+bagging_error <- function(model) model$finalModel[["err"]] %||% if (model$control$method == "oob") model$results$RMSE
+
 # What the final model learnt, where it is one of the models known here.
 caret_learned <- function(model, data) {
   final <- model$finalModel
   importance <- switch(model$method,
     nnet = nnet_importance(final),
     gbm = list(relative_influence(final, final$n.trees)),
-    rf = forest_importance(final)
+    rf = , ranger = forest_importance(final)
   )
   list(
     importance = importance,
     coefficients = if (inherits(final, "lm") && is.null(model$preProcess)) linear_coefficients(final),
     depth = if (inherits(final, "rpart")) tree_depth(final),
-    oob_error = switch(model$method, treebag = final[["err"]], rf = forest_error(final))
+    oob_error = switch(model$method, treebag = bagging_error(model), rf = , ranger = forest_error(final))
   )
 }
 
@@ -47,7 +50,7 @@ fixed_settings <- function(model) {
   passed <- c(model$dots, model$dots$control)
   settings <- settings_from(passed[names(passed) %in% names(SETTING_NAMES)])
   if (model$method == "treebag") settings$trees <- length(final$mtrees)
-  if (model$method == "rf") settings$trees <- final$ntree
+  if (model$method %in% c("rf", "ranger")) settings$trees <- final[["ntree"]] %||% final$num.trees
   if (model$method == "nnet") settings <- utils::modifyList(list(layers = 1, iterations = 100), settings)
   settings
 }

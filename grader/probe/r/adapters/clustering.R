@@ -17,9 +17,10 @@ note_distances <- function(call) {
   distances$latest <- utils::head(c(list(entry), distances$latest), MAX_DISTANCES)
 }
 
+# By their values, since as.dist(as.matrix(d)) has other attributes than `d`.
 rows_behind <- function(x) {
   if (!inherits(x, "dist")) return(x)
-  Find(function(entry) identical(entry$distances, x), distances$latest)$x
+  Find(function(entry) identical(c(entry$distances), c(x)), distances$latest)$x
 }
 
 watch("stats", "dist", note_distances, keep = "x", from = "library")
@@ -85,7 +86,7 @@ watch("cluster", "silhouette.default", keep = c("x", "dist"), function(call) {
 report_components <- function(call, standardised) {
   variances <- call$result$sdev^2
   emit_fit(
-    "pca", sub("[.].*", "", call$name), training_data(call), call$result,
+    "pca", generic_of(call), training_data(call), call$result,
     list(components = ncol(call$result$rotation %||% call$result$loadings)),
     steps = if (standardised) "standardise", variances = variances / sum(variances)
   )

@@ -30,7 +30,7 @@ watch_predict("e1071", "predict.svm", function(call) {
 })
 
 report_bayes <- function(call) {
-  emit_fit("naive_bayes", sub("[.].*", "", call$name), training_data(call), call$result, task = "classification")
+  emit_fit("naive_bayes", generic_of(call), training_data(call), call$result, task = "classification")
 }
 
 watch_fit("e1071", c("naiveBayes.formula", "naiveBayes.default"), report_bayes, keep = c("x", "y"))

@@ -19,33 +19,45 @@ watch_predict("ipred", c("predict.regbagg", "predict.classbagg"), report_ensembl
 forest_family <- function(tried, data) if (tried >= NCOL(data$x)) "bagging" else "forest"
 
 forest_error <- function(model) {
+  if (inherits(model, "ranger")) {
+    return(if (model$treetype == "Regression") sqrt(model$prediction.error) else model$prediction.error)
+  }
   unname(if (model$type == "regression") sqrt(model$mse[model$ntree]) else model$err.rate[model$ntree, 1])
 }
 
 forest_importance <- function(model) {
+  if (inherits(model, "ranger")) return(columns_of(model$variable.importance))
   scaled <- if (!is.null(model$importanceSD)) columns_of(randomForest::importance(model))
   c(columns_of(model$importance), scaled)
 }
 
-watch_fit("randomForest", c("randomForest.formula", "randomForest.default"), keep = c("x", "y"), function(call) {
+report_random_forest <- function(call) {
   model <- call$result
   data <- training_data(call)
-  emit_fit(
+  fit <- emit_fit(
     forest_family(model$mtry, data), "randomForest", data, model, list(trees = model$ntree, mtry = model$mtry),
     importance = forest_importance(model), oob_prediction = model$predicted, oob_error = forest_error(model)
   )
-})
+  # Given `xtest`, it predicts those rows as it grows.
+  for (output in object(model$test[c("predicted", "votes")])) {
+    emit_prediction(fit, kind_of(output, fit), call_to(call, "randomForest.default")$given$xtest, output)
+  }
+}
+
+watch_fit(
+  "randomForest", c("randomForest.formula", "randomForest.default"), report_random_forest,
+  keep = c("x", "y", "xtest")
+)
 
 watch_predict("randomForest", "predict.randomForest", report_ensemble_prediction, decisive = FALSE)
 
 watch_fit("ranger", "ranger", function(call) {
   model <- call$result
   data <- list(x = call$frame$x, y = call$frame$y)
-  error <- if (model$treetype == "Regression") sqrt(model$prediction.error) else model$prediction.error
   emit_fit(
     forest_family(model$mtry, data), "ranger", data, model, list(trees = model$num.trees, mtry = model$mtry),
-    importance = if (length(model$variable.importance)) list(model$variable.importance),
-    oob_prediction = if (is.null(dim(model$predictions))) model$predictions, oob_error = error
+    importance = forest_importance(model), oob_error = forest_error(model),
+    oob_prediction = if (is.null(dim(model$predictions))) model$predictions
   )
 })
 

@@ -40,7 +40,8 @@ watch_predict("gbm", "predict.gbm", function(call) {
   if (length(trees) == 1) {
     emit_prediction(fit, kind_of(output, fit), call$given$newdata, output, call, list(trees = unname(trees)))
   } else {
-    emit_prediction(fit, "stages", call$given$newdata, if (length(output) <= MAX_STAGE_CELLS) output, call)
+    fits_in <- length(output) <= MAX_STAGE_CELLS && has_spare_room()
+    emit_prediction(fit, "stages", call$given$newdata, if (fits_in) output, call)
   }
 })
 

@@ -2,13 +2,14 @@
 
 TITLES <- c("title", "subtitle", "x", "y", "colour", "fill", "caption")
 
-geom_kind <- function(geom) {
+layer_kind <- function(source) {
+  if (inherits(source$stat, "StatSum")) return("grid")  # geom_count()
   kinds <- c(
     GeomAbline = "straight", GeomHline = "straight", GeomBar = "bars", GeomTile = "grid", GeomRaster = "grid",
     GeomPoint = "points", GeomPath = "line", GeomSmooth = "line", GeomText = "text", GeomLabel = "text",
     GeomTextRepel = "text", GeomLabelRepel = "text"
   )
-  c(kinds[intersect(class(geom), names(kinds))], "other")[[1]]
+  c(kinds[intersect(class(source$geom), names(kinds))], "other")[[1]]
 }
 
 bar_lengths <- function(rows) {
@@ -17,12 +18,14 @@ bar_lengths <- function(rows) {
 }
 
 # By now a tile's value has become a colour, so it is read again from the layer's own data.
-tile_values <- function(source, plot, count) {
+tile_values <- function(source, plot, tiles) {
+  counted <- tiles[["count"]] %||% tiles[["n"]]  # by geom_bin2d() or geom_count()
+  if (!is.null(counted)) return(counted)
   fill <- source$computed_mapping$fill
   values <- if (rlang::is_quosure(fill) && rlang::quo_is_symbol(fill)) {
     rlang::eval_tidy(fill, source$layer_data(plot$data))
   }
-  if (is.numeric(values) && length(values) == count) values else NA_real_
+  if (is.numeric(values) && length(values) == nrow(tiles)) values else NA_real_
 }
 
 tile_table <- function(rows) {
@@ -60,10 +63,10 @@ in_data_units <- function(table, layout) {
 
 report_ggplot <- function(built) {
   plot <- built$plot
-  kinds <- vapply(plot$layers, function(source) geom_kind(source$geom), "")
+  kinds <- vapply(plot$layers, layer_kind, "")
   tables <- lapply(built$data, in_data_units, built$layout)
   for (at in which(kinds == "grid")) {
-    tables[[at]]$tile_value <- tile_values(plot$layers[[at]], plot, nrow(tables[[at]]))
+    tables[[at]]$tile_value <- tile_values(plot$layers[[at]], plot, tables[[at]])
   }
   panels <- built$layout$layout
   facets <- setdiff(names(panels), c("PANEL", "ROW", "COL", "SCALE_X", "SCALE_Y", "COORD"))

@@ -28,7 +28,10 @@ watch_predict("stats", c("predict.lm", "predict.glm"), function(call) {
   if (call$frame$type == "terms") return()
   model <- call$given$object
   output <- if (is.list(call$result)) call$result$fit else call$result
-  if (identical(call$frame$type, "link") && glm_family(model) == "logistic") output <- model$family$linkinv(output)
+  # Probabilities tie where they reach 1, so the log-odds may have another AUC.
+  if (identical(call$frame$type, "link") && glm_family(model) == "logistic") {
+    report_prediction(call, stats::plogis(output))
+  }
   if (!identical(colnames(output), c("fit", "lwr", "upr"))) return(report_prediction(call, output))
   report_prediction(call, output[, "fit"])
   if (call$frame$interval == "prediction") {
@@ -40,7 +43,7 @@ watch_predict("stats", c("predict.lm", "predict.glm"), function(call) {
 watch_fit("MASS", c("lda.formula", "qda.formula", "lda.default", "qda.default"), keep = c("x", "grouping"),
   function(call) {
     data <- training_data(call, y = "grouping")
-    emit_fit("other", sub("[.].*", "", call$name), data, call$result, task = "classification")
+    emit_fit("other", generic_of(call), data, call$result, task = "classification")
   }
 )
 

@@ -1,4 +1,4 @@
-# Nearest neighbours, whose fit and prediction are one call.
+# Nearest neighbours. In `class` and FNN, the fit and the prediction are one call.
 
 # `prob` is the winner's share of the votes, which gives every share only when there are two classes.
 vote_shares <- function(labels) {
@@ -38,3 +38,10 @@ watch_fit("caret", c("knn3.formula", "knn3.matrix", "knn3.data.frame", "knnreg.f
 )
 
 watch_predict("caret", c("predict.knn3", "predict.knnreg"))
+
+watch_fit("e1071", c("gknn.formula", "gknn.default"), keep = c("x", "y"), function(call) {
+  model <- call$result
+  emit_fit("knn", "gknn", training_data(call), model, list(k = model$k), if (model$scaled) "standardise")
+})
+
+watch_predict("e1071", "predict.gknn", decisive = FALSE)
