@@ -74,7 +74,8 @@ class Case(Lineup):
             unread = unread or (rows is not None and any(model.known_by == "hand" for model in of_family))
         else:
             unread = any(model.family == "other" for model in self.whole_models)
-            unread = unread or (self.evidence.mentions(wanted.family) and self.evidence.defines_functions)
+            by_hand = self.evidence.mentions(wanted.family) and self.evidence.defines_functions
+            unread = unread or (by_hand and not self.models(wanted))  # else it is another model's name
         if unread or self._has_stray_results(wanted, unnamed_too=not of_family or rows is not None):
             return say("checks.not_identified", model=wanted_name(wanted))
         return None

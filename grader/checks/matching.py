@@ -145,9 +145,10 @@ class Matcher:
         return (digits >= 2 and beside_it) or self.is_named_in_code(quantity.metric, shown)
 
     def _is_among_few(self, shown: Shown, quantity: Quantity) -> bool:
-        """In the cell that made the value, where chance has few tries."""
+        """In the cell that made the value, or computed inside the prose, where chance has few tries."""
         made_in = quantity.prediction.cell if quantity.prediction else quantity.model.cell
-        return shown.place.cell == made_in and self._decimals_by_cell[made_in] <= FEW_NUMBERS
+        cell = shown.place.cell
+        return cell in (made_in, None) and self._decimals_by_cell[cell] <= FEW_NUMBERS
 
     @cached_property
     def _decimals_by_cell(self) -> Counter[int | None]:

@@ -103,6 +103,8 @@ def own_baskets(record: Record, like: Baskets) -> list[Baskets]:
             values = table.values[:, [names.index(item.lower()) for item in like.items]]
         elif table.width == len(like.items) and not names:
             values = table.values
+        elif len(table) == len(like.items) and table.width == len(like):  # a row an item
+            values = table.values.T
         else:
             continue
         if np.isin(values, (0, 1)).all() and 2 * len(values) >= len(like):

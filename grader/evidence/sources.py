@@ -13,6 +13,7 @@ from grader.evidence.tracing import Source, Trace, line_between, trace
 
 FEWEST_ROWS = 5
 MOST_OWN_SOURCES = 12
+MOST_SCALED_SPREAD = 1.2  # the standard deviation of a column that was standardised or rescaled
 
 
 class Sources:
@@ -84,8 +85,15 @@ class Sources:
 
     def response(self, y: Table, rows: Trace, numeric: bool) -> Response | None:
         """The column, in the source or beside it, whose values on the fitted rows are `y`."""
-        if len(y) != len(rows.rows):
-            return None
+        first = None
+        for found in self._responses(y, rows, numeric) if len(y) == len(rows.rows) else ():
+            # A student who scales the response holds it twice, and the original is wanted.
+            if not numeric or rows.source.name or np.nanstd(found.values) > MOST_SCALED_SPREAD:
+                return found
+            first = first or found
+        return first
+
+    def _responses(self, y: Table, rows: Trace, numeric: bool) -> Iterator[Response]:
         fitted = y.vector if numeric else y.labels()
         beside = [table for table in self.own if len(table) == len(rows.source)]
         for table in [rows.source.table, *beside]:
@@ -93,11 +101,10 @@ class Sources:
                 whole = table.values[:, column]
                 place = column if table is rows.source.table else None
                 if numeric and (scaling := line_between(y.vector, whole[rows.rows])):
-                    return Response(whole, place, scaling)
+                    yield Response(whole, place, scaling)
                 if not numeric and _same_classes(fitted, whole[rows.rows]):
                     names = dict(zip(whole[rows.rows].tolist(), fitted.tolist(), strict=True))
-                    return Response(np.array([names.get(code, "?") for code in whole.tolist()]), place)
-        return None
+                    yield Response(np.array([names.get(code, "?") for code in whole.tolist()]), place)
 
 
 def _same_classes(labels: np.ndarray, column: np.ndarray) -> bool:

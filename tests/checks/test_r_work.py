@@ -1,6 +1,14 @@
 """Every kind of fault is found in R as it is in Python."""
 
+import shutil
+
 import pytest
+
+from grader.execution import r_kernel
+from grader.intake.model import Student, Submission
+
+SIMULATION = """x <- matrix(runif(2000), 200)
+y <- 10 * sin(pi * x[, 1] * x[, 2]) + 20 * (x[, 3] - 0.5)^2 + 10 * x[, 4] + 5 * x[, 5] + rnorm(200)"""
 
 FLOWERS = """
 library(rpart); set.seed(2)
@@ -83,3 +91,53 @@ def test_stale_outputs_and_no_seed(grade):
     assert grade("regression", LINE, language="r", saved=saved).faults == {"stale_output"}
     unseeded = grade("regression", LINE, ("set.seed(9); ", ""), language="r", saved=saved)
     assert (unseeded.faults, unseeded.remarks & {"not_reproducible"}) == (set(), {"not_reproducible"})
+
+
+def test_a_response_that_is_kept_scaled_too_is_still_the_assignments(grade):
+    code = f"""
+set.seed(1); {SIMULATION}; rows <- 1:160
+a <- (y - min(y[rows])) / diff(range(y[rows]))
+net <- nnet::nnet(x[rows, ], a[rows], size = 10, maxit = 250, linout = TRUE, trace = FALSE)
+p <- predict(net, x[-rows, ])
+"""
+    assert grade("ann-grid", code, language="r").check("data").status == "passed"
+
+
+def test_a_forest_that_is_called_bagging_is_a_missing_model(grade):
+    if "ranger" not in r_kernel.packages():
+        pytest.skip("the optional R package ranger is not installed")
+    code = f"""
+set.seed(1); {SIMULATION}; d <- data.frame(x, y); rmse <- function(p) sqrt(mean((d$y[1:60] - p)^2))
+for (b in c(25, 50, 100)) {{
+  m <- ranger::ranger(y ~ ., d[-(1:60), ], num.trees = b)
+  cat("Bagging", b, "RMSE:", rmse(predict(m, d[1:60, ])$predictions), "\\n")
+}}
+"""
+    assert grade("bagging", code, language="r").check("ensembles").status == "failed"
+
+
+def test_baskets_may_be_typed_a_row_an_item(grade):
+    code = """
+tx <- rbind(c(1,1,1,1,1,1,0,0,0,0), c(1,1,1,1,0,0,1,1,0,0), c(0,1,0,1,1,0,1,1,0,1))
+both <- mean(tx[1, ] & tx[2, ])
+cat("Roti -> Susu support", both, "lift", both / mean(tx[1, ]) / mean(tx[2, ]))
+"""
+    assert "wrong_data" in grade("association", code, language="r").faults
+    assert (
+        grade("association", code, ("1,1,0,0), ", "1,0,0,0), "), language="r").check("data").status
+        == "passed"
+    )
+
+
+def test_a_short_value_computed_inside_the_prose_is_shown(grader, tmp_path):
+    code = LINE.replace("c(MAE = mean(abs(error)), RMSE = sqrt(mean(error^2)))", "")
+    prose = "MAE `r signif(mean(abs(error)), 2)` and RMSE `r signif(sqrt(mean(error^2)), 2)`."
+    if not shutil.which("R"):
+        pytest.skip("R is not installed")
+    path = tmp_path / "work.Rmd"
+    path.write_text(f"```{{r}}{code}```\n\n{prose}\n")
+    work = Submission(
+        path.name, Student("example", "Example"), {path.name: path}, path.name, assignment="regression"
+    )
+    checks = {check.id: check.status for check in grader.grade(work).result.checks}
+    assert checks["test-errors"] == "passed"

@@ -25,6 +25,7 @@ MOST_ON_A_LINE = 12
 
 _SCORES = (*OF_A_REGRESSION, *OF_A_CLASSIFIER)
 _TABLE = re.compile(r"(<table\b(?:[^<]++|<(?!/?table\b))*+</table>)")
+_WARNING = re.compile(r"(?im)^.*warn.*$(?:\n[ \t].*)*")  # with the indented code that Python quotes
 _LR = re.compile(r"(?i)(?<![a-z])lr(?![a-z])")
 
 # An output's block, the line that it starts on if that is known, and its numbers.
@@ -66,19 +67,32 @@ def _outputs_of(index: int, blocks: tuple[Block, ...], printout: Printout) -> It
     for output in block.outputs if block.kind == "code" and not block.options.inline else ():
         if output.kind == "text":
             yield block, output.line, _entries(output, printout)
+        elif output.kind == "stderr" and (logged := _logged(output.text, printout)):
+            yield block, output.line, logged
+
+
+def _logged(text: str, printout: Printout) -> list[Entry]:
+    """Results from R's message() or a logger. Warnings hold numbers too, so each needs its own label."""
+    vocabulary = printout.vocabulary
+    return [
+        entry
+        for entry in Printout(vocabulary, printout.at_each_end).text(_WARNING.sub("", text))
+        if entry.number.step < 1 and vocabulary.subject(entry.label).metric
+    ]
 
 
 def _entries(output: Output, printout: Printout) -> list[Entry]:
-    is_table = "<table" in output.html and len(output.html) <= LONGEST_HTML
+    html = output.html or output.text  # kable() and xtable() print theirs as text
+    is_table = "<table" in html and len(html) <= LONGEST_HTML
     # A series keeps its name, and a statsmodels summary its layout, only in the text form.
-    is_table = is_table and "dtype: " not in output.text[-40:] and "simpletable" not in output.html
-    pieces = _TABLE.split(output.html) if is_table else []
+    is_table = is_table and "dtype: " not in output.text[-40:] and "simpletable" not in html
+    pieces = _TABLE.split(html) if is_table else []
     tables = [html_tables(piece) for piece in pieces[1::2]]
     if not any(tables):
         return list(printout.text(output.text))
     entries: list[Entry] = []
     for between, found in zip_longest(pieces[::2], tables):
-        words = html_text(between)
+        words = html_text(between) if output.html else between
         if words and words in output.text:  # the student's own, unlike the buttons around a data frame
             entries += printout.text(words)
         entries += [entry for table in found or () for entry in printout.table(table)]

@@ -196,7 +196,7 @@ def test_a_table_block_takes_its_caption_and_each_row_its_line():
 
 
 def test_warnings_and_errors_show_nothing():
-    assert shown_in(Output("stderr", "MSE 1.5"), Output("error", "MSE 2.5")) == []
+    assert shown_in(Output("stderr", "Warning: MSE 1.5"), Output("error", "MSE 2.5")) == []
 
 
 def test_of_a_huge_output_both_ends_are_read_with_their_lines():
@@ -334,3 +334,22 @@ def test_a_header_may_hold_two_settings(output):
 def test_a_closing_brace_heads_no_table():
     text = '{\n  "one tree": {\n    "mse": 11.7\n  },\n  "25 trees": {\n    "mse": 6.1\n  }\n}'
     assert read(text)[6.1] == "mse trees=25"
+
+
+def test_html_that_is_printed_as_text_is_a_table():
+    printed = "Test RMSE: 2.5\n<table>\n<tr> <th> </th> <th> AUC </th> </tr>\n"
+    printed += "<tr> <td> SVM </td>\n<td> 0.97 </td> </tr>\n</table>"
+    assert read(printed) == {2.5: "rmse test", 0.97: "auc svm"}
+
+
+def test_labelled_results_in_messages_are_read_but_warnings_are_not():
+    messages = (
+        "MetricWarning: Precision is set to 0.0\n  warn(recall=0.5)\nMAE, RMSE\nLoaded gbm 2.1\n"
+        "test MAE = 1.8; test RMSE = 2.129"
+    )
+    assert read(Output("stderr", messages)) == {1.8: "mae test", 2.129: "rmse test"}
+
+
+def test_a_title_names_the_metric_of_a_table_of_models_by_classes():
+    table = "Recall\n            Tree   kNN\nsetosa     0.875 0.933\nvirginica  0.929 0.867"
+    assert read(table)[0.867] == "recall knn"
