@@ -93,13 +93,18 @@ wants_last_plot <- function(error) {
   !is.null(console$last_plot) && grepl("plot.new has not been called yet", conditionMessage(error), fixed = TRUE)
 }
 
-OUR_CALLS <- c(" in eval(code, globalenv())", " in get(name, frame)")
+# The probe's steps evaluate the student's arguments, but are no place in the student's code.
+OUR_CALLS <- c("eval(code, globalenv())", "get(name, frame)")
+
+place_of <- function(call) {
+  if (!is.call(call) || is.function(call[[1]])) return(NULL)
+  text <- deparse(call, width.cutoff = 100, nlines = 1)
+  if (!text %in% OUR_CALLS) paste(" in", text)
+}
 
 # R gives the cause of "cannot open the connection" only in a warning, and require() only warns.
 error_text <- function(error) {
-  call <- conditionCall(error)
-  place <- if (is.call(call)) paste(" in", deparse(call, width.cutoff = 100, nlines = 1))
-  if (isTRUE(place %in% OUR_CALLS)) place <- NULL
+  place <- place_of(conditionCall(error))
   causes <- c(
     if (grepl("cannot open|cannot read", conditionMessage(error))) running$warnings,
     if (grepl("could not find function|object .* not found", conditionMessage(error))) running$absent_packages

@@ -89,7 +89,7 @@ variables <- function(frame, names = ls(frame, sorted = FALSE)) {
 report_globals <- function() {
   now <- variables(globalenv(), ls(globalenv()))
   changed <- vapply(names(now), function(name) !identical(now[[name]], seen$globals[[name]]), NA)
-  seen$globals <- now
+  seen$globals <- Filter(function(value) !inherits(value, "data.table"), now)  # `:=` changes those in place
   emit_values("cell", now[changed])
 }
 

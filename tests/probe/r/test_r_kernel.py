@@ -117,3 +117,8 @@ def test_a_widgets_table_is_printed_and_any_other_widget_is_an_unseen_plot(watch
     seen = watch(widget.format("datatables"), widget.format("plotly"), flawed=True)
     assert seen.printed(1).split() == ["rmse", "1", "1.25"]
     assert seen.one("gap", cell=2).missed == "plots"
+
+
+def test_an_error_never_quotes_the_probe(watch):
+    seen = watch("predict(absent)", "set.seed(absent)", "kmeans(absent, 2)", flawed=True)
+    assert {cell.error.text for cell in seen.run.cells.values()} == {"Error: object 'absent' not found"}

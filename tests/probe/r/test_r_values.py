@@ -94,3 +94,8 @@ def test_unseeded_work_repeats_even_after_the_workspace_is_emptied(watch):
 def test_loading_packages_and_plotting_decide_nothing(watch):
     seen = watch("library(ggplot2); ggplot(mtcars, aes(wt, mpg)) + geom_jitter()", needs="ggplot2")
     assert seen.events("random", decisive=True) == []
+
+
+def test_a_data_table_that_is_changed_in_place_is_sent_again(watch):
+    seen = watch("library(data.table); d <- data.table(a = 1:2)", "d[, b := a * 3]", needs="data.table")
+    assert seen.variable("d").tolist() == [[1, 3], [2, 6]]
