@@ -103,8 +103,9 @@ def continued(
     )
     is_alike = (number.percent, number.step >= 1) == (last.number.percent, last.number.step >= 1)
     is_parallel = (names_rows or names_model or names_components) and sum(t.is_strange for t in gap) <= 2
+    is_only = len({token.name("metric") for token in sentence.tokens[: run.first]} - {None}) <= 1
     rows = rows_around(sentence, run, since) or (None if names_rows else last.rows)
-    return Statement(number, last.measure, last.is_firm and is_alike and is_parallel, rows=rows)
+    return Statement(number, last.measure, last.is_firm and is_alike and is_parallel and is_only, rows=rows)
 
 
 def is_in_doubt(sentence: Sentence, run: Run, statement: Statement, at: int | None) -> bool:
@@ -124,6 +125,10 @@ def is_in_doubt(sentence: Sentence, run: Run, statement: Statement, at: int | No
         return not (number.percent and sentence.says("ranges")) or sentence.says("means", start=run.last)
     if at is None:
         return len(run.numbers) > 1 and not sentence.says("respectively")
+    is_shared = len(run.numbers) == 1 and sentence.at(at - 1).cues("and") and measure_of(sentence.at(at - 2))
+    is_share = sentence.at(run.last + 1).cues("of") and measure_of(sentence.at(run.last + 2))
+    if is_shared or is_share:  # `the mean of precision and recall`, `0,7 dari RMSE pohon`
+        return True
     if any(token.cues("change") for token in gap) and number.digits < 3 and not number.percent:
         return True
     # With no model named, the other words may say whose value it is.

@@ -23,7 +23,7 @@ _STOPS_EARLY = ("trees", "iterations")
 
 def _is_of_this_work(run: Run, sentence: Sentence) -> bool:
     """A setting may also be named to discuss it: `a depth of 10 only memorises`."""
-    if len(run.identifier) > 1 or run.setting == "seed" or sentence.section == "method":
+    if len(run.identifier) > 1 or run.setting == "seed" or sentence.section == "methods":
         return True
     clause, unread = sentence.clause(run.first), unread_words(sentence, run.first, run.last)
     tokens = sentence.tokens[clause.start : clause.stop]
@@ -31,7 +31,8 @@ def _is_of_this_work(run: Run, sentence: Sentence) -> bool:
         t.number and t.number.digits >= 3 and t.number.step < 1 for t in tokens
     )
     read_as_far_as = run.last + 4 if sentence.says("own") else min([run.last + 4, *unread])
-    return not unread or has_score or sentence.says("used", start=clause.start, end=read_as_far_as)
+    is_plain = not unread and run.named_at is not None  # in `the MLP 109` no word names a setting
+    return is_plain or has_score or sentence.says("used", start=clause.start, end=read_as_far_as)
 
 
 class SettingJudge:

@@ -126,8 +126,9 @@ class SizeJudge:
 
     def _ratio(self, run: Run, sentence: Sentence) -> list[Verdict]:
         total = sum(number.value for number in run.numbers)
-        is_split = sentence.says("split") or any("rows" in token.meaning for token in sentence.tokens)
-        if not total or not (is_split or total == 100):
+        kinds = {token.name("rows") for token in sentence.tokens} - {None}
+        is_split = sentence.says("split") or len(kinds) > 1
+        if not total or not (is_split or kinds or total == 100):
             return []
         in_proportion = [self._share(each, 100 * each.value / total, None) for each in run.numbers]
         as_percent = [self._share(each, each.value, None) for each in run.numbers]

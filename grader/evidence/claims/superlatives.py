@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from grader.evidence.claims.fact import RULE_MEASURES
 from grader.evidence.claims.models import ANY_MODEL, Phrase, is_led_by, likeness
@@ -45,25 +46,44 @@ def read_superlatives(sentence: Sentence) -> Iterator[Superlative]:
             yield extreme
 
 
-def is_plain(superlative: Superlative, named: Phrase, sentence: Sentence) -> bool:
+def is_plain(superlative: Superlative, named: Phrase, sentence: Sentence, phrases: list[Phrase]) -> bool:
     """Whether the words say no less than that the model has the best score."""
-    first, last = min(superlative.at, named.first), max(superlative.at, named.last)
-    tokens = [sentence.at(at) for at in reach(sentence, first, last)]
-    settings, stretch = named.models[0].settings, sentence.stretch(named.first)
+    at, settings = superlative.at, named.models[0].settings
+    first, last = min(at, named.first), max(at, named.last)
+    tokens = [sentence.at(index) for index in reach(sentence, first, last)]
     is_validated = any(token.name("rows") == "validation" for token in sentence.tokens)
     is_taste = superlative.is_choice and not superlative.measure
-    # `At 500 iterations, the lowest MSE is ...`
-    sets_the_scene = superlative.at >= stretch.stop and sentence.says(
-        "for", "with", start=stretch.start, end=named.first
-    )
     return not (
-        any(not _is_name(at, named, sentence) for at in unread_words(sentence, first, last))
-        or sets_the_scene
+        any(not _is_name(index, named, sentence) for index in unread_words(sentence, first, last))
         or (is_taste and (sentence.says("person") or not is_validated))
         or any(token.name("rows") == "train" != superlative.rows for token in tokens)
         or any(token.cues("kind") and not settings for token in tokens)
         or any(token.cues("group") and "k" not in settings for token in tokens)
+        or _is_within(at, named, sentence)
+        or _is_paired(superlative, sentence, phrases)
     )
+
+
+def _is_within(at: int, named: Phrase, sentence: Sentence) -> bool:
+    """The name only says where to look: `at 20 trees, the lowest RMSE is`, `the best 30-neuron net has`."""
+    stretch = sentence.stretch(named.first)
+    if at >= stretch.stop:
+        return sentence.says("for", "with", start=stretch.start, end=named.first)
+    gap = sentence.tokens[min(at, named.last) + 1 : max(at, named.first)]
+    is_equated = any(token.cues("is", "link") or not token.is_word for token in gap)
+    if is_equated or named.first < at < named.last or sentence.at(at).cues("predicate", "chosen"):
+        return False
+    rest = sentence.tokens[max(at, named.last) + 1 : stretch.stop]
+    words = takewhile(lambda token: token.is_word and not token.cues("with", "and", "because"), rest)
+    return any(token.cues("is", "link") and not token.cues("for") for token in words)
+
+
+def _is_paired(superlative: Superlative, sentence: Sentence, phrases: list[Phrase]) -> bool:
+    """`best and worst`, with no name between the two."""
+    clause, names = sentence.clause(superlative.at), [each.first for each in phrases if each.is_named]
+    opposite = [each.at for each in read_superlatives(sentence) if each.is_best != superlative.is_best]
+    spans = (sorted((superlative.at, at)) for at in opposite if at in clause)
+    return any(not any(start < name < stop for name in names) for start, stop in spans)
 
 
 def _is_name(at: int, named: Phrase, sentence: Sentence) -> bool:

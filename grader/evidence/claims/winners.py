@@ -94,7 +94,7 @@ def _of_model(
     if len(named.models) > 1 or is_candidate or sentence.says("not", start=superlative.at, end=named.first):
         return None
     found = _judge(superlative, model, [field], sentence, facts)
-    is_sure = is_plain(superlative, named, sentence)
+    is_sure = is_plain(superlative, named, sentence, phrases)
     if is_sure and found.word == "contradicted":
         fields = _narrower_fields(model, superlative.at, sentence, phrases, thread)
         is_sure = all(

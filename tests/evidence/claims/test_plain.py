@@ -22,6 +22,9 @@ QUALIFIED = {
         "The leader's accuracy, clear of naive Bayes, is 0.975.",
         "We wanted the SVM to reach an accuracy of 99%.",
         "Akurasi SVM pada pasien lansia adalah 86,7%.",
+        "The best and worst models are the SVM and the decision tree.",
+        "The decision tree's best score is its AUC.",
+        "The mean of accuracy and recall for naive Bayes is 0.96.",
         "Pohon dengan kedalaman 10 pasti menghafal data.",
     ],
     "bagging": [
@@ -29,6 +32,8 @@ QUALIFIED = {
         "At 20 trees, the lowest RMSE is 2.33.",
         "RMSE bagging 20 berjarak 0,19 dari bagging 40.",
         "R2 meningkat 27,39 poin persen dari 53,91% menjadi 81,30%.",
+        "RMSE bagging 40 adalah 0,64 dari RMSE pohon.",
+        "The class ratio is 63:37.",
         "Kelompok sebelah memakai 500 ulangan.",
     ],
 }
