@@ -121,6 +121,8 @@ def _extends(phrase: Phrase, part: Phrase, sentence: Sentence, numbers: set[int]
         is_followed = sentence.says("best", "least", "most", start=part.last, end=part.last + 4)
         if is_followed:  # `for 10 neurons, 250 iterations is best`
             return False
+    if any(token.key == "," for token in gap) and is_led_by("among", phrase, sentence):
+        return False  # `among the networks, 20 neurons is best`
     if so_far.settings and any(token.cues("is") for token in gap) and is_led_by("of", phrase, sentence):
         return False  # `the best of the 250-iteration networks has 20 neurons`
     fits = may_have(so_far.family, new) and may_have(new.family, so_far)

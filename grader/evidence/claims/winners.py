@@ -105,6 +105,7 @@ def _of_model(
     is_searched = set(model.settings) in ({"trees"}, {"iterations"}) and "boosting" in facts.code.families
     names_one = bool(model.settings) or len(facts.code.families) > 1 or not facts.outputs
     is_announced = is_concluded or (bool(model.settings) and not superlative.is_choice)
+    is_announced = is_announced or (found != UNVERIFIED and not superlative.is_choice)
     if verdict == UNVERIFIED and (is_searched or not (names_one and is_announced)):
         return None
     # Others may judge an unverified winner by the models' true scores, or show it to a person.

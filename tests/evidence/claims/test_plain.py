@@ -75,6 +75,7 @@ def test_a_plain_false_claim_is_contradicted(claims_of, lab, prose):
         ("bagging", "The best number of trees is therefore 40."),
         ("bagging", "I would keep the ensemble with 40 trees."),
         ("bagging", "Oleh karena itu, yang kami rekomendasikan ialah 40 ulangan."),
+        ("bagging", "Di antara model bagging yang diminta, 40 ulangan adalah yang terbaik."),
         ("classifiers", "Our final model is the SVM."),
     ],
 )
