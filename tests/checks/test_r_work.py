@@ -141,16 +141,3 @@ def test_a_short_value_computed_inside_the_prose_is_shown(grader, tmp_path):
     )
     checks = {check.id: check.status for check in grader.grade(work).result.checks}
     assert checks["test-errors"] == "passed"
-
-
-def test_a_score_for_each_k_does_not_contradict_a_tie_with_another_model(grade):
-    code = """
-tree <- rpart::rpart(Species ~ ., iris); c(Accuracy = 42 / 45)
-
-nn <- class::knn(iris[1:4], iris[1:4], iris$Species); c(Accuracy = 42 / 45)
-
-v <- class::knn.cv(iris[1:4], iris$Species); c(`K=3` = 0.9429, `K=5` = 0.9524)
-"""
-    prose = "The tree reaches a test accuracy of 0.933 and kNN reaches 0.933."
-    findings = grade("classification", code, language="r", prose=prose).result.findings
-    assert "number_mismatch" not in {finding.kind for finding in findings}

@@ -45,6 +45,11 @@ LABS = {
         ("print(error)", "MSE 6.587"),
     ],
     "search": [("search(KNeighborsClassifier())", "k=3 CV accuracy 0.9312\nk=5 CV accuracy 0.9463")],
+    "tie": [
+        ("score(rpart(Species ~ ., train))", "Accuracy 0.9333333"),
+        ("score(second)", "Accuracy 0.9333333"),
+        ("sapply(ks, function(k) score(knn.cv(z, y, k)))", "   K=3    K=5 \n0.9429 0.9524 "),
+    ],
     "pictures": [("plot([SVC(), GaussianNB(), MLPClassifier(20, max_iter=500), MLPClassifier(10)])", "")],
     "log": [("fit()", "\n".join(f"RMSE {2 + step / 997:.4f}" for step in range(400)))],
     "regression": [

@@ -115,3 +115,8 @@ def test_a_winner_that_loses_to_a_listed_rival_is_wrong(claims_of):
         "classifiers", "Di antara SVM dan pohon keputusan, yang terbaik adalah pohon keputusan."
     )
     assert [(claim.kind, claim.verdict) for claim in claims] == [("winner", "contradicted")]
+
+
+def test_bare_scores_for_each_k_do_not_contradict_a_tie_with_another_model(claims_of):
+    claims = claims_of("tie", "The tree reaches a test accuracy of 0.933 and kNN reaches 0.933.")
+    assert [claim.verdict for claim in claims] == ["supported", "supported"]
