@@ -20,7 +20,7 @@ from grader.document.model import Document, Place
 from grader.evidence.gather import Evidence
 from grader.evidence.models import Model
 from grader.evidence.scaling import holds_label
-from grader.evidence.statements import Claim
+from grader.evidence.statements import Claim, Shown
 from grader.evidence.tracing import Trace
 from grader.evidence.trouble import Trouble
 from grader.language import Message, say
@@ -69,7 +69,11 @@ class Case(Lineup):
         of_family = [model for model in self.all_models if model.family == wanted.family]
         if of_family:
             has_cut = any(model.clusters is not None for model in of_family)
-            in_use = [m for m in of_family if m.predictions or (m.task == "unsupervised" and not has_cut)]
+            in_use = [
+                m
+                for m in of_family
+                if m.predictions or m.clusters is not None or (m.task == "unsupervised" and not has_cut)
+            ]
             unread = any(not wanted.settings.keys() <= model.settings.keys() for model in in_use)
             unread = unread or (rows is not None and any(model.known_by == "hand" for model in of_family))
         else:
@@ -86,7 +90,7 @@ class Case(Lineup):
         for shown in self.evidence.shown:
             if (
                 shown.is_setting
-                or id(shown) in self.explanations
+                or self._is_accounted_for(shown)
                 or names_other_model(shown.subject, stand_in)
             ):
                 continue
@@ -101,6 +105,11 @@ class Case(Lineup):
             if is_bare and about_it and telling_digits(shown) >= TELLING_DIGITS:
                 return True
         return False
+
+    def _is_accounted_for(self, shown: Shown) -> bool:
+        """A hand-written model may have been given its twin's predictions, so there the label must agree."""
+        models = (quantity.model for quantity in self.explanations.get(id(shown), ()))
+        return any(m.known_by != "hand" or not names_other_model(shown.subject, m) for m in models)
 
     def is_charged(self, wanted: Wanted) -> bool:
         """Its absence costs the points of a `fit` or a `choose` check."""

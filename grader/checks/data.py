@@ -90,7 +90,10 @@ def _differs_from_simulation(
     source = rows.source
     used = np.any([rows.mask, *(p.trace.mask for p in model.predictions if p.trace)], axis=0)
     if spec.rows and spec.rows not in (len(source), used.sum()):
-        sure = len(source) > len(rows.rows) or not model.predictions  # else the whole table was never seen
+        # Rows that were predicted but not traced are from a table that was never seen whole.
+        sure = (len(source) > len(rows.rows) or not model.predictions) and (
+            not model.perturbed or bool(model.on("test")) or len(source) > spec.rows
+        )
         return say("checks.other_size", found=len(source), wanted=spec.rows), sure
     if simulation is None:
         return None, True

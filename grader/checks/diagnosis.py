@@ -29,6 +29,8 @@ from grader.evidence.statements import Shown
 from grader.evidence.tables import Floats
 from grader.language import Message, say
 
+OTHER_THAN_OUT_OF_BAG = 0.25  # of the true error
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -205,7 +207,8 @@ class Diagnosis:
             for shown in self.case.evidence.shown
         )
         is_a_score = self.wanted.metric in ERRORS  # other values may be whole, or equal another by chance
-        if (lost_sight and (has_strays or not is_a_score)) or self._might_be_shown():
+        is_guess = any(t.prediction and not t.prediction.certain for t in self.truths) and self._labelled
+        if (lost_sight and (has_strays or not is_a_score)) or is_guess or self._might_be_shown():
             return Verdict(None, say("checks.not_found", name=name, model=model))
         return Verdict("missing_metric", say("checks.missing_metric", name=name, model=model))
 
@@ -268,6 +271,10 @@ class Diagnosis:
         """The student scored these very predictions: another value is right, or a library got them."""
         if not self.truths or self.wanted.rows == "validation":
             return False
+        if self.wanted.rows == "oob":  # ways to treat a row that every tree saw differ by far less
+            gaps = [abs(s.number.value / t.numbers[0] - 1) for s in self.suspects[:1] for t in self.truths]
+            if min(gaps, default=0) > OTHER_THAN_OUT_OF_BAG and self.case.is_reported(self.wanted.model):
+                return True
         record, outputs = (
             self.case.evidence.record,
             [t.prediction.output for t in self.truths if t.prediction],

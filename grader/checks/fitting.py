@@ -1,6 +1,7 @@
 """The `fit` and `choose` checks: which models were fitted, and how one was picked."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -36,20 +37,19 @@ def _fitted(wanted: Wanted, case: Case) -> Outcome:
             )
         return fault(label, "missing_configuration", why, case.place_of(instead[0]) if instead else None)
     reported = [model for model in case.reported(wanted) if model in fitted] or fitted
-    return best_of(_within_bounds(model, wanted, fitted, label, case) for model in reported)
+    return best_of(_within_bounds(model, wanted, label, case) for model in reported)
 
 
-def _within_bounds(model: Model, wanted: Wanted, alike: list[Model], label: Message, case: Case) -> Outcome:
+def _within_bounds(model: Model, wanted: Wanted, label: Message, case: Case) -> Outcome:
     settings, place = dict(model.settings), case.place_of(model)
-    if model.family == "kmeans" and isinstance(starts := settings.get("starts"), float):
-        settings["starts"] = starts * sum(other.cell == model.cell for other in alike)  # restarts in a loop
+    if model.known_by == "library" and isinstance(starts := settings.get("starts"), float):
+        settings["starts"] = starts * _fits_in_a_row(model, case)
     for name, bounds in wanted.bounds:
         setting = say(f"terms.{name}_name")
         if name not in settings and model.known_by == "hand":
-            literals = {
-                value for cell in case.evidence.code.cells for value in case.evidence.code.literals(cell)
-            }
-            if not literals & {bounds.at_least, bounds.at_most}:
+            seen = {float(model.starts_seen)} if name == "starts" else set()
+            seen |= case.evidence.values_of_setting(name)
+            if not (seen and bounds.admits(max(seen))):
                 return unsure(label, say("checks.setting_unknown", setting=setting), place)
         elif name not in settings and name not in ("depth", "leaves"):  # those two are absent when unlimited
             return unsure(label, say("checks.setting_unknown", setting=setting), place)
@@ -58,6 +58,13 @@ def _within_bounds(model: Model, wanted: Wanted, alike: list[Model], label: Mess
             why = say("checks.out_of_bounds", model=label, setting=setting, value=value)
             return fault(label, "missing_configuration", why, place)
     return met(label, place=place)
+
+
+def _fits_in_a_row(model: Model, case: Case) -> int:
+    """Restarts written as a loop. An elbow's fit of the same K stands between fits of others."""
+    fits = (other for other in case.whole_models if other.family == model.family)
+    runs = (list(run) for _, run in groupby(fits, lambda fit: (fit.cell, fit.settings, fit.x)))
+    return next((len(run) for run in runs if model in run), 1)
 
 
 def check_choose(spec: Choose, case: Case) -> Outcome:

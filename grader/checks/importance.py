@@ -16,69 +16,68 @@ from grader.language import Message, say
 
 TOP = 5  # showing the most important few is enough
 MOST_NUMBERS = 2000
+MANY_TRIALS = 100
+LEAST_LIKENESS = 0.95  # as a correlation
 
 
 def check_importance(label: Message, models: Sequence[Model], case: Case) -> Outcome:
     for model in models:
         if place := _where_shown(_known(model, case), model, case):
             return met(label, place=place)
-    for model in models:
-        # Permutation by hand, or a hand-written model's measure, cannot be replayed, only seen.
-        if (model.perturbed or model.known_by == "hand") and (
-            place := _where_shown(_held(model, case), model, case)
-        ):
-            return met(label, place=place)
-    if place := next(filter(None, (_permuted_and_listed(model, case) for model in models)), None):
-        return met(label, place=place)
     best = model_name(models[0].family, models[0].settings)
     for other in (model for model in case.all_models if model not in models):
         if place := _where_shown(_known(other, case), other, case):
             name = model_name(other.family, other.settings)
             why = say("checks.importance_of_other", place=place.message(), other=name, model=best)
             return fault(label, "wrong_metric", why, place) if name != best else unsure(label, why, place)
+    for model in models:
+        if place := _where_shown(_alike(model, case), model, case):
+            return met(label, place=place)
     name = say("terms.importance")
     if (blind := case.blind("values")) or _might_be_displayed(models[0], case):
         return unsure(label, blind or say("checks.not_found", name=name, model=best))
     return fault(label, "missing_metric", say("checks.missing_metric", name=name, model=best))
 
 
-def _permuted_and_listed(model: Model, case: Case) -> Place | None:
-    """A cell that predicts with each feature altered, and prints a number of its own for each."""
-    width = model.x.width if model.x else 0
-    strays = Counter(
-        shown.place.cell
-        for shown in case.evidence.shown
-        if shown.number.step < 1 and not shown.is_setting and id(shown) not in case.explanations
-    )
-    cells = [cell for cell, count in model.perturbed.items() if min(count, strays[cell] + 1) >= width > 0]
-    return case.evidence.code.place(cells[0]) if cells else None
-
-
 def _known(model: Model, case: Case) -> list[Floats]:
     return [np.array(q.numbers) for q in case.quantities(model) if q.metric == "importance"]
 
 
-def _held(model: Model, case: Case) -> list[Floats]:
-    """Vectors with a value for each feature, from the cells that are about importance."""
-    record, width = case.evidence.record, model.x.width if model.x else 0
-    about = model.perturbed.keys() | {
-        c for c in case.evidence.code.cells if "importance" in case.evidence.names_in(c)
+def _alike(model: Model, case: Case) -> list[Floats]:
+    """The student's own vectors that follow a recomputed importance, such as the median of the repeats.
+
+    A function that is called hundreds of times is not seen to the end. Then a vector counts if it comes from
+    the cell that shuffled the features.
+    """
+    known = [vector for vector in _known(model, case) if np.ptp(vector)]
+    width = model.x.width if model.x else 0
+    cut_short = {
+        c for c, trials in model.perturbed.items() if model.known_by == "hand" and trials > MANY_TRIALS
     }
-    events = [
-        e
-        for e in record.of(ValuesEvent)
-        if e.cell >= model.cell and (e.cell in about or model.known_by == "hand")
-    ]
-    tables = {table for event in events for array in event.arrays.values() if (table := record.table(array))}
-    columns = [column for table in tables if len(table) == width for column in table.values.T]
-    bars = [values for cell, values in _bars(case) if cell in about and len(values) == width]
-    moments = [model.x.values.mean(axis=0), model.x.values.std(axis=0)] if model.x else []
+    about = set(case.evidence.code.cells) if model.known_by == "hand" else _about(model, case)
     return [
         vector
-        for vector in columns + bars
-        if (vector != vector.round()).any()
-        and not any(np.allclose(vector, other, atol=0.05) for other in moments)
+        for cell, vector in _vectors(case, width)
+        if cell >= model.cell and (vector != vector.round()).any()
+        if cell in cut_short or (cell in about and any(_follows(vector, k) for k in known))
     ]
+
+
+def _about(model: Model, case: Case) -> set[int]:
+    named = {cell for cell in case.evidence.code.cells if "importance" in case.evidence.names_in(cell)}
+    return named | model.perturbed.keys()
+
+
+def _follows(vector: Floats, known: Floats) -> bool:
+    return len(vector) == len(known) and np.corrcoef(abs(vector), abs(known))[0, 1] > LEAST_LIKENESS
+
+
+def _vectors(case: Case, length: int) -> Iterator[tuple[int, Floats]]:
+    record = case.evidence.record
+    held = {(e.cell, record.table(array)) for e in record.of(ValuesEvent) for array in e.arrays.values()}
+    for cell, table in held:
+        yield from ((cell, column) for column in table.values.T) if table and len(table) == length else ()
+    yield from ((cell, values) for cell, values in _bars(case) if len(values) == length)
 
 
 def _bars(case: Case) -> Iterator[tuple[int, Floats]]:
@@ -94,7 +93,7 @@ def _displays(case: Case) -> Iterator[tuple[int | None, Floats, Floats]]:
     for shown in case.evidence.shown:
         cells[shown.place.cell].append(shown.number)
     for cell, numbers in cells.items():
-        yield cell, np.array([n.value for n in numbers]), np.array([n.step for n in numbers])
+        yield cell, np.array([n.value for n in numbers]), np.array([n.unpadded_step for n in numbers])
     record = case.evidence.record
     dots = [
         (plot.cell, table.vector)
@@ -148,7 +147,8 @@ def _might_be_displayed(model: Model, case: Case) -> bool:
         (at, len(bars)) for at, bars in _bars(case)
     ]
     displays += [(plot.cell, 0) for plot in case.evidence.record.of(PlotEvent)]
-    return any(
+    held = [v for at, v in _vectors(case, width) if at >= cell and (v != v.round()).any()]
+    return bool(model.perturbed or _where_shown(held, model, case)) or any(
         "importance" in case.evidence.names_in(at) or (count == width and (at or cell) >= cell)
         for at, count in displays
     )

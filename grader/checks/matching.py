@@ -75,7 +75,9 @@ class Matcher:
 
     def matches(self, quantity: Quantity, *, any_label: bool = False) -> Iterator[Match]:
         def is_open(shown: Shown) -> bool:
-            is_free = id(shown) not in self.used and can_follow(shown, quantity.model)
+            # A number of trees is chosen, and may be shown, before the model is fitted.
+            in_time = quantity.metric == "trees" or can_follow(shown, quantity.model)
+            is_free = in_time and id(shown) not in self.used
             return is_free and (any_label or not conflict(shown, quantity))
 
         if quantity.metric == "confusion_matrix":
@@ -119,7 +121,8 @@ class Matcher:
                 )
                 fits = error <= (number.step / 2 if sensible else 1e-9)
             else:
-                fits = error <= noise + (slack if labelled else 0) or agrees(number, value)
+                leeway = max(slack, number.unpadded_step / 2) if labelled else 0
+                fits = error <= noise + leeway or agrees(number, value)
             if fits:
                 yield shown
 

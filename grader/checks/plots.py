@@ -1,5 +1,6 @@
 """The `plot` check: a figure is recognised by the values behind it, never by its title."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from grader.evidence.tables import Floats
 from grader.language import say
 
 ENOUGH_POINTS = 20
+_CONDITION = re.compile(r"[<>≤≥]=? *-?\d")
 
 
 @dataclass(frozen=True)
@@ -146,6 +148,16 @@ def _roc(panel: _Panel) -> bool | None:
     return True if matched and 2 * matched >= len(own) else None
 
 
+def _tree(panel: _Panel) -> bool | None:
+    """One that is drawn by hand has its conditions and leaves written in it."""
+    written = panel.event.numbers
+    if panel.has("tree"):
+        return True
+    if len(written) < 3 or panel.has("bars") or panel.has("grid"):
+        return False
+    return True if any(_CONDITION.search(text) for text in written) else None
+
+
 def _confusion_matrix(panel: _Panel) -> bool | None:
     case = panel.case
     grids = [
@@ -168,7 +180,8 @@ def _confusion_matrix(panel: _Panel) -> bool | None:
         if any(np.allclose(values, form, atol=0.006) for values in cells for form in forms):
             return True
     counts = (grid for grid in grids if grid.shape[0] == grid.shape[1] and np.nanmin(grid) >= 0)
-    return None if any(True for _ in counts) else False
+    written = len(panel.event.numbers) >= 4 and not panel.axes()  # in boxes that the student drew
+    return None if written or any(True for _ in counts) else False
 
 
 def _elbow(panel: _Panel) -> bool | None:
@@ -220,7 +233,7 @@ RECOGNISERS: dict[PlotKind, Recogniser] = {
     "residuals": _residuals,
     "roc": _roc,
     "confusion_matrix": _confusion_matrix,
-    "tree": lambda panel: panel.has("tree"),
+    "tree": _tree,
     "importance": _importance,
     "elbow": _elbow,
     "dendrogram": lambda panel: panel.has("dendrogram"),

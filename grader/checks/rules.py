@@ -140,11 +140,21 @@ def _listing(wanted: list[Rule], basket: _Basket, matcher: Matcher) -> Outcome:
         if blind or unread:
             return unsure(label, blind or say("checks.rule_list_unclear"))
         return fault(label, "missing_metric", say("checks.no_rule_list"))
+    numbers = [shown for of_rule in listed.values() for shown in of_rule]
+    if len(numbers) >= 2 * len(MEASURES) and all(_is_literal(shown, case) for shown in numbers):
+        first = numbers[0]
+        why = say("checks.hardcoded", shown=first.number.text, place=first.place.message())
+        return fault(label, "hardcoded_result", why, first.place, first.quote)
     measures = []
     for metric in MEASURES:
         each = [_measure(rule, metric, listed[rule], basket, matcher) for rule in listed if rule in wanted]
         measures += [worst_of(each)] if each else []
     return joined([*measures, _is_complete(listed, wanted, label, measures)])
+
+
+def _is_literal(shown: Shown, case: Case) -> bool:
+    cell, code = shown.place.cell, case.evidence.code
+    return shown.number.value in code.literals(cell) or any(code.typed(shown.number, cell))
 
 
 def _blocks(rules: dict[Rule, list[Shown]]) -> list[dict[Rule, list[Shown]]]:

@@ -15,9 +15,12 @@ from grader.evidence.events import RandomEvent
 from grader.evidence.numbers import agrees
 from grader.evidence.statements import Shown
 from grader.language import Message, say
+from grader.terms import Family
 
 DRIFT = 2e-3  # of a value; library versions differ by less
 UNSTEADY_DRIFT = 0.05  # for the other methods; another seed moves them further
+FOREST_DRIFT = 0.01  # seeded, they differ only between some versions of a library
+FORESTS = {"bagging", "forest"}
 STEADY_STARTS = 20  # with this many, k-means finds the same partition whatever its random numbers
 MANY_VALUES = 4
 ITERATIVE = {"boosting", "logistic"}
@@ -81,7 +84,11 @@ def _is_current(case: Case) -> Outcome | None:
         (old, new) for old, new in changed if _is_steady(new, case) and _gap(old, new) > _leeway(new, case)
     ]
     gaps = [_gap(old, new) for old, new in changed]
-    if not steady and (not gaps or median(gaps) <= UNSTEADY_DRIFT or _is_chaos(changed, cells, case)):
+    families = {quantity.model.family for _, new in changed for quantity in explain(case, new)}
+    is_close = not gaps or median(gaps) <= (
+        FOREST_DRIFT if families and families <= FORESTS else UNSTEADY_DRIFT
+    )
+    if not steady and (is_close or _is_chaos(families, changed, cells, case)):
         return met(label) if cells else None
     old, new = (steady or changed)[0]
     values = {"place": old.place.message(), "saved": old.number.text, "now": new.number.text}
@@ -90,9 +97,10 @@ def _is_current(case: Case) -> Outcome | None:
     return unsure(label, say("checks.differs_here", **values), old.place)
 
 
-def _is_chaos(changed: list[tuple[Shown, Shown]], cells: list[int], case: Case) -> bool:
+def _is_chaos(
+    families: set[Family], changed: list[tuple[Shown, Shown]], cells: list[int], case: Case
+) -> bool:
     """Networks alone moved, in many values at once, while another result shows that the data is the same."""
-    families = {quantity.model.family for _, new in changed for quantity in explain(case, new)}
     saved = {shown.number.text for shown in case.handed_in.printed} if case.handed_in else set()
     kept = (s for s in case.evidence.printed if s.place.cell in cells and s.number.text in saved)
     same_data = any(shown.number.digits >= 4 and _is_result(shown, case) for shown in kept)
@@ -168,4 +176,6 @@ def _is_steady(shown: Shown, case: Case) -> bool:
     """R's boosting draws its folds in worker processes, whose random numbers differ from ours."""
     steady = STEADY | ({"boosting"} if case.evidence.language == "python" else set())
     models = {quantity.model for quantity in explain(case, shown)}
+    if any(map(case.evidence.breaks_ties_by_chance, models)):
+        return False
     return all(m.family in steady or float(m.settings.get("starts", 0)) >= STEADY_STARTS for m in models)

@@ -189,7 +189,12 @@ def _without_model(wanted: Wanted, metric: Metric, spec: Show, case: Case) -> Ou
     label = _label(wanted, metric, spec)
     if doubt := case.doubt(wanted, spec.rows if spec.rows == "validation" else None):
         return unsure(label, doubt)
-    labelled = (shown for shown in case.evidence.shown if shown.subject.metric == metric)
+    labelled = (
+        shown
+        for shown in case.evidence.shown
+        if shown.subject.metric == metric
+        or (not shown.subject.metric and shown.subject.rows == spec.rows and shown.subject.settings)
+    )
     if typed := next(filter(None, (hardcoded(case, (shown,)) for shown in labelled)), None):
         return _unmet(label, replace(typed, cause=f"{metric}:typed"), None)
     key = "candidate_not_validated" if spec.rows == "validation" else "never_fitted"

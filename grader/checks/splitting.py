@@ -94,7 +94,7 @@ def _has_sizes(model: Model, spec: Split, label: Message, case: Case) -> Outcome
 
 def _is_apart(model: Model, label: Message, case: Case) -> Outcome:
     place, train, test = case.place_of(model), model.trace, _test_rows(model, case)
-    if train and test and len(test.sure):
+    if train and test and len(test.sure) and not model.rows_assumed:
         if test.share_in(train) == 0:
             return met(label, place=place)
         # Only rows with no look-alike prove an overlap. The count adds those whose whole kind was trained on.

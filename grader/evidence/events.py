@@ -84,7 +84,8 @@ class FitEvent(InCell):
     settings: Settings = {}  # named as in `grader.terms`. A forest that tries every feature is `bagging`.
     x: ArrayId | None = None  # the features alone: no response, no column of ones
     y: ArrayId | None = None
-    # Steps inside the model, learnt from `x` alone: `standardise`, `rescale` (to a range), `other`.
+    # Steps inside the model, learnt from `x` alone: `standardise`, `rescale` (to a range),
+    # `unit_rows` (which scales no feature), `other`.
     steps: list[str] = []
     learned: Learned = Learned()
 

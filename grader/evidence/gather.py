@@ -95,8 +95,9 @@ class Evidence:
 
     @cached_property
     def shown_values(self) -> tuple[Floats, Floats]:
-        """The value and the last digit's unit of each of `shown`, for quick searches."""
-        return np.array([s.number.value for s in self.shown]), np.array([s.number.step for s in self.shown])
+        """The value and the coarsest precision of each of `shown`, for quick searches."""
+        numbers = [shown.number for shown in self.shown]
+        return np.array([n.value for n in numbers]), np.array([n.unpadded_step for n in numbers])
 
     @cached_property
     def sources(self) -> Sources:
@@ -107,7 +108,7 @@ class Evidence:
         models = observed_models(self.record, self.sources)
         for model in models:
             # A line's predictions are often worked out by hand; they count once one of their scores is held.
-            made = predictions_from_coefficients(model)
+            made = predictions_from_coefficients(model, self.sources.own)
             scores = ((p, value) for p in made for _, value, _ in measure(model, p))
             model.predictions += dict.fromkeys(
                 prediction for prediction, value in scores if self.holds(value)
@@ -164,6 +165,14 @@ class Evidence:
         numbers = (shown.number for shown in self.shown if shown.number.digits >= 3)
         return self.computed(value) or any(agrees(n, value) or agrees(n, 100 * value) for n in numbers)
 
+    def values_of_setting(self, setting: str) -> set[float]:
+        """What the student's variables held that are named for it."""
+        held = {item for event in self.record.of(ValuesEvent) for item in event.scalars.items()}
+        names = {
+            name for name, _ in held if self.vocabulary.setting_named(name.rpartition(".")[2]) == setting
+        }
+        return {value for name, value in held if name in names and isinstance(value, float)}
+
     def mentions(self, family: Family) -> bool:
         named = any(family in self.code.names(cell) for cell in self.code.cells)
         return named or any(shown.subject.family == family for shown in self.printed)
@@ -171,6 +180,15 @@ class Evidence:
     @cached_property
     def defines_functions(self) -> bool:
         return any(event.scope == "call" for event in self.record.of(ValuesEvent))
+
+    def breaks_ties_by_chance(self, model: Model) -> bool:
+        """With no seed, scikit-learn's trees take either of two equally good splits."""
+        draws = self.record.of(RandomEvent) if self.language == "python" and model.family == "tree" else ()
+        return any(draw.cell == model.cell and not draw.seeded for draw in draws)
+
+    @cached_property
+    def repeats_exactly(self) -> bool:
+        return self.first_unseeded is None and not any(map(self.breaks_ties_by_chance, self.models))
 
     @cached_property
     def first_unseeded(self) -> RandomEvent | None:

@@ -64,6 +64,8 @@ class Model:
     predictions: list[Prediction] = field(default_factory=list)
     # By cell, the predictions for altered rows, which permutation importance by hand makes.
     perturbed: Counter[int] = field(default_factory=Counter)
+    rows_assumed: bool = False  # a hand-written model was not seen to train on `trace`
+    starts_seen: int = 0  # of a hand-written k-means; there may have been more
     validation: Validation | None = None  # set when this stands for a whole cross-validation
 
     @property

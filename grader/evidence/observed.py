@@ -1,7 +1,9 @@
 """Turns the fits and predictions that the probe saw into models."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -9,11 +11,14 @@ from numpy.typing import NDArray
 
 from grader.evidence.events import FitEvent, MetricEvent, PredictEvent
 from grader.evidence.models import Model, Prediction
+from grader.evidence.permutation import Trial, feature_finder, permutation_importances
 from grader.evidence.record import Record
 from grader.evidence.sources import FEWEST_ROWS, Sources
 from grader.evidence.tables import Indices, Table
 from grader.evidence.tracing import Trace, trace
 from grader.terms import Settings
+
+MOST_PARTS = 8
 
 
 def observed_models(record: Record, sources: Sources) -> list[Model]:
@@ -83,21 +88,33 @@ class _Builder:
         for role, array in (("train", model.learned.fitted), ("oob", model.learned.oob_prediction)):
             if output := self.record.table(array):
                 kept = PredictEvent(event="predict", cell=model.cell, fit=0, kind="value")
-                prediction = self._prediction(model, kept, model.x, output)
-                prediction.role = "oob" if role == "oob" else "train"
-                model.predictions.append(prediction)
+                own = self._prediction(model, kept, model.x, output)
+                model.predictions.append(replace(own, role="oob" if role == "oob" else "train"))
         repeats = set()
+        model_width = model.x.width if model.x else 0
+        finders: list[Callable[[Table], int | None]] = []
+        trials: dict[int, list[Trial]] = defaultdict(list)
         for event in events:
             key = event.kind, event.x, event.output, tuple(event.settings.items())
             if event.kind == "interval" or key in repeats:
                 continue
             repeats.add(key)
             x, output = self.record.table(event.x), self.record.table(event.output)
-            prediction = self._prediction(model, event, x, output)
-            if prediction.trace or prediction.actual is not None:
+            prediction = None if _is_shuffled(x, finders) else self._prediction(model, event, x, output)
+            if prediction and (prediction.trace or prediction.actual is not None):
                 model.predictions.append(prediction)
+                if (
+                    prediction.trace
+                    and model.trace
+                    and len(finders) < MOST_PARTS
+                    and len(events) > model_width > 1
+                ):
+                    finders.append(feature_finder(prediction.trace, model.trace.columns))
             elif x and len(x) >= FEWEST_ROWS:
                 model.perturbed[event.cell] += 1
+                trials[event.cell] += [(x, output)] if output else []
+        for in_one_cell in trials.values():
+            model.learned.importance.extend(permutation_importances(model, in_one_cell))
 
     def _prediction(
         self, model: Model, event: PredictEvent, x: Table | None, output: Table | None
@@ -145,6 +162,11 @@ class _Builder:
                         return
 
 
+def _is_shuffled(x: Table | None, finders: Iterable[Callable[[Table], int | None]]) -> bool:
+    """Rows that were predicted before, now with one feature altered."""
+    return x is not None and any(altered(x) is not None for altered in finders)
+
+
 def _response_is_known(model: Model, rows: Trace) -> bool:
     """Look-alike rows leave the response in doubt, unless they agree or none of them is left over."""
     if len(rows.sure) == len(rows.rows) or not (model.response and model.trace):
@@ -155,19 +177,22 @@ def _response_is_known(model: Model, rows: Trace) -> bool:
         alike = kinds[candidates].tolist()
         return len(set(zip(alike, response[candidates].tolist(), strict=True))) == len(set(alike))
 
-    none_left = bool((rows.mask | model.trace.mask)[candidates].all())
+    none_left = bool((rows.mask ^ model.trace.mask)[candidates].all())
     return agree(rows.kinds) or (none_left and agree(model.trace.kinds))
 
 
-def predictions_from_coefficients(model: Model) -> list[Prediction]:
-    """What a linear model gives for its own rows and for the rest, where the probe saw no such prediction."""
+def predictions_from_coefficients(model: Model, tables: Sequence[Table]) -> list[Prediction]:
+    """What a linear model gives for its own rows, for the rest and for those in any of the small `tables`."""
     own, response, coefficients = model.trace, model.response, np.array(model.learned.coefficients)
     if model.family != "linear" or not (own and response and all(own.origins)) or model.steps:
         return []
     if len(coefficients) != len(own.origins) + 1:
         return []
     made = []
-    for rows in (own, replace(own, rows=np.flatnonzero(~own.mask))):
+    small = (t for t in tables if FEWEST_ROWS <= len(t) < len(own.source) / 2 and t.width > len(own.origins))
+    parts = (trace(table.values, own.source, solve=False) for table in islice(small, MOST_PARTS))
+    others = [part.rows for part in parts if part and part.share_in(own) > 0]
+    for rows in (own, *(replace(own, rows=held) for held in (np.flatnonzero(~own.mask), *others))):
         if len(rows.rows) and not any(p.trace and p.trace.same_rows(rows) for p in model.predictions):
             predicted = coefficients[0] + rows.values() @ coefficients[1:]
             made.append(

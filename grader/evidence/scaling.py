@@ -17,7 +17,7 @@ Scaling = Literal["standardised", "rescaled", "raw", "test_raw", "unknown"]
 def scaling_of(model: Model) -> Scaling:
     if "standardise" in model.steps:
         return "standardised"
-    if model.steps:
+    if set(model.steps) - {"unit_rows"}:
         return "rescaled" if "rescale" in model.steps else "unknown"
     if model.x is None:
         return "unknown"

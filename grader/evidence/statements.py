@@ -25,6 +25,14 @@ class Number:
     grouped: float | None = None  # its other reading, when the one mark may part thousands: 5924 for `5.924`
 
     @property
+    def unpadded_step(self) -> float:
+        """A table pads a rounded value: `0.780000` may be 0.78. `0.9500` and `1.000000` are just that."""
+        digits = f"{abs(self.value) / self.step:.0f}"
+        zeros = len(digits) - len(digits.rstrip("0"))
+        is_padded = self.step < 1 and zeros >= 3 and len(digits) - zeros >= 2
+        return min(self.step * 10.0**zeros, 0.1) if is_padded else self.step
+
+    @property
     def end(self) -> int:
         return self.start + len(self.text)
 

@@ -1,10 +1,13 @@
 """Turns a document and the files handed in with it into a job."""
 
 import posixpath
+import re
 from pathlib import Path
 
 from grader.document.model import Document
 from grader.execution.model import Job, Limits
+
+_UPLOADED = re.compile(r"^Saving (.{1,200}?) to .", re.M)  # as Colab prints it
 
 
 def job_for(document: Document, files: dict[str, Path], data: dict[str, Path], limits: Limits) -> Job:
@@ -22,4 +25,10 @@ def job_for(document: Document, files: dict[str, Path], data: dict[str, Path], l
         limits=limits,
         inline=frozenset(number for number, block in blocks.items() if block.options.inline),
         folder=posixpath.dirname(document.name),
+        uploads=tuple(
+            (number, name)
+            for number, block in blocks.items()
+            for output in (block.outputs if ".upload(" in block.text else ())
+            for name in _UPLOADED.findall(output.text)
+        ),
     )

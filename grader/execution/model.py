@@ -26,6 +26,7 @@ class Job:
     limits: Limits = Limits()
     inline: frozenset[int] = frozenset()  # cells that are inline code: their value is printed as knitr would
     folder: str = ""  # where the code stands among `files`: its working directory, and the place of `data`
+    uploads: tuple[tuple[int, str], ...] = ()  # each cell and file that the student's own Colab run uploaded
     adapters: dict[str, Path] = field(default_factory=dict)  # the course's additions to the probe, by name
 
 

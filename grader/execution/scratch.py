@@ -71,6 +71,7 @@ def scratch_for(job: Job, parent: Path) -> Iterator[Scratch]:
                 "record": record.name,
                 "cells": [number for number, source in job.cells.items() if source.strip()],  # as nbclient
                 "inline": sorted(job.inline),
+                "uploads": job.uploads,
                 "seed": _seed(job),
                 "own_files": _copy(job.files, root / "work"),
                 "course_files": _copy(job.data, cwd),

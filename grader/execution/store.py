@@ -25,7 +25,8 @@ STOP_AT = {
 def key_of(job: Job, environment: str) -> str:
     groups = (job.files, job.data, job.adapters)
     files = [{name: file_digest(path) for name, path in group.items()} for group in groups]
-    parts = [job.language, list(job.cells.items()), sorted(job.inline), job.folder, files, environment]
+    code = [job.language, list(job.cells.items()), sorted(job.inline), job.uploads]
+    parts = [*code, job.folder, files, environment]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 

@@ -84,9 +84,9 @@ def _claims(
     # A legend only repeats a printed score, with fewer digits.
     new = [s for s in rerun.drawn[1] if (s.subject.metric, s.subject.family) not in printed] if rerun else []
     drawn = [(rerun.drawn[0], new)] if rerun and new else []
-    if rerun is None or (seen is not rerun and not (drawn and rerun.first_unseeded is None)):
+    if rerun is None or (seen is not rerun and not (drawn and rerun.repeats_exactly)):
         return read(sources, True)
-    claims = read(sources + drawn, rerun.first_unseeded is None)
+    claims = read(sources + drawn, rerun.repeats_exactly)
     # A seeded network can still differ between machines; then most of its quoted results are off, not one.
     verdicts = [claim.verdict for claim in claims if claim.kind == "number" and claim.subject.metric]
     is_chaotic = any(model.family == "network" for model in rerun.models)

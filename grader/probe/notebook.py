@@ -8,7 +8,7 @@ from typing import Any
 
 from . import elsewhere, kit, randomness, sites
 from .instrument import SLOTS, Instrumenter
-from .patching import student_modules
+from .patching import attributes_used, student_modules
 from .recorder import GLOBALS, record
 from .variables import Snapshot
 from .watching import safely
@@ -47,6 +47,8 @@ class Notebook:
         for node in ast.walk(tree):
             if isinstance(node, ast.Name):
                 self.mentioned.add(node.id)
+            elif isinstance(node, ast.Attribute):
+                attributes_used.add(node.attr)
             elif isinstance(node, ast.FunctionDef):
                 self.mentioned_in_functions |= {
                     each.id for each in ast.walk(node) if isinstance(each, ast.Name)
@@ -55,7 +57,8 @@ class Notebook:
                 package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 imported |= {package + alias.name for alias in node.names}
         if any(name.startswith("google.colab") for name in imported):
-            elsewhere.provide_colab()
+            uploads = self.settings.get("uploads", [])
+            elsewhere.provide_colab(uploads)
         if any(name.partition(".")[0] == "numba" for name in imported):
             return tree
         return ast.fix_missing_locations(Instrumenter().visit(tree))

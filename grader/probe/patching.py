@@ -35,6 +35,7 @@ def is_students(frame: FrameType | None) -> bool:
 
 
 student_modules: set[str] = set()
+attributes_used: set[str] = set()  # by the cells so far
 
 
 @functools.cache

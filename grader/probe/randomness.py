@@ -4,6 +4,7 @@ Draws from a global generator are noticed by its state having moved, whoever mad
 """
 
 import random
+import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -28,6 +29,8 @@ def _whole(seed: Any) -> int | None:
 
 def drawn(source: str, *, seeded: bool, seed: Any = None, decisive: bool = True) -> None:
     number = _whole(seed)
+    if number and any(abs(number / per_second - time.time()) < 3600 for per_second in (1, 1e3, 1e6, 1e9)):
+        seeded, number = False, None  # taken from the clock
     if len(_seeds) < MOST_SEEDS:
         _seeds.add(number)
     record.once(

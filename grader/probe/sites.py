@@ -17,7 +17,7 @@ from .variables import Snapshot
 from .watching import safely
 
 # Reports a cell, from each place that a function is called or a loop is run.
-REPORTS = 160  # enough for one a model, setting and fold
+REPORTS = 200  # enough for one a model, setting and fold, or one a tree of a few small ensembles
 ROW_REPORTS = 24  # from a `while` loop, or a function that a library applies
 HOT_REPORTS = 2  # in recursion, or under a long loop
 

@@ -12,6 +12,8 @@ NUMBER = (int, float, np.integer, np.floating, np.bool_)
 SCALAR = (*NUMBER, str)
 COLLECTION = (list, tuple, set, frozenset)
 LABEL_LENGTH = 80
+FEW_ITEMS = 12  # a list of no more may be unrelated results, and not rows
+MOST_FEATURES = 100
 _NUMERAL = re.compile(r"\s*-?[\d.]+\s*")
 
 
@@ -123,12 +125,30 @@ def _from_sequence(items: Any, limit: int) -> Table | None:
         if not all(isinstance(row, dict) and row.keys() == first.keys() for row in items):
             return None
         return _from_rows([list(row.values()) for row in items], list(first), limit)
+    if len(items) > FEW_ITEMS and (parts := _nested_row(first)):
+        _check(len(items) * len(parts), limit)
+        return _from_rows([_nested_row(item) for item in items], (), limit)
     if not isinstance(first, (*COLLECTION, np.ndarray)) or getattr(first, "ndim", 1) != 1:
         return None
     _check(len(items) * len(first), limit)
     if all(isinstance(row, np.ndarray) and row.shape == (len(first),) for row in items):
         return _from_array(np.array(items), limit)
     return baskets(items, limit) or _from_rows(items, (), limit)
+
+
+def _nested_row(item: Any) -> list[Any]:
+    """An observation such as `(features, label)`, or an object with those fields, as one row. Else empty."""
+    if type(item).__module__ == "__main__" and type(item).__dictoffset__ and not isinstance(item, tuple):
+        fields = list(object.__getattribute__(item, "__dict__").values())
+    elif isinstance(item, list | tuple) and len(item) == 2 and not all(isinstance(f, SCALAR) for f in item):
+        fields = list(item)
+    else:
+        return []
+    row: list[Any] = []
+    for field in fields:
+        is_vector = isinstance(field, list | tuple) or (isinstance(field, np.ndarray) and field.ndim == 1)
+        row += list(field) if is_vector and len(field) <= MOST_FEATURES else [field]
+    return row if row and isinstance(row[0], SCALAR) and any(isinstance(f, NUMBER) for f in row) else []
 
 
 def _from_rows(rows: Any, names: Any, limit: int) -> Table | None:

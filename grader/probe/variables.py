@@ -8,6 +8,7 @@ from typing import Any
 from .recorder import DATA, GLOBALS, SMALL, Budget, record
 from .tables import (
     COLLECTION,
+    FEW_ITEMS,
     LABEL_LENGTH,
     NUMBER,
     SCALAR,
@@ -79,7 +80,7 @@ class Snapshot:
         if number is not None:
             self.arrays[name] = number
         # A few rows may be unrelated vectors or results, such as a function's (predicted, actual).
-        return not isinstance(value, list | tuple) or len(value) > 12 or isinstance(value[0], NUMBER)
+        return not isinstance(value, list | tuple) or len(value) > FEW_ITEMS or isinstance(value[0], NUMBER)
 
 
 def _table(value: Any, limit: int) -> Table | None:

@@ -41,12 +41,13 @@ def watch(
     before: Handler | None = None,
     missed: str = "models",
     direct: bool = False,
-    keep_inner: bool = False,
+    keep_inner: bool | Callable[[Call], bool] = False,
 ) -> None:
     """Call `after(call)` when a function of `owner` returns, unless another watched call made the call.
 
     `names` are separated by spaces. With `direct`, only calls written by the student count, which suits
-    functions that other libraries use for their own ends. `keep_inner` fills `call.inner`.
+    functions that other libraries use for their own ends. `keep_inner` fills `call.inner`, and may be
+    a test of the call.
     """
 
     @hidden
@@ -59,7 +60,8 @@ def watch(
             return call.result
         if before:
             safely(missed, before, call)
-        running.inside, running.kept = True, call.inner if keep_inner else None
+        keeps = safely(missed, keep_inner, call) if callable(keep_inner) else keep_inner
+        running.inside, running.kept = True, call.inner if keeps else None
         try:
             call.result = call.run()
         finally:

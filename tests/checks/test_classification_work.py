@@ -151,3 +151,77 @@ def test_a_flowers_twin_trained_on_twice_is_no_overlap(grade):
         "classification", FLOWERS, (split, "X[a], X[b], y[a], y[b]"), ("X, y = ", f"{rows}\nX, y = ")
     )
     assert "train_test_overlap" not in verdict.faults
+
+
+ONE_SPLIT = """
+holdout = ms.PredefinedSplit(np.where(np.arange(105) < 75, -1, 0))
+search = ms.GridSearchCV(neighbors.KNeighborsClassifier(), {"n_neighbors": [3, 5, 7, 9]}, cv=holdout)
+search.fit(z, c)
+for k, score in zip((3, 5, 7, 9), search.cv_results_["mean_test_score"]):
+    print("K =", k, "accuracy", score)
+"""
+DRAWN = """import matplotlib.pyplot as plt
+for x0, y0, words in [(0, 1, "petal <= 2.45"), (-1, 0, "setosa"), (1, 0, "others")]:
+    plt.plot([0, x0], [1, y0]); plt.text(x0, y0, words)"""
+
+
+def test_a_search_over_one_split_is_a_holdout(grade):
+    assert grade("classification", FLOWERS[: FLOWERS.index("\nfor k in")] + ONE_SPLIT).unpassed == {}
+
+
+def test_a_tree_that_is_drawn_by_hand(grade):
+    assert grade("classification", FLOWERS, ("tree.plot_tree(cart);", DRAWN)).unpassed == {}
+
+
+@pytest.mark.parametrize("step", ["StandardScaler(with_std=False)", "Normalizer()"])
+def test_a_step_that_scales_no_feature_is_not_standardising(grade, step):
+    centred = f"pipeline.make_pipeline(preprocessing.{step}, neighbors.KNeighborsClassifier(5))"
+    edits = [
+        ("neighbors.KNeighborsClassifier(5)", centred),
+        ("import datasets,", "import pipeline, datasets,"),
+        (SCALED, "x, xt"),
+    ]
+    assert grade("classification", FLOWERS, *edits).faults == {"missing_scaling"}
+
+
+OWN_VOTES = """
+import numpy as np
+def knn(x, y, rows, k=7): return np.array([y[((x - row) ** 2).sum(1).argsort()[:k]].mean() for row in rows])
+for name, model in models.items():
+    if name == "kNN":
+        s = knn(Z.values[:455], y.values[:455], Z.values[455:]); p = s > .5
+    else:
+        p = model.fit(Z[:455], y[:455]).predict(Z[455:])
+        s = model.decision_function(Z[455:]) if name == "SVM" else model.predict_proba(Z[455:])[:, 1]
+"""
+
+
+@pytest.mark.parametrize(("features", "faults"), [("Z.values", set()), ("X.values", {"missing_scaling"})])
+def test_own_neighbours_are_told_from_the_other_classifiers_by_their_votes(grade, features, faults):
+    loop = TUMOURS[TUMOURS.index("\nfor name") : TUMOURS.index("    plt.plot")]
+    verdict = grade("classifier-comparison", TUMOURS, (loop, OWN_VOTES.replace("Z.values", features)))
+    assert (verdict.faults, list(verdict.unpassed)) == (faults, ["standardised"] * len(faults))
+
+
+OWN_FOREST = """
+import numpy as np
+del models["forest"]
+rng, votes = np.random.default_rng(0), 0
+for _ in range(11):
+    bag = rng.integers(455, size=455)
+    member = tree.DecisionTreeClassifier(max_features=5, random_state=0).fit(Z.values[bag], y.values[bag])
+    votes += member.predict(Z.values[455:]) / 11
+scores = {"random forest": votes}
+plt.plot(*m.roc_curve(t, votes)[:2])
+rows["random forest"] = dict(accuracy=m.accuracy_score(t, votes > .5),
+    precision=m.precision_score(t, votes > .5),
+    recall=m.recall_score(t, votes > .5), specificity=m.recall_score(t, votes > .5, pos_label=0),
+    F1=m.f1_score(t, votes > .5), AUC=m.roc_auc_score(t, votes))
+"""
+
+
+@pytest.mark.parametrize(("drawn_from", "faults"), [(455, set()), (569, {"train_test_overlap"})])
+def test_a_forest_that_is_a_loop_is_held_to_the_rows_of_its_trees(grade, drawn_from, faults):
+    forest = OWN_FOREST.replace("integers(455", f"integers({drawn_from}")
+    verdict = grade("classifier-comparison", TUMOURS, ("\nfor name, model", forest + "\nfor name, model"))
+    assert (verdict.faults, list(verdict.unpassed)) == (faults, ["split"] * len(faults))

@@ -224,9 +224,76 @@ def test_boosting_may_drift_between_library_versions(grade):
     ("plot", "status"),
     [
         ("plt.plot(yt[:50]); plt.plot(model.predict(xt)[:50])", "passed"),
-        ("plt.hexbin(yt, model.predict(xt))", "review"),
+        ("plt.hexbin(yt, model.predict(xt))", "passed"),
         ("plt.scatter(model.predict(xt), yt - model.predict(xt))", "failed"),
     ],
 )
 def test_figures_of_actual_against_predicted(grade, plot, status):
     assert grade("gbm", BOOSTING, ("plt.scatter(yt, model.predict(xt))", plot)).check("plot").status == status
+
+
+OWN_OOB = """rows = np.ma.array([tree.predict(x[a]) for tree in model.estimators_], mask=False)
+    for row, seen in enumerate(model.estimators_samples_): rows[row, seen] = np.ma.masked
+    print("OOB RMSE", ((rows.mean(0) - y[a]) ** 2).mean() ** .5)"""
+LIBRARY_OOB = 'print("OOB RMSE", metrics.mean_squared_error(model.oob_prediction_, y[a]) ** .5)'
+BARS = "plt.bar(range(10), model.feature_importances_)"
+REPEATS = "inspection.permutation_importance(model, xt, yt, random_state=0).importances.T"
+
+
+@pytest.mark.parametrize(
+    ("lab", "code", "edits"),
+    [
+        ("bagging", BAGGING, [("oob_score=True, ", ""), (LIBRARY_OOB, OWN_OOB)]),
+        ("gbm", BOOSTING, [(BARS, "plt.pie(model.feature_importances_)")]),
+        ("gbm", BOOSTING, [(BARS, f"from sklearn import inspection; plt.boxplot({REPEATS})")]),
+        (
+            "gbm",
+            BOOSTING,
+            [
+                (
+                    "    model = boost(",
+                    '    print(f"rate {rate}: trees {errors.argmin() + 1}")\n\n'
+                    "for rate in (0.01, 0.05, 0.1):\n    model = boost(",
+                ),
+                (": trees {model.n_estimators}", ":"),
+            ],
+        ),
+        (
+            "regression",
+            LINE,
+            [
+                (
+                    'print("training R2:", fit.rsquared)',
+                    'print(pd.Series({"training R2": round(fit.rsquared, 2), "F": fit.fvalue}))',
+                )
+            ],
+        ),
+    ],
+)
+def test_other_honest_ways(grade, lab, code, edits):
+    assert grade(lab, code, *edits).unpassed == {}
+
+
+def test_an_out_of_bag_error_that_is_far_off_is_wrong(grade):
+    verdict = grade("bagging", BAGGING, (LIBRARY_OOB, 'print("OOB RMSE", (1 - model.oob_score_) ** .5)'))
+    assert (verdict.faults, list(verdict.unpassed)) == ({"wrong_metric"}, ["out-of-bag"])
+
+
+@pytest.mark.parametrize(
+    ("seed", "is_stale"), [("random_state=0", True), ("", False), ("random_state=int(time.time())", False)]
+)
+def test_a_tree_with_no_fixed_seed_is_never_stale(grade, seed, is_stale):
+    edit = (
+        "first = DecisionTreeRegressor(max_depth=4, random_state=0)",
+        f"import time; first = DecisionTreeRegressor(max_depth=4, {seed})",
+    )
+    verdict = grade(
+        "bagging", BAGGING, edit, saved={2: "tree MSE 9.87654 RMSE 3.14270 MAE 2.5012 R2 0.6012\n"}
+    )
+    assert ("stale_output" in verdict.faults) == is_stale
+
+
+def test_colab_uploads_the_course_file_that_it_was_given_before(grade):
+    upload = "from google.colab import files\ncars = pd.read_csv(next(iter(files.upload())))"
+    edit = ('cars = pd.read_csv("mtcars.csv")', upload)
+    assert grade("regression", LINE, edit, saved={1: "Saving mtcars.csv to mtcars (1).csv\n"}).unpassed == {}

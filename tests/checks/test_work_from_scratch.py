@@ -165,3 +165,168 @@ def test_numbers_under_the_word_importance_earn_nothing(grade):
     typed = 'print("importance: 1.1 2.2 3.3 4.4 5.5 0.11 0.22 0.33 0.44 0.55")'
     edit = ('print("Olden importance", olden.round(3))', typed)
     assert grade("ann-grid", friedman(200, 160) + NETWORKS, edit).unpassed == {"importance": "review"}
+
+
+SHUFFLED = """
+def predict(net, rows): return np.tanh((rows - .5) @ net[0]) @ net[1] + y.mean()
+rises = np.zeros(10)
+for j in range(10):
+    for _ in range(REPEATS):
+        mixed = xt.copy(); mixed[:, j] = rng.permutation(mixed[:, j])
+        rises[j] += (np.mean((yt - predict(net, mixed)) ** 2) - error) / REPEATS
+print("permutation importance", rises.round(3))
+""".strip()
+
+
+@pytest.mark.parametrize(
+    ("repeats", "edit", "unpassed"),
+    [
+        (3, ("rises.round(3)", "sorted((100 * rises / error).round(1).tolist())"), {}),
+        (30, ("rises.round(3)", "rises"), {}),
+        (3, ("rises.round(3)", "rng.random(10).round(3)"), {"importance": "review"}),
+        (3, ("predict(net, mixed)", "predict(kept[0][1], mixed)"), {"importance": "failed"}),
+    ],
+)
+def test_permutation_importance_is_recomputed(grade, repeats, edit, unpassed):
+    own = [("w @ v, p))", "(w, v), p))"), ("_, olden, p =", "error, net, p =")]
+    shuffled = ('print("Olden importance", olden.round(3))', SHUFFLED.replace("REPEATS", str(repeats)))
+    assert grade("ann-grid", friedman(200, 160) + NETWORKS, *own, shuffled, edit).unpassed == unpassed
+
+
+def test_any_vector_of_a_hand_written_network_is_not_its_importance(grade):
+    edit = ('print("Olden importance", olden.round(3))', 'noise = rng.random(10); print("importance", noise)')
+    assert grade("ann-grid", friedman(200, 160) + NETWORKS, edit).unpassed == {"importance": "review"}
+
+
+@pytest.mark.parametrize(("starts", "unpassed"), [(40, {}), (2, {"kmeans": "review"})])
+def test_starts_are_counted_and_not_read_off_the_code(grade, starts, unpassed):
+    edits = ("range(25)", f"range({starts})"), ("group = best(3)[1]", "group = best(3)[1]; width = 25")
+    assert grade("clustering", CLUSTERS, *edits).unpassed == unpassed
+
+
+@pytest.mark.parametrize(
+    ("fit", "status"),
+    [
+        ("min((KMeans(3, n_init=1, random_state=s).fit(z) for s in range(25)), key=inertia)", "passed"),
+        ("[KMeans(k, n_init=20, random_state=0).fit(z) for k in (*range(1, 7), 3)][-1]", "failed"),
+    ],
+)
+def test_restarts_in_a_loop_add_up_but_an_elbow_does_not(grade, fit, status):
+    library = f"from sklearn.cluster import KMeans\ninertia = lambda m: m.inertia_\ngroup = {fit}.labels_"
+    assert grade("clustering", CLUSTERS, ("group = best(3)[1]", library)).check("kmeans").status == status
+
+
+def test_a_list_of_rules_that_is_typed_in(grade):
+    typed = """
+for rule in [("Roti", "Susu", 0.4, 0.667, 1.333),
+             ("Susu", "Roti", 0.4, 0.8, 1.333), ("Susu", "Telur", 0.3, 0.6, 1.0)]:
+    print("{} -> {}: support {} confidence {} lift {}".format(*rule))
+"""
+    verdict = grade("association", RULES + typed, ("if share(a, b) >= .25 and", 'if a + b == "RotiSusu" and'))
+    assert (verdict.faults, list(verdict.unpassed)) == ({"hardcoded_result"}, ["all-rules"])
+
+
+def test_clusters_that_are_lists_of_row_numbers(grade):
+    edits = [
+        (".sum(), group\n", ".sum(), [np.flatnonzero(group == j).tolist() for j in range(k)]\n"),
+        ("group = best(3)[1]", "members = best(3)[1]"),
+        ("np.bincount(group), silhouette_score(z, group)", "[len(m) for m in members]"),
+        ("cm[group == j]", "cm[members[j]]"),
+    ]
+    assert grade("clustering", CLUSTERS, *edits).check("kmeans").status == "passed"
+
+
+def test_a_cut_of_an_unseen_tree_is_no_other_linkage(grade):
+    tree = "sns.clustermap(z, method='ward', col_cluster=False).dendrogram_row.linkage"
+    edits = ("hierarchy.ward(z)", tree), ("import numpy as np,", "import seaborn as sns, numpy as np,")
+    assert grade("clustering", CLUSTERS, *edits).faults == set()
+
+
+def test_networks_that_are_kept_at_two_moments_of_one_training(grade):
+    code = """
+def learning(hidden):
+    w, v = rng.normal(0, .3, (10, hidden)), np.zeros(hidden)
+    while True:
+        h = np.tanh((x - .5) @ w)
+        d = (h @ v + y.mean() - y) / len(y)
+        w, v = w - .05 * (x - .5).T @ (np.outer(d, v) * (1 - h**2)), v - .05 * h.T @ d
+        yield w, v
+def predict(w, v, rows): return np.tanh((rows - .5) @ w) @ v + y.mean()
+nets = {(n, i): net for n in (10, 20, 30) for i, net in zip(range(1, 501), learning(n)) if i % 250 == 0}
+
+for (n, i), net in nets.items():
+    print(n, "neurons,", i, "iterations"); print("training MSE", np.mean((y - predict(*net, x)) ** 2))
+    scores(predict(*net, xt))
+"""
+    verdict = grade("ann-grid", friedman(200, 160) + code)
+    assert [verdict.check(name).status for name in ("networks", "test-metrics")] == ["passed"] * 2
+
+
+@pytest.mark.parametrize("row", ["(list(f), r)", "Row(tuple(f), r)"])
+def test_data_that_is_a_list_of_observations(grade, row):
+    code = f"""
+import dataclasses, random
+from sklearn.tree import DecisionTreeRegressor
+random.seed(1)
+Row = dataclasses.make_dataclass("Row", ["features", "response"]); Row.__module__ = __name__
+def make():
+    f = [random.random() for _ in range(10)]
+    r = 10*np.sin(np.pi*f[0]*f[1]) + 20*(f[2]-.5)**2 + 10*f[3] + 5*f[4] + random.gauss(0, 1)
+    return {row}
+data = [make() for _ in range(500)]
+parts = lambda rows: zip(*(each if isinstance(each, tuple) else dataclasses.astuple(each) for each in rows))
+(x, y), (xt, yt) = parts(data[:350]), parts(data[350:])
+DecisionTreeRegressor(random_state=0).fit(x, y).predict(xt)
+"""
+    verdict = grade("bagging", "import numpy as np" + code)
+    assert [verdict.check(name).status for name in ("data", "split")] == ["passed"] * 2
+
+
+OWN_TREES = """
+def tree(x, y, rows, depth=3):
+    if not depth or len(y) < 20:
+        return np.full(len(rows), y.mean())
+    j = np.abs([np.corrcoef(column, y)[0, 1] for column in x.T]).argmax()
+    low, goes_low, out = x[:, j] < x[:, j].mean(), rows[:, j] < x[:, j].mean(), np.zeros(len(rows))
+    for side, goes in ((low, goes_low), (~low, ~goes_low)):
+        out[goes] = tree(x[side], y[side], rows[goes], depth - 1)
+    return out
+print("single tree"); scores(tree(x, y, xt))
+
+for size in (25, 50, 100):
+    bags = rng.integers(350, size=(size, 350))
+    p = np.mean([tree(x[bag], y[bag], xt) for bag in bags], axis=0)
+    seen = np.array([np.isin(range(350), bag) for bag in bags])
+    unseen = np.ma.array([tree(x[bag], y[bag], x) for bag in bags], mask=seen).mean(0)
+    print(size, "trees")
+    scores(p)
+    print("OOB RMSE", np.mean((unseen - y) ** 2) ** .5)
+plt.scatter(yt, p); plt.show()
+"""
+
+
+def test_bagging_whose_trees_are_from_scratch_too(grade):
+    assert grade("bagging", friedman(500, 350) + OWN_TREES).unpassed == {}
+
+
+def test_trees_that_all_see_every_row_are_no_bagging(grade):
+    edit = ("rng.integers(350, size=(size, 350))", "np.tile(range(350), (size, 1))")
+    assert grade("bagging", friedman(500, 350) + OWN_TREES, edit).check("ensembles").status == "review"
+
+
+def test_a_line_that_is_scored_by_hand_on_its_own_rows(grade):
+    code = """
+import pandas as pd
+from scipy.stats import linregress
+cars = pd.read_csv("mtcars.csv").sample(frac=1, random_state=1)
+train, test = cars.head(24), cars.head(8)
+line = linregress(train.wt, train.mpg)
+print("test MAE", (test.mpg - line.intercept - line.slope * test.wt).abs().mean())
+"""
+    assert "train_test_overlap" in grade("regression", code).faults
+
+
+def test_a_dendrogram_does_not_show_the_sizes(grade):
+    sizes = 'print(np.bincount(hierarchy.fcluster(hierarchy.ward(z), 3, "maxclust"))[1:])'
+    verdict = grade("clustering", CLUSTERS, (sizes, "hierarchy.dendrogram(hierarchy.ward(z)); plt.show()"))
+    assert (verdict.faults, list(verdict.unpassed)) == ({"missing_metric"}, ["ward-sizes"])

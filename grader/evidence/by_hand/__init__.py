@@ -26,4 +26,6 @@ RECOGNISERS: dict[Family, Recogniser] = {
 
 def recognise(workings: Workings, family: Family, settings: Settings) -> list[Model]:
     replayed = list(RECOGNISERS[family](workings, settings)) if family in RECOGNISERS else []
+    for model in replayed:
+        named.add_permutations(workings, model)
     return replayed or named.named_methods(workings, family, settings)

@@ -1,12 +1,12 @@
-"""Bagging and boosting written as a loop over a library's trees."""
+"""Bagging and boosting written as a loop over trees."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, groupby
+from itertools import groupby
 
 import numpy as np
 
-from grader import metrics
+from grader.evidence.by_hand.averages import averaged_members
 from grader.evidence.by_hand.workings import Workings
 from grader.evidence.events import Learned, PredictEvent
 from grader.evidence.models import Model, Prediction
@@ -17,6 +17,10 @@ from grader.terms import Settings
 
 
 def bagged_trees(workings: Workings, settings: Settings) -> Iterator[Model]:
+    yield from list(_of_library_trees(workings, settings)) or averaged_members(workings, settings)
+
+
+def _of_library_trees(workings: Workings, settings: Settings) -> Iterator[Model]:
     """Trees on bootstrap samples, in runs of the wanted size whose mean the student's code also holds."""
     problem, size = workings.problem, settings.get("trees")
     trees = [model for model in workings.evidence.models if model.family == "tree" and model.is_bootstrapped]
@@ -25,16 +29,11 @@ def bagged_trees(workings: Workings, settings: Settings) -> Iterator[Model]:
         return
     by_row = np.array([_by_row(tree, len(problem.source)) for tree in trees])
     in_bag = np.array([tree.trace.mask for tree in trees if tree.trace])
-    others = [other for other in workings.sizes if other != size]
-    starts = {sum(before) for n in range(len(others) + 1) for before in combinations(others, n)}
-    for start in sorted(
-        {int(start) for start in starts | {len(trees) - size} if 0 <= start <= len(trees) - size}
-    ):
+    starts = workings.starts(size) | {len(trees) - int(size)}
+    for start in sorted(start for start in starts if 0 <= start <= len(trees) - size):
         run = slice(start, start + int(size))
-        predicted, actual = by_row[run].mean(axis=0)[test.rows], problem.response.values[test.rows]
-        same = (t for t in workings.first_cell if len(t) == len(predicted) and t.width == 1)
-        scores = [metrics.rmse(actual, predicted), metrics.mae(actual, predicted)]
-        if any(np.allclose(t.vector, predicted) for t in same) or all(map(workings.evidence.holds, scores)):
+        predicted = by_row[run].mean(axis=0)[test.rows]
+        if workings.is_scored(test, predicted):
             train = problem.rows(np.flatnonzero(in_bag[run].any(axis=0)))
             model = workings.model("bagging", settings, trees[start].cell, train)
             model.predictions.append(workings.prediction(model.cell, test, Table(predicted[:, None])))
@@ -72,8 +71,8 @@ def boosted_trees(workings: Workings, settings: Settings) -> Iterator[Model]:
         found = {**first.settings, "rate": round(shrunk.scale, 6), "trees": float(len(chain))}
         if found["rate"] == settings.get("rate", found["rate"]):
             model = workings.model("boosting", implied_settings(found), first.cell, first.trace)
-            gains = [tree.learned.importance[0] for tree in chain if tree.learned.importance]
-            model.learned = Learned(importance=[np.mean(gains, axis=0).tolist()] if gains else [])
+            measures = zip(*(tree.learned.importance for tree in chain), strict=False)
+            model.learned = Learned(importance=[np.sum(gains, axis=0).tolist() for gains in measures])
             for x in outputs[first.fit]:
                 steps = [outputs.get(tree.fit, {}).get(x) for tree in chain]
                 rows = trace(x.values, first.trace.source) if x is not first.x else None

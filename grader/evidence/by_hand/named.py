@@ -1,7 +1,11 @@
 """Methods that cannot be replayed, such as a network: known by their predictions, settings and names."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import islice
 
 import numpy as np
 
@@ -10,23 +14,39 @@ from grader.evidence.by_hand.supervised import as_classes
 from grader.evidence.by_hand.workings import Workings
 from grader.evidence.events import ValuesEvent
 from grader.evidence.models import Model, Prediction
+from grader.evidence.permutation import Trial, permutation_importances
 from grader.evidence.tables import Floats, Table, same_partition
 from grader.evidence.tracing import Trace
 from grader.terms import Family, Settings
 
 Context = list[ValuesEvent]  # the moment that holds a prediction, after any that tells its settings
 
+_KEYS = re.compile(r"(?<=[\[ ])\d+(?=,)|(?<=, )\d+(?=\])")  # as in `weights[10, 250]`
+SCALE_MATTERS = ("knn", "svm", "network")
+
 
 def named_methods(workings: Workings, family: Family, settings: Settings) -> list[Model]:
     if workings.problem.response is None or not workings.splits:
         return []
     exact = [c for c in _with_settings(workings, settings) if _is_family(workings, c, family, settings)]
+    exact = exact or ([] if settings else list(_filed_under(workings, family)))
     models = _models(workings, exact, family, settings)
     if models or family != "network" or (not exact and not any(_with_settings(workings, settings))):
         return models
     # Weights of the right shape tell the neurons; the labels in the output then tell the iterations.
     by_shape = [[event] for event in workings.events if _weights(workings, [event], settings)]
     return _models(workings, by_shape, family, settings)
+
+
+def _filed_under(workings: Workings, family: Family) -> Iterator[Context]:
+    """Values that are kept under the method's name, or handed to a function together with it."""
+    names = cache(lambda text: workings.evidence.vocabulary.subject(text).family == family)
+    for event in workings.events:
+        labels = [text for name in event.arguments if isinstance(text := event.scalars.get(name), str)]
+        if event.scope == "call" and any(map(names, labels)):
+            yield [event]
+        elif arrays := {name: array for name, array in event.arrays.items() if names(name)}:
+            yield [event.model_copy(update={"arrays": arrays})]
 
 
 def _with_settings(workings: Workings, settings: Settings) -> Iterator[Context]:
@@ -55,13 +75,61 @@ def _models(workings: Workings, contexts: list[Context], family: Family, setting
     ]
     if not any(prediction.trace is held for prediction in found):
         return []
-    origins = next(iter(workings.scalings(event for context in contexts for event in context)), train.origins)
-    model = workings.model(family, settings, found[0].cell, replace(train, origins=origins))
+    events = [event for context in contexts for event in context]
+    handed = sorted(filter(None, map(workings.traced, workings.tables(events))), key=lambda rows: rows.raw)
+    origins = handed[0].origins if handed else train.origins
+    trained = _training_rows(workings, family, {event.cell for event in events}, found)
+    model = workings.model(family, settings, found[0].cell, replace(trained or train, origins=origins))
+    model.rows_assumed = trained is None
+    if family in SCALE_MATTERS and not (settings or handed):
+        model.x = None  # which of the student's tables it was given is not known
     model.predictions = list({p.output.values.tobytes(): p for p in reversed(found) if p.output}.values())
     model.learned.importance.extend(
         vector for context in contexts for vector in _olden(workings, context, settings)
     )
+    if model.learned.importance and not _has_second_layer(workings, contexts, settings):
+        model.settings["layers"] = 1.0
+    add_permutations(workings, model, events)
     return [model]
+
+
+def _training_rows(
+    workings: Workings, family: Family, cells: set[int], made: list[Prediction]
+) -> Trace | None:
+    """Those of a forest's library trees; or the split's, if the code works on as many rows as those."""
+    train = workings.splits[0][0]
+    trees = (
+        m for m in workings.evidence.models if m.family == "tree" and m.cell in cells and m.is_bootstrapped
+    )
+    bags = [tree.trace.mask for tree in trees if tree.trace and tree.trace.source is train.source]
+    if bags and family in ("forest", "bagging"):
+        return workings.problem.rows(np.flatnonzero(np.any(bags, axis=0)))
+    tables = workings.tables(event for event in workings.events if event.cell in cells)
+    seen = any(len(train.rows) in table.values.shape for table in tables) or any(
+        p.trace is train for p in made
+    )
+    return train if seen else None
+
+
+def _has_second_layer(workings: Workings, contexts: list[Context], settings: Settings) -> bool:
+    """Weights that lead from the neurons to as many others."""
+    neurons = settings.get("neurons")
+    square = (t for context in contexts for t in workings.tables(context) if len(t) == t.width == neurons)
+    return neurons != len(workings.problem.features) and any(square)
+
+
+def add_permutations(workings: Workings, model: Model, own: Sequence[ValuesEvent] = ()) -> None:
+    """Calls that predict with one feature altered, unless they hold other weights than its `own` moments."""
+    known, features = set(workings.tables(own)), len(workings.problem.features)
+    trials: dict[int, list[Trial]] = defaultdict(list)
+    for call, x, rows in workings.shuffles:
+        weights = {table for table in workings.tables([call]) if len(table) == features and table.width > 1}
+        if call.cell >= model.cell and (not weights or weights & known):
+            made = _predictions(workings, call, rows)
+            trials[call.cell] += [(x, each.output) for each in islice(made, 1) if each.output]
+            model.perturbed[call.cell] += 1
+    for in_one_cell in trials.values():
+        model.learned.importance.extend(permutation_importances(model, in_one_cell))
 
 
 def _has_settings(workings: Workings, event: ValuesEvent, settings: Settings) -> bool:
@@ -69,6 +137,7 @@ def _has_settings(workings: Workings, event: ValuesEvent, settings: Settings) ->
     meaning = workings.evidence.vocabulary.setting_named
     named = [(meaning(name.rpartition(".")[2]), value) for name, value in event.scalars.items()]
     unnamed = [value for name, value in named if name not in settings]
+    unnamed += [float(key) for name in event.arrays for key in _KEYS.findall(name)]
     return all(
         wanted in ([value for name, value in named if name == setting] or unnamed)
         for setting, wanted in settings.items()
@@ -103,9 +172,13 @@ def _predictions(workings: Workings, event: ValuesEvent, rows: Trace) -> Iterato
     assert workings.problem.response is not None
     response = workings.problem.response.values
     actual = response[rows.rows]
-    for table in workings.tables([event]):
-        if len(table) != len(actual) or table.width > 1 or table in workings.library_outputs:
-            continue
+    vectors = [
+        table
+        for table in workings.tables([event])
+        if table.values.shape == (len(actual), 1) and table not in workings.library_outputs
+    ]
+    old = workings.left_over.get(id(event), set())
+    for table in [table for table in vectors if table not in old] or vectors:
         vector, outputs = table.vector, []
         if workings.problem.task == "regression":
             if 0.3 < np.corrcoef(vector, actual)[0, 1] < 1 - 1e-9:

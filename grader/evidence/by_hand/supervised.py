@@ -11,10 +11,9 @@ from grader.evidence.by_hand.workings import Split, Workings
 from grader.evidence.events import Learned, ValuesEvent
 from grader.evidence.models import Model, Validation
 from grader.evidence.numbers import agrees
-from grader.evidence.problem import MOST_CLASSES
 from grader.evidence.quantities import least_squares
-from grader.evidence.tables import Labels, Table, same_partition
-from grader.evidence.tracing import Origin, Trace
+from grader.evidence.tables import Floats, Labels, Table, same_partition
+from grader.evidence.tracing import Origin, Trace, line_between
 from grader.terms import Settings
 
 MOST_NEIGHBOURS = 31
@@ -45,19 +44,32 @@ def nearest_neighbours(workings: Workings, settings: Settings) -> Iterator[Model
     names = {name for event in workings.events for name in event.scalars}
     if not (evidence.mentions("knn") or "k" in map(evidence.vocabulary.setting_named, names)):
         return
+    found = list(_neighbour_models(workings, settings))
+    # Another model's classes often equal kNN's, and its scores never do.
+    with_scores = [model for model in found if any(p.kind == "score" for p in model.predictions)]
+    yield from found if "k" in settings else with_scores or found
+
+
+def _neighbour_models(workings: Workings, settings: Settings) -> Iterator[Model]:
+    evidence = workings.evidence
     for cell, group in groupby(workings.events, key=lambda event: event.cell):
         events = list(group)
-        numbers = {value for event in events for value in event.scalars.values()} | evidence.code.literals(
-            cell
-        )
-        choices = [settings["k"]] if "k" in settings else range(1, MOST_NEIGHBOURS + 1)
-        if "k" not in settings:
-            numbers = {value for each in evidence.code.cells for value in evidence.code.literals(each)}
+        held = {value for event in events for value in event.scalars.values()} | evidence.code.literals(cell)
+        # With any K, some other model's classes would be matched by chance.
+        choices = {settings["k"]} & held if "k" in settings else _free_choices(workings, events)
         vectors = _own_columns(workings, events)
-        for k in (int(k) for k in choices if k in numbers):
+        for k in sorted(int(k) for k in choices if k in range(1, MOST_NEIGHBOURS + 1) or "k" in settings):
             splits = workings.splits[:3] + workings.inner_splits(events)
             yield from filter(None, (_replay_neighbours(workings, k, s, events, vectors) for s in splits))
             yield from _leave_one_out(workings, k, cell)
+
+
+def _free_choices(workings: Workings, events: list[ValuesEvent]) -> set[float]:
+    """What a variable named K holds or, without one, the steps of a vector of votes."""
+    vectors = (table.vector for table in workings.tables(events) if table.width == 1)
+    steps = (np.diff(np.unique(vector)) for vector in vectors)
+    votes = {float(round(1 / gaps.min())) for gaps in steps if len(gaps) > 1 and gaps.min() > 0.01}
+    return workings.evidence.values_of_setting("k") or votes
 
 
 def _own_columns(workings: Workings, events: list[ValuesEvent]) -> list[Table]:
@@ -69,7 +81,7 @@ def _own_columns(workings: Workings, events: list[ValuesEvent]) -> list[Table]:
         t for t in workings.tables(events) if t in returned or named or t not in workings.library_outputs
     ]
     columns = (column for table in tables if in_own_code for column in table.values.T)
-    return [Table(column[:, None]) for column in columns if len(set(column[:40].tolist())) <= MOST_CLASSES]
+    return [Table(column[:, None]) for column in columns if len(set(column[:40].tolist())) <= MOST_NEIGHBOURS]
 
 
 def _leave_one_out(workings: Workings, k: int, cell: int) -> Iterator[Model]:
@@ -116,7 +128,23 @@ def _replay_neighbours(
         agreeing.sort(key=lambda vector: not same_partition(vector.vector, votes))
         return [as_classes(vector, votes) for vector in {v.vector.tobytes(): v for v in agreeing}.values()]
 
-    for origins in [*seen, raw.origins, textbook]:
+    def voted(origins: tuple[Origin | None, ...]) -> list[Table]:
+        """Vectors that are the share of the votes, which chance does not match."""
+        shares = _counts(workings, k, replace(train, origins=origins), replace(held, origins=origins))[1][
+            :, 0
+        ]
+        return [v for v in vectors if len(np.unique(shares)) > 2 and line_between(v.vector, shares)]
+
+    candidates = [*seen, raw.origins, textbook]
+    for origins in candidates:
+        if scores := voted(origins):
+            model = workings.model("knn", {"k": float(k)}, events[0].cell, replace(train, origins=origins))
+            rows = replace(held, origins=origins)
+            votes = _votes(workings, k, replace(train, origins=origins), rows)[0]
+            labels = matching(origins)[:3] or [as_classes(Table(_codes(votes)), votes)]
+            model.predictions += [workings.prediction(model.cell, rows, each) for each in labels + scores[:1]]
+            return model
+    for origins in candidates:
         if outputs := matching(origins):
             model = workings.model("knn", {"k": float(k)}, events[0].cell, replace(train, origins=origins))
             rows = replace(held, origins=origins)
@@ -141,6 +169,18 @@ def _scores_behind(labels: Table, tables: list[Table]) -> list[Table]:
 
 def _votes(workings: Workings, k: int, train: Trace, held: Trace) -> tuple[Labels, np.ndarray]:
     """Each held row's class, and whether no tie had a say in it."""
+    classes, counts = _counts(workings, k, train, held)
+    top = np.sort(counts, axis=1)
+    lead = top[:, -1] - (top[:, -2] if len(classes) > 1 else 0)
+    return classes[counts.argmax(axis=1)], lead > counts.sum(axis=1) - k
+
+
+def _codes(labels: Labels) -> Floats:
+    return np.unique(labels, return_inverse=True)[1][:, None].astype(float)
+
+
+def _counts(workings: Workings, k: int, train: Trace, held: Trace) -> tuple[Labels, Floats]:
+    """The classes, and each held row's neighbours in each; more than `k` where distances tie."""
     assert workings.problem.response is not None
     classes, codes = np.unique(workings.problem.response.values[train.rows], return_inverse=True)
     distances = metrics.distances(held.values(), train.values())
@@ -148,10 +188,7 @@ def _votes(workings: Workings, k: int, train: Trace, held: Trace) -> tuple[Label
         np.fill_diagonal(distances, np.inf)
     edge = np.partition(distances, k - 1, axis=1)[:, [k - 1]]
     near = distances <= edge * (1 + 1e-9)
-    counts = near @ np.eye(len(classes))[codes]
-    top = np.sort(counts, axis=1)
-    lead = top[:, -1] - (top[:, -2] if len(classes) > 1 else 0)
-    return classes[counts.argmax(axis=1)], lead > near.sum(axis=1) - k
+    return classes, near @ np.eye(len(classes))[codes]
 
 
 def as_classes(vector: Table, like: Labels) -> Table:

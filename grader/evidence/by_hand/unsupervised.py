@@ -1,15 +1,19 @@
 """K-means, hierarchical clustering and PCA."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
+from typing import cast
 
 import numpy as np
 
 from grader import metrics
 from grader.evidence.by_hand.workings import Workings
+from grader.evidence.events import ValuesEvent
 from grader.evidence.models import Model
 from grader.evidence.numbers import agrees
-from grader.evidence.tables import Floats, same_partition
+from grader.evidence.tables import Floats, Table, same_partition
 from grader.evidence.tracing import Trace
 from grader.terms import Family, Settings
 
@@ -22,11 +26,30 @@ def kmeans_partitions(workings: Workings, settings: Settings) -> Iterator[Model]
     """Partitions in which every row is nearest to its own cluster's mean, which is where k-means ends."""
     for clusters in _partitions(workings, settings):
         for rows in _versions(workings):
-            x = rows.values()
-            nearest = metrics.distances(x, metrics.cluster_means(x, clusters)).argmin(axis=1)
-            if same_partition(nearest, clusters):
-                yield _model(workings, "kmeans", settings, rows, clusters)
+            if _is_settled(rows.values(), clusters):
+                starts = _starts(workings, rows.values(), len(np.unique(clusters)))
+                yield replace(_model(workings, "kmeans", settings, rows, clusters), starts_seen=starts)
                 break
+
+
+def _is_settled(x: Floats, clusters: Floats) -> bool:
+    nearest = metrics.distances(x, metrics.cluster_means(x, clusters)).argmin(axis=1)
+    return bool((nearest == np.unique(clusters, return_inverse=True)[1]).all())
+
+
+def _starts(workings: Workings, x: Floats, k: int) -> int:
+    """The turns of a loop, or calls of a function, that each end in a settled partition.
+
+    The steps within one start hold partitions too, but the first of those are not settled.
+    """
+    settled: dict[tuple[object, ...], list[bool]] = defaultdict(list)
+    for event in (event for event in workings.events if event.scope in ("call", "loop")):
+        vectors = [t.vector for t in workings.tables([event]) if t.values.shape == (len(x), 1)]
+        vectors += _from_groups(workings, event)
+        if partitions := [vector for vector in vectors if len(np.unique(vector)) == k]:
+            site = event.cell, event.scope, event.function, *event.arguments
+            settled[site].append(any(_is_settled(x, partition) for partition in partitions))
+    return max((len(turns) for turns in settled.values() if all(turns[:2])), default=0)
 
 
 def hierarchical_cuts(workings: Workings, settings: Settings) -> Iterator[Model]:
@@ -47,9 +70,12 @@ def hierarchical_cuts(workings: Workings, settings: Settings) -> Iterator[Model]
         return clusters, held or (sizes <= shown and not sizes <= typed)
 
     uncut = [m for m in evidence.models if m.settings.get("linkage") == linkage and m.clusters is None]
-    for tree in uncut:
-        if tree.x and len(tree.x) <= MOST_ROWS and (found := cut(tree.x.values))[1]:
-            yield replace(tree, settings=settings, clusters=found[0])
+    # Where nothing was cut at all, the tree is the model, and it is the groups that are never shown.
+    is_only_drawn = not any(m.family == "hierarchical" and m.clusters is not None for m in evidence.models)
+    for tree in (tree for tree in uncut if tree.x and len(tree.x) <= MOST_ROWS):
+        clusters, is_held = cut(cast(Table, tree.x).values)
+        if is_held or is_only_drawn:
+            yield replace(tree, settings=settings, clusters=clusters)
     for rows in () if uncut else _versions(workings):
         if (found := cut(rows.values()))[1]:
             yield _model(workings, "hierarchical", settings, rows, found[0])
@@ -63,7 +89,8 @@ def principal_components(workings: Workings, settings: Settings) -> Iterator[Mod
         listed = all(
             any(agrees(n, s) or agrees(n, 100 * s) for n in numbers if n.step < 1 or s > 0.1) for s in shares
         )
-        if all(map(workings.evidence.holds, shares[:2])) or (listed and len(shares) > 2):
+        forms = shares, np.sqrt(shares) / np.sqrt(shares).sum()  # the second is the usual slip
+        if any(all(map(workings.evidence.holds, form[:2])) for form in forms) or (listed and len(shares) > 2):
             yield _model(workings, "pca", settings, rows, None)
             return
 
@@ -81,13 +108,26 @@ def _versions(workings: Workings) -> list[Trace]:
 def _partitions(workings: Workings, settings: Settings) -> Iterator[Floats]:
     """The student's columns that part the whole data into the wanted number of groups."""
     seen: set[bytes] = set()
-    for table in workings.first_cell:
-        for column in table.values.T if len(table) == len(workings.problem.source) else ():
-            _, first, codes = np.unique(column, return_index=True, return_inverse=True)
-            key = first[codes].tobytes()
-            if 1 < len(first) == settings.get("k", min(len(first), MOST_CLUSTERS)) and key not in seen:
-                seen.add(key)
-                yield codes.astype(float)
+    rows = len(workings.problem.source)
+    columns = (column for table in workings.first_cell if len(table) == rows for column in table.values.T)
+    for column in chain(columns, *(_from_groups(workings, event) for event in workings.events)):
+        _, first, codes = np.unique(column, return_index=True, return_inverse=True)
+        key = first[codes].tobytes()
+        if 1 < len(first) == settings.get("k", min(len(first), MOST_CLUSTERS)) and key not in seen:
+            seen.add(key)
+            yield codes.astype(float)
+
+
+def _from_groups(workings: Workings, event: ValuesEvent) -> Iterator[Floats]:
+    """A partition that is kept as a list of row numbers for each cluster."""
+    lists = defaultdict(list)
+    for name, array in event.arrays.items():
+        if name.endswith("]") and (table := workings.evidence.record.table(array)) and table.width == 1:
+            lists[name.rpartition("[")[0]].append(table.vector)
+    for groups in lists.values():
+        rows = np.concatenate(groups)
+        if np.array_equal(np.sort(rows), np.arange(len(workings.problem.source))):
+            yield np.repeat(np.arange(len(groups), dtype=float), list(map(len, groups)))[rows.argsort()]
 
 
 def _model(

@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
+from grader import metrics
 from grader.evidence.events import PredictEvent, ValuesEvent
 from grader.evidence.gather import Evidence
 from grader.evidence.models import Model, Prediction
+from grader.evidence.permutation import feature_finder
 from grader.evidence.problem import Problem
 from grader.evidence.sources import FEWEST_ROWS
-from grader.evidence.tables import Table
+from grader.evidence.tables import Floats, Table
 from grader.evidence.tracing import Origin, Source, Trace, trace
 from grader.terms import Family, Settings
 
@@ -44,6 +47,16 @@ class Workings:
     @cached_property
     def library_outputs(self) -> set[Table | None]:
         return {self.evidence.record.table(event.output) for event in self.evidence.record.of(PredictEvent)}
+
+    @cached_property
+    def left_over(self) -> dict[int, set[Table]]:
+        """For the `id` of each turn of a loop, the tables that the turn before held already."""
+        before: dict[tuple[object, ...], set[Table]] = {}
+        found = {}
+        for event in (event for event in self.events if event.scope == "loop"):
+            site, tables = (event.cell, event.function, *event.arguments), set(self.tables([event]))
+            found[id(event)], before[site] = tables & before.get(site, set()), tables
+        return found
 
     def traced(self, table: Table) -> Trace | None:
         """The rows that a table of features holds, scaled or not."""
@@ -142,6 +155,32 @@ class Workings:
                 rest = self.problem.rows(np.flatnonzero(train.mask & ~held.preferring(train.mask).mask))
                 found.append((next((rows for rows in inner if rows.same_rows(rest)), rest), held))
         return found[:MOST_SPLITS]
+
+    @cached_property
+    def shuffles(self) -> list[tuple[ValuesEvent, Table, Trace]]:
+        """Calls that are handed one side of the main split, with one feature altered."""
+        calls = [event for event in self.events if event.scope == "call"]
+        found = []
+        for rows in self.splits[0] if self.splits else ():
+            altered = feature_finder(rows, self.problem.features)
+            given = ((call, x) for call in calls for x in self.tables([call], arguments_only=True))
+            found += [(call, x, rows) for call, x in given if altered(x) is not None]
+        return found
+
+    def is_scored(self, rows: Trace, predicted: Floats) -> bool:
+        """Whether the student's code holds these numeric predictions, or two of their scores."""
+        assert self.problem.response is not None
+        actual = self.problem.response.values[rows.rows]
+        if not np.corrcoef(actual, predicted)[0, 1] < 1 - 1e-9:
+            return False
+        same = (table for table in self.first_cell if table.values.shape == (len(predicted), 1))
+        scores = [metrics.rmse(actual, predicted), metrics.mae(actual, predicted)]
+        return any(np.allclose(t.vector, predicted) for t in same) or all(map(self.evidence.holds, scores))
+
+    def starts(self, size: float) -> set[int]:
+        """Where an ensemble may begin among members that are made one after another."""
+        others = [other for other in self.sizes if other != size]
+        return {int(sum(before)) for n in range(len(others) + 1) for before in combinations(others, n)}
 
     def _rest(self, rows: Trace) -> Trace:
         return self.problem.rows(np.flatnonzero(~rows.mask))

@@ -115,7 +115,14 @@ def _table_at(lines: list[str], start: int) -> tuple[Table | None, int]:
     if not body or not _can_head(header, [lines[at] for at in body]):
         return None, (body or [start])[-1] + 1
     texts = [lines[at] for at in body]
-    grid = _delimited(header, texts) or _aligned(header, second, texts) or _counted(header, texts)
+    grid = _delimited(header, texts)
+    if grid and any(len(cell.split()) > 1 and all(map(is_value, cell.split())) for cell in grid[1]):
+        grid, header, texts = (
+            None,
+            _BARS.sub(" ", header),
+            [_BARS.sub(" ", text) for text in texts],
+        )  # a bar parts groups
+    grid = grid or _aligned(header, second, texts) or _counted(header, texts)
     if grid is None:
         return None, body[-1] + 1
     rows = [Row(cells, lines[at].strip(), at) for cells, at in zip(grid[1:], body, strict=True)]

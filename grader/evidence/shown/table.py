@@ -33,7 +33,9 @@ MISSING = {
 # These have one value for a model, so a title that names one does not speak of rows such as `x1`.
 OF_A_WHOLE_MODEL = {*OF_A_REGRESSION, "accuracy", "auc", "wss", "intercept", "slope"}
 
-_DRESSING = re.compile(r"^[<*$`\"' ]+|[*$`\"' ]+$|\.$")
+FRACTIONAL_SETTINGS = ("rate", "radius")
+
+_DRESSING = re.compile(r"^[<+*$`\"' ]+|[*$`\"' ]+$|\.$")
 _SPREAD = re.compile(r"\s*(?:±|\+/-)\s*[\d.,]+%?$")
 _REPORT_COLUMNS = ["precision", "recall", "f1-score", "support"]  # scikit-learn's classification_report
 
@@ -102,6 +104,13 @@ def table_entries(table: Table, around: Subject, vocabulary: Vocabulary) -> Iter
     names = [" ".join(row.cells[at] for at in naming if row.cells[at]) for row in table.rows]
     column_settings = _settings_among(table.header, names, vocabulary)
     row_settings = _settings_among(names, table.header, vocabulary)
+    # `K-Tetangga` may head a model's scores, and a setting that counts something is whole.
+    column_settings = {
+        at: name
+        for at, name in column_settings.items()
+        if _can_be(name, [row.cells[at] for row in table.rows])
+    }
+    row_settings = {at: name for at, name in row_settings.items() if _can_be(name, table.rows[at].cells[1:])}
     labels = [vocabulary.read(label) for label in table.header]
     rows = [vocabulary.read(name) for name in names]
     labels, rows = _with_slope(labels), _with_slope(rows)
@@ -127,6 +136,23 @@ def table_entries(table: Table, around: Subject, vocabulary: Vocabulary) -> Iter
             if is_setting or (has_rates and subject.metric == "support"):
                 subject = replace(subject, metric=None)
             yield Entry(number, subject, label or name, name, row.quote, row.offset, is_setting)
+        for at in (at for at in columns if at not in column_settings):
+            for number in _among_words(row.cells[at]):
+                subject = merged(labels[at].subject, reading.subject, beside, around)
+                metric = subject.metric if subject.metric == "prediction_interval" else None
+                if number.value not in subject.settings.values():
+                    yield Entry(number, replace(subject, metric=metric), "", name, row.quote, row.offset)
+
+
+def _among_words(cell: str) -> list[Number]:
+    """The results in a cell that holds more than a number, such as `5.01 cm` or `[14.7, 27.2]`."""
+    numbers = read_numbers(cell) if cell_number(cell) is None else []
+    return [number for number in numbers if number.step < 1 and number.digits >= 3]
+
+
+def _can_be(setting: str, cells: list[str]) -> bool:
+    numbers = filter(None, map(cell_number, cells))
+    return setting in FRACTIONAL_SETTINGS or all(n.value.is_integer() or n.grouped for n in numbers)
 
 
 def _with_slope(names: list[Reading]) -> list[Reading]:

@@ -76,7 +76,7 @@ def unwrap(model: Any) -> tuple[Any, list[Any]]:
     while True:
         if is_a(model, "Pipeline"):
             *earlier, model = [step for _, step in model.steps if step not in (None, "passthrough")]
-            steps += [leaf for step in earlier for leaf in leaves(step)]
+            steps += [leaf for step in earlier for leaf in leaves(step) if not _only_centres(leaf)]
         elif is_a(model, "BaseSearchCV"):
             model = getattr(model, "best_estimator_", model.estimator)
         elif is_a(model, "TransformedTargetRegressor"):
@@ -85,6 +85,10 @@ def unwrap(model: Any) -> tuple[Any, list[Any]]:
             model = model.estimator
         else:
             return model, steps
+
+
+def _only_centres(step: Any) -> bool:
+    return is_a(step, "StandardScaler") and not step.with_std
 
 
 def leaves(step: Any) -> list[Any]:
@@ -98,6 +102,8 @@ def leaves(step: Any) -> list[Any]:
 def step_kind(step: Any) -> str:
     if is_a(step, "StandardScaler") and step.with_std:
         return "standardise"
+    if is_a(step, "Normalizer"):
+        return "unit_rows"
     return "rescale" if is_a(step, "MinMaxScaler", "MaxAbsScaler") else "other"
 
 
@@ -186,6 +192,18 @@ def learned(model: Any, y: Any) -> dict[str, Any]:
     return found
 
 
+def out_of_bag(model: Any, x: Any) -> Any:
+    """Each training row's mean over the trees that never saw it."""
+    rows = np.asarray(x, dtype=float)
+    features = getattr(model, "estimators_features_", [slice(None)] * len(model.estimators_))
+    guesses = np.array(
+        [tree.predict(rows[:, used]) for tree, used in zip(model.estimators_, features, strict=True)]
+    )
+    for guess, seen in zip(guesses, model.estimators_samples_, strict=True):
+        guess[seen] = np.nan
+    return np.ma.masked_invalid(guesses).mean(axis=0).filled(np.nan)
+
+
 def _stopped_at(model: Any) -> int | None:
     if is_a(model, "XGBModel"):
         best = getattr(model, "best_iteration", None)
@@ -210,7 +228,8 @@ def _importance(model: Any, kind: str) -> list[list[float]]:
         total = np.zeros(model.n_features_in_)
         for tree, used in zip(trees, features, strict=True):
             total[used] += tree.tree_.compute_feature_importances()
-        return [numbers(total / (total.sum() or 1))]
+        gains = [model.tree_.compute_feature_importances(normalize=False)] if kind == "tree" else []
+        return [numbers(each) for each in (total / (total.sum() or 1), *gains)]
     shares = getattr(model, "feature_importances_", None) if kind in ("boosting", "forest") else None
     return [] if shares is None else [numbers(shares)]
 

@@ -16,16 +16,34 @@ from .estimators import is_a
 
 LAYERS = 60  # of one panel
 Layer = dict[str, Any]
+_summarised = kit.Notes()  # by panel
 
 
 def install() -> None:
     kit.when_imported("matplotlib.backend_bases", _patch)
+    kit.when_imported("matplotlib.axes._axes", _patch_summaries)
     kit.when_imported("matplotlib_inline", _show_from_the_start)
     kit.when_imported("seaborn", _patch_seaborn)
 
 
 def _patch(module: ModuleType) -> None:
     watch(module.FigureCanvasBase, "print_figure", lambda call: report_figure(call[0].figure), missed="plots")
+
+
+def _patch_summaries(module: ModuleType) -> None:
+    """The artists of these plots no longer hold the values that they were drawn from."""
+
+    def keep(call: Call, kind: str, x: Any, y: Any) -> None:
+        _summarised[call[0]] = [*(_summarised.get(call[0]) or []), layer(kind, x, y)]
+
+    def binned(call: Call) -> None:
+        keep(call, "points", call[1], call[2])
+
+    def boxes(call: Call) -> None:
+        keep(call, "bars", None, [box["med"] for box in call[1]])
+
+    watch(module.Axes, "hexbin hist2d", binned, missed="")
+    watch(module.Axes, "bxp", boxes, missed="")
 
 
 def _show_from_the_start(package: ModuleType) -> None:
@@ -85,6 +103,9 @@ def _layers(axes: Any) -> Iterator[Layer]:
     boxes = [each for each in axes.texts if is_a(each, "Annotation") and each.get_bbox_patch()]
     if not axes.axison and boxes and not axes.lines and not axes.collections:
         yield layer("tree")
+    yield from _summarised.get(axes) or ()
+    if wedges := [each for each in axes.patches if is_a(each, "Wedge")]:
+        yield layer("bars", y=[(each.theta2 - each.theta1) / 360 for each in wedges])
     for image in axes.images:
         yield layer("grid", y=image.get_array()) if image.get_array().ndim == 2 else layer("other")
     yield from filter(None, (_collection(each) for each in axes.collections))

@@ -9,13 +9,13 @@ import numpy as np
 
 from .. import kit, randomness
 from ..kit import Call, record, watch, when_imported
-from ..patching import hidden
+from ..patching import attributes_used, hidden
 from ..recorder import STAGES
 from ..watching import running, safely
 from . import estimators
 from .estimators import is_a
 from .sklearn_functions import report_metric
-from .sklearn_validation import cross_validated, report_search
+from .sklearn_validation import cross_validated, report_search, searches_one_split
 
 _LABEL_ENCODERS = ("LabelEncoder", "LabelBinarizer", "MultiLabelBinarizer", "TransactionEncoder")
 _patched: set[tuple[type, str]] = set()
@@ -68,7 +68,24 @@ def _patch_class(cls: type) -> None:
             if (owner, name) not in _patched:
                 _patched.add((owner, name))
                 before = randomness.before_call if "fit" in name else None
-                watch(owner, name, _METHODS[name], before=before, keep_inner=name == "score")
+                watch(owner, name, _METHODS[name], before=before, keep_inner=_needs_inner)
+
+
+def _needs_inner(call: Call) -> bool:
+    return call.name == "score" or (call.name == "fit" and searches_one_split(call[0]))
+
+
+def _report_candidates(search: Any, inner: list[Call]) -> None:
+    """Its refit has seen the held-out rows, and is reported as the search's own."""
+    candidate_type, refit = type(search.estimator), getattr(search, "best_estimator_", None)
+    made = None  # a pipeline's `score` asks its last step, and not itself, to predict
+    for call in inner:
+        made = call if _METHODS.get(call.name) is _predicted else made
+        if call.args and type(call[0]) is candidate_type and call[0] is not refit:
+            if call.name == "fit":
+                report_fit(call[0], call[1], call[2])
+            elif made and (call is made or call.name == "score"):
+                _report_prediction(call[0], call[1], made)
 
 
 def _fitted(call: Call) -> None:
@@ -78,6 +95,8 @@ def _fitted(call: Call) -> None:
         return
     y = call[2] if len(call.args) > 2 else call.kwargs.get("y")
     last, _ = estimators.unwrap(model)
+    if searches_one_split(model):
+        _report_candidates(model, call.inner)
     if is_a(model, "BaseSearchCV") or type(last).__name__.endswith("CV"):
         report_search(model, x, y)
     if estimators.is_transformer(last):
@@ -93,6 +112,8 @@ def report_fit(model: Any, x: Any, y: Any, clusters: Any = None) -> None:
     learned = estimators.learned(last, y)
     if clusters is not None:
         learned["clusters"] = clusters
+    if not steps and "oob_error" not in learned and _own_code_may_score_out_of_bag(last):
+        learned["oob_prediction"] = estimators.out_of_bag(last, x)
     if is_a(model, "TransformedTargetRegressor"):  # the rest is on the scale of another response
         learned = {key: learned.get(key) for key in ("importance", "stopped_at")}
     kit.fit(
@@ -110,6 +131,12 @@ def report_fit(model: Any, x: Any, y: Any, clusters: Any = None) -> None:
         kit.fits[model.best_estimator_] = kit.fits.get(model)
     if not steps and is_a(model, "Pipeline"):
         kit.fits[last] = kit.fits.get(model)
+
+
+def _own_code_may_score_out_of_bag(model: Any) -> bool:
+    return (
+        is_a(model, "BaggingRegressor", "RandomForestRegressor") and "estimators_samples_" in attributes_used
+    )
 
 
 def _report_transform(step: Any, x: Any, output: Any, *, fitted: bool) -> None:

@@ -68,6 +68,12 @@ def _folds(cv: Any) -> int | None:
     return len(cv) if isinstance(cv, list) else getattr(cv, "n_splits", None)
 
 
+def searches_one_split(model: Any) -> bool:
+    """Such a search may be how a student fits and tests each model of a grid."""
+    cv: Any = model.cv if is_a(model, "BaseSearchCV") else None
+    return (cv.get_n_splits() if is_a(cv, "PredefinedSplit") else _folds(cv)) == 1
+
+
 def report_search(model: Any, x: Any, y: Any) -> None:
     """A search, or an estimator that tunes itself."""
     if not is_a(model, "BaseSearchCV"):

@@ -2,10 +2,12 @@
 
 import importlib.util
 import sys
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from ..recorder import record
 from .files import accommodated, files
 
 _DATA = {".csv", ".tsv", ".txt", ".data", ".xlsx", ".xls", ".json", ".arff", ".zip"}
@@ -16,12 +18,15 @@ class _Uploaded(dict[str, bytes]):
         return (files.to_read(name) or Path(name)).read_bytes()
 
 
-def _upload(*_: Any, **__: Any) -> _Uploaded:
-    """The student's own data files or, with none, the course's."""
+def _upload(uploads: list[tuple[int, str]], /, *_: Any, **__: Any) -> _Uploaded:
+    """The student's own data files or, with none, the course's; of those, the ones that it got before."""
     accommodated("colab", "files.upload")
+    named = [name for cell, name in uploads if cell == record.cell]
     for kind, candidates in (("own_file", files.own), ("course_file", files.course)):
         if chosen := [path for path in candidates if path.suffix.lower() in _DATA]:
-            chosen.sort(key=lambda path: path.suffix.lower() == ".txt")
+            chosen.sort(key=lambda path: (path.name not in named, path.suffix.lower() == ".txt"))
+            if chosen[0].name in named:
+                chosen = [path for path in chosen if path.name in named]
             accommodated(kind, "files.upload", ", ".join(path.name for path in chosen))
             return _Uploaded({path.name: path.read_bytes() for path in chosen})
     raise FileNotFoundError(2, "No such file or directory", "files.upload()")
@@ -50,7 +55,7 @@ def _module(name: str) -> ModuleType:
     return module
 
 
-def provide_colab() -> None:
+def provide_colab(uploads: list[tuple[int, str]]) -> None:
     if "google.colab" in sys.modules:
         return
     if "google" in sys.modules or importlib.util.find_spec("google"):
@@ -62,4 +67,4 @@ def provide_colab() -> None:
         vars(_module(f"google.colab.{part}")).update(
             {name: _ignored(f"{part}.{name}") for name in functions.split()}
         )
-    vars(sys.modules["google.colab.files"])["upload"] = _upload
+    vars(sys.modules["google.colab.files"])["upload"] = partial(_upload, uploads)

@@ -353,3 +353,32 @@ def test_labelled_results_in_messages_are_read_but_warnings_are_not():
 def test_a_title_names_the_metric_of_a_table_of_models_by_classes():
     table = "Recall\n            Tree   kNN\nsetosa     0.875 0.933\nvirginica  0.929 0.867"
     assert read(table)[0.867] == "recall knn"
+
+
+def test_a_bar_that_parts_groups_of_columns():
+    table = "size  iter | MSE-latih   RMSE\n10-1   250 |    2.8071 2.4486\n20-1   500 |    1.7082 2.6803"
+    assert {value: said.split()[0] for value, said in read(table).items() if value % 1} == {
+        2.8071: "mse", 2.4486: "rmse", 1.7082: "mse", 2.6803: "rmse",
+    }  # fmt: skip
+
+
+def test_a_column_of_scores_is_no_setting_whatever_its_name():
+    table = pd.DataFrame({"K-Tetangga": [95.61, 94.37], "SVM": [97.37, 98.51]}, index=["Akurasi", "Presisi"])
+    assert [read(repr(table))[value].split()[0] for value in (95.61, 94.37)] == ["accuracy", "precision"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_result_is_lost_however_a_table_is_printed(seed):
+    draw = random.Random(seed)
+    values = [[round(draw.uniform(1, 99), 3) for _ in range(3)] for _ in range(3)]
+    forms = [draw.choice(["{:9.3f}", "{:+9.3f}", "{:6.3f} cm", "({:7.3f})", "{:8.3f}%"]) for _ in range(3)]
+    gaps = [draw.choice(["  ", " | ", "\t", " "]) for _ in range(3)]
+    header = "model" + "".join(
+        f"{gap}{name:>9}" for gap, name in zip(gaps, ("MSE", "MAE", "R2"), strict=True)
+    )
+    rows = [
+        f"net {number}" + "".join(gap + form.format(v) for gap, form, v in zip(gaps, forms, row, strict=True))
+        for number, row in enumerate(values)
+    ]
+    text = "\n".join([header] * draw.randrange(2) + rows)
+    assert {value for row in values for value in row} <= {each.number.value for each in shown_in(text)}, text
