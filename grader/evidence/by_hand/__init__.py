@@ -6,7 +6,7 @@ also holds. The search is made only for a model that a rubric asks for and no li
 
 from collections.abc import Callable, Iterator
 
-from grader.evidence.by_hand import ensembles, named, supervised, unsupervised
+from grader.evidence.by_hand import ensembles, lines, named, neighbours, unsupervised
 from grader.evidence.by_hand.workings import Workings
 from grader.evidence.models import Model
 from grader.terms import Family, Settings
@@ -14,8 +14,8 @@ from grader.terms import Family, Settings
 Recogniser = Callable[[Workings, Settings], Iterator[Model]]
 
 RECOGNISERS: dict[Family, Recogniser] = {
-    "linear": supervised.least_squares_fits,
-    "knn": supervised.nearest_neighbours,
+    "linear": lines.least_squares_fits,
+    "knn": neighbours.nearest_neighbours,
     "bagging": ensembles.bagged_trees,
     "boosting": ensembles.boosted_trees,
     "kmeans": unsupervised.kmeans_partitions,

@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 
 from grader import metrics
-from grader.evidence.by_hand.supervised import as_classes
+from grader.evidence.by_hand.neighbours import as_classes
 from grader.evidence.by_hand.workings import Workings
 from grader.evidence.events import ValuesEvent
 from grader.evidence.models import Model, Prediction

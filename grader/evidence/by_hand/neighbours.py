@@ -1,40 +1,26 @@
-"""Least squares and nearest neighbours."""
+"""Nearest neighbours."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grader import metrics
 from grader.evidence.by_hand.workings import Split, Workings
-from grader.evidence.events import Learned, ValuesEvent
+from grader.evidence.events import ValuesEvent
 from grader.evidence.models import Model, Validation
 from grader.evidence.numbers import agrees
-from grader.evidence.quantities import least_squares
 from grader.evidence.tables import Floats, Labels, Table, same_partition
 from grader.evidence.tracing import Origin, Trace, line_between
 from grader.terms import Settings
 
+Origins = tuple[Origin | None, ...]
 MOST_NEIGHBOURS = 31
+MOST_SCALINGS = 6  # those nearest to the training rows' own come first
 MOST_DISTANCES = 4_000_000
-
-
-def least_squares_fits(workings: Workings, settings: Settings) -> Iterator[Model]:
-    problem = workings.problem
-    if problem.response is None or problem.task != "regression":
-        return
-    everything = problem.rows(np.arange(len(problem.source)))
-    for train, held in [*workings.splits, (everything, everything)]:
-        train, held = problem.rows(train.rows), problem.rows(held.rows)
-        coefficients = least_squares(train.values(), problem.response.values[train.rows])
-        if all(map(workings.evidence.holds, coefficients)):
-            model = workings.model("linear", settings, 0, train)
-            model.learned = Learned(coefficients=coefficients.tolist())
-            for rows in (train, held):
-                predicted = coefficients[0] + rows.values() @ coefficients[1:]
-                model.predictions.append(workings.prediction(0, rows, Table(predicted[:, None])))
-            yield model
 
 
 def nearest_neighbours(workings: Workings, settings: Settings) -> Iterator[Model]:
@@ -97,8 +83,9 @@ def _leave_one_out(workings: Workings, k: int, cell: int) -> Iterator[Model]:
             workings.scalings(workings.events)[:3] if len(train.rows) ** 2 <= MOST_DISTANCES else ()
         ):
             rows = replace(train, origins=origins)
-            right, settled = _votes(workings, k, rows, rows)
-            least = int(((right == workings.problem.response.values[rows.rows]) & settled).sum())
+            vote = _vote(workings, k, rows, rows)
+            settled = vote.settled
+            least = int(((vote.winners == workings.problem.response.values[rows.rows]) & settled).sum())
             possible = [hits / len(rows.rows) for hits in range(least, least + int((~settled).sum()) + 1)]
             scores = [p for p in possible if any(agrees(n, p) or agrees(n, 100 * p) for n in shown)]
             if scores and workings.evidence.defines_functions:
@@ -120,39 +107,24 @@ def _replay_neighbours(
     seen = workings.scalings(events) or ([] if handed_raw else workings.scalings(workings.events))
     seen.sort(key=lambda origins: not np.allclose([o.shift for o in origins if o], centre))
 
-    def matching(origins: tuple[Origin | None, ...]) -> list[Table]:
-        votes, settled = _votes(workings, k, replace(train, origins=origins), replace(held, origins=origins))
-        agreeing = [
-            v for v in vectors if settled.mean() > 0.7 and same_partition(v.vector[settled], votes[settled])
-        ]
-        agreeing.sort(key=lambda vector: not same_partition(vector.vector, votes))
-        return [as_classes(vector, votes) for vector in {v.vector.tobytes(): v for v in agreeing}.values()]
+    @cache
+    def vote(origins: Origins) -> _Vote:
+        return _vote(workings, k, replace(train, origins=origins), replace(held, origins=origins))
 
-    def voted(origins: tuple[Origin | None, ...]) -> list[Table]:
-        """Vectors that are the share of the votes, which chance does not match."""
-        shares = _counts(workings, k, replace(train, origins=origins), replace(held, origins=origins))[1][
-            :, 0
-        ]
-        return [v for v in vectors if len(np.unique(shares)) > 2 and line_between(v.vector, shares)]
+    def model_with(origins: Origins, outputs: list[Table]) -> Model:
+        model = workings.model("knn", {"k": float(k)}, events[0].cell, replace(train, origins=origins))
+        rows = replace(held, origins=origins)
+        model.predictions += [workings.prediction(model.cell, rows, output) for output in outputs]
+        return model
 
-    candidates = [*seen, raw.origins, textbook]
+    candidates = [*seen[:MOST_SCALINGS], raw.origins, textbook]
     for origins in candidates:
-        if scores := voted(origins):
-            model = workings.model("knn", {"k": float(k)}, events[0].cell, replace(train, origins=origins))
-            rows = replace(held, origins=origins)
-            votes = _votes(workings, k, replace(train, origins=origins), rows)[0]
-            labels = matching(origins)[:3] or [as_classes(Table(_codes(votes)), votes)]
-            model.predictions += [workings.prediction(model.cell, rows, each) for each in labels + scores[:1]]
-            return model
+        if scores := vote(origins).shares_among(vectors):
+            return model_with(origins, [*vote(origins).classes_among(vectors)[:3], scores[0]])
     for origins in candidates:
-        if outputs := matching(origins):
-            model = workings.model("knn", {"k": float(k)}, events[0].cell, replace(train, origins=origins))
-            rows = replace(held, origins=origins)
-            scores = _scores_behind(outputs[0], workings.tables(events))
-            model.predictions += [
-                workings.prediction(model.cell, rows, each) for each in [*outputs[:3], *scores]
-            ]
-            if origins is raw.origins and matching(textbook):
+        if labels := vote(origins).classes_among(vectors):
+            model = model_with(origins, [*labels[:3], *_scores_behind(labels[0], workings.tables(events))])
+            if origins is raw.origins and vote(textbook).classes_among(vectors):
                 model.x = None  # scaled or not, the predictions are the same
             return model
     return None
@@ -167,20 +139,27 @@ def _scores_behind(labels: Table, tables: list[Table]) -> list[Table]:
     return [table for table in vectors if metrics.auc(second, table.vector) in (0, 1)]
 
 
-def _votes(workings: Workings, k: int, train: Trace, held: Trace) -> tuple[Labels, np.ndarray]:
-    """Each held row's class, and whether no tie had a say in it."""
-    classes, counts = _counts(workings, k, train, held)
-    top = np.sort(counts, axis=1)
-    lead = top[:, -1] - (top[:, -2] if len(classes) > 1 else 0)
-    return classes[counts.argmax(axis=1)], lead > counts.sum(axis=1) - k
+@dataclass(frozen=True)
+class _Vote:
+    winners: Labels
+    settled: NDArray[np.bool_]  # no tie had a say
+    counts: Floats  # the neighbours of the first class
+
+    def classes_among(self, vectors: list[Table]) -> list[Table]:
+        sure = self.settled
+        agreeing = [
+            v for v in vectors if sure.mean() > 0.7 and same_partition(v.vector[sure], self.winners[sure])
+        ]
+        agreeing.sort(key=lambda vector: not same_partition(vector.vector, self.winners))
+        return [as_classes(v, self.winners) for v in {v.vector.tobytes(): v for v in agreeing}.values()]
+
+    def shares_among(self, vectors: list[Table]) -> list[Table]:
+        """Unlike the classes, these are not matched by chance."""
+        is_telling = len(np.unique(self.counts)) > 2 and len(np.unique(self.winners)) == 2
+        return [vector for vector in vectors if is_telling and line_between(vector.vector, self.counts)]
 
 
-def _codes(labels: Labels) -> Floats:
-    return np.unique(labels, return_inverse=True)[1][:, None].astype(float)
-
-
-def _counts(workings: Workings, k: int, train: Trace, held: Trace) -> tuple[Labels, Floats]:
-    """The classes, and each held row's neighbours in each; more than `k` where distances tie."""
+def _vote(workings: Workings, k: int, train: Trace, held: Trace) -> _Vote:
     assert workings.problem.response is not None
     classes, codes = np.unique(workings.problem.response.values[train.rows], return_inverse=True)
     distances = metrics.distances(held.values(), train.values())
@@ -188,7 +167,10 @@ def _counts(workings: Workings, k: int, train: Trace, held: Trace) -> tuple[Labe
         np.fill_diagonal(distances, np.inf)
     edge = np.partition(distances, k - 1, axis=1)[:, [k - 1]]
     near = distances <= edge * (1 + 1e-9)
-    return classes, near @ np.eye(len(classes))[codes]
+    counts = near @ np.eye(len(classes))[codes]
+    top = np.sort(counts, axis=1)
+    lead = top[:, -1] - (top[:, -2] if len(classes) > 1 else 0)
+    return _Vote(classes[counts.argmax(axis=1)], lead > near.sum(axis=1) - k, counts[:, 0])
 
 
 def as_classes(vector: Table, like: Labels) -> Table:
