@@ -12,7 +12,7 @@ from grader.checks.wording import best_of, fault, met, unsure, worst_of
 from grader.course.specs import Data, Rules
 from grader.evidence.models import Model
 from grader.evidence.problem import Simulation
-from grader.evidence.tables import Table
+from grader.evidence.tables import Floats, Table
 from grader.evidence.tracing import Trace
 from grader.language import Message, say
 
@@ -98,13 +98,23 @@ def _differs_from_simulation(
     if simulation is None:
         return None, True
     columns = simulation.columns_in(source)
-    if len(columns) != simulation.features:
-        was_scaled = np.allclose(source.values[rows.rows][:, rows.columns].mean(axis=0), 0, atol=1e-6)
-        wanted = {"count": simulation.features, "low": simulation.low, "high": simulation.high}
-        return say("checks.other_predictors", **wanted), not was_scaled
+    if len(columns) == simulation.features:
+        return _differs_from_formula(simulation, source.values[:, columns], model, spec)
+    if len(rows.columns) == simulation.features:  # the table may have been scaled in place
+        unscaled = simulation.stretched(source.values[:, sorted(rows.columns)])
+        if _differs_from_formula(simulation, unscaled, model, spec)[0] is None:
+            return None, True
+    was_scaled = np.allclose(source.values[rows.rows][:, rows.columns].mean(axis=0), 0, atol=1e-6)
+    wanted = {"count": simulation.features, "low": simulation.low, "high": simulation.high}
+    return say("checks.other_predictors", **wanted), not was_scaled
+
+
+def _differs_from_formula(
+    simulation: Simulation, x: Floats, model: Model, spec: Data
+) -> tuple[Message | None, bool]:
     if model.response is None or model.task != "regression":
         return say("checks.response_unknown", wanted="y"), False
-    x, slack = source.values[:, columns], SIGMAS / math.sqrt(len(source))
+    slack = SIGMAS / math.sqrt(len(x))
     span = simulation.high - simulation.low
     if abs(x.var() / (span**2 / 12) - 1) > slack:
         return say(

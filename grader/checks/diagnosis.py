@@ -19,6 +19,7 @@ from grader.checks.matching import (
     binding,
     can_follow,
     conflict,
+    names_other_model,
     telling_digits,
 )
 from grader.checks.wording import model_name, value_name
@@ -53,7 +54,7 @@ class Diagnosis:
     slips: Sequence[Quantity] = ()
 
     def verdict(self) -> Verdict:
-        suspects = self.suspects
+        suspects = self._near_the_truth(self.suspects)
         return (
             next(filter(None, (hardcoded(self.case, (shown,)) for shown in suspects)), None)
             or self.cause_of(suspects)
@@ -61,6 +62,26 @@ class Diagnosis:
             or self._unexplained(suspects)
             or self._absent()
         )
+
+    def _near_the_truth(self, suspects: list[Shown]) -> list[Shown]:
+        """Where the right value is shown under some label, that label may have been misread.
+
+        Only a number in the same output can then have changed places with it, and on the same line it may
+        just as well be the labels that were counted from the wrong side.
+        """
+        found = [
+            match[0]
+            for truth in self.truths
+            for match in self.matcher.matches(truth, any_label=True)
+            if telling_digits(match[0]) >= TELLING_DIGITS and not self._is_rightly_shown(match[0])
+        ]
+        by_model = [s for s in found if names_other_model(s.subject, self.wanted.model)]
+        return [
+            shown
+            for shown in suspects
+            if not found or any(shown.place.cell == other.place.cell for other in found)
+            if not any(shown.line == other.line and shown.quote == other.quote for other in by_model)
+        ]
 
     def cause_of(self, suspects: list[Shown]) -> Verdict | None:
         if slip := self._known_slip(suspects):
@@ -200,7 +221,7 @@ class Diagnosis:
             return Verdict(None, reason)
         followed = all(m.trace and not (m.task != "unsupervised" and not m.response) for m in self.models)
         lost_sight = not self.truths and not (
-            self._is_sure and followed and not any(m.perturbed for m in self.models)
+            self._is_sure and followed and not any(m.perturbed or _has_lost_output(m) for m in self.models)
         )
         has_strays = any(
             not (shown.is_setting or shown.number.step >= 1 or explain(self.case, shown))
@@ -247,9 +268,13 @@ class Diagnosis:
         cells = defaultdict(list)
         for shown in free:
             cells[shown.place.cell].append((abs(shown.number.value), shown.number.step))
+        if len(truth.numbers) > 1 and truth.metric not in COUNTS:  # a list may be spread over cells
+            cells[None] = [number for numbers in list(cells.values()) for number in numbers]
         factors = (1, 100) if truth.metric in AS_PERCENT else (1,)
         wanted = [form[form > 0] * factor for form in forms for factor in factors]
-        return any(_all_among(values, *np.array(cell).T) for cell in cells.values() for values in wanted)
+        return any(
+            _all_among(values, *np.array(cell).T) for cell in cells.values() if cell for values in wanted
+        )
 
     def _is_free(self, shown: Shown, lone: bool) -> bool:
         """An unlabelled number serves whichever value asks first, so one that is taken may be this one."""
@@ -298,6 +323,10 @@ class Diagnosis:
     def _wrong(self, match: Match, cause: Message, slip: str = "") -> Verdict:
         why = say("checks.wrong_metric", **self._values(match), cause=cause)
         return Verdict("wrong_metric", why, match, slip and f"{self.wanted.metric}:{slip}")
+
+
+def _has_lost_output(model: Model) -> bool:
+    return any(prediction.output is None for prediction in model.predictions)
 
 
 def _all_among(wanted: Floats, values: Floats, steps: Floats) -> bool:

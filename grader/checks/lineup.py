@@ -156,7 +156,11 @@ class Lineup:
         ):
             columns = source.table.columns
             problem = course_problem(source, *_names_in(columns, spec))
-            alike = (table for table in sources.own if len(table) == len(source))
+            alike = (
+                t
+                for t in sources.own
+                if len(t) == len(source) or (t.width > 1 and 0.5 < len(t) / len(source) < 1)
+            )
             if source in sources.used or any(trace(t.values, source, solve=False) for t in alike):
                 return problem
         simulation = next((self.data.simulations[n] for n in spec.set if n in self.data.simulations), None)

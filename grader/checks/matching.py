@@ -182,7 +182,8 @@ class Matcher:
             for order in orders
             for table in (matrix, matrix.T)
         }
-        for output in self._outputs:
+        for everything in self._outputs:
+            output = [shown for shown in everything if not shown.number.percent]  # as in `14 (93%)`
             values = [shown.number.value for shown in output]
             if not set(quantity.numbers) <= set(values):
                 continue
@@ -224,10 +225,11 @@ def _together(places: list[list[Shown]], quantity: Quantity) -> Iterator[Match]:
                 )
         if len(match) == len(places):
             yield tuple(match)
-    # Long numbers may also stand one to a cell, as the two limits of an interval sometimes do.
-    apart = [next((s for s in options if telling_digits(s) >= TELLING_DIGITS), None) for options in places]
-    if len({home(shown) for shown in apart if shown}) == len(places):
-        yield tuple(filter(None, apart))
+    # Long numbers may also be spread over cells, as an interval's limits or each cluster's means may be.
+    apart = [max(options, key=telling_digits) for options in places]
+    is_long = sum(map(telling_digits, apart)) >= TELLING_DIGITS * len(apart)
+    if is_long and len(set(map(home, apart))) > 1 and len(set(map(id, apart))) == len(apart):
+        yield tuple(apart)
 
 
 def telling_digits(shown: Shown) -> int:

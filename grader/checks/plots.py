@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -17,7 +18,8 @@ from grader.evidence.quantities import numeric_pairs, working_features
 from grader.evidence.tables import Floats
 from grader.language import say
 
-ENOUGH_POINTS = 20
+ENOUGH_POINTS = 10
+ENOUGH_SUMS = 5
 _CONDITION = re.compile(r"[<>≤≥]=? *-?\d")
 
 
@@ -28,10 +30,15 @@ class _Panel:
 
     def series(self, *kinds: str) -> Iterator[tuple[Floats, Floats]]:
         table = self.case.evidence.record.table
+        lone = []  # points that were drawn one at a time
         for layer in self.event.layers:
             x, y = table(layer.x), table(layer.y)
-            if layer.kind in kinds and y:
+            if layer.kind in kinds and x and y and len(x) == len(y) == 1:
+                lone.append((x.vector[0], y.vector[0]))
+            elif layer.kind in kinds and y:
                 yield x.vector if x and len(x) == len(y) else np.arange(len(y), dtype=float), y.vector
+        if lone:
+            yield np.array(lone)[:, 0], np.array(lone)[:, 1]
 
     def has(self, kind: str) -> bool:
         return any(layer.kind == kind for layer in self.event.layers)
@@ -85,9 +92,15 @@ def _among(values: Floats, axis: Floats) -> bool:
     return bool(there.all() or len(np.unique(values[there])) >= ENOUGH_POINTS)
 
 
+def _is_drawn(values: Floats, axes: list[Floats]) -> bool:
+    """Rounded values meet by accident, so of those every one must be there."""
+    rounded = (np.isin(values.round(n), axis.round(6)).all() for n in (1, 2, 3, 4) for axis in axes)
+    return any(_among(values, axis) for axis in axes) or any(rounded)
+
+
 def _actual_vs_predicted(panel: _Panel) -> bool | None:
     axes, pairs = panel.axes(), list(panel.predictions())
-    if any(any(_among(a, axis) for axis in axes) and any(_among(p, axis) for axis in axes) for a, p in pairs):
+    if any(_is_drawn(actual, axes) and _is_drawn(predicted, axes) for actual, predicted in pairs):
         return True
     if _residuals(panel):
         return False
@@ -123,15 +136,26 @@ def _fitted_line(panel: _Panel) -> bool | None:
     return None if sloping or (panel.has("points") and panel.has("other")) else False
 
 
+def _are_rates(fpr: Floats, tpr: Floats, case: Case) -> bool:
+    """Whole shares of the two classes, as along a curve that is zoomed in on or stops short of a corner."""
+    tests = (p.actual for model in case.all_models for p in model.on("test") if p.actual is not None)
+    sizes = {tuple(np.unique(actual, return_counts=True)[1]) for actual in tests}
+    counts = (np.c_[fpr, tpr] * pair for two in sizes if len(two) == 2 for pair in (two, two[::-1]))
+    return max(fpr[-1], tpr[-1]) <= 1 and any(np.allclose(c, c.round(), rtol=0, atol=1e-6) for c in counts)
+
+
 def _roc_areas(panel: _Panel) -> Iterator[float]:
-    for x, y in panel.series("line"):
+    for x, y in panel.series("line", "points"):
         known = np.isfinite(x + y)
         scale = 100 if known.any() and y[known].max() > 1.001 else 1
         for across in (x[known] / scale, 1 - x[known] / scale):  # some plot specificity, on a reversed axis
             order = np.lexsort((y[known], across))
             fpr, tpr = across[order], y[known][order] / scale
             rising = len(fpr) > 2 and (np.diff(tpr) >= -1e-9).all()
-            if rising and fpr[0] >= -1e-9 and np.allclose([fpr[-1], tpr[-1]], 1, atol=1e-6):
+            if not (rising and fpr[0] >= -1e-9):
+                continue
+            if np.allclose([fpr[-1], tpr[-1]], 1, atol=1e-6) or _are_rates(fpr, tpr, panel.case):
+                fpr, tpr = np.r_[0, fpr, 1], np.r_[0, tpr, 1]
                 yield float(np.sum(np.diff(fpr) * (tpr[1:] + tpr[:-1]) / 2))
 
 
@@ -176,12 +200,28 @@ def _confusion_matrix(panel: _Panel) -> bool | None:
             for total in totals
             for factor in (1, 100)
         ]
-        cells = (np.sort(np.nan_to_num(grid).ravel()) for grid in grids if grid.size == matrix.size)
-        if any(np.allclose(values, form, atol=0.006) for values in cells for form in forms):
+        stacked = (each for grid in grids for each in (grid, grid.T) if each.shape[1] == len(matrix))
+        parts = (
+            part for each in stacked if not each.size % matrix.size for part in each.reshape(-1, matrix.size)
+        )
+        cells = (np.sort(np.nan_to_num(part)) for part in parts)
+        is_written = sorted(panel.event.numbers) == sorted(f"{count:.0f}" for count in quantity.numbers)
+        if is_written or any(np.allclose(values, form, atol=0.006) for values in cells for form in forms):
             return True
+    if any(_pairs_classes(panel, np.array(quantity.numbers)) for quantity in matrices):
+        return None
     counts = (grid for grid in grids if grid.shape[0] == grid.shape[1] and np.nanmin(grid) >= 0)
     written = len(panel.event.numbers) >= 4 and not panel.axes()  # in boxes that the student drew
     return None if written or any(True for _ in counts) else False
+
+
+def _pairs_classes(panel: _Panel, counts: Floats) -> bool:
+    """A confusion matrix drawn as a bar for each count, or as dots with the classes on both axes."""
+    bars = [height for _, y in panel.series("bars") for height in y if height]
+    classes = round(len(counts) ** 0.5)
+    dots = [np.unique(axis.round()).tolist() for pair in panel.series("points") for axis in pair]
+    is_crossed = bool(dots) and all(axis == list(range(1, classes + 1)) for axis in dots)
+    return is_crossed or sorted(bars) == sorted(counts[counts > 0])
 
 
 def _elbow(panel: _Panel) -> bool | None:
@@ -191,6 +231,11 @@ def _elbow(panel: _Panel) -> bool | None:
         metrics.wss(x, np.zeros(len(x))) for model in models if (x := working_features(model)) is not None
     ]
     own = [q.numbers[0] for model in models for q in panel.case.quantities(model) if q.metric == "wss"]
+    # Whatever else is drawn with them, the student's own sums for several K are that figure.
+    sums = np.unique([round(value, 7) for value in own if value > 0])
+    for form, axis in product((sums, np.log(sums), np.log10(sums)), panel.axes()):
+        if sum(_among(np.array([value]), axis) for value in form) >= ENOUGH_SUMS:
+            return True
     verdict: bool | None = False
     for x, y in panel.series("line", "points", "bars"):
         y = y[np.argsort(x)]

@@ -12,6 +12,7 @@ from grader.checks.wording import fault, joined, met, unsure, worst_of
 from grader.course.specs import Rules
 from grader.evidence.baskets import Baskets, Rule, course_baskets, own_baskets, rule_name, rules_shown
 from grader.evidence.models import Model, Quantity
+from grader.evidence.numbers import agrees
 from grader.evidence.statements import Shown
 from grader.language import Message, say
 from grader.terms import Metric
@@ -118,6 +119,10 @@ def _measure(
             return Outcome((item,), (Finding(kind, why, shown.place, shown.quote),))
     names = {"name": say(f"terms.{metric}"), "model": rule_name(rule)}
     unread = any(id(s) in of_rule and not s.subject.metric and not s.label for s in numbers)
+    others = [each for name, each in basket.used.measures(rule).items() if name != metric]
+    unread = unread or any(
+        agrees(s.number, value) and not any(agrees(s.number, v) for v in others) for s in numbers
+    )
     blind = case.blind() if case.observed or not case.evidence.document.code else None
     if blind or unread or any(shown.subject.metric == metric for shown in numbers):
         return unsure(label, blind or say("checks.not_found", **names))
@@ -145,10 +150,20 @@ def _listing(wanted: list[Rule], basket: _Basket, matcher: Matcher) -> Outcome:
         first = numbers[0]
         why = say("checks.hardcoded", shown=first.number.text, place=first.place.message())
         return fault(label, "hardcoded_result", why, first.place, first.quote)
-    measures = []
-    for metric in MEASURES:
-        each = [_measure(rule, metric, listed[rule], basket, matcher) for rule in listed if rule in wanted]
+    measures, alike = [], [listed, *(rules for rules in lists if rules.keys() == listed.keys())]
+    for metric in MEASURES:  # each may have a list of its own
+        named = (
+            rules for rules in alike if any(s.subject.metric == metric for ns in rules.values() for s in ns)
+        )
+        source = next(named, listed)
+        each = [_measure(rule, metric, source[rule], basket, matcher) for rule in listed if rule in wanted]
         measures += [worst_of(each)] if each else []
+    output = numbers[0].output
+    unread = any(
+        rule is None and s.output == output and s.subject.metric in MEASURES for rule, s in basket.named
+    )
+    if unread and set(wanted) - listed.keys():
+        return joined([*measures, unsure(label, say("checks.rule_list_unclear"), numbers[0].place)])
     return joined([*measures, _is_complete(listed, wanted, label, measures)])
 
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from grader.checks.case import Case
 from grader.checks.diagnosis import Diagnosis, Verdict, hardcoded, written
 from grader.checks.importance import check_importance
@@ -111,8 +113,11 @@ def _positive_class(
         for q in quantities
         if q.metric in CLASS_RATES and q.metric in metrics and q.of not in ("each", "average")
     ]
-    shown = {(q.of, q.metric) for q in rates if matcher.is_plainly_shown(q)}
-    votes = Counter(name for name, _ in sorted(shown))
+    votes: Counter[str] = Counter()
+    for name, metric in {(q.of, q.metric) for q in rates}:
+        matches = matcher.options([q for q in rates if (q.of, q.metric) == (name, metric)])
+        # One class's recall is the other's specificity, so a number under the rate's own name counts more.
+        votes[name] += bool(matches) + 4 * any(match[0].subject.metric == metric for _, match in matches)
     return max((q.of for q in rates), key=lambda name: votes[name], default=None)
 
 
@@ -204,22 +209,36 @@ def _without_model(wanted: Wanted, metric: Metric, spec: Show, case: Case) -> Ou
 
 
 def best_models(wanted: Sequence[Wanted], metric: Metric, case: Case) -> dict[Wanted, list[Model]]:
-    """Those with the best test value, ties at four digits included."""
+    """Those with the best test value, ties at four digits included.
+
+    A side experiment on other rows does not compete. Of several versions on the same rows, any may.
+    """
     sign = 1 if metric in LOWER_IS_BETTER else -1
-    scores = {}
+    tested = {}
     for one in wanted:
-        tested = [
+        found = [
             q
             for m in case.reported(one)
             for q in case.quantities(m)
             if (q.metric, q.rows) == (metric, "test")
         ]
-        if found := case.matcher.find(tested):
-            scores[one] = sign * found[0].numbers[0]
-        elif tested:
-            scores[one] = sign * tested[0].numbers[0]
-    best = min(scores.values(), default=0)
-    return {one: case.models(one) for one, score in scores.items() if score - best <= 1e-4 * abs(best)}
+        if found:
+            tested[one] = [q for q in found if case.matcher.is_plainly_shown(q)] or found[:1]
+    uses = Counter(rows for found in tested.values() for rows in dict.fromkeys(map(_rows_of, found)))
+    scores = {}
+    for one, found in tested.items():
+        usual = max(uses[_rows_of(q)] for q in found)
+        scores[one] = [
+            sign * q.numbers[0] for q in found if uses[_rows_of(q)] == usual and q.of != "correlation"
+        ]
+        scores[one] = scores[one] or [sign * found[0].numbers[0]]
+    bar = min(map(max, scores.values()), default=0)
+    return {one: case.models(one) for one, own in scores.items() if min(own) - bar <= 1e-4 * abs(bar)}
+
+
+def _rows_of(quantity: Quantity) -> bytes:
+    actual = quantity.prediction.actual if quantity.prediction else None
+    return b"" if actual is None else np.sort(actual).tobytes()
 
 
 def _for_the_best(spec: Show, metric: Metric, present: list[Wanted], case: Case) -> Outcome:

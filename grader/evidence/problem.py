@@ -23,6 +23,12 @@ class Simulation:
     high: float
     signal: Callable[[Floats], Floats]
 
+    def stretched(self, values: Floats) -> Floats:
+        """Each column put back on the features' range, whose ends a sample falls just short of."""
+        count = len(values)
+        shares = (values - values.min(axis=0)) / np.ptp(values, axis=0)
+        return np.asarray(self.low + (self.high - self.low) * (1 + (count - 1) * shares) / (count + 1))
+
     def columns_in(self, source: Source) -> list[int]:
         within = (source.values.min(axis=0) >= self.low) & (source.values.max(axis=0) <= self.high)
         return [k for k in np.flatnonzero(within).tolist() if len(source.levels(k)[0]) > MOST_CLASSES]
@@ -57,26 +63,28 @@ def course_problem(source: Source, response: str | None, features: Sequence[str]
 
 
 def simulated_problem(sources: Sources, simulation: Simulation) -> Problem | None:
-    """The student's first table of such features, with the column that follows the signal most closely."""
+    """The student's first table of such features, with the first column that is the signal plus noise."""
     for table in (table for table in sources.own if table.width >= simulation.features):
         source = sources.wrap(table)
         columns = simulation.columns_in(source)
         if len(columns) != simulation.features:
             continue
         signal = simulation.signal(source.values[:, columns])
-        others = [
-            other.values[:, k]
-            for other in sources.own
-            if len(other) == len(table)
-            for k in range(other.width)
-        ]
-        errors = np.nan_to_num([np.mean((other - signal) ** 2) for other in others], nan=np.inf)
-        errors[errors < 1e-12] = (
-            np.var(signal) / 2
-        )  # the signal itself is the response only if nothing else is
-        if errors.min() < np.var(signal):
-            return Problem(source, tuple(columns), Response(others[int(errors.argmin())], None))
+        if (response := _response_to(signal, sources)) is not None:
+            return Problem(source, tuple(columns), Response(response, None))
     return None
+
+
+def _response_to(signal: Floats, sources: Sources) -> Floats | None:
+    """Predictions may lie closer to the signal than the response does, but they are made after it."""
+    tables = [table for table in sources.own if len(table) == len(signal)]
+    columns = np.vstack([table.values.T for table in tables])
+    cells = np.concatenate([[sources.first_cell[table]] * table.width for table in tables])
+    errors = np.nan_to_num(np.mean((columns - signal) ** 2, axis=1), nan=np.inf)
+    errors[errors < 1e-12] = np.var(signal) / 2  # the signal itself is the response only if nothing else is
+    is_noisy = (errors < np.var(signal) / 2) & (np.mean(columns - signal, axis=1) ** 2 < errors / 10)
+    best = int(np.lexsort((errors, np.where(is_noisy, cells, np.inf)))[0])
+    return columns[best].copy() if errors[best] < np.var(signal) else None
 
 
 def fitted_problem(models: Sequence[Model]) -> Problem | None:

@@ -30,7 +30,7 @@ class Budget:
 
 
 MODELS = Budget("models", 1_000_000, 24 * MB, "models", ceiling=RECORD_BYTES - 2 * MB)
-STAGES = Budget("stages", 100_000, 8 * MB, "")
+STAGES = Budget("stages", 100_000, 14 * MB, "")
 DATA = Budget("data", 1_000_000, 14 * MB, "values")
 GLOBALS = Budget("globals", 100_000, 6 * MB, "values", ceiling=RECORD_BYTES - 4 * MB)
 LOCALS = Budget("locals", 40_000, 8 * MB, "values")

@@ -225,3 +225,20 @@ def test_a_forest_that_is_a_loop_is_held_to_the_rows_of_its_trees(grade, drawn_f
     forest = OWN_FOREST.replace("integers(455", f"integers({drawn_from}")
     verdict = grade("classifier-comparison", TUMOURS, ("\nfor name, model", forest + "\nfor name, model"))
     assert (verdict.faults, list(verdict.unpassed)) == (faults, ["split"] * len(faults))
+
+
+def test_classifiers_that_are_fitted_as_members_of_a_vote(grade):
+    together = (
+        "\nmodels = ensemble.VotingClassifier(list(models.items())).fit(Z[:455], y[:455]).named_estimators_\n"
+    )
+    edits = (
+        ("\nfor name, model", together + "for name, model"),
+        ("model.fit(Z[:455], y[:455]).predict", "model.predict"),
+    )
+    assert grade("classifier-comparison", TUMOURS, *edits).unpassed == {}
+
+
+def test_two_confusion_matrices_in_one_picture(grade):
+    both = "plt.imshow(np.vstack([metrics.confusion_matrix(ct, cart.predict(xt))] * 2)); plt.show()"
+    edit = ("tree.plot_tree(cart);", f"import matplotlib.pyplot as plt; {both}")
+    assert grade("classification", FLOWERS, edit).unpassed == {}

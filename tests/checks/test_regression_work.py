@@ -297,3 +297,32 @@ def test_colab_uploads_the_course_file_that_it_was_given_before(grade):
     upload = "from google.colab import files\ncars = pd.read_csv(next(iter(files.upload())))"
     edit = ('cars = pd.read_csv("mtcars.csv")', upload)
     assert grade("regression", LINE, edit, saved={1: "Saving mtcars.csv to mtcars (1).csv\n"}).unpassed == {}
+
+
+SIDE_EXPERIMENT = """
+x, xt, y, yt = train_test_split(*make_friedman1(1000, noise=0, random_state=2), random_state=2)
+print("test RMSE with rate 0.01:", np.mean((yt - boost(0.01, 900).fit(x, y).predict(xt)) ** 2) ** .5)
+"""
+
+
+def test_a_side_experiment_on_other_rows_is_not_the_best_model(grade):
+    assert grade("gbm", BOOSTING + SIDE_EXPERIMENT).check("importance").status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("edit", "faults"),
+    [
+        (("a, b = slice", "x = 2 * x - 1\na, b = slice"), set()),
+        (("x = rng.random((500, 10))", "x = 2 * rng.random((500, 10)) - 1"), {"wrong_data"}),
+    ],
+)
+def test_features_that_are_rescaled_in_place_are_still_the_simulation(grade, edit, faults):
+    assert grade("bagging", BAGGING, edit).faults == faults
+
+
+def test_a_right_value_that_is_misread_is_not_held_against_a_number_elsewhere(grade):
+    later = (
+        '\nprint("MAE of the whole table, which is no test:", (cars.mpg - fit.predict(cars)).abs().mean())'
+    )
+    verdict = grade("regression", LINE + later, ('"test MAE:"', '"error left after training, MAE:"'))
+    assert verdict.faults == set()

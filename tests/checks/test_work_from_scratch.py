@@ -330,3 +330,43 @@ def test_a_dendrogram_does_not_show_the_sizes(grade):
     sizes = 'print(np.bincount(hierarchy.fcluster(hierarchy.ward(z), 3, "maxclust"))[1:])'
     verdict = grade("clustering", CLUSTERS, (sizes, "hierarchy.dendrogram(hierarchy.ward(z)); plt.show()"))
     assert (verdict.faults, list(verdict.unpassed)) == ({"missing_metric"}, ["ward-sizes"])
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        (
+            "print(np.array([cm[group == j].mean(0) for j in range(3)]))",
+            "\n\n".join(f"print(cm[group == {j}].mean(0))" for j in range(3)),
+        ),
+        (
+            "plt.plot(range(1, 7), [best(k)[0] for k in range(1, 7)])",
+            "[plt.scatter(k, best(k)[0]) for k in range(1, 7)]",
+        ),
+    ],
+)
+def test_results_that_are_shown_piece_by_piece(grade, edit):
+    assert grade("clustering", CLUSTERS, edit).unpassed == {}
+
+
+def test_clusters_that_are_marks_in_a_table(grade):
+    edits = (
+        (".sum(), group\n", ".sum(), np.eye(k)[group]\n"),
+        ("group = best(3)[1]", "group = best(3)[1].argmax(1)"),
+    )
+    assert grade("clustering", CLUSTERS, *edits).unpassed == {}
+
+
+def test_a_list_of_rules_for_each_measure(grade):
+    code = (
+        RULES[: RULES.index("for a, b in")]
+        + """import pandas as pd
+rules = [("Roti", "Susu"), ("Susu", "Roti"), ("Susu", "Telur")]
+support = pd.Series({rule: share(*rule) for rule in rules}, name="support"); support
+
+confidence = (support / [share(a) for a, _ in rules]).rename("confidence"); confidence
+
+(confidence / [share(b) for _, b in rules]).rename("lift")
+"""
+    )
+    assert grade("association", code).unpassed == {}

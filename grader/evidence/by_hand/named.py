@@ -161,7 +161,8 @@ def _weights(workings: Workings, events: Sequence[ValuesEvent], settings: Settin
 
 
 def _olden(workings: Workings, events: Sequence[ValuesEvent], settings: Settings) -> list[list[float]]:
-    outputs = [t.values.ravel() for t in workings.tables(events) if t.values.size == settings.get("neurons")]
+    vectors = [table.values.ravel() for table in workings.tables(events) if 1 in table.values.shape]
+    outputs = [part for v in vectors for part in (v, v[1:], v[:-1]) if len(part) == settings.get("neurons")]
     return [
         (hidden @ output).tolist() for hidden in _weights(workings, events, settings) for output in outputs
     ]
@@ -178,7 +179,8 @@ def _predictions(workings: Workings, event: ValuesEvent, rows: Trace) -> Iterato
         if table.values.shape == (len(actual), 1) and table not in workings.library_outputs
     ]
     old = workings.left_over.get(id(event), set())
-    for table in [table for table in vectors if table not in old] or vectors:
+    vectors = [table for table in vectors if table not in old] or vectors
+    for table in [*vectors, *_parts_of_whole(workings, event, rows)]:
         vector, outputs = table.vector, []
         if workings.problem.task == "regression":
             if 0.3 < np.corrcoef(vector, actual)[0, 1] < 1 - 1e-9:
@@ -197,6 +199,16 @@ def _predictions(workings: Workings, event: ValuesEvent, rows: Trace) -> Iterato
         yield from (
             replace(workings.prediction(event.cell, rows, output), certain=False) for output in outputs
         )
+
+
+def _parts_of_whole(workings: Workings, event: ValuesEvent, rows: Trace) -> Iterator[Table]:
+    """All rows may be predicted at once. One side's part of that counts once its scores are held."""
+    whole = (len(workings.problem.source), 1) if workings.problem.task == "regression" else None
+    for table in workings.tables([event]):
+        if table.values.shape == whole and table not in workings.library_outputs:
+            part = table.values[rows.rows]
+            if any(workings.is_scored(side, table.vector[side.rows]) for side in workings.splits[0]):
+                yield Table(part)
 
 
 def _is_result(workings: Workings, event: ValuesEvent, table: Table) -> bool:

@@ -44,9 +44,9 @@ def _starts(workings: Workings, x: Floats, k: int) -> int:
     """
     settled: dict[tuple[object, ...], list[bool]] = defaultdict(list)
     for event in (event for event in workings.events if event.scope in ("call", "loop")):
-        vectors = [t.vector for t in workings.tables([event]) if t.values.shape == (len(x), 1)]
+        vectors = [v for t in workings.tables([event]) if len(t) == len(x) for v in _labellings(t)]
         vectors += _from_groups(workings, event)
-        if partitions := [vector for vector in vectors if len(np.unique(vector)) == k]:
+        if partitions := [vector for vector in vectors if len(set(vector.tolist())) == k]:
             site = event.cell, event.scope, event.function, *event.arguments
             settled[site].append(any(_is_settled(x, partition) for partition in partitions))
     return max((len(turns) for turns in settled.values() if all(turns[:2])), default=0)
@@ -109,13 +109,20 @@ def _partitions(workings: Workings, settings: Settings) -> Iterator[Floats]:
     """The student's columns that part the whole data into the wanted number of groups."""
     seen: set[bytes] = set()
     rows = len(workings.problem.source)
-    columns = (column for table in workings.first_cell if len(table) == rows for column in table.values.T)
+    columns = (column for table in workings.first_cell if len(table) == rows for column in _labellings(table))
     for column in chain(columns, *(_from_groups(workings, event) for event in workings.events)):
         _, first, codes = np.unique(column, return_index=True, return_inverse=True)
         key = first[codes].tobytes()
         if 1 < len(first) == settings.get("k", min(len(first), MOST_CLUSTERS)) and key not in seen:
             seen.add(key)
             yield codes.astype(float)
+
+
+def _labellings(table: Table) -> list[Floats]:
+    """Its columns or, where each row marks one cluster, the marked ones."""
+    values = table.values
+    is_marked = table.width > 1 and (values.sum(axis=1) == 1).all() and (values == values**2).all()
+    return [values.argmax(axis=1).astype(float)] if is_marked else list(values.T)
 
 
 def _from_groups(workings: Workings, event: ValuesEvent) -> Iterator[Floats]:

@@ -78,13 +78,26 @@ def _series(lines: list[str]) -> dict[int, tuple[Table, int]]:
             if not gap or not name.strip():
                 break
             start -= 1
-            rows.append(Row([name.strip(), value.strip()], lines[start].strip(), start))
+            rows.append(Row([name, value.strip()], lines[start].strip(), start))
         if footer and rows:
             above = lines[start - 1].strip() if start else ""
             index = above if re.fullmatch(r"[\w.]+", above) else ""
             name = footer["name"] or ""
-            found[start] = (Table([index, "" if name.isdigit() else name], rows[::-1]), end + 1)
+            found[start] = (Table([index, "" if name.isdigit() else name], _with_levels(rows[::-1])), end + 1)
     return found
+
+
+def _with_levels(rows: list[Row]) -> list[Row]:
+    """In a series too, an outer level of the index is left blank where it repeats."""
+    filled, above = [], ""
+    for row in rows:
+        name, value = row.cells
+        blank = len(name) - len(name.lstrip())
+        outer = above[:blank] if above[max(blank - 2, 0) : blank] == "  " else ""
+        above = outer + name[len(outer) :]
+        quote = f"{outer}{row.quote}" if outer.strip() else row.quote
+        filled.append(replace(row, cells=[above.strip(), value], quote=quote))
+    return filled
 
 
 def _is_row(line: str) -> bool:

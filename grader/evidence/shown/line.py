@@ -20,7 +20,12 @@ _HEAD_END = re.compile(r"[:|{\]]|->|→| - |\S {2,}(?=\S)")
 _NAME_END = re.compile(r"['\")\]]* ?(?::(?![0-9])|->|=>|→|=)")
 _PAIR = re.compile(r"\(\d+, [\d.]+\)")  # in a list of pairs: `[(0, 38), (1, 50)]`
 _BOUND = re.compile(r"(?<![-=>])[<>≥≤]=? ?(?:\d|$)")
-_NOTE = re.compile(r" ?\(([^()\d]+)\)")  # `3.4 (test)`
+_NOTE = re.compile(r" ?\((?P<words>[^()]+)\)")  # `3.4 (test)`, `2.5 (B=25)`
+_LATE_NOTE = re.compile(r"[^(),;:=\d]{1,40}\((?P<words>[^()]+)\)")  # `97% were found (recall)`
+_AFTERWORD = re.compile(
+    r" (?P<words>[^\W\d]+(?: [^\W\d]+){1,3}?)(?= (?:and|dan|vs) |[,;.]| \(|$)"
+)  # `3.4 on train`
+_UNIT = re.compile(r" [^\s(),;]{1,12}\)")  # `(1.8 km/l)`
 _LIST_GAP = re.compile(r"[\s,;()\[\]'\".-]*(?:(?:and|dan|to|sampai|hingga|s\.?d\.?|–)\s*)?")
 _RESTATES = re.compile(r" *(?:[(=≈~]|->|→) *")
 _COUNTED_RATES = ("support", "confidence", "lift", "accuracy", "precision", "recall", "specificity")
@@ -126,14 +131,29 @@ def _labels(text: str, results: list[Number], vocabulary: Vocabulary) -> list[st
         return [re.split(r"[,;|]", gap)[0] for gap in gaps[1:]]
     labels = gaps[:-1]
     for index in range(len(results)):
-        note = _NOTE.match(gaps[index + 1])
+        note = _note_in(gaps[index + 1], vocabulary.read(_split(labels[index])[1]), vocabulary)
         is_tail = index == len(results) - 1
-        if note and not vocabulary.read(note[1]).unknown:
-            labels[index] = f"{labels[index].rstrip(_EDGES)} {note[1]}"
+        if note:
+            labels[index] = f"{labels[index].rstrip(_EDGES)} {note['words']}"
             labels[index + 1 : index + 2] = [label[note.end() :] for label in labels[index + 1 : index + 2]]
+        elif unit := _UNIT.match(gaps[index + 1]):
+            labels[index + 1 : index + 2] = [label[unit.end() :] for label in labels[index + 1 : index + 2]]
         elif is_tail and index == 0 and _adds_to(vocabulary.read(labels[0]), vocabulary.read(gaps[-1])):
             labels[0] = f"{labels[0].rstrip(_EDGES)} {gaps[-1].strip(_EDGES)}"
     return labels
+
+
+def _note_in(gap: str, label: Reading, vocabulary: Vocabulary) -> re.Match[str] | None:
+    """The words after a value that are still about it."""
+    if (note := _NOTE.match(gap)) and not vocabulary.read(note["words"]).unknown:
+        return note
+    for note in filter(None, (_LATE_NOTE.match(gap), _AFTERWORD.match(gap))):
+        words = vocabulary.read(note["words"])
+        adds_rows = words.names("rows") and not (label.names("rows") or words.names("metric"))
+        adds_metric = note.re is _LATE_NOTE and words.names("metric") and not label.names("metric")
+        if (adds_rows or adds_metric) and not (words.unknown or words.names("family")):
+            return note
+    return None
 
 
 def _has_words(text: str) -> bool:
@@ -180,7 +200,9 @@ def _subjects(
             head = replace(head, metric=None) if vocabulary.read(head_text).cues("best") else head
         own = vocabulary.read(own_text)
         subject = merged(own.subject, vocabulary.subject(label), head)
-        if subject.family and model.family and subject.family != model.family:
+        # In `recall: SVM 0.98 LR 0.95`, a name that is not known is still another model's.
+        is_next_name = head.metric and _has_words(own_text) and not (own.names("metric") or own.names("rows"))
+        if is_next_name or (subject.family and model.family and subject.family != model.family):
             model = Subject()
         subject = merged(subject, model, Subject(settings=line.subject.settings))
         model = Subject(family=subject.family, settings=subject.settings)
@@ -195,6 +217,7 @@ def _subjects(
         )
         if metric is None and is_parallel and not own.names("metric") and not own.unknown:
             metric = previous.metric  # `MSE train=1 test=2`
+            subject = replace(subject, rows=subject.rows or previous.rows)
         if any(each.digits.start == number.start for each in line.assignments):
             metric = "trees"
         elif is_spread or head_is_foreign or own.cues("foreign") or _BOUND.search(label):

@@ -36,7 +36,7 @@ OF_A_WHOLE_MODEL = {*OF_A_REGRESSION, "accuracy", "auc", "wss", "intercept", "sl
 FRACTIONAL_SETTINGS = ("rate", "radius")
 
 _DRESSING = re.compile(r"^[<+*$`\"' ]+|[*$`\"' ]+$|\.$")
-_SPREAD = re.compile(r"\s*(?:±|\+/-)\s*[\d.,]+%?$")
+_SPREAD = re.compile(r"\s*(?:±|\+/-)\s*[\d.,]+%?$|(?<=\d)\s*\([\d.,]+ ?%\)$")
 _REPORT_COLUMNS = ["precision", "recall", "f1-score", "support"]  # scikit-learn's classification_report
 
 
@@ -70,7 +70,7 @@ class Entry:
 
 @lru_cache(maxsize=4096)
 def cell_number(cell: str) -> Number | None:
-    """The number that fills a cell, if one does. Of `0.95 ± 0.02` it is the first."""
+    """The number that fills a cell, if one does. Of `0.95 ± 0.02` or `14 (93%)` it is the first."""
     bare = _DRESSING.sub("", _SPREAD.sub("", cell)) if len(cell) < 80 else ""
     numbers = read_numbers(bare)
     numbers = [fraction(bare, *numbers) or numbers[0]] if len(numbers) == 2 else numbers

@@ -127,6 +127,9 @@ def report_fit(model: Any, x: Any, y: Any, clusters: Any = None) -> None:
         steps=[estimators.step_kind(step) for step in steps],
         **learned,
     )
+    if is_a(model, "VotingClassifier", "VotingRegressor"):  # its members can be asked one by one
+        for member in model.estimators_:
+            report_fit(member, x, model.le_.transform(y) if hasattr(model, "le_") else y)
     if is_a(model, "BaseSearchCV"):
         kit.fits[model.best_estimator_] = kit.fits.get(model)
     if not steps and is_a(model, "Pipeline"):

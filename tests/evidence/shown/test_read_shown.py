@@ -382,3 +382,22 @@ def test_no_result_is_lost_however_a_table_is_printed(seed):
     ]
     text = "\n".join([header] * draw.randrange(2) + rows)
     assert {value for row in values for value in row} <= {each.number.value for each in shown_in(text)}, text
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("MSE 3.363 saat latih dan 6.902 saat uji.", {3.363: "mse train", 6.902: "mse test"}),
+        ("OOB RMSE: 2.563 (B=25); 2.493 (B=50)", {2.563: "rmse oob trees=25", 2.493: "rmse oob trees=50"}),
+        ("MAE 4.21 mpg (1.79 km/l), RMSE 4.66 mpg", {4.21: "mae", 1.79: "", 4.66: "rmse"}),
+        ("Dari yang jinak 97.1% dikenali (recall).", {97.1: "recall"}),
+        ("recall: SVM 0.9861  LR 0.9583", {0.9861: "recall svm", 0.9583: "recall logistic"}),
+    ],
+)
+def test_words_that_follow_their_value(line, said):
+    assert read(line) == said
+
+
+def test_a_series_repeats_the_outer_level_of_its_index():
+    scores = pd.DataFrame({"MSE": [4.251, 3.172], "MAE": [1.471, 1.302]}, index=["kNN", "SVM"]).stack()
+    assert read(repr(scores)) == {4.251: "mse knn", 1.471: "mae knn", 3.172: "mse svm", 1.302: "mae svm"}
