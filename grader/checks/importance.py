@@ -74,9 +74,10 @@ def _follows(vector: Floats, known: Floats) -> bool:
 
 def _vectors(case: Case, length: int) -> Iterator[tuple[int, Floats]]:
     record = case.evidence.record
-    held = {(e.cell, record.table(array)) for e in record.of(ValuesEvent) for array in e.arrays.values()}
-    for cell, table in held:
-        yield from ((cell, column) for column in table.values.T) if table and len(table) == length else ()
+    held = ((e.cell, record.table(array)) for e in record.of(ValuesEvent) for array in e.arrays.values())
+    for cell, table in dict.fromkeys(held):
+        if table and len(table) == length:
+            yield from ((cell, column) for column in table.values.T)
     yield from ((cell, values) for cell, values in _bars(case) if len(values) == length)
 
 

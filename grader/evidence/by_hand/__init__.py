@@ -6,7 +6,7 @@ also holds. The search is made only for a model that a rubric asks for and no li
 
 from collections.abc import Callable, Iterator
 
-from grader.evidence.by_hand import ensembles, lines, named, neighbours, unsupervised
+from grader.evidence.by_hand import ensembles, guesses, lines, named, neighbours, unsupervised
 from grader.evidence.by_hand.workings import Workings
 from grader.evidence.models import Model
 from grader.terms import Family, Settings
@@ -27,5 +27,5 @@ RECOGNISERS: dict[Family, Recogniser] = {
 def recognise(workings: Workings, family: Family, settings: Settings) -> list[Model]:
     replayed = list(RECOGNISERS[family](workings, settings)) if family in RECOGNISERS else []
     for model in replayed:
-        named.add_permutations(workings, model)
+        guesses.add_permutations(workings, model)
     return replayed or named.named_methods(workings, family, settings)

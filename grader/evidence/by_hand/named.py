@@ -1,21 +1,17 @@
 """Methods that cannot be replayed, such as a network: known by their predictions, settings and names."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice
 
 import numpy as np
 
-from grader import metrics
-from grader.evidence.by_hand.neighbours import as_classes
+from grader.evidence.by_hand.guesses import add_permutations, guessed_predictions
+from grader.evidence.by_hand.networks import has_second_layer, hidden_weights, olden
 from grader.evidence.by_hand.workings import Workings
 from grader.evidence.events import ValuesEvent
 from grader.evidence.models import Model, Prediction
-from grader.evidence.permutation import Trial, permutation_importances
-from grader.evidence.tables import Floats, Table, same_partition
 from grader.evidence.tracing import Trace
 from grader.terms import Family, Settings
 
@@ -34,7 +30,7 @@ def named_methods(workings: Workings, family: Family, settings: Settings) -> lis
     if models or family != "network" or (not exact and not any(_with_settings(workings, settings))):
         return models
     # Weights of the right shape tell the neurons; the labels in the output then tell the iterations.
-    by_shape = [[event] for event in workings.events if _weights(workings, [event], settings)]
+    by_shape = [[event] for event in workings.events if hidden_weights(workings, [event], settings)]
     return _models(workings, by_shape, family, settings)
 
 
@@ -71,7 +67,10 @@ def _with_settings(workings: Workings, settings: Settings) -> Iterator[Context]:
 def _models(workings: Workings, contexts: list[Context], family: Family, settings: Settings) -> list[Model]:
     train, held = workings.splits[0]
     found = [
-        p for context in contexts for rows in (held, train) for p in _predictions(workings, context[-1], rows)
+        p
+        for context in contexts
+        for rows in (held, train)
+        for p in guessed_predictions(workings, context[-1], rows)
     ]
     if not any(prediction.trace is held for prediction in found):
         return []
@@ -85,9 +84,9 @@ def _models(workings: Workings, contexts: list[Context], family: Family, setting
         model.x = None  # which of the student's tables it was given is not known
     model.predictions = list({p.output.values.tobytes(): p for p in reversed(found) if p.output}.values())
     model.learned.importance.extend(
-        vector for context in contexts for vector in _olden(workings, context, settings)
+        vector for context in contexts for vector in olden(workings, context, settings)
     )
-    if model.learned.importance and not _has_second_layer(workings, contexts, settings):
+    if model.learned.importance and not has_second_layer(workings, events, settings):
         model.settings["layers"] = 1.0
     add_permutations(workings, model, events)
     return [model]
@@ -111,27 +110,6 @@ def _training_rows(
     return train if seen else None
 
 
-def _has_second_layer(workings: Workings, contexts: list[Context], settings: Settings) -> bool:
-    """Weights that lead from the neurons to as many others."""
-    neurons = settings.get("neurons")
-    square = (t for context in contexts for t in workings.tables(context) if len(t) == t.width == neurons)
-    return neurons != len(workings.problem.features) and any(square)
-
-
-def add_permutations(workings: Workings, model: Model, own: Sequence[ValuesEvent] = ()) -> None:
-    """Calls that predict with one feature altered, unless they hold other weights than its `own` moments."""
-    known, features = set(workings.tables(own)), len(workings.problem.features)
-    trials: dict[int, list[Trial]] = defaultdict(list)
-    for call, x, rows in workings.shuffles:
-        weights = {table for table in workings.tables([call]) if len(table) == features and table.width > 1}
-        if call.cell >= model.cell and (not weights or weights & known):
-            made = _predictions(workings, call, rows)
-            trials[call.cell] += [(x, each.output) for each in islice(made, 1) if each.output]
-            model.perturbed[call.cell] += 1
-    for in_one_cell in trials.values():
-        model.learned.importance.extend(permutation_importances(model, in_one_cell))
-
-
 def _has_settings(workings: Workings, event: ValuesEvent, settings: Settings) -> bool:
     """Each setting's value is a variable's, and no variable of that meaning says otherwise."""
     meaning = workings.evidence.vocabulary.setting_named
@@ -145,71 +123,7 @@ def _has_settings(workings: Workings, event: ValuesEvent, settings: Settings) ->
 
 
 def _is_family(workings: Workings, events: Sequence[ValuesEvent], family: Family, settings: Settings) -> bool:
-    if family == "network" and _weights(workings, events, settings):
+    if family == "network" and hidden_weights(workings, events, settings):
         return True
     subject = workings.evidence.vocabulary.subject
     return any(subject(event.function).family == family for event in events)
-
-
-def _weights(workings: Workings, events: Sequence[ValuesEvent], settings: Settings) -> list[Floats]:
-    """Tables shaped like a hidden layer's weights, a row a feature."""
-    shape = len(workings.problem.features), settings.get("neurons")
-    tables = [table.values for table in workings.tables(events)]
-    either_way = tables + [values.T for values in tables]
-    with_bias = [part for v in either_way if v.shape == (shape[0] + 1, shape[1]) for part in (v[1:], v[:-1])]
-    return [values for values in either_way if values.shape == shape] + with_bias
-
-
-def _olden(workings: Workings, events: Sequence[ValuesEvent], settings: Settings) -> list[list[float]]:
-    vectors = [table.values.ravel() for table in workings.tables(events) if 1 in table.values.shape]
-    outputs = [part for v in vectors for part in (v, v[1:], v[:-1]) if len(part) == settings.get("neurons")]
-    return [
-        (hidden @ output).tolist() for hidden in _weights(workings, events, settings) for output in outputs
-    ]
-
-
-def _predictions(workings: Workings, event: ValuesEvent, rows: Trace) -> Iterator[Prediction]:
-    """Vectors that follow the response on these rows, without being it."""
-    assert workings.problem.response is not None
-    response = workings.problem.response.values
-    actual = response[rows.rows]
-    vectors = [
-        table
-        for table in workings.tables([event])
-        if table.values.shape == (len(actual), 1) and table not in workings.library_outputs
-    ]
-    old = workings.left_over.get(id(event), set())
-    vectors = [table for table in vectors if table not in old] or vectors
-    for table in [*vectors, *_parts_of_whole(workings, event, rows)]:
-        vector, outputs = table.vector, []
-        if workings.problem.task == "regression":
-            if 0.3 < np.corrcoef(vector, actual)[0, 1] < 1 - 1e-9:
-                learnt = response[workings.splits[0][0].rows]
-                unscaled = [vector * learnt.std(ddof=ddof) + learnt.mean() for ddof in (0, 1)]
-                small = abs(vector.mean() - actual.mean()) > actual.std()
-                outputs = [Table(v[:, None]) for v in unscaled] if small else [table]
-        elif len(np.unique(vector)) <= len(np.unique(actual)):
-            is_truth = same_partition(vector, actual) and not _is_result(workings, event, table)
-            outputs = [] if is_truth else [as_classes(table, actual)]
-        elif (
-            len(classes := np.unique(actual)) == 2
-            and abs(metrics.auc(actual == classes[1], vector) - 0.5) > 0.2
-        ):
-            outputs = [table]
-        yield from (
-            replace(workings.prediction(event.cell, rows, output), certain=False) for output in outputs
-        )
-
-
-def _parts_of_whole(workings: Workings, event: ValuesEvent, rows: Trace) -> Iterator[Table]:
-    """All rows may be predicted at once. One side's part of that counts once its scores are held."""
-    whole = (len(workings.problem.source), 1) if workings.problem.task == "regression" else None
-    for table in workings.tables([event]):
-        if table.values.shape == whole and table not in workings.library_outputs:
-            part = table.values[rows.rows]
-            if any(workings.is_scored(side, table.vector[side.rows]) for side in workings.splits[0]):
-                yield Table(part)
-
-
-def _is_result(workings: Workings, event: ValuesEvent, table: Table) -> bool:
-    return workings.evidence.record.table(event.arrays.get("return")) is table
