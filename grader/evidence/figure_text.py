@@ -23,6 +23,8 @@ def _writing(plot: PlotEvent) -> Iterator[Output]:
     yield from (Output("text", text) for text in plot.text if any(map(str.isdigit, text)))
     if plot.table:
         head, *body = ([escape(cell) for cell in row] for row in plot.table)
+        if sorted(row[0] for row in body if row) == sorted(head[1:]):  # one axis is often drawn in reverse
+            body.sort(key=lambda row: head.index(row[0]))
         rows = "".join(
             f"<tr><th>{row[0]}</th><td>{'</td><td>'.join(row[1:])}</td></tr>" for row in body if row
         )

@@ -21,8 +21,11 @@ class Sources:
 
     def __init__(self, record: Record, course: Sequence[tuple[str, Table]]) -> None:
         events = sorted(record.of(ValuesEvent), key=lambda event: event.scope != "data")
-        seen = (record.table(array) for event in events for array in event.arrays.values())
-        self.own = sorted(dict.fromkeys(filter(None, seen)), key=lambda table: -len(table))
+        self.first_cell: dict[Table, int] = {}
+        for event in events:
+            for table in filter(None, map(record.table, event.arrays.values())):
+                self.first_cell.setdefault(table, event.cell)
+        self.own = sorted(self.first_cell, key=lambda table: -len(table))
         self.course = [Source(table, name) for name, table in course]
         self.used: list[Source] = []
         self._wrapped: dict[Table, Source] = {}

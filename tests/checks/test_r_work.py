@@ -141,3 +141,114 @@ def test_a_short_value_computed_inside_the_prose_is_shown(grader, tmp_path):
     )
     checks = {check.id: check.status for check in grader.grade(work).result.checks}
     assert checks["test-errors"] == "passed"
+
+
+TILES = """library(ggplot2)
+  print(ggplot(as.data.frame(counts), aes(Var1, p)) + geom_tile(aes(fill = Var1 == p)) + LABELS)"""
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "geom_text(aes(label = Freq)) + scale_y_discrete(limits = rev)",
+        'geom_text(aes(label = sprintf("%d (%.0f%%)", Freq, Freq / .15)))',
+    ],
+)
+def test_a_confusion_matrix_may_be_shown_only_on_tiles(grade, labels):
+    edit = "print(counts)", TILES.replace("LABELS", labels)
+    assert grade("classification", FLOWERS, edit, language="r").unpassed == {}
+
+
+@pytest.mark.parametrize(
+    ("figure", "status"),
+    [
+        ("plot(1:3); text(rep(1:3, 3), rep(1:3, each = 3), counts)", "passed"),
+        ("barplot(counts, beside = TRUE)", "review"),
+        ("plot(c(row(counts)), c(col(counts)), cex = c(counts))", "review"),
+        ("barplot(diag(counts) / 15)", "failed"),
+    ],
+)
+def test_a_confusion_matrix_that_is_not_a_heat_map(grade, figure, status):
+    edit = "plot(cart)", f'counts <- table(test$Species, predict(cart, test, type = "class")); {figure}'
+    assert grade("classification", FLOWERS, edit, language="r").check("plot").status == status
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "segments(1, sum(coef(fit)), 5, sum(coef(fit) * c(1, 5)))",
+        'library(ggplot2); b <- coef(fit)\n'
+        'ggplot() + annotate("segment", x = 0, xend = 1, y = b[1], yend = sum(b))',
+    ],
+)  # fmt: skip
+def test_a_fitted_line_may_be_one_segment(grade, line):
+    assert grade("regression", LINE, ("abline(fit)", line), language="r").unpassed == {}
+
+
+@pytest.mark.parametrize(
+    ("figure", "status"),
+    [
+        ("barplot(rbind(wss, 596 - wss), beside = TRUE)", "passed"),
+        ("plot(log(wss))", "passed"),
+        ("barplot(prcomp(z)$sdev^2)", "failed"),
+    ],
+)
+def test_an_elbow_is_known_by_its_sums(grade, figure, status):
+    code = (
+        "set.seed(1); z <- scale(iris[1:4]); wss <- sapply(1:6, \\(k) kmeans(z, k, nstart = 25)$tot.withinss)"
+    )
+    assert grade("clustering", f"{code}\n{figure}", language="r").check("elbow").status == status
+
+
+@pytest.mark.parametrize(
+    ("figure", "is_missing"),
+    [
+        ('plot(fpr[fpr < .4], tpr[fpr < .4], type = "l")', False),
+        ("plot(fpr, tpr)", False),
+        ('plot(tpr, cumsum(hit) / seq_along(hit), type = "l")', True),
+    ],
+)
+def test_a_roc_curve_may_stop_short_but_is_no_other_curve(grade, figure, is_missing):
+    code = """
+set.seed(1); d <- read.csv("breast_cancer.csv"); rows <- sample(569, 455)
+p <- predict(glm(target ~ mean.radius, binomial, d[rows, ]), d[-rows, ], type = "response")
+hit <- d$target[-rows][order(-p)]; tpr <- cumsum(hit) / sum(hit); fpr <- cumsum(1 - hit) / sum(1 - hit)
+"""
+    assert (
+        "missing_figure" in grade("classifier-comparison", code + figure, language="r").faults
+    ) == is_missing
+
+
+NETWORKS = f"""
+set.seed(1); {SIMULATION}
+rows <- 1:160; z <- cbind(1, 2 * x - 1); centre <- mean(y[rows])
+mlp <- function(neurons, epochs) {{
+  w <- matrix(rnorm(11 * neurons, sd = .3), 11); v <- numeric(neurons + 1)
+  for (epoch in 1:epochs) {{
+    h <- tanh(z[rows, ] %*% w); d <- drop(cbind(1, h) %*% v + centre - y[rows]) / 1600
+    w <- w - crossprod(z[rows, ], outer(d, v[-1]) * (1 - h^2)); v <- v - drop(crossprod(cbind(1, h), d))
+  }}
+  list(w = w, v = v, p = centre + drop(cbind(1, tanh(z %*% w)) %*% v))
+}}
+for (neurons in c(10, 20, 30)) for (epochs in c(250, 500)) {{
+  net <- mlp(neurons, epochs); e <- (y - net$p)[-rows]
+  cat(neurons, "neurons", epochs, "iterations: RMSE", sqrt(mean(e^2)), "MAE", mean(abs(e)), "\\n")
+}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("figure", "status"),
+    [
+        ('matplot(round(cbind(y, net$p)[-rows, ], 2), type = "l")', "passed"),
+        ("barplot(rbind(y, net$p)[, 161:172], beside = TRUE)", "passed"),
+        ('plot(round(y[-rows], 1), type = "l")', "failed"),
+    ],
+)
+def test_a_hand_written_network_may_predict_all_rows_at_once(grade, figure, status):
+    verdict = grade("ann-grid", NETWORKS + figure, language="r")
+    assert [verdict.check(name).status for name in ("data", "networks", "plot")] == [
+        "passed",
+        "passed",
+        status,
+    ]

@@ -17,8 +17,11 @@ label_text <- function(labels) {
   utils::head(as.character(text[!is.na(text) & nzchar(text)]), 400)
 }
 
-emit_panel <- function(layers, text = NULL, numbers = NULL) {
-  emit(event = "plot", layers = unname(as.list(layers)), text = I(label_text(text)), numbers = I(label_text(numbers)))
+emit_panel <- function(layers, text = NULL, numbers = NULL, table = NULL) {
+  emit(
+    event = "plot", layers = unname(as.list(layers)), text = I(label_text(text)), numbers = I(label_text(numbers)),
+    table = lapply(seq_len(NROW(table)), function(row) I(unname(table[row, ])))
+  )
 }
 
 # Base graphics add to the current panel.

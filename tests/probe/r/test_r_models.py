@@ -278,3 +278,13 @@ def test_models_passed_to_apply_functions_are_the_students(watch):
     )
     assert [event.fit for event in seen.events("predict")] == [fit.id for fit in seen.events("fit")]
     assert len(seen.events("fit")) == 2
+
+
+def test_a_caret_network_keeps_its_fitted_values(watch):
+    seen = watch(
+        CARS + "; library(caret); grid <- data.frame(size = 2, decay = .1); none <- trainControl('none')",
+        "m <- train(mpg ~ wt, train, 'nnet', tuneGrid = grid, trControl = none, linout = TRUE)\n"
+        "own <- train$mpg - c(resid(m$finalModel))",
+        needs="caret",
+    )
+    assert seen.values(seen.one("fit").learned.fitted) == approx(seen.variable("own"))

@@ -101,7 +101,9 @@ def test_ggplot_values_are_in_data_units_on_any_axis(watch):
 
 
 def test_parts_that_are_not_read_are_still_reported(watch):
-    seen = watch("plot(1:3); segments(1, 1, 3, 3)", "lattice::xyplot(1:3 ~ 1:3, panel = function(...) NULL)")
+    seen = watch(
+        "plot(1:3); segments(1:2, 1, 3, 3)", "lattice::xyplot(1:3 ~ 1:3, panel = function(...) NULL)"
+    )
     assert [kinds(plot) for plot in seen.events("plot")] == [["points", "other"]] * 2
 
 
@@ -109,3 +111,21 @@ def test_parts_that_are_not_read_are_still_reported(watch):
 def test_counts_that_ggplot_makes_are_a_grid(watch, geom):
     seen = watch(f"library(ggplot2); ggplot(mtcars, aes(factor(am), factor(vs))) + {geom}()", needs="ggplot2")
     assert seen.values(seen.one("plot").layers[0].y).tolist() == [[12, 6], [7, 7]]
+
+
+def test_a_heat_maps_text_is_a_table_under_its_axes(watch):
+    seen = watch(
+        "library(ggplot2); d <- data.frame(x = c('a', 'b'), y = c('p', 'p', 'q', 'q'), v = 1:4)\n"
+        "tiles <- function(d) ggplot(d, aes(x, y, fill = v, label = v)) + geom_tile() + geom_text()\n"
+        "tiles(d); tiles(d[-1, ])",
+        needs="ggplot2",
+    )
+    assert [plot.table for plot in seen.events("plot")] == [
+        [["", "a", "b"], ["p", "1", "2"], ["q", "3", "4"]],
+        [],
+    ]
+
+
+def test_a_pie_holds_its_values(watch):
+    seen = watch("pie(c(a = 1, b = 3))")
+    assert seen.values(seen.one("plot").layers[-1].y).ravel().tolist() == [1, 3]

@@ -28,6 +28,9 @@ preprocessing_kinds <- function(preprocessing) {
 # trainControl("oob") gives the mean of the single trees' errors, which is accepted as caret's R-squared is.
 bagging_error <- function(model) model$finalModel[["err"]] %||% if (model$control$method == "oob") model$results$RMSE
 
+# The final model has its own coding of classes, so only a numeric response is followed.
+caret_fitted <- function(final, data) if (is.numeric(data$y)) final$fitted.values
+
 # What the final model learnt, where it is one of the models known here.
 caret_learned <- function(model, data) {
   final <- model$finalModel
@@ -37,7 +40,7 @@ caret_learned <- function(model, data) {
     rf = , ranger = forest_importance(final)
   )
   list(
-    importance = importance,
+    importance = importance, fitted = if (inherits(final, c("lm", "nnet"))) caret_fitted(final, data),
     coefficients = if (inherits(final, "lm") && is.null(model$preProcess)) linear_coefficients(final),
     depth = if (inherits(final, "rpart")) tree_depth(final),
     oob_error = switch(model$method, treebag = bagging_error(model), rf = , ranger = forest_error(final))

@@ -7,7 +7,7 @@ layer_kind <- function(source) {
   kinds <- c(
     GeomAbline = "straight", GeomHline = "straight", GeomBar = "bars", GeomTile = "grid", GeomRaster = "grid",
     GeomPoint = "points", GeomPath = "line", GeomSmooth = "line", GeomText = "text", GeomLabel = "text",
-    GeomTextRepel = "text", GeomLabelRepel = "text"
+    GeomTextRepel = "text", GeomLabelRepel = "text", GeomSegment = "segment"
   )
   c(kinds[intersect(class(source$geom), names(kinds))], "other")[[1]]
 }
@@ -41,6 +41,10 @@ ggplot_layers <- function(kind, rows) {
       lines <- unique(cbind(rows[["intercept"]] %||% rows$yintercept, rows$slope %||% 0))
       lapply(seq_len(min(nrow(lines), MAX_LAYERS)), function(row) layer(kind, line = lines[row, ]))
     },
+    segment = {
+      ends <- unname(data.matrix(unique(rows[c("x", "xend", "y", "yend")])))
+      c(list(layer("other")), if (nrow(ends) == 1) list(layer("line", ends[1:2], ends[3:4])))
+    },
     bars = list(layer(kind, y = bar_lengths(rows))),
     grid = list(if (anyNA(rows$tile_value)) layer("other") else layer(kind, y = unname(tile_table(rows)))),
     other = list(layer(kind))
@@ -61,6 +65,22 @@ in_data_units <- function(table, layout) {
   table
 }
 
+# A heat map's annotations, under the names on its axes. NULL unless each pair of names has one.
+written_table <- function(written, layout, panel) {
+  scales <- layout$get_scales(panel)
+  if (length(written) != 1 || !scales$x$is_discrete() || !scales$y$is_discrete()) return(NULL)
+  across <- as.character(unlist(scales$x$get_labels()))
+  down <- as.character(unlist(scales$y$get_labels()))
+  cells <- written[[1]]
+  at <- cbind(as.numeric(cells$y), as.numeric(cells$x))
+  is_full <- nrow(at) == length(across) * length(down) && !anyDuplicated(at)
+  is_on_grid <- all(at[, 1] %in% seq_along(down), at[, 2] %in% seq_along(across))
+  if (!is_full || !is_on_grid || !nrow(at) %in% 4:400) return(NULL)
+  body <- replace(matrix("", length(down), length(across)), at, as.character(cells$label))
+  table <- rbind(c("", across), cbind(down, body))
+  replace(table, is.na(table), "")
+}
+
 report_ggplot <- function(built) {
   plot <- built$plot
   kinds <- vapply(plot$layers, layer_kind, "")
@@ -78,7 +98,8 @@ report_ggplot <- function(built) {
     emit_panel(
       unlist(Map(ggplot_layers, kinds[drawn], rows[drawn]), recursive = FALSE),
       c(text, as.list(panels[panel, facets, drop = FALSE])),
-      lapply(rows[kinds == "text"], function(table) table$label)
+      lapply(rows[kinds == "text"], function(table) table$label),
+      if ("grid" %in% kinds) written_table(rows[kinds == "text"], built$layout, panel)
     )
   }
 }

@@ -8,6 +8,8 @@ watch_drawing("graphics", "legend", function(call) draw(text = list(call$frame$l
 # The student's own shapes are not read, but they might be what a rubric looks for.
 watch("graphics", c("segments", "arrows", "polygon", "rect"), missed = "plots", function(call) {
   draw(layer("other"))
+  ends <- lapply(c("x0", "x1", "y0", "y1"), variable, frame = call$frame)
+  if (all(lengths(ends) == 1)) draw(layer("line", unlist(ends[1:2]), unlist(ends[3:4])))
 })
 
 watch_drawing("graphics", "plot.xy", function(call) {
@@ -37,7 +39,9 @@ watch_drawing("graphics", "barplot.default", keep = "height", function(call) {
   draw(layer("bars", y = as.vector(call$given$height)), list(variable(call$frame, "names.arg")))
 })
 
-watch_drawing("graphics", "dotchart", keep = "x", function(call) draw(layer("bars", y = as.vector(call$given$x))))
+watch_drawing("graphics", c("dotchart", "pie"), keep = "x", function(call) {
+  draw(layer("bars", y = as.vector(call$given$x)))
+})
 
 draw_grid <- function(table) draw(if (length(dim(table)) == 2) layer("grid", y = table) else layer("other"))
 
