@@ -135,7 +135,11 @@ def model_named(
         is_equated = len(gap) <= 2 or any(token.cues("is", "for") or token.key in (":", "(") for token in gap)
         is_equated = is_equated or (bool(after.models[0].settings) and len(gap) <= 4 and gap[-1].cues("with"))
         return (after if is_equated and len(gap) <= (6 if goes_on else _FARTHEST) else None), field
-    is_aside = bool(before.models[0].settings) and any(token.number or token.key == "," for token in gap)
+    if len(before.models) > 1 and not gap:  # `... for rates 0.01 and 0.1, so the best rate is 0.1`
+        return after, field
+    is_aside = bool(before.models[0].settings) and any(
+        token.number or token.key in (",", ":") for token in gap
+    )
     if _narrows(after, before) and not goes_on and not is_aside:
         return after, before.models[0]
     is_copula = any(token.cues("is") for token in gap) and not any(token.number for token in gap)

@@ -120,3 +120,9 @@ def test_a_winner_that_loses_to_a_listed_rival_is_wrong(claims_of):
 def test_bare_scores_for_each_k_do_not_contradict_a_tie_with_another_model(claims_of):
     claims = claims_of("tie", "The tree reaches a test accuracy of 0.933 and kNN reaches 0.933.")
     assert [claim.verdict for claim in claims] == ["supported", "supported"]
+
+
+def test_a_winner_may_follow_a_list_of_its_rivals(claims_of):
+    prose = "The test RMSE differs for 20, 40 and 80 trees, so the best number of trees is 40."
+    claims = claims_of("bagging", prose, heading="Conclusion")
+    assert [claim.verdict for claim in claims if claim.kind == "winner"] == ["supported"]
