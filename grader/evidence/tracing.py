@@ -7,6 +7,7 @@ Splits, overlaps and leaks are all read from these traces, so they need no libra
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice, tee
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ CLOSE = 1e-6  # of a column's range: single precision still matches
 FEWEST_TO_SOLVE = 5  # distinct values that a column needs before its scaling is searched for
 MOST_ANCHORS = 3  # columns that are tried as the start of a match
 MOST_SCALINGS = 40
+MOST_WAYS = 60  # for one column, over all of the source's
 
 
 @dataclass(frozen=True)
@@ -163,6 +165,7 @@ class _Search:
         usable = [j for j in range(values.shape[1]) if not columns or columns[j] is not None]
         self.order = sorted((j for j in usable if variety[j] > 1), key=lambda j: -variety[j])
         self.wanted = len(self.order)
+        self._found: dict[int, Iterator[tuple[Origin, Indices]]] = {}
 
     def matches(self) -> Iterator[Trace]:
         for anchor in self.order[: 1 if self.columns else MOST_ANCHORS]:
@@ -170,6 +173,13 @@ class _Search:
                 yield self._join(anchor, origin, codes)
 
     def _candidates(self, j: int) -> Iterator[tuple[Origin, Indices]]:
+        """Found once, and only so many: a few evenly spaced values fit a large source in endless ways."""
+        if j not in self._found:
+            self._found[j] = islice(self._ways(j), MOST_WAYS)
+        self._found[j], again = tee(self._found[j])
+        return again
+
+    def _ways(self, j: int) -> Iterator[tuple[Origin, Indices]]:
         """Each way for column `j` to come from the source, with the level that each row then has."""
         given = self.columns[j] if self.columns else None
         others = sorted(range(self.source.table.width), key=lambda k: abs(k - j))

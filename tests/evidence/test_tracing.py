@@ -55,3 +55,8 @@ def test_a_bad_line_damages_the_record_and_loses_nothing_else(line):
     record = read_record(line + b'\n{"event": "gap", "cell": 1, "missed": "plots"}')
     assert record.missed("models")
     assert sum(map(len, record.events.values())) == 1
+
+
+def test_a_small_table_of_marks_is_not_found_in_a_large_data_set():
+    marks = np.random.default_rng(0).integers(4, 10, size=(12, 4)).astype(float)
+    assert trace(marks, Source(DATA.table("breast_cancer"))) is None
