@@ -127,11 +127,16 @@ class Case(Lineup):
         return tested > 1 and not any(model.validation for versions in models for model in versions)
 
     def test_rows(self, model: Model) -> Trace | None:
-        """The test rows of the data that a model was fitted on."""
-        tests = (p.trace for versions in self.graded for other in versions for p in other.on("test"))
-        return next(
-            (rows for rows in tests if rows and model.trace and rows.source is model.trace.source), None
-        )
+        """The test rows of the data that a model was fitted on. A split that was redone leaves several."""
+        own = model.trace
+        tests = [
+            (other.family != model.family, p.trace)
+            for versions in self.graded
+            for other in versions
+            for p in other.on("test")
+            if p.trace and own and p.trace.source is own.source
+        ]
+        return min(tests, key=lambda test: (test[0], test[1].share_in(own)))[1] if tests and own else None
 
     def label_among_features(self, model: Model) -> bool:
         label = model.y.vector if model.y else None

@@ -35,9 +35,22 @@ class _Basket:
         self.used = max([self.course, *self.own], key=self._agreement)
 
     def _agreement(self, baskets: Baskets) -> tuple[int, bool]:
-        values = [(baskets.measures(rule), shown) for rule, shown in self.named if rule and rule[0]]
-        agreeing = sum(any(self.shows(shown, m, measures[m]) for m in MEASURES) for measures, shown in values)
-        return agreeing, baskets in self.own and baskets.contents == self.course.contents
+        named = [(rule, baskets.measures(rule), shown) for rule, shown in self.named if rule and rule[0]]
+        agreeing = {
+            (rule, metric)
+            for rule, measures, shown in named
+            for metric in MEASURES
+            if self.shows(shown, metric, measures[metric])
+        }
+        return len(agreeing), baskets in self.own and baskets.contents == self.course.contents
+
+    def right_values(self, rules: dict[Rule, list[Shown]]) -> int:
+        measured = ((self.used.measures(rule), numbers) for rule, numbers in rules.items() if rule[0])
+        return sum(
+            any(self.shows(s, m, values[m]) for s in numbers)
+            for values, numbers in measured
+            for m in MEASURES
+        )
 
     def shows(self, shown: Shown, metric: Metric, value: float, matcher: Matcher | None = None) -> bool:
         if shown.subject.metric not in (metric, None):
@@ -138,7 +151,9 @@ def _listing(wanted: list[Rule], basket: _Basket, matcher: Matcher) -> Outcome:
             outputs[shown.output][rule].append(shown)
     runs = [listed for rules in outputs.values() for listed in (rules, *_blocks(rules))]
     lists = [rules for rules in runs if len(rules) >= min(2, len(wanted))]
-    listed = min(lists, key=lambda rules: len(rules.keys() ^ set(wanted)), default={})
+    listed = min(
+        lists, key=lambda rules: (len(rules.keys() ^ set(wanted)), -basket.right_values(rules)), default={}
+    )
     if not listed:
         unread = sum(shown.subject.metric == "lift" for rule, shown in basket.named if rule is None) > 1
         blind = case.blind() if case.observed or not basket.named else None

@@ -78,7 +78,12 @@ def _is_current(case: Case) -> Outcome | None:
     if old := next((old for old in silent if old.subject.metric in RESULTS), None):
         why = say("checks.no_longer_shown", place=old.place.message(), saved=old.number.text)
         return fault(say("checks.current_label"), "stale_output", why, old.place, old.quote)
-    changed = [pair for cell in cells for pair in _changes(then[cell], now[cell], case)]
+    changed = [
+        (old, new)
+        for cell in cells
+        for old, new in _changes(then[cell], now[cell], case)
+        if not any(evidence.breaks_ties_by_chance(quantity.model) for quantity in explain(case, new))
+    ]
     label = say("checks.current_label")
     steady = [
         (old, new) for old, new in changed if _is_steady(new, case) and _gap(old, new) > _leeway(new, case)
@@ -176,6 +181,4 @@ def _is_steady(shown: Shown, case: Case) -> bool:
     """R's boosting draws its folds in worker processes, whose random numbers differ from ours."""
     steady = STEADY | ({"boosting"} if case.evidence.language == "python" else set())
     models = {quantity.model for quantity in explain(case, shown)}
-    if any(map(case.evidence.breaks_ties_by_chance, models)):
-        return False
     return all(m.family in steady or float(m.settings.get("starts", 0)) >= STEADY_STARTS for m in models)

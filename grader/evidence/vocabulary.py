@@ -23,6 +23,7 @@ _NAMES = {"metric": get_args(Metric), "rows": get_args(Rows), "family": get_args
 _TOKEN = re.compile(r"[0-9]+(?:(?:[.,]|\{,\})[0-9]+)?(?:e-[0-9]+)?|²|[A-Z]+(?![a-zï])|[^\W\d_²][^\W\d_A-Z²]*")
 _NAME = re.compile(r"[^\W\d][\w.]*")
 _WITHIN_PHRASE = re.compile(r"[ \n\u00a0_.\-‐‑–^{}$*']{0,4}")
+_LAYOUT = re.compile(r"(?<![\w.,-])\d{1,3}-\d+-\d(?![\d-]|[.,]\d)")  # a network's inputs, neurons and outputs
 _ASSIGNS = re.compile(r"""['"`*$\]]*\s*(?:[=:]|<-)\s*(?:c?[(\[]|np\.\w+\()?['"`*$]*""")
 _TOUCHES = re.compile(r"[`*$]*[ \n\u00a0_.\-]?[ `*$(\[]*")
 
@@ -164,7 +165,11 @@ class Vocabulary:
     def _read(self, text: str) -> Reading:
         words = self.words(text)
         words = [_in_context(word, before, text) for before, word in zip([None, *words], words, strict=False)]
-        assignments = _assignments(words, text)
+        layout = _LAYOUT.search(text)
+        sizes = [word for word in words if layout and layout.start() <= word.start < layout.end()]
+        assignments = _assignments([word for word in words if word not in sizes], text)
+        if len(sizes) == 3:
+            assignments.append(Assignment("neurons", float(sizes[1].key), sizes[0], sizes[1]))
         counted = {each.name.start for each in assignments if "setting" in each.name.meaning}
         free = [word for word in words if word.start not in counted]
         metric = _only("metric", free)

@@ -242,3 +242,10 @@ def test_two_confusion_matrices_in_one_picture(grade):
     both = "plt.imshow(np.vstack([metrics.confusion_matrix(ct, cart.predict(xt))] * 2)); plt.show()"
     edit = ("tree.plot_tree(cart);", f"import matplotlib.pyplot as plt; {both}")
     assert grade("classification", FLOWERS, edit).unpassed == {}
+
+
+def test_a_split_that_was_redone_does_not_taint_the_validation(grade):
+    first = """a, b, ya, yb = ms.train_test_split(X, y, test_size=.3, random_state=9)
+print("test accuracy", tree.DecisionTreeClassifier(max_depth=3, random_state=0).fit(a, ya).score(b, yb))
+x, xt, c, ct ="""
+    assert grade("classification", FLOWERS, ("x, xt, c, ct =", first)).unpassed == {}

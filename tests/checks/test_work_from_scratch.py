@@ -370,3 +370,9 @@ confidence = (support / [share(a) for a, _ in rules]).rename("confidence"); conf
 """
     )
     assert grade("association", code).unpassed == {}
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_trial_without_the_empty_basket_beside_the_real_work(grade, is_first):
+    trial = RULES.replace('"", ', "")
+    assert grade("association", trial + RULES if is_first else RULES + trial).unpassed == {}

@@ -401,3 +401,8 @@ def test_words_that_follow_their_value(line, said):
 def test_a_series_repeats_the_outer_level_of_its_index():
     scores = pd.DataFrame({"MSE": [4.251, 3.172], "MAE": [1.471, 1.302]}, index=["kNN", "SVM"]).stack()
     assert read(repr(scores)) == {4.251: "mse knn", 1.471: "mae knn", 3.172: "mse svm", 1.302: "mae svm"}
+
+
+def test_a_networks_layout_names_its_neurons():
+    assert read("10-20-1 iter 250: MSE 6.668")[6.668] == "mse iterations=250 neurons=20"
+    assert read("2026-10-1 MSE 6.668")[6.668] == "mse"
