@@ -76,3 +76,5 @@ class Claim:
     evidence: Place | None = None
     reason: Message | None = None
     start: int = 0  # of `text` in `sentence`
+    setting: str = ""  # which one it is, where only the text of the code contradicts it
+    stands_alone: bool = False  # the conclusion calls it best, with its own scores and with no rival

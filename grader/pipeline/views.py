@@ -12,6 +12,7 @@ from grader.course.rubric import Rubric
 from grader.document.model import Document
 from grader.document.rerun import with_outputs
 from grader.evidence.claims import read_claims
+from grader.evidence.claims.vouching import vouched
 from grader.evidence.gather import Evidence
 from grader.evidence.record import read_record
 from grader.evidence.statements import Claim, Shown
@@ -37,6 +38,7 @@ def views_of(
     has_saved = _has_outputs(saved.document) or not work.is_source
     seen_by_student = saved if has_saved or rerun is None else rerun
     claims = _claims(seen_by_student, rerun, others, course)
+    claims = vouched(claims, rerun) if rerun else claims
     report = max([seen_by_student.document, *others], key=_prose_length)
     as_saved = Case(saved, rubric, course.data, course.expected(rubric.name), report, claims)
     if rerun is None:

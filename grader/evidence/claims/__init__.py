@@ -12,9 +12,11 @@ from typing import cast, get_args
 from grader.document.model import Document
 from grader.evidence.claims.binding import Binder
 from grader.evidence.claims.code import Code
+from grader.evidence.claims.conclusion import Conclusion
 from grader.evidence.claims.counts import CountJudge
 from grader.evidence.claims.facts import Facts
 from grader.evidence.claims.models import ANY_MODEL, Phrase, read_phrases
+from grader.evidence.claims.precision import matches
 from grader.evidence.claims.restated import judge_restatement
 from grader.evidence.claims.results import judge_coefficient, judge_result
 from grader.evidence.claims.runs import Run, read_runs
@@ -54,7 +56,7 @@ def read_claims(
         for claim in checker.of(sentence)
     ]
     claims += checker.of_typed_tables()
-    return [claim for _, claim in sorted(claims, key=lambda pair: pair[0])]
+    return checker.conclusion.settled([claim for _, claim in sorted(claims, key=lambda pair: pair[0])])
 
 
 class _Checker:
@@ -72,7 +74,7 @@ class _Checker:
         self.facts = Facts(evidence, self.code, vocabulary)
         self.settings = SettingJudge(report, self.code, self.facts)
         self.sizes, self.counts = SizeJudge(self.facts, self.code), CountJudge(self.facts)
-        self.thread = Thread()
+        self.thread, self.conclusion = Thread(), Conclusion()
         self.stated: list[Number] = []
 
     def of(self, sentence: Sentence) -> list[Claim]:
@@ -83,6 +85,8 @@ class _Checker:
             text = sentence.text[ranking.start : ranking.end]
             kind: ClaimKind = "winner" if ranking.is_best_model else "ranking"
             claims.append(self._claim(sentence, ranking.start, text, ranking.verdict, ranking.subject, kind))
+            if ranking.suspicion and self.may_contradict and not sentence.says("tentative", "condition"):
+                self.conclusion.suspicions[sentence.text, ranking.start] = ranking.suspicion
             if ranking.is_best_model:
                 self.thread.crown(ranking.subject, is_overall=ranking.is_overall)
         judged = [*self._others(sentence, runs, phrases), *self._results(sentence, runs, phrases)]
@@ -90,6 +94,7 @@ class _Checker:
             kind = "setting" if is_setting else "number"
             claims.append(self._claim(sentence, number.start, number.text, verdict, subject, kind))
         self.thread.follow(sentence, phrases)
+        self.conclusion.follow(sentence, phrases, claims)
         return sorted(claims, key=lambda claim: claim.start)
 
     def of_typed_tables(self) -> Iterator[tuple[int, Claim]]:
@@ -144,7 +149,7 @@ class _Checker:
                 sizes = [replace(statement, measure="cluster_sizes") for statement in statements]
                 judged += zip(sizes, self.counts.cluster_sizes(run, statements[0]), strict=True)
             else:
-                for statement in statements:
+                for statement in self._as_interval(run, statements):
                     restated = judge_restatement(statement, run, sentence, judged[-3:])
                     judged.append(
                         (statement, restated or judge_result(statement, self.facts, self.code, self.stated))
@@ -159,6 +164,14 @@ class _Checker:
             is_aside = statement.number.step >= 1 and not statement.number.percent and not statement.is_firm
             if verdict != UNVERIFIED or not is_aside:
                 yield statement.number, verdict, _subject(statement), False
+
+    def _as_interval(self, run: Run, ends: list[Statement]) -> list[Statement]:
+        """A range that shares an end with a printed prediction interval is that interval."""
+        is_vague = run.shape == "range" and ends[0].measure in (None, "min", "prediction")
+        limits = self.facts.measuring("prediction_interval", "limit") if is_vague else []
+        if not any(end.number.digits >= 3 and matches(end.number, f.number) for end in ends for f in limits):
+            return ends
+        return [replace(end, measure="prediction_interval", is_firm=False) for end in ends]
 
     def _allowed(self, verdict: Verdict) -> Verdict:
         return (
@@ -175,7 +188,7 @@ class _Checker:
         )
         verdict = UNVERIFIED if is_guessed else self._allowed(verdict)
         stated = (text, verdict.word, sentence.place_of(start), sentence.text, subject)
-        return Claim(*stated, kind, verdict.evidence, verdict.reason, start)
+        return Claim(*stated, kind, verdict.evidence, verdict.reason, start, verdict.setting)
 
 
 def _lists_sizes(run: Run, statement: Statement, sentence: Sentence) -> bool:

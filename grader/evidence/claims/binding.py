@@ -40,6 +40,8 @@ class Binder:
         else:
             base = measured(sentence, run, at)
         base = self._with_unread(self._with_manner(base, run, since), run, last if since else None)
+        if self._is_of_a_named_rule(run, base, at):
+            base = replace(base, is_change=False, unread=(), is_narrowed=False)
         if base.measure not in _OF_NO_MODEL and not self._is_starting_point(run, base):
             base = replace(base, models=self._resolved(models, run))
         has_interval = any(token.name("metric") == "prediction_interval" for token in sentence.tokens)
@@ -86,6 +88,15 @@ class Binder:
             for at in unread
         )
         return replace(statement, unread=tuple(sentence.at(at).key for at in unread), is_narrowed=is_narrowed)
+
+    def _is_of_a_named_rule(self, run: Run, statement: Statement, at: int | None) -> bool:
+        """`A -> B ..., with a confidence of 0.9` ends in that rule's value, whatever is said between."""
+        sentence = self.sentence
+        if at is None or statement.measure not in RULE_MEASURES or len(rule_in(sentence.tokens)) != 1:
+            return False
+        is_attached = sentence.says("with", start=at - 2, end=at) and 0 < run.first - at <= 2
+        is_compared = sentence.says("compared", "difference", "other", "not")
+        return is_attached and not is_compared and run.last == len(sentence.tokens) - 1
 
     def _is_starting_point(self, run: Run, statement: Statement) -> bool:
         """In `bagging lowers it from 3.2 to 2.1`, not every value is bagging's."""

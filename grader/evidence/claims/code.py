@@ -26,8 +26,9 @@ _RANGE = re.compile(
 _REFERENCE = re.compile(
     r"[(\[\s]*(?:(?:int|c|as\.integer)\()?(?:[\w.]+\$)?([A-Za-z_][\w.]*)(?:\[+\w+\]+)?[\s,)\]]*"
 )
+_LIST = re.compile(r"[(\[][\d.L ]{1,12}(?:,[\d.L ]{1,12}){1,30}[)\]]")
 _CALL = re.compile(r"([A-Za-z_][\w.]{0,60})\(([^()]{0,200})\)")
-_DEFINED = re.compile(r"\bdef (\w+)|([\w.]{1,60})\s*(?:<-|=)\s*function")
+_DEFINED = re.compile(r"\bdef (\w+)|([\w.]{1,60})\s*(?:<-|=)\s*(?:function|lambda)")
 _SHARE_OF_ROWS = re.compile(
     r"(0?\.\d+)\s*\*\s*(?:n\b|N\b|n_|nrow|len|length)|(?:nrow\(\w+\)|len\(\w+\)|\bn)\s*\*\s*(0?\.\d+)"
 )
@@ -59,6 +60,7 @@ class Code:
         self.given: dict[str, list[Given]] = defaultdict(list)
         self.families: set[str] = set()
         self.literals: set[float] = set()
+        self.listed: set[float] = set()  # those of them that stand in a list, as a grid's values do
         self.unnamed: set[float] = set()  # passed by position to a model or to the student's own function
         self.shares: dict[float, Place] = {}  # of the rows, in a split
         self.sizes: dict[float, Place] = {}  # the numbers of rows that it asks for
@@ -119,6 +121,7 @@ class Code:
         families = self.vocabulary.families(text)
         self.families |= families
         self.literals |= _numbers(text)
+        self.listed |= _numbers(" ".join(_LIST.findall(text)))
         for found in _GIVEN.finditer(text):
             is_styling = bool(
                 _PLOTS.search(text[max(found.start() - 200, 0) : found.end()].rpartition("\n")[2])

@@ -76,6 +76,14 @@ class Facts:
                 if min(number.digits, fact.number.digits) >= fewest_digits:
                     yield fact
 
+    def near(self, value: float) -> list[Fact]:
+        """The values of small outputs that lie nearest on each side."""
+        return [fact for fact in _near(self._all, value) if fact.is_small]
+
+    def between(self, low: float, high: float) -> list[Fact]:
+        start, stop = (bisect_left(self._all, end, key=lambda fact: fact.number.value) for end in (low, high))
+        return [fact for fact in self._all[start : min(stop, start + MOST_WEIGHED)] if fact.is_small]
+
     def count_lists(self) -> Iterator[list[Fact]]:
         """The counts in each small output: column by column, row by row, and all together."""
         for output in self.outputs:
@@ -144,4 +152,5 @@ def _repeats(fact: Fact, other: Fact) -> bool:
     own, its = fact.subject, other.subject
     says_less = own.family is None or (own.family == its.family and bool(its.settings))
     is_same_thing = fact.measure in (None, other.measure) and (own.rows or "test") == (its.rows or "test")
-    return says_less and is_same_thing and fact.output != other.output and are_same(fact.number, other.number)
+    is_equal = are_same(fact.number, other.number) and other.number.digits >= (2 if fact.measure else 3)
+    return says_less and is_same_thing and fact.output != other.output and is_equal

@@ -46,6 +46,8 @@ def _is_harmless(sentence: Sentence, at: int, names: Collection[str]) -> bool:
         following = sentence.tokens[at + 1 : at + 5]
         has_rival = any(t.cues("other") or t.name("family") or t.name("setting") for t in following)
         return has_rival and not token.cues("except")
+    if token.cues("cap") and sentence.at(at + 1).number and sentence.at(at + 2).name("setting"):
+        return True  # `up to 500 iterations`
     is_term = not token.meaning.keys().isdisjoint(_NAMED_THINGS) and token.name("quantity") != "limit"
     return is_term or token.cues(*_HARMLESS) or token.key in names
 

@@ -7,6 +7,7 @@ from itertools import accumulate, permutations
 from statistics import fmean
 
 from grader.evidence.claims.code import Code
+from grader.evidence.claims.excuses import is_a_gap, is_shown_by_name
 from grader.evidence.claims.fact import Fact
 from grader.evidence.claims.facts import Facts
 from grader.evidence.claims.models import ANY_MODEL, is_model, likeness
@@ -42,7 +43,8 @@ _MOST_PAIRED = 40  # values whose differences are tried
 def judge_result(statement: Statement, facts: Facts, code: Code, stated: list[Number]) -> Verdict:
     """`stated` holds the values that the report has just given, which a change may be worked out from."""
     verdict = _judge(statement, facts, code, stated)
-    is_excused = verdict.word == "contradicted" and may_mean_otherwise(statement, facts)
+    excuses = (may_mean_otherwise, is_shown_by_name, is_a_gap)
+    is_excused = verdict.word == "contradicted" and any(excuse(statement, facts) for excuse in excuses)
     return UNVERIFIED if is_excused else verdict
 
 

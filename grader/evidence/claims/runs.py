@@ -95,10 +95,13 @@ def _joining(run: Run, at: int, sentence: Sentence) -> Shape | None:
 
 
 def _parted(run: Run, sentence: Sentence) -> list[Run]:
-    """In `maxit = 250 and 30 neurons` the last number belongs to the word after it."""
+    """In `maxit = 250 and 30 neurons` or `width 20 and 500 epochs`, the last number is of the next word."""
     noun = sentence.at(run.last + 1)
     has_noun = "setting" in noun.meaning or noun.cues("rows") or "rows" in noun.meaning
-    if run.shape != "list" or len(run.numbers) == 1 or not has_noun or sentence.at(run.first - 1).key != "=":
+    lead = sentence.at(run.first - 1)
+    is_named = lead.is_unknown or lead.name("setting") not in (None, noun.name("setting"))
+    has_own = lead.key == "=" or (is_named and len(run.numbers) == 2 and "family" not in lead.meaning)
+    if run.shape != "list" or len(run.numbers) == 1 or not has_noun or not has_own:
         return [run]
     before = max(at for at in range(run.first, run.last) if sentence.at(at).number)
     return [Run(run.first, before, run.numbers[:-1]), Run(run.last, run.last, run.numbers[-1:])]
@@ -117,6 +120,8 @@ def _with_role(run: Run, sentence: Sentence, previous: Run | None) -> Run:
     if named is not None:
         setting = sentence.at(named).name("setting") or ""
         return replace(run, role="setting", setting=setting, named_at=named, identifier=identifier)
+    if praised := _praised_setting(run, sentence):
+        return replace(run, role="setting", setting=praised)
     if _is_no_claim(run, sentence):
         return replace(run, role="none")
     if identifier in ("n", "N") and run.is_whole:
@@ -210,6 +215,19 @@ def _best_setting(run: Run, sentence: Sentence) -> int | None:
     is_best = sentence.says("best", "chosen", start=at - 1, end=at + 3) and not sentence.at(at).cues("group")
     fits = setting is not None and setting_value(setting, run.numbers[0]) is not None
     return at if fits and is_equated and is_best else None
+
+
+def _praised_setting(run: Run, sentence: Sentence) -> str | None:
+    """`of the three rates, 0.1 is best`, `the largest rate, 0.1, wins`"""
+    following = sentence.tokens[run.last + 1 : run.last + 4]
+    said = next((token for token in following if token.key != "," and not token.cues("filler")), None)
+    if len(run.numbers) > 1 or sentence.at(run.first - 1).key != "," or not (said and said.cues("best")):
+        return None
+    lead = sentence.tokens[: run.first]
+    named = [name for token in lead if (name := token.name("setting")) and not token.cues("group")]
+    if len(named) != 1 or any(token.number or measure_of(token) for token in lead):
+        return None
+    return named[0] if setting_value(named[0], run.numbers[0]) is not None else None
 
 
 def _is_no_claim(run: Run, sentence: Sentence) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from grader.document.model import Block, Document, Place
+from grader.evidence.claims.idioms import with_idioms
 from grader.evidence.numbers import read_numbers
 from grader.evidence.outline import section_of
 from grader.evidence.statements import Number
@@ -60,7 +61,7 @@ class Token(Word):
 
     @property
     def is_unknown(self) -> bool:
-        return self.is_word and not self.meaning
+        return self.is_word and self.meaning in ({}, {"cue": ("taste",)})
 
     @property
     def is_strange(self) -> bool:
@@ -129,7 +130,7 @@ def read_sentences(document: Document, vocabulary: Vocabulary) -> Iterator[Sente
             place, done = _moved(place, block.text[done:start], start - done), start
             if len(text) > LONGEST_SENTENCE or _PASTED_LOG.search(text):
                 continue
-            tokens = tokenise(_masked(text, block.kind == "heading"), vocabulary)
+            tokens = with_idioms(tokenise(_masked(text, block.kind == "heading"), vocabulary))
             says_own = any(token.cues("own") for token in tokens)
             is_own = is_own or says_own
             if is_own and (says_own or not _CITATION.search(text)) and not text.endswith("?"):

@@ -1,6 +1,7 @@
 """Judge a stated setting against the code."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from grader.document.model import Document
 from grader.evidence.claims.code import Code, Given
@@ -48,7 +49,9 @@ class SettingJudge:
     def judge(self, number: Number, run: Run, sentence: Sentence, model: Subject) -> Verdict:
         """`model` is the one that the setting is part of."""
         verdict = self._judge(number, run, sentence, model)
-        return verdict if verdict.word != "contradicted" or _is_of_this_work(run, sentence) else UNVERIFIED
+        if verdict.word == "contradicted" and not _is_of_this_work(run, sentence):
+            return UNVERIFIED
+        return replace(verdict, setting=run.setting) if verdict.by_code else verdict
 
     def _judge(self, number: Number, run: Run, sentence: Sentence, model: Subject) -> Verdict:
         value = whole_value(number) if run.setting in (*_STOPS_EARLY, "seed") else number.value
@@ -108,7 +111,8 @@ class SettingJudge:
             if each.place.file == self.name and self.part[each.block] == self.part[sentence.block]
         ]
         values = [self.code.values(each.expression) for each in here]
-        if not any(values) or None in values or any(value in (each or ()) for each in values):
+        is_used = value in self.code.unnamed or any(value in (each or ()) for each in values)
+        if not any(values) or None in values or is_used:
             return None
         mentioned = {token.number.value for token in sentence.tokens if token.number}
         is_set_against = run.setting != "starts" and any(mentioned & set(each or ()) for each in values)
@@ -122,7 +126,9 @@ class SettingJudge:
         is_grid = len(self.facts.settings.get(run.setting, ())) > 1
         if not known or (self.code.tunes and not is_grid and run.setting not in ("seed", "folds")):
             return True
-        if not is_grid and (value in self.code.unnamed or (None in values and value in self.code.literals)):
+        is_written = value in (self.code.listed if is_grid else self.code.literals)
+        may_be_computed = not is_grid and run.setting not in ("seed", "folds")
+        if value in self.code.unnamed or (None in values and (is_written or may_be_computed)):
             return True
         if run.identifier and run.setting != "k":
             return not run.setting and (None in values or value == 0)

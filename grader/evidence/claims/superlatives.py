@@ -18,6 +18,7 @@ RANKS_MODELS = (*LOSSES, *HIGHER_IS_BETTER, "silhouette")
 RANKS_NAMES = (*RULE_MEASURES, "importance", "correlation")
 
 _FARTHEST = 14  # tokens between a superlative and its model
+_MOST_ASIDES = 3  # unknown words that may be mere flourish
 
 
 @dataclass(frozen=True)
@@ -46,16 +47,35 @@ def read_superlatives(sentence: Sentence) -> Iterator[Superlative]:
             yield extreme
 
 
-def is_plain(superlative: Superlative, named: Phrase, sentence: Sentence, phrases: list[Phrase]) -> bool:
-    """Whether the words say no less than that the model has the best score."""
+def unread_around(at: int, named: Phrase, sentence: Sentence) -> list[int]:
+    """The words that may change what the superlative at `at` says of the model."""
+    unread = unread_words(sentence, min(at, named.first), max(at, named.last))
+    return [index for index in unread if not _is_name(index, named, sentence)]
+
+
+def may_narrow(unread: list[int], at: int, sentence: Sentence) -> bool:
+    """Whether such words stand where a purpose, a reason or a kind of model would."""
+
+    def is_qualifier(index: int) -> bool:
+        is_governed = sentence.says(
+            "for", "among", "by", "with", "of", "to", "because", start=index - 3, end=index
+        )
+        return not sentence.at(index).is_unknown or is_governed or abs(index - at) == 1
+
+    return len(unread) > _MOST_ASIDES or any(map(is_qualifier, unread))
+
+
+def ranks_by_score(
+    superlative: Superlative, named: Phrase, sentence: Sentence, phrases: list[Phrase]
+) -> bool:
+    """Whether the words that were understood say no less than that the model has the best score."""
     at, settings = superlative.at, named.models[0].settings
     first, last = min(at, named.first), max(at, named.last)
     tokens = [sentence.at(index) for index in reach(sentence, first, last)]
     is_validated = any(token.name("rows") == "validation" for token in sentence.tokens)
     is_taste = superlative.is_choice and not superlative.measure
     return not (
-        any(not _is_name(index, named, sentence) for index in unread_words(sentence, first, last))
-        or (is_taste and (sentence.says("person") or not is_validated))
+        (is_taste and (sentence.says("person") or not is_validated))
         or any(token.name("rows") == "train" != superlative.rows for token in tokens)
         or any(token.cues("kind") and not settings for token in tokens)
         or any(token.cues("group") and "k" not in settings for token in tokens)
@@ -137,6 +157,8 @@ def model_named(
         return (after if is_equated and len(gap) <= (6 if goes_on else _FARTHEST) else None), field
     if len(before.models) > 1 and not gap:  # `... for rates 0.01 and 0.1, so the best rate is 0.1`
         return after, field
+    if _is_apposed(gap) and after.models[0].settings:
+        return after, field
     is_aside = bool(before.models[0].settings) and any(
         token.number or token.key in (",", ":") for token in gap
     )
@@ -144,6 +166,12 @@ def model_named(
         return after, before.models[0]
     is_copula = any(token.cues("is") for token in gap) and not any(token.number for token in gap)
     return (after if is_copula and not goes_on else before), field
+
+
+def _is_apposed(gap: tuple[Token, ...]) -> bool:
+    """`the best ensemble, the one with` ..."""
+    is_short = 3 <= len(gap) <= 5 and not any(token.number for token in gap)
+    return is_short and gap[0].cues("some_model") and gap[1].key == "," and gap[-1].cues("with")
 
 
 def _narrows(phrase: Phrase, wider: Phrase) -> bool:

@@ -14,6 +14,7 @@ class Verdict:
     evidence: Place | None = None
     reason: Message | None = None
     by_code: bool = False  # it rests on the code alone, so it holds whatever a run gives
+    setting: str = ""  # that the code seems to give other values
 
 
 UNVERIFIED = Verdict("unverified")

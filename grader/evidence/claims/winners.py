@@ -18,9 +18,11 @@ from grader.evidence.claims.superlatives import (
     RANKS_NAMES,
     Superlative,
     field_size,
-    is_plain,
+    may_narrow,
     model_named,
+    ranks_by_score,
     read_superlatives,
+    unread_around,
 )
 from grader.evidence.claims.verdict import UNVERIFIED, Verdict, contradicted, supported
 from grader.evidence.statements import Subject
@@ -45,6 +47,7 @@ class Ranking:
     is_best_model: bool
     verdict: Verdict
     is_overall: bool = False  # later sentences may mean it by `the best model`
+    suspicion: Verdict | None = None  # what the outputs say of an unverified winner that nothing narrows
 
 
 def read_rankings(sentence: Sentence, phrases: list[Phrase], thread: Thread, facts: Facts) -> list[Ranking]:
@@ -93,13 +96,21 @@ def _of_model(
     is_candidate = superlative.is_choice and not model.settings and (bool(rivals) or not is_concluded)
     if len(named.models) > 1 or is_candidate or sentence.says("not", start=superlative.at, end=named.first):
         return None
+    if (
+        is_concluded
+        and field.settings
+        and _judge(superlative, model, [ANY_MODEL], sentence, facts).word == "supported"
+    ):
+        field = ANY_MODEL  # `rate 0.05 is best with 400 trees` names the winner of all
     found = _judge(superlative, model, [field], sentence, facts)
-    is_sure = is_plain(superlative, named, sentence, phrases)
-    if is_sure and found.word == "contradicted":
+    is_ranked = ranks_by_score(superlative, named, sentence, phrases)
+    if is_ranked and found.word == "contradicted":
         fields = _narrower_fields(model, superlative.at, sentence, phrases, thread)
-        is_sure = all(
+        is_ranked = all(
             _judge(superlative, model, each, sentence, facts).word != "supported" for each in fields
         )
+    unread = unread_around(superlative.at, named, sentence)
+    is_sure = is_ranked and not unread
     verdict = found if is_sure or found.word == "supported" else UNVERIFIED
     # In boosting, `the best number of trees` is what a search found for one rate.
     is_searched = set(model.settings) in ({"trees"}, {"iterations"}) and "boosting" in facts.code.families
@@ -116,7 +127,12 @@ def _of_model(
     end += is_open and sentence.text[end : end + 1] == ")"
     metric, rows = cast(Metric | None, superlative.measure), cast(Rows | None, superlative.rows)
     subject = replace(model, metric=metric, rows=rows)
-    return Ranking(start, end, subject, is_winner, verdict, is_overall=is_winner and is_sure)
+    is_suspect = is_winner and is_ranked and is_concluded and not may_narrow(unread, superlative.at, sentence)
+    is_open_to_a_run = is_whole and field_size(sentence, superlative.at) != 2
+    suspicion = (
+        found if is_suspect and verdict == UNVERIFIED and (found != verdict or is_open_to_a_run) else None
+    )
+    return Ranking(start, end, subject, is_winner, verdict, is_winner and is_sure, suspicion)
 
 
 def _narrower_fields(
@@ -128,7 +144,7 @@ def _narrower_fields(
     named = [each for phrase in phrases if phrase.is_named and phrase.first in near for each in phrase.models]
     return [
         [model, *(each for each in named if each.settings.keys() == model.settings.keys())],
-        thread.listed,
+        [model, *thread.listed] if sentence.at(at).cues("beats") and thread.listed[1:] else thread.listed,
     ]
 
 
@@ -149,7 +165,7 @@ def _judge(
     against, is_doubtful = UNVERIFIED, not superlative.measure and bool(facts.crowded)
     for measure in [superlative.measure] if superlative.measure else [*LOSSES, *HIGHER_IS_BETTER]:
         sign = 1 if (measure in LOSSES) == superlative.is_best else -1
-        pool = [fact for fact in facts.measuring(measure) if _is_of_rows(fact, superlative.rows)]
+        pool = _scores([fact for fact in facts.measuring(measure) if _is_of_rows(fact, superlative.rows)])
         unnamed = [sign * _middle(fact) for fact in pool if not is_model(fact.subject) and not fact.is_repeat]
         for rivals in _contests(pool, model, field):
             own = [fact for fact in rivals if likeness(model, fact.subject) == "same"]
@@ -176,6 +192,12 @@ def _judge(
             if is_whole_field and not against.evidence:
                 against = _outranked(superlative, measure, mine, top, facts)
     return UNVERIFIED if is_doubtful else against
+
+
+def _scores(pool: list[Fact]) -> list[Fact]:
+    """A whole number among decimals is a count that strayed into their row."""
+    numbers = ((fact, fact.number) for fact in pool)
+    return [fact for fact, each in numbers if each.step < 1 or each.percent or each.value <= 1] or pool
 
 
 def _is_of_rows(fact: Fact, rows: str | None) -> bool:
