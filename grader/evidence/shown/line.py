@@ -26,7 +26,7 @@ _AFTERWORD = re.compile(
     r" (?P<words>[^\W\d]+(?: [^\W\d]+){1,3}?)(?= (?:and|dan|vs) |[,;.]| \(|$)"
 )  # `3.4 on train`
 _UNIT = re.compile(r" [^\s(),;]{1,12}\)")  # `(1.8 km/l)`
-_LIST_GAP = re.compile(r"[\s,;()\[\]'\".-]*(?:(?:and|dan|to|sampai|hingga|s\.?d\.?|–)\s*)?")
+_LIST_GAP = re.compile(r"[\s,;()\[\]'\".+-]*(?:(?:and|dan|to|sampai|hingga|s\.?d\.?|–)\s*)?")
 _RESTATES = re.compile(r" *(?:[(=≈~]|->|→) *")
 _COUNTED_RATES = ("support", "confidence", "lift", "accuracy", "precision", "recall", "specificity")
 _SPREAD_GAP = re.compile(r"\s*\(?\s*(?:±|\+/?-)\s*|\s\(")
@@ -111,6 +111,7 @@ def _names(
         is_numbered = is_whole and word is not None and word.cues("numbered") and gap in (" ", "-", " #")
         is_level = number.percent and number.value in (80, 90, 95, 99) and reading.cues("interval")
         is_key = not is_last and bool(_NAME_END.match(text, number.end)) and (is_whole or gap.strip() != "=")
+        is_key = is_key and not text[: number.start].endswith("+ ")  # the last term of a sum
         is_key = is_key or (is_whole and "[(" in text and bool(_PAIR.match(text, number.start - 1)))
         is_fold = is_whole and bool(
             re.match(r"[- ](?:fold|lipat)", text[number.end : number.end + 6].lower())

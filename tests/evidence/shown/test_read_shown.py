@@ -406,3 +406,8 @@ def test_a_series_repeats_the_outer_level_of_its_index():
 def test_a_networks_layout_names_its_neurons():
     assert read("10-20-1 iter 250: MSE 6.668")[6.668] == "mse iterations=250 neurons=20"
     assert read("2026-10-1 MSE 6.668")[6.668] == "mse"
+
+
+def test_the_terms_of_a_sum_are_one_list():
+    said = read("cluster sizes: 49 + 30 + 71 = 150")
+    assert [said[size] for size in (49, 30, 71)] == ["cluster_sizes"] * 3
