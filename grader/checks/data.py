@@ -75,7 +75,8 @@ def _differs_from_table(
     if spec.features and extra and not case.label_among_features(model):
         return say("checks.extra_features", wanted=list(spec.features)), True
     if model.task == "unsupervised":
-        too_few = rows.mask.sum() < rows.source.distinct_rows
+        distinct = len(np.unique(rows.source.values[rows.mask], axis=0))  # dropping duplicates loses nothing
+        too_few = distinct < rows.source.distinct_rows
         return say("checks.other_size", found=len(rows.rows), wanted=len(table)) if too_few else None, True
     if spec.response and (model.response is None or model.response.column is None):
         return say("checks.response_unknown", wanted=spec.response), False

@@ -94,7 +94,8 @@ def _displays(case: Case) -> Iterator[tuple[int | None, Floats, Floats]]:
     for shown in case.evidence.shown:
         cells[shown.place.cell].append(shown.number)
     for cell, numbers in cells.items():
-        yield cell, np.array([n.value for n in numbers]), np.array([n.unpadded_step for n in numbers])
+        values = np.array([number.value for number in numbers])
+        yield cell, values, np.maximum([number.unpadded_step for number in numbers], _grain(values))
     record = case.evidence.record
     dots = [
         (plot.cell, table.vector)
@@ -105,6 +106,16 @@ def _displays(case: Case) -> Iterator[tuple[int | None, Floats, Floats]]:
     ]
     for cell, values in [*_bars(case), *dots]:
         yield cell, values, 1e-6 * np.abs(values)
+
+
+def _grain(values: Floats) -> float:
+    """What they were all rounded to, which `2.460e-01` does not show."""
+    steps = (
+        step
+        for step in (0.1, 0.01, 0.001, 1e-4)
+        if np.allclose(values / step, (values / step).round(), 0, 1e-6)
+    )
+    return next(steps, 0)
 
 
 def _where_shown(vectors: Sequence[Floats], model: Model, case: Case) -> Place | None:

@@ -12,7 +12,7 @@ from grader.checks.matching import (
 from grader.course.datasets import DataSets
 from grader.course.expected import Expected
 from grader.course.rubric import Rubric
-from grader.course.specs import Data, Grid, Tolerance, Wanted
+from grader.course.specs import Data, Grid, Split, Tolerance, Wanted
 from grader.evidence.by_hand import recognise
 from grader.evidence.by_hand.workings import Workings
 from grader.evidence.events import FitEvent
@@ -156,10 +156,13 @@ class Lineup:
         ):
             columns = source.table.columns
             problem = course_problem(source, *_names_in(columns, spec))
+            fewest = (
+                len(source) / 2 if self.rubric.specs(Split) else len(source)
+            )  # only its parts may be held
             alike = (
                 t
                 for t in sources.own
-                if len(t) == len(source) or (t.width > 1 and 0.5 < len(t) / len(source) < 1)
+                if len(t) == len(source) or (t.width > 1 and fewest < len(t) < len(source))
             )
             if source in sources.used or any(trace(t.values, source, solve=False) for t in alike):
                 return problem

@@ -376,3 +376,26 @@ confidence = (support / [share(a) for a, _ in rules]).rename("confidence"); conf
 def test_a_trial_without_the_empty_basket_beside_the_real_work(grade, is_first):
     trial = RULES.replace('"", ', "")
     assert grade("association", trial + RULES if is_first else RULES + trial).unpassed == {}
+
+
+def test_a_network_that_keeps_only_its_errors(grade):
+    edits = [
+        ("own, p = (np.tanh((rows - .5) @ w) @ v + y.mean() for rows in (x, xt))",
+         "own, e = (truth - np.tanh((rows - .5) @ w) @ v - y.mean() for rows, truth in ((x, y), (xt, yt)))"),
+        ("np.mean((y - own) ** 2)", "np.mean(own**2)"),
+        ("        scores(p)", "        mse, mae = np.mean(e**2), abs(e).mean(); print('MSE', mse, 'MAE', mae)"),
+        ("np.mean((yt - p) ** 2), w @ v, p", "mse, w @ v, e"),
+    ]  # fmt: skip
+    items = grade("ann-grid", friedman(200, 160) + NETWORKS, *edits).check("test-metrics").items
+    assert sum(item.met is True for item in items) == 12
+
+
+def test_importance_that_is_rounded_and_then_printed_with_exponents(grade):
+    edit = ("olden.round(3))", "*(f'{value:.3e}' for value in olden.round(1)))")
+    assert grade("ann-grid", friedman(200, 160) + NETWORKS, edit).unpassed == {}
+
+
+@pytest.mark.parametrize(("rows", "status"), [("cm[1:]", "failed"), ("np.unique(cm, axis=0)", "passed")])
+def test_a_lost_row_is_other_data_but_a_dropped_duplicate_is_not(grade, rows, status):
+    edits = ("z = (cm", f"cm = {rows}\nz = (cm"), ("choice(150,", "choice(149,")
+    assert grade("clustering", CLUSTERS, *edits).check("data").status == status

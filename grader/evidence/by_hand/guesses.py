@@ -13,7 +13,7 @@ from grader.evidence.by_hand.workings import Workings
 from grader.evidence.events import ValuesEvent
 from grader.evidence.models import Model, Prediction
 from grader.evidence.permutation import Trial, permutation_importances
-from grader.evidence.tables import Table, same_partition
+from grader.evidence.tables import Floats, Table, same_partition
 from grader.evidence.tracing import Trace
 
 
@@ -37,6 +37,8 @@ def guessed_predictions(workings: Workings, event: ValuesEvent, rows: Trace) -> 
                 unscaled = [vector * learnt.std(ddof=ddof) + learnt.mean() for ddof in (0, 1)]
                 small = abs(vector.mean() - actual.mean()) > actual.std()
                 outputs = [Table(v[:, None]) for v in unscaled] if small else [table]
+            if abs(vector.mean()) < vector.std() < actual.std() and _is_scored_error(workings, vector):
+                outputs.append(Table((actual - vector)[:, None]))
         elif len(np.unique(vector)) <= len(np.unique(actual)):
             is_truth = same_partition(vector, actual) and not _is_result(workings, event, table)
             outputs = [] if is_truth else [as_classes(table, actual)]
@@ -48,6 +50,11 @@ def guessed_predictions(workings: Workings, event: ValuesEvent, rows: Trace) -> 
         yield from (
             replace(workings.prediction(event.cell, rows, output), certain=False) for output in outputs
         )
+
+
+def _is_scored_error(workings: Workings, vector: Floats) -> bool:
+    """The code may keep only the errors, and take its scores from those."""
+    return all(workings.evidence.computed(float(np.mean(size))) for size in (vector**2, np.abs(vector)))
 
 
 def _parts_of_whole(workings: Workings, event: ValuesEvent, rows: Trace) -> Iterator[Table]:

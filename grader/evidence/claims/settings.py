@@ -87,6 +87,7 @@ class SettingJudge:
             is_named = any(token.name("metric") == "trees" for token in sentence.tokens[: run.first][-3:])
             is_firm = bool(rate.settings) or is_named or sentence.says("best", "chosen", **lead)
             is_firm = is_firm and not run.identifier and not sentence.says("cap", **lead)
+            is_firm = is_firm and not self._lists_candidates(run, sentence)
         else:
             is_firm = sentence.says("chosen", start=run.first - 4, end=run.first) and len(run.numbers) == 1
             is_firm = is_firm and not sentence.says("person", "not", "compared")
@@ -95,6 +96,15 @@ class SettingJudge:
             if each.number.value in (number.value, number.grouped):
                 return supported(each.place)
         return differs(number, found[0].number.text, found[0].place) if found and is_firm else None
+
+    def _lists_candidates(self, run: Run, sentence: Sentence) -> bool:
+        """`chosen from 20, 50 and 90`"""
+        stated = frozenset(number.value for number in run.numbers)
+        given = (self.code.values(each.expression) for each in self.code.by_setting.get(run.setting, []))
+        is_led = sentence.says("chosen", start=run.first - 3, end=run.first - 1) and not sentence.at(
+            run.first - 1
+        ).cues("is")
+        return len(stated) > 1 and (is_led or stated in given)
 
     def _beside_its_code(self, number: Number, value: float, run: Run, sentence: Sentence) -> Verdict | None:
         """`centers = 3` under the code that says so explains that code, whatever other sections use."""

@@ -230,6 +230,7 @@ def _extreme(sentence: Sentence, at: int) -> Superlative | None:
                 return Superlative(at, is_most != (measure in LOSSES), measure, rows)
             if token.cues("performance", "error"):
                 return Superlative(at, is_most != token.cues("error"), None, rows_in_scope(sentence, at))
-            if not (_is_glue(token) or (token.is_unknown and index == at - 1)):
+            is_of_another = step == 1 and token.cues("whose")  # `the smallest whose accuracy is highest`
+            if is_of_another or not (_is_glue(token) or (token.is_unknown and index == at - 1)):
                 break
     return None

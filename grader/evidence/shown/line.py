@@ -55,6 +55,11 @@ def read_line(raw: str, offset: int, vocabulary: Vocabulary, around: Settings) -
     labels = _labels(text, results, vocabulary)
     head = _split(labels[0])[0] if labels else ""
     row = head or (labels[0] if labels else text).strip(_EDGES)
+    is_keyed = sum(name == "" for name in names.values()) > 1
+    if is_keyed and all(each.digits.start > results[-1].start for each in reading.assignments if results):
+        reading = replace(
+            reading, subject=replace(reading.subject, settings={})
+        )  # `{3: 0.9, 5: 0.8} -> K = 3`
     subjects, foreign = _subjects(text, results, labels, reading, vocabulary)
     entries = [
         Entry(number, subject, " ".join(label.strip(_EDGES).split()), row, raw.strip(), offset)

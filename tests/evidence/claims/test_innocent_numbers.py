@@ -45,3 +45,22 @@ def test_only_the_false_number_is_contradicted(claims_of, lab, extra, prose, tru
 )
 def test_what_is_of_something_else_is_not_contradicted(claims_of, lab, prose):
     assert "contradicted" not in {claim.verdict for claim in claims_of(lab, prose)}
+
+
+SEARCH = cell(
+    "GridSearchCV(boosting, {'n_estimators': [20, 50, 90]})",
+    "Laju 0,05: terpilih 90 pohon, RMSE 2,396\nLaju 0,1: terpilih 90 pohon, RMSE 1,820",
+)
+HOLDOUT = cell("val", "   K  akurasi validasi\n0  3           0.96875\n1  9           1.00000")
+
+
+@pytest.mark.parametrize(
+    ("extra", "prose"),
+    [
+        (SEARCH, "Banyak pohon dipilih dari 20, 50, dan 90 dengan validasi silang."),
+        (HOLDOUT, "Kami memilih K = 9, nilai terkecil yang akurasi validasinya maksimum."),
+    ],
+)
+def test_telling_how_a_choice_was_made(claims_of, extra, prose):
+    verdicts = [claim.verdict for claim in claims_of("regression", prose, extra=(extra,))]
+    assert verdicts and "contradicted" not in verdicts

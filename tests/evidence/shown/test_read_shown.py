@@ -411,3 +411,7 @@ def test_a_networks_layout_names_its_neurons():
 def test_the_terms_of_a_sum_are_one_list():
     said = read("cluster sizes: 49 + 30 + 71 = 150")
     assert [said[size] for size in (49, 30, 71)] == ["cluster_sizes"] * 3
+
+
+def test_a_choice_after_a_dictionary_does_not_name_its_entries():
+    assert "k=" not in read("accuracy {3: 0.9429, 5: 0.9524} -> K = 5")[0.9429]
