@@ -383,7 +383,7 @@ def test_a_network_that_keeps_only_its_errors(grade):
         ("own, p = (np.tanh((rows - .5) @ w) @ v + y.mean() for rows in (x, xt))",
          "own, e = (truth - np.tanh((rows - .5) @ w) @ v - y.mean() for rows, truth in ((x, y), (xt, yt)))"),
         ("np.mean((y - own) ** 2)", "np.mean(own**2)"),
-        ("        scores(p)", "        mse, mae = np.mean(e**2), abs(e).mean(); print('MSE', mse, 'MAE', mae)"),
+        ("        scores(p)", "        mse, mae = e @ e / 40, abs(e).mean(); print('MSE', mse, 'MAE', mae)"),
         ("np.mean((yt - p) ** 2), w @ v, p", "mse, w @ v, e"),
     ]  # fmt: skip
     items = grade("ann-grid", friedman(200, 160) + NETWORKS, *edits).check("test-metrics").items

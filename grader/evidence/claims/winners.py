@@ -189,7 +189,8 @@ def _judge(
                 is_doubtful or bool(is_among_own) or any(value <= sign * _middle(top) for value in unnamed)
             )
             is_whole_field = size is None or len({fact.model for fact in rivals}) <= size
-            if is_whole_field and not against.evidence:
+            is_comparable = mine.output == top.output or not (mine.is_guess or top.is_guess)
+            if is_whole_field and is_comparable and not against.evidence:
                 against = _outranked(superlative, measure, mine, top, facts)
     return UNVERIFIED if is_doubtful else against
 

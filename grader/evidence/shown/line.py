@@ -133,7 +133,8 @@ def _labels(text: str, results: list[Number], vocabulary: Vocabulary) -> list[st
         text[a:b]
         for a, b in zip([0, *(n.end for n in results)], [*(n.start for n in results), None], strict=True)
     ]
-    if _has_words(gaps[-1]) and not _has_words(gaps[0]):  # `160 train rows, 40 test rows`
+    is_closed = gaps[-1].lstrip(" )").startswith(("]", "}"))
+    if _has_words(gaps[-1]) and not (_has_words(gaps[0]) or is_closed):  # `160 train rows, 40 test rows`
         return [re.split(r"[,;|]", gap)[0] for gap in gaps[1:]]
     labels = gaps[:-1]
     for index in range(len(results)):

@@ -415,3 +415,4 @@ def test_the_terms_of_a_sum_are_one_list():
 
 def test_a_choice_after_a_dictionary_does_not_name_its_entries():
     assert "k=" not in read("accuracy {3: 0.9429, 5: 0.9524} -> K = 5")[0.9429]
+    assert "k=" not in read("{3: 0.9429, 5: 0.9524} K terpilih 3")[0.9524]
