@@ -66,7 +66,7 @@ class Diagnosis:
     def _near_the_truth(self, suspects: list[Shown]) -> list[Shown]:
         """Where the right value is shown under some label, that label may have been misread.
 
-        Only a number in the same output can then have changed places with it, and on the same line it may
+        Only a number in the same cell can then have changed places with it, and on the same line it may
         just as well be the labels that were counted from the wrong side.
         """
         found = [
