@@ -156,9 +156,8 @@ class Lineup:
         ):
             columns = source.table.columns
             problem = course_problem(source, *_names_in(columns, spec))
-            fewest = (
-                len(source) / 2 if self.rubric.specs(Split) else len(source)
-            )  # only its parts may be held
+            # Of data that is split, only the parts may be held.
+            fewest = len(source) / 2 if self.rubric.specs(Split) else len(source)
             alike = (
                 t
                 for t in sources.own

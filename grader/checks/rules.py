@@ -1,7 +1,7 @@
 """The `rules` check, and the baskets that it stands on."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from grader.checks.case import Case
@@ -35,22 +35,22 @@ class _Basket:
         self.used = max([self.course, *self.own], key=self._agreement)
 
     def _agreement(self, baskets: Baskets) -> tuple[int, bool]:
-        named = [(rule, baskets.measures(rule), shown) for rule, shown in self.named if rule and rule[0]]
-        agreeing = {
+        is_right = baskets in self.own and baskets.contents == self.course.contents
+        return self._right_values(baskets, self.named), is_right
+
+    def right_values_in(self, rules: dict[Rule, list[Shown]]) -> int:
+        return self._right_values(self.used, ((rule, shown) for rule in rules for shown in rules[rule]))
+
+    def _right_values(self, baskets: Baskets, named: Iterable[tuple[Rule | None, Shown]]) -> int:
+        """How many of the rules' measures on these baskets are shown, each counted once."""
+        measured = ((rule, baskets.measures(rule), shown) for rule, shown in named if rule and rule[0])
+        right = {
             (rule, metric)
-            for rule, measures, shown in named
+            for rule, measures, shown in measured
             for metric in MEASURES
             if self.shows(shown, metric, measures[metric])
         }
-        return len(agreeing), baskets in self.own and baskets.contents == self.course.contents
-
-    def right_values(self, rules: dict[Rule, list[Shown]]) -> int:
-        measured = ((self.used.measures(rule), numbers) for rule, numbers in rules.items() if rule[0])
-        return sum(
-            any(self.shows(s, m, values[m]) for s in numbers)
-            for values, numbers in measured
-            for m in MEASURES
-        )
+        return len(right)
 
     def shows(self, shown: Shown, metric: Metric, value: float, matcher: Matcher | None = None) -> bool:
         if shown.subject.metric not in (metric, None):
@@ -152,7 +152,7 @@ def _listing(wanted: list[Rule], basket: _Basket, matcher: Matcher) -> Outcome:
     runs = [listed for rules in outputs.values() for listed in (rules, *_blocks(rules))]
     lists = [rules for rules in runs if len(rules) >= min(2, len(wanted))]
     listed = min(
-        lists, key=lambda rules: (len(rules.keys() ^ set(wanted)), -basket.right_values(rules)), default={}
+        lists, key=lambda rules: (len(rules.keys() ^ set(wanted)), -basket.right_values_in(rules)), default={}
     )
     if not listed:
         unread = sum(shown.subject.metric == "lift" for rule, shown in basket.named if rule is None) > 1

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from grader.evidence.events import FitEvent, MetricEvent, PredictEvent
 from grader.evidence.models import Model, Prediction
-from grader.evidence.permutation import Trial, feature_finder, permutation_importances
+from grader.evidence.permutation import Trial, add_importances, feature_finder
 from grader.evidence.record import Record
 from grader.evidence.sources import FEWEST_ROWS, Sources
 from grader.evidence.tables import Indices, Table
@@ -113,8 +113,7 @@ class _Builder:
             elif x and len(x) >= FEWEST_ROWS:
                 model.perturbed[event.cell] += 1
                 trials[event.cell] += [(x, output)] if output else []
-        for in_one_cell in trials.values():
-            model.learned.importance.extend(permutation_importances(model, in_one_cell))
+        add_importances(model, trials)
 
     def _prediction(
         self, model: Model, event: PredictEvent, x: Table | None, output: Table | None

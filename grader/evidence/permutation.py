@@ -1,7 +1,7 @@
 """Permutation importance that the student wrote, recomputed from the predictions for the altered rows."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -16,7 +16,12 @@ Trial = tuple[Table, Table]  # rows that a model was given, and what it predicte
 MOST_TRIALS = 2000
 
 
-def permutation_importances(model: Model, trials: Sequence[Trial]) -> Iterator[list[float]]:
+def add_importances(model: Model, trials_by_cell: Mapping[int, Sequence[Trial]]) -> None:
+    for trials in trials_by_cell.values():
+        model.learned.importance.extend(_importances(model, trials))
+
+
+def _importances(model: Model, trials: Sequence[Trial]) -> Iterator[list[float]]:
     """By each metric: how far it moved when a feature was shuffled, as a difference and as a ratio."""
     for prediction in model.predictions if len(trials) <= MOST_TRIALS else ():
         if not (model.trace and prediction.trace and prediction.output):

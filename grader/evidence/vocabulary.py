@@ -43,7 +43,7 @@ _MAIN_SETTING = {
 }
 _LEAST_IF_LOOSE = {"trees": 10, "neurons": 5, "iterations": 50}
 MOST_LOOSE_RATE = 0.5  # `LR: 0.97` is a model's score
-_FRACTIONAL = {"rate": 1.0, "radius": 1e3}  # and the greatest value of each; other settings are whole
+FRACTIONAL_SETTINGS = {"rate": 1.0, "radius": 1e3}  # and the greatest value of each; other settings are whole
 
 Meaning = dict[str, tuple[str, ...]]
 
@@ -202,8 +202,8 @@ def setting_value(setting: str, number: Number) -> float | None:
     """None when the setting cannot have such a value."""
     if number.percent:
         return None
-    if setting in _FRACTIONAL:
-        return number.value if 0 < number.value <= _FRACTIONAL[setting] else None
+    if setting in FRACTIONAL_SETTINGS:
+        return number.value if 0 < number.value <= FRACTIONAL_SETTINGS[setting] else None
     value = number.grouped if number.grouped and setting in ("trees", "iterations") else number.value
     return value if value >= (setting != "seed") and value.is_integer() else None
 
@@ -342,7 +342,11 @@ def _assignment(word: Word, before: Word | None, following: list[Word], text: st
         choices, least = [assigned if "=" in text[word.end : word.end + 2] else None, before], 2
     else:
         # In `25 trees: 2.399` a score follows the name; only a round number has a thousands mark there.
-        if after and setting not in _FRACTIONAL and not (after.key.isdigit() or after.key.endswith("000")):
+        if (
+            after
+            and setting not in FRACTIONAL_SETTINGS
+            and not (after.key.isdigit() or after.key.endswith("000"))
+        ):
             assigned = touching = None
         choices = [assigned, before if len(word.key) > 2 else None, touching]
         least = _LEAST_IF_LOOSE.get(setting, 0) if word.cues("loose") else 0

@@ -51,11 +51,13 @@ def _from_members(workings: Workings, train: Trace, test: Trace, size: int) -> I
     masks = [mask for table in workings.first_cell for mask in _left_out(table, len(train.rows))]
     if not (masks or _hands_over_samples(workings, train)):
         return
-    runs = (mask[start : start + size] for mask in masks for start in workings.starts(size))
+    bags = (mask[start : start + size] for mask in masks for start in workings.starts(size))
+    on_train = [members for _, members in _runs(workings, len(train.rows), size)]
     out_of_bag = [
-        np.ma.masked_array(members, ~run).mean(axis=0).filled(np.nan)
-        for run in runs
-        for _, members in (_runs(workings, len(train.rows), size) if len(run) == size else ())
+        np.ma.masked_array(members, ~left_out).mean(axis=0).filled(np.nan)
+        for left_out in bags
+        if len(left_out) == size
+        for members in on_train
     ]
     for cell, members in _runs(workings, len(test.rows), size):
         yield cell, members.mean(axis=0), out_of_bag
@@ -119,8 +121,7 @@ def _runs(workings: Workings, length: int, size: int) -> Iterator[tuple[int, Flo
         if table and table.values.shape == (length, 1):
             returned[event.cell, event.function].append(table.vector)
     stacks += [(cell, np.array(vectors)) for (cell, _), vectors in returned.items()]
-    starts = {
-        first + skipped for first in workings.starts(size) for skipped in (0, 1)
-    }  # a single tree's call
+    # One call may come first, for the single tree.
+    starts = {first + skipped for first in workings.starts(size) for skipped in (0, 1)}
     for cell, stack in stacks:
         yield from ((cell, stack[at : at + size]) for at in sorted(starts) if at + size <= len(stack))

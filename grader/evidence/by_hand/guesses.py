@@ -12,7 +12,7 @@ from grader.evidence.by_hand.neighbours import as_classes
 from grader.evidence.by_hand.workings import Workings
 from grader.evidence.events import ValuesEvent
 from grader.evidence.models import Model, Prediction
-from grader.evidence.permutation import Trial, permutation_importances
+from grader.evidence.permutation import Trial, add_importances
 from grader.evidence.tables import Floats, Table, same_partition
 from grader.evidence.tracing import Trace
 
@@ -81,5 +81,4 @@ def add_permutations(workings: Workings, model: Model, own: Sequence[ValuesEvent
             made = guessed_predictions(workings, call, rows)
             trials[call.cell] += [(x, each.output) for each in islice(made, 1) if each.output]
             model.perturbed[call.cell] += 1
-    for in_one_cell in trials.values():
-        model.learned.importance.extend(permutation_importances(model, in_one_cell))
+    add_importances(model, trials)

@@ -38,11 +38,12 @@ def nearest_neighbours(workings: Workings, settings: Settings) -> Iterator[Model
 
 def _neighbour_models(workings: Workings, settings: Settings) -> Iterator[Model]:
     evidence = workings.evidence
+    named = evidence.values_of_setting("k")
     for cell, group in groupby(workings.events, key=lambda event: event.cell):
         events = list(group)
         held = {value for event in events for value in event.scalars.values()} | evidence.code.literals(cell)
         # With any K, some other model's classes would be matched by chance.
-        choices = {settings["k"]} & held if "k" in settings else _free_choices(workings, events)
+        choices = {settings["k"]} & held if "k" in settings else named or _voters(workings, events)
         vectors = _own_columns(workings, events)
         for k in sorted(int(k) for k in choices if k in range(1, MOST_NEIGHBOURS + 1) or "k" in settings):
             splits = workings.splits[:3] + workings.inner_splits(events)
@@ -50,12 +51,11 @@ def _neighbour_models(workings: Workings, settings: Settings) -> Iterator[Model]
             yield from _leave_one_out(workings, k, cell)
 
 
-def _free_choices(workings: Workings, events: list[ValuesEvent]) -> set[float]:
-    """What a variable named K holds or, without one, the steps of a vector of votes."""
+def _voters(workings: Workings, events: list[ValuesEvent]) -> set[float]:
+    """K, as the steps of a vector of votes tell it."""
     vectors = (table.vector for table in workings.tables(events) if table.width == 1)
     steps = (np.diff(np.unique(vector)) for vector in vectors)
-    votes = {float(round(1 / gaps.min())) for gaps in steps if len(gaps) > 1 and gaps.min() > 0.01}
-    return workings.evidence.values_of_setting("k") or votes
+    return {float(round(1 / gaps.min())) for gaps in steps if len(gaps) > 1 and gaps.min() > 0.01}
 
 
 def _own_columns(workings: Workings, events: list[ValuesEvent]) -> list[Table]:

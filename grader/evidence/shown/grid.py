@@ -130,11 +130,9 @@ def _table_at(lines: list[str], start: int) -> tuple[Table | None, int]:
     texts = [lines[at] for at in body]
     grid = _delimited(header, texts)
     if grid and any(len(cell.split()) > 1 and all(map(is_value, cell.split())) for cell in grid[1]):
-        grid, header, texts = (
-            None,
-            _BARS.sub(" ", header),
-            [_BARS.sub(" ", text) for text in texts],
-        )  # a bar parts groups
+        # The bars part groups of columns, and the spaces part the columns.
+        header, *texts = (_BARS.sub(" ", line) for line in (header, *texts))
+        grid = None
     grid = grid or _aligned(header, second, texts) or _counted(header, texts)
     if grid is None:
         return None, body[-1] + 1

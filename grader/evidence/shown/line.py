@@ -22,9 +22,8 @@ _PAIR = re.compile(r"\(\d+, [\d.]+\)")  # in a list of pairs: `[(0, 38), (1, 50)
 _BOUND = re.compile(r"(?<![-=>])[<>≥≤]=? ?(?:\d|$)")
 _NOTE = re.compile(r" ?\((?P<words>[^()]+)\)")  # `3.4 (test)`, `2.5 (B=25)`
 _LATE_NOTE = re.compile(r"[^(),;:=\d]{1,40}\((?P<words>[^()]+)\)")  # `97% were found (recall)`
-_AFTERWORD = re.compile(
-    r" (?P<words>[^\W\d]+(?: [^\W\d]+){1,3}?)(?= (?:and|dan|vs) |[,;.]| \(|$)"
-)  # `3.4 on train`
+# `3.4 on train`
+_AFTERWORD = re.compile(r" (?P<words>[^\W\d]+(?: [^\W\d]+){1,3}?)(?= (?:and|dan|vs) |[,;.]| \(|$)")
 _UNIT = re.compile(r" [^\s(),;]{1,12}\)")  # `(1.8 km/l)`
 _LIST_GAP = re.compile(r"[\s,;()\[\]'\".+-]*(?:(?:and|dan|to|sampai|hingga|s\.?d\.?|–)\s*)?")
 _RESTATES = re.compile(r" *(?:[(=≈~]|->|→) *")
@@ -57,9 +56,8 @@ def read_line(raw: str, offset: int, vocabulary: Vocabulary, around: Settings) -
     row = head or (labels[0] if labels else text).strip(_EDGES)
     is_keyed = sum(name == "" for name in names.values()) > 1
     if is_keyed and all(each.digits.start > results[-1].start for each in reading.assignments if results):
-        reading = replace(
-            reading, subject=replace(reading.subject, settings={})
-        )  # `{3: 0.9, 5: 0.8} -> K = 3`
+        # As in `{3: 0.9, 5: 0.8} -> K = 3`, where the choice names none of the entries.
+        reading = replace(reading, subject=replace(reading.subject, settings={}))
     subjects, foreign = _subjects(text, results, labels, reading, vocabulary)
     entries = [
         Entry(number, subject, " ".join(label.strip(_EDGES).split()), row, raw.strip(), offset)
@@ -142,9 +140,8 @@ def _labels(text: str, results: list[Number], vocabulary: Vocabulary) -> list[st
         is_tail = index == len(results) - 1
         if note:
             labels[index] = f"{labels[index].rstrip(_EDGES)} {note['words']}"
-            labels[index + 1 : index + 2] = [label[note.end() :] for label in labels[index + 1 : index + 2]]
-        elif unit := _UNIT.match(gaps[index + 1]):
-            labels[index + 1 : index + 2] = [label[unit.end() :] for label in labels[index + 1 : index + 2]]
+        if spent := note or _UNIT.match(gaps[index + 1]):
+            labels[index + 1 : index + 2] = [label[spent.end() :] for label in labels[index + 1 : index + 2]]
         elif is_tail and index == 0 and _adds_to(vocabulary.read(labels[0]), vocabulary.read(gaps[-1])):
             labels[0] = f"{labels[0].rstrip(_EDGES)} {gaps[-1].strip(_EDGES)}"
     return labels

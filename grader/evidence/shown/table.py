@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from grader.evidence.numbers import fraction, read_numbers
 from grader.evidence.statements import Number, Subject
-from grader.evidence.vocabulary import Reading, Vocabulary, merged
+from grader.evidence.vocabulary import FRACTIONAL_SETTINGS, Reading, Vocabulary, merged
 from grader.terms import OF_A_REGRESSION, Metric, Settings
 
 MISSING = {
@@ -32,8 +32,6 @@ MISSING = {
 
 # These have one value for a model, so a title that names one does not speak of rows such as `x1`.
 OF_A_WHOLE_MODEL = {*OF_A_REGRESSION, "accuracy", "auc", "wss", "intercept", "slope"}
-
-FRACTIONAL_SETTINGS = ("rate", "radius")
 
 _DRESSING = re.compile(r"^[<+*$`\"' ]+|[*$`\"' ]+$|\.$")
 _SPREAD = re.compile(r"\s*(?:±|\+/-)\s*[\d.,]+%?$|(?<=\d)\s*\([\d.,]+ ?%\)$")
