@@ -179,7 +179,8 @@ def _tree(panel: _Panel) -> bool | None:
         return True
     if len(written) < 3 or panel.has("bars") or panel.has("grid"):
         return False
-    return True if any(_CONDITION.search(text) for text in written) else None
+    is_annotated_data = panel.has("points") or any(len(x) > ENOUGH_POINTS for x, _ in panel.series("line"))
+    return True if any(map(_CONDITION.search, written)) and not is_annotated_data else None
 
 
 def _confusion_matrix(panel: _Panel) -> bool | None:

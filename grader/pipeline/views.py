@@ -37,7 +37,7 @@ def views_of(
     rerun, trouble = _rerun(work, run, course)
     has_saved = _has_outputs(saved.document) or not work.is_source
     seen_by_student = saved if has_saved or rerun is None else rerun
-    claims = _claims(seen_by_student, rerun, others, course)
+    claims = _claims(seen_by_student, rerun, trouble, others, course)
     claims = vouched(claims, rerun) if rerun else claims
     report = max([seen_by_student.document, *others], key=_prose_length)
     as_saved = Case(saved, rubric, course.data, course.expected(rubric.name), report, claims)
@@ -66,12 +66,12 @@ def _rerun(work: Document, run: Run | None, course: Course) -> tuple[Evidence | 
 
 
 def _claims(
-    seen: Evidence, rerun: Evidence | None, reports: Sequence[Document], course: Course
+    seen: Evidence, rerun: Evidence | None, trouble: Trouble, reports: Sequence[Document], course: Course
 ) -> list[Claim]:
     """The prose against the outputs that the student saw.
 
     A re-run stands in for those where none were saved, and for the numbers inside plots. It can contradict
-    the prose only where it must equal the student's own run.
+    the prose only where it ran to its end and must equal the student's own run.
     """
     documents = [seen, *(Evidence(report, course.vocabulary) for report in reports)]
     sources = [(each.document, each.read) for each in documents]
@@ -86,9 +86,10 @@ def _claims(
     # A legend only repeats a printed score, with fewer digits.
     new = [s for s in rerun.drawn[1] if (s.subject.metric, s.subject.family) not in printed] if rerun else []
     drawn = [(rerun.drawn[0], new)] if rerun and new else []
-    if rerun is None or (seen is not rerun and not (drawn and rerun.repeats_exactly)):
+    is_their_run = rerun is not None and trouble == Trouble() and rerun.repeats_exactly
+    if rerun is None or (seen is not rerun and not (drawn and is_their_run)):
         return read(sources, True)
-    claims = read(sources + drawn, rerun.repeats_exactly)
+    claims = read(sources + drawn, is_their_run)
     # A seeded network can still differ between machines; then most of its quoted results are off, not one.
     verdicts = [claim.verdict for claim in claims if claim.kind == "number" and claim.subject.metric]
     is_chaotic = any(model.family == "network" for model in rerun.models)

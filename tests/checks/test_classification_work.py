@@ -249,3 +249,8 @@ def test_a_split_that_was_redone_does_not_taint_the_validation(grade):
 print("test accuracy", tree.DecisionTreeClassifier(max_depth=3, random_state=0).fit(a, ya).score(b, yb))
 x, xt, c, ct ="""
     assert grade("classification", FLOWERS, ("x, xt, c, ct =", first)).unpassed == {}
+
+
+def test_a_scatter_plot_with_a_condition_written_on_it_is_no_tree(grade):
+    scatter = DRAWN + "\nplt.scatter(x[:, 2], x[:, 3])"
+    assert grade("classification", FLOWERS, ("tree.plot_tree(cart);", scatter)).unpassed == {"plot": "review"}

@@ -47,3 +47,10 @@ def test_a_setting_that_a_model_had_is_not_contradicted_by_the_code(grade, trees
 )
 def test_the_run_tells_whose_score_a_conclusion_quotes(grade, prose, status):
     assert grade("bagging", UNLABELLED, prose="## Conclusion\n" + prose).check("best").status == status
+
+
+@pytest.mark.parametrize(("later", "is_contradicted"), [("", True), ("\nimport a_package_not_here", False)])
+def test_a_run_that_was_cut_short_does_not_contradict_the_prose(grade, later, is_contradicted):
+    code = 'print("test RMSE", (10.17) ** 0.5)\n' + later
+    verdict = grade("general", code, prose="The test RMSE is 1.392.")
+    assert ("number_mismatch" in {finding.kind for finding in verdict.result.findings}) == is_contradicted
