@@ -18,11 +18,12 @@ from pathlib import Path
 
 from grader.document.model import Document
 from grader.document.read import read_document
-from grader.evidence.claims import read_claims
-from grader.evidence.numbers import read_numbers
-from grader.evidence.shown import read_shown
-from grader.evidence.statements import Claim, Number, Shown
-from grader.evidence.vocabulary import load_vocabulary
+from grader.linking.claim import Claim
+from grader.linking.claims import read_claims
+from grader.reading.mention import Mention, Number
+from grader.reading.numbers import read_numbers
+from grader.reading.printed import read_printed
+from grader.reading.vocabulary import load_vocabulary
 
 REPORTS = Path(__file__).parent / "reports"
 LEAST_FOUND, MOST_FALSE_ALARMS = 0.95, 0.01
@@ -48,7 +49,7 @@ def main() -> int:
     planted, found, true = Counter[str](), Counter[str](), Counter[str]()
     for path in arguments.files or sorted(REPORTS.iterdir()):
         report = read_document(path)
-        shown = read_shown(report, load_vocabulary())
+        shown = read_printed(report, load_vocabulary())
         claims = _claims(report, shown)
         true.update(claim.verdict for claim in claims)
         usable = ("supported",) if arguments.files else ("supported", "unverified")
@@ -70,7 +71,7 @@ def main() -> int:
     return int(share < LEAST_FOUND or false_alarms >= MOST_FALSE_ALARMS)
 
 
-def errors(claims: list[Claim], shown: list[Shown], chance: random.Random) -> Iterator[Error]:
+def errors(claims: list[Claim], shown: list[Mention], chance: random.Random) -> Iterator[Error]:
     for claim in claims:
         if claim.kind in ("winner", "ranking"):
             wrong = _wrong_winner(claim, shown, chance)
@@ -85,7 +86,7 @@ def errors(claims: list[Claim], shown: list[Shown], chance: random.Random) -> It
             yield from [Error("swapped list", first, swapped)] * bool(_ORDERED.search(swapped))
 
 
-def _wrong_numbers(claim: Claim, shown: list[Shown], chance: random.Random) -> Iterator[tuple[str, str]]:
+def _wrong_numbers(claim: Claim, shown: list[Mention], chance: random.Random) -> Iterator[tuple[str, str]]:
     numbers = read_numbers(claim.text, prose=True)
     if not numbers:
         return
@@ -129,7 +130,7 @@ def _slipped(number: Number, chance: random.Random) -> str:
     return "".join(digits)
 
 
-def _wrong_winner(claim: Claim, shown: list[Shown], chance: random.Random) -> Iterator[tuple[str, str]]:
+def _wrong_winner(claim: Claim, shown: list[Mention], chance: random.Random) -> Iterator[tuple[str, str]]:
     """Name a model that is ahead of the winner in nothing, or for the worst one, behind it in nothing."""
     scores = [each for each in shown if each.subject.metric in ("mse", "rmse", "accuracy", "auc")]
     scores = [each for each in scores if claim.subject.metric in (None, each.subject.metric)]
@@ -148,7 +149,7 @@ def _wrong_winner(claim: Claim, shown: list[Shown], chance: random.Random) -> It
         yield "wrong winner", chance.choice(sorted(texts))
 
 
-def _renamed(claim: Claim, rival: Shown) -> str:
+def _renamed(claim: Claim, rival: Mention) -> str:
     if not claim.subject.settings:
         return rival.row if load_vocabulary().subject(rival.row).family else rival.context.strip("> ")
     text = claim.text
@@ -160,11 +161,11 @@ def _renamed(claim: Claim, rival: Shown) -> str:
     return text
 
 
-def _names_model(shown: Shown) -> bool:
+def _names_model(shown: Mention) -> bool:
     return bool(shown.subject.family or shown.subject.settings)
 
 
-def _is_rival(claim: Claim, shown: Shown) -> bool:
+def _is_rival(claim: Claim, shown: Mention) -> bool:
     said, other = claim.subject, shown.subject
     if other.rows == "train" or (said.rows and other.rows not in (None, said.rows)):
         return False
@@ -182,7 +183,7 @@ def _with(sentence: str, claim: Claim, text: str) -> str:
     return sentence[: claim.start] + text + sentence[claim.start + len(claim.text) :]
 
 
-def _claims(report: Document, shown: list[Shown]) -> list[Claim]:
+def _claims(report: Document, shown: list[Mention]) -> list[Claim]:
     return read_claims(report, [(report, shown)], load_vocabulary())
 
 
@@ -190,7 +191,7 @@ def _contradicted(claims: list[Claim]) -> list[Claim]:
     return [claim for claim in claims if claim.verdict == "contradicted"]
 
 
-def _is_found(error: Error, report: Document, shown: list[Shown], true: list[Claim]) -> bool:
+def _is_found(error: Error, report: Document, shown: list[Mention], true: list[Claim]) -> bool:
     blocks = [
         replace(block, text=block.text.replace(error.claim.sentence, error.sentence))
         for block in report.blocks

@@ -11,13 +11,13 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from grader.authoring.families import metrics_of, settings_of
+from grader.catalog.methods import METHODS
 from grader.checks.registry import BUILT_IN
 from grader.cli import COMMANDS, parser_for
-from grader.course.course import CourseSettings
 from grader.course.rubric import Entry, Header, RubricLimits
+from grader.course.settings import CourseSettings
 from grader.course.specs import Bounds, Grid, Tolerance
 from grader.intake.deadline import Deadline
-from grader.terms import Family, Metric
 
 FOLDER = Path(__file__).parent
 NOTICE = "<!-- Written by `python docs/generate.py`. Edit the code's docstrings, not this page. -->"
@@ -76,10 +76,7 @@ def _rubrics() -> Iterator[str]:
             if kind.spec.model_fields.keys() - Grid.model_fields.keys():
                 yield _keys(kind.spec, but=Grid)
     yield from ("## Models", str(Grid.__doc__), _keys(Grid))
-    rows = [
-        [f"`{name}`", _listed(settings_of(name)), _listed(sorted(metrics_of(name)))]
-        for name in get_args(Family)
-    ]
+    rows = [[f"`{name}`", _listed(settings_of(name)), _listed(sorted(metrics_of(name)))] for name in METHODS]
     yield _table(["family", "settings", "metrics"], rows)
     yield from ("## `course.yaml`", _keys(CourseSettings))
 
@@ -98,8 +95,6 @@ def _kind(annotation: Any) -> str:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         return _kind(arguments[0])
-    if annotation in (Family, Metric):
-        return f"[{'family' if annotation == Family else 'metric'}](#models)"
     if origin is Literal:
         return _listed(str(value).lower() for value in arguments)
     if origin in (Union, types.UnionType):

@@ -8,16 +8,16 @@ if TYPE_CHECKING:
     from grader.api import check_report as check_report
     from grader.api import grade as grade
     from grader.checks.case import Case as Case
+    from grader.checks.check_type import CheckType as CheckType
     from grader.checks.model import CheckResult as CheckResult
     from grader.checks.model import Finding as Finding
     from grader.checks.model import Item as Item
     from grader.checks.model import Outcome as Outcome
     from grader.checks.model import Result as Result
-    from grader.checks.registry import CheckType as CheckType
-    from grader.checks.wording import fault as fault
-    from grader.checks.wording import joined as joined
-    from grader.checks.wording import met as met
-    from grader.checks.wording import unsure as unsure
+    from grader.checks.observing import fault as fault
+    from grader.checks.observing import joined as joined
+    from grader.checks.observing import met as met
+    from grader.checks.observing import unsure as unsure
     from grader.course.spec import Spec as Spec
     from grader.document.model import Place as Place
     from grader.errors import UserError as UserError
@@ -32,8 +32,8 @@ _MODULES = {
     "api": "check check_report grade",
     "checks.case": "Case",
     "checks.model": "CheckResult Finding Item Outcome Result",
-    "checks.registry": "CheckType",
-    "checks.wording": "fault joined met unsure",
+    "checks.check_type": "CheckType",
+    "checks.observing": "fault joined met unsure",
     "course.spec": "Spec",
     "document.model": "Place",
     "errors": "UserError",

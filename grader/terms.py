@@ -2,18 +2,12 @@
 
 from typing import Literal
 
-Family = Literal[
-    "linear", "logistic", "knn", "svm", "naive_bayes", "tree", "forest", "bagging", "boosting", "network",
-    "kmeans", "hierarchical", "dbscan", "pca", "rules", "other",
-]  # fmt: skip
+# How a fact is known. A conclusion has the weakest basis among its inputs.
+Basis = Literal["observed", "derived", "read"]
 
-Metric = Literal[
-    "mse", "rmse", "mae", "mape", "r2",
-    "accuracy", "precision", "recall", "specificity", "f1", "auc", "confusion_matrix",
-    "intercept", "slope", "prediction_interval", "importance", "trees",
-    "cluster_sizes", "cluster_means", "clusters", "noise_points", "silhouette", "wss", "variance_share",
-    "support", "confidence", "lift",
-]  # fmt: skip
+# Both lists are open. `grader.catalog` has a record for those of which the grader knows more than the name.
+Family = str
+Metric = str
 
 LOSSES = ("mse", "rmse", "mae", "mape")  # a regression's errors: lower is better
 OF_A_REGRESSION = (*LOSSES, "r2")

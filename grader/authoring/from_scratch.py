@@ -11,8 +11,8 @@ from grader.authoring.workshop import Workshop
 from grader.authoring.yaml_text import yaml_line
 from grader.checks.case import Case
 from grader.course.specs import Wanted
-from grader.evidence.models import Model
-from grader.evidence.tracing import trace
+from grader.facts.models import Model
+from grader.facts.tracing import trace
 from grader.terms import Family
 
 # The setting without which a family cannot be replayed, with its usual range.

@@ -12,9 +12,10 @@ from grader.authoring.folder import DATA, add_files, files_under, open_course
 from grader.authoring.yaml_text import as_typed, yaml_text
 from grader.checks.registry import BUILT_IN, check_types
 from grader.course.course import Course
+from grader.course.data_specs import Data
 from grader.course.datasets import set_name
 from grader.course.rubric import FORMAT, Check, Rubric
-from grader.course.specs import Data, Fit, Grid
+from grader.course.specs import Fit, Grid
 from grader.errors import UserError
 from grader.files import write_whole
 

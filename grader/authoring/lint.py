@@ -9,9 +9,10 @@ from grader.authoring.families import metrics_of, rows_of, settings_of
 from grader.authoring.folder import open_course
 from grader.checks.wording import wanted_name
 from grader.course.course import Course
+from grader.course.data_specs import Data, Split
 from grader.course.expected import Value
 from grader.course.rubric import Check, Rubric
-from grader.course.specs import Best, Choose, Data, Grid, Rules, Show, Split, Tolerance, Wanted
+from grader.course.specs import Best, Choose, Grid, Rules, Show, Tolerance, Wanted
 from grader.course.typed_yaml import suggestion
 from grader.document.words import use_course
 from grader.errors import UserError

@@ -16,14 +16,15 @@ from grader.authoring.workshop import Workshop
 from grader.authoring.yaml_text import yaml_text
 from grader.checks.case import Case
 from grader.checks.model import CheckResult
-from grader.checks.showing import CLASS_RATES
+from grader.checks.rules.showing import CLASS_RATES
+from grader.course.data_specs import Data
 from grader.course.expected import Expected, Value
 from grader.course.references import referenced_assignments, save_expected
-from grader.course.specs import Data, Grid, Show, Wanted
+from grader.course.specs import Grid, Show, Wanted
 from grader.errors import UserError
-from grader.evidence.models import Model
-from grader.evidence.quantities import interval_quantities
 from grader.execution.model import Run
+from grader.facts.measuring import interval_quantities
+from grader.facts.models import Model
 from grader.files import write_whole
 from grader.language import Translator
 from grader.terms import Rows

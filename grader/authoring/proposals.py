@@ -12,16 +12,17 @@ from grader.authoring.families import UNSUPERVISED
 from grader.authoring.survey import MOST_LISTED, Asked, Survey, Variant
 from grader.authoring.tables import holds_baskets
 from grader.checks.case import Case
-from grader.checks.generated import generators_behind
-from grader.checks.plots import check_plot
-from grader.checks.showing import CLASS_RATES, best_models
-from grader.course.specs import PlotKind, Wanted
-from grader.evidence.baskets import course_baskets, rule_name, rules_shown
-from grader.evidence.events import FitEvent, PredictEvent
-from grader.evidence.models import Model
-from grader.evidence.problem import simulated_problem
-from grader.evidence.scaling import scaling_of
+from grader.checks.rules.generated import generators_behind
+from grader.checks.rules.plots import check_plot
+from grader.checks.rules.showing import CLASS_RATES, best_models
+from grader.course.plot_specs import PlotKind
+from grader.course.specs import Wanted
+from grader.facts.events import FitEvent, PredictEvent
+from grader.facts.models import Model
+from grader.facts.problem import simulated_problem
+from grader.facts.scaling import scaling_of
 from grader.language import LANGUAGES, Message, Translator, say
+from grader.linking.baskets import course_baskets, rule_name, rules_shown
 from grader.terms import Metric
 
 SCALE_MATTERS = ("knn", "svm", "network", "logistic", "kmeans", "hierarchical", "dbscan", "pca")

@@ -10,14 +10,16 @@ from grader.authoring.families import MAIN_SETTINGS, UNSUPERVISED, metrics_of
 from grader.authoring.from_scratch import with_scratch_models
 from grader.authoring.workshop import Workshop
 from grader.checks.case import Case
-from grader.checks.importance import check_importance
 from grader.checks.matching import Matcher, binding, telling_digits
-from grader.checks.plots import check_plot
-from grader.checks.showing import CLASS_RATES
-from grader.course.specs import PlotKind, Tolerance
-from grader.evidence.models import Model, Quantity
-from grader.evidence.statements import Shown
+from grader.checks.rules.importance import check_importance
+from grader.checks.rules.plots import check_plot
+from grader.checks.rules.showing import CLASS_RATES
+from grader.course.plot_specs import PlotKind
+from grader.course.specs import Tolerance
+from grader.facts.measurement import Measurement
+from grader.facts.models import Model
 from grader.language import verbatim
+from grader.reading.mention import Mention
 from grader.terms import Family, Settings
 
 MOST_LISTED = 6  # more settings of one family than this are a search, which a student may do in another way
@@ -159,7 +161,7 @@ def _note_shown(variants: Sequence[Variant], case: Case) -> None:
             variant.shown.append(Asked("importance", None, False))
 
 
-def _is_meant(quantity: Quantity, match: Sequence[Shown], matcher: Matcher) -> bool:
+def _is_meant(quantity: Measurement, match: Sequence[Mention], matcher: Matcher) -> bool:
     """Stricter than grading: a value that is only there by chance must not be asked of students."""
     labels = {shown.subject.metric for shown in match} - {None}
     if quantity.metric in labels or quantity.metric == "confusion_matrix":

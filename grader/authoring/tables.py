@@ -10,9 +10,9 @@ from pathlib import Path
 from grader.authoring.folder import DATA
 from grader.checks.case import Case
 from grader.course.datasets import set_name
-from grader.evidence.baskets import course_baskets, own_baskets
-from grader.evidence.events import FitEvent, ValuesEvent
-from grader.evidence.tables import Table
+from grader.facts.events import FitEvent, ValuesEvent
+from grader.facts.tables import Table
+from grader.linking.baskets import course_baskets, own_baskets
 
 _READERS = re.compile(r"read.*|fread|vroom|import")
 _LOADERS = re.compile(r"(load|fetch)_\w+|data|datasets")

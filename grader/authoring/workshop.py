@@ -12,18 +12,18 @@ from grader.checks.case import Case
 from grader.checks.judging import judge
 from grader.checks.model import CheckResult
 from grader.checks.scoring import score
-from grader.course.course import load_settings
 from grader.course.datasets import set_name
+from grader.course.settings import load_settings
 from grader.document.code import without_text
 from grader.document.model import Document, UnreadableError
 from grader.document.read import read_document
 from grader.document.words import use_course
 from grader.errors import UserError
-from grader.evidence.events import AccommodationEvent, ValuesEvent
-from grader.evidence.record import read_record
-from grader.evidence.trouble import find_trouble
 from grader.execution.environment import find_python
 from grader.execution.model import Run
+from grader.facts.events import AccommodationEvent, ValuesEvent
+from grader.facts.record import read_record
+from grader.facts.trouble import find_trouble
 from grader.files import BUNDLED_COURSE, write_whole
 from grader.intake.model import Student, Submission
 from grader.language import Translator

@@ -14,16 +14,19 @@ from grader.checks.matching import (
     names_other_model,
     telling_digits,
 )
+from grader.checks.sight import why_not_run, why_unseen
 from grader.checks.wording import wanted_name
 from grader.course.specs import Choose, Wanted
 from grader.document.model import Document, Place
-from grader.evidence.gather import Evidence
-from grader.evidence.models import Model
-from grader.evidence.scaling import holds_label
-from grader.evidence.statements import Claim, Shown
-from grader.evidence.tracing import Trace
-from grader.evidence.trouble import Trouble
+from grader.facts.models import Model
+from grader.facts.scaling import holds_label
+from grader.facts.tracing import Trace
+from grader.facts.trouble import Trouble
 from grader.language import Message, say
+from grader.linking.claim import Claim
+from grader.linking.evidence import Evidence
+from grader.reading.handout import Handout
+from grader.reading.mention import Mention
 from grader.terms import Rows
 
 RESULTS = ERRORS | RATES | {"silhouette", "variance_share", "wss"}
@@ -36,24 +39,17 @@ REPRODUCING_DIGITS = 6
 class Case(Lineup):
     report: Document  # where the prose is
     claims: Sequence[Claim] = ()
+    handout: Handout = field(default_factory=Handout)
     trouble: Trouble = field(default_factory=Trouble)
     handed_in: Evidence | None = None  # the saved outputs, when `evidence` is a re-run
 
     @property
     def why_not_run(self) -> Message:
-        return say("checks.not_run" if self.evidence.document.code else "checks.no_code")
+        return why_not_run(self.evidence)
 
     def blind(self, missed: str = "models") -> Message | None:
         """Why the absence of something proves nothing here, if it does not."""
-        if not self.observed:
-            return self.why_not_run
-        if cell := self.trouble.first_cell:
-            return say("checks.after_trouble", place=self.evidence.code.place(cell).message())
-        if self.trouble.stops or self.evidence.record.missed(missed):
-            return say("checks.not_all_seen")
-        if self.evidence.unread and missed != "plots":
-            return say("checks.too_long", place=self.evidence.unread[0][0].place.message())
-        return None
+        return why_unseen(self.evidence, self.trouble, missed)
 
     def matcher_for(self, spec: object) -> Matcher:
         """A fresh matcher with the tolerance of the check that holds `spec`."""
@@ -106,7 +102,7 @@ class Case(Lineup):
                 return True
         return False
 
-    def _is_accounted_for(self, shown: Shown) -> bool:
+    def _is_accounted_for(self, shown: Mention) -> bool:
         """A hand-written model may have been given its twin's predictions, so there the label must agree."""
         models = (quantity.model for quantity in self.explanations.get(id(shown), ()))
         return any(m.known_by != "hand" or not names_other_model(shown.subject, m) for m in models)

@@ -23,12 +23,13 @@ from grader.checks.matching import (
     telling_digits,
 )
 from grader.checks.wording import model_name, value_name
-from grader.evidence.events import MetricEvent
-from grader.evidence.mistakes import mistaken_quantities
-from grader.evidence.models import Model, Quantity
-from grader.evidence.statements import Shown
-from grader.evidence.tables import Floats
+from grader.facts.events import MetricEvent
+from grader.facts.measurement import Measurement
+from grader.facts.mistakes import mistaken_quantities
+from grader.facts.models import Model
+from grader.facts.tables import Floats
 from grader.language import Message, say
+from grader.reading.mention import Mention
 
 OTHER_THAN_OUT_OF_BAG = 0.25  # of the true error
 
@@ -48,10 +49,10 @@ class Verdict:
 class Diagnosis:
     case: Case
     matcher: Matcher
-    wanted: Quantity  # stands for the slot to fill: its model, metric and rows
-    truths: Sequence[Quantity]
+    wanted: Measurement  # stands for the slot to fill: its model, metric and rows
+    truths: Sequence[Measurement]
     models: Sequence[Model]
-    slips: Sequence[Quantity] = ()
+    slips: Sequence[Measurement] = ()
 
     def verdict(self) -> Verdict:
         suspects = self._near_the_truth(self.suspects)
@@ -63,7 +64,7 @@ class Diagnosis:
             or self._absent()
         )
 
-    def _near_the_truth(self, suspects: list[Shown]) -> list[Shown]:
+    def _near_the_truth(self, suspects: list[Mention]) -> list[Mention]:
         """Where the right value is shown under some label, that label may have been misread.
 
         Only a number in the same cell can then have changed places with it, and on the same line it may
@@ -83,14 +84,14 @@ class Diagnosis:
             if not any(shown.line == other.line and shown.quote == other.quote for other in by_model)
         ]
 
-    def cause_of(self, suspects: list[Shown]) -> Verdict | None:
+    def cause_of(self, suspects: list[Mention]) -> Verdict | None:
         if slip := self._known_slip(suspects):
             return slip
         other = self._misplaced(suspects)
         return other and replace(other, is_by_likeness=other.kind == "wrong_metric")
 
     @cached_property
-    def _labelled(self) -> list[Shown]:
+    def _labelled(self) -> list[Mention]:
         """Numbers whose labels fit the wanted value, and that serve no other."""
         slots = [replace(self.wanted, model=model) for model in self.models]
         return [
@@ -102,7 +103,7 @@ class Diagnosis:
         ]
 
     @cached_property
-    def suspects(self) -> list[Shown]:
+    def suspects(self) -> list[Mention]:
         """Those of them that are not rightly some other value."""
         labelled = self._labelled
         unexplained = [shown for shown in labelled if not self._is_rightly_shown(shown)]
@@ -111,13 +112,13 @@ class Diagnosis:
             unexplained = [shown for shown in unexplained if cells[shown.place.cell] > 1]
         return sorted(unexplained, key=lambda shown: -binding(shown, self.wanted))
 
-    def _is_rightly_shown(self, shown: Shown) -> bool:
+    def _is_rightly_shown(self, shown: Mention) -> bool:
         others = [other for other in explain(self.case, shown) if not conflict(shown, other)]
         return any(
             not (self._is_of_other_class(other) or self._is_left_over(other, shown)) for other in others
         )
 
-    def _is_of_other_class(self, other: Quantity) -> bool:
+    def _is_of_other_class(self, other: Measurement) -> bool:
         """Such a rate is right by itself, but not beside this class's rates."""
         same = other.model in self.models and (other.metric, other.rows) == (
             self.wanted.metric,
@@ -125,7 +126,7 @@ class Diagnosis:
         )
         return same and self.wanted.of.startswith("class ") and other.of not in (self.wanted.of, "average")
 
-    def _is_left_over(self, other: Quantity, shown: Shown) -> bool:
+    def _is_left_over(self, other: Measurement, shown: Mention) -> bool:
         """An earlier model's value, under no model's name, in the cell that fits this one."""
         unnamed = not (shown.subject.family or shown.subject.settings)
         return (
@@ -134,7 +135,7 @@ class Diagnosis:
             and other.model.cell < self.wanted.model.cell == shown.place.cell
         )
 
-    def _known_slip(self, suspects: list[Shown]) -> Verdict | None:
+    def _known_slip(self, suspects: list[Mention]) -> Verdict | None:
         slips = [*self.slips, *(slip for model in self.models for slip in mistaken_quantities(model))]
         length = max((len(truth.numbers) for truth in self.truths), default=1)
         for slip in slips:
@@ -148,7 +149,7 @@ class Diagnosis:
                     return self._wrong(match, say(f"mistakes.{slip.mistake}"), slip.mistake)
         return None
 
-    def _misplaced(self, suspects: list[Shown]) -> Verdict | None:
+    def _misplaced(self, suspects: list[Mention]) -> Verdict | None:
         """A true value of other rows, another metric or another model."""
         for shown in suspects:
             others = sorted(
@@ -192,7 +193,7 @@ class Diagnosis:
                     return Verdict(None, say("checks.other_label", **self._values(match)), match)
         return None
 
-    def _unexplained(self, suspects: list[Shown]) -> Verdict | None:
+    def _unexplained(self, suspects: list[Mention]) -> Verdict | None:
         if not suspects:
             return None
         match = (suspects[0],)
@@ -253,7 +254,7 @@ class Diagnosis:
         )
         return max(strays.values(), default=0) >= min(2, len(self.truths[0].numbers) if self.truths else 1)
 
-    def _is_somewhere(self, truth: Quantity) -> bool:
+    def _is_somewhere(self, truth: Measurement) -> bool:
         """Each of its numbers stands in some output, and not as another value's. Labels can be misread."""
         forms = [np.abs(truth.numbers)]
         if truth.metric == "confusion_matrix":
@@ -276,7 +277,7 @@ class Diagnosis:
             _all_among(values, *np.array(cell).T) for cell in cells.values() if cell for values in wanted
         )
 
-    def _is_free(self, shown: Shown, lone: bool) -> bool:
+    def _is_free(self, shown: Mention, lone: bool) -> bool:
         """An unlabelled number serves whichever value asks first, so one that is taken may be this one."""
         if not shown.subject.metric and lone:
             return shown.number.step < 1 or shown.number.percent or self.wanted.metric in COUNTS
@@ -340,7 +341,7 @@ def written(match: Match) -> str:
     return "; ".join(shown.number.text for shown in match[:4]) + ("; …" if len(match) > 4 else "")
 
 
-def explain(case: Case, shown: Shown, *, any_metric: bool = False) -> list[Quantity]:
+def explain(case: Case, shown: Mention, *, any_metric: bool = False) -> list[Measurement]:
     """The true values, of any of the student's models, that a shown number could be."""
     label = None if any_metric else shown.subject.metric
     return [
@@ -348,6 +349,6 @@ def explain(case: Case, shown: Shown, *, any_metric: bool = False) -> list[Quant
     ]
 
 
-def hardcoded(case: Case, match: Match, truth: Quantity | None = None) -> Verdict | None:
+def hardcoded(case: Case, match: Match, truth: Measurement | None = None) -> Verdict | None:
     why = typed_in(case, match, truth)
     return Verdict("hardcoded_result", why, match) if why else None

@@ -2,16 +2,18 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import get_args
 
 import numpy as np
 
 from grader.checks.case import Case
-from grader.checks.model import Finding, Outcome
-from grader.checks.registry import CheckType
+from grader.checks.check_type import CheckType
+from grader.checks.gate import Sight
+from grader.checks.model import Finding, Outcome, Scope
+from grader.checks.observing import unsure
 from grader.checks.remarks import remarks
-from grader.checks.running import check_runs
-from grader.checks.wording import unsure
+from grader.checks.rules.running import check_runs
 from grader.course.rubric import Check
 from grader.language import say, verbatim
 
@@ -22,21 +24,32 @@ log = logging.getLogger(__name__)
 class Outcomes:
     by_check: dict[str, Outcome]
     remarks: list[Finding]
+    sight: Sight = field(default_factory=Sight)
 
 
 def judge(case: Case, witness: Case | None, types: Mapping[str, CheckType]) -> Outcomes:
     """`witness` is a second view of the same work, which can only pass a check that is open."""
     outcomes = {}
     with np.errstate(all="ignore"):
-        if witness and witness.observed and check_runs(True, witness).status != "passed":
+        if witness and witness.observed and not _is_met(check_runs(True, witness)):
             witness = None  # a report's code confirms nothing unless it runs and prints what the report does
         for check in case.rubric.checks:
             outcome = _outcome(types[check.type], check, case)
-            if witness and outcome.status == "review" and not outcome.findings:
+            if witness and any(item.met is None for item in outcome.items):
                 second = _outcome(types[check.type], check, witness)
-                outcome = second if second.status == "passed" else outcome
+                outcome = second if _is_met(second) else outcome
             outcomes[check.entry.id] = outcome
-        return Outcomes(outcomes, remarks(case))
+        return Outcomes(outcomes, remarks(case), _sight(case))
+
+
+def _is_met(outcome: Outcome) -> bool:
+    return all(item.met for item in outcome.items)
+
+
+def _sight(case: Case) -> Sight:
+    unseen = {scope: reason for scope in get_args(Scope) if (reason := case.blind(scope))}
+    given = (block.place for block in case.evidence.document.code if case.handout.gave_code(block.text))
+    return Sight(unseen, tuple(given))
 
 
 def _outcome(kind: CheckType, check: Check, case: Case) -> Outcome:

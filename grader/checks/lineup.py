@@ -9,18 +9,20 @@ from grader.checks.matching import (
     AS_PERCENT,
     Matcher,
 )
+from grader.course.data_specs import Data, Split
 from grader.course.datasets import DataSets
 from grader.course.expected import Expected
 from grader.course.rubric import Rubric
-from grader.course.specs import Data, Grid, Split, Tolerance, Wanted
-from grader.evidence.by_hand import recognise
-from grader.evidence.by_hand.workings import Workings
-from grader.evidence.events import FitEvent
-from grader.evidence.gather import Evidence
-from grader.evidence.models import Model, Quantity
-from grader.evidence.problem import Problem, course_problem, fitted_problem, simulated_problem
-from grader.evidence.quantities import true_quantities
-from grader.evidence.tracing import trace
+from grader.course.specs import Grid, Tolerance, Wanted
+from grader.facts.events import FitEvent
+from grader.facts.measurement import Measurement
+from grader.facts.measuring import true_quantities
+from grader.facts.models import Model
+from grader.facts.problem import Problem, course_problem, fitted_problem, simulated_problem
+from grader.facts.tracing import trace
+from grader.linking.by_hand import recognise
+from grader.linking.by_hand.workings import Workings
+from grader.linking.evidence import Evidence
 from grader.terms import Family
 
 MOST_BYSTANDERS = 200  # models that the rubric does not ask for, kept to explain other shown values
@@ -36,7 +38,7 @@ class Lineup:
 
     def __post_init__(self) -> None:
         self._candidates: dict[Wanted, list[Model]] = {}
-        self._quantities: dict[Model, list[Quantity]] = {}
+        self._quantities: dict[Model, list[Measurement]] = {}
 
     @property
     def observed(self) -> bool:
@@ -91,7 +93,7 @@ class Lineup:
         tested = [quantity for quantity in results if quantity.rows == "test"]
         return any(self.matcher.is_plainly_shown(quantity) for quantity in tested or results)
 
-    def quantities(self, model: Model) -> list[Quantity]:
+    def quantities(self, model: Model) -> list[Measurement]:
         if model not in self._quantities:
             self._quantities[model] = true_quantities(model)
         return self._quantities[model]
@@ -108,7 +110,7 @@ class Lineup:
         return list(dict.fromkeys(found + self.whole_models[:MOST_BYSTANDERS]))
 
     @cached_property
-    def explanations(self) -> dict[int, list[Quantity]]:
+    def explanations(self) -> dict[int, list[Measurement]]:
         """For the `id` of each shown number, the true values that it could be."""
         found = defaultdict(list)
         for quantity in (quantity for model in self.all_models for quantity in self.quantities(model)):
@@ -137,7 +139,7 @@ class Lineup:
         values = [v for v in self.expected.values if v.model == wanted.family and _agree(v.settings, wanted)]
         model = Model(wanted.family, wanted.settings, 0, "unsupervised", "reference")
         self._quantities[model] = [
-            Quantity(
+            Measurement(
                 model, v.metric, v.numbers, v.rows, "each" if len(v.numbers) > 1 else v.of, spread=v.spread
             )
             for v in values

@@ -4,14 +4,14 @@ import re
 
 from grader.checks.lineup import Lineup
 from grader.checks.matching import TELLING_DIGITS, Match, telling_digits
-from grader.evidence.models import Quantity
+from grader.facts.measurement import Measurement
 from grader.language import Message, say
 
 _COMPARISON = re.compile(r"[^-=][<>]=? *\d|==|min_|thres|parameter|lim\b")  # a threshold is no result
 _EVERYDAY = (0.5, 1, 100)
 
 
-def typed_in(lineup: Lineup, match: Match, truth: Quantity | None = None) -> Message | None:
+def typed_in(lineup: Lineup, match: Match, truth: Measurement | None = None) -> Message | None:
     """Where the number stands as a literal. A right value is excused if the code also computes it."""
     evidence, shown = lineup.evidence, max(match, key=telling_digits)
     number, here = shown.number, shown.place.cell
@@ -37,6 +37,6 @@ def typed_in(lineup: Lineup, match: Match, truth: Quantity | None = None) -> Mes
     return say("checks.hardcoded", shown=number.text, place=evidence.code.place(cells[0]).message())
 
 
-def _is_computed(truth: Quantity, literals: int, lineup: Lineup) -> bool:
+def _is_computed(truth: Measurement, literals: int, lineup: Lineup) -> bool:
     displays = len(list(lineup.matcher.matches(truth, any_label=True)))
     return displays > literals or lineup.evidence.computed(truth.numbers[0])

@@ -14,13 +14,14 @@ from itertools import permutations
 import numpy as np
 
 from grader.course.specs import Tolerance, same_setting
-from grader.evidence.gather import Evidence
-from grader.evidence.models import Model, Quantity
-from grader.evidence.numbers import agrees
-from grader.evidence.statements import Shown, Subject
+from grader.facts.measurement import Measurement
+from grader.facts.models import Model
+from grader.linking.evidence import Evidence
+from grader.reading.mention import Mention, Subject
+from grader.reading.numbers import agrees
 from grader.terms import OF_A_CLASSIFIER, OF_A_REGRESSION, Metric
 
-Match = tuple[Shown, ...]
+Match = tuple[Mention, ...]
 
 ERRORS = set(OF_A_REGRESSION)
 RATES = set(OF_A_CLASSIFIER)
@@ -42,7 +43,7 @@ class Matcher:
     def __post_init__(self) -> None:
         self.showing = cache(lambda *asked: list(self._showing(*asked)))  # the models of a grid share values
 
-    def find(self, quantities: Iterable[Quantity]) -> tuple[Quantity, Match] | None:
+    def find(self, quantities: Iterable[Measurement]) -> tuple[Measurement, Match] | None:
         """The best-labelled, then the earliest, place where one of the quantities is surely shown."""
         return max(
             self.options(quantities),
@@ -50,10 +51,10 @@ class Matcher:
             default=None,
         )
 
-    def options(self, quantities: Iterable[Quantity]) -> list[tuple[Quantity, Match]]:
+    def options(self, quantities: Iterable[Measurement]) -> list[tuple[Measurement, Match]]:
         return [(q, match) for q in quantities for match in self.matches(q) if self.is_telling(q, match)]
 
-    def find_despite_titles(self, quantities: Iterable[Quantity]) -> tuple[Quantity, Match] | None:
+    def find_despite_titles(self, quantities: Iterable[Measurement]) -> tuple[Measurement, Match] | None:
         """A title or an earlier label may be about something else, so here only its own words rule it out."""
         for quantity in (quantity for quantity in quantities if quantity.metric not in COUNTS):
             for match in self.matches(quantity, any_label=True):
@@ -62,7 +63,7 @@ class Matcher:
                     return quantity, match
         return None
 
-    def own_words_conflict(self, shown: Shown, quantity: Quantity) -> bool:
+    def own_words_conflict(self, shown: Mention, quantity: Measurement) -> bool:
         label, row = map(self.evidence.vocabulary.subject, (shown.label, shown.row))
         row = replace(row, metric=None, rows=None) if label.metric else row
         return any(conflict(replace(shown, subject=subject), quantity) for subject in (label, row))
@@ -70,11 +71,11 @@ class Matcher:
     def take(self, match: Match) -> None:
         self.used.update(map(id, match))
 
-    def is_plainly_shown(self, quantity: Quantity) -> bool:
+    def is_plainly_shown(self, quantity: Measurement) -> bool:
         return any(self.is_telling(quantity, match) for match in self.matches(quantity))
 
-    def matches(self, quantity: Quantity, *, any_label: bool = False) -> Iterator[Match]:
-        def is_open(shown: Shown) -> bool:
+    def matches(self, quantity: Measurement, *, any_label: bool = False) -> Iterator[Match]:
+        def is_open(shown: Mention) -> bool:
             # A number of trees is chosen, and may be shown, before the model is fitted.
             in_time = quantity.metric == "trees" or can_follow(shown, quantity.model)
             is_free = in_time and id(shown) not in self.used
@@ -100,7 +101,7 @@ class Matcher:
 
     def _showing(
         self, value: float, metric: Metric, factor: float = 1, in_group: bool = False
-    ) -> Iterator[Shown]:
+    ) -> Iterator[Mention]:
         """The shown numbers that can be read as `value`."""
         values, steps = self.evidence.shown_values
         slack = max(self.tolerance.absolute * factor, self.tolerance.relative * abs(value))
@@ -126,7 +127,7 @@ class Matcher:
             if fits:
                 yield shown
 
-    def is_telling(self, quantity: Quantity, match: Match) -> bool:
+    def is_telling(self, quantity: Measurement, match: Match) -> bool:
         if (
             any(shown.subject.metric == quantity.metric for shown in match)
             or quantity.metric == "confusion_matrix"
@@ -147,7 +148,7 @@ class Matcher:
         beside_it = binding(shown, quantity) > 0 or self._is_among_few(shown, quantity)
         return (digits >= 2 and beside_it) or self.is_named_in_code(quantity.metric, shown)
 
-    def _is_among_few(self, shown: Shown, quantity: Quantity) -> bool:
+    def _is_among_few(self, shown: Mention, quantity: Measurement) -> bool:
         """In the cell that made the value, or computed inside the prose, where chance has few tries."""
         made_in = quantity.prediction.cell if quantity.prediction else quantity.model.cell
         cell = shown.place.cell
@@ -157,22 +158,22 @@ class Matcher:
     def _decimals_by_cell(self) -> Counter[int | None]:
         return Counter(shown.place.cell for shown in self.evidence.shown if shown.number.step < 1)
 
-    def _is_named_count(self, quantity: Quantity, shown: Shown) -> bool:
+    def _is_named_count(self, quantity: Measurement, shown: Mention) -> bool:
         if quantity.metric == "trees":
             return shown.number.value >= 20
         return not shown.is_setting and self.is_named_in_code(quantity.metric, shown)
 
-    def is_named_in_code(self, metric: Metric, shown: Shown) -> bool:
+    def is_named_in_code(self, metric: Metric, shown: Mention) -> bool:
         return metric in self.evidence.names_in(shown.place.cell)
 
     @cached_property
-    def _outputs(self) -> list[list[Shown]]:
+    def _outputs(self) -> list[list[Mention]]:
         by_output = defaultdict(list)
         for shown in self.evidence.shown:
             by_output[shown.output].append(shown)
         return list(by_output.values())
 
-    def _matrices(self, quantity: Quantity) -> Iterator[Match]:
+    def _matrices(self, quantity: Measurement) -> Iterator[Match]:
         """Its rows in order, with room for margins between; classes in any order, on either axis."""
         size = round(len(quantity.numbers) ** 0.5)
         matrix = np.reshape(quantity.numbers, (size, size))
@@ -193,7 +194,7 @@ class Matcher:
                         yield tuple(output[index] for index in places)
 
 
-def _is_subtracted(shown: Shown) -> bool:
+def _is_subtracted(shown: Mention) -> bool:
     """As in `mpg = 38.29 - 5.64 wt`."""
     return bool(re.search(rf"[-−–] *{re.escape(shown.number.text)}", shown.quote))
 
@@ -209,14 +210,14 @@ def _rows_from(start: int, values: Sequence[float], rows: Sequence[tuple[float, 
     return places
 
 
-def _together(places: list[list[Shown]], quantity: Quantity) -> Iterator[Match]:
+def _together(places: list[list[Mention]], quantity: Measurement) -> Iterator[Match]:
     """Ways to take a different shown number for each value, all from one cell."""
 
-    def home(shown: Shown) -> int:
+    def home(shown: Mention) -> int:
         return shown.place.cell or -shown.output
 
     for cell in dict.fromkeys(map(home, places[0])):
-        match: list[Shown] = []
+        match: list[Mention] = []
         for options in places:
             free = [s for s in options if home(s) == cell and not any(s is other for other in match)]
             if free:
@@ -232,18 +233,18 @@ def _together(places: list[list[Shown]], quantity: Quantity) -> Iterator[Match]:
         yield tuple(apart)
 
 
-def telling_digits(shown: Shown) -> int:
+def telling_digits(shown: Mention) -> int:
     """`1.000` and `0.50` say no more than 1 and 0.5; nor does a whole percentage."""
     digits = f"{abs(shown.number.value):.10g}".replace(".", "").strip("0")
     plain = shown.number.step >= 1
     return min(shown.number.digits, len(digits) + (len(digits) > 1 or (plain and shown.number.value < 100)))
 
 
-def can_follow(shown: Shown, model: Model) -> bool:
+def can_follow(shown: Mention, model: Model) -> bool:
     return shown.place.cell is None or shown.place.cell >= model.cell
 
 
-def conflict(shown: Shown, quantity: Quantity) -> str | None:
+def conflict(shown: Mention, quantity: Measurement) -> str | None:
     """What the number's label names differently: the `metric`, the `rows` or the `model`."""
     label, wanted = shown.subject.metric, quantity.metric
     same_kind = {label, wanted} <= ERRORS or {label, wanted} <= RATES
@@ -269,7 +270,7 @@ def names_other_model(subject: Subject, model: Model) -> bool:
     return any(not same_setting(settings[name], model.settings[name]) for name in compared)
 
 
-def binding(shown: Shown, quantity: Quantity) -> int:
+def binding(shown: Mention, quantity: Measurement) -> int:
     """How many things a label says in agreement with the quantity."""
     subject, model = shown.subject, quantity.model
     agreeing = [same_setting(value, model.settings.get(name)) for name, value in subject.settings.items()]

@@ -6,9 +6,11 @@ from typing import Literal
 from grader.document.model import Place
 from grader.intake.model import Student
 from grader.language import Message
+from grader.terms import Basis
 
 Group = Literal["execution", "data", "method", "results", "figures", "report"]
 Status = Literal["passed", "partial", "failed", "review"]
+Scope = Literal["models", "values", "plots"]
 
 
 @dataclass(frozen=True)
@@ -17,11 +19,15 @@ class Finding:
     message: Message
     place: Place = field(default_factory=Place)
     quote: str = ""
+    certain: bool = True  # false while it is a suggestion that nobody has confirmed; it then takes no points
 
 
 @dataclass(frozen=True)
 class Item:
-    """One thing that a check asked for. `met` is None when the grader cannot tell."""
+    """One thing that a check asked for, and what was observed of it. `met` is None when that is not known.
+
+    The gate sets `met` to None where the observation is no proof, and keeps it as `likely`.
+    """
 
     label: Message
     met: bool | None
@@ -30,21 +36,19 @@ class Item:
     place: Place | None = None
     why: Message | None = None  # when it is not met, or not known
     cause: str = ""  # names the mistake, so that one made in several checks costs points in the first only
+    kind: str = ""  # of the finding that it gives
+    quote: str = ""  # the student's own text there
+    basis: Basis = "observed"
+    absent: Scope | None = None  # it rests on finding nothing among these, so all of them must have been seen
+    likely: bool | None = None  # the suggestion, while `met` is None
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a check type returns. Points are shared evenly among the items."""
+    """What a rule returns. Points are shared evenly among the items."""
 
     items: tuple[Item, ...]
-    findings: tuple[Finding, ...] = ()
-
-    @property
-    def status(self) -> Status:
-        states = {item.met for item in self.items}
-        if None in states or not states:
-            return "review"
-        return "passed" if states == {True} else "failed" if states == {False} else "partial"
+    findings: tuple[Finding, ...] = ()  # beyond the items' own; they are certain only if an item is lost
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,7 @@ class CheckResult:
     manual: bool = False
     hidden: bool = False  # left out of the students' kit
     mark: Marked | None = None
+    suggested_points: float | None = None  # while in review
 
     @property
     def is_open(self) -> bool:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from grader.checks.model import Finding
 from grader.document.model import Document
 from grader.document.words import pattern, words
-from grader.evidence.printed_code import first_unseeded_draw, greatest_rounds
-from grader.evidence.statements import Shown
-from grader.evidence.vocabulary import Vocabulary, load_vocabulary
 from grader.language import say
+from grader.reading.mention import Mention
+from grader.reading.printed_code import first_unseeded_draw, greatest_rounds
+from grader.reading.vocabulary import Vocabulary, load_vocabulary
 from grader.terms import LOSSES
 
 _FEWEST_PREDICTIONS = 6
@@ -31,11 +31,11 @@ _ROUNDS_TO_WHOLE = re.compile(r"\bdigits *= *0\b|\.round\(0?\)|\bround\([\w.$]+(
 
 
 def printed_remarks(
-    document: Document, shown: Sequence[Shown], vocabulary: Vocabulary | None = None
+    document: Document, shown: Sequence[Mention], vocabulary: Vocabulary | None = None
 ) -> list[Finding]:
     """At most one remark of each kind."""
     vocabulary = vocabulary or load_vocabulary()
-    columns: dict[tuple[int, str], list[Shown]] = defaultdict(list)
+    columns: dict[tuple[int, str], list[Mention]] = defaultdict(list)
     for each in shown:
         columns[each.output, each.label].append(each)
     remarks = (
@@ -47,7 +47,7 @@ def printed_remarks(
     return [remark for remark in remarks if remark]
 
 
-def _remark(kind: str, key: str, at: Shown, **values: object) -> Finding:
+def _remark(kind: str, key: str, at: Mention, **values: object) -> Finding:
     return Finding(kind, say(f"layout.{key}", value=at.number.text, **values), at.place, at.quote)
 
 
@@ -62,7 +62,7 @@ def _unseeded(document: Document) -> Finding | None:
     return Finding("not_reproducible", say("layout.unseeded", function=draw.function), draw.place, draw.line)
 
 
-def _constant_predictions(columns: list[list[Shown]]) -> Finding | None:
+def _constant_predictions(columns: list[list[Mention]]) -> Finding | None:
     """Class labels and the probabilities of sure cases repeat honestly, so the value must have digits."""
     for column in columns:
         first = column[0]
@@ -78,7 +78,7 @@ def _constant_predictions(columns: list[list[Shown]]) -> Finding | None:
     return None
 
 
-def _no_better_than_mean(shown: Sequence[Shown]) -> Finding | None:
+def _no_better_than_mean(shown: Sequence[Mention]) -> Finding | None:
     for each in shown:
         number = each.number
         is_nothing = number.value < 0 or (number.value == 0 and number.step <= 0.001)
@@ -87,7 +87,7 @@ def _no_better_than_mean(shown: Sequence[Shown]) -> Finding | None:
     return None
 
 
-def _optimum_at_limit(document: Document, shown: Sequence[Shown], vocabulary: Vocabulary) -> Finding | None:
+def _optimum_at_limit(document: Document, shown: Sequence[Mention], vocabulary: Vocabulary) -> Finding | None:
     optimal, rounds = pattern("optimal"), pattern("rounds")
     chosen = re.compile(rf"\b(?:{optimal} (?:n |number of )?{rounds}|{rounds} {optimal}|best n)\b")
     limit = greatest_rounds(document, vocabulary)
@@ -99,12 +99,12 @@ def _optimum_at_limit(document: Document, shown: Sequence[Shown], vocabulary: Vo
     return None
 
 
-def _varies(count: Shown, shown: Sequence[Shown]) -> bool:
+def _varies(count: Mention, shown: Sequence[Mention]) -> bool:
     """The same number of trees in every row is a setting, not something that was chosen."""
     return any(each.subject.metric == "trees" and each.number.value != count.number.value for each in shown)
 
 
-def _rounded_away(document: Document, columns: list[list[Shown]], vocabulary: Vocabulary) -> Finding | None:
+def _rounded_away(document: Document, columns: list[list[Mention]], vocabulary: Vocabulary) -> Finding | None:
     for column in columns:
         first, values = column[0], {each.number.value for each in column}
         if len({each.line for each in column}) < 2 or not first.label:
@@ -119,7 +119,7 @@ def _rounded_away(document: Document, columns: list[list[Shown]], vocabulary: Vo
     return None
 
 
-def _rounds_to_whole(document: Document, value: Shown) -> bool:
+def _rounds_to_whole(document: Document, value: Mention) -> bool:
     """Whether the code that printed `value` rounds to whole numbers."""
     if value.place.cell is not None:
         above = [block for block in document.code if block.place.cell == value.place.cell]

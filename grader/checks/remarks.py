@@ -8,9 +8,9 @@ from grader.checks.case import Case
 from grader.checks.model import Finding
 from grader.checks.printed import printed_remarks
 from grader.checks.wording import model_name
-from grader.evidence.models import Model
-from grader.evidence.quantities import numeric_pairs, predicted_labels
-from grader.evidence.validation import stage_errors
+from grader.facts.measuring import numeric_pairs, predicted_labels
+from grader.facts.models import Model
+from grader.facts.validation import stage_errors
 from grader.language import say
 
 NEAR_CAP = 0.99

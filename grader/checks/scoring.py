@@ -1,11 +1,12 @@
-"""Turns each check's outcome into points."""
+"""Takes each check's outcome through the gate, and words the result as the rubric does."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 
+from grader.checks.check_type import CheckType
+from grader.checks.gate import Decision, decide
 from grader.checks.judging import Outcomes
-from grader.checks.model import CheckResult, Finding, Outcome
-from grader.checks.registry import CheckType
+from grader.checks.model import CheckResult, Finding
 from grader.course.rubric import Check, Rubric
 from grader.course.spec import Wording
 from grader.language import Message, catalogue, say, verbatim
@@ -18,57 +19,37 @@ class Scores:
 
 
 def score(outcomes: Outcomes, rubric: Rubric, types: Mapping[str, CheckType], language: str) -> Scores:
-    results, remarks, causes = [], list(outcomes.remarks), set[str]()
+    results, remarks, charged = [], list(outcomes.remarks), set[str]()
     for check in rubric.checks:
-        outcome = outcomes.by_check[check.entry.id]
-        if check.entry.points:
-            results.append(_result(check, types[check.type], _followed_through(outcome, causes), language))
+        entry = check.entry
+        decision = decide(
+            outcomes.by_check[entry.id], outcomes.sight, entry.points,
+            partial=entry.partial, charged=charged if entry.points else set(),
+        )  # fmt: skip
+        if entry.points:
+            results.append(_result(check, types[check.type], decision, language))
         else:
-            remarks += outcome.findings
+            remarks += decision.findings
     return Scores(tuple(results), tuple(remarks))
 
 
-def _followed_through(outcome: Outcome, earlier: set[str]) -> Outcome:
-    """Forgive the mistakes that an earlier check has charged for, and note this one's."""
-    repeated = [item for item in outcome.items if item.met is False and item.cause in earlier]
-    items = [
-        replace(i, met=True, why=say("checks.counted_once")) if i in repeated else i for i in outcome.items
-    ]
-    earlier.update(item.cause for item in items if item.cause)
-    findings = [f for f in outcome.findings if not any(f.message == item.why for item in repeated)]
-    return Outcome(tuple(items), tuple(findings))
-
-
-def _result(check: Check, kind: CheckType, outcome: Outcome, language: str) -> CheckResult:
-    entry, items = check.entry, outcome.items
-    status, right = outcome.status, sum(item.met is True for item in items)
-    if not entry.partial and any(item.met is False for item in items):
-        status, right = "failed", 0
-    points = None if status == "review" else round(entry.points * right / len(items), 2)
-    manual = check.type == "manual"
+def _result(check: Check, kind: CheckType, decision: Decision, language: str) -> CheckResult:
+    entry, manual = check.entry, check.type == "manual"
     title = entry.title or (check.spec if manual else None)
     default = f"checks.title_{check.type}"
-    reasons = (item.why for met in (False, None) for item in items if item.met is met and item.why)
+    unmet = [item for item in decision.items if not item.met and item.why]
+    gravest = min(unmet, key=lambda item: (item.met is None, item.likely is not False), default=None)
+    falls_short = any(False in (item.met, item.likely) for item in decision.items)
     return CheckResult(
         entry.id,
         _in(language, title) if title else say(default) if default in catalogue("en") else verbatim(entry.id),
-        entry.group or kind.group, status, points, entry.points,
-        next(reasons, say("checks.passed" if items else "checks.manual")),
-        items=() if manual else items,
-        findings=tuple(_one_of_each(outcome)),
-        hint=_in(language, entry.hint) if entry.hint and status in ("failed", "partial") else None,
-        manual=manual, hidden=entry.hidden,
+        entry.group or kind.group, decision.status, decision.points, entry.points,
+        (gravest and gravest.why) or say("checks.passed" if decision.items else "checks.manual"),
+        items=() if manual else decision.items,
+        findings=decision.findings,
+        hint=_in(language, entry.hint) if entry.hint and falls_short else None,
+        manual=manual, hidden=entry.hidden, suggested_points=decision.suggested_points,
     )  # fmt: skip
-
-
-def _one_of_each(outcome: Outcome) -> Iterator[Finding]:
-    """A slip in a helper shows in every model's value; one finding names it."""
-    causes: set[str] = set()
-    for index, finding in enumerate(outcome.findings):
-        cause = next((item.cause for item in outcome.items if item.why == finding.message), "")
-        if cause not in causes and finding not in outcome.findings[:index]:
-            yield finding
-        causes |= {cause} - {""}
 
 
 def title_of(rubric: Rubric, language: str) -> Message:

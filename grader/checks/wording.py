@@ -1,10 +1,6 @@
 """How models and values are named in messages."""
 
-from collections.abc import Iterable
-
-from grader.checks.model import Finding, Item, Outcome
 from grader.course.specs import Bounds, Wanted
-from grader.document.model import Place
 from grader.language import Message, say
 from grader.terms import Family, Metric, Settings
 
@@ -43,40 +39,3 @@ def _with(family: Family, settings: list[Message]) -> Message:
 def value_name(metric: Metric, rows: str | None) -> Message:
     name = say(f"terms.{metric}")
     return say(f"terms.on_{rows}", name=name) if rows else name
-
-
-def met(label: Message, shown: str = "", place: Place | None = None) -> Outcome:
-    return Outcome((Item(label, True, shown, place=place),))
-
-
-def unsure(label: Message, why: Message, place: Place | None = None) -> Outcome:
-    return Outcome((Item(label, None, place=place, why=why),))
-
-
-def fault(label: Message, kind: str, why: Message, place: Place | None = None, quote: str = "") -> Outcome:
-    return Outcome(
-        (Item(label, False, place=place, why=why),), (Finding(kind, why, place or Place(), quote),)
-    )
-
-
-def joined(outcomes: Iterable[Outcome]) -> Outcome:
-    outcomes = list(outcomes)
-    return Outcome(
-        tuple(item for outcome in outcomes for item in outcome.items),
-        tuple(finding for outcome in outcomes for finding in outcome.findings),
-    )
-
-
-def _standing(outcome: Outcome) -> int:
-    states = {item.met for item in outcome.items}
-    return 0 if False in states else 1 if None in states else 2
-
-
-def best_of(outcomes: Iterable[Outcome]) -> Outcome:
-    """Of several versions of one model, the soundest counts."""
-    return max(outcomes, key=_standing)
-
-
-def worst_of(outcomes: Iterable[Outcome]) -> Outcome:
-    """A fault that several models share is one fault."""
-    return min(outcomes, key=_standing)

@@ -22,6 +22,7 @@ COMMANDS = {
     "remove": "take a result that should not count out of the gradebook",
     "export": "write grades and feedback for Moodle, Canvas or a spreadsheet",
     "doctor": "say what this machine can run, and which packages a class lacks",
+    "env": "install the libraries that the class needs, apart from the grader",
     "init": "copy the bundled course into a folder, ready to edit",
     "new": "draft a rubric from your own solution",
     "lint": "check rubrics",

@@ -48,8 +48,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _python(named: str | None) -> Path:
-    from grader.course.course import load_settings
     from grader.course.folder import find_course
+    from grader.course.settings import load_settings
     from grader.execution.environment import find_python
 
     name = named or load_settings(find_course()).python

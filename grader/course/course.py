@@ -6,40 +6,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic import field_validator
-
-from grader.course.datasets import DataSets, load_datasets
+from grader.course.data_specs import Data
+from grader.course.datasets import DataSets, load_datasets, set_name
 from grader.course.expected import Expected
 from grader.course.references import load_expected
 from grader.course.rubric import Check, Entry, Rubric, entry_model, load_rubric
-from grader.course.spec import Named, Spec
-from grader.course.specs import Best, Data, Grid, Rules, Show
-from grader.course.typed_yaml import read_typed, suggestion
+from grader.course.settings import CourseSettings, load_settings
+from grader.course.specs import Best, Grid, Rules, Show
+from grader.course.typed_yaml import suggestion
+from grader.document.model import UnreadableError
+from grader.document.read import read_document
 from grader.errors import UserError
-from grader.evidence.baskets import course_baskets
-from grader.evidence.vocabulary import Vocabulary, load_vocabulary
-from grader.language import LANGUAGES
-
-
-class CourseSettings(Spec):
-    language: Named[str] = "en"
-    """The language of the feedback: `en` or `id`."""
-    python: str | None = None
-    """The Python that runs students' work: a program, an environment's folder or a Jupyter kernel's name."""
-
-    @field_validator("language")
-    @classmethod
-    def _has_a_catalogue(cls, language: str) -> str:
-        if language not in LANGUAGES:
-            raise ValueError(f"there is no language `{language}`; {suggestion(language, LANGUAGES)}")
-        return language
-
-
-def load_settings(folder: Path) -> CourseSettings:
-    if not (folder / "course.yaml").is_file():
-        return CourseSettings()
-    file = read_typed(folder / "course.yaml")
-    return file.parse(CourseSettings, file.content)
+from grader.language import Translator
+from grader.linking.baskets import course_baskets
+from grader.reading.handout import Handout
+from grader.reading.vocabulary import Vocabulary, load_vocabulary
 
 
 class Course:
@@ -54,6 +35,7 @@ class Course:
         )
         self.rubric_files = {path.stem: path for path in paths if not path.name.startswith(".")}
         self._rubrics: dict[str, Rubric] = {}
+        self._handouts: dict[str, Handout] = {}
         self._expected: dict[str, Expected] = {}
 
     @cached_property
@@ -91,6 +73,15 @@ class Course:
         if name not in self._expected:
             self._expected[name] = load_expected(self.folder, name)
         return self._expected[name]
+
+    def handout(self, name: str) -> Handout:
+        if name not in self._handouts:
+            paths = sorted(path for path in (self.folder / "handouts").glob("*.*") if set_name(path) == name)
+            try:
+                self._handouts[name] = Handout([read_document(path) for path in paths])
+            except UnreadableError as error:
+                raise UserError(f"The handout of {name}: {Translator('en')(error.reason)}") from None
+        return self._handouts[name]
 
     def _loose_ends(self, check: Check, rubric: Rubric) -> Iterator[str]:
         """A check may only refer to data and models that exist."""

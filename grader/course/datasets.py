@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from grader.errors import UserError
-from grader.evidence.problem import Simulation
-from grader.evidence.tables import Table
+from grader.facts.problem import Simulation
+from grader.facts.tables import Table
 from grader.intake.sheet import csv_lines
 from grader.intake.words import fold, words
 

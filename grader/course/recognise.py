@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from grader.course.course import Course
+from grader.course.data_specs import Data
 from grader.course.rubric import Rubric
-from grader.course.specs import Data, Rules
+from grader.course.specs import Rules
 from grader.document.model import Document
 
 LEAST_SHARE = 2 / 3  # of an assignment's methods

@@ -1,9 +1,9 @@
 """What every part of a rubric is built from: strict models, and values as people type them."""
 
 import re
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
 
 from grader.language import LANGUAGES
 
@@ -71,4 +71,6 @@ Count = Annotated[int, BeforeValidator(read_amount)]
 Share = Annotated[float, BeforeValidator(read_share)]  # `0.05`, `0,05` or `5%`
 Named = Annotated[T, BeforeValidator(read_name)]
 OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
+AtLeastOne = Annotated[OneOrMore[T], Field(min_length=1)]
+Yes = Annotated[Literal[True], BeforeValidator(TypeAdapter(bool).validate_python)]
 Wording = Annotated[str | dict[str, str], BeforeValidator(_read_wording)]  # one text, or one a language

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from itertools import product
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
+from pydantic import Discriminator, Field, Tag, model_validator
 
-from grader.course.spec import Amount, Count, Named, OneOrMore, Share, Spec, read_share
+from grader.course.spec import Amount, Count, Named, OneOrMore, Share, Spec
 from grader.terms import Family, Metric, Rows, Setting, Settings
 
 
@@ -137,36 +137,6 @@ class Choose(Fit):
 class Best(Grid):
     by: Named[Metric]
     """The test metric that decides."""
-
-
-class Data(Spec):
-    set: OneOrMore[str] = ("any",)
-    """A data set in `reference/data/`, a choice of several, or `any`."""
-    response: str | None = None
-    """The column to predict or, in clustering, the label that must stay out."""
-    features: OneOrMore[str] = ()
-    """Exactly these columns; any if left out."""
-    rows: Count | None = None
-    """The number of rows of simulated data, or of `any` data."""
-    noise: Amount | None = None
-    """The standard deviation of a simulation's noise."""
-
-
-def _read_size(value: Any) -> Any:
-    return value if isinstance(value, str) and value.isdigit() else read_share(value)
-
-
-class Split(Spec):
-    train: Annotated[float, BeforeValidator(_read_size), Field(gt=0)] | None = None
-    """A share (`70%`) or a number of rows. Left out, any split will do."""
-    stratified: bool = False
-    """Every class is split in that proportion."""
-
-
-PlotKind = Literal[
-    "actual_vs_predicted", "fitted_line", "residuals", "roc", "confusion_matrix", "tree", "importance",
-    "elbow", "dendrogram", "clusters", "any",
-]  # fmt: skip
 
 
 class Rules(Spec):

@@ -53,7 +53,7 @@ class Stop:
 @dataclass(frozen=True)
 class Run:
     cells: dict[int, CellRun] = field(default_factory=dict)  # those that started
-    record: bytes = b""  # the probe's JSON lines, untrusted; see `grader.evidence.record`
+    record: bytes = b""  # the probe's JSON lines, untrusted; see `grader.facts.record`
     stops: tuple[Stop, ...] = ()
     confined: bool = True
     unavailable: Message | None = None  # nothing ran and it is not the student's fault: why, and the remedy

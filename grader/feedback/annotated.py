@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from grader.checks.model import Finding
 from grader.document.model import Place
-from grader.evidence.statements import Claim
 from grader.feedback.layout import Locator, Piece
+from grader.linking.claim import Claim
 
 
 class AnnotatedWork:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from grader.document.model import Document, Place
-from grader.evidence.outline import section_of
-from grader.evidence.statements import Claim
+from grader.linking.claim import Claim
+from grader.reading.outline import section_of
 
 _WRITTEN_IN_MARKDOWN = ("notebook", "rmarkdown", "markdown", "script")
 

@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
 from grader.document.model import Block, Output
-from grader.evidence.statements import Claim
 from grader.feedback import formulas
+from grader.linking.claim import Claim
 
 LONGEST_TEXT = 40_000
 LONGEST_HTML = 400_000

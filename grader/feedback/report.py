@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from grader.checks.model import Finding
 from grader.document.model import Document
-from grader.evidence.statements import Claim
 from grader.feedback.annotated import AnnotatedWork
 from grader.feedback.layout import lay_out
 from grader.feedback.render import render
 from grader.feedback.style import Style
+from grader.linking.claim import Claim
 
 
 def report_page(

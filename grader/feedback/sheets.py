@@ -42,7 +42,8 @@ def as_text(cell: str) -> str:
 
 def finding_json(finding: Finding, translate: Translator) -> dict[str, Any]:
     message = translate(finding.message)
-    return {"kind": finding.kind, "message": message, "quote": finding.quote, **_place(finding.place)}
+    said = {"kind": finding.kind, "certain": finding.certain, "message": message, "quote": finding.quote}
+    return said | _place(finding.place)
 
 
 def _summary(result: Result) -> dict[str, Any]:
@@ -79,6 +80,7 @@ def _check(check: CheckResult, translate: Translator) -> dict[str, Any]:
         "status": check.status,
         "points": check.points,
         "max_points": check.max_points,
+        "suggested_points": check.suggested_points,
         "message": translate(check.message),
         "title": translate(check.title),
         "manual": check.manual,

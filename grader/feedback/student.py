@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from grader.checks.model import CheckResult, Result
 from grader.document.model import Document
-from grader.evidence.statements import Claim
 from grader.feedback.annotated import AnnotatedWork
 from grader.feedback.layout import Piece, lay_out
 from grader.feedback.render import render
 from grader.feedback.style import Style
+from grader.linking.claim import Claim
 
 
 def student_page(result: Result, documents: Sequence[Document], claims: Sequence[Claim], style: Style) -> str:

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from grader.checks.model import Result
 from grader.document.model import Document
-from grader.evidence.statements import Claim
 from grader.feedback.layout import Piece, lay_out
 from grader.feedback.paths import work_path
 from grader.feedback.render import code_stamp
 from grader.feedback.style import Style
 from grader.files import write_whole
 from grader.gradebook.records import digest, dump, load
+from grader.linking.claim import Claim
 
 
 def save_work(

@@ -11,20 +11,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from grader.checks.check_type import CheckType
 from grader.checks.judging import Outcomes, judge
-from grader.checks.registry import CheckType
-from grader.checks.wording import unsure
+from grader.checks.observing import unsure
 from grader.course.course import Course
 from grader.course.rubric import Rubric
 from grader.document.model import Document
-from grader.evidence.events import AccommodationEvent, RandomEvent
-from grader.evidence.gather import Evidence
-from grader.evidence.statements import Claim
 from grader.execution.environment import PACKAGE
 from grader.execution.model import Run
+from grader.facts.events import AccommodationEvent, RandomEvent
 from grader.files import write_whole
 from grader.gradebook.records import digest, dump, load
 from grader.language import Message, say, verbatim
+from grader.linking.claim import Claim
+from grader.linking.evidence import Evidence
 from grader.pipeline.patience import OutOfPatience, at_most
 from grader.pipeline.views import views_of
 
@@ -74,7 +74,10 @@ class Judge:
     @cached_property
     def _version(self) -> str:
         """Changes with the grader, and with every part of the course that a check may read."""
-        folders = [PACKAGE, *(self.course.folder / name for name in ("checks", "reference", "words"))]
+        folders = [
+            PACKAGE,
+            *(self.course.folder / name for name in ("checks", "handouts", "reference", "words")),
+        ]
         paths = (path for folder in folders for path in sorted(folder.rglob("*.*")) if path.suffix != ".pyc")
         return digest([(str(path), (stat := path.stat()).st_size, stat.st_mtime_ns) for path in paths])
 

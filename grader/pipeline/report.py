@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.checks.layout import presentation_findings
 from grader.checks.model import Finding
 from grader.checks.printed import printed_remarks
-from grader.checks.prose import check_claims, check_conclusion, conclusion_blocks
+from grader.checks.rules.layout import presentation_findings
+from grader.checks.rules.prose import check_claims, check_conclusion, conclusion_blocks
 from grader.document.model import Document, Place, UnreadableError
 from grader.document.read import read_document
 from grader.document.words import use_course
 from grader.errors import UserError
-from grader.evidence.claims import read_claims
-from grader.evidence.shown import read_shown
-from grader.evidence.statements import Claim
-from grader.evidence.vocabulary import load_vocabulary
 from grader.language import Translator
+from grader.linking.claim import Claim
+from grader.linking.claims import read_claims
+from grader.reading.printed import read_printed
+from grader.reading.vocabulary import load_vocabulary
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def check_report(path: Path, companions: Sequence[Path], course: Path) -> Checke
     except UnreadableError as error:
         return CheckedReport(None, [Finding("unreadable", error.reason, Place(path.name))], [])
     documents = [report, *(_companion(each, path) for each in companions if not each.samefile(path))]
-    sources = [(document, read_shown(document, vocabulary)) for document in documents]
+    sources = [(document, read_printed(document, vocabulary)) for document in documents]
     claims = read_claims(report, sources, vocabulary)
     findings = [*check_claims(claims).findings, *presentation_findings(report)]
     for document, shown in sources:

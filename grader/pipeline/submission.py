@@ -1,17 +1,15 @@
 """One submission's way from its files to its result."""
 
-import hashlib
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from grader.checks.judging import Outcomes
 from grader.checks.model import Finding, Result
+from grader.checks.observing import unsure
 from grader.checks.registry import check_types
 from grader.checks.scoring import score, title_of
-from grader.checks.wording import unsure
-from grader.cluster.deferring import Deferred, DeferringRunner
+from grader.cluster.deferring import Deferred
 from grader.course.course import Course
 from grader.course.recognise import likely_assignments
 from grader.course.rubric import Rubric
@@ -19,16 +17,15 @@ from grader.document.model import Document, Place, UnreadableError
 from grader.document.read import read_document
 from grader.document.words import use_course
 from grader.errors import UserError
-from grader.evidence.statements import Claim
-from grader.execution.environment import find_python
-from grader.execution.jobs import job_for
-from grader.execution.model import Limits, Run
+from grader.execution.model import Run
 from grader.execution.runner import Runner
-from grader.files import file_digest
 from grader.intake.model import Submission
 from grader.language import Message, say
+from grader.linking.claim import Claim
+from grader.pipeline.content import content_hash
 from grader.pipeline.judgement import Judge
 from grader.pipeline.options import Options
+from grader.pipeline.running import job_of, python_and_runner
 from grader.similarity.fingerprint import fingerprint
 from grader.similarity.model import Fingerprint
 
@@ -56,10 +53,8 @@ class Grader:
         self.course = Course(options.course, {name: kind.spec for name, kind in self.types.items()})
         self.language = options.language or self.course.settings.language
         self.assignment = options.assignment and self.course.assignment(options.assignment)
-        python = self.course.settings.python
-        self.python = find_python(python, beside=options.course) if python else None
         self._judge = Judge(self.course, self.types, options.store, options.reuse_runs)
-        self.runner = runner if runner and not python else _runner_for(options, self.python)
+        self.python, self.runner = python_and_runner(options, self.course, runner)
 
     def grade(self, submission: Submission) -> Graded:
         """Whatever it holds, a submission gets a result. Only a fault in the course is raised."""
@@ -76,7 +71,7 @@ class Grader:
 
     def ungraded(self, submission: Submission) -> Result:
         """Who handed in what, with no checks yet."""
-        assignment, files = self.assignment or submission.assignment, _content_hash(submission)
+        assignment, files = self.assignment or submission.assignment, content_hash(submission)
         result = Result(submission.source, submission.student, None, files, "nothing", notes=submission.notes)
         return self._under(self.course.rubric(assignment), result, submission) if assignment else result
 
@@ -129,35 +124,11 @@ class Grader:
         return self.options.run_code and can_run and (is_about_code or work.format == "rmarkdown")
 
     def run(self, work: Document, submission: Submission, rubric: Rubric | None = None) -> Run:
-        limits = Limits(**rubric.header.limits.model_dump(exclude_none=True)) if rubric else Limits()
-        files = {name: path for name, path in submission.files.items() if name not in submission.reports}
-        job = job_for(work, files, self.course.data.files, limits)
-        adapters = {path.name: path for path in sorted(self.options.course.glob("adapters/*.py"))}
-        return self.runner.run(replace(job, adapters=adapters))
-
-
-def _runner_for(options: Options, python: Path | None) -> Runner:
-    if options.scheduler:
-        return DeferringRunner(options.store, options.reuse_runs, python, options.unstored_runs)
-    hidden = [options.course, *options.private]
-    return Runner(
-        store=options.store, reuse=options.reuse_runs, confine=options.sandbox, python=python, hidden=hidden
-    )
+        return self.runner.run(job_of(work, submission, self.course, rubric))
 
 
 def noted(result: Result, *notes: Message) -> Result:
     return replace(result, notes=(*result.notes, *notes))
-
-
-def _content_hash(submission: Submission) -> str:
-    """Of the student's own files, whatever they are called."""
-    digests = []
-    for path in (path for name, path in submission.files.items() if name not in submission.shared):
-        try:
-            digests.append(file_digest(path))
-        except OSError:
-            digests.append("unreadable")
-    return hashlib.sha256(" ".join([*sorted(digests), submission.link or ""]).encode()).hexdigest()
 
 
 def _read(submission: Submission) -> tuple[list[Document], tuple[Finding, ...]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -11,13 +10,11 @@ from grader.course.course import Course
 from grader.course.rubric import Rubric
 from grader.document.model import Document
 from grader.document.rerun import with_outputs
-from grader.evidence.claims import read_claims
-from grader.evidence.claims.vouching import vouched
-from grader.evidence.gather import Evidence
-from grader.evidence.record import read_record
-from grader.evidence.statements import Claim, Shown
-from grader.evidence.trouble import Trouble, find_trouble
 from grader.execution.model import Run
+from grader.facts.record import read_record
+from grader.facts.trouble import Trouble, find_trouble
+from grader.linking.evidence import Evidence
+from grader.linking.work_claims import claims_of
 
 
 @dataclass(frozen=True)
@@ -37,10 +34,10 @@ def views_of(
     rerun, trouble = _rerun(work, run, course)
     has_saved = _has_outputs(saved.document) or not work.is_source
     seen_by_student = saved if has_saved or rerun is None else rerun
-    claims = _claims(seen_by_student, rerun, trouble, others, course)
-    claims = vouched(claims, rerun) if rerun else claims
+    handout = course.handout(rubric.name)
+    claims = claims_of(seen_by_student, rerun, trouble, others, handout)
     report = max([seen_by_student.document, *others], key=_prose_length)
-    as_saved = Case(saved, rubric, course.data, course.expected(rubric.name), report, claims)
+    as_saved = Case(saved, rubric, course.data, course.expected(rubric.name), report, claims, handout)
     if rerun is None:
         case = replace(as_saved, trouble=trouble) if work.is_source else as_saved
         return Views(case, None, "saved" if work.code else "prose", [saved.document, *others])
@@ -63,39 +60,6 @@ def _rerun(work: Document, run: Run | None, course: Course) -> tuple[Evidence | 
     document = with_outputs(work, {number: cell.outputs for number, cell in run.cells.items()})
     inline = [block.place.cell for block in work.code if block.options.inline and block.place.cell]
     return Evidence(document, course.vocabulary, course.data.tables, run, record, inline), trouble
-
-
-def _claims(
-    seen: Evidence, rerun: Evidence | None, trouble: Trouble, reports: Sequence[Document], course: Course
-) -> list[Claim]:
-    """The prose against the outputs that the student saw.
-
-    A re-run stands in for those where none were saved, and for the numbers inside plots. It can contradict
-    the prose only where it ran to its end and must equal the student's own run.
-    """
-    documents = [seen, *(Evidence(report, course.vocabulary) for report in reports)]
-    sources = [(each.document, each.read) for each in documents]
-
-    def read(sources: list[tuple[Document, list[Shown]]], may_contradict: bool) -> list[Claim]:
-        check = partial(
-            read_claims, sources=sources, vocabulary=course.vocabulary, may_contradict=may_contradict
-        )
-        return [claim for each in documents for claim in check(each.document)]
-
-    printed = {(shown.subject.metric, shown.subject.family) for shown in seen.read if shown.subject.metric}
-    # A legend only repeats a printed score, with fewer digits.
-    new = [s for s in rerun.drawn[1] if (s.subject.metric, s.subject.family) not in printed] if rerun else []
-    drawn = [(rerun.drawn[0], new)] if rerun and new else []
-    is_their_run = rerun is not None and trouble == Trouble() and rerun.repeats_exactly
-    if rerun is None or (seen is not rerun and not (drawn and is_their_run)):
-        return read(sources, True)
-    claims = read(sources + drawn, is_their_run)
-    # A seeded network can still differ between machines; then most of its quoted results are off, not one.
-    verdicts = [claim.verdict for claim in claims if claim.kind == "number" and claim.subject.metric]
-    is_chaotic = any(model.family == "network" for model in rerun.models)
-    if is_chaotic and verdicts.count("contradicted") > verdicts.count("supported"):
-        return read(sources, seen is not rerun)
-    return claims
 
 
 def _is_knitted(report: Document, work: Document) -> bool:

@@ -2,14 +2,11 @@
 
 import os
 import tempfile
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.checks.model import Result
-from grader.document.model import UnreadableError
-from grader.document.read import read_document
 from grader.errors import UserError
 from grader.execution.confinement import why_unconfinable
 from grader.feedback.publish import publish
@@ -20,14 +17,12 @@ from grader.gradebook.compact import compact
 from grader.gradebook.remembered import remember, remembered, roster_of_same_class
 from grader.intake.collect import collect
 from grader.intake.model import Intake, Student, Submission
-from grader.language import Message, Translator, say
+from grader.language import Message, say
 from grader.pipeline.on_cluster import grade_on_cluster
 from grader.pipeline.options import Options
+from grader.pipeline.similar import similar_work
 from grader.pipeline.submission import Graded, Grader
 from grader.pipeline.workers import grade_all
-from grader.similarity.fingerprint import fingerprint
-from grader.similarity.model import Fingerprint, Pair
-from grader.similarity.pairs import similar_pairs
 
 Progress = Callable[[int, int], None]  # how many are graded, of how many
 
@@ -76,7 +71,7 @@ def grade_class(
         changes = book.store([one.result for one in graded], origin=path)
         notes += book.notes
         remember(book, path, roster, options.language)
-    pairs = list(_similar(graded, intake.submissions, options.course))
+    pairs = list(similar_work(graded, intake.submissions, grader.course))
     sources = [one.result.source for one in graded]
     del graded  # the results are read again, with their marks
     results = publish(out, style, sources=sources, missing=intake.missing, notes=notes, pairs=pairs)
@@ -156,22 +151,3 @@ def _class_notes(graded: Sequence[Graded], grader: Grader) -> Iterator[Message]:
     for name in sorted({one.result.assignment for one in graded if one.result.assignment}):
         if deadline := grader.course.rubric(name).header.deadline:
             yield from deadline.unused_extensions([one.result.student for one in graded])
-
-
-def _similar(graded: Sequence[Graded], submissions: Sequence[Submission], course: Path) -> Iterator[Pair]:
-    by_assignment: dict[str, dict[str, Fingerprint]] = defaultdict(dict)
-    for one in graded:
-        if one.fingerprint and one.result.assignment:
-            by_assignment[one.result.assignment][one.result.source] = one.fingerprint
-    teams = {submission.source: submission.team for submission in submissions}
-    for name, fingerprints in by_assignment.items():
-        yield from similar_pairs(fingerprints, _handout(course, name), teams=teams)
-
-
-def _handout(course: Path, assignment: str) -> Fingerprint | None:
-    """What every student was given, in `handouts/ASSIGNMENT.*`, is no sign of copying."""
-    try:
-        documents = [read_document(path) for path in sorted((course / "handouts").glob(f"{assignment}.*"))]
-    except UnreadableError as error:
-        raise UserError(f"The handout of {assignment}: {Translator('en')(error.reason)}") from None
-    return fingerprint(documents, (), ()) if documents else None

@@ -1,6 +1,6 @@
 """Runs inside the student's kernel and records what the code does.
 
-The record's form is in `grader.evidence.events`. This package imports nothing else of the grader, and
+The record's form is in `grader.facts.events`. This package imports nothing else of the grader, and
 no library but numpy, so that it can be loaded by path in a course's own Python environment.
 """
 
@@ -14,12 +14,11 @@ def preload() -> None:
 
     Patched libraries behave as ever until `attach`, so a parent can do this once for all its kernels.
     """
-    from . import adapters, elsewhere, randomness, shortcuts
+    from . import adapters, elsewhere, randomness
 
     adapters.install()
     elsewhere.install()
     randomness.install()
-    shortcuts.install()
 
 
 def attach(shell: Any, settings: dict[str, Any]) -> None:

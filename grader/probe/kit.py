@@ -110,6 +110,7 @@ def fit(
     *,
     name: str = "",
     settings: dict[str, Any] | None = None,
+    parameters: dict[str, Any] | None = None,
     steps: list[str] | None = None,
     **learned: Any,
 ) -> None:
@@ -128,6 +129,7 @@ def fit(
         name=name or type(model).__name__,
         task=task,
         settings=clean(settings),
+        parameters=clean(parameters),
         x=features,
         y=None if late or task == "unsupervised" else record.array(y),
         steps=steps or [],
@@ -183,7 +185,9 @@ def validation(
     )
 
 
-def metric(name: str, truth: Any, predicted: Any, values: Any = (), model: Any = None) -> None:
+def metric(
+    name: str, truth: Any, predicted: Any, values: Any = (), model: Any = None, **options: Any
+) -> None:
     note = fits.get(model)
     record.event(
         "metric",
@@ -192,6 +196,7 @@ def metric(name: str, truth: Any, predicted: Any, values: Any = (), model: Any =
         predicted=record.array(predicted),
         fit=note.id if note else None,
         values=numbers(values),
+        options=clean(options),
     )
 
 

@@ -1,8 +1,8 @@
 """What is too large to read in full goes to a person: it is neither passed nor accused."""
 
 from grader.document.model import Block, Document, Output, Place
-from grader.evidence.shown.extent import MOST_READ, unread_parts
 from grader.pipeline import judgement
+from grader.reading.printed.extent import MOST_READ, unread_parts
 
 FIT = """
 from sklearn.datasets import make_friedman1

@@ -3,13 +3,13 @@
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from grader.checks.citations import check_citations
-from grader.checks.layout import check_captions, check_numbering, check_words, presentation_findings
-from grader.checks.sections import FULL_LAYOUT, check_sections
+from grader.checks.rules.citations import check_citations
+from grader.checks.rules.layout import check_captions, check_numbering, check_words, presentation_findings
+from grader.checks.rules.sections import FULL_LAYOUT, check_sections
 from grader.course.report_specs import CaptionsSpec, CitationsSpec, NumberingSpec, WordsSpec
 from grader.document.read import read_document
-from grader.evidence.outline import section_of
 from grader.language import LANGUAGES, Translator
+from grader.reading.outline import section_of
 
 INDONESIAN = [
     "Pendahuluan",

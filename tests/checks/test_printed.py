@@ -2,15 +2,15 @@ import pytest
 
 from grader.checks.printed import printed_remarks
 from grader.document.model import Block, Document, Output, Place
-from grader.evidence.shown import read_shown
-from grader.evidence.vocabulary import load_vocabulary
 from grader.language import LANGUAGES, Translator
+from grader.reading.printed import read_printed
+from grader.reading.vocabulary import load_vocabulary
 
 
 def remarks(code, output="", language="r"):
     block = Block("code", code, Place(cell=1), outputs=(Output("text", output),))
     document = Document("a", "notebook", (block,), language)
-    findings = printed_remarks(document, read_shown(document, load_vocabulary()))
+    findings = printed_remarks(document, read_printed(document, load_vocabulary()))
     assert all(Translator(language)(each.message) for each in findings for language in LANGUAGES)
     return [each.kind for each in findings]
 

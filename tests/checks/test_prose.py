@@ -1,13 +1,13 @@
 import pytest
 
-from grader.checks.prose import check_claims, check_conclusion
+from grader.checks.rules.prose import check_claims, check_conclusion
 from grader.document.model import Place
 from grader.document.read import read_document
-from grader.evidence.claims import read_claims
-from grader.evidence.shown import read_shown
-from grader.evidence.statements import Claim
-from grader.evidence.vocabulary import load_vocabulary
 from grader.language import say
+from grader.linking.claim import Claim
+from grader.linking.claims import read_claims
+from grader.reading.printed import read_printed
+from grader.reading.vocabulary import load_vocabulary
 
 RESULTS = "# Hasil\n\n```r\nrmse\n```\n\n```\n## RMSE: 2.134\n```\n\n"
 
@@ -47,7 +47,7 @@ def test_conclusion(tmp_path, ending, met):
     (tmp_path / "a.md").write_text(RESULTS + ending)
     report, vocabulary = read_document(tmp_path / "a.md"), load_vocabulary()
     outcome = check_conclusion(
-        report, read_claims(report, [(report, read_shown(report, vocabulary))], vocabulary)
+        report, read_claims(report, [(report, read_printed(report, vocabulary))], vocabulary)
     )
     assert [item.met for item in outcome.items] == [met]
     assert [finding.kind for finding in outcome.findings] == ["conclusion_without_result"] * (met is False)

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from grader.course.course import load_settings
 from grader.course.datasets import load_datasets
+from grader.course.settings import load_settings
 from grader.errors import UserError
 
 

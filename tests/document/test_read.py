@@ -7,7 +7,7 @@ import docx
 import pypdfium2
 import pytest
 
-from grader.checks.layout import presentation_findings
+from grader.checks.rules.layout import presentation_findings
 from grader.document.labels import split_number
 from grader.document.model import UnreadableError
 from grader.document.read import read_document

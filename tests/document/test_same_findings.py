@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from grader.checks.layout import count_words, presentation_findings
 from grader.checks.printed import printed_remarks
+from grader.checks.rules.layout import count_words, presentation_findings
 from grader.document.read import read_document
-from grader.evidence.shown import read_shown
-from grader.evidence.vocabulary import load_vocabulary
+from grader.reading.printed import read_printed
+from grader.reading.vocabulary import load_vocabulary
 
 SOURCE = Path(__file__).with_name("report.md")
 FAULTS = [
@@ -68,7 +68,7 @@ def test_every_format_gives_the_same_findings_and_values(tmp_path, suffix):
     path = tmp_path / f"report.{suffix}"
     RENDER[suffix](path)
     document = read_document(path)
-    shown = read_shown(document, load_vocabulary())
+    shown = read_printed(document, load_vocabulary())
     findings = presentation_findings(document) + printed_remarks(document, shown)
 
     assert [(each.kind, " ".join(each.quote.split())[:39]) for each in findings] == FAULTS

@@ -6,12 +6,12 @@ from selectolax.lexbor import LexborHTMLParser
 
 from grader.checks.model import Finding
 from grader.document.model import Block, Document, Output, Place
-from grader.evidence.statements import Claim
 from grader.feedback.markup import block_html
 from grader.feedback.report import report_page
 from grader.feedback.student import student_page
 from grader.feedback.style import Style
 from grader.language import LANGUAGES, verbatim
+from grader.linking.claim import Claim
 from tests.builders.results import ENGLISH, check, notebook, result
 
 PICTURE = "data:image/png;base64,AAAA"

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from grader.evidence import events
-from grader.evidence.record import read_record
 from grader.execution.model import Job
 from grader.execution.runner import Runner
+from grader.facts import events
+from grader.facts.record import read_record
 
 DATA = Path(__file__).parents[2] / "reference" / "data"
 

@@ -1,13 +1,11 @@
 """One adapter a library. Each has an `install()` that patches its library once that is imported."""
 
 import importlib
-
-ADAPTERS = (
-    "numpy", "pandas", "scipy", "sklearn", "sklearn_functions", "statsmodels", "mlxtend",
-    "matplotlib", "plotly", "boosters", "keras",
-)  # fmt: skip
+import pkgutil
 
 
 def install() -> None:
-    for name in ADAPTERS:
-        importlib.import_module(f".{name}", __name__).install()
+    for found in pkgutil.iter_modules(__path__):
+        module = importlib.import_module(f".{found.name}", __name__)
+        if hasattr(module, "install"):
+            module.install()

@@ -147,20 +147,30 @@ def settings(model: Any, changes: dict[str, Any] | None = None) -> dict[str, Any
     """The effective settings, with a search's `changes` (named as in its grid) applied."""
     own = getattr(model, "__dict__", {})
     base = own.get("estimator") if is_a(model, "BaseBagging", "BaseWeightBoosting") else None
-    parameters = {**getattr(base, "__dict__", {}), **own, **(own.get("kwargs") or {})}
-    parameters |= {name.rpartition("__")[2]: value for name, value in (changes or {}).items()}
+    given = {**getattr(base, "__dict__", {}), **own, **(own.get("kwargs") or {})}
+    given |= {name.rpartition("__")[2]: value for name, value in (changes or {}).items()}
     kind = family(model)
-    found = named_settings(kind, parameters)
+    found = named_settings(kind, given)
     if is_a(model, "XGBModel"):
         return XGBOOST_DEFAULTS | found
     if is_a(model, "LinearSVC", "LinearSVR"):
         found["kernel"] = "linear"
     if kind == "network":
-        sizes = np.ravel(parameters["hidden_layer_sizes"])
+        sizes = np.ravel(given["hidden_layer_sizes"])
         found |= {"neurons": sizes[0] if len(sizes) else 0, "layers": len(sizes)}
     if found.get("starts") == "auto":
-        found["starts"] = 10 if str(parameters["init"]) == "random" else 1
+        found["starts"] = 10 if str(given["init"]) == "random" else 1
     return found
+
+
+def parameters(model: Any, changes: dict[str, Any] | None = None) -> dict[str, Any]:
+    """Its parameters under the library's own names. Those that are no number are sent as text."""
+    own = {name: value for name, value in getattr(model, "__dict__", {}).items() if name == name.strip("_")}
+    own |= {name: vars(model)[f"{name}_"] for name in ("alpha", "l1_ratio") if f"{name}_" in vars(model)}
+    own |= {name.rpartition("__")[2]: value for name, value in (changes or {}).items()}
+    return {
+        name: str(value).lower() if isinstance(value, bool | None) else value for name, value in own.items()
+    }
 
 
 def named_settings(kind: str, parameters: dict[str, Any]) -> dict[str, Any]:

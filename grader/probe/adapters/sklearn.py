@@ -14,7 +14,7 @@ from ..recorder import STAGES
 from ..watching import running, safely
 from . import estimators
 from .estimators import is_a
-from .sklearn_functions import report_metric
+from .sklearn_metrics import report_metric
 from .sklearn_validation import cross_validated, report_search, searches_one_split
 
 _LABEL_ENCODERS = ("LabelEncoder", "LabelBinarizer", "MultiLabelBinarizer", "TransactionEncoder")
@@ -124,6 +124,7 @@ def report_fit(model: Any, x: Any, y: Any, clusters: Any = None) -> None:
         y,
         name=type(last).__name__,
         settings=estimators.settings(last),
+        parameters=estimators.parameters(last),
         steps=[estimators.step_kind(step) for step in steps],
         **learned,
     )

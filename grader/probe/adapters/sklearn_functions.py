@@ -1,7 +1,6 @@
 """scikit-learn's functions: data sets, splits, scaling, metrics and importance."""
 
 import inspect
-from collections import Counter
 from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
@@ -9,18 +8,11 @@ from typing import Any
 import numpy as np
 
 from .. import kit, randomness
-from ..kit import Call, record, watch, when_imported
+from ..kit import Call, watch, when_imported
 from ..patching import hidden, intercept
 from ..watching import running, safely
 from . import estimators
-from .sklearn_validation import METRICS
 
-_OTHER_METRICS = (
-    "classification_report precision_recall_fscore_support balanced_accuracy_score fbeta_score roc_curve "
-    "precision_recall_curve average_precision_score log_loss cohen_kappa_score matthews_corrcoef "
-    "multilabel_confusion_matrix median_absolute_error explained_variance_score max_error zero_one_loss "
-    "mean_squared_log_error davies_bouldin_score calinski_harabasz_score adjusted_rand_score"
-)
 _SCALINGS = {
     "scale": "standardise",
     "minmax_scale": "rescale",
@@ -28,15 +20,10 @@ _SCALINGS = {
     "robust_scale": "other",
 }
 _INFORMATION = "mutual_info_classif mutual_info_regression"  # which scale and fit for their own ends
-_METRICS_A_PLACE = 200
-_measured: Counter[tuple[int, int, int]] = Counter()
 
 
 def install() -> None:
     when_imported("sklearn.datasets", _patch_datasets)
-    when_imported(
-        "sklearn.metrics", lambda it: watch(it, f"{' '.join(METRICS)} {_OTHER_METRICS}", report_metric)
-    )
     when_imported(
         "sklearn.preprocessing", lambda module: watch(module, " ".join(_SCALINGS), _scaled, direct=True)
     )
@@ -100,17 +87,6 @@ def _scaled(call: Call) -> None:
     kit.transform(
         None, _SCALINGS[call.name] if by_column else "other", call.name, call[0], call.result, fitted=True
     )
-
-
-def report_metric(call: Call) -> None:
-    if call.caller:  # a metric for each of thousands of trees must not fill the record
-        place = record.cell, id(call.caller.f_code), call.caller.f_lasti
-        _measured[place] += 1
-        if _measured[place] > _METRICS_A_PLACE:
-            return
-    name = "rmse" if call["squared"] is False else METRICS.get(call.name, call.name)
-    values = call.result if isinstance(call.result, int | float | np.number | np.ndarray) else ()
-    kit.metric(name, call[0], call[1], np.mean(values) if name == "silhouette" else values)
 
 
 def _patch_inspection(module: ModuleType) -> None:

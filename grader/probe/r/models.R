@@ -60,13 +60,13 @@ continues_streak <- function(family, x, y) {
 
 # `...` are the fields of Learned. `model` is what later predictions will be made from.
 emit_fit <- function(family, name, data, model = NULL, settings = list(), steps = NULL,
-                     task = task_of(data$y), ...) {
+                     task = task_of(data$y), parameters = list(), ...) {
   x <- array_id(data$x)
   brief <- continues_streak(family, x, data$y)
   id <- next_id()
   emit(
     event = "fit", id = id, family = family, name = name, task = task, settings = object(settings),
-    x = x, y = if (!brief) array_id(data$y), steps = I(as.character(steps)),
+    parameters = object(parameters), x = x, y = if (!brief) array_id(data$y), steps = I(as.character(steps)),
     learned = if (!brief) object(learned(...))
   )
   fit <- list(id = id, family = family, name = name, task = task, x = x, brief = brief, settings = settings)

@@ -1,4 +1,4 @@
-# The record that grader/evidence/events.py specifies: its lines, its arrays and its budget.
+# The record that grader/facts/events.py specifies: its lines, its arrays and its budget.
 
 MAX_RECORD_BYTES <- 48e6
 MAX_CELL_BYTES <- 20e6  # so that one cell of endless refitting does not hide the cells after it

@@ -2,10 +2,10 @@ from dataclasses import dataclass
 
 import pytest
 
-from grader.evidence.record import Record, read_record
 from grader.execution import r_kernel
 from grader.execution.model import Job, Run
 from grader.execution.runner import Runner
+from grader.facts.record import Record, read_record
 
 
 @dataclass

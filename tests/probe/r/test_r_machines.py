@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.evidence.obstacles import find_obstacle
+from grader.facts.obstacles import find_obstacle
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""One record for each metric and method that the grader knows more of than its name."""

@@ -1,0 +1,39 @@
+"""The families of models. A model of no family is `other`, and is asked for by its library's name."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    task: Literal["regression", "classification", "either", "clustering", "other"]
+    settings: tuple[str, ...] = ()  # that a rubric may ask for, under the names in `grader.terms`
+    telling: tuple[str, ...] = ()  # those that tell two of its models apart in a message
+    measures: tuple[str, ...] = ()  # what it gives besides the scores of its task
+
+
+_TREE = ("depth", "leaves")
+_ALL = (
+    Method("linear", "regression", measures=("intercept", "slope", "prediction_interval", "adjusted_r2")),
+    Method("logistic", "classification", ("iterations",)),
+    Method("knn", "either", ("k",), ("k",)),
+    Method("svm", "either", ("kernel",)),
+    Method("naive_bayes", "classification"),
+    Method("tree", "either", _TREE),
+    Method("forest", "either", ("trees", *_TREE)),
+    Method("bagging", "either", ("trees", *_TREE), ("trees",)),
+    Method("boosting", "either", ("rate", "trees", *_TREE), ("rate",), ("trees",)),
+    Method("network", "either", ("neurons", "iterations", "layers", "rate"), ("neurons", "iterations")),
+    Method("kmeans", "clustering", ("k", "starts", "iterations"), ("k",)),
+    Method("hierarchical", "clustering", ("linkage", "k"), ("linkage", "k")),
+    Method("dbscan", "clustering", ("radius", "min_points"), measures=("noise_points",)),
+    Method("mixture", "clustering", ("k",), ("k",)),
+    Method("pca", "other", ("components",), measures=("variance_share",)),
+    Method("rules", "other"),
+    Method("arima", "regression"),
+    Method("smoothing", "regression"),
+    Method("naive", "regression"),
+    Method("other", "either"),
+)
+METHODS = {method.name: method for method in _ALL}

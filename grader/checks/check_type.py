@@ -1,0 +1,23 @@
+"""What ties a key of the rubric to its rule."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from grader.checks.case import Case
+from grader.checks.model import Group, Outcome
+from grader.document.model import Document
+
+
+@dataclass(frozen=True)
+class CheckType:
+    name: str  # its key in a rubric
+    spec: Any  # what may follow the key: a pydantic model, or any type that pydantic reads
+    group: Group
+    check: Callable[[Any, Case], Outcome]
+    summary: str = ""
+
+
+def of_report(check: Callable[[Any, Document], Outcome]) -> Callable[[Any, Case], Outcome]:
+    """For a rule that reads nothing but the report."""
+    return lambda spec, case: check(spec, case.report)

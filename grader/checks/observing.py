@@ -1,0 +1,71 @@
+"""The things that a rule can report. What each is worth is for the gate to say."""
+
+from collections.abc import Iterable
+
+from grader.checks.model import Item, Outcome, Scope
+from grader.document.model import Place
+from grader.language import Message
+from grader.terms import Basis
+
+
+def met(label: Message, shown: str = "", place: Place | None = None) -> Outcome:
+    """The requirement is met."""
+    return Outcome((Item(label, True, shown, place=place),))
+
+
+def clear(label: Message, place: Place | None = None, *, among: Scope = "models") -> Outcome:
+    """No fault was found, which passes only if there was nothing more to see."""
+    return Outcome((Item(label, True, place=place, absent=among),))
+
+
+def fault(
+    label: Message, kind: str, why: Message, place: Place | None = None, quote: str = "", *,
+    basis: Basis = "observed", cause: str = "",
+) -> Outcome:  # fmt: skip
+    """A mistake. One whose basis is `read` is only suggested."""
+    item = Item(label, False, place=place, why=why, cause=cause, kind=kind, quote=quote, basis=basis)
+    return Outcome((item,))
+
+
+def missing(
+    label: Message, kind: str, why: Message, place: Place | None = None, *, among: Scope = "models",
+    cause: str = "",
+) -> Outcome:  # fmt: skip
+    """It is not there, and nothing unidentified could be it. That costs points only in a complete run."""
+    return Outcome((Item(label, False, place=place, why=why, cause=cause, kind=kind, absent=among),))
+
+
+def unsure(
+    label: Message, why: Message, place: Place | None = None, *, likely: bool | None = None
+) -> Outcome:
+    """A question to a person. `likely` is the suggested answer to "is it met?"."""
+    return Outcome((Item(label, None, place=place, why=why, likely=likely),))
+
+
+def joined(outcomes: Iterable[Outcome]) -> Outcome:
+    outcomes = list(outcomes)
+    return Outcome(
+        tuple(item for outcome in outcomes for item in outcome.items),
+        tuple(finding for outcome in outcomes for finding in outcome.findings),
+    )
+
+
+def _standing(item: Item) -> int:
+    """From a proved fault, through the doubts, up to a requirement that is met."""
+    if item.met is None:
+        return {False: 2, None: 3, True: 4}[item.likely]
+    return 5 if item.met else int(item.basis == "read")
+
+
+def _least(outcome: Outcome) -> int:
+    return min(map(_standing, outcome.items), default=5)
+
+
+def best_of(outcomes: Iterable[Outcome]) -> Outcome:
+    """Of several versions of one model, the soundest counts."""
+    return max(outcomes, key=_least)
+
+
+def worst_of(outcomes: Iterable[Outcome]) -> Outcome:
+    """A fault that several models share is one fault."""
+    return min(outcomes, key=_least)

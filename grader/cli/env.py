@@ -1,0 +1,11 @@
+"""`grade env`."""
+
+import argparse
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    pass
+
+
+def run(arguments: argparse.Namespace) -> int:
+    raise NotImplementedError

@@ -1,0 +1,8 @@
+"""The figures that a rubric may ask for."""
+
+from typing import Literal
+
+PlotKind = Literal[
+    "actual_vs_predicted", "fitted_line", "residuals", "roc", "confusion_matrix", "tree", "importance",
+    "elbow", "dendrogram", "clusters", "any",
+]  # fmt: skip

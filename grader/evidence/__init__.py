@@ -1,1 +1,0 @@
-"""What a document and its run show: data, models, values and claims."""

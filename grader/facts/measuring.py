@@ -1,0 +1,228 @@
+"""What a model really scores, recomputed from its own predictions and data."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader import metrics
+from grader.facts.measurement import Measurement
+from grader.facts.models import Model, Prediction
+from grader.facts.tables import Floats, Labels, class_name
+from grader.terms import Metric
+
+MOST_CLASSES = 50
+MOST_SILHOUETTE_ROWS = 3000  # its cost grows with the square
+
+Measured = Iterator[tuple[Metric, Any, str]]  # the metric, its number or numbers, and `Measurement.of`
+
+
+def true_quantities(model: Model) -> list[Measurement]:
+    found = [Measurement(model, metric, as_numbers(value)) for metric, value, _ in _of_model(model)]
+    if model.learned.oob_error is not None:
+        error = model.learned.oob_error
+        regression: dict[Metric, float] = {"rmse": error, "mse": error**2}
+        classification: dict[Metric, float] = {"accuracy": 1 - error}
+        scores = regression if model.task == "regression" else classification
+        found += [Measurement(model, metric, (value,), "oob") for metric, value in scores.items()]
+    if model.validation:
+        found += [
+            Measurement(model, metric, (value,), "validation") for metric, value in model.validation.scores
+        ]
+    for prediction in model.predictions:
+        found += [
+            Measurement(model, metric, as_numbers(value), prediction.role, of, prediction=prediction)
+            for metric, value, of in measure(model, prediction)
+        ]
+    return [quantity for quantity in found if all(map(np.isfinite, quantity.numbers))]
+
+
+def as_numbers(value: Any) -> tuple[float, ...]:
+    return (value,) if isinstance(value, float) else tuple(np.ravel(value).astype(float).tolist())
+
+
+def measure(model: Model, prediction: Prediction) -> Measured:
+    trees = prediction.settings.get("trees", model.learned.stopped_at or model.settings.get("trees"))
+    if model.family == "boosting" and prediction.kind != "stages" and isinstance(trees, float | int):
+        yield "trees", trees, ""
+    if prediction.output is None or prediction.actual is None or prediction.kind == "stages":
+        return
+    if model.task == "regression":
+        for actual, predicted in numeric_pairs(model, prediction):
+            for metric, formula in metrics.REGRESSION.items():
+                yield metric, formula(actual, predicted), ""
+            if np.ptp(predicted) > 0:  # the squared correlation, which caret prints as R²
+                yield "r2", float(np.corrcoef(actual, predicted)[0, 1] ** 2), "correlation"
+    elif len(classes := np.unique(prediction.actual)) <= MOST_CLASSES:
+        for labels in predicted_labels(model, prediction):
+            yield from class_measures(prediction.actual, labels)
+        yield from _areas(model, prediction, prediction.actual, classes)
+
+
+def numeric_pairs(model: Model, prediction: Prediction) -> list[tuple[Floats, Floats]]:
+    """Actual and predicted values; for a scaled response, on its own scale and then on the fitted one."""
+    if prediction.output is None or prediction.actual is None:
+        return []
+    known = np.isfinite(prediction.output.vector)
+    actual, predicted = prediction.actual[known], prediction.output.vector[known]
+    scaling = model.response and prediction.trace and model.response.scaling
+    if not scaling or scaling.raw:
+        return [(actual, predicted)] if known.any() else []
+    return [
+        (actual, predicted * scaling.scale + scaling.shift),
+        ((actual - scaling.shift) / scaling.scale, predicted),
+    ]
+
+
+def class_measures(actual: Labels, predicted: Labels) -> Measured:
+    classes = np.unique(np.concatenate([actual, predicted]))
+    if len(classes) > MOST_CLASSES:
+        return
+    matrix = metrics.confusion_matrix(actual, predicted)
+    yield "accuracy", metrics.accuracy(actual, predicted), ""
+    yield "confusion_matrix", matrix, ""
+    for metric, rates in metrics.class_rates(matrix).items():
+        yield metric, rates, "each"
+        yield metric, rates.mean(), "average"
+        yield metric, np.average(rates, weights=matrix.sum(axis=1)), "average"
+        for name, rate in zip(classes.tolist(), rates.tolist(), strict=True):
+            yield metric, rate, f"class {name}"
+
+
+def predicted_labels(model: Model, prediction: Prediction) -> list[Labels]:
+    """The classes that a prediction gives; scores are cut in the usual way, a tie to either side."""
+    output, actual = prediction.output, prediction.actual
+    if output is None or actual is None or prediction.kind == "stages":
+        return []
+    if prediction.kind == "label":
+        return [output.labels()]
+    classes = np.unique(model.y.labels() if model.y else actual)
+    if len(classes) == 2 and output.width <= 2:
+        score = _score_of_second(prediction, classes)
+        cut = 0.5 if score.min() >= 0 else 0
+        cuts = [score > cut, score >= cut] if (score == cut).any() else [score > cut]
+        return [classes[above.astype(int)] for above in cuts]
+    if output.width != len(classes):
+        return []
+    named = np.array([class_name(name) for name in output.columns])
+    return [(named if set(named) == set(classes) else classes)[output.values.argmax(axis=1)]]
+
+
+def _score_of_second(prediction: Prediction, classes: Labels) -> Floats:
+    """Libraries differ on which class a score speaks for; it is the one that the score ranks higher."""
+    assert prediction.output is not None and prediction.actual is not None
+    score = prediction.output.values[:, -1]
+    if metrics.auc(prediction.actual == classes[1], score) < 0.5:
+        return 1 - score if 0 <= score.min() <= score.max() <= 1 else -score
+    return score
+
+
+def _areas(model: Model, prediction: Prediction, actual: Labels, classes: Labels) -> Measured:
+    output = prediction.output
+    if output and len(classes) == 2 and prediction.kind == "score":
+        for column in range(min(output.width, 2)):  # saturated probabilities tie differently in each column
+            area = metrics.auc(actual == classes[1], output.values[:, column])
+            yield "auc", max(area, 1 - area), ""
+    elif (
+        output and len(classes) == 2 and model.family == "tree"
+    ):  # a full tree's probabilities are its labels
+        yield "auc", metrics.auc(actual == classes[1], output.labels() == classes[1]), ""
+    elif output and output.width == len(classes) > 2:
+        areas = [metrics.auc(actual == name, output.values[:, j]) for j, name in enumerate(classes)]
+        yield "auc", np.mean(areas), "average"
+
+
+def original_features(model: Model) -> Floats | None:
+    """The model's rows in the data's own units."""
+    return model.trace.source.values[model.trace.rows][:, model.trace.columns] if model.trace else None
+
+
+def standardised(x: NDArray[Any], like: NDArray[Any] | None = None, ddof: int = 0) -> Floats:
+    like = x if like is None else like
+    spread = like.std(axis=0, ddof=ddof)
+    return np.asarray((x - like.mean(axis=0)) / np.where(spread > 0, spread, 1))
+
+
+def working_features(model: Model) -> Floats | None:
+    """The rows as the method saw them, after any step inside the model."""
+    if model.x is None or set(model.steps) - {"standardise"}:
+        return None
+    return standardised(model.x.values) if model.steps else model.x.values
+
+
+def _of_model(model: Model) -> Measured:
+    learned = model.learned
+    if model.family == "linear" and len(learned.coefficients) > 1:
+        for intercept, *slopes in _coefficient_forms(model):
+            yield "intercept", intercept, ""
+            yield "slope", slopes, ""
+    for importance in learned.importance:
+        yield "importance", importance, ""
+    x = working_features(model)
+    if model.family == "pca":
+        shares = metrics.variance_shares(x) if x is not None and np.isfinite(x).all() else np.array([])
+        agrees = len(shares) >= len(learned.variances) and np.allclose(
+            shares[: len(learned.variances)], learned.variances, atol=1e-4
+        )
+        yield "variance_share", shares if agrees and len(shares) else learned.variances, ""
+    if model.clusters is not None:
+        yield from _of_clusters(model, model.clusters, x)
+
+
+def _coefficient_forms(model: Model) -> list[list[float]]:
+    """As fitted, and in the data's own units where the features were scaled."""
+    forms = [model.learned.coefficients]
+    x = original_features(model)
+    scaled = model.steps or (model.trace and not model.trace.raw)
+    if scaled and x is not None and model.trace and model.response:
+        forms.append(least_squares(x, model.response.values[model.trace.rows]).tolist())
+    return forms
+
+
+def least_squares(x: Floats, y: Floats) -> Floats:
+    return np.asarray(np.linalg.lstsq(np.column_stack([np.ones(len(x)), x]), y, rcond=None)[0])
+
+
+def _of_clusters(model: Model, clusters: Floats, x: Floats | None) -> Measured:
+    member = clusters >= 0
+    yield "clusters", len(np.unique(clusters[member])), ""
+    if model.family == "dbscan":
+        yield "noise_points", int((~member).sum()), ""
+    if not member.any():
+        return
+    yield "cluster_sizes", metrics.cluster_sizes(clusters[member]), ""
+    if (original := original_features(model)) is not None:
+        table = model.trace and model.trace.source.table
+        measured = (
+            [column not in table.levels for column in model.trace.columns] if model.trace and table else []
+        )
+        yield "cluster_means", metrics.cluster_means(original[member][:, measured], clusters[member]), ""
+    if x is not None:
+        yield "wss", metrics.wss(x[member], clusters[member]), ""
+        for rows in [member] if member.all() else [member, np.ones_like(member)]:
+            if 1 < len(np.unique(clusters[rows])) <= MOST_CLASSES and len(x) <= MOST_SILHOUETTE_ROWS:
+                yield "silhouette", float(metrics.silhouettes(x[rows], clusters[rows]).mean()), ""
+
+
+def interval_quantities(model: Model, at: tuple[float, ...], level: float) -> list[Measurement]:
+    """The prediction interval of a linear model at one point, then what the usual slips give instead."""
+    x = original_features(model)
+    if x is None or not (model.trace and model.response) or x.shape[1] != len(at):
+        return []
+    y, point = model.response.values[model.trace.rows], np.array(at)
+    forms = {
+        "": metrics.prediction_interval(x, y, point, level),
+        "interval_of_mean": metrics.prediction_interval(x, y, point, level, of_mean=True),
+    }
+    found = [
+        Measurement(model, "prediction_interval", as_numbers(v), mistake=slip) for slip, v in forms.items()
+    ]
+    centre, half = float(forms[""].mean()), float(np.ptp(forms[""]) / 2)
+    found.append(Measurement(model, "prediction_interval", (centre, half)))  # written as `21.4 ± 7.1`
+    return found + [
+        Measurement(model, "prediction_interval", as_numbers(limits), mistake="interval_level")
+        for other in (0.8, 0.9, 0.95, 0.975, 0.99)
+        if other != level
+        for limits in [metrics.prediction_interval(x, y, point, other)]
+    ]

@@ -1,0 +1,212 @@
+"""Turns the fits and predictions that the probe saw into models."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.facts.events import FitEvent, MetricEvent, PredictEvent
+from grader.facts.models import Model, Prediction
+from grader.facts.permutation import Trial, add_importances, feature_finder
+from grader.facts.record import Record
+from grader.facts.sources import FEWEST_ROWS, Sources
+from grader.facts.tables import Indices, Table
+from grader.facts.tracing import Trace, trace
+from grader.terms import Settings
+
+MOST_PARTS = 8
+
+
+def observed_models(record: Record, sources: Sources) -> list[Model]:
+    predictions = defaultdict(list)
+    for event in record.of(PredictEvent):
+        predictions[event.fit].append(event)
+    builder = _Builder(record, sources)
+    return [builder.model(fit, predictions[fit.id]) for fit in record.of(FitEvent)]
+
+
+def actual_values(model: Model, y: Table) -> NDArray[Any]:
+    return y.labels() if model.task == "classification" else y.vector
+
+
+def implied_settings(settings: Settings) -> Settings:
+    """A limit on a tree's depth limits its leaves, and the other way round."""
+    depth, leaves = settings.get("depth"), settings.get("leaves")
+    implied = dict(settings)
+    if isinstance(depth, float) and 0 < depth < 32:
+        implied["leaves"] = min(2**depth, leaves) if isinstance(leaves, float) else 2**depth
+    if isinstance(leaves, float):
+        implied["depth"] = min(leaves - 1, depth) if isinstance(depth, float) and depth > 0 else leaves - 1
+    return implied
+
+
+class _Builder:
+    def __init__(self, record: Record, sources: Sources) -> None:
+        self.record, self.sources = record, sources
+        self.metric_calls = record.of(MetricEvent)
+        self._traces: dict[tuple[Any, ...], Trace | None] = {}
+        self._responses: dict[tuple[Any, ...], Any] = {}
+
+    def model(self, fit: FitEvent, predictions: list[PredictEvent]) -> Model:
+        x, y = self.record.table(fit.x), self.record.table(fit.y)
+        task = fit.task
+        if y and y.width > 1:  # a column for each class; several numeric responses are not followed
+            one_hot = np.isin(y.values, (0, 1)).all()
+            levels = {0: list(y.columns)} if y.columns else {}
+            y = Table(y.values.argmax(axis=1)[:, None].astype(float), levels=levels) if one_hot else None
+            task = "classification" if one_hot else task
+        elif y and task == "regression" and set(y.vector.tolist()) == {0, 1} and fit.family != "linear":
+            task = "classification"
+        model = Model(
+            fit.family, implied_settings(fit.settings), fit.cell, task,
+            name=fit.name, parameters=fit.parameters, fit=fit.id, x=x, y=y,
+            steps=tuple(fit.steps), learned=fit.learned,
+        )  # fmt: skip
+        if fit.learned.depth is not None:
+            model.settings["depth"] = float(fit.learned.depth)
+        if (clusters := self.record.table(fit.learned.clusters)) and (not x or len(x) == len(clusters)):
+            model.clusters = clusters.vector
+        if x:
+            self._find_rows(model, x)
+        if task != "unsupervised":
+            self._add_predictions(model, predictions)
+        return model
+
+    def _find_rows(self, model: Model, x: Table) -> None:
+        numeric = model.task == "regression"
+        model.trace = self.sources.of_fit(x, model.y)
+        if model.trace and model.y:
+            key = model.trace, model.y
+            if key not in self._responses:
+                self._responses[key] = self.sources.response(model.y, model.trace, numeric)
+            model.response = self._responses[key]
+
+    def _add_predictions(self, model: Model, events: list[PredictEvent]) -> None:
+        for role, array in (("train", model.learned.fitted), ("oob", model.learned.oob_prediction)):
+            if output := self.record.table(array):
+                kept = PredictEvent(event="predict", cell=model.cell, fit=0, kind="value")
+                own = self._prediction(model, kept, model.x, output)
+                model.predictions.append(replace(own, role="oob" if role == "oob" else "train"))
+        repeats = set()
+        model_width = model.x.width if model.x else 0
+        finders: list[Callable[[Table], int | None]] = []
+        trials: dict[int, list[Trial]] = defaultdict(list)
+        for event in events:
+            key = event.kind, event.x, event.output, tuple(event.settings.items())
+            if event.kind == "interval" or key in repeats:
+                continue
+            repeats.add(key)
+            x, output = self.record.table(event.x), self.record.table(event.output)
+            prediction = None if _is_shuffled(x, finders) else self._prediction(model, event, x, output)
+            if prediction and (prediction.trace or prediction.actual is not None):
+                model.predictions.append(prediction)
+                if (
+                    prediction.trace
+                    and model.trace
+                    and len(finders) < MOST_PARTS
+                    and len(events) > model_width > 1
+                ):
+                    finders.append(feature_finder(prediction.trace, model.trace.columns))
+            elif x and len(x) >= FEWEST_ROWS:
+                model.perturbed[event.cell] += 1
+                trials[event.cell] += [(x, output)] if output else []
+        add_importances(model, trials)
+
+    def _prediction(
+        self, model: Model, event: PredictEvent, x: Table | None, output: Table | None
+    ) -> Prediction:
+        if x and output and len(x) != len(output):
+            output = None
+        kind = "value" if event.kind == "interval" else event.kind
+        if model.task == "classification" and kind == "value" and output:
+            kind = "label" if output.levels else "score"
+        rows = self._rows(model, x) if x else None
+        prediction = Prediction(event.cell, kind, output, rows, settings=event.settings)
+        if rows and model.response:
+            prediction.actual = model.response.values[rows.rows]
+            prediction.certain = x is model.x or _response_is_known(model, rows)
+        elif x and x is model.x and model.y and len(model.y) == len(x):
+            prediction.actual, prediction.role = actual_values(model, model.y), "train"
+        if prediction.actual is None or not prediction.certain:
+            self._take_actual_from_metric_call(model, prediction)
+        return prediction
+
+    def _rows(self, model: Model, x: Table) -> Trace | None:
+        own = model.trace
+        if own is None or len(x) < FEWEST_ROWS or x.width != len(own.origins):
+            return None
+        if x is model.x:
+            return own
+        columns = tuple(origin.column if origin else None for origin in own.origins)
+        key = x, own.source, columns
+        if key not in self._traces:
+            self._traces[key] = trace(x.values, own.source, columns=columns)
+        found = self._traces[key]
+        return found and found.preferring(own.mask if found.share_in(own) > 0.5 else ~own.mask)
+
+    def _take_actual_from_metric_call(self, model: Model, prediction: Prediction) -> None:
+        """Where the rows do not tell, the truth is what the student scored this very prediction against."""
+        output = prediction.output
+        for call in self.metric_calls if output else ():
+            pair = [self.record.table(call.truth), self.record.table(call.predicted)]
+            for truth, predicted in (pair, pair[::-1]):
+                if output and truth and predicted and truth.width == 1 and len(truth) == len(output):
+                    columns = (output.values[:, j] for j in range(output.width))
+                    if predicted is output or any(np.array_equal(predicted.vector, c) for c in columns):
+                        prediction.actual, prediction.certain = actual_values(model, truth), True
+                        prediction.role = prediction.role or (None if prediction.trace else "test")
+                        return
+
+
+def _is_shuffled(x: Table | None, finders: Iterable[Callable[[Table], int | None]]) -> bool:
+    """Rows that were predicted before, now with one feature altered."""
+    return x is not None and any(altered(x) is not None for altered in finders)
+
+
+def _response_is_known(model: Model, rows: Trace) -> bool:
+    """Look-alike rows leave the response in doubt, unless they agree or none of them is left over."""
+    if len(rows.sure) == len(rows.rows) or not (model.response and model.trace):
+        return True
+    candidates, response = np.isin(rows.kinds, rows.kinds[rows.rows]), model.response.values
+
+    def agree(kinds: Indices) -> bool:
+        alike = kinds[candidates].tolist()
+        return len(set(zip(alike, response[candidates].tolist(), strict=True))) == len(set(alike))
+
+    none_left = bool((rows.mask ^ model.trace.mask)[candidates].all())
+    return agree(rows.kinds) or (none_left and agree(model.trace.kinds))
+
+
+def predictions_from_coefficients(model: Model, tables: Sequence[Table]) -> list[Prediction]:
+    """What a linear model gives for its own rows, for the rest and for those in any of the small `tables`."""
+    own, response, coefficients = model.trace, model.response, np.array(model.learned.coefficients)
+    if model.family != "linear" or not (own and response and all(own.origins)) or model.steps:
+        return []
+    if len(coefficients) != len(own.origins) + 1:
+        return []
+    made = []
+    small = (t for t in tables if FEWEST_ROWS <= len(t) < len(own.source) / 2 and t.width > len(own.origins))
+    parts = (trace(table.values, own.source, solve=False) for table in islice(small, MOST_PARTS))
+    others = [part.rows for part in parts if part and part.share_in(own) > 0]
+    for rows in (own, *(replace(own, rows=held) for held in (np.flatnonzero(~own.mask), *others))):
+        if len(rows.rows) and not any(p.trace and p.trace.same_rows(rows) for p in model.predictions):
+            predicted = coefficients[0] + rows.values() @ coefficients[1:]
+            made.append(
+                Prediction(model.cell, "value", Table(predicted[:, None]), rows, response.values[rows.rows])
+            )
+    return made
+
+
+def part_of(prediction: Prediction, keep: NDArray[np.bool_]) -> Prediction:
+    """The same prediction, for some of its rows only."""
+    rows, output, actual = prediction.trace, prediction.output, prediction.actual
+    return replace(
+        prediction,
+        trace=rows and replace(rows, rows=rows.rows[keep]),
+        output=output and replace(output, values=output.values[keep]),
+        actual=None if actual is None else actual[keep],
+    )

@@ -1,0 +1,259 @@
+"""Finds which rows of a data set an array holds, and how its columns were scaled.
+
+Splits, overlaps and leaks are all read from these traces, so they need no library call and no name:
+`(x[rows] - mean) / sd` written by hand traces just as a scaler's output does.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice, tee
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.facts.tables import Floats, Indices, Table
+
+CLOSE = 1e-6  # of a column's range: single precision still matches
+FEWEST_TO_SOLVE = 5  # distinct values that a column needs before its scaling is searched for
+MOST_ANCHORS = 3  # columns that are tried as the start of a match
+MOST_SCALINGS = 40
+MOST_WAYS = 60  # for one column, over all of the source's
+
+
+@dataclass(frozen=True)
+class Origin:
+    """An array's column is `(source column - shift) / scale`."""
+
+    column: int
+    shift: float = 0
+    scale: float = 1
+
+    @property
+    def raw(self) -> bool:
+        return self.scales_like(Origin(self.column))
+
+    def scales_like(self, other: "Origin") -> bool:
+        slack = 1e-4 * abs(self.scale)
+        return abs(self.scale - other.scale) <= slack and abs(self.shift - other.shift) <= slack
+
+
+class Source:
+    """A whole data set: the course's, which has a name, or a table of the student's own."""
+
+    def __init__(self, table: Table, name: str = "") -> None:
+        self.table, self.name = table, name
+        self.values = np.nan_to_num(table.values, nan=0, posinf=0, neginf=0)
+        self._scalings: dict[int, list[Origin]] = {}
+        self._levels: dict[int, tuple[Floats, Indices]] = {}
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def levels(self, column: int) -> tuple[Floats, Indices]:
+        """A column's distinct values, and each row's place among them."""
+        if column not in self._levels:
+            self._levels[column] = np.unique(self.values[:, column], return_inverse=True)
+        return self._levels[column]
+
+    @cached_property
+    def distinct_rows(self) -> int:
+        return len({row.tobytes() for row in self.values})
+
+    def scalings(self, column: int) -> list[Origin]:
+        """No scaling, then those met so far: test rows are usually scaled as the training rows were."""
+        return self._scalings.setdefault(column, [Origin(column)])
+
+    def remember(self, origin: Origin) -> None:
+        known = self.scalings(origin.column)
+        if len(known) < MOST_SCALINGS and not any(map(origin.scales_like, known)):
+            known.append(origin)
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    source: Source
+    rows: Indices
+    origins: tuple[Origin | None, ...]  # for each of the array's columns; None for one made some other way
+    kinds: Indices  # for each row of the source; rows of one kind are alike in every traced column
+
+    @property
+    def columns(self) -> list[int]:
+        return [origin.column for origin in self.origins if origin]
+
+    @property
+    def raw(self) -> bool:
+        return all(origin.raw for origin in self.origins if origin)
+
+    @cached_property
+    def mask(self) -> NDArray[np.bool_]:
+        return np.bincount(self.rows, minlength=len(self.source)) > 0
+
+    @cached_property
+    def sure(self) -> Indices:
+        """The rows that have no look-alike, and so are known for certain."""
+        return np.asarray(self.rows[np.bincount(self.kinds)[self.kinds[self.rows]] == 1])
+
+    def values(self) -> Floats:
+        """The traced columns of these rows, scaled as the origins say."""
+        shift, scale = np.array([(origin.shift, origin.scale) for origin in self.origins if origin]).T
+        return np.asarray((self.source.values[self.rows][:, self.columns] - shift) / scale)
+
+    def standardised(self) -> "Trace":
+        """These unscaled rows, scaled by their own means and standard deviations."""
+        x = self.values()
+        origins = map(Origin, self.columns, x.mean(axis=0), np.maximum(x.std(axis=0), 1e-12))
+        return replace(self, origins=tuple(origins))
+
+    def share_in(self, other: "Trace") -> float:
+        """How much of this array lies among the other's rows."""
+        if other.source is not self.source or not len(self.sure):
+            return 0
+        return float(other.mask[self.sure].mean())
+
+    def same_rows(self, other: "Trace") -> bool:
+        return len(self.rows) == len(other.rows) and self.share_in(other) == other.share_in(self) == 1
+
+    def preferring(self, wanted: NDArray[np.bool_]) -> "Trace":
+        """Among look-alike rows, take the wanted ones first."""
+        if len(self.sure) == len(self.rows):
+            return self
+        return replace(self, rows=_pick_rows(self.kinds[self.rows], self.kinds, wanted))
+
+
+def trace(
+    values: Floats, source: Source, *, columns: Sequence[int | None] = (), solve: bool = True
+) -> Trace | None:
+    """Trace every row and at least half of the columns of `values` to the source.
+
+    `columns` says which source column each must come from. Without `solve`, only known scalings are tried.
+    """
+    search = _Search(values, source, columns, solve)
+    best: Trace | None = None
+    for found in search.matches():
+        if best is None or len(found.columns) > len(best.columns):
+            best = found
+        if len(best.columns) >= search.wanted:
+            break
+    if best is None or len(best.columns) < (search.wanted if columns else search.wanted / 2):
+        return None
+    for origin in filter(None, best.origins):
+        source.remember(origin)
+    return best
+
+
+def line_between(values: Floats, original: Floats, column: int = 0) -> Origin | None:
+    """How `values` is a shifted and scaled copy of `original`, if it is."""
+    low, high = int(np.argmin(values)), int(np.argmax(values))
+    if values[low] == values[high] or original[low] == original[high]:
+        return Origin(column) if np.array_equal(values, original) else None
+    scale = (original[high] - original[low]) / (values[high] - values[low])
+    shift = original[low] - scale * values[low]
+    slack = 10 * CLOSE * abs(original[high] - original[low])
+    fits = np.abs(values * scale + shift - original).max() <= slack
+    return Origin(column, float(shift), float(scale)) if fits else None
+
+
+class _Search:
+    """Match one column's values, join further columns until rows are told apart, then explain the rest."""
+
+    def __init__(self, values: Floats, source: Source, columns: Sequence[int | None], solve: bool) -> None:
+        self.values = np.nan_to_num(values, nan=0, posinf=0, neginf=0)
+        self.source, self.columns, self.solve = source, columns, solve
+        self.ordered = np.sort(self.values, axis=0)
+        variety = 1 + np.count_nonzero(np.diff(self.ordered, axis=0), axis=0)
+        usable = [j for j in range(values.shape[1]) if not columns or columns[j] is not None]
+        self.order = sorted((j for j in usable if variety[j] > 1), key=lambda j: -variety[j])
+        self.wanted = len(self.order)
+        self._found: dict[int, Iterator[tuple[Origin, Indices]]] = {}
+
+    def matches(self) -> Iterator[Trace]:
+        for anchor in self.order[: 1 if self.columns else MOST_ANCHORS]:
+            for origin, codes in self._candidates(anchor):
+                yield self._join(anchor, origin, codes)
+
+    def _candidates(self, j: int) -> Iterator[tuple[Origin, Indices]]:
+        """Found once, and only so many: a few evenly spaced values fit a large source in endless ways."""
+        if j not in self._found:
+            self._found[j] = islice(self._ways(j), MOST_WAYS)
+        self._found[j], again = tee(self._found[j])
+        return again
+
+    def _ways(self, j: int) -> Iterator[tuple[Origin, Indices]]:
+        """Each way for column `j` to come from the source, with the level that each row then has."""
+        given = self.columns[j] if self.columns else None
+        others = sorted(range(self.source.table.width), key=lambda k: abs(k - j))
+        options = others if given is None else [given]
+        distinct = np.unique(self.ordered[:, j])
+        options = [k for k in options if len(self.source.levels(k)[0]) >= len(distinct)]
+        known = False
+        for k in options:
+            levels = self.source.levels(k)[0]
+            for origin in self.source.scalings(k):
+                codes, close = _nearest(self.values[:, j] * origin.scale + origin.shift, levels)
+                if close.all():
+                    known = True
+                    yield origin, codes
+        if self.solve and not known and len(distinct) >= FEWEST_TO_SOLVE:
+            for k in options:
+                levels = self.source.levels(k)[0]
+                for shift, scale in _solve_scaling(distinct, levels):
+                    yield Origin(k, shift, scale), _nearest(self.values[:, j] * scale + shift, levels)[0]
+
+    def _join(self, anchor: int, origin: Origin, keys: Indices) -> Trace:
+        kinds, used = self.source.levels(origin.column)[1], {origin.column}
+        for j in self.order:
+            if kinds.max() + 1 >= self.source.distinct_rows:
+                break
+            for other, codes in self._candidates(j) if j != anchor else ():
+                levels, source_codes = self.source.levels(other.column)
+                pairs, joined = np.unique(kinds * len(levels) + source_codes, return_inverse=True)
+                found = np.minimum(np.searchsorted(pairs, keys * len(levels) + codes), len(pairs) - 1)
+                if other.column not in used and np.array_equal(pairs[found], keys * len(levels) + codes):
+                    keys, kinds = found, joined
+                    used.add(other.column)
+                    break
+        rows = _pick_rows(keys, kinds, np.ones(len(kinds), dtype=bool))
+        return Trace(self.source, rows, self._explain(rows), kinds)
+
+    def _explain(self, rows: Indices) -> tuple[Origin | None, ...]:
+        original = self.source.values[rows]
+        centred = original - original.mean(axis=0)
+        likeness = np.abs((self.values - self.values.mean(axis=0)).T @ centred)
+        likeness /= np.maximum(np.linalg.norm(centred, axis=0), 1e-300)
+        origins: list[Origin | None] = [None] * self.values.shape[1]
+        for j in self.order:
+            given = self.columns[j] if self.columns else None
+            k = int(likeness[j].argmax()) if given is None else given
+            origins[j] = line_between(self.values[:, j], original[:, k], k)
+        return tuple(origins)
+
+
+def _nearest(values: Floats, levels: Floats) -> tuple[Indices, NDArray[np.bool_]]:
+    codes = np.searchsorted((levels[1:] + levels[:-1]) / 2, values)
+    return codes, np.abs(levels[codes] - values) <= CLOSE * (levels[-1] - levels[0])
+
+
+def _solve_scaling(distinct: Floats, levels: Floats) -> list[tuple[float, float]]:
+    """Shifts and scales that put every distinct value on a level.
+
+    A sample's least and greatest values lie near the source's own, so only those pairs are tried.
+    """
+    reach = min(len(levels) - len(distinct) + 1, 8 + 8 * len(levels) // len(distinct), 120)
+    low, high = (ends.ravel() for ends in np.meshgrid(levels[:reach], levels[::-1][:reach]))
+    low, high = low[high > low], high[high > low]
+    scale = (high - low) / (distinct[-1] - distinct[0])
+    shift = low - scale * distinct[0]
+    for sample in (distinct[[len(distinct) // 2]], distinct[1:5], distinct):
+        fits = _nearest(np.outer(scale, sample) + shift[:, None], levels)[1].all(axis=1)
+        scale, shift = scale[fits], shift[fits]
+    return list(zip(shift.tolist(), scale.tolist(), strict=True))[:MOST_SCALINGS]
+
+
+def _pick_rows(keys: Indices, kinds: Indices, wanted: NDArray[np.bool_]) -> Indices:
+    """A source row for each key; repeats of a key take that kind's rows in turn."""
+    by_kind, sizes = np.lexsort((~wanted, kinds)), np.bincount(kinds)
+    order = np.argsort(keys, kind="stable")
+    turn = np.empty_like(keys)
+    turn[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    return by_kind[(np.cumsum(sizes) - sizes)[keys] + turn % sizes[keys]]

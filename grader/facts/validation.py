@@ -1,0 +1,129 @@
+"""Cross-validation and holdouts, whether a library ran them or the student wrote the loop.
+
+Each setting that was validated becomes one model, which stands for all of its folds.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+
+from grader.facts.events import ValidationEvent
+from grader.facts.measuring import measure
+from grader.facts.models import Model, Prediction, Validation
+from grader.facts.observed import implied_settings
+from grader.facts.record import Record
+from grader.facts.sources import Sources
+from grader.facts.tables import Floats, Table
+from grader.facts.tracing import Trace
+from grader.terms import OF_A_REGRESSION, Metric, Settings
+
+Fold = tuple[Model, Prediction]
+AVERAGED = ("accuracy", "auc", *OF_A_REGRESSION)
+
+
+def library_validations(record: Record, sources: Sources) -> Iterator[Model]:
+    for event in record.of(ValidationEvent):
+        x, y = record.table(event.x), record.table(event.y)
+        numeric = event.metric in OF_A_REGRESSION
+        rows = sources.of_fit(x, y) if x else None
+        for candidate in event.candidates:
+            scores = _scores(event.metric, candidate.scores)
+            yield Model(
+                event.family, implied_settings(candidate.settings), event.cell,
+                "regression" if numeric else "classification",
+                x=x, y=y, trace=rows, steps=tuple(event.steps),
+                validation=Validation(event.folds, scores, event.cap),
+            )  # fmt: skip
+
+
+def _scores(name: str, folds: Sequence[float]) -> tuple[tuple[Metric, float], ...]:
+    """The mean over the folds first, then each fold's own score."""
+    if not (name and folds):
+        return ()
+    scores = [(name, value) for value in [float(np.mean(folds)), *folds]]
+    if name == "mse":
+        roots = np.sqrt(np.abs(folds))
+        scores += [("rmse", float(value)) for value in (roots.mean(), np.sqrt(abs(np.mean(folds))), *roots)]
+    return tuple(scores)
+
+
+def hand_validations(models: Sequence[Model]) -> Iterator[Model]:
+    groups: dict[tuple[object, ...], list[Fold]] = defaultdict(list)
+    for model in models:
+        for prediction in model.predictions:
+            if prediction.role in ("validation", "test") and prediction.trace and model.trace:
+                settings = {**model.settings, **prediction.settings}
+                if model.family == "tree":
+                    continue  # its depth differs from fold to fold
+                key = model.family, model.cell, prediction.role, prediction.kind, *sorted(settings.items())
+                groups[key].append((model, prediction))
+    for folds in groups.values():
+        held_out = {_held(prediction).mask.tobytes() for _, prediction in folds}
+        if folds[0][1].role == "validation" or len(held_out) > 2:  # folds over all rows look like test sets
+            yield from _validated(folds, len(held_out))
+
+
+def _held(prediction: Prediction) -> Trace:
+    assert prediction.trace is not None
+    return prediction.trace
+
+
+def _validated(folds: list[Fold], count: int) -> Iterator[Model]:
+    first, prediction = folds[0]
+    assert first.trace is not None
+    seen = np.any([rows.mask for m, p in folds for rows in (m.trace, p.trace) if rows], axis=0)
+    whole = replace(first, trace=replace(first.trace, rows=np.flatnonzero(seen)), predictions=[], fit=None)
+    settings: Settings = {**first.settings, **prediction.settings}
+    if prediction.kind != "stages":
+        yield replace(whole, settings=settings, validation=Validation(count, tuple(_fold_scores(folds))))
+        return
+    cap = int(cast(float, settings.get("trees", 0))) or None
+    curves = [stage_errors(prediction) for _, prediction in folds]
+    if any(curve is None or len(curve) != cap for curve in curves):
+        settings.pop("trees", None)  # validated, but too large to tell which number won
+        yield replace(whole, settings=settings, validation=Validation(count, cap=cap))
+        return
+    errors = np.array(curves)
+    for best in {int(mean.argmin()) for mean in (errors.mean(axis=0), np.sqrt(errors).mean(axis=0))}:
+        validation = Validation(count, _scores("mse", errors[:, best].tolist()), cap)
+        yield replace(whole, settings={**settings, "trees": best + 1.0}, validation=validation)
+
+
+def _fold_scores(folds: list[Fold]) -> Iterator[tuple[Metric, float]]:
+    by_metric: dict[Metric, list[tuple[float, int]]] = defaultdict(list)
+    for model, prediction in folds:
+        measured = {
+            metric: value for metric, value, of in reversed(list(measure(model, prediction))) if not of
+        }
+        for metric in measured.keys() & AVERAGED:
+            by_metric[metric].append((float(measured[metric]), len(_held(prediction).rows)))
+    for metric, scores in sorted(by_metric.items()):
+        values, sizes = zip(*scores, strict=True)
+        yield from _scores(metric, values)
+        yield metric, float(np.average(values, weights=sizes))
+
+
+def stage_errors(prediction: Prediction) -> Floats | None:
+    """The MSE after each number of trees."""
+    if prediction.output is None or prediction.actual is None or prediction.actual.dtype.kind != "f":
+        return None
+    return np.asarray(((prediction.output.values - prediction.actual[:, None]) ** 2).mean(axis=0))
+
+
+def stages_in_use(model: Model, numbers: set[int]) -> list[Prediction]:
+    """Test predictions that the student may have taken out of the stages, at one of these `numbers`."""
+    return [
+        replace(
+            staged, kind="value", output=Table(staged.output.values[:, [n - 1]]), settings={"trees": float(n)}
+        )
+        for staged in model.predictions
+        if staged.kind == "stages"
+        and staged.role == "test"
+        and staged.output
+        and staged.output.width == model.settings.get("trees")
+        for n in sorted(numbers)
+        if 1 <= n <= staged.output.width
+    ]

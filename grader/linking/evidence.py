@@ -1,0 +1,207 @@
+"""Everything that one document and its run show, gathered for the checks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from grader.document.model import Block, CodeLanguage, Document
+from grader.execution.model import Run
+from grader.facts.events import FitEvent, MetricEvent, RandomEvent, ValuesEvent
+from grader.facts.forecasts import forecast_models
+from grader.facts.measurement import Measurement
+from grader.facts.measuring import measure, true_quantities
+from grader.facts.models import Model
+from grader.facts.observed import observed_models, predictions_from_coefficients
+from grader.facts.record import Record
+from grader.facts.roles import assign_roles, find_test_rows
+from grader.facts.sources import Sources
+from grader.facts.summary_measurements import summary_measurements
+from grader.facts.tables import Floats, Table
+from grader.facts.tracing import Source, Trace
+from grader.facts.validation import hand_validations, library_validations, stages_in_use
+from grader.linking.density import with_counts
+from grader.linking.figure_text import with_figure_text
+from grader.reading.code import Code
+from grader.reading.mention import Mention, Subject
+from grader.reading.numbers import agrees, read_numbers
+from grader.reading.printed import read_printed
+from grader.reading.printed.extent import unread_parts
+from grader.reading.vocabulary import Vocabulary
+from grader.terms import Family
+
+MOST_STAGE_NUMBERS = 60
+INLINE_APART = 10**6  # numbers the inline values apart from every output
+
+
+@dataclass
+class Evidence:
+    """With `run`, the document holds that run's outputs; without, the ones that were handed in."""
+
+    document: Document
+    vocabulary: Vocabulary
+    course_data: Sequence[tuple[str, Table]] = ()
+    run: Run | None = None
+    record: Record = field(default_factory=Record)
+    inline_cells: Sequence[int] = ()
+
+    @property
+    def language(self) -> CodeLanguage | None:
+        return self.document.language
+
+    @cached_property
+    def code(self) -> Code:
+        return Code(self.document, self.vocabulary)
+
+    @cached_property
+    def read(self) -> list[Mention]:
+        """Every number in the document's outputs and tables."""
+        return read_printed(self.document, self.vocabulary)
+
+    @cached_property
+    def unread(self) -> list[tuple[Block, str]]:
+        return unread_parts(self.document)
+
+    @cached_property
+    def printed(self) -> list[Mention]:
+        """In a notebook or an Rmd, a table typed among the prose is not an output."""
+        if not self.document.is_source:
+            return self.read
+        cells = set(self.code.cells)
+        return [number for number in self.read if number.place.cell in cells]
+
+    @cached_property
+    def shown(self) -> list[Mention]:
+        """Printed numbers, then those written on plots or computed inside the prose."""
+        shown = with_counts(self.printed, self.record.of(FitEvent), self.vocabulary)
+        drawn = [
+            replace(number, output=-1 - number.output, line=-1 - number.line) for number in self.drawn[1]
+        ]
+        return [*shown, *drawn, *self._inline_values()]
+
+    @cached_property
+    def drawn(self) -> tuple[Document, list[Mention]]:
+        """The numbers written on plots, and the document that they were read from."""
+        document = with_figure_text(self.document, self.record)
+        return document, read_printed(document, self.vocabulary)
+
+    def _inline_values(self) -> Iterator[Mention]:
+        for cell in self.inline_cells:
+            outputs = self.run.cells[cell].outputs if self.run and cell in self.run.cells else ()
+            text, apart = (
+                " ".join(output.text for output in outputs if output.kind == "text"),
+                -INLINE_APART - cell,
+            )
+            for number in read_numbers(text):
+                yield Mention(number, self.code.place(cell), Subject(), "", "", "", text, apart, apart)
+
+    @cached_property
+    def shown_values(self) -> tuple[Floats, Floats]:
+        """The value and the coarsest precision of each of `shown`, for quick searches."""
+        numbers = [shown.number for shown in self.shown]
+        return np.array([n.value for n in numbers]), np.array([n.unpadded_step for n in numbers])
+
+    @cached_property
+    def sources(self) -> Sources:
+        return Sources(self.record, self.course_data)
+
+    @cached_property
+    def _observed(self) -> list[Model]:
+        models = observed_models(self.record, self.sources)
+        for model in models:
+            # A line's predictions are often worked out by hand; they count once one of their scores is held.
+            made = predictions_from_coefficients(model, self.sources.own)
+            scores = ((p, value) for p in made for _, value, _ in measure(model, p))
+            model.predictions += dict.fromkeys(
+                prediction for prediction, value in scores if self.holds(value)
+            )
+        return models
+
+    @cached_property
+    def test_rows(self) -> dict[Source, Trace]:
+        return find_test_rows(self._observed)
+
+    @cached_property
+    def models(self) -> list[Model]:
+        """What libraries fitted or validated."""
+        models = self.complete(self._observed) + list(library_validations(self.record, self.sources))
+        models += forecast_models(self.record, self.sources)
+        by_fit = {model.fit: model for model in self._observed}
+        for call in self.record.of(MetricEvent):
+            if call.metric == "importance" and call.fit in by_fit:
+                by_fit[call.fit].learned.importance.append(call.values)
+        return models
+
+    @cached_property
+    def measurements(self) -> list[Measurement]:
+        """Every value that the run gave for those models, and for its statistical tests."""
+        recomputed = [measurement for model in self.models for measurement in true_quantities(model)]
+        return recomputed + summary_measurements(self.record, self.models)
+
+    def complete(self, models: list[Model]) -> list[Model]:
+        """Give each prediction its role, and add a model for each validation that the student wrote."""
+        test_rows = find_test_rows(models) | self.test_rows
+        for model in models:
+            assign_roles(model, test_rows)
+            if any(prediction.kind == "stages" for prediction in model.predictions):
+                model.predictions += stages_in_use(model, self._whole_numbers)
+        return models + list(hand_validations(models))
+
+    @cached_property
+    def _whole_numbers(self) -> set[int]:
+        numbers = [shown.number.value for shown in self.printed if shown.number.value.is_integer()]
+        return {int(value) for value in sorted(set(numbers), reverse=True)[:MOST_STAGE_NUMBERS]}
+
+    def names_in(self, cell: int | None) -> set[str]:
+        """The metrics and families that a cell names, or asks a library for."""
+        return self.code.names(cell) | {
+            call.metric for call in self.record.of(MetricEvent) if call.cell == cell
+        }
+
+    @cached_property
+    def _small_values(self) -> Floats:
+        events = self.record.of(ValuesEvent)
+        scalars = [value for event in events for value in event.scalars.values() if isinstance(value, float)]
+        small = [table.values.ravel() for table in self.record.tables.values() if table.values.size <= 100]
+        return np.concatenate([scalars, *small, *(call.values for call in self.record.of(MetricEvent))])
+
+    def computed(self, value: float) -> bool:
+        """Whether the code held this value in full, as no typed-in copy does."""
+        return bool((np.abs(self._small_values - value) <= 1e-7 * abs(value)).any())
+
+    def holds(self, value: float) -> bool:
+        """Whether the student's code arrived at this value: in a variable, or shown to three digits."""
+        numbers = (shown.number for shown in self.shown if shown.number.digits >= 3)
+        return self.computed(value) or any(agrees(n, value) or agrees(n, 100 * value) for n in numbers)
+
+    def values_of_setting(self, setting: str) -> set[float]:
+        """What the student's variables held that are named for it."""
+        held = {item for event in self.record.of(ValuesEvent) for item in event.scalars.items()}
+        names = {
+            name for name, _ in held if self.vocabulary.setting_named(name.rpartition(".")[2]) == setting
+        }
+        return {value for name, value in held if name in names and isinstance(value, float)}
+
+    def mentions(self, family: Family) -> bool:
+        named = any(family in self.code.names(cell) for cell in self.code.cells)
+        return named or any(shown.subject.family == family for shown in self.printed)
+
+    @cached_property
+    def defines_functions(self) -> bool:
+        return any(event.scope == "call" for event in self.record.of(ValuesEvent))
+
+    def breaks_ties_by_chance(self, model: Model) -> bool:
+        """With no seed, scikit-learn's trees take either of two equally good splits."""
+        draws = self.record.of(RandomEvent) if self.language == "python" and model.family == "tree" else ()
+        return any(draw.cell == model.cell and not draw.seeded for draw in draws)
+
+    @cached_property
+    def repeats_exactly(self) -> bool:
+        return self.first_unseeded is None and not any(map(self.breaks_ties_by_chance, self.models))
+
+    @cached_property
+    def first_unseeded(self) -> RandomEvent | None:
+        return next(
+            (event for event in self.record.of(RandomEvent) if event.decisive and not event.seeded), None
+        )
