@@ -56,3 +56,5 @@ class Mention:
     output: int  # numbers from one output share this, counted through the document
     line: int  # numbers on one line or table row share this, counted through the document
     is_setting: bool = False  # a setting, row index or part of a name (`K = 5`, `[1]`, `PC1`), not a result
+    # The part of `subject` that its own label and row say. The rest is from a title or a heading.
+    own: Subject = field(default_factory=Subject)

@@ -10,13 +10,17 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, get_args
 
+from grader.catalog.metrics import METRICS
 from grader.errors import UserError
 from grader.language import FOLDER
 from grader.reading.mention import Number, Subject
 from grader.reading.numbers import read_numbers
 from grader.terms import Rows, Settings
 
-KINDS = ("metric", "rows", "family", "setting", "linkage", "kernel", "cue", "quantity", "number", "name")
+KINDS = (
+    "metric", "rows", "average", "family", "setting", "linkage", "kernel", "cue",
+    "quantity", "number", "name",
+)  # fmt: skip
 
 _NAMES = {"rows": get_args(Rows)}
 
@@ -32,6 +36,7 @@ _GIVES_WAY = {
     "metric": ("confusion_matrix", "slope", "clusters", "trees", "cluster_sizes"),
     "family": ("tree", "linear", "pca"),
     "rows": (),
+    "average": (),
 }
 # The setting that a bare number after a family's name stands for (`Bagging 25`), and its range there.
 _MAIN_SETTING = {
@@ -180,16 +185,22 @@ class Vocabulary:
             metric = "rmse" if metric in ("mse", "rmse") else None
         if metric != "importance" and (any(word.cues("foreign") for word in words) or _asks_which(free)):
             metric = None
-        subject = Subject(metric, _only("rows", free), _only("family", free), _settings(assignments, words))
+        rows, family, average = (_only(kind, free) for kind in ("rows", "family", "average"))
+        subject = Subject(metric, rows, family, _settings(assignments, words), average)
         return Reading(subject, tuple(words), tuple(assignments))
 
 
-@cache
 def load_vocabulary(extra: Path | None = None) -> Vocabulary:
-    """The words of every language, and those of the TOML files in a course's folder `extra`."""
+    """The words of every language, of a course's own metrics, and of the TOML files in its folder `extra`."""
+    named = [(metric.name, word) for metric in METRICS.values() for word in metric.words]
+    return _vocabulary(extra, tuple(("metric", name, phrase_key(word)) for name, word in named))
+
+
+@cache
+def _vocabulary(extra: Path | None, own_metrics: tuple[tuple[str, str, str], ...]) -> Vocabulary:
     paths = sorted(FOLDER.glob("*/words/*.toml")) + (sorted(extra.rglob("*.toml")) if extra else [])
     files = [(path, _tables(path)) for path in paths]
-    terms = [entry for path, tables in files for entry in _entries(path, tables)]
+    terms = [entry for path, tables in files for entry in _entries(path, tables)] + list(own_metrics)
     prose = [entry for path, tables in files for entry in _entries(path, tables.get("prose", {}))]
     return Vocabulary(_phrases(terms), prose=Vocabulary(_phrases(terms + prose)))
 
@@ -216,7 +227,9 @@ def merged(*subjects: Subject) -> Subject:
         if each.family in (None, family):
             settings |= each.settings
     metric = next((each.metric for each in subjects if each.metric), None)
-    return Subject(metric, next((each.rows for each in subjects if each.rows), None), family, settings)
+    rows = next((each.rows for each in subjects if each.rows), None)
+    average = next((each.average for each in subjects if each.average), None)
+    return Subject(metric, rows, family, settings, average)
 
 
 def _tables(path: Path) -> dict[str, Any]:

@@ -177,7 +177,7 @@ def test_r_tables(printed_by_r):
 def test_r_lists_and_summaries(printed_by_r):
     assert read(printed_by_r[5]) == {2.3: "rmse bagging trees=25", 1.5: "mae tree", 0.6: "r2 tree"}
     labelled = {value: said for value, said in read(printed_by_r[6]).items() if said}
-    assert labelled == {37.2851: "intercept", -5.3445: "slope", 0.7528: "r2"}
+    assert labelled == {37.2851: "intercept", -5.3445: "slope", 0.7528: "r2", 0.7446: "adjusted_r2"}
     means = [(each.label, each.number.value) for each in shown_in(printed_by_r[7]) if each.row == "Mean"]
     assert means[:2] == [("Sepal.Length", 5.843), ("Sepal.Width", 3.057)]
 
@@ -416,3 +416,11 @@ def test_the_terms_of_a_sum_are_one_list():
 def test_a_choice_after_a_dictionary_does_not_name_its_entries():
     assert "k=" not in read("accuracy {3: 0.9429, 5: 0.9524} -> K = 5")[0.9429]
     assert "k=" not in read("{3: 0.9429, 5: 0.9524} K terpilih 3")[0.9524]
+
+
+def test_a_numbers_own_words_are_told_from_its_title():
+    (line,) = shown_in("--- Random forest, test data ---\nRMSE: 2.31")
+    assert (line.own, line.subject) == (Subject("rmse"), Subject("rmse", "test", "forest"))
+    report = classification_report([0, 1, 1, 0], [0, 1, 0, 0])
+    cell = next(each for each in shown_in(f"SVM\n{report}") if each.row == "macro avg")
+    assert (cell.own, cell.subject.family) == (Subject("precision", average="macro"), "svm")

@@ -3,11 +3,12 @@ from typing import get_args
 
 import pytest
 
+from grader.catalog.metrics import MetricType, use_course_metrics
 from grader.errors import UserError
 from grader.language import FOLDER
 from grader.reading.mention import Subject
 from grader.reading.vocabulary import load_vocabulary
-from grader.terms import Family, Metric, Rows
+from grader.terms import Rows
 
 
 @pytest.mark.parametrize(
@@ -44,7 +45,7 @@ def test_subject(text, expected):
 @pytest.mark.parametrize(
     "text",
     [
-        "Adj. R-squared", "Balanced Accuracy", "AccuracySD", "std accuracy", "P-Value [Acc > NIR]",
+        "Adjusted Rand index", "AccuracySD", "std accuracy", "P-Value [Acc > NIR]",
         "Selisih RMSE", "Koefisien korelasi",
         "min_support", "95% confidence interval", "MSE / RMSE", "K with the highest accuracy",
     ],
@@ -75,7 +76,7 @@ def test_a_course_adds_words(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["[metric\n", '[metric]\nrmse = "AKTG"\n', '[metric]\nrsme = ["a"]', "prose = 1"]
+    "text", ["[metric\n", '[metric]\nrmse = "AKTG"\n', '[rows]\ntrian = ["a"]', "prose = 1"]
 )
 def test_a_bad_word_file_is_named(tmp_path, text):
     (tmp_path / "ours.toml").write_text(text)
@@ -83,7 +84,29 @@ def test_a_bad_word_file_is_named(tmp_path, text):
         load_vocabulary(tmp_path)
 
 
-def test_every_metric_family_and_kind_of_rows_has_english_words():
+def test_every_kind_of_rows_has_english_words():
     terms = tomllib.loads((FOLDER / "en/words/terms.toml").read_text(encoding="utf-8"))
-    for kind, names in (("metric", Metric), ("family", Family), ("rows", Rows)):
-        assert set(terms[kind]) == set(get_args(names))
+    assert set(terms["rows"]) == set(get_args(Rows))
+
+
+@pytest.mark.parametrize(
+    ("label", "subject"),
+    [
+        ("macro F1", Subject("f1", average="macro")),
+        ("recall_weighted", Subject("recall", average="weighted")),
+        ("Presisi rata-rata mikro", Subject("precision", average="micro")),
+        ("Adjusted R-squared", Subject("adjusted_r2")),
+        ("Balanced Accuracy", Subject("balanced_accuracy")),
+        ("LogLoss", Subject("log_loss")),
+    ],
+)
+def test_an_average_or_a_relative_is_read_under_its_own_name(label, subject):
+    assert load_vocabulary().subject(label) == subject
+
+
+def test_a_courses_own_metric_brings_its_words():
+    use_course_metrics([MetricType("huber", words=("galat Huber",))])
+    try:
+        assert load_vocabulary().subject("Galat Huber uji") == Subject("huber", "test")
+    finally:
+        use_course_metrics([])

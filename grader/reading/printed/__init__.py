@@ -10,7 +10,7 @@ from itertools import groupby, pairwise, zip_longest
 
 from grader.document.displays import html_text
 from grader.document.model import Block, Document, Output
-from grader.reading.mention import Mention
+from grader.reading.mention import Mention, Subject
 from grader.reading.printed.extent import read_at_each_end
 from grader.reading.printed.headings import under_heading
 from grader.reading.printed.markup import html_tables
@@ -41,8 +41,17 @@ def read_printed(document: Document, vocabulary: Vocabulary) -> list[Mention]:
                 offset, line = entry.offset, line + 1
                 place = replace(block.place, line=first_line + offset) if first_line else block.place
             words = (entry.label, entry.row, entry.context, entry.quote)
-            shown.append(Mention(entry.number, place, entry.subject, *words, output, line, entry.is_setting))
+            where = (output, line, entry.is_setting)
+            shown.append(Mention(entry.number, place, entry.subject, *words, *where, own=_own(entry)))
     return shown
+
+
+def _own(entry: Entry) -> Subject:
+    """A metric or a family that was withdrawn from the subject is not its own either."""
+    own, subject = entry.own, entry.subject
+    if own == subject:
+        return own
+    return replace(own, metric=own.metric and subject.metric, family=own.family and subject.family)
 
 
 def _outputs(document: Document, vocabulary: Vocabulary) -> Iterator[Printed]:
@@ -120,7 +129,8 @@ def _in_named_order(entries: list[Entry], vocabulary: Vocabulary) -> list[Entry]
 
 
 def _renamed(entry: Entry, metric: Metric | None) -> Entry:
-    return replace(entry, label="", subject=replace(entry.subject, metric=metric, rows=None))
+    subject, own = (replace(each, metric=metric, rows=None) for each in (entry.subject, entry.own))
+    return replace(entry, label="", subject=subject, own=own)
 
 
 def _with_family(entry: Entry) -> Entry:

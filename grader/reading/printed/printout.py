@@ -153,7 +153,8 @@ class Printout:
             around = replace(around, metric=None)
         if entry.subject.family and not around.family and entry.subject.family == "tree":
             around = replace(around, settings={})
-        return replace(entry, subject=merged(entry.subject, around), context=self.scope.title)
+        subject = merged(entry.subject, around)
+        return replace(entry, subject=subject, own=entry.subject, context=self.scope.title)
 
 
 def _lines(text: str) -> list[str]:

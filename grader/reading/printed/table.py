@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from grader.reading.mention import Number, Subject
@@ -64,6 +64,7 @@ class Entry:
     offset: int
     is_setting: bool = False
     context: str = ""
+    own: Subject = field(default_factory=Subject)  # what was said of it before any title was applied
 
 
 @lru_cache(maxsize=4096)
@@ -128,12 +129,13 @@ def table_entries(table: Table, around: Subject, vocabulary: Vocabulary) -> Iter
             label, own = table.header[at], labels[at]
             if is_class_report(table.header) and name == "accuracy" and label != "support":
                 label, own = name, reading
-            subject = merged(by_column[at], own.subject, reading.subject, beside, around)
-            subject = replace(subject, metric=_metric(own, reading, around))
+            said = merged(by_column[at], own.subject, reading.subject, beside)
+            subject = replace(merged(said, around), metric=_metric(own, reading, around))
+            said = replace(said, metric=_metric(own, reading, Subject()))
             is_setting = at in column_settings or index in row_settings
             if is_setting or (has_rates and subject.metric == "support"):
                 subject = replace(subject, metric=None)
-            yield Entry(number, subject, label or name, name, row.quote, row.offset, is_setting)
+            yield Entry(number, subject, label or name, name, row.quote, row.offset, is_setting, own=said)
         for at in (at for at in columns if at not in column_settings):
             for number in _among_words(row.cells[at]):
                 subject = merged(labels[at].subject, reading.subject, beside, around)
