@@ -10,7 +10,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from grader.document.code import language_named, looks_like_code
-from grader.document.model import Block, ChunkOptions, Place
+from grader.document.model import Block, ChunkOptions, Place, Styled
 from grader.document.printed import (
     add_code,
     attach,
@@ -94,6 +94,21 @@ def _text(inline: Token) -> str:
     return _ATTRIBUTES.sub("", "".join(parts))
 
 
+def _styled(inline: Token) -> Iterator[Styled]:
+    text, opened = "", []
+    for token in inline.children or ():
+        if token.type == "code_inline":
+            yield Styled(token.content, len(text), "code")
+        elif token.nesting == 1:
+            opened.append((len(text), str(token.attrs.get("href", ""))))
+        elif token.nesting == -1:
+            start, address = opened.pop()
+            yield Styled(text[start:], start, token.tag, address)
+        text += (
+            token.content if token.type in ("text", "code_inline") else "\n" * token.type.endswith("break")
+        )
+
+
 def _paragraph(inline: Token, place: Place, marker: str, level: int) -> list[Block]:
     blocks = [block for token in inline.children or () for block in _picture(token, place)]
     whole = _text(inline)
@@ -105,7 +120,7 @@ def _paragraph(inline: Token, place: Place, marker: str, level: int) -> list[Blo
         return [*blocks, Block("heading", marker + text, place, level)]
     if title := _TABLE_TITLE.match(text):
         return [*blocks, Block("caption", text[title.end() :], place)]
-    return [*blocks, Block("prose", marker + text, place)]
+    return [*blocks, Block("prose", marker + text, place, styled=tuple(_styled(inline)))]
 
 
 def _picture(token: Token, place: Place) -> list[Block]:

@@ -67,6 +67,16 @@ class ChunkOptions:
 
 
 @dataclass(frozen=True)
+class Styled:
+    """Words of a block that are set apart. Only the pages use it."""
+
+    text: str
+    start: int  # roughly: the block's text may since have gained a list's marker or an inline value
+    tag: str  # strong, em, s, code or a
+    address: str = ""  # of a link, not yet sanitised
+
+
+@dataclass(frozen=True)
 class Block:
     """A heading, paragraph, piece of code, table, picture, or caption of a figure or table.
 
@@ -80,6 +90,8 @@ class Block:
     outputs: tuple[Output, ...] = ()  # of code; a figure's picture is its one output
     rows: tuple[tuple[str, ...], ...] = ()  # of a table, header first
     options: ChunkOptions = ChunkOptions()
+    styled: tuple[Styled, ...] = ()
+    saved_outputs: tuple[Output, ...] = ()  # the text that was handed in, where `outputs` are a re-run's
 
 
 @dataclass(frozen=True)
