@@ -52,6 +52,44 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class MarkingItem:
+    """A ready-made mark for a check. A level gives its points; a deduction takes them off."""
+
+    id: str
+    text: str
+    points: float  # never negative
+    kind: Literal["level", "deduction"] = "level"
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A part of the work that may answer a manual check."""
+
+    text: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """A person's remark on a cell, a line or a sentence."""
+
+    text: str
+    place: Place
+    quote: str = ""  # the line or sentence; empty for the whole cell or paragraph
+    by: str = ""
+    stale: bool = False  # made on an earlier version of the work, so `place` may have moved
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """A person's bonus, or with negative points a deduction, on the whole work."""
+
+    points: float
+    reason: str
+    by: str = ""
+
+
+@dataclass(frozen=True)
 class Marked:
     """What a person said about a check. The gradebook adds it; checking never does."""
 
@@ -59,7 +97,8 @@ class Marked:
     at: str  # ISO 8601
     comment: str = ""
     decides: bool = True  # the check's points are this person's
-    stale: bool = False  # given before a resubmission, so to be looked at again
+    stale: bool = False  # its evidence changed in a resubmission, so to be looked at again
+    items: tuple[MarkingItem, ...] = ()  # those that were applied
 
 
 @dataclass(frozen=True)
@@ -78,6 +117,11 @@ class CheckResult:
     hidden: bool = False  # left out of the students' kit
     mark: Marked | None = None
     suggested_points: float | None = None  # while in review
+    partial: bool = True  # with false, it gives all of its points or none
+    criterion: str = ""  # what a manual check asks a person to look for
+    marking_items: tuple[MarkingItem, ...] = ()  # those on offer
+    passages: tuple[Passage, ...] = ()  # for a manual check, the likeliest first
+    evidence: str = ""  # a digest of what a person would judge it by; empty stands for the whole work
 
     @property
     def is_open(self) -> bool:
@@ -100,6 +144,9 @@ class Result:
     comment: str = ""  # a person's, on the whole work
     dismissed: tuple[Finding, ...] = ()  # findings that a person withdrew
     title: Message | None = None  # the rubric's, for the pages
+    annotations: tuple[Annotation, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
+    has_unmatched_marks: bool = False  # marks on other work may be this student's, and a person has to say
 
     @property
     def open_checks(self) -> list[CheckResult]:
@@ -107,7 +154,13 @@ class Result:
 
     @property
     def awaits_person(self) -> bool:
-        return not self.checks or bool(self.open_checks)
+        return not self.checks or bool(self.open_checks) or self.has_unmatched_marks
+
+    @property
+    def is_provisional(self) -> bool:
+        """It rests on saved outputs, and no person has finished marking it."""
+        is_marked = any(check.mark and check.mark.decides for check in self.checks)
+        return self.basis == "saved" and (self.awaits_person or not is_marked)
 
     @property
     def findings(self) -> list[Finding]:
@@ -115,8 +168,9 @@ class Result:
 
     @property
     def score(self) -> float:
-        """The points decided so far."""
-        return round(sum(check.points or 0 for check in self.checks) * (1 - self.late_penalty), 2)
+        """The points decided so far. Adjustments count after the late penalty, and may pass `max_score`."""
+        earned = sum(check.points or 0 for check in self.checks) * (1 - self.late_penalty)
+        return round(max(earned + sum(each.points for each in self.adjustments), 0.0), 2)
 
     @property
     def max_score(self) -> float:
