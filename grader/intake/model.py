@@ -17,6 +17,8 @@ class Student:
     lms_prefix: str | None = None  # the name that Moodle gave the files, reused for the feedback zip
     lms: Literal["moodle", "canvas"] | None = None  # whose `lms_id` it is
     distinction: str = ""  # what tells them from a namesake in the same assignment
+    signed: str = ""  # the name at the top of the work, as it is written there
+    members: tuple["Student", ...] = ()  # when this is an LMS group, and the roster says who is in it
 
     @property
     def label(self) -> str:
@@ -32,12 +34,13 @@ class Submission:
     code: str | None = None  # which of `files` is run: a notebook, Rmd, qmd or script
     reports: tuple[str, ...] = ()  # which of `files` are written reports, a knitted copy included
     assignment: str | None = None  # from a folder named after one
-    submitted: datetime | None = None  # the LMS's time, never a file's
+    submitted: datetime | None = None  # from the LMS or a sheet of times, never from a file's date
+    due: datetime | None = None  # the student's own deadline in the LMS: an override or an extension
     marked_late: bool = False  # the LMS says late and gives no time
     link: str | None = None  # the student handed in an address instead of files
     notes: tuple[Message, ...] = ()  # such as which of several notebooks was chosen, and why
     unreadable: Message | None = None
-    shared: tuple[str, ...] = ()  # which of `files` lay beside the work and are not the student's own
+    shared: tuple[str, ...] = ()  # which of `files` lay loose beside the work, so may not be the student's own
     team: str | None = None  # the LMS group whose members each have a copy of this work
 
 

@@ -50,6 +50,17 @@ def may_be_one_person(one: Set[str], other: Set[str]) -> bool:
     return bool(one and other) and (one <= other or other <= one)
 
 
+def are_two_people(one: str, other: str) -> bool:
+    """Whether both texts name a person, and neither name is a part of the other."""
+    first, second = personal_words(one), personal_words(other)
+    return bool(first and second) and not may_be_one_person(first, second)
+
+
+def personal_words(name: str) -> set[str]:
+    """Those of `telling_words`, without numbers."""
+    return {word for word in telling_words(name) if not word.isdigit()}
+
+
 def student_number(name: str) -> str | None:
     """The one student number in a name. Eight digits that read as a date are not taken for one."""
     found = {
