@@ -1,11 +1,102 @@
 """The measurements that tests and the summaries of models give."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from grader.catalog.tests import kind_and_method
 from grader.facts.measurement import Measurement
+from grader.facts.measuring import predicted_labels
 from grader.facts.models import Model
 from grader.facts.record import Record
+from grader.facts.summaries import SummaryEvent
+from grader.facts.tables import Table, same_partition
+
+TERM = "term "  # starts `Measurement.of` for a coefficient, or for a row of a test's table
+INTERCEPT = "(Intercept)"
+
+
+@dataclass(eq=False)
+class StatisticalTest(Model):
+    """A test with its input, as `SummaryEvent` describes that. Its kind is its family."""
+
+    samples: tuple[Table, ...] = ()
+    groups: Table | None = None
+    counts: Table | None = None
+    of_model: Model | None = None
 
 
 def summary_measurements(record: Record, models: Sequence[Model]) -> list[Measurement]:
-    return []
+    by_fit = {model.fit: model for model in models if model.fit is not None}
+    found: list[Measurement] = []
+    for event in record.of(SummaryEvent):
+        fitted = None if event.fit is None else by_fit.get(event.fit)
+        if scored := record.table(event.scored):
+            found += _scores(event, scored, models)
+        elif model := _test(event, record, fitted) if event.test else fitted:
+            names = _plain_terms(model)
+            found += [
+                Measurement(
+                    model, v.metric, tuple(v.numbers), v.rows, names.get(v.of, v.of), called_in=event.cell
+                )
+                for v in event.values
+            ]
+    summarised = {each.model for each in found if each.metric == "coefficient"}
+    found += [each for model in by_fit.values() if model not in summarised for each in _coefficients(model)]
+    return [each for each in found if each.numbers and all(map(math.isfinite, each.numbers))]
+
+
+def _test(event: SummaryEvent, record: Record, of_model: Model | None) -> StatisticalTest:
+    kind, method = kind_and_method(event.test)
+    return StatisticalTest(
+        kind, {"method": method, **event.settings}, event.cell, "test", name=event.test,
+        samples=tuple(filter(None, map(record.table, event.samples))),
+        groups=record.table(event.groups), counts=record.table(event.counts), of_model=of_model,
+    )  # fmt: skip
+
+
+def _scores(event: SummaryEvent, scored: Table, models: Sequence[Model]) -> Iterator[Measurement]:
+    """They belong to each model that made those very predictions."""
+    labels = scored.labels()
+    for model in (model for model in models if model.task == "classification" and model.cell <= event.cell):
+        for made in (made for made in model.predictions if made.output and len(made.output) == len(scored)):
+            if any(same_partition(labels, own) for own in predicted_labels(model, made)):
+                for v in event.values:
+                    yield Measurement(
+                        model,
+                        v.metric,
+                        tuple(v.numbers),
+                        made.role,
+                        v.of,
+                        prediction=made,
+                        called_in=event.cell,
+                    )
+
+
+def _plain_terms(model: Model) -> dict[str, str]:
+    """statsmodels has two names for the intercept, and numbers the columns of an array."""
+    numbered = {f"{TERM}x{number}": TERM + name for number, name in enumerate(feature_names(model), 1)}
+    given = {TERM + name for name in feature_names(model)}
+    intercepts = {TERM + name: TERM + INTERCEPT for name in ("const", "Intercept")}
+    return {term: name for term, name in numbered.items() if term not in given} | intercepts
+
+
+def _coefficients(model: Model) -> Iterator[Measurement]:
+    """Of a model whose library names no terms, as scikit-learn does not."""
+    names, values = [INTERCEPT, *feature_names(model)], model.learned.coefficients
+    if len(names) == len(values):
+        for name, value in zip(names, values, strict=True):
+            yield Measurement(model, "coefficient", (value,), of=TERM + name)
+
+
+def feature_names(model: Model) -> list[str]:
+    """As the model was given them, else as its data set has them, else `x1`, `x2` and so on."""
+    if model.x is None:
+        return []
+    names = [f"x{number}" for number in range(1, model.x.width + 1)]
+    if model.x.columns and list(model.x.columns) != names:
+        return list(model.x.columns)
+    if model.trace and (columns := model.trace.source.table.columns):
+        for position, origin in enumerate(model.trace.origins[: len(names)]):
+            names[position] = columns[origin.column] if origin else names[position]
+    return names

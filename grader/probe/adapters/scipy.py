@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import kit, randomness
+from .. import kit, randomness, summaries
 from ..kit import Call, Notes, watch, when_imported
+from ..summaries import values
 from .numpy import least_squares
 
 _METHODS = "single complete average weighted centroid median ward"
@@ -88,8 +89,9 @@ def _regressed(call: Call) -> None:
     if np.ndim(x) == 1:
         fitted = line.intercept + line.slope * np.asarray(x, dtype=float)
         coefficients = [float(line.intercept), float(line.slope)]
+        model = _Line()
         kit.fit(
-            None,
+            model,
             "linear",
             "regression",
             x,
@@ -98,3 +100,17 @@ def _regressed(call: Call) -> None:
             coefficients=coefficients,
             fitted=fitted,
         )
+        if not summaries.has_room():
+            return
+        slope = f"term {getattr(x, 'name', None) or 'x1'}"
+        reported = values(slope, coefficient=line.slope, standard_error=line.stderr, p_value=line.pvalue)
+        reported += values(
+            "term (Intercept)", coefficient=line.intercept, standard_error=line.intercept_stderr
+        )
+        summaries.summary(model, reported)
+        correlation = values(statistic=line.rvalue, estimate=line.rvalue, p_value=line.pvalue)
+        summaries.test(call.name, correlation, [x, call[1]], method="pearson")
+
+
+class _Line:
+    """Stands for the result of `linregress`, which is a tuple and so can carry no note."""

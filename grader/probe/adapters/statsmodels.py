@@ -1,13 +1,27 @@
 """statsmodels: least squares, logistic regression and GLMs, from arrays or formulas."""
 
+import copy
+import warnings
+from collections.abc import Callable
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from .. import kit
+from .. import kit, summaries
 from ..kit import Call, Notes, watch, when_imported
+from ..summaries import Values, term_values, values
 from .numpy import split_intercept
+
+USUAL_ALPHA = 0.05
+# The attributes of a model's results, by metric.
+_OF_THE_FIT = {"r2": "rsquared", "adjusted_r2": "rsquared_adj", "pseudo_r2": "prsquared"}
+_OF_THE_MODEL = {
+    "statistic": "fvalue", "p_value": "f_pvalue", "aic": "aic", "bic": "bic", "log_likelihood": "llf",
+    "deviance": "deviance", "df": "df_resid",
+}  # fmt: skip
+_OF_A_TERM = {"coefficient": "params", "standard_error": "bse", "statistic": "tvalues", "p_value": "pvalues"}
 
 _asked = Notes()  # of a prediction's results: the model that made it, and for which rows
 
@@ -22,6 +36,7 @@ def install() -> None:
 
 def _patch_results(module: ModuleType) -> None:
     watch(module.Results, "predict", _predicted, direct=True, keep_inner=True)
+    watch(module.LikelihoodModelResults, "conf_int", _limits_asked)
 
 
 def _patch_models(*classes: type) -> None:
@@ -32,6 +47,7 @@ def _patch_models(*classes: type) -> None:
 
 def _patch_least_squares(module: ModuleType) -> None:
     _patch_models(module.RegressionModel)
+    watch(module.RegressionResults, "conf_int", _limits_asked)
     watch(module.RegressionResults, "get_prediction", _prediction_made, direct=True, keep_inner=True)
 
 
@@ -73,6 +89,46 @@ def _fitted(call: Call) -> None:
     )
     if task == "classification":
         kit.predict(results, x, model.predict(weights), "score")
+    if single:
+        summarise(results, model.exog_names, is_logistic=family == "logistic")
+
+
+def summarise(results: Any, terms: list[str], *, is_logistic: bool = False) -> None:
+    """Report what `summary()` would print. The results work their values out lazily, so a copy is asked."""
+    if not summaries.has_room():
+        return
+    own = copy.copy(results)
+    own._cache = dict(getattr(results, "_cache", {}))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        reported = values(rows="train", **_attributes(own, _OF_THE_FIT))
+        reported += values(**_attributes(own, _OF_THE_MODEL))
+        reported += term_values(terms, **_attributes(own, _OF_A_TERM))
+        reported += _limits(terms, _if_any(lambda: own.conf_int()))
+    if is_logistic:
+        reported += term_values(terms, odds_ratio=np.exp(own.params))
+    summaries.summary(results, reported)
+
+
+def _attributes(results: Any, names: dict[str, str]) -> dict[str, Any]:
+    return {metric: _if_any(partial(getattr, results, name)) for metric, name in names.items()}
+
+
+def _if_any(ask: Callable[[], Any]) -> Any:
+    """Which values a model has depends on how it was fitted."""
+    try:
+        return ask()
+    except (AttributeError, NotImplementedError, ValueError, TypeError, np.linalg.LinAlgError):
+        return None
+
+
+def _limits(terms: list[str], limits: Any) -> Values:
+    return term_values(terms, interval=limits) if np.shape(limits) == (len(terms), 2) else []
+
+
+def _limits_asked(call: Call) -> None:
+    if kit.fits.get(call[0]) and call["alpha"] != USUAL_ALPHA:
+        summaries.summary(call[0], _limits(call[0].model.exog_names, call.result))
 
 
 def _features(call: Call) -> Any:

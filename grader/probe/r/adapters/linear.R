@@ -17,11 +17,12 @@ watch_fit("stats", c("lm", "glm"), function(call) {
   model <- call$result
   if (!inherits(model, "lm")) return()  # method = "model.frame"
   family <- glm_family(model)
-  emit_fit(
+  fit <- emit_fit(
     family, call$name, frame_data(call$frame$mf), model,
     task = if (family == "logistic") "classification" else "regression",
     coefficients = linear_coefficients(model), fitted = model$fitted.values
   )
+  summarise_linear(model, fit)
 })
 
 watch_predict("stats", c("predict.lm", "predict.glm"), function(call) {
