@@ -51,7 +51,8 @@ _ALL = (
     ),
     KindOfTest(
         "correlation",
-        {"pearson": "pearsonr pointbiserialr linregress cor.test", "spearman": "spearmanr", "kendall": "kendalltau"},
+        {"pearson": "pearsonr pointbiserialr linregress cor.test", "spearman": "spearmanr",
+         "kendall": "kendalltau"},
     ),
     KindOfTest(
         "normality",
@@ -77,7 +78,9 @@ _ALL = (
         {"durbin_watson": "durbin_watson dwtest durbinWatsonTest", "ljung_box": "acorr_ljungbox Box.test",
          "breusch_godfrey": "acorr_breusch_godfrey bgtest"},
     ),
-    KindOfTest("stationarity", {"adf": "adfuller adf.test", "kpss": "kpss kpss.test", "pp": "PP.test pp.test"}),
+    KindOfTest(
+        "stationarity", {"adf": "adfuller adf.test", "kpss": "kpss kpss.test", "pp": "PP.test pp.test"}
+    ),
 )  # fmt: skip
 
 TESTS = {kind.name: kind for kind in _ALL}

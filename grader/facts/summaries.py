@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from grader.facts.events import ArrayId, InCell
 from grader.terms import Rows, Settings
@@ -20,7 +20,7 @@ class Reported(BaseModel):
 class SummaryEvent(InCell):
     """The values that a library holds for the model `fit`, or that the test named in `test` gave.
 
-    Scores of predictions have those predictions in `scored`, in place of `fit`.
+    Scores of predictions have those predictions in `scored` and their `truth`, in place of `fit`.
 
     A test's input is in `samples`: a vector for each group or variable. Where one vector was parted by
     other columns, those are in `groups`. A test of a table has it in `counts`, and one of a model has `fit`.
@@ -32,8 +32,9 @@ class SummaryEvent(InCell):
     test: str = ""  # the library's function
     fit: int | None = None
     scored: ArrayId | None = None
-    samples: list[ArrayId] = []
+    truth: ArrayId | None = None
+    samples: tuple[ArrayId, ...] = ()
     groups: ArrayId | None = None
     counts: ArrayId | None = None
-    settings: Settings = {}
-    values: list[Reported] = []
+    settings: Settings = Field(default_factory=dict)
+    values: tuple[Reported, ...] = ()

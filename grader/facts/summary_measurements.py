@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from grader.catalog.tests import kind_and_method
 from grader.facts.measurement import Measurement
 from grader.facts.measuring import predicted_labels
-from grader.facts.models import Model
+from grader.facts.models import Model, Prediction
 from grader.facts.record import Record
 from grader.facts.summaries import SummaryEvent
 from grader.facts.tables import Table, same_partition
@@ -31,8 +31,8 @@ def summary_measurements(record: Record, models: Sequence[Model]) -> list[Measur
     found: list[Measurement] = []
     for event in record.of(SummaryEvent):
         fitted = None if event.fit is None else by_fit.get(event.fit)
-        if scored := record.table(event.scored):
-            found += _scores(event, scored, models)
+        if event.scored:
+            found += _scores(event, record, models)
         elif model := _test(event, record, fitted) if event.test else fitted:
             names = _plain_terms(model)
             found += [
@@ -55,22 +55,23 @@ def _test(event: SummaryEvent, record: Record, of_model: Model | None) -> Statis
     )  # fmt: skip
 
 
-def _scores(event: SummaryEvent, scored: Table, models: Sequence[Model]) -> Iterator[Measurement]:
-    """They belong to each model that made those very predictions."""
-    labels = scored.labels()
-    for model in (model for model in models if model.task == "classification" and model.cell <= event.cell):
-        for made in (made for made in model.predictions if made.output and len(made.output) == len(scored)):
-            if any(same_partition(labels, own) for own in predicted_labels(model, made)):
-                for v in event.values:
-                    yield Measurement(
-                        model,
-                        v.metric,
-                        tuple(v.numbers),
-                        made.role,
-                        v.of,
-                        prediction=made,
-                        called_in=event.cell,
-                    )
+def _scores(event: SummaryEvent, record: Record, models: Sequence[Model]) -> Iterator[Measurement]:
+    """They belong to each model that made those very predictions, if they were held against its truth."""
+    scored, truth = record.table(event.scored), record.table(event.truth)
+    made = [(model, p) for model in models if model.task == "classification" for p in model.predictions]
+    for model, prediction in made:
+        if scored and truth and _was_scored(model, prediction, scored, truth):
+            for value in event.values:
+                yield Measurement(
+                    model, value.metric, tuple(value.numbers), prediction.role, value.of,
+                    prediction=prediction, called_in=event.cell,
+                )  # fmt: skip
+
+
+def _was_scored(model: Model, prediction: Prediction, scored: Table, truth: Table) -> bool:
+    if prediction.actual is None or not same_partition(truth.labels(), prediction.actual):
+        return False
+    return any(same_partition(scored.labels(), own) for own in predicted_labels(model, prediction))
 
 
 def _plain_terms(model: Model) -> dict[str, str]:

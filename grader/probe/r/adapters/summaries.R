@@ -114,19 +114,16 @@ by_our_names <- function(values) {
   structure(as.list(values), names = ifelse(is.na(ours), tolower(gsub(" ", "_", names(values))), ours))
 }
 
-# `output` is what was scored, by which the grader knows the model and its rows.
-emit_scores <- function(output, values) {
-  if (takes_summary()) emit(event = "summary", scored = array_id(output), values = as.list(values))
-}
-
-summarise_confusion <- function(matrix, predicted) {
+summarise_confusion <- function(matrix, predicted, truth) {
+  if (!takes_summary()) return()
   overall <- matrix$overall
   limits <- names(overall) %in% c("AccuracyLower", "AccuracyUpper")
   rates <- rbind(matrix$byClass)
   classes <- matrix$positive %||% sub("^Class: ", "", rownames(rates))
   of_class <- function(row) reported(by_our_names(rates[row, ]), paste("class", classes[row]))
   by_class <- unlist(lapply(seq_along(classes), of_class), recursive = FALSE)
-  emit_scores(predicted, c(reported(c(by_our_names(overall[!limits]), list(interval = overall[limits]))), by_class))
+  values <- c(reported(c(by_our_names(overall[!limits]), list(interval = overall[limits]))), by_class)
+  emit(event = "summary", scored = array_id(predicted), truth = array_id(truth), values = values)
 }
 
 summarise_resamples <- function(model, fit) {
