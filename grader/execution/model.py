@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from grader.document.model import CodeLanguage, Output
 from grader.language import Message
@@ -28,6 +28,7 @@ class Job:
     folder: str = ""  # where the code stands among `files`: its working directory, and the place of `data`
     uploads: tuple[tuple[int, str], ...] = ()  # each cell and file that the student's own Colab run uploaded
     adapters: dict[str, Path] = field(default_factory=dict)  # the course's additions to the probe, by name
+    chunks: tuple[tuple[int, str, str], ...] = ()  # for knitr: each R chunk's cell, options and code
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,12 @@ class CellError:
 class CellRun:
     outputs: tuple[Output, ...] = ()
     error: CellError | None = None
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "CellRun":
+        """The reverse of `dataclasses.asdict`."""
+        error = CellError(**stored["error"]) if stored["error"] else None
+        return cls(tuple(Output(**output) for output in stored["outputs"]), error)
 
 
 @dataclass(frozen=True)
