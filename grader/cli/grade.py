@@ -43,11 +43,11 @@ def _positive(text: str) -> int:
 
 def run(arguments: argparse.Namespace) -> int:
     from rich.console import Console
+    from rich.markup import escape
     from rich.progress import MofNCompleteColumn, Progress
 
     from grader.course.folder import find_course
-    from grader.feedback.terminal import print_class, print_lines
-    from grader.language import Translator
+    from grader.feedback.terminal import print_class
     from grader.pipeline.options import Options
     from grader.pipeline.whole_class import grade_class
 
@@ -63,11 +63,10 @@ def run(arguments: argparse.Namespace) -> int:
         disable=not sys.stderr.isatty(),
     )  # fmt: skip
     with bar:
-        task = bar.add_task("Grading", total=None)
+        task = bar.add_task(escape(arguments.path.name), total=None)
         graded = grade_class(
             arguments.path, arguments.out, options, roster=arguments.roster, jobs=arguments.jobs,
             progress=lambda done, total: bar.update(task, completed=done, total=total, refresh=True),
         )  # fmt: skip
-    print_lines(map(Translator(graded.style.language), graded.notes))
-    print_class(graded.results, graded.changes, arguments.out, graded.style, graded.missing)
+    print_class(graded.results, graded.changes, arguments.out, graded.style, graded.missing, graded.notes)
     return 0

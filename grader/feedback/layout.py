@@ -1,15 +1,17 @@
 """The student's work as pieces of a page, and which piece a place points to."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from grader.document.model import Document, Place
+from grader.document.model import Block, Document, Output, Place
 from grader.linking.claim import Claim
 from grader.reading.outline import section_of
 
 _WRITTEN_IN_MARKDOWN = ("notebook", "rmarkdown", "markdown", "script")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Piece:
     section: str | None = None  # such as `results`
     html: str = ""  # sanitised
     claims: tuple[Claim, ...] = ()
+    saved_html: str = ""  # the outputs that were handed in, where a fresh run shows other numbers
 
 
 class Locator:
@@ -52,14 +55,15 @@ class Locator:
 
 
 def lay_out(documents: Sequence[Document], claims: Sequence[Claim]) -> list[Piece]:
-    from grader.feedback.markup import block_html  # a re-grade that changes no work needs no Markdown
+    from grader.feedback.markup import block_html, outputs_html  # a re-grade of unchanged work needs neither
 
     blocks, pieces = [], []
     for document in documents:
         for block, section in zip(document.blocks, section_of(document), strict=True):
             text = "" if block.kind == "code" else " ".join(block.text.split())
+            saved = outputs_html(block.saved_outputs) if _has_changed(block) else ""
             blocks.append((block, document.format in _WRITTEN_IN_MARKDOWN))
-            pieces.append(Piece(document.name, block.kind, block.place, text, section))
+            pieces.append(Piece(document.name, block.kind, block.place, text, section, saved_html=saved))
     locate = Locator(pieces)
     claims_of = defaultdict(list)
     for claim in claims:
@@ -68,3 +72,12 @@ def lay_out(documents: Sequence[Document], claims: Sequence[Claim]) -> list[Piec
         replace(piece, html=block_html(block, claims_of[index], markdown), claims=tuple(claims_of[index]))
         for index, (piece, (block, markdown)) in enumerate(zip(pieces, blocks, strict=True))
     ]
+
+
+def _has_changed(block: Block) -> bool:
+    """The saved outputs hold a number that the fresh run does not show."""
+    return bool(block.saved_outputs) and not _numbers(block.saved_outputs) <= _numbers(block.outputs)
+
+
+def _numbers(outputs: Sequence[Output]) -> set[str]:
+    return {number for output in outputs for number in _NUMBER.findall(output.text)}

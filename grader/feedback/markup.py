@@ -6,25 +6,18 @@ from functools import cache
 from html import escape
 
 import nh3
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
 
 from grader.document.model import Block, Output
 from grader.feedback import formulas
+from grader.feedback.inline import CELL, claim_spans, formula_spans, style_spans, with_spans
 from grader.linking.claim import Claim
 
 LONGEST_TEXT = 40_000
 LONGEST_HTML = 400_000
 
 _PICTURE = re.compile(r"data:image/(png|jpeg|jpg|gif|webp|bmp|svg\+xml)[;,]")
-# Private-use characters carry a claim's bounds through Markdown and escaping.
-_OPEN = {"supported": "\ue000", "contradicted": "\ue001", "unverified": "\ue002"}
-_CLOSE = "\ue003"
-_CELL = "\x1f"
-_NO_BOUNDS = dict.fromkeys(map(ord, [*_OPEN.values(), _CLOSE]), " ")
-_TAGS = {ord(sign): f'<mark class="{verdict}">' for verdict, sign in _OPEN.items()} | {ord(_CLOSE): "</mark>"}
-# Neither "$5 and $6" nor R's "data$x and data$y" is a formula.
-_FORMULA = re.compile(r"\$\$([^$]{1,2000})\$\$|(?<!\w)\$([^\s$][^$]{0,2000})(?<![\s\\])\$(?!\w)")
+# As knitr's `kable` and pandas' `to_markdown` print it: the header, a rule, then the rows.
+_PIPE_TABLE = re.compile(r"^(\|.*\|) *\n\|[-:| ]+\| *((?:\n\|.*\| *)+)$", re.MULTILINE)
 
 # Enough colour for Python and R alike. A full lexer would cost more than all the rest of a page.
 _TOKEN = re.compile(
@@ -37,45 +30,28 @@ _TOKEN = re.compile(
 
 
 def block_html(block: Block, claims: Sequence[Claim], markdown: bool) -> str:
+    """`markdown` text may hold formulas, and its line breaks mean nothing."""
     match block.kind:
         case "code":
-            return f'<pre class="code">{_highlight(_shortened(block.text))}</pre>' + _outputs(block)
+            code = _coloured(_shortened(block.text))
+            return f'<pre class="code">{code}</pre>{outputs_html(block.outputs)}'
         case "figure":
-            return _outputs(block)
+            return outputs_html(block.outputs)
         case "table" if block.rows:
             return _table(block.rows, claims)
-    text = _with_bounds(block.text, claims)
+    spans = [*style_spans(block.text, block.styled), *claim_spans(block.text, claims)]
+    html = with_spans(block.text, spans, formula_spans(block.text, _cleaner().clean) if markdown else {})
     if block.kind == "heading":
         level = min(max(block.level, 1) + 2, 6)  # below the page's own headings
-        html = f"<h{level}>{_markdown().renderInline(text) if markdown else escape(text)}</h{level}>"
-    elif markdown:
-        html = _markdown().render(text)
-    else:
-        html = f'<p class="lines">{escape(text)}</p>'
-    return _cleaner().clean(html.translate(_TAGS))
+        return f"<h{level}>{html}</h{level}>"
+    return f"<p>{html}</p>" if markdown else f'<p class="lines">{html}</p>'
 
 
-def _with_bounds(text: str, claims: Sequence[Claim]) -> str:
-    """`claims` are in the order of the text."""
-    text = text.translate(_NO_BOUNDS)
-    parts, done = [], 0
-    for claim in claims:
-        start = _position(claim, text, done)
-        if start is not None:
-            parts += [text[done:start], _OPEN[claim.verdict], claim.text, _CLOSE]
-            done = start + len(claim.text)
-    return "".join(parts) + text[done:]
+def outputs_html(outputs: Sequence[Output]) -> str:
+    return "".join(map(_output, outputs))
 
 
-def _position(claim: Claim, text: str, done: int) -> int | None:
-    sentence = text.find(claim.sentence, max(done - claim.start, 0))
-    if sentence >= 0 and text.startswith(claim.text, sentence + claim.start):
-        return sentence + claim.start
-    cell = text.find(f"{_CELL}{claim.text}", done)  # a table has no sentences
-    return cell + 1 if cell >= 0 else None
-
-
-def _highlight(code: str) -> str:
+def _coloured(code: str) -> str:
     parts, done = [], 0
     for token in _TOKEN.finditer(code):
         parts += [escape(code[done : token.start()]), f'<i class="{token.lastgroup}">{escape(token[0])}</i>']
@@ -83,23 +59,38 @@ def _highlight(code: str) -> str:
     return "".join(parts) + escape(code[done:])
 
 
-def _outputs(block: Block) -> str:
-    return "".join(map(_output, block.outputs))
-
-
 def _output(output: Output) -> str:
     if output.kind == "image":
-        return f'<img alt="" src="{escape(output.image)}">' if _PICTURE.match(output.image) else ""
+        return _picture(output.image)
     # Other rich outputs are widgets that need their scripts and styles; their text reads better.
     if "<table" in output.html and "sk-container" not in output.html and len(output.html) < LONGEST_HTML:
         return f'<div class="rich">{_cleaner().clean(output.html)}</div>'
     text = _shortened(output.text.rstrip())
-    return f'<pre class="{output.kind}">{escape(text)}</pre>' if text else ""
+    parts, done = [], 0
+    for table in _PIPE_TABLE.finditer(text):
+        lines = [table[1], *table[2].strip().split("\n")]
+        rows = [[cell.strip() for cell in line.strip()[1:-1].split("|")] for line in lines]
+        parts += [_printed(text[done : table.start()], output.kind), _table(rows, ())]
+        done = table.end()
+    return "".join(parts) + _printed(text[done:], output.kind)
+
+
+def _printed(text: str, kind: str) -> str:
+    text = text.strip("\n")
+    return f'<pre class="{kind}">{escape(text)}</pre>' if text.strip() else ""
+
+
+def _picture(address: str) -> str:
+    """The check box lets a tap enlarge it on a page that runs no script."""
+    if not _PICTURE.match(address):
+        return ""
+    return f'<label class="picture"><input type="checkbox"><img alt="" src="{escape(address)}"></label>'
 
 
 def _table(rows: Sequence[Sequence[str]], claims: Sequence[Claim]) -> str:
-    text = _with_bounds("".join(_CELL + cell.replace(_CELL, " ") for row in rows for cell in row), claims)
-    cells = iter(escape(text).translate(_TAGS).split(_CELL)[1:])
+    text = "".join(CELL + cell.replace(CELL, " ") for row in rows for cell in row)
+    spans = [span for span in claim_spans(text, claims) if CELL not in text[span.start : span.end]]
+    cells = iter(with_spans(text, spans, {}).split(CELL)[1:])
     lines = []
     for number, row in enumerate(rows):
         tag = "td" if number else "th"
@@ -124,7 +115,7 @@ def _safe_address(tag: str, attribute: str, value: str) -> str | None:
 def _cleaner() -> nh3.Cleaner:
     spans = {"colspan", "rowspan"}
     return nh3.Cleaner(
-        tags=nh3.ALLOWED_TAGS - {"area", "map", "header", "footer", "nav", "aside"} | formulas.TAGS,
+        tags=nh3.ALLOWED_TAGS - {"area", "map", "header", "footer", "nav", "aside", "mark"} | formulas.TAGS,
         attributes={
             "a": {"href"},
             "img": {"src", "alt"},
@@ -134,32 +125,6 @@ def _cleaner() -> nh3.Cleaner:
             "math": {"display"},
             "mover": {"accent"},
         },
-        allowed_classes={"mark": set(_OPEN), "p": {"lines"}},
         url_schemes={"data", "http", "https"},
         attribute_filter=_safe_address,
     )
-
-
-@cache
-def _markdown() -> MarkdownIt:
-    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    markdown.inline.ruler.before("escape", "formula", _formula)
-    return markdown
-
-
-def _formula(state: StateInline, silent: bool) -> bool:
-    """A formula that holds a claim is marked whole, by its worst verdict."""
-    found = _FORMULA.match(state.src, state.pos, state.posMax)
-    if not found:
-        return False
-    latex = found[1] or found[2]
-    opened = [
-        _OPEN[verdict] for verdict in ("contradicted", "unverified", "supported") if _OPEN[verdict] in latex
-    ]
-    html = formulas.mathml(latex.translate(dict.fromkeys(_NO_BOUNDS)), block=bool(found[1]))
-    if not html or sum(map(latex.count, opened)) != latex.count(_CLOSE):
-        return False
-    if not silent:
-        state.push("html_inline", "", 0).content = opened[0] + html + _CLOSE if opened else html
-    state.pos = found.end()
-    return True

@@ -1,15 +1,18 @@
 """The class at a glance: `index.html`, for the assistant alone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from statistics import median
 
 from grader.checks.model import CheckResult, Finding, Result
+from grader.feedback import standing
+from grader.feedback.attention import alarms, command, deciding_command, not_run
 from grader.feedback.context import ClassContext
-from grader.feedback.paths import page_path
+from grader.feedback.differences import differences
+from grader.feedback.paths import GRADES, page_path
 from grader.feedback.render import render
-from grader.feedback.student import has_score, open_points
 from grader.feedback.style import Style
 from grader.gradebook.identity import key_of
 from grader.gradebook.marks import WHOLE
@@ -52,7 +55,7 @@ class AssignmentSummary:
 
     @property
     def scored(self) -> list[Result]:
-        return [result for result in self.results if has_score(result)]
+        return [result for result in self.results if standing.has_score(result)]
 
     @property
     def median(self) -> float:
@@ -73,15 +76,31 @@ class AssignmentSummary:
 
     @property
     def mistakes(self) -> list[Mistake]:
-        """The commonest kinds of finding, counting each student once."""
-        kinds: dict[str, Mistake] = {}
-        for result in self.results:
-            for kind, finding in {finding.kind: finding for finding in result.findings}.items():
-                kinds.setdefault(kind, Mistake(finding)).results.append(result)
-        return sorted(kinds.values(), key=lambda mistake: -len(mistake.results))[:MOST_MISTAKES]
+        """What was confirmed in a check. A remark costs nothing, and is not a mistake."""
+        return _commonest(self.results, _mistakes_of)
+
+    @property
+    def remarks(self) -> list[Mistake]:
+        return _commonest(self.results, lambda result: [each for each in result.remarks if each.certain])
 
 
-def index_page(results: Sequence[Result], context: ClassContext, style: Style) -> str:
+def _mistakes_of(result: Result) -> list[Finding]:
+    return [finding for check in result.checks for finding in check.findings if finding.certain]
+
+
+def _commonest(results: Sequence[Result], findings_of: Callable[[Result], list[Finding]]) -> list[Mistake]:
+    """By kind, counting each student once."""
+    kinds: dict[str, Mistake] = {}
+    for result in results:
+        for kind, finding in {finding.kind: finding for finding in findings_of(result)}.items():
+            kinds.setdefault(kind, Mistake(finding)).results.append(result)
+    return sorted(kinds.values(), key=lambda mistake: -len(mistake.results))[:MOST_MISTAKES]
+
+
+def index_page(
+    results: Sequence[Result], context: ClassContext, style: Style, out: Path, grades: str = GRADES
+) -> str:
+    """`grades` names the sheet that is up to date."""
     return render(
         "index.html",
         style,
@@ -89,9 +108,16 @@ def index_page(results: Sequence[Result], context: ClassContext, style: Style) -
         assignments=_summaries(results, context),
         course=_by_student(results),
         notes=context.notes,
+        alarms=[(alarm, deciding_command(alarm, out.resolve())) for alarm in alarms(results)],
+        not_run=not_run(results),
+        review_command=command("review", str(out.resolve())),
+        grades=grades,
         page_path=page_path,
-        open_points=open_points,
-        has_score=has_score,
+        differences=differences,
+        kinds_of=standing.kinds_of,
+        open_points=standing.open_points,
+        has_score=standing.has_score,
+        suggested_score=standing.suggested_score,
     )
 
 

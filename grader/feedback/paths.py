@@ -9,13 +9,19 @@ from grader.checks.model import Result
 STUDENTS = "students"
 PAGE_NAME = "feedback.html"
 WORK = ".work"
+GRADES = "grades.csv"
+
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # no folder may have such a name there
 
 
 def page_path(result: Result) -> PurePosixPath:
     """A student's page, alone in its folder, relative to the output folder."""
     # The hash tells apart keys that differ only in case, or in letters that a file name cannot hold.
     folder = f"{_slug(result.student.name)}-{_hash(result.assignment, result.student.key)[:8]}"
-    return PurePosixPath(STUDENTS, _slug(result.assignment or "unrecognised"), folder, PAGE_NAME)
+    assignment = _slug(result.assignment or "unrecognised")
+    if _WINDOWS_DEVICE.fullmatch(assignment):
+        assignment += "_"
+    return PurePosixPath(STUDENTS, assignment, folder, PAGE_NAME)
 
 
 def work_path(result: Result) -> PurePosixPath:

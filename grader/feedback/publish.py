@@ -1,7 +1,8 @@
 """Bring every file in the output folder up to date with the gradebook."""
 
+import sys
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from filelock import FileLock
 from grader.checks.model import Result
 from grader.feedback.context import ClassContext
 from grader.feedback.overview import index_page
-from grader.feedback.paths import PAGE_NAME, STUDENTS, WORK, page_path, work_path
+from grader.feedback.paths import GRADES, PAGE_NAME, STUDENTS, WORK, page_path, work_path
 from grader.feedback.render import style_stamp
 from grader.feedback.sheets import grades_csv, results_json
 from grader.feedback.student import page_of_pieces
@@ -19,7 +20,7 @@ from grader.feedback.wording import Wording
 from grader.feedback.work import first_line, load_work
 from grader.files import write_whole
 from grader.gradebook.book import Gradebook
-from grader.gradebook.identity import key_of
+from grader.gradebook.identity import Key, key_of
 from grader.gradebook.records import digest, load
 from grader.intake.model import Student
 from grader.language import Message
@@ -27,6 +28,7 @@ from grader.similarity.model import Pair
 
 # Stored work with no result may belong to another `grade` that is still running.
 _KEEP_UNCLAIMED_SECONDS = 24 * 3600
+_MOST_BESIDE = 9
 
 
 def publish(
@@ -58,6 +60,12 @@ def republish(out: Path) -> list[Result]:
     return results
 
 
+def republish_pages(out: Path, keys: Iterable[Key]) -> None:
+    """Only these students' pages, at a cost that does not grow with the class. `republish` does the rest."""
+    with Gradebook.existing(out) as book, _lock(out):
+        _write_pages(out, last_style(book), filter(None, map(book.final_result, keys)))
+
+
 def last_style(book: Gradebook) -> Style:
     stored = book.recall("style")
     return Style(*load(tuple[str, Path], stored)) if stored else Style("en")
@@ -73,8 +81,32 @@ def _lock(out: Path) -> FileLock:
 
 
 def _write(out: Path, style: Style, results: Sequence[Result], context: ClassContext) -> None:
-    write_whole(out / "results.json", results_json(results, Wording(style.language)))
-    write_whole(out / "grades.csv", grades_csv(results))
+    t = Wording(style.language)
+    _write_or_beside(out / "results.json", results_json(results, t), t)
+    grades = _write_or_beside(out / GRADES, grades_csv(results), t)
+    _write_pages(out, style, results)
+    write_whole(out / "index.html", index_page(results, context, style, out, grades.name))
+    _remove_leftovers(out, results)
+
+
+def _write_or_beside(path: Path, content: str, t: Wording) -> Path:
+    """Windows lets nobody replace a file that Excel has open. The new one then goes beside it."""
+    for earlier in path.parent.glob(f"{path.stem}-new-[1-{_MOST_BESIDE}]{path.suffix}"):
+        with suppress(PermissionError):
+            earlier.unlink()
+    *others, last = [path, *(path.with_stem(f"{path.stem}-new-{n + 1}") for n in range(_MOST_BESIDE))]
+    for written in others:
+        with suppress(PermissionError):
+            write_whole(written, content)
+            break
+    else:
+        write_whole(written := last, content)
+    if written != path:
+        print(t("page.in_use", file=path.name, new=written.name), file=sys.stderr)
+    return written
+
+
+def _write_pages(out: Path, style: Style, results: Iterable[Result]) -> None:
     stamp = style_stamp(style)
     for result in results:
         # A page begins with the digest of what it was made from, so no record can disagree with it.
@@ -82,8 +114,6 @@ def _write(out: Path, style: Style, results: Sequence[Result], context: ClassCon
         if first_line(out / page_path(result)) != header.encode():
             page = page_of_pieces(result, load_work(out, result), style)
             write_whole(out / page_path(result), f"{header}\n{page}")
-    write_whole(out / "index.html", index_page(results, context, style))
-    _remove_leftovers(out, results)
 
 
 def _remove_leftovers(out: Path, results: Sequence[Result]) -> None:

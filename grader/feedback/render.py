@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from grader.errors import UserError
 from grader.feedback.style import Style
-from grader.feedback.wording import Wording, kind_title, moment, sentence
+from grader.feedback.wording import Wording, checked_count, kind_title, moment, sentence
 from grader.files import BUNDLED_COURSE, digest_of
 from grader.language import FOLDER
 
@@ -62,7 +62,9 @@ def _environment(style: Style) -> "Environment":
         lstrip_blocks=True,
         bytecode_cache=jinja2.FileSystemBytecodeCache(),
     )
-    environment.globals.update(t=translate, language=style.language, kind_title=kind_title)
+    environment.globals.update(
+        t=translate, language=style.language, kind_title=kind_title, checked_count=checked_count
+    )
     environment.filters.update(
         points=lambda value: translate.number(value, 2),
         percent=lambda share: f"{share:.0%}",

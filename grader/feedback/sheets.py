@@ -4,12 +4,13 @@ import csv
 import io
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from grader.checks.model import CheckResult, Finding, Item, Result
 from grader.document.model import Place
 from grader.feedback.paths import page_path
-from grader.feedback.student import open_points
+from grader.feedback.standing import open_points
 from grader.language import Translator
 
 COLUMNS = (
@@ -65,8 +66,13 @@ def _summary(result: Result) -> dict[str, Any]:
 def _submission(result: Result, translate: Translator) -> dict[str, Any]:
     return _summary(result) | {
         "key": result.student.key,
-        "provisional": result.basis == "saved",
+        "provisional": result.is_provisional,
         "comment": result.comment,
+        "adjustments": [vars(each) for each in result.adjustments],
+        "annotations": [
+            {"text": each.text, "quote": each.quote, "by": each.by, **_place(each.place)}
+            for each in result.annotations
+        ],
         "notes": [translate(note) for note in result.notes],
         "checks": [_check(check, translate) for check in result.checks],
         "findings": [finding_json(finding, translate) for finding in result.findings],
@@ -84,7 +90,7 @@ def _check(check: CheckResult, translate: Translator) -> dict[str, Any]:
         "message": translate(check.message),
         "title": translate(check.title),
         "manual": check.manual,
-        "mark": vars(check.mark) if check.mark else None,
+        "mark": asdict(check.mark) if check.mark else None,
         "items": [_item(item, translate) for item in check.items],
     }
 
@@ -93,6 +99,7 @@ def _item(item: Item, translate: Translator) -> dict[str, Any]:
     return {
         "label": translate(item.label),
         "met": item.met,
+        "likely": item.likely,
         "shown": item.shown,
         "expected": translate(item.expected) if item.expected else None,
         "why": translate(item.why) if item.why else None,

@@ -1,9 +1,8 @@
 """What the terminal shows after grading, and after a merge of marks."""
 
 import re
-import shlex
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rich import box
@@ -11,8 +10,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from grader.checks.model import Result
-from grader.feedback.student import has_score, open_points
+from grader.checks.model import CheckResult, Result
+from grader.feedback.attention import alarms, command, deciding_command, not_run
+from grader.feedback.standing import has_score, kinds_of, open_points, suggested_score
 from grader.feedback.style import Style
 from grader.feedback.wording import Wording, kind_title, moment
 from grader.gradebook.changes import Change
@@ -20,7 +20,7 @@ from grader.gradebook.exchange import Merged
 from grader.gradebook.identity import key_of
 from grader.gradebook.marks import WHOLE
 from grader.intake.model import Student
-from grader.language import Translator
+from grader.language import Message, Translator
 
 MOST_ROWS = 40
 _MOST_NAMED = 2
@@ -33,33 +33,65 @@ def print_class(
     out: Path,
     style: Style,
     missing: Sequence[Student] = (),
+    notes: Sequence[Message] = (),
 ) -> None:
     t = Wording(style.language)
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = _PIPE_WIDTH
+    for line in _alarm_lines(results, out, t):
+        console.print(_plain(line), soft_wrap=True, style="" if line.startswith(" ") else "bold")
+    print_lines(map(t, notes))
     if results:
-        # In a large class, the rows shown are those that need the most attention.
-        urgent = sorted(range(len(results)), key=lambda n: (-open_points(results[n]), results[n].score))
-        shown = [results[number] for number in sorted(urgent[:MOST_ROWS])]
-        heads = ["student", "assignment", "score", "needs_person", "findings"]
-        _print_table(console, t, heads, [_row(result, t) for result in shown], len(results))
+        _print_results(console, results, t)
     if changes:
-        console.print(t("page.changes", count=len(changes)), style="bold")
-        # An edit that moves everyone alike must not hide the few that moved for another reason.
-        rows = [_change_row(change, t) for change in changes]
-        alike = Counter(row[-1] for row in rows)
-        rows = sorted(rows, key=lambda row: alike[row[-1]])[:MOST_ROWS]
-        _print_table(console, t, ["student", "assignment", "score", "why"], rows, len(changes))
-    lines = [t("page.graded", count=len(results), index=str(out / "index.html"))]
+        _print_changes(console, changes, t)
+    print_lines(_closing_lines(results, missing, out, t))
+
+
+def _alarm_lines(results: Sequence[Result], out: Path, t: Translator) -> Iterator[str]:
+    raised = alarms(results)
+    for alarm in raised:
+        count, check = len(alarm.results), alarm.check
+        yield f"{alarm.assignment}: " + t("page.alarm", count=count, of=alarm.class_size, check=check.title)
+        yield "  " + t("page.for_example", text=check.message)
+        yield f"  {t('page.alarm_waive')} {deciding_command(alarm, out)}"
+    if raised:
+        yield t("page.alarm_cause", command=_review_command(out))
+        yield ""
+
+
+def _print_results(console: Console, results: Sequence[Result], t: Translator) -> None:
+    """In a large class, the rows shown are those that need the most attention."""
+    urgent = sorted(range(len(results)), key=lambda n: (-open_points(results[n]), results[n].score))
+    shown = [results[number] for number in sorted(urgent[:MOST_ROWS])]
+    heads = ["student", "assignment", "score", "needs_person", "findings"]
+    _print_table(console, t, heads, [_row(result, t) for result in shown], len(results))
+
+
+def _print_changes(console: Console, changes: Sequence[Change], t: Translator) -> None:
+    """An edit that moves everyone alike must not hide the few that moved for another reason."""
+    console.print(t("page.changes", count=len(changes)), style="bold")
+    rows = [_change_row(change, t) for change in changes]
+    alike = Counter(row[-1] for row in rows)
+    rows = sorted(rows, key=lambda row: alike[row[-1]])[:MOST_ROWS]
+    _print_table(console, t, ["student", "assignment", "score", "why"], rows, len(changes))
+
+
+def _closing_lines(
+    results: Sequence[Result], missing: Sequence[Student], out: Path, t: Translator
+) -> Iterator[str]:
+    yield t("page.graded", count=len(results), index=str(out / "index.html"))
+    if stopped := [result.student.label for result, _ in not_run(results)]:
+        yield t("page.not_run_count", count=len(stopped), names=_few(stopped))
     if missing:
-        lines.append(t("page.missing_count", count=len(missing), names=_few([each.name for each in missing])))
-    if provisional := sum(result.basis == "saved" for result in results):
-        lines.append(t("page.provisional_count", count=provisional))
+        yield t("page.missing_count", count=len(missing), names=_few([each.name for each in missing]))
+    if provisional := sum(result.is_provisional for result in results):
+        yield t("page.provisional_count", count=provisional)
+    if suggested := sum(suggested_score(result) is not None for result in results):
+        yield t("page.suggested_count", count=suggested)
     if waiting := sum(result.awaits_person for result in results):
-        lines.append(t("page.waiting_count", count=waiting, command=_review_command(out)))
-    for line in lines:
-        console.print(_plain(line), soft_wrap=True)
+        yield t("page.waiting_count", count=waiting, command=_review_command(out))
 
 
 def print_merge(merged: Merged, results: Sequence[Result], out: Path, style: Style) -> None:
@@ -88,19 +120,23 @@ def print_lines(lines: Iterable[str]) -> None:
 
 
 def _review_command(out: Path) -> str:
-    return f"grade review {shlex.quote(str(out))}"
+    return command("review", str(out))
 
 
 def _row(result: Result, t: Translator) -> list[str]:
     score = f"{t.number(result.score, 2) if has_score(result) else '?'}/{t.number(result.max_score, 2)}"
-    waiting = [
-        t(check.title) if check.id == WHOLE else f"{check.id} ({t.number(check.max_points, 2)})"
-        for check in result.open_checks
-    ]
-    kinds = list(dict.fromkeys(finding.kind for finding in result.findings))
-    named = _few([t(kind_title(kind)) for kind in kinds])
-    provisional = "*" * (result.basis == "saved")
-    return [result.student.label, result.assignment or "?", score + provisional, _few(waiting), named]
+    score += "*" * result.is_provisional
+    automatic_first = sorted(result.open_checks, key=lambda check: check.manual)
+    waiting = [_open_check(check, t) for check in automatic_first]
+    kinds = [t(kind_title(kind)) + "?" * (sort == "doubt") for kind, sort in kinds_of(result).items()]
+    return [result.student.label, result.assignment or "?", score, _few(waiting), _few(kinds)]
+
+
+def _open_check(check: CheckResult, t: Translator) -> str:
+    if check.id == WHOLE:
+        return t(check.title)
+    suggested = "" if check.suggested_points is None else f"{t.number(check.suggested_points, 2)}?/"
+    return f"{check.id} ({suggested}{t.number(check.max_points, 2)})"
 
 
 def _few(names: list[str]) -> str:

@@ -29,6 +29,11 @@ def kind_title(kind: str) -> Message:
     )
 
 
+def checked_count(checked: int, total: int) -> Message:
+    """How many of the prose's statements could be checked."""
+    return say("page.checked", count=checked, total=total) if checked else say("page.nothing_checked")
+
+
 def moment(iso: str) -> str:
     """In this machine's time zone."""
     return datetime.fromisoformat(iso).astimezone().strftime("%Y-%m-%d %H:%M")

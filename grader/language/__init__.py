@@ -4,6 +4,7 @@ A language is one folder here. Its `messages/TOPIC.toml` files hold what people 
 `words/` files hold the vocabulary that the grader recognises in students' work.
 """
 
+import re
 import tomllib
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,6 +13,13 @@ from typing import Any
 
 FOLDER = Path(__file__).parent
 LANGUAGES = tuple(sorted(path.parent.name for path in FOLDER.glob("*/messages")))
+
+# A message's values of these names are numbers as the student printed or wrote them. Under other names,
+# text such as "2.1" may be a section or a version.
+_PRINTED = {"shown", "saved", "now", "own", "best", "values"}
+_WRITTEN_IN_PROSE = {"stated", "earlier", "rate"}
+_DECIMAL = re.compile(r"[-−+]?(?:\d{1,3}(?:,\d{3})+|\d*)\.\d+(?:[eE][-+]?\d+)? ?%?")
+_MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 @dataclass(frozen=True)
@@ -50,8 +58,24 @@ class Translator:
     def __call__(self, message: Message | str, /, **values: Any) -> str:
         """Word a message, or a key with its values."""
         said = message if isinstance(message, Message) else Message(message, values)
-        worded = {name: self.value(value) for name, value in said.values.items()}
+        worded = {name: self._named_value(name, value) for name, value in said.values.items()}
         return catalogue(self.language)[said.key].format_map(worded)
+
+    def _named_value(self, name: str, value: Any) -> str:
+        if isinstance(value, str) and (name in _PRINTED or name in _WRITTEN_IN_PROSE):
+            return self.quoted(value, prose=name in _WRITTEN_IN_PROSE)
+        return self.value(value)
+
+    def quoted(self, text: str, *, prose: bool = False) -> str:
+        """A student's numbers, digit for digit, with this language's decimal mark. Other text is left."""
+        if catalogue(self.language)["common.decimal_mark"] == "." or (
+            prose and _MAY_BE_THOUSANDS.fullmatch(text)
+        ):
+            return text
+        swapped = str.maketrans(".,", ",.")
+        return "; ".join(
+            part.translate(swapped) if _DECIMAL.fullmatch(part) else part for part in text.split("; ")
+        )
 
     def value(self, value: Any) -> str:
         match value:

@@ -21,15 +21,15 @@ _COLAB_SECONDS = 60
 def check_from_anywhere(
     path: Path | None, assignment: str | None, language: str | None, kit: Path | None, page: Path | None
 ) -> SelfCheck:
-    shell = _notebook_shell()
+    shell, t = _notebook_shell(), Translator(language or "en")
     check = partial(check_own_work, assignment=assignment, language=language, kit=kit, page=page)
     with tempfile.TemporaryDirectory(prefix="grade-") as folder:
         if _means_colabs_notebook(path):
             path = Path(folder, path.name if path else "notebook.ipynb")
-            path.write_text(json.dumps(_colab_notebook()), encoding="utf-8")
+            path.write_text(json.dumps(_colab_notebook(t)), encoding="utf-8")
             check = partial(check, beside=Path.cwd())
         else:
-            path = path or _own_file(shell)
+            path = path or _own_file(shell, t)
             if shell and path.is_file():
                 saved = datetime.fromtimestamp(path.stat().st_mtime).strftime("%H:%M")
                 check = partial(check, notes=[say("selfcheck.as_saved", time=saved)])
@@ -56,25 +56,22 @@ def _means_colabs_notebook(path: Path | None) -> bool:
     return "google.colab" in sys.modules and is_its_title
 
 
-def _colab_notebook() -> Any:
+def _colab_notebook(t: Translator) -> Any:
     try:
         from google.colab import _message
 
         return _message.blocking_request("get_ipynb", timeout_sec=_COLAB_SECONDS)["ipynb"]
     except Exception as error:  # Colab does not document this call
-        raise UserError(
-            "Colab did not hand over the notebook. Download it (File > Download > .ipynb), upload that file "
-            "under Files, and give its name."
-        ) from error
+        raise UserError(t("selfcheck.no_colab_notebook")) from error
 
 
-def _own_file(shell: Any) -> Path:
+def _own_file(shell: Any, t: Translator) -> Path:
     """As VS Code and Jupyter Server tell it to the kernel."""
     told = shell and (shell.user_ns.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME"))
     for path in (Path(told), Path(Path(told).name)) if told else ():
         if path.is_file():
             return path
-    raise UserError('Name the file to check, as in grader.check("tugas.ipynb").')
+    raise UserError(t("selfcheck.name_the_file"))
 
 
 def _inline(checked: SelfCheck) -> str:

@@ -10,9 +10,10 @@ from grader.course.folder import find_course
 from grader.errors import UserError
 from grader.execution.confinement import why_unconfinable
 from grader.execution.runner import Runner
+from grader.feedback.standing import to_fix
 from grader.feedback.student import student_page
 from grader.feedback.style import Style
-from grader.feedback.summary import falls_short, summary_of
+from grader.feedback.summary import summary_of
 from grader.files import BUNDLED_COURSE, write_whole
 from grader.intake import archive
 from grader.intake.model import Submission
@@ -31,10 +32,10 @@ class SelfCheck:
 
     @property
     def failed(self) -> bool:
-        """Points would be lost, or some of the work could not be read."""
+        """Points would be lost, the code stopped, or some of the work could not be read."""
         result = self.result
         is_unreadable = any(finding.kind == "unreadable" for finding in result.remarks)
-        return is_unreadable or not result.checks or any(map(falls_short, result.checks))
+        return is_unreadable or not result.checks or bool(to_fix(result))
 
     def __repr__(self) -> str:
         return self.summary
@@ -49,16 +50,17 @@ def check_own_work(
     runner: Runner | None = None,
 ) -> SelfCheck:  # fmt: skip
     """`beside` is where the work's data lies, if not in its own folder. `notes` join the summary."""
+    t = Translator(language or "en")  # the course's language is not known yet
     if not path.exists():
-        raise UserError(f"{path} does not exist. Give the path of your notebook or report.")
+        raise UserError(t("selfcheck.no_file", path=str(path)))
     with tempfile.TemporaryDirectory(prefix="grade-") as temporary:
-        course = _open_kit(kit, Path(temporary, "kit")) if kit else find_course()
+        course = _open_kit(kit, Path(temporary, "kit"), t) if kit else find_course()
         # The code is the student's own, so it runs even where nothing can confine it.
         grader = Grader(Options(course, assignment, language, sandbox=why_unconfinable() is None), runner)
         assignments, unpacked = grader.course.rubric_files, Path(temporary, "work")
         submission = own_work(path, assignments, unpacked, beside=beside, skip=[kit] if kit else [])
         if page:
-            _refuse_overwriting(page, submission)
+            _refuse_overwriting(page, submission, Translator(grader.language))
         with grader.runner:
             graded = grader.grade(submission)
         result = _for_the_student(graded.result, grader)
@@ -67,15 +69,14 @@ def check_own_work(
             page, student_page(result, graded.documents, graded.claims, Style(grader.language, course))
         )
     notes = [*_notes(result, submission, path, course), *notes] if result.checks else []
-    return SelfCheck(result, summary_of(result, notes, page, grader.language), page, grader.language)
+    summary = summary_of(result, graded.claims, notes, page, grader.language)
+    return SelfCheck(result, summary, page, grader.language)
 
 
-def _refuse_overwriting(page: Path, submission: Submission) -> None:
+def _refuse_overwriting(page: Path, submission: Submission, t: Translator) -> None:
     is_a_page = page.suffix.lower() in (".html", ".htm") and not page.is_dir()
     if not is_a_page or page.resolve() in submission.files.values():
-        raise UserError(
-            f"The page cannot go to {page}. Give a name that ends in .html, apart from your work."
-        )
+        raise UserError(t("selfcheck.not_a_page", path=str(page)))
 
 
 def _for_the_student(result: Result, grader: Grader) -> Result:
@@ -105,9 +106,9 @@ def _temporary_page() -> Path:
     return Path(tempfile.mkdtemp(prefix="grade-check-"), "feedback.html")
 
 
-def _open_kit(kit: Path, unpack_into: Path) -> Path:
+def _open_kit(kit: Path, unpack_into: Path, t: Translator) -> Path:
     if not kit.exists():
-        raise UserError(f"{kit} does not exist. Give the folder or the zip that your instructor handed out.")
+        raise UserError(t("selfcheck.no_kit", path=str(kit)))
     folder = kit
     if kit.is_file():
         folder = unpack_into
@@ -117,10 +118,8 @@ def _open_kit(kit: Path, unpack_into: Path) -> Path:
         except archive.ArchiveError as error:
             reason = error.reason
         if reason:
-            raise UserError(f"{Translator('en')(reason)} Download the kit again.")
+            raise UserError(t("selfcheck.damaged_kit", reason=reason))
     found = [folder / "rubrics"] if (folder / "rubrics").is_dir() else list(folder.glob("*/rubrics"))
     if len(found) != 1:
-        raise UserError(
-            f"{kit} is not a kit, which has one `rubrics` folder. Give the one that you were handed."
-        )
+        raise UserError(t("selfcheck.not_a_kit", path=str(kit)))
     return found[0].parent.resolve()

@@ -41,7 +41,13 @@ def test_results_json_keeps_the_public_names(tmp_path):
     expected = {"group": "results", "status": "review", "points": None, "max_points": 20, "message": "why"}
     assert expected.items() <= row["checks"]["discussion"].items()
     assert row["findings"] == [
-        {"kind": "wrong_metric", "message": "7.16 is your MSE", "quote": "RMSE 7.16", "cell": 2}
+        {
+            "kind": "wrong_metric",
+            "certain": True,
+            "message": "7.16 is your MSE",
+            "quote": "RMSE 7.16",
+            "cell": 2,
+        }
     ]
 
 
@@ -102,7 +108,7 @@ def test_the_class_at_a_glance(tmp_path):
     pair = Pair(ANI.source, BUDI.source, 0.9, 0.9, 0, passages=(passage,))
     missing = [Student("dodi", "dodi"), Student("eka", "eka")]
     graded(tmp_path, [ANI, BUDI, perfect], pairs=[pair], missing=missing)
-    assert texts(tmp_path, ".rates span:nth-child(3n)") == ["100%", "33%", "100%"]
+    assert texts(tmp_path, ".rate") == ["100%", "33%", "100% 2 open"]
     assert texts(tmp_path, ".histogram i") == ["", "", "2", "", "", "", "", "", "", "1"]
     assert texts(tmp_path, ".mistake summary") == ["Wrong value 2"]
     assert "budi" not in page(tmp_path, ANI)
