@@ -82,6 +82,7 @@ watch_fit("caret", c("train.formula", "train.default"), keep = c("x", "y"), seal
   fit <- do.call(emit_fit, c(described, caret_learned(model, data)))
   if (is.list(model$finalModel) && is.null(model$preProcess)) remember(model$finalModel, fit)
   report_search(model, fit, data)
+  summarise_resamples(model, fit)
 })
 
 watch_predict("caret", "predict.train", sealed = TRUE, decisive = FALSE)
@@ -113,6 +114,7 @@ watch("caret", "predict.preProcess", keep = c("object", "newdata"), function(cal
 
 watch("caret", "confusionMatrix.default", keep = c("data", "reference"), function(call) {
   emit_metric("confusion_matrix", call$given$reference, call$given$data, unclass(call$result$table))
+  summarise_confusion(call$result, call$given$data, call$given$reference)
 })
 
 watch("caret", "postResample", keep = c("pred", "obs"), function(call) {
