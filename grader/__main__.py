@@ -2,7 +2,9 @@
 
 import sys
 
-from grader.cli import main
-
 if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"The grader needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    from grader.cli import main
+
     sys.exit(main())

@@ -7,19 +7,18 @@ from pathlib import Path
 
 from grader.authoring.folder import DATA, add_files, files_under, holds, open_course
 from grader.authoring.tables import tables_to_store
-from grader.authoring.yaml_text import yaml_line
 from grader.checks.case import Case
 from grader.checks.judging import judge
 from grader.checks.model import CheckResult
 from grader.checks.scoring import score
 from grader.course.datasets import set_name
-from grader.course.settings import load_settings
 from grader.document.code import without_text
 from grader.document.model import Document, UnreadableError
 from grader.document.read import read_document
 from grader.document.words import use_course
+from grader.environments.built import interpreters_of
 from grader.errors import UserError
-from grader.execution.environment import find_python
+from grader.execution.confinement import why_unconfinable
 from grader.execution.model import Run
 from grader.facts.events import AccommodationEvent, ValuesEvent
 from grader.facts.record import read_record
@@ -46,7 +45,11 @@ class Workshop:
         self.code = "\n".join(block.text for block in self.work.code if block.options.run)
         self.literals = {float(text) for text in _LITERAL.findall(without_text(self.code))}
         self.scripts = _scripts_used(self.code, solution)
-        self._course, self._folder, self._sandbox = course, folder, sandbox
+        self._course, self._folder = course, folder
+        # The code is the instructor's own, so it runs even where nothing can confine it.
+        self._options = Options(
+            folder, sandbox=sandbox and not why_unconfinable(), interpreters=interpreters_of(course)
+        )
         self._furnish()
         self.data_files = self._files_read()
         for file, path in self.data_files.items():
@@ -88,12 +91,10 @@ class Workshop:
         files = {name: data for name, data in bundled.items() if set_name(Path(name)).lower() not in taken}
         for part in ("words", "adapters", "checks"):
             files |= files_under(self._course, part)
-        if python := load_settings(self._course).python:
-            files["course.yaml"] = yaml_line("python", str(find_python(python, beside=self._course))).encode()
         add_files(self._folder, files | own | {"rubrics/draft.yaml": _BARE_RUBRIC.encode()})
 
     def _run(self, others: dict[str, Path]) -> Run:
-        grader = Grader(Options(self._folder, sandbox=self._sandbox))
+        grader = Grader(self._options)
         self._types = grader.types
         files = {self.work.name: self.solution, **self.scripts, **others}
         submission = Submission(self.work.name, Student("solution", "solution"), files, self.work.name)

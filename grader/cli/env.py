@@ -1,11 +1,47 @@
-"""`grade env`."""
+"""`grade env`: install the libraries that a class needs."""
 
 import argparse
+from pathlib import Path
+
+from grader.language import LANGUAGES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    pass
+    add = parser.add_argument
+    add("paths", nargs="*", type=Path, metavar="PATH", help="a class's folder or zip, or one file")
+    named = {"action": "extend", "nargs": "+", "default": [], "type": _requirement, "metavar": "NAME"}
+    add("--add", **named, help="also install this Python package, which you vouch for")  # type: ignore[arg-type]
+    add("--add-r", **named, help="the same for an R package")  # type: ignore[arg-type]
+    add("--lang", choices=LANGUAGES, help="the language of what is printed; default: the course's")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--dry-run", action="store_true", help="show the list, and install nothing")
+    instead.add_argument("--remove", action="store_true", help="delete this course's environment")
+
+
+def _requirement(text: str) -> str:
+    from grader.course.environment import checked_requirement
+
+    try:
+        return checked_requirement(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def run(arguments: argparse.Namespace) -> int:
-    raise NotImplementedError
+    from grader.course.folder import find_course
+    from grader.course.settings import load_settings
+    from grader.environments.setting_up import remove, set_up
+    from grader.language import Translator
+
+    course = find_course()
+    translate = Translator(arguments.lang or load_settings(course).language)
+    if arguments.remove:
+        steps = remove(course)
+    else:
+        added = {"python": arguments.add, "r": arguments.add_r}
+        steps = set_up(course, arguments.paths, added, dry_run=arguments.dry_run)
+    status = 0
+    for message in steps:
+        print(translate(message), flush=True)
+        status |= message.key in ("environment.unsolvable", "environment.failed")
+    return status

@@ -20,6 +20,7 @@ from typing import Any
 from grader.cluster.admission import why_refused
 from grader.cluster.worker import Contents, Delivery, Parcel, clear_stock, describe, run_parcel, stock_up
 from grader.errors import UserError
+from grader.execution.environment import Interpreters
 from grader.execution.model import Job, Run
 from grader.language import Message, Translator, say
 
@@ -42,11 +43,11 @@ class _Sent:
 
 
 class Cluster:
-    def __init__(self, client: Any, jobs: Mapping[str, Job], python: Path | None) -> None:
+    def __init__(self, client: Any, jobs: Mapping[str, Job], interpreters: Interpreters) -> None:
         self.notes: list[Message] = []  # of the workers that were refused
-        self._client, self._jobs, self._python = client, jobs, python
+        self._client, self._jobs, self._interpreters = client, jobs, interpreters
         self._with_r = any(job.language == "r" for job in jobs.values())
-        self._here = describe(python, self._with_r)
+        self._here = describe(interpreters, self._with_r)
         uses = Counter(path for job in jobs.values() for path in _paths(job))
         self._common = {path for path, count in uses.items() if count > 1}
         self._stock = f"grade-{uuid.uuid4().hex}"
@@ -80,7 +81,7 @@ class Cluster:
         self._client.run(clear_stock, self._stock, workers=list(self._threads), on_error="ignore")
 
     def _submit(self, job: Job) -> Any:
-        parcel = Parcel(job, _read(_paths(job) - self._common), self._stock, self._python)
+        parcel = Parcel(job, _read(_paths(job) - self._common), self._stock, self._interpreters)
         return self._client.submit(run_parcel, parcel, workers=list(self._threads), pure=False)
 
     def _roll_call(self) -> None:
@@ -104,7 +105,7 @@ class Cluster:
 
     def _examine(self, addresses: list[str]) -> None:
         ask = partial(self._client.run, on_error="return")
-        answers = ask(describe, self._python, self._with_r, workers=addresses)
+        answers = ask(describe, self._interpreters, self._with_r, workers=addresses)
         if fit := [address for address, answer in answers.items() if not why_refused(answer, self._here)]:
             failures = ask(stock_up, self._stock, _read(self._common), workers=fit)
             answers |= {address: failure for address, failure in failures.items() if failure}
@@ -143,7 +144,7 @@ def _delivery(future: Any) -> Delivery:
 
 
 @contextmanager
-def connect(address: str, jobs: Mapping[str, Job], python: Path | None) -> Iterator[Cluster]:
+def connect(address: str, jobs: Mapping[str, Job], interpreters: Interpreters) -> Iterator[Cluster]:
     """TLS is set up as for any Dask client, in Dask's own configuration."""
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs a traceback for what it also raises
     with warnings.catch_warnings():
@@ -151,7 +152,7 @@ def connect(address: str, jobs: Mapping[str, Job], python: Path | None) -> Itera
         warnings.filterwarnings("ignore", module="distributed")
         with _client_at(address) as client:
             try:
-                yield Cluster(client, jobs, python)
+                yield Cluster(client, jobs, interpreters)
             except (CancelledError, distributed.comm.core.CommClosedError, TimeoutError) as error:
                 raise UserError(f"The scheduler at {address} was lost. {_KEPT}") from error
 

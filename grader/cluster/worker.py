@@ -12,6 +12,7 @@ from typing import Any
 
 from grader.execution import environment, r_kernel
 from grader.execution.confinement import why_unconfinable
+from grader.execution.environment import Interpreters
 from grader.execution.model import Job, Run
 from grader.execution.runner import Runner
 from grader.execution.store import Usage
@@ -34,13 +35,14 @@ class Machine:
     unconfinable: Message | None
 
 
-def describe(python: Path | None, with_r: bool) -> Machine:
-    """`python` is the course's own, which has the same path on every machine."""
-    version, packages, probe = json.loads(environment.python_fingerprint(python or Path(sys.executable)))
+def describe(interpreters: Interpreters, with_r: bool) -> Machine:
+    """A course's own `interpreters` have the same paths on every machine."""
+    python = interpreters.python or Path(sys.executable)
+    version, packages, probe = json.loads(environment.python_fingerprint(python))
     return Machine(
         version.split()[0],
         frozenset(name.rpartition(".")[0] for name in packages),
-        r_kernel.fingerprint() if with_r else "",
+        r_kernel.fingerprint(interpreters.r_home) if with_r else "",
         probe + environment.own_fingerprint(),
         why_unconfinable(),
     )
@@ -53,7 +55,7 @@ class Parcel:
     job: Job
     own: Contents
     stock: str  # names the files that many jobs have in common, which a worker is sent once
-    python: Path | None
+    interpreters: Interpreters
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def run_parcel(parcel: Parcel) -> Delivery:
 
         job = parcel.job
         job = replace(job, files=here(job.files), data=here(job.data), adapters=here(job.adapters))
-        return Delivery(*_runner(parcel.python).execute(job))
+        return Delivery(*_runner(parcel.interpreters).execute(job))
 
 
 def _write(files: Contents, folder: Path) -> None:
@@ -97,9 +99,9 @@ def _place(path: Path, folder: Path) -> Path:
     return folder / hashlib.sha256(bytes(path)).hexdigest()
 
 
-def _runner(python: Path | None) -> Runner:
+def _runner(interpreters: Interpreters) -> Runner:
     """Each of a worker's threads keeps its kernels warm, and they end with the worker."""
-    runners: dict[Path | None, Runner] = vars(_thread).setdefault("runners", {})
-    if python not in runners:
-        runners[python] = Runner(python=python)
-    return runners[python]
+    runners: dict[Interpreters, Runner] = vars(_thread).setdefault("runners", {})
+    if interpreters not in runners:
+        runners[interpreters] = Runner(python=interpreters.python, r_home=interpreters.r_home)
+    return runners[interpreters]

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from grader.document.code import without_comments, without_text
 from grader.document.model import CodeLanguage
-from grader.execution import r_kernel
 from grader.execution.environment import ask
 
 _PYTHON_IMPORT = re.compile(
@@ -16,7 +15,7 @@ _R_NAME = r"[A-Za-z][A-Za-z0-9.]*"
 _R_LOAD = re.compile(
     rf"""\b(?:library|require|requireNamespace)\(\s*["']?({_R_NAME})(?!.*character\.only)|\b({_R_NAME})::"""
 )
-_STOOD_IN_FOR = {"google"}  # the probe plays `google.colab`
+_STOOD_IN_FOR = {"google", "grader"}  # the probe plays `google.colab` and the self-check
 
 _FIND_IN_PYTHON = """
 from importlib.util import find_spec
@@ -37,7 +36,3 @@ def imported_by(code: str, language: CodeLanguage) -> set[str]:
 
 def missing_in_python(names: Collection[str], python: Path) -> list[str]:
     return ask(python, _FIND_IN_PYTHON, *sorted(names)).split()
-
-
-def missing_in_r(names: Collection[str]) -> list[str]:
-    return sorted(set(names) - set(r_kernel.packages()))

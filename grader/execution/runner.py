@@ -27,8 +27,8 @@ _FULL_DISK_BYTES = 2**20
 class Runner:
     """Runs one job at a time. Nothing starts until a job is not in the store.
 
-    `python` is a course's own interpreter, which needs ipykernel and numpy. `hidden` are folders that
-    stay unreadable even if they lie among the installed libraries; all elsewhere is unreadable anyway.
+    `python` is a course's own interpreter, which needs ipykernel and numpy, and `r_home` its own R. `hidden`
+    are folders that stay unreadable even if they lie among the installed libraries.
     """
 
     def __init__(
@@ -38,8 +38,10 @@ class Runner:
         reuse: bool = True,
         confine: bool = True,
         python: Path | None = None,
+        r_home: Path | None = None,
         hidden: Iterable[Path] = (),
     ) -> None:
+        self.interpreters = environment.Interpreters(python, r_home)
         self._store = Store(store) if store else None
         self._reuse, self._confine = reuse, confine
         self._python = (python or Path(sys.executable)).absolute()  # resolving would leave its environment
@@ -121,17 +123,17 @@ class Runner:
         return self._started[language]
 
     def _request(self, job: Job, scratch: Scratch) -> Request:
-        is_r = job.language == "r"
-        readable = r_kernel.readable_paths() if is_r else [environment.PROBE, environment.KERNEL]
+        r = r_kernel.installation(self.interpreters.r_home) if job.language == "r" else None
+        readable = r.readable_paths if r else [environment.PROBE, environment.KERNEL]
         return Request(
-            command=r_kernel.command(scratch.connection, scratch.settings) if is_r else [],
-            embedded_r=r_kernel.embedding() if is_r else {},
-            libraries=(r_kernel.used_by if is_r else used_by)("\n".join(job.cells.values())),
+            command=r.command(scratch.connection, scratch.settings) if r else [],
+            embedded_r=r.embedding() if r else {},
+            libraries=(r_kernel.used_by if r else used_by)("\n".join(job.cells.values())),
             connection=str(scratch.connection),
             settings=str(scratch.settings),
             log=scratch.log.name,
             cwd=str(scratch.cwd),
-            variables=environment.variables(self._python, scratch.home),
+            variables=environment.variables(self._python, scratch.home, r.program_folders if r else ()),
             limits=asdict(job.limits),
             landlock=landlock_version() if self._confine else 0,
             writable=str(scratch.root),
@@ -142,9 +144,11 @@ class Runner:
     def _why_unavailable(self, job: Job) -> Message | None:
         if self._confine and (reason := why_unconfinable()):
             return reason
-        return r_kernel.why_unavailable() if job.language == "r" else None
+        return r_kernel.why_unavailable(self.interpreters.r_home) if job.language == "r" else None
 
     def key(self, job: Job) -> str:
-        is_r = job.language == "r"
-        kernel = r_kernel.fingerprint() if is_r else environment.python_fingerprint(self._python)
+        if job.language == "r":
+            kernel = r_kernel.fingerprint(self.interpreters.r_home)
+        else:
+            kernel = environment.python_fingerprint(self._python)
         return key_of(job, f"{kernel} {environment.own_fingerprint()} {self._confine}")

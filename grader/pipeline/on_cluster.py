@@ -40,7 +40,7 @@ def _run(
     options, unstored = grader.options, {}
     assert options.scheduler and options.store
     longest_first = dict(sorted(jobs.items(), key=lambda pair: -pair[1].limits.seconds))
-    with connect(options.scheduler, longest_first, grader.python) as cluster:
+    with connect(options.scheduler, longest_first, grader.runner.interpreters) as cluster:
         for count, (key, delivery) in enumerate(cluster.run(), 1):
             if delivery.used is not None:
                 Store(options.store).save(key, delivery.run, jobs[key].limits, delivery.used)

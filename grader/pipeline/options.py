@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from grader.execution.environment import Interpreters
 from grader.execution.model import Run
 
 
@@ -14,6 +15,7 @@ class Options:
     language: str | None = None  # else the course's
     run_code: bool = True  # false grades the saved outputs
     sandbox: bool = True
+    interpreters: Interpreters | None = None  # else the course's
     reuse_runs: bool = True
     store: Path | None = None  # where runs are kept
     private: tuple[Path, ...] = ()  # folders that students' code must not read, even among the libraries

@@ -7,7 +7,8 @@ from grader.cluster.deferring import DeferringRunner
 from grader.course.course import Course
 from grader.course.rubric import Rubric
 from grader.document.model import Document
-from grader.execution.environment import find_python
+from grader.environments.built import interpreters_of
+from grader.execution.environment import Interpreters
 from grader.execution.jobs import job_for
 from grader.execution.model import Job, Limits
 from grader.execution.runner import Runner
@@ -16,17 +17,21 @@ from grader.pipeline.options import Options
 
 
 def python_and_runner(options: Options, course: Course, warm: Runner | None) -> tuple[Path | None, Runner]:
-    """A course with a Python of its own has no use for the `warm` runner."""
-    named = course.settings.python
-    python = find_python(named, beside=options.course) if named else None
-    if warm and not python:
-        return None, warm
+    runner = runner_for(options, warm)
+    return runner.interpreters.python, runner
+
+
+def runner_for(options: Options, warm: Runner | None) -> Runner:
+    """A course with interpreters of its own has no use for the `warm` runner."""
+    own = options.interpreters or (interpreters_of(options.course) if options.run_code else Interpreters())
+    if warm and warm.interpreters == own:
+        return warm
     if options.scheduler:
-        return python, DeferringRunner(options.store, options.reuse_runs, python, options.unstored_runs)
-    hidden = [options.course, *options.private]
-    return python, Runner(
-        store=options.store, reuse=options.reuse_runs, confine=options.sandbox, python=python, hidden=hidden
-    )
+        return DeferringRunner(options.store, options.reuse_runs, own, options.unstored_runs)
+    return Runner(
+        store=options.store, reuse=options.reuse_runs, confine=options.sandbox, python=own.python,
+        r_home=own.r_home, hidden=[options.course, *options.private],
+    )  # fmt: skip
 
 
 def job_of(work: Document, submission: Submission, course: Course, rubric: Rubric | None) -> Job:

@@ -4,8 +4,13 @@ Draws from a global generator are noticed by its state having moved, whoever mad
 """
 
 import random
+import sys
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -78,6 +83,41 @@ _numpy = GlobalGenerator("numpy.random", _numpy_state)
 _python = GlobalGenerator("random", random.getstate)
 
 
+class _LibraryImports:
+    """A finder that leaves out what a library draws while it is imported, as `rich` does.
+
+    Those draws are no part of the work, and a kernel that was forked with the library never makes them.
+    """
+
+    under_way = False
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if self.under_way:
+            return None
+        spec = PathFinder.find_spec(name, path, target)
+        if spec and isinstance(spec.loader, SourceFileLoader) and _is_installed(spec):
+            vars(spec.loader)["exec_module"] = partial(self._execute, spec.loader)
+        return spec
+
+    @hidden
+    def _execute(self, loader: SourceFileLoader, module: ModuleType) -> None:
+        del vars(loader)["exec_module"]
+        if not running.inside:
+            safely("", settle)
+        settled = [each for each in (_numpy, _python) if each.seen == each.state()]
+        self.under_way = True
+        try:
+            loader.exec_module(module)
+        finally:
+            self.under_way = False
+            for each in settled:
+                each.moved()
+
+
+def _is_installed(spec: ModuleSpec) -> bool:
+    return not {"site-packages", "dist-packages"}.isdisjoint(Path(spec.origin or "").parts)
+
+
 def install() -> None:
     intercept(np.random, "seed", _numpy.around_seed)
     intercept(random, "seed", _python.around_seed)
@@ -90,6 +130,7 @@ def start(seed: int) -> None:
     random.seed()
     _numpy.moved()
     _python.moved()
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _LibraryImports())
 
 
 def settle() -> None:

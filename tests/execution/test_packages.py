@@ -1,4 +1,3 @@
-from grader.cli import main
 from grader.execution.packages import imported_by
 
 
@@ -13,14 +12,3 @@ def test_python_imports_are_found_in_code_that_does_not_parse():
 def test_r_packages_are_found_however_they_are_loaded():
     code = 'library(a.b); require("c")\nd::f(1) # library(no)\nlibrary(each, character.only = TRUE)'
     assert imported_by(code, "r") == {"a.b", "c", "d"}
-
-
-def test_doctor_lists_what_a_class_lacks(tmp_path, capsys):
-    (tmp_path / "contoh-ani.py").write_text("import numpy, contoh_hilang\nprint(1)\n")
-    (tmp_path / "contoh-budi.R").write_text("library(stats)\nlibrary(contohHilang)\n")
-    assert main(["doctor", str(tmp_path)]) == 0
-    printed = capsys.readouterr().out
-    assert "yes: Python 3" in printed
-    assert "contoh_hilang: used by contoh-ani.py" in printed
-    assert "install.packages(c('contohHilang'))" in printed
-    assert "numpy" not in printed

@@ -16,7 +16,7 @@ import traceback
 from contextlib import suppress
 from typing import NoReturn
 
-from . import embedded_r, sandbox
+from . import embedded_r, moving, sandbox
 from .request import Request
 from .signals import Referee
 
@@ -81,6 +81,8 @@ def _become_kernel(request: Request, referee: Referee) -> NoReturn:
         os.environ.update(request["variables"])
         sandbox.enter(request)
         referee.submit()
+        if request["landlock"] == moving.REFUSED_BY_VERSION:
+            moving.allow()
         if request["embedded_r"]:
             embedded_r.run(request)
         elif request["command"]:

@@ -78,12 +78,12 @@ def test_a_warm_kernel_is_confined(watch, tmp_path):
 
 
 def test_r_without_a_shared_library_starts_from_cold(watch, monkeypatch):
-    monkeypatch.setattr(r_kernel, "embedding", dict)
+    monkeypatch.setattr(r_kernel.Installation, "embedding", lambda _: {})
     assert watch("lm(mpg ~ wt, mtcars)").one("fit").family == "linear"
 
 
 def test_without_r_the_reason_names_the_install_command(monkeypatch):
-    monkeypatch.setattr(r_kernel, "installation", lambda: None)
+    monkeypatch.setattr(r_kernel, "installation", lambda _: None)
     assert r_kernel.why_unavailable().key == "r.not_installed"
 
 

@@ -1,0 +1,31 @@
+"""Offers `grade env` after a grading in which packages were missing."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.checks.model import Result
+from grader.language import Message, say
+
+_LACKS = {"obstacles.package": "", "r.not_installed": "R", "r.no_kernel": "IRkernel"}
+_MOST_NAMED = 8
+
+
+def offer_to_install(results: Sequence[Result]) -> list[Message]:
+    lacking = list(filter(None, map(_lacked_by, results)))
+    names = sorted(set().union(*lacking))
+    shown = names[:_MOST_NAMED] + ["…"] * (len(names) > _MOST_NAMED)
+    return [say("environment.offer", count=len(lacking), names=shown)] if lacking else []
+
+
+def _lacked_by(result: Result) -> set[str]:
+    reasons = [item.why for check in result.checks if check.status == "review" for item in check.items]
+    said = _messages_in([*result.notes, *reasons, *(check.message for check in result.checks)])
+    return {_LACKS[each.key] or str(each.values["name"]) for each in said if each.key in _LACKS}
+
+
+def _messages_in(value: object) -> Iterator[Message]:
+    if isinstance(value, Message):
+        yield value
+        value = list(value.values.values())
+    if isinstance(value, list | tuple):
+        for each in value:
+            yield from _messages_in(each)
