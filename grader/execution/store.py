@@ -6,8 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from grader.document.model import Output
-from grader.execution.model import CellError, CellRun, Job, Limits, Run, Stop
+from grader.execution.model import CellRun, Job, Limits, Run, Stop
 from grader.files import file_digest, write_whole
 
 # What a run took, under the names of the fields of `Limits`.
@@ -25,7 +24,7 @@ STOP_AT = {
 def key_of(job: Job, environment: str) -> str:
     groups = (job.files, job.data, job.adapters)
     files = [{name: file_digest(path) for name, path in group.items()} for group in groups]
-    code = [job.language, list(job.cells.items()), sorted(job.inline), job.uploads]
+    code = [job.language, list(job.cells.items()), sorted(job.inline), job.uploads, job.chunks]
     parts = [*code, job.folder, files, environment]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
@@ -60,7 +59,7 @@ def _run_in(stored: bytes, limits: Limits) -> Run | None:
     head = json.loads(line)
     if len(record) != head["record_size"] or not _holds_under(limits, head):
         return None
-    cells = {number: _cell(cell) for number, cell in head["cells"]}
+    cells = {number: CellRun.from_dict(cell) for number, cell in head["cells"]}
     return Run(cells, record, tuple(Stop(**stop) for stop in head["stops"]), head["confined"])
 
 
@@ -71,8 +70,3 @@ def _holds_under(limits: Limits, head: dict[str, Any]) -> bool:
         limit == head["limits"][name] or (STOP_AT[name] not in reasons and head["used"][name] <= limit)
         for name, limit in asdict(limits).items()
     )
-
-
-def _cell(cell: dict[str, Any]) -> CellRun:
-    error = CellError(**cell["error"]) if cell["error"] else None
-    return CellRun(tuple(Output(**output) for output in cell["outputs"]), error)
