@@ -14,6 +14,7 @@ CELL = "\x1f"  # stands before each cell when a table is taken as one text
 MOST_STYLED = 200  # in one paragraph
 
 _STYLES = ("strong", "em", "s", "code")
+_LIST_MARKER = re.compile(r"(•|\d+[.)]) ")
 # Neither "$5 and $6" nor R's "data$x and data$y" is a formula.
 _FORMULA = re.compile(r"\$\$([^$]{1,2000})\$\$|(?<!\w)\$([^\s$][^$]{0,2000})(?<![\s\\])\$(?!\w)")
 
@@ -53,8 +54,9 @@ def formula_spans(text: str, clean: Callable[[str], str]) -> dict[tuple[int, int
 
 
 def style_spans(text: str, styled: Sequence[Styled]) -> Iterator[Span]:
+    shift = marker.end() if (marker := _LIST_MARKER.match(text)) else 0
     for words in styled[:MOST_STYLED]:
-        start = _nearest(text, words.text.strip(), words.start)
+        start = _nearest(text, words.text.strip(), words.start + shift)
         if start is None:
             continue
         end = start + len(words.text.strip())

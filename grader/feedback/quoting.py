@@ -33,7 +33,7 @@ def _find(quote: str, text: str, line: int | None) -> tuple[int, int] | None:
     # The positions of the letters that are compared, so that a plain search can stand in for a pattern.
     positions = [position for position, char in enumerate(text) if not (char.isspace() or char == "|")]
     kept = "".join(text[position] for position in positions)
-    places, at = [], kept.find(letters)
+    places, at = list[tuple[int, int]](), kept.find(letters)
     while at >= 0 and len(places) < MOST_PLACES:
         places.append((positions[at], positions[at + len(letters) - 1] + 1))
         at = kept.find(letters, at + len(letters))

@@ -57,11 +57,13 @@ def _mistakes(check: CheckResult) -> list[Reason]:
     return [(each.place, each.message) for each in findings] or [(i.place, i.why or i.label) for i in items]
 
 
-def _entry(points: str, check: CheckResult, reasons: list[Reason], t: Wording) -> Iterator[str]:
+def _entry(points: str, check: CheckResult, reasons: Sequence[Reason], t: Wording) -> Iterator[str]:
     yield f"{points:>6}  {sentence(t(check.title))}"
     lines = list(dict.fromkeys(_placed(place, reason, t) for place, reason in reasons))
     if more := lines[MOST_REASONS:]:
         lines[MOST_REASONS:] = [t("selfcheck.more_reasons", count=len(more))]
+    if (stop := stop_in(check)) and stop.met is None:
+        lines.append(t("page.stopped"))
     if check.hint:
         lines.append(f"{t('page.hint')} {t(check.hint)}")
     yield from (f"{'':8}{line}" for line in lines)

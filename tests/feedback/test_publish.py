@@ -1,21 +1,23 @@
 import csv
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from grader.checks.model import Finding, Item
 from grader.document.model import Place
 from grader.errors import UserError
 from grader.feedback.paths import page_path, work_path
-from grader.feedback.publish import republish
+from grader.feedback.publish import republish, republish_pages
 from grader.feedback.style import Style
 from grader.feedback.terminal import print_class
 from grader.gradebook.book import Gradebook
 from grader.intake.model import Student
 from grader.language import say, verbatim
 from grader.similarity.model import Excerpt, Pair, Passage
-from tests.builders.results import ENGLISH, check, graded, mark, notebook, published, result
+from tests.builders.results import ENGLISH, WRONG_RMSE, check, graded, mark, notebook, published, result
 
 ANI, BUDI = result("ani"), result("budi")
 
@@ -163,3 +165,71 @@ def test_a_certain_mistake_in_an_open_check_is_listed_to_fix(tmp_path):
     graded(tmp_path, [result(checks=(replace(result().checks[1], status="review", points=None),))])
     (page,) = tmp_path.glob("students/*/*/feedback.html")
     assert '<span class="lost">−?</span>' in page.read_text(encoding="utf-8")
+
+
+def test_alarms_come_first_with_the_command_that_decides_them(tmp_path, capsys):
+    results = graded(tmp_path, [result(name) for name in ("ani", "budi", "cici")])
+    print_class(results, [], tmp_path, ENGLISH, notes=[verbatim("a note")])
+    first, _, action, *_ = capsys.readouterr().out.splitlines()
+    assert first == "lab: Alarm: 3 of 3 fell short in the same way on “metrics”."
+    assert "grade marks waive metrics --assignment lab" in action
+    assert action.partition(": ")[2] in texts(tmp_path, "#attention > .alarm code")
+
+
+def test_suggestions_are_for_the_assistant_and_only_mistakes_are_ranked(tmp_path, capsys):
+    doubt = replace(WRONG_RMSE, certain=False)
+    stop = Item(say("checks.runs_label"), None, place=Place(cell=2), why=verbatim("It needs a file."))
+    checks = (
+        check("runs", None, items=(stop,)),
+        check("metrics", None, findings=(doubt,), suggested_points=7.25),
+    )
+    ani = result(checks=checks, remarks=(Finding("not_reproducible", verbatim("No seed.")),))
+    print_class(graded(tmp_path, [ani]), [], tmp_path, ENGLISH)
+    assert "metrics (7.25?/10) Wrong value?, No seed set" in " ".join(capsys.readouterr().out.split())
+    assert "Metrics · suggested 7.25/10" in texts(tmp_path, ".tag.open")
+    assert texts(tmp_path, "#attention [data-row]") == ["ani It needs a file."]
+    assert texts(tmp_path, ".mistake") == []
+    assert "7.25" not in page(tmp_path, ani)
+
+
+def test_similar_passages_show_what_differs(tmp_path):
+    passage = Passage("code", Excerpt("fit(a, 1)\nb", Place(cell=1)), Excerpt("fit(x,1)\nb", Place(cell=4)))
+    graded(tmp_path, [ANI, BUDI], pairs=[Pair(ANI.source, BUDI.source, 0.9, 0.9, 0, passages=(passage,))])
+    assert texts(tmp_path, ".sides mark") == ["a", "x"]
+
+
+def test_a_sheet_that_is_open_in_excel_stops_nothing(tmp_path, monkeypatch, capsys):
+    graded(tmp_path, [ANI])
+    move = Path.replace
+
+    def as_on_windows(path, target):
+        if target.name == "grades.csv":
+            raise PermissionError(13, "Access is denied")
+        return move(path, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", as_on_windows)
+        graded(tmp_path, [BUDI])
+    assert "out of date. The new one is grades-new-1.csv" in capsys.readouterr().err
+    assert "budi" in (tmp_path / "grades-new-1.csv").read_text()
+    assert "grades-new-1.csv" in texts(tmp_path, "nav a")
+    assert "Our RMSE" in page(tmp_path, BUDI)
+    republish(tmp_path)
+    assert [path.name for path in tmp_path.glob("*.csv")] == ["grades.csv"]
+    assert "budi" in (tmp_path / "grades.csv").read_text()
+
+
+@pytest.mark.parametrize("name", ["con", "AUX", "nul.", "com1", "what?", "a:b "])
+def test_a_page_has_a_name_that_windows_allows(name):
+    for part in page_path(result(name, name)).parts:
+        assert not PureWindowsPath(part).is_reserved()
+        assert not set(part) & set('?: <>|*"')
+
+
+def test_one_page_is_published_without_reading_the_class(tmp_path, monkeypatch):
+    graded(tmp_path, [ANI, BUDI])
+    with Gradebook(tmp_path) as book:
+        book.decide([mark(ANI, comment="Well put"), mark(BUDI, comment="Well put")])
+    monkeypatch.delattr(Gradebook, "final_results")
+    republish_pages(tmp_path, [("lab", "ani")])
+    assert ["Well put" in page(tmp_path, each) for each in (ANI, BUDI)] == [True, False]

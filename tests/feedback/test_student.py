@@ -1,16 +1,20 @@
+import json
 import random
 from dataclasses import replace
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from grader.checks.model import Finding
+from grader.checks.model import Adjustment, Annotation, Finding, Item, Marked, MarkingItem
 from grader.document.model import Block, Document, Output, Place
+from grader.document.notebook import read_notebook
+from grader.document.rerun import with_outputs
 from grader.feedback.markup import block_html
 from grader.feedback.report import report_page
 from grader.feedback.student import student_page
 from grader.feedback.style import Style
-from grader.language import LANGUAGES, verbatim
+from grader.feedback.summary import summary_of
+from grader.language import LANGUAGES, catalogue, say, verbatim
 from grader.linking.claim import Claim
 from tests.builders.results import ENGLISH, check, notebook, result
 
@@ -106,3 +110,118 @@ def test_no_mix_of_markup_leaves_anything_active():
         assert not page.css(
             "script, style, svg, iframe, form, .flag, [id], [style], [src], [href], [onerror]"
         )
+
+
+def cells(*sources):
+    """A notebook, read as a student's is. A source that begins with "md:" is a text cell."""
+    made = [
+        {"cell_type": "markdown" if each.startswith("md:") else "code", "source": each.removeprefix("md:")}
+        for each in sources
+    ]
+    return read_notebook(json.dumps({"cells": made}).encode(), "work.ipynb")
+
+
+def accused(certain):
+    why, place = verbatim("7.5 is wrong."), Place(cell=3)
+    item = Item(verbatim("numbers"), False if certain else None, place=place, why=why, likely=False)
+    finding = Finding("number_mismatch", why, place, "It is 7.5.", certain)
+    claims = replace(check("claims", 0 if certain else None, items=(item,), findings=(finding,)), message=why)
+    of = result(checks=(check("fit", 10), claims))
+    return of, [Claim("7.5", "contradicted", place, "It is 7.5.", reason=why, start=6)]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_an_unconfirmed_finding_is_never_told_as_a_fact(language, tmp_path):
+    of, claims = accused(certain=False)
+    page = parsed(of, notebook("It is 7.5."), claims, Style(language))
+    hedged = catalogue(language)["page.suspected"].format(text="7.5 is wrong.")
+    for said in page.body.text(), summary_of(of, claims, [], tmp_path, language):
+        assert said.count("7.5 is wrong.") == said.count(hedged) > 0
+    assert not page.css(".fixes, .clean, mark.contradicted")
+    assert texts(page, ".content mark.doubted") == ["7.5"]
+
+
+def test_a_confirmed_finding_is_a_fact_and_a_withdrawn_one_is_gone():
+    of, claims = accused(certain=True)
+    page = parsed(of, notebook("It is 7.5."), claims)
+    assert texts(page, ".content mark.contradicted") == ["7.5"]
+    assert "Not confirmed" not in page.body.text()
+    page = parsed(
+        result(checks=(check("claims", 10),), dismissed=of.findings), notebook("It is 7.5."), claims
+    )
+    assert "is wrong" not in page.body.text()
+    assert not page.css("mark.contradicted, mark.doubted")
+
+
+def test_code_that_stopped_is_the_first_thing_to_fix_whoever_is_at_fault():
+    stop = Item(say("checks.runs_label"), None, place=Place(cell=2), why=verbatim("It needs sklean."))
+    runs = replace(check("runs", None, items=(stop,)), group="execution")
+    page = parsed(result(checks=(check("fit", 10), runs)))
+    assert texts(page, ".fixes h3") == ["Runs −?"]
+    assert page.css_first(".fixes .place").attributes["href"] == "#p1"
+    assert not page.css(".clean")
+
+
+@pytest.mark.parametrize(
+    ("place", "before"), [(Place("w.R", cell=1), "1"), (Place("w.R", cell=1, line=12), "y")]
+)
+def test_the_link_goes_to_the_quoted_line(place, before):
+    code = Block("code", "x <- f(a, 'b') + 1\nx <- f(a, 'b')\ny\nx <- f(a, 'b')", Place("w.R", 1, 9))
+    finding = Finding("target_leak", verbatim("here"), place, "x <- f(a,  'b')")
+    page = parsed(result(checks=(), remarks=(finding,)), Document("w.R", "script", (code,)))
+    line = page.css_first(page.css_first(".finding .place").attributes["href"])
+    assert "".join(mark.text() for mark in page.css(".quoted")) == "x <- f(a, 'b')"
+    assert page.css_first("pre.code").html.partition(line.html)[0].replace("</i>", "").rstrip()[-1] == before
+    assert page.css_first("pre.code").text() == code.text
+
+
+def test_a_saved_output_that_a_claim_rests_on_stands_beside_the_fresh_one():
+    claim = Claim("7.16", "supported", Place(cell=3), "Our RMSE is 7.16.", evidence=Place(cell=2), start=12)
+    unverified = replace(claim, verdict="unverified", evidence=None)
+    page = parsed(document=with_outputs(notebook(), {2: (Output("text", "RMSE 2.68"),)}), claims=[claim])
+    assert texts(page, "#p1 > .content .text, #p1 .saved[open] .text") == ["RMSE 2.68", "RMSE 7.16"]
+    assert page.css_first("#p2 .compared a").attributes["href"] == "#p1"
+    same = parsed(
+        document=with_outputs(notebook(), {2: notebook().code[0].outputs}), claims=[claim, unverified]
+    )
+    assert not same.css(".saved, .compared")
+    assert texts(same, ".legend")[0].startswith("1 of 2 statements")
+    assert texts(parsed(claims=[unverified]), ".legend")[0].startswith("Nothing in the text could be checked")
+
+
+def test_bold_italics_and_links_are_kept():
+    page = parsed(document=cells("md:- a b, **b** *c* `x*y*z` [d](https://example.org) [e](javascript:f())"))
+    found = [(node.tag, node.text()) for node in page.css(".content p *")]
+    assert found == [("strong", "b"), ("em", "c"), ("code", "x*y*z"), ("a", "d")]
+    assert page.css_first(".content strong").prev.text() == "• a b, "
+
+
+def test_a_kable_is_a_table():
+    printed = "before\n\n|model | <RMSE>|\n|:-----|------:|\n|tree  |   2.68|\n\nafter"
+    page = parsed(document=notebook(outputs=[Output("text", printed)]))
+    assert texts(page, ".rich th, .rich td") == ["model", "<RMSE>", "tree", "2.68"]
+    assert texts(page, "pre.text") == ["RMSE 7.16", "before", "after"]
+
+
+def test_items_in_order_are_folded_away_beside_those_that_fail():
+    items = tuple(Item(verbatim(f"value {n}"), n != 3) for n in range(42))
+    page = parsed(result(checks=(check("metrics", 9, items=items),)))
+    assert texts(page, "#check-metrics > .items tr") == ["✕ Value 3"]
+    assert len(page.css(".in-order:not([open]) tr")) == 41
+
+
+def test_what_an_assistant_added_is_shown_where_it_belongs():
+    mark = Marked(
+        "Asisten", "2026-01-01T10:00:00+00:00", items=(MarkingItem("a", "No units", 2, "deduction"),)
+    )
+    annotations = (
+        Annotation("<Why?>", Place(cell=2), "print('RMSE', mse)"),
+        Annotation("Moved", Place(cell=1), "Our RMSE", stale=True),
+        Annotation("Gone", Place(cell=2), "old words", stale=True),
+    )
+    checks, bonus = (check("talk", 8, mark=mark),), (Adjustment(3, "A clear plot"),)
+    page = parsed(result(checks=checks, annotations=annotations, adjustments=bonus, basis="saved"))
+    assert texts(page, ".score, .standing li") == ["11 / 10", "Bonus of 3: A clear plot"]
+    assert texts(page, ".fixes .applied") == ["−2 No units"]
+    assert [texts(page, f"#p{n} .annotation p") for n in range(3)] == [[], ["<Why?>"], ["Moved"]]
+    assert texts(page, ".card > .annotation p") == ["<Why?>", "Moved", "Gone"]

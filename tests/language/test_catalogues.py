@@ -91,3 +91,15 @@ def test_every_call_gives_the_values_that_its_message_needs():
 
 def test_numbers_take_the_languages_decimal_mark():
     assert [Translator(language).value([0.25, 3.0]) for language in ("en", "id")] == ["0.25; 3", "0,25; 3"]
+
+
+@pytest.mark.parametrize(
+    ("printed", "told"),
+    [("8.329", "8,329"), ("4,181.19", "4.181,19"), ("-0.5; 96.7%; …", "-0,5; 96,7%; …"), ("v1.2", "v1.2")],
+)
+def test_a_students_numbers_keep_their_digits_and_take_the_languages_mark(printed, told):
+    assert [Translator(language).quoted(printed) for language in ("en", "id")] == [printed, told]
+
+
+def test_what_may_be_thousands_in_indonesian_prose_is_quoted_as_written():
+    assert [Translator("id").quoted(text, prose=True) for text in ("1.000", "0.125")] == ["1.000", "0,125"]

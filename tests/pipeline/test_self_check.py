@@ -59,11 +59,11 @@ def test_open_points_are_told_apart_and_all_is_never_said_to_be_well(desk, check
     (course / "course.yaml").write_text("language: id")
     zipped = shutil.make_archive(tmp_path / "kit", "zip", course.parent)
     status, said = check(notebook(desk / "tugas.ipynb", FIT, RIGHT, "import not_installed_here"), kit=zipped)
-    assert status == 0
+    assert status == 1  # the code stopped, though no points are lost
     assert "Dari 20 poin: 8 diperoleh, 0 hilang, dan 12 belum bisa dipastikan" in said
     assert "4?  Explains the slope. Dinilai oleh asisten." in said
     assert "6?  secret. Butir tersembunyi" in said
-    assert "2?  Kode berjalan. Sel 3: Kode memerlukan not_installed_here" in said
+    assert "-?  Kode berjalan" in said and "not_installed_here" in said.splitlines()[2]
     assert "Semua butir" not in said
 
 
