@@ -14,11 +14,13 @@ import sys
 
 from grader.errors import UserError
 
+INTERRUPTED = 130
 COMMANDS = {
     "check": "check your own work before you hand it in",
     "report": "check one written report against its own outputs; runs no code",
     "review": "mark what needs a person, in the browser",
-    "marks": "export or merge the marks of several assistants",
+    "marks": "merge, tie or waive marks without the browser",
+    "restore": "bring a damaged gradebook back from its backup",
     "remove": "take a result that should not count out of the gradebook",
     "export": "write grades and feedback for Moodle, Canvas or a spreadsheet",
     "doctor": "say what this machine can run, and which packages a class lacks",
@@ -50,6 +52,24 @@ def parser_for(command: str | None) -> argparse.ArgumentParser:
 
 
 def main(argv: list[str] | None = None) -> int:
+    try:
+        return _run(argv)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception as error:
+        if not _comes_from_ctrl_c(error):
+            raise
+        return INTERRUPTED
+
+
+def _comes_from_ctrl_c(error: BaseException | None) -> bool:
+    """A library that is interrupted while it is imported may raise an error of its own."""
+    return error is not None and (
+        isinstance(error, KeyboardInterrupt) or _comes_from_ctrl_c(error.__context__)
+    )
+
+
+def _run(argv: list[str] | None) -> int:
     # Work is spread over processes, and the grader's own arrays are small.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # imports and documents are many small objects, and few of them are garbage
@@ -68,5 +88,3 @@ def main(argv: list[str] | None = None) -> int:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             print("Make room for the output folder and for temporary files, then run again.", file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
-        return 130

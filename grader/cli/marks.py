@@ -1,46 +1,52 @@
-"""`grade marks export` and `grade marks merge`."""
+"""`grade marks`: work with marks without the desk."""
 
 import argparse
 from pathlib import Path
 
+from grader.errors import UserError
+
+_ACTIONS = {
+    "export": "FILE: write your marks to a file",
+    "merge": "FILE...: take in other assistants' marks",
+    "unmatched": "list the marks that count for nobody",
+    "tie": "[OLD NEW]: say that two works are one student's; alone, all that `unmatched` suggests",
+    "untie": "OLD: say that they are not",
+    "waive": "CHECK: give its points to all who fell short in the same way",
+    "decide": "CHECK POINTS: give them these points",
+}
+_ARGUMENT_COUNTS = {"unmatched": (0,), "tie": (0, 2), "untie": (1,), "waive": (1,), "decide": (2,)}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "action",
-        choices=["export", "merge"],
-        help="write your marks to FILE, or take in those of other assistants",
-    )
-    parser.add_argument(
-        "files", nargs="+", type=Path, metavar="FILE", help="a file of marks, such as marks.json"
-    )
-    parser.add_argument(
+    add = parser.add_argument
+    add("action", choices=_ACTIONS, help="; ".join(f"`{name}` {text}" for name, text in _ACTIONS.items()))
+    add("names", nargs="*", metavar="NAME", help="what the action takes, such as marks.json")
+    add(
         "--out", type=Path, default=Path("feedback"), metavar="DIR",
         help="the folder that `grade` wrote (default: feedback)",
     )  # fmt: skip
+    add("--assignment", metavar="NAME", help="needed when a work or a check fits several assignments")
+    add("--question", metavar="CODE", help="which way of falling short, when there are several")
+    add("--comment", default="", metavar="TEXT", help="for the students, with `waive` or `decide`")
+    add("--by", metavar="NAME", help="the name on your marks (default: your login name)")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return (_export if arguments.action == "export" else _merge)(arguments.out, arguments.files)
-
-
-def _export(out: Path, files: list[Path]) -> int:
-    from grader.gradebook.book import Gradebook
-    from grader.gradebook.exchange import export_marks
-
-    with Gradebook.existing(out) as book:
-        for file in files:
-            print(f"Marks written to {file}: {export_marks(book, file)}")
-    return 0
-
-
-def _merge(out: Path, files: list[Path]) -> int:
+    from grader.cli import marks_actions
     from grader.feedback.publish import last_style, republish
-    from grader.feedback.terminal import print_merge
+    from grader.feedback.terminal import print_lines
+    from grader.feedback.wording import Wording
     from grader.gradebook.book import Gradebook
-    from grader.gradebook.exchange import merge_marks, read_marks
 
-    with Gradebook.existing(out) as book:
-        merged = merge_marks(book, [mark for file in files for mark in read_marks(file)])
-        style = last_style(book)
-    print_merge(merged, republish(out), out, style)
-    return 1 if merged.conflicts else 0
+    action, count = arguments.action, len(arguments.names)
+    if count not in _ARGUMENT_COUNTS.get(action, range(1, count + 1)):
+        raise UserError(f"Usage: grade marks {action} {_ACTIONS[action]}")
+    with Gradebook.existing(arguments.out) as book:
+        before = book.state()
+        said = list(marks_actions.ACTIONS[action](book, arguments))
+        is_changed, t = book.state() != before, Wording(last_style(book).language)
+        book.back_up()
+    if is_changed:
+        republish(arguments.out)
+    print_lines(map(t, said))
+    return int(any(message.key == "gradebook.conflict" for message in said))

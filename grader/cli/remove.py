@@ -12,28 +12,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from grader.checks.model import Result
-    from grader.errors import UserError
     from grader.feedback.publish import republish
     from grader.gradebook.book import Gradebook
+    from grader.gradebook.ties import work_named
 
-    def names_of(result: Result) -> tuple[str, ...]:
-        return result.source, result.student.name, result.student.label
-
-    name, path = arguments.name, Path(arguments.name).resolve()
     with Gradebook.existing(arguments.out) as book:
-        found = {
-            key: entry
-            for key, entry in book.entries().items()
-            if arguments.assignment in (None, key[0])
-            and (entry.file == path or name in names_of(entry.result))
-        }
-        listed = "".join(f"\n  {key[0] or '?'}: {str(entry.file)!r}" for key, entry in found.items())
-        if not found:
-            raise UserError(f"No result is named {name}. {arguments.out / 'grades.csv'} lists them.")
-        if len(found) > 1:
-            raise UserError(f"{name} fits several results. Give the whole path, or --assignment:{listed}")
-        book.remove(found)
+        work = work_named(arguments.name, book.works.current().values(), arguments.assignment)
+        book.remove(work)
+        book.back_up()
     republish(arguments.out)
-    print(f"Removed:{listed}\nGrading that work again brings it back, with its marks.")
+    print(f"Removed:\n  {work.assignment or '?'}: {str(work.file)!r}")
+    print("Grading that work again brings it back, with its marks.")
     return 0

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.checks.model import Result
 from grader.errors import UserError
-from grader.files import write_whole
-from grader.gradebook.book import FORMAT, Gradebook
-from grader.gradebook.identity import Key
-from grader.gradebook.marks import Mark, in_conflict, standing
+from grader.files import decoded, write_whole
+from grader.gradebook.book import Gradebook
+from grader.gradebook.database import FORMAT
+from grader.gradebook.final import counting_marks
+from grader.gradebook.identity import Work
+from grader.gradebook.items import ItemEdit
+from grader.gradebook.marks import Mark, in_conflict
+from grader.gradebook.migration import works_of_marks
 from grader.gradebook.records import load
 
 
@@ -18,70 +21,75 @@ from grader.gradebook.records import load
 class MarksFile:
     format: int
     marks: tuple[Mark, ...]
+    works: tuple[Work, ...] = ()  # the families that have marks
+    item_edits: tuple[ItemEdit, ...] = ()
 
 
 @dataclass(frozen=True)
 class Merged:
     added: int
-    unmatched: list[Key]  # marks are kept for these, but no such submission has been graded here
     conflicts: list[list[Mark]]
+
+
+def marks_of(book: Gradebook) -> MarksFile:
+    with book.transaction(writes=False):
+        works = book.works.all()
+        marked = book.works.marked_families(works)
+        shared = (replace(work, origin="", state="held") for work in works.values() if work.family in marked)
+        return MarksFile(FORMAT, tuple(book.all_marks()), tuple(shared), tuple(book.item_edits()))
 
 
 def export_marks(book: Gradebook, path: Path) -> int:
     """Write the whole history. A file that holds anything else, or other marks, is not overwritten."""
-    marks = tuple(mark for history in book.marks().values() for mark in history)
-    if path.exists() and not {mark.id for mark in read_marks(path)} <= {mark.id for mark in marks}:
+    content = marks_of(book)
+    if path.exists() and not {mark.id for mark in read_marks(path).marks} <= {m.id for m in content.marks}:
         raise UserError(
             f"{path} holds marks that this gradebook lacks. Merge it first, or choose another name."
         )
-    write_whole(path, json.dumps(MarksFile(FORMAT, marks), default=vars, ensure_ascii=False, indent=1) + "\n")
-    return len(marks)
+    write_whole(path, json.dumps(content, default=vars, ensure_ascii=False, indent=1) + "\n")
+    return len(content.marks)
 
 
-def read_marks(path: Path) -> tuple[Mark, ...]:
+def read_marks(path: Path) -> MarksFile:
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        text = decoded(path.read_bytes())
         if json.loads(text)["format"] > FORMAT:
             raise UserError(f"{path} was written by a newer version of the grader. Upgrade it.")
-        marks = load(MarksFile, text.encode()).marks
-        for mark in marks:
-            mark.validate()
+        content = load(MarksFile, text.encode())
+        if content.format == 1:
+            works, marks = works_of_marks(content.marks, {})
+            content = MarksFile(FORMAT, tuple(marks), tuple(works))
+        _validate(content)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error
     except (ValueError, TypeError, KeyError) as error:
         raise UserError(f"{path} is not a file of marks as `grade marks export` writes it.") from error
-    return marks
+    return content
 
 
-def merge_marks(book: Gradebook, marks: Sequence[Mark]) -> Merged:
-    results = book.automatic_results()
-    added = book.merge(_under_local_keys(marks, results, book.former_sources()))
-    histories = book.marks()
-    unmatched = sorted({(mark.assignment, mark.student) for mark in added} - set(results))
-    standing_marks = (heads for key in sorted(histories) for heads in standing(histories[key]).values())
-    return Merged(len(added), unmatched, [heads for heads in standing_marks if in_conflict(heads)])
+def merge_marks(book: Gradebook, files: Sequence[MarksFile]) -> Merged:
+    added = 0
+    with book.transaction():
+        for file in files:
+            for work in file.works:
+                book.works.add(replace(work, origin="", state="held"))
+            added += book.add_marks(file.marks)
+            book.edit_items(file.item_edits)
+        book.works.settle()
+    results, edits, conflicts = book.automatic_results(), book.item_edits(), []
+    for key, history in sorted(book.marks().items()):
+        own_edits = [edit for edit in edits if edit.assignment == key[0]]
+        conflicts += filter(in_conflict, counting_marks(results[key], history, own_edits).values())
+    return Merged(added, conflicts)
 
 
-def _under_local_keys(
-    marks: Sequence[Mark], results: dict[Key, Result], former_sources: list[tuple[Key, str]]
-) -> list[Mark]:
-    """The other assistant may have had no roster, an earlier name for a file, or a namesake under its key.
-
-    The file then decides. Its content alone does not, since that may be a classmate's copy.
-    """
-    sources = [*former_sources, *((key, result.source) for key, result in results.items())]
-    owners = {
-        (key[0], source, results[key].content_hash): key[1] for key, source in sources if key in results
-    }
-    local = {
-        (mark.assignment, mark.student): owners[file]
-        for mark in marks
-        if (file := (mark.assignment, mark.source, mark.content_hash)) in owners
-        and not _is_of_its_own_result(mark, results)
-    }
-    return [replace(mark, student=local.get((mark.assignment, mark.student), mark.student)) for mark in marks]
-
-
-def _is_of_its_own_result(mark: Mark, results: dict[Key, Result]) -> bool:
-    result = results.get((mark.assignment, mark.student))
-    return result is not None and result.content_hash == mark.content_hash
+def _validate(content: MarksFile) -> None:
+    for mark in content.marks:
+        mark.validate()
+    for edit in content.item_edits:
+        edit.validate()
+    works = {work.id: work for work in content.works}
+    if any(works[work.family].head for work in content.works) or len(works) < len(content.works):
+        raise ValueError("a family has no head")
+    if any(mark.work not in works for mark in content.marks):
+        raise ValueError("a mark has no work")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.checks.model import CheckResult, Result
+from grader.gradebook.records import digest
 
 ALARMING_SHARE = 1 / 3
 FEWEST_FOR_AN_ALARM = 3
@@ -18,9 +19,22 @@ class Question:
     class_size: int
 
     @property
+    def name(self) -> str:
+        return name_of(self.check)
+
+    @property
     def is_alarm(self) -> bool:
         """So many fell short that the rubric, the handout or the machine is the likelier cause."""
-        return len(self.results) >= max(FEWEST_FOR_AN_ALARM, ALARMING_SHARE * self.class_size)
+        return is_alarming(len(self.results), self.class_size)
+
+
+def is_alarming(count: int, class_size: int) -> bool:
+    return count >= max(FEWEST_FOR_AN_ALARM, ALARMING_SHARE * class_size)
+
+
+def name_of(check: CheckResult) -> str:
+    """A short code for the way in which it fell short."""
+    return digest(way_of(check))[:6]
 
 
 def way_of(check: CheckResult) -> str:

@@ -23,6 +23,7 @@ from grader.intake.model import Submission
 from grader.language import Message, say
 from grader.linking.claim import Claim
 from grader.pipeline.content import content_hash
+from grader.pipeline.for_marking import for_marking
 from grader.pipeline.judgement import Judge
 from grader.pipeline.options import Options
 from grader.pipeline.running import job_of, python_and_runner
@@ -105,7 +106,9 @@ class Grader:
         result = replace(
             noted(result if result.assignment else self._under(rubric, result, submission), *found.notes),
             basis=found.basis,
-            checks=scores.checks,
+            checks=for_marking(
+                scores.checks, rubric, documents, self.course.handout(rubric.name), self.language
+            ),
             remarks=unreadable + scores.remarks,
         )
         return Graded(

@@ -14,7 +14,7 @@ from grader.feedback.style import Style
 from grader.gradebook.book import Gradebook
 from grader.gradebook.changes import Change
 from grader.gradebook.compact import compact
-from grader.gradebook.remembered import remember, remembered, roster_of_same_class
+from grader.gradebook.remembered import remember, remembered, roster_of, roster_of_same_class
 from grader.intake.collect import collect
 from grader.intake.model import Intake, Student, Submission
 from grader.language import Message, say
@@ -50,14 +50,15 @@ def grade_class(
         raise UserError(
             "A cluster always confines students' code. Leave out the scheduler, or keep the sandbox."
         )
-    options = replace(options, language=options.language or remembered(out).language)
+    before = remembered(out)
+    options = replace(options, language=options.language or before.language)
     with tempfile.TemporaryDirectory(prefix="grade-") as unpacked:
         grader = Grader(replace(options, store=out / ".runs", private=(path, out, Path(unpacked))))
         intake, roster = _take_in(path, out, Path(unpacked), grader, roster)
         for name in {grader.assignment or each.assignment for each in intake.submissions} - {None}:
             grader.course.expected(str(name))  # a broken reference stops the run before it starts
-        with Gradebook(out):
-            pass  # and so does a gradebook that this version cannot open
+        with Gradebook(out) as book:  # and so does a gradebook that this version cannot open
+            book.back_up()
         notes = list(intake.notes)
         if path.is_file() and len(intake.submissions) == 1 and (why := intake.submissions[0].unreadable):
             notes.append(why)
@@ -71,6 +72,7 @@ def grade_class(
         changes = book.store([one.result for one in graded], origin=path)
         notes += book.notes
         remember(book, path, roster, options.language)
+        book.back_up()
     pairs = list(similar_work(graded, intake.submissions, grader.course))
     sources = [one.result.source for one in graded]
     del graded  # the results are read again, with their marks
@@ -83,7 +85,7 @@ def _take_in(
 ) -> tuple[Intake, Path | None]:
     """With the roster that was used. To forget one would drop the student numbers and the late penalties."""
     rubrics = {name: grader.course.rubric(name) for name in grader.course.rubric_files}
-    roster = given or remembered(out).roster_of(path)
+    roster = given or roster_of(out, path)
     intake = collect(path, rubrics, unpacked, roster=roster, skip=[out])
     hashes = (grader.ungraded(each).content_hash for each in intake.submissions)
     if not roster and (roster := roster_of_same_class(out, hashes)):
@@ -150,4 +152,5 @@ def _class_notes(graded: Sequence[Graded], grader: Grader) -> Iterator[Message]:
         yield reason
     for name in sorted({one.result.assignment for one in graded if one.result.assignment}):
         if deadline := grader.course.rubric(name).header.deadline:
-            yield from deadline.unused_extensions([one.result.student for one in graded])
+            students = [one.result.student for one in graded if one.result.assignment == name]
+            yield from deadline.unused_extensions(students)

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from grader.gradebook.book import Gradebook
-from grader.gradebook.marks import COMMENT, Mark, finding_target, markable_checks
+from grader.gradebook.final import markable_checks
+from grader.gradebook.marks import COMMENT, Mark, finding_target
 from grader.language import Message, say
 
 

@@ -8,16 +8,14 @@ from urllib.parse import urlencode
 
 from grader.checks.model import CheckResult, Finding, Result
 from grader.document.model import Place
+from grader.gradebook.final import apply_marks, is_dismissed, markable_checks
 from grader.gradebook.identity import Key, key_of
 from grader.gradebook.marks import (
     COMMENT,
     Mark,
-    apply_marks,
     finding_target,
     in_conflict,
-    is_dismissed,
     joined_comments,
-    markable_checks,
     standing,
 )
 from grader.language import Message, say, verbatim

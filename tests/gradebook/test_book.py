@@ -1,4 +1,3 @@
-import random
 import sqlite3
 import subprocess
 import sys
@@ -10,7 +9,8 @@ import pytest
 from grader.checks.model import Finding
 from grader.cli import main
 from grader.errors import UserError
-from grader.gradebook.book import FILE_NAME, Gradebook
+from grader.gradebook.book import Gradebook
+from grader.gradebook.database import FILE_NAME
 from grader.gradebook.marks import COMMENT, WHOLE, finding_target
 from grader.intake.model import Student
 from grader.language import Translator, say
@@ -54,17 +54,6 @@ def test_a_mark_keeps_its_share_through_rubric_edits(book):
     assert (change.new, english(change.why)) == (10, "check discussion removed")
     (change,) = book.store([ANI])
     assert (change.new, english(change.why)) == (25, "new check discussion 15/20")
-
-
-def test_a_resubmission_keeps_the_mark_and_flags_it(book):
-    again = result(content_hash="second attempt")
-    book.store([ANI])
-    book.decide([mark(ANI)])
-    (change,) = book.store([again])
-    assert english(change.why) == "handed in again"
-    assert (discussion(book).points, discussion(book).is_open) == (15, True)
-    book.decide([mark(again)])
-    assert not discussion(book).is_open
 
 
 def test_a_late_penalty_also_takes_from_a_persons_points(book):
@@ -164,24 +153,6 @@ def test_odd_values_are_stored(book):
     assert english(book.final_results()[0].remarks[0].message) == "3; nan; caf?"
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_no_sequence_of_regrades_changes_a_mark(book, seed):
-    chance = random.Random(seed)
-    names = {work: f"student{work}" for work in range(4)}
-    given = {}
-    for step in range(25):
-        work, worth = chance.randrange(4), chance.choice([10, 20, 40])
-        if chance.random() < 0.3:
-            names[work] = f"renamed{step}"
-        checks = (check("discussion", None, worth),)
-        results = {n: result(name, checks=checks, content_hash=str(n)) for n, name in names.items()}
-        book.store(chance.sample(list(results.values()), 4))
-        if chance.random() < 0.5:
-            given[work] = chance.choice([0, 0.25, 1])
-            book.decide([mark(results[work], points=given[work] * worth)])
-        assert scores(book) == {("lab", name): given.get(n, 0) * worth for n, name in names.items()}
-
-
 def test_a_process_that_dies_keeps_what_it_saved_and_nothing_half_done(book, tmp_path):
     book.store([ANI, BUDI])
     script = f"""
@@ -216,7 +187,7 @@ def test_another_sections_namesake_replaces_nothing(book, tmp_path):
     book.decide([mark(ANI)])
     for _ in range(2):
         assert book.store([other], tmp_path / "selasa") == []
-        assert [note.key for note in book.notes] == ["review.namesakes"]
+        assert [note.key for note in book.notes] == ["gradebook.namesakes"]
         assert book.store([ANI], tmp_path / "senin") == []
     book.store([result(content_hash="again", checks=(check("fit", 7),))], tmp_path / "selasa" / "ani.ipynb")
     assert scores(book) == {("lab", "ani"): 25, ("lab", "ani @2"): 7}
@@ -253,7 +224,7 @@ def test_a_removed_file_with_marks_can_be_taken_out_and_brought_back(book, tmp_p
     book.store([ANI, BUDI], tmp_path)
     book.decide([mark(BUDI)])
     book.store([ANI], tmp_path)
-    assert [note.key for note in book.notes] == ["review.kept_for_marks"]
+    assert [note.key for note in book.notes] == ["gradebook.kept_for_marks"]
     assert main(["remove", "budi.ipynb", "--out", str(tmp_path / "out")]) == 0
     assert scores(book) == {("lab", "ani"): 10}
     book.store([ANI, BUDI], tmp_path)

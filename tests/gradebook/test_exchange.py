@@ -58,8 +58,8 @@ def test_marks_find_a_renamed_file_but_not_a_classmates_copy(tmp_path, capsys):
     graded(one, [result("anita", content_hash=ANI.content_hash), BUDI])
     two = assistant(tmp_path / "two", [ANI, copy], mark(ANI), mark(copy, points=0))
     hand_over(two, one)
-    assert "Kept for when it is graded here: lab, copier" in capsys.readouterr().out
-    assert {name: row["final"] for name, row in published(one).items()} == {"anita": True, "budi": False}
+    assert "kept for when it is graded here: lab, copier" in capsys.readouterr().out
+    assert {name: row["score"] for name, row in published(one).items()} == {"anita": 25, "budi": 10}
 
 
 def test_marks_find_the_right_one_of_two_namesakes(tmp_path):
@@ -76,7 +76,7 @@ def test_marks_find_the_right_one_of_two_namesakes(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"format": 1', '"format": 2', "newer version"),
+        ('"format": 2', '"format": 3', "newer version"),
         ('"points": 15', '"points": 150', "not a file of marks"),
         ('"points": 15', '"points": NaN', "not a file of marks"),
         ('"at": "', '"at": "last ', "not a file of marks"),
