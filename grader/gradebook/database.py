@@ -17,7 +17,8 @@ SCHEMA = (
     # `result` is kept here once the work is no longer current, and `text` once a person has marked it.
     "CREATE TABLE works (id PRIMARY KEY, tied_to, work, result, text)",
     "CREATE INDEX works_tied_to ON works (tied_to)",
-    "CREATE TABLE results (assignment, student, source, result, work UNIQUE, PRIMARY KEY (assignment, student))",
+    "CREATE TABLE results (assignment, student, source, result, work UNIQUE, "
+    "PRIMARY KEY (assignment, student))",
     "CREATE TABLE marks (id PRIMARY KEY, work, mark)",
     "CREATE INDEX marks_of_work ON marks (work)",
     "CREATE TRIGGER never_deleted BEFORE DELETE ON marks BEGIN SELECT RAISE(ABORT, 'marks are kept'); END",
@@ -36,7 +37,7 @@ class DamageError(UserError):
 
     def __init__(self, path: Path, what: str) -> None:
         super().__init__(
-            f"{path} {what}. Nothing was changed. To go back to its newest backup: grade restore {path.parent}"
+            f"{path} {what}. Nothing was changed. To go back to its last backup: grade restore {path.parent}"
         )
 
 

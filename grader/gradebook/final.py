@@ -30,7 +30,7 @@ def markable_checks(result: Result) -> tuple[CheckResult, ...]:
 
 
 def counting_marks(result: Result, history: Sequence[Mark], edits: Sequence[ItemEdit] = ()) -> Marks:
-    """Those that stand, with their items as they are now. One on this very work outranks one on an earlier."""
+    """Those that stand, with their items as they are now. One on this very work outranks the others."""
     checks = {check.id: check for check in markable_checks(result)}
     counting = {}
     for target, marks in standing(history).items():

@@ -26,7 +26,7 @@ def decide_for_all(
     book: Gradebook, check: str, points: float | None, by: str, *, assignment: str | None = None,
     question: str | None = None, comment: str = "",
 ) -> list[Result]:  # fmt: skip
-    """With no `points`, the check is waived. Returns those who got the mark; nobody's earlier mark is touched."""
+    """With no `points`, the check is waived. Returns those who got the mark. No earlier mark changes."""
     with book.transaction():
         fitting = [
             each

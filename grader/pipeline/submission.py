@@ -26,7 +26,7 @@ from grader.pipeline.content import content_hash
 from grader.pipeline.for_marking import for_marking
 from grader.pipeline.judgement import Judge
 from grader.pipeline.options import Options
-from grader.pipeline.running import job_of, python_and_runner
+from grader.pipeline.running import job_of, runner_for
 from grader.similarity.fingerprint import fingerprint
 from grader.similarity.model import Fingerprint
 
@@ -55,7 +55,7 @@ class Grader:
         self.language = options.language or self.course.settings.language
         self.assignment = options.assignment and self.course.assignment(options.assignment)
         self._judge = Judge(self.course, self.types, options.store, options.reuse_runs)
-        self.python, self.runner = python_and_runner(options, self.course, runner)
+        self.runner = runner_for(options, runner)
 
     def grade(self, submission: Submission) -> Graded:
         """Whatever it holds, a submission gets a result. Only a fault in the course is raised."""
