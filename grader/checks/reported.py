@@ -1,0 +1,90 @@
+"""Finds where a value that a library reported is printed or quoted.
+
+The value is the run's own and was observed, so its label need not agree: the question is only whether
+it is there. A p-value is often written as a bound, or rounded to nothing.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from grader.checks.case import Case
+from grader.checks.matching import TELLING_DIGITS, telling_digits
+from grader.document.model import Place
+from grader.facts.measurement import Measurement
+from grader.language import Message, catalogue, say, verbatim
+from grader.reading.mention import Mention
+from grader.reading.numbers import agrees, read_numbers
+
+LOOSEST_BOUND = 0.001  # `p < 0.05` is a conclusion, and `p < 0.001` a value
+
+
+@dataclass(frozen=True)
+class Sighting:
+    text: str
+    place: Place
+    quote: str = ""
+
+
+def name_of(word: str) -> Message:
+    """Of a test, a method or a value. One that has no words of ours keeps its library's name."""
+    known = f"statistics.{word}"
+    return say(known) if known in catalogue("en") else verbatim(word)
+
+
+def sighting(versions: Sequence[Measurement], case: Case, near: Place | None = None) -> Sighting | None:
+    """Where any one of them stands. In the cell `near`, even a short number or a bound counts."""
+    versions = [*versions, *(_opposite(each) for each in versions if each.metric == "statistic")]
+    if found := case.matcher.find(versions):
+        return _sighting(found[1])
+    matches = (match for each in versions for match in case.matcher.matches(each, any_label=True))
+    if match := next((m for m in matches if sum(map(telling_digits, m)) >= TELLING_DIGITS), None):
+        return _sighting(match)
+    beside = [shown for shown in case.evidence.shown if near and shown.place.cell == near.cell]
+    for each in versions:
+        match = tuple(shown for value in each.numbers if (shown := _standing_for(value, each, beside)))
+        if len(match) == len(each.numbers):
+            return _sighting(match)
+    return next(filter(None, (_quoted(each, case) for each in versions)), None)
+
+
+def may_be_shown(versions: Sequence[Measurement], case: Case) -> bool:
+    """Some number agrees, but it is too short to tell from chance."""
+    later = [
+        s for s in case.evidence.shown if (s.place.cell or versions[0].model.cell) >= versions[0].model.cell
+    ]
+    return any(all(_standing_for(value, each, later) for value in each.numbers) for each in versions)
+
+
+def _opposite(statistic: Measurement) -> Measurement:
+    """Its sign only says which group came first."""
+    return replace(statistic, numbers=tuple(-number for number in statistic.numbers))
+
+
+def _sighting(match: Sequence[Mention]) -> Sighting:
+    return Sighting("; ".join(shown.number.text for shown in match), match[0].place, match[0].quote)
+
+
+def _standing_for(value: float, measurement: Measurement, mentions: Sequence[Mention]) -> Mention | None:
+    is_p_value = measurement.metric == "p_value"
+
+    def fits(shown: Mention) -> bool:
+        number = shown.number
+        is_fine = number.step < 1 or number.value == value or (is_p_value and number.value in (0, 1))
+        return (is_fine and agrees(number, value)) or (is_p_value and _is_bound(shown, value))
+
+    return next(filter(fits, mentions), None)
+
+
+def _is_bound(shown: Mention, p_value: float) -> bool:
+    is_below = re.search(rf"(<|&lt;) *0?{re.escape(shown.number.text)}", shown.quote)
+    return bool(is_below) and p_value <= shown.number.value <= LOOSEST_BOUND
+
+
+def _quoted(measurement: Measurement, case: Case) -> Sighting | None:
+    for block in (block for block in case.report.blocks if block.kind != "code"):
+        numbers = [number for number in read_numbers(block.text) if number.digits >= TELLING_DIGITS]
+        found = [next((n for n in numbers if agrees(n, value)), None) for value in measurement.numbers]
+        if all(found):
+            return Sighting("; ".join(number.text for number in found if number), block.place)
+    return None

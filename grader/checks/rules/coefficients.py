@@ -1,0 +1,156 @@
+"""The `coefficient` check: one model has these terms, and their values are shown."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader.checks.case import Case
+from grader.checks.check_type import CheckType
+from grader.checks.model import Outcome
+from grader.checks.observing import fault, joined, met, missing, unsure
+from grader.checks.reported import may_be_shown, name_of, sighting
+from grader.course.statistics_specs import Coefficient
+from grader.facts.measurement import Measurement
+from grader.facts.models import Model
+from grader.facts.summary_measurements import INTERCEPT, TERM, feature_names
+from grader.facts.tested import response_names
+from grader.facts.variables import Variables, key
+from grader.language import Message, say
+
+MOST_MODELS = 60  # counted from the last
+# For a logistic model the same result is often given as odds.
+_FORMS = {"coefficient": ("coefficient", "odds_ratio"), "interval": ("interval", "odds_interval")}
+
+
+@dataclass(frozen=True)
+class _Term:
+    name: str
+    columns: frozenset[str]  # the keys of the columns that it is made of; none if they are not known
+    values: Sequence[Measurement]
+
+    def is_of(self, wanted: str) -> bool:
+        return key(self.name) == key(wanted) or self.columns == set(map(key, wanted.split(":")))
+
+    def of(self, metric: str) -> list[Measurement]:
+        return [value for value in self.values if value.metric in _FORMS.get(metric, (metric,))]
+
+
+def check_coefficient(spec: Coefficient, case: Case) -> Outcome:
+    variables = Variables(case.evidence.record, (table for _, table in case.evidence.course_data))
+    models = {
+        m: terms for m, terms in _terms_by_model(variables, case).items() if _explains(m, spec, variables)
+    }
+    outcomes = [
+        joined(_judge(wanted, model, terms, spec, variables, case) for wanted in spec.of)
+        for model, terms in models.items()
+    ]
+    if outcomes:
+        return max(outcomes, key=_standing)
+    label = say("statistics.coefficient_label", term=list(spec.of))
+    if any(model.family in ("linear", "logistic", "other") for model in case.all_models if not spec.response):
+        return unsure(label, say("statistics.terms_unknown"), likely=True)
+    if case.evidence.defines_functions or any(model.known_by == "hand" for model in case.all_models):
+        return unsure(label, say("statistics.terms_unknown"), likely=False)
+    return missing(label, "missing_configuration", say("statistics.no_term", term=list(spec.of)))
+
+
+def _standing(outcome: Outcome) -> tuple[int, int]:
+    """The model that may earn most; of two such, the one that surely does."""
+    answers = [item.met for item in outcome.items]
+    return -answers.count(False), answers.count(True)
+
+
+def _explains(model: Model, spec: Coefficient, variables: Variables) -> bool:
+    if not spec.response:
+        return True
+    names = [name for name in response_names(model, variables) if variables.is_original(name)]
+    return not names or not variables.is_original(spec.response) or key(spec.response) in map(key, names)
+
+
+def _terms_by_model(variables: Variables, case: Case) -> dict[Model, list[_Term]]:
+    values: dict[Model, dict[str, list[Measurement]]] = defaultdict(lambda: defaultdict(list))
+    for value in case.evidence.measurements:
+        if value.of.startswith(TERM) and value.model.task != "test":
+            values[value.model][value.of.removeprefix(TERM)].append(value)
+    return {
+        model: [_Term(name, _columns(name, model, variables), own) for name, own in values[model].items()]
+        for model in list(values)[-MOST_MODELS:]
+    }
+
+
+def _columns(term: str, model: Model, variables: Variables) -> frozenset[str]:
+    """By its name or, where the student renamed the column, by where its values came from."""
+    named = variables.named_in(term)
+    if (
+        model.trace
+        and (source := model.trace.source.table.columns)
+        and not any(map(variables.is_original, named))
+    ):
+        features = zip(feature_names(model), model.trace.origins, strict=False)
+        origins = {
+            name: source[origin.column] for name, origin in features if origin and term.startswith(name)
+        }
+        named = frozenset({origins[max(origins, key=len)]}) if origins and ":" not in term else named
+    return frozenset(map(key, named))
+
+
+def _judge(
+    wanted: str, model: Model, terms: Sequence[_Term], spec: Coefficient, variables: Variables, case: Case
+) -> Outcome:
+    label, place = say("statistics.coefficient_label", term=wanted), case.place_of(model)
+    own = [term for term in terms if term.is_of(wanted)]
+    if own:
+        shown = (_shown(label, term, spec, case) for term in own)  # a factor has a term for each level
+        return max((_signed(each, label, own, spec, case) for each in shown), key=_standing)
+    others = [term.columns for term in terms if term.name != INTERCEPT]
+    is_plain = all(columns and all(map(variables.is_original, columns)) for columns in others)
+    if is_plain and all(map(variables.is_original, wanted.split(":"))):
+        return missing(label, "missing_configuration", say("statistics.no_term", term=wanted), place)
+    return unsure(label, say("statistics.terms_unknown"), place, likely=True)
+
+
+def _shown(label: Message, term: _Term, spec: Coefficient, case: Case) -> Outcome:
+    place = case.place_of(term.values[0].model)
+    estimate = sighting(term.of("coefficient"), case)
+    near = estimate.place if estimate else None
+    seen = {metric: sighting(term.of(metric), case, near) for metric in spec.show}
+    lacking = [metric for metric, found in seen.items() if not found]
+    if not lacking:
+        return met(label, "; ".join(found.text for found in seen.values() if found), near or place)
+    why = say("statistics.not_shown", values=list(map(name_of, lacking)), name=label)
+    if not all(map(term.of, lacking)):  # its library gives none, so it would have been worked out by hand
+        return unsure(label, why, place, likely=False)
+    if all(may_be_shown(term.of(metric), case) for metric in lacking):
+        return unsure(label, why, place, likely=True)
+    return missing(label, "missing_metric", why, place, among="values")
+
+
+def _signed(shown: Outcome, label: Message, terms: Sequence[_Term], spec: Coefficient, case: Case) -> Outcome:
+    estimates = [value for term in terms for value in term.values if value.metric == "coefficient"]
+    is_right = any((value.numbers[0] > 0) == (spec.sign == "positive") for value in estimates)
+    if not spec.sign or is_right or not estimates or shown.items[0].met is False:
+        return shown
+    model = estimates[0].model
+    why = say("statistics.other_sign", name=label, value=estimates[0].numbers[0], sign=name_of(spec.sign))
+    # Another reference level, or another positive class, turns a sign round.
+    if (
+        model.task == "classification"
+        or key(terms[0].name) not in terms[0].columns
+        or _is_dummy(terms[0], model)
+    ):
+        return unsure(label, why, case.place_of(model), likely=True)
+    return fault(label, "wrong_metric", why, case.place_of(model))
+
+
+def _is_dummy(term: _Term, model: Model) -> bool:
+    names = feature_names(model)
+    return not model.x or term.name not in names or len(set(model.x.values[:, names.index(term.name)])) <= 2
+
+
+COEFFICIENT = CheckType(
+    "coefficient",
+    Coefficient,
+    "results",
+    check_coefficient,
+    "One model has these terms, and their values are shown.",
+)

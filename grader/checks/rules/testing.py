@@ -1,0 +1,203 @@
+"""The `test` check: this test was run on these variables, and its values are shown."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader.catalog.tests import TESTS, kind_and_method
+from grader.checks.case import Case
+from grader.checks.check_type import CheckType
+from grader.checks.model import Outcome
+from grader.checks.observing import best_of, fault, joined, met, missing, unsure
+from grader.checks.reported import may_be_shown, name_of, sighting
+from grader.course.statistics_specs import HypothesisTest
+from grader.document.code import without_comments
+from grader.facts.measurement import Measurement
+from grader.facts.replayed_tests import replayed_tests
+from grader.facts.summary_measurements import StatisticalTest
+from grader.facts.tested import RESIDUALS, Tested, what_was_tested
+from grader.facts.variables import Variables
+from grader.language import Message, say, verbatim
+
+MOST_TESTS = 100  # of the wanted kind and its relatives, counted from the last
+# Code that turns a statistic into a p-value or a critical value, as a test by hand must.
+_DISTRIBUTION = re.compile(r"\b[pq](t|f|chisq|norm|binom)\(|\.(cdf|sf|ppf|isf)\(")
+
+
+@dataclass(frozen=True)
+class _Run:
+    """One test that the student ran."""
+
+    test: StatisticalTest
+    tested: Tested
+    values: Sequence[Measurement]
+
+    def of(self, metric: str) -> list[Measurement]:
+        return [value for value in self.values if value.metric == metric]
+
+
+def check_test(spec: HypothesisTest, case: Case) -> Outcome:
+    variables = Variables(case.evidence.record, (table for _, table in case.evidence.course_data))
+    runs = _runs(spec, variables, case)
+    right = [run for run in runs if _answers(run, spec)] or _by_hand(spec, variables, case)
+    if right:
+        return best_of(joined([_as_asked(run, spec, case), _shown(run, spec, case)]) for run in right)
+    others = [other for other in case.rubric.specs(HypothesisTest) if other is not spec]
+    spare = [run for run in runs if not any(_answers(run, other) for other in others)]
+    return _doubt(spec, spare, variables, case) or _absent(spec, spare, case)
+
+
+def _kinds(spec: HypothesisTest) -> list[tuple[str, str]]:
+    return [kind_and_method(name) for name in spec.kind]
+
+
+def _runs(spec: HypothesisTest, variables: Variables, case: Case) -> list[_Run]:
+    """Those of the wanted kinds, of their relatives, and of kinds that have no record."""
+    kinds = {kind for kind, _ in _kinds(spec)}
+    kinds.update(*(TESTS[kind].relatives.split() for kind in kinds & TESTS.keys()))
+    values = defaultdict(list)
+    for value in case.evidence.measurements:
+        test = value.model
+        if isinstance(test, StatisticalTest) and (test.family in kinds or test.family not in TESTS):
+            values[test].append(value)
+    models = case.evidence.models
+    return [_Run(t, what_was_tested(t, variables, models), values[t]) for t in list(values)[-MOST_TESTS:]]
+
+
+def _is_of_kind(test: StatisticalTest, spec: HypothesisTest) -> bool:
+    return any(
+        test.family == kind and method in ("", test.settings["method"]) for kind, method in _kinds(spec)
+    )
+
+
+def _is_about(run: _Run, spec: HypothesisTest) -> bool:
+    return not (spec.of or spec.by) or run.tested.is_of([*spec.of, *spec.by])
+
+
+def _answers(run: _Run, spec: HypothesisTest) -> bool:
+    return _is_of_kind(run.test, spec) and _is_about(run, spec)
+
+
+def _by_hand(spec: HypothesisTest, variables: Variables, case: Case) -> list[_Run]:
+    """Those whose statistic, worked out here from the student's own tables, is plainly shown."""
+    names = [*spec.of, *spec.by]
+    return [
+        _Run(test, Tested(()), values)
+        for kind, _ in _kinds(spec)
+        for values in replayed_tests(kind, names, variables.tables, spec.null_value)
+        if values and isinstance(test := values[0].model, StatisticalTest) and _is_of_kind(test, spec)
+        if (seen := sighting(values[:1], case)) and seen.place.cell in case.evidence.code.cells
+    ]
+
+
+def _as_asked(run: _Run, spec: HypothesisTest, case: Case) -> Outcome:
+    place = case.place_of(run.test)
+    for setting, wanted in (("null_value", spec.null_value), ("sides", spec.sides)):
+        used = run.test.settings.get(setting, wanted)
+        if wanted is not None and used != wanted:
+            why = say(f"statistics.other_{setting}", used=used, wanted=wanted)
+            return fault(_label(spec), "missing_configuration", why, place)
+    return met(_label(spec), place=place)
+
+
+def _shown(run: _Run, spec: HypothesisTest, case: Case) -> Outcome:
+    label, place = _values_label(spec), case.place_of(run.test)
+    # A correlation is reported by its coefficient as often as by its t.
+    statistics = run.of("statistic") + (run.of("estimate") if run.test.family == "correlation" else [])
+    statistic = sighting(statistics, case, place)
+    near = statistic.place if statistic else place
+    seen = {
+        m: statistic if m == "statistic" else sighting(run.of(m), case, near) for m in spec.show if run.of(m)
+    }
+    lacking = [metric for metric, found in seen.items() if not found]
+    if not lacking:
+        return met(label, "; ".join(found.text for found in seen.values() if found), near)
+    why = say("statistics.not_shown", values=list(map(name_of, lacking)), name=_label(spec))
+    if all(may_be_shown(run.of(metric), case) for metric in lacking):
+        return unsure(label, why, place, likely=True)
+    if run.test.known_by == "hand":
+        return unsure(label, why, near, likely=False)
+    return missing(label, "missing_metric", why, place, among="values")
+
+
+def _doubt(spec: HypothesisTest, spare: Sequence[_Run], variables: Variables, case: Case) -> Outcome | None:
+    """A question, if anything in the run could be the wanted test."""
+    label, wanted = _label(spec), [*spec.of, *spec.by]
+
+    def is_plain(names: Sequence[str]) -> bool:
+        return all(name == RESIDUALS or variables.is_original(name) for name in names)
+
+    own_kind = [run for run in spare if _is_of_kind(run.test, spec)]
+    for run in own_kind:
+        if not (run.tested.is_known and is_plain([*run.tested.names, *wanted])):
+            return unsure(
+                label, say("statistics.input_unknown", name=label), case.place_of(run.test), likely=True
+            )
+        if set(wanted) < set(run.tested.names):
+            return unsure(label, _run_on(run, spec), case.place_of(run.test), likely=False)
+    for run in spare if not own_kind else ():
+        if _is_about(run, spec) or not run.tested.is_known:
+            why = say("statistics.other_test", used=_test_name(run.test), name=label)
+            return unsure(label, why, case.place_of(run.test), likely=False)
+    code = case.evidence.code
+    by_hand = (cell for cell in code.cells if _DISTRIBUTION.search(without_comments(code.source(cell))))
+    if cell := next(by_hand, None):
+        return unsure(label, say("statistics.perhaps_by_hand", name=label), code.place(cell), likely=False)
+    return None
+
+
+def _absent(spec: HypothesisTest, spare: Sequence[_Run], case: Case) -> Outcome:
+    label, values = _label(spec), _values_label(spec)
+    instead = next((run for run in reversed(spare) if _is_of_kind(run.test, spec)), None)
+    place = instead and case.place_of(instead.test)
+    why = _run_on(instead, spec) if instead else say("statistics.not_run", name=label)
+    outcomes = [missing(label, "missing_configuration", why, place)]
+    if instead and (seen := sighting(instead.of("statistic") + instead.of("p_value"), case)):
+        why = say(
+            "statistics.values_of_other", shown=seen.text, used=_inputs(instead.tested.names), name=label
+        )
+        outcomes.append(missing(values, "wrong_metric", why, place))
+    elif spec.show:
+        why = say("statistics.not_shown", values=list(map(name_of, spec.show)), name=label)
+        outcomes.append(missing(values, "missing_metric", why, place))
+    return joined(outcomes)
+
+
+def _run_on(run: _Run, spec: HypothesisTest) -> Message:
+    used, wanted = _inputs(run.tested.names), _inputs([*spec.of, *spec.by])
+    return say("statistics.other_input", name=_test_name(run.test), used=used, wanted=wanted)
+
+
+def _inputs(names: Sequence[str]) -> list[Message]:
+    return [say("statistics.residuals") if name == RESIDUALS else verbatim(name) for name in names]
+
+
+def _test_name(test: StatisticalTest) -> Message:
+    return _kind_name(test.family, str(test.settings["method"]))
+
+
+def _kind_name(kind: str, method: str) -> Message:
+    return (
+        say("statistics.by_method", name=name_of(kind), method=name_of(method)) if method else name_of(kind)
+    )
+
+
+def _label(spec: HypothesisTest) -> Message:
+    names = [_kind_name(kind, method) for kind, method in _kinds(spec)]
+    name = names[0] if len(names) == 1 else say("terms.any_of", names=names)
+    name = say("statistics.of", name=name, variables=_inputs(spec.of)) if spec.of else name
+    return say("statistics.by", name=name, variables=_inputs(spec.by)) if spec.by else name
+
+
+def _values_label(spec: HypothesisTest) -> Message:
+    return say("statistics.values_label", values=list(map(name_of, spec.show)))
+
+
+TEST = CheckType(
+    "test",
+    HypothesisTest,
+    "results",
+    check_test,
+    "This test is run on these variables, and its values are shown.",
+)

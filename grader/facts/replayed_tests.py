@@ -1,0 +1,83 @@
+"""Runs the common tests again, so that one which a student worked out by hand is known by its values."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from grader.facts.measurement import Measurement
+from grader.facts.summary_measurements import StatisticalTest
+from grader.facts.tables import Floats, Table
+from grader.facts.variables import MOST_LEVELS, key
+
+Replay = tuple[str, Any]  # the method, and scipy's result
+
+
+def replayed_tests(
+    kind: str, names: Sequence[str], tables: Sequence[Table], null_value: float | None
+) -> list[list[Measurement]]:
+    """The values of each usual form of the test, on each table that holds the named columns."""
+    found = []
+    for table in tables if kind in _REPLAYS and names else ():
+        headers = list(map(key, table.columns))
+        if set(map(key, names)) <= set(headers):
+            rows = table.values[:, [headers.index(key(name)) for name in names]]
+            with warnings.catch_warnings(action="ignore"):
+                replays = list(_REPLAYS[kind](rows[np.isfinite(rows).all(axis=1)], null_value))
+            found += [_measurements(kind, method, result) for method, result in replays]
+    return found
+
+
+def _measurements(kind: str, method: str, result: Any) -> list[Measurement]:
+    test = StatisticalTest(kind, {"method": method}, 0, "test", "hand")
+    values = [("statistic", result.statistic), ("p_value", result.pvalue)]
+    if kind in ("t_test", "correlation"):
+        values.append(("p_value", result.pvalue / 2))  # one-sided
+    return [Measurement(test, metric, (float(value),)) for metric, value in values if np.isfinite(value)]
+
+
+def _stats() -> Any:
+    from scipy import stats  # it takes a second to load, and few rubrics need it
+
+    return stats
+
+
+def _groups(rows: Floats) -> list[Floats]:
+    levels = np.unique(rows[:, -1])
+    is_grouped = rows.shape[1] == 2 and 1 < len(levels) <= MOST_LEVELS
+    return [rows[rows[:, 1] == level, 0] for level in levels] if is_grouped else []
+
+
+def _t_tests(rows: Floats, null_value: float | None) -> Iterator[Replay]:
+    if rows.shape[1] == 1 and null_value is not None:
+        yield "one_sample", _stats().ttest_1samp(rows[:, 0], null_value)
+    if len(groups := _groups(rows)) == 2:
+        yield from (("two_sample", _stats().ttest_ind(*groups, equal_var=pooled)) for pooled in (True, False))
+    elif rows.shape[1] == 2:
+        yield "paired", _stats().ttest_rel(*rows.T)
+
+
+def _anova(rows: Floats, _: float | None) -> Iterator[Replay]:
+    if groups := _groups(rows):
+        yield "f", _stats().f_oneway(*groups)
+
+
+def _chi_square(rows: Floats, _: float | None) -> Iterator[Replay]:
+    if _groups(rows) and _groups(rows[:, ::-1]):
+        counts = _stats().contingency.crosstab(*rows.T).count
+        yield from (("independence", _stats().chi2_contingency(counts, yates)) for yates in (True, False))
+
+
+def _correlation(rows: Floats, _: float | None) -> Iterator[Replay]:
+    if rows.shape[1] == 2 and len(rows) > 2:
+        yield "pearson", _stats().pearsonr(*rows.T)
+        yield "spearman", _stats().spearmanr(*rows.T)
+
+
+_REPLAYS: dict[str, Callable[[Floats, float | None], Iterator[Replay]]] = {
+    "t_test": _t_tests,
+    "anova": _anova,
+    "chi_square": _chi_square,
+    "correlation": _correlation,
+}

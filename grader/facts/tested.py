@@ -1,0 +1,131 @@
+"""What a statistical test was run on: columns of the data, or a model's residuals."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from grader.facts.measuring import numeric_pairs
+from grader.facts.models import Model
+from grader.facts.summary_measurements import StatisticalTest, feature_names
+from grader.facts.tables import Floats, Table
+from grader.facts.variables import MOST_LEVELS, Names, Variables, key
+
+RESIDUALS = "residuals"
+SAME = 1 - 1e-7  # the correlation of a vector with a shifted, scaled or finely rounded copy
+ALIKE = 0.95  # that of residuals with their studentised form
+MOST_VARIABLES = 6
+_OF_TERMS = ("anova", "post_hoc")  # given a model, these test its terms, and the others its residuals
+_OF_PAIRS = ("paired", "pearson", "spearman", "kendall", "independence", "fisher", "mcnemar", "wilcoxon")
+
+
+@dataclass(frozen=True)
+class Tested:
+    inputs: tuple[Names, ...]
+    residuals_of: Model | None = None
+
+    @property
+    def is_known(self) -> bool:
+        return bool(self.inputs) and all(self.inputs)
+
+    @property
+    def names(self) -> list[str]:
+        return [min(names) for names in self.inputs if names]
+
+    def is_of(self, wanted: Sequence[str]) -> bool:
+        """Each input is another of the wanted variables."""
+        if len(wanted) != len(self.inputs) or len(wanted) > MOST_VARIABLES:
+            return False
+        keys = [set(map(key, names)) for names in self.inputs]
+        return any(all(map(set.__contains__, keys, order)) for order in permutations(map(key, wanted)))
+
+
+def what_was_tested(test: StatisticalTest, variables: Variables, models: Sequence[Model]) -> Tested:
+    if test.of_model and test.family in _OF_TERMS:
+        return Tested((response_names(test.of_model, variables), *_terms(test.of_model, variables)))
+    if test.of_model:
+        return _of_residuals(test.of_model)
+    if test.counts or (test.settings["method"] == "goodness_of_fit" and test.samples):
+        return Tested(tuple(variables.crossed_in(test.counts or test.samples[0])))
+    if not test.samples:
+        return Tested(())
+    earlier = [model for model in models if model.cell <= test.cell]
+    if model := residuals_behind(test.samples[0].vector, earlier, SAME):
+        return _of_residuals(model)
+    found = Tested(tuple(_columns(test, variables)))
+    model = None if found.is_known else residuals_behind(test.samples[0].vector, earlier, ALIKE)
+    return _of_residuals(model) if model else found
+
+
+def _of_residuals(model: Model) -> Tested:
+    return Tested((frozenset({RESIDUALS}),), model)
+
+
+def residuals_behind(values: Floats, models: Iterable[Model], likeness: float) -> Model | None:
+    """The model whose residuals these are most like, if they are that like."""
+    values = values[np.isfinite(values)]
+    scores = (
+        (abs(np.corrcoef(values, errors)[0, 1]), model)
+        for model in models
+        for errors in residuals(model)
+        if len(errors) == len(values) > 2 and np.ptp(errors) > 0 and np.ptp(values) > 0
+    )
+    best, model = max(scores, key=lambda pair: pair[0], default=(0, None))
+    return model if best >= likeness else None
+
+
+def residuals(model: Model) -> Iterator[Floats]:
+    """Of each of its predictions, and of its own rows on the scale that it was fitted on."""
+    for prediction in (p for p in model.predictions if p.kind == "value" and model.task == "regression"):
+        pairs = numeric_pairs(model, prediction)
+        if (
+            prediction.role == "train"
+            and model.y
+            and prediction.output
+            and len(model.y) == len(prediction.output)
+        ):
+            pairs.append((model.y.vector, prediction.output.vector))
+        for actual, predicted in pairs:
+            errors = actual - predicted
+            yield errors[np.isfinite(errors)]
+
+
+def response_names(model: Model, variables: Variables) -> Names:
+    return _column(model.y, variables) if model.y else frozenset()
+
+
+def _terms(model: Model, variables: Variables) -> list[Names]:
+    """One entry for each variable, however many dummies and interactions it gave."""
+    found: list[Names] = []
+    for position, feature in enumerate(feature_names(model)):
+        named = variables.named_in(feature)
+        found += [frozenset({name}) for name in sorted(named)] if named else [frozenset()]
+        if model.x and model.y and len(named) < 2 and not any(map(variables.is_original, named)):
+            found[-1] |= _grouping(model.y, Table(model.x.values[:, [position]]), variables)
+    return list(dict.fromkeys(found))
+
+
+def _column(sample: Table, variables: Variables) -> Names:
+    return variables.holding(sample) or variables.named_in("".join(sample.columns))
+
+
+def _columns(test: StatisticalTest, variables: Variables) -> list[Names]:
+    samples = [sample for sample in test.samples if sample.width == 1]
+    columns = [_column(sample, variables) for sample in samples]
+    if test.groups and samples:
+        return [columns[0], _grouping(samples[0], test.groups, variables)]
+    if len(samples) < 2 or (test.settings["method"] in _OF_PAIRS and len(set(columns)) > 1):
+        return columns
+    shared = frozenset.intersection(*columns)
+    return [shared, variables.parting(samples, shared)] if shared else columns
+
+
+def _grouping(sample: Table, groups: Table, variables: Variables) -> Names:
+    """By its name, or else by how it parts the sample, since a student may have renamed or relabelled it."""
+    named = variables.named_in("".join(groups.columns))
+    levels = np.unique(groups.vector[np.isfinite(groups.vector)])
+    if any(map(variables.is_original, named)) or len(groups) != len(sample) or len(levels) > MOST_LEVELS:
+        return named
+    parts = [Table(sample.values[groups.vector == level], levels=sample.levels) for level in levels]
+    return named | variables.parting(parts, _column(sample, variables))
