@@ -78,10 +78,6 @@ def _atom(tokens: deque[str]) -> str:
 
 
 def _command(name: str, tokens: deque[str]) -> str:
-    if name in _SIGNS:
-        return _tag("mo", _SIGNS[name])
-    if name in _SPACES or name in _FUNCTIONS:
-        return _tag("mtext", name * (name in _FUNCTIONS), "\u2009")
     if name in _ACCENTS:
         return f'<mover accent="true">{_atom(tokens)}<mo>{_ACCENTS[name]}</mo></mover>'
     if name in ("frac", "dfrac", "tfrac"):
@@ -93,8 +89,15 @@ def _command(name: str, tokens: deque[str]) -> str:
         table, fences = _table(tokens), _FENCES.get(text, "  ")
         tokens.popleft()
         return _tag("mrow", _tag("mo", fences[0]), table, _tag("mo", fences[1]))
-    if brace:
-        return _tag("mtext", escape(text).replace(" ", "\xa0"))
+    return _tag("mtext", escape(text).replace(" ", "\xa0")) if brace else _symbol(name)
+
+
+def _symbol(name: str) -> str:
+    """A command that takes no argument."""
+    if name in _SIGNS:
+        return _tag("mo", _SIGNS[name])
+    if name in _SPACES or name in _FUNCTIONS:
+        return _tag("mtext", name * (name in _FUNCTIONS), "\u2009")
     letter = name.removeprefix("var").replace("ambda", "amda")  # as Unicode spells it
     return _tag("mi", unicodedata.lookup(f"GREEK {'CAPITAL' if name.istitle() else 'SMALL'} LETTER {letter}"))
 

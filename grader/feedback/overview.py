@@ -8,7 +8,7 @@ from statistics import median
 
 from grader.checks.model import CheckResult, Finding, Result
 from grader.feedback import standing
-from grader.feedback.attention import alarms, command, deciding_command, not_run
+from grader.feedback.attention import alarms, command, not_run
 from grader.feedback.context import ClassContext
 from grader.feedback.differences import differences
 from grader.feedback.paths import GRADES, page_path
@@ -108,7 +108,7 @@ def index_page(
         assignments=_summaries(results, context),
         course=_by_student(results),
         notes=context.notes,
-        alarms=[(alarm, deciding_command(alarm, out.resolve())) for alarm in alarms(results)],
+        alarms=alarms(results, out.resolve()),
         not_run=not_run(results),
         review_command=command("review", str(out.resolve())),
         grades=grades,

@@ -68,7 +68,10 @@ def republish_pages(out: Path, keys: Iterable[Key]) -> None:
 
 def last_style(book: Gradebook) -> Style:
     stored = book.recall("style")
-    return Style(*load(tuple[str, Path], stored)) if stored else Style("en")
+    if not stored:
+        return Style("en")
+    language, course = load(tuple[str, Path], stored)
+    return Style(language, book.located(course))
 
 
 def _context(book: Gradebook) -> ClassContext:

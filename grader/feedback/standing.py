@@ -64,9 +64,14 @@ def to_look_at(result: Result) -> list[CheckResult]:
 def doubts(check: CheckResult) -> list[Finding]:
     """Its unconfirmed findings, and its suspected items that gave no finding."""
     findings = [finding for finding in check.findings if not finding.certain]
-    suspected = [item for item in check.items if item.met is None and item.likely is False]
+    suspected = [item for item in check.items if _is_suspected(item)]
     unnamed = (Finding("", i.why, i.place or Place(), i.quote, False) for i in suspected if i.why)
     return findings or list({repr(finding.message): finding for finding in unnamed}.values())
+
+
+def _is_suspected(item: Item) -> bool:
+    """What merely could not be seen, in a run that was cut short, is no suspicion."""
+    return item.met is None and item.likely is False and (bool(item.kind) or not item.absent)
 
 
 def stop_in(check: CheckResult) -> Item | None:
@@ -108,7 +113,7 @@ def _item_as_told(item: Item, certain: list[Message], suspected: list[Message], 
         return item
     if item.why in certain:  # a person has confirmed it
         return replace(item, met=False)
-    if item.likely is False or item.why in suspected:
+    if _is_suspected(item) or item.why in suspected:
         return replace(item, why=_suspected(item.why))
     return replace(item, why=say("page.undecided", text=item.why) if is_open else None)
 

@@ -1,4 +1,4 @@
-"""What the terminal shows after grading, and after a merge of marks."""
+"""What the terminal shows after grading."""
 
 import re
 from collections import Counter
@@ -11,18 +11,17 @@ from rich.table import Table
 from rich.text import Text
 
 from grader.checks.model import CheckResult, Result
-from grader.feedback.attention import alarms, command, deciding_command, not_run
+from grader.feedback.attention import alarms, command, not_run
 from grader.feedback.standing import has_score, kinds_of, open_points, suggested_score
 from grader.feedback.style import Style
-from grader.feedback.wording import Wording, kind_title, moment
+from grader.feedback.wording import Wording, kind_title
 from grader.gradebook.changes import Change
-from grader.gradebook.exchange import Merged
-from grader.gradebook.identity import key_of
 from grader.gradebook.marks import WHOLE
 from grader.intake.model import Student
 from grader.language import Message, Translator
 
 MOST_ROWS = 40
+_MOST_ALARMS = 4
 _MOST_NAMED = 2
 _PIPE_WIDTH = 160
 
@@ -50,12 +49,17 @@ def print_class(
 
 
 def _alarm_lines(results: Sequence[Result], out: Path, t: Translator) -> Iterator[str]:
-    raised = alarms(results)
-    for alarm in raised:
-        count, check = len(alarm.results), alarm.check
-        yield f"{alarm.assignment}: " + t("page.alarm", count=count, of=alarm.class_size, check=check.title)
+    raised = alarms(results, out)
+    for alarm in raised[:_MOST_ALARMS]:
+        question, check = alarm.question, alarm.question.check
+        heading = t("page.alarm", count=len(question.results), of=question.class_size, check=check.title)
+        yield f"{question.assignment}: {heading}"
         yield "  " + t("page.for_example", text=check.message)
-        yield f"  {t('page.alarm_waive')} {deciding_command(alarm, out)}"
+        if alarm.also:
+            yield "  " + t("page.alarm_also", checks=[other.id for other in alarm.also])
+        yield f"  {t('page.alarm_waive')} {alarm.command}"
+    if rest := raised[_MOST_ALARMS:]:
+        yield t("page.more_alarms", count=len(rest))
     if raised:
         yield t("page.alarm_cause", command=_review_command(out))
         yield ""
@@ -92,26 +96,6 @@ def _closing_lines(
         yield t("page.suggested_count", count=suggested)
     if waiting := sum(result.awaits_person for result in results):
         yield t("page.waiting_count", count=waiting, command=_review_command(out))
-
-
-def print_merge(merged: Merged, results: Sequence[Result], out: Path, style: Style) -> None:
-    t = Wording(style.language)
-    names = {key_of(result): result.student.label for result in results}
-    lines = [t("review.merged", count=merged.added)]
-    lines += [t("review.merged_unmatched", assignment=a or "?", student=who) for a, who in merged.unmatched]
-    for marks in merged.conflicts:
-        key = marks[0].assignment, marks[0].student
-        lines.append(
-            t("review.merged_conflict", what=f"{key[0]}, {names.get(key, key[1])}, {marks[0].target}")
-        )
-        for mark in (mark for mark in marks if mark.points is not None):
-            said = t(
-                "review.merged_mark", points=mark.points, of=mark.max_points, by=mark.by, at=moment(mark.at)
-            )
-            lines.append(f"  {said}  {mark.comment}")
-    if merged.conflicts:
-        lines.append(t("review.merged_settle", command=_review_command(out)))
-    print_lines(lines)
 
 
 def print_lines(lines: Iterable[str]) -> None:

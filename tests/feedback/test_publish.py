@@ -176,6 +176,13 @@ def test_alarms_come_first_with_the_command_that_decides_them(tmp_path, capsys):
     assert action.partition(": ")[2] in texts(tmp_path, "#attention > .alarm code")
 
 
+def test_checks_that_are_open_for_one_reason_raise_one_alarm(tmp_path):
+    checks = tuple(replace(check(name, None), message=say("common.somewhere")) for name in ("a", "b", "c"))
+    graded(tmp_path, [result(name, checks=checks) for name in ("ani", "budi", "cici")])
+    (alarm,) = texts(tmp_path, ".alarm")
+    assert "Open for the same reason: b, c." in alarm
+
+
 def test_suggestions_are_for_the_assistant_and_only_mistakes_are_ranked(tmp_path, capsys):
     doubt = replace(WRONG_RMSE, certain=False)
     stop = Item(say("checks.runs_label"), None, place=Place(cell=2), why=verbatim("It needs a file."))

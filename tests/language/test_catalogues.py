@@ -12,7 +12,7 @@ from grader.language import FOLDER, LANGUAGES, Translator, catalogue
 
 ENGLISH = catalogue("en")
 TOPICS = "|".join({key.partition(".")[0] for key in ENGLISH})
-LOOKS_LIKE_A_KEY = re.compile(rf"({TOPICS})\.(?!(toml|html|css|js|json|csv|zip|R|py)$)\w*")
+LOOKS_LIKE_A_KEY = re.compile(rf"({TOPICS})\.(?!(toml|html|css|js|json|csv|zip|sqlite|R|py)$)\w*")
 SOURCES = {
     path: ast.parse(path.read_text(encoding="utf-8"))
     for path in sorted(FOLDER.parent.rglob("*.py"))
