@@ -1,6 +1,6 @@
 """The one model of a notebook or a report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from grader.language import Message, say
@@ -64,6 +64,7 @@ class ChunkOptions:
     may_fail: bool = False  # error
     inline: bool = False  # inline code, whose value belongs in the prose block that follows
     other_engine: str = ""  # of a chunk that is not run because it is not in the document's language
+    written: str | None = field(default=None, compare=False)  # a chunk's header after its engine, for knitr
 
 
 @dataclass(frozen=True)
