@@ -1,7 +1,6 @@
 """Unpacking a zip within limits, and never outside its folder."""
 
 import lzma
-import re
 import shutil
 import stat
 import zipfile
@@ -12,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from grader.intake.kinds import is_litter
+from grader.intake.portable import original_name, stored_name
 from grader.language import Message, say
 
 MB = 2**20
@@ -82,15 +82,19 @@ def unpack(path: Path, into: Path, allowance: Allowance) -> dict[Path, Message]:
 
 def _members(archive: zipfile.ZipFile) -> Iterator[tuple[zipfile.ZipInfo, PurePosixPath]]:
     """Each file with a name that stays inside, the deepest first so that no file takes a folder's place."""
-    for member in sorted(archive.infolist(), key=lambda each: -len(re.findall(r"[/\\]", each.filename))):
+    for member in sorted(archive.infolist(), key=lambda each: -len(_parts(each.filename))):
         name = member.filename
         if not member.flag_bits & 0x800:  # macOS writes UTF-8 names and does not say so
             with suppress(UnicodeError):
                 name = name.encode("cp437").decode()
-        parts = [part for part in re.split(r"[/\\]", name) if part.strip(". ") and part[1:] != ":"]
+        parts = [part for part in _parts(name) if part.strip(". ") and part[1:] != ":"]
         is_file = not name.endswith(("/", "\\")) and not stat.S_ISLNK(member.external_attr >> 16)
         if is_file and parts and not any(map(is_litter, parts)):
-            yield member, PurePosixPath(*map(_shortened, parts))
+            yield member, PurePosixPath(*(_shortened(stored_name(part)) for part in parts))
+
+
+def _parts(name: str) -> list[str]:
+    return name.replace("\\", "/").split("/")
 
 
 def _shortened(name: str) -> str:
@@ -111,5 +115,5 @@ def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path) ->
             if isinstance(error, OSError) and error.errno:  # a full disk is not the student's fault
                 raise
             file.truncate(0)
-            return target, say("intake.zip_member_broken", file=target.name)
+            return target, say("intake.zip_member_broken", file=original_name(target.name))
     return None

@@ -1,6 +1,7 @@
 """Dates as people type them and as Moodle prints them, in any language of the catalogue."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime, time, timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -30,11 +31,14 @@ def read_zone(text: str) -> tzinfo:
         raise ValueError(f"`{text}` is not a time zone; write one like WIB, +07:00 or Asia/Jakarta") from None
 
 
-def read_moment(text: str, *, needs_time: bool = False) -> datetime:
-    """A date with no time is that day's last minute. The result has a zone only if the text has one."""
+def read_moment(text: str, *, needs_time: bool = False, day_first: bool | None = None) -> datetime:
+    """A date with no time is that day's last minute. The result has a zone only if the text has one.
+
+    `day_first` says how to read `03/04/2027`, which is otherwise refused.
+    """
     plain = " ".join(text.lower().split())
     clock = _CLOCK.search(plain)
-    year, month, day = _date(text, plain.replace(clock[0], " ") if clock else plain)
+    year, month, day = _date(text, plain.replace(clock[0], " ") if clock else plain, day_first)
     if needs_time and not clock:
         raise ValueError(f"`{text}` has no time of day")
     try:
@@ -44,6 +48,20 @@ def read_moment(text: str, *, needs_time: bool = False) -> datetime:
         return datetime.combine(date, _time(clock) if clock else time(23, 59), _zone(clock))
     except ValueError as error:
         raise ValueError(f"`{text}` is not a date: {error}") from None
+
+
+def has_day_first(texts: Sequence[str]) -> bool | None:
+    """The one order in which a whole column of dates can be read. None if both fit, or neither."""
+    fitting = [order for order in (True, False) if all(is_moment(text, order) for text in texts)]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def is_moment(text: str, day_first: bool) -> bool:
+    try:
+        read_moment(text, needs_time=True, day_first=day_first)
+    except ValueError:
+        return False
+    return True
 
 
 def _zone(clock: re.Match[str] | None) -> tzinfo | None:
@@ -68,7 +86,7 @@ def _calendar(topic: str) -> dict[str, int]:
     } | ({"agt": 8, "ags": 8, "nop": 11, "nopember": 11, "pebruari": 2} if topic == "months" else {})
 
 
-def _date(text: str, plain: str) -> tuple[int, int, int]:
+def _date(text: str, plain: str, day_first: bool | None) -> tuple[int, int, int]:
     parts = re.findall(r"\d+|[^\W\d]+", fold(plain))
     numbers = [part for part in parts if part.isdigit()]
     months = [_calendar("months")[part] for part in parts if part in _calendar("months")]
@@ -80,6 +98,8 @@ def _date(text: str, plain: str) -> tuple[int, int, int]:
     if months:
         return year, months[0], rest[0]
     first, second = rest
+    if day_first is not None and numbers[0] not in years:
+        return (year, second, first) if day_first else (year, first, second)
     if numbers[0] in years or first == second or second > 12:
         return year, first, second
     if first > 12:

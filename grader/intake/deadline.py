@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from grader.errors import UserError
 from grader.intake.dates import read_moment, read_zone
 from grader.intake.model import Student, Submission
 from grader.intake.names import number_key
@@ -56,14 +57,14 @@ Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_share)]
 
 
 class Deadline(BaseModel):
-    """When the work is due, and what lateness costs. Only the LMS's time of submission counts."""
+    """When the work is due, and what lateness costs. The times come from the sheet given as `--roster`."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True, defer_build=True)
 
     due: Moment
     """Such as `2027-03-15 23:59` or `15 Maret 2027 23.59`. A date alone means the end of that day."""
     timezone: Annotated[str, AfterValidator(_checked_zone)] | None = None
-    """`WIB`, `+07:00` or `Asia/Jakarta`; needed unless `due` ends in one. The LMS's times are read in it."""
+    """`WIB`, `+07:00` or `Asia/Jakarta`; needed unless `due` ends in one. The roster's times are in it."""
     grace: Annotated[timedelta, BeforeValidator(_duration)] = timedelta(0)
     """Lateness that costs nothing, such as `15 minutes`."""
     flat: Share = 0
@@ -95,12 +96,10 @@ class Deadline(BaseModel):
         if submitted <= self._zoned(self.due):
             return 0, None
         granted = [moment for who, moment in self.extensions.items() if _names(who, submission.student)]
-        due = max(map(self._zoned, [self.due, *granted]))
+        due = max(map(self._zoned, [self.due, submission.due or self.due, *granted]))
         times = {"submitted": f"{submitted:%Y-%m-%d %H:%M}", "due": f"{due:%Y-%m-%d %H:%M %Z}"}
         if submitted <= due:
             return 0, say("intake.extended", **times)
-        if not granted and any(_may_name(who, submission.student) for who in self.extensions):
-            return 0, say("intake.unclear_extension")
         late = timedelta(seconds=submitted.timestamp() - due.timestamp())
         share = self._cost(late)
         hours, minutes = divmod(math.ceil(late / timedelta(minutes=1)), 60)
@@ -108,9 +107,21 @@ class Deadline(BaseModel):
         return share, say(key, hours=hours, minutes=minutes, percent=100.0 * share, **times)
 
     def unused_extensions(self, students: list[Student]) -> list[Message]:
-        """For the assistant: a mistyped name would otherwise cost its student points unnoticed."""
-        unused = [who for who in self.extensions if not any(_names(who, each) for each in students)]
-        return [say("intake.unused_extension", name=who) for who in unused]
+        """For the assistant: a mistyped name would otherwise cost its student points unnoticed.
+
+        An extension that fits two of the assignment's `students` is refused.
+        """
+        notes = []
+        for who in self.extensions:
+            named = {each.number or each.lms_id for each in students if _names(who, each)} - {None}
+            if len(named) > 1:
+                raise UserError(
+                    f"The extension for {who} fits {len(named)} students. In the rubric, write the number "
+                    f"of the one who has it: {' or '.join(sorted(map(str, named)))}."
+                )
+            if not any(_names(who, each) for each in students):
+                notes.append(_unused(who, students))
+        return notes
 
     def _cost(self, late: timedelta) -> float:
         if late <= self.grace:
@@ -124,9 +135,18 @@ class Deadline(BaseModel):
 
 
 def _names(who: str, student: Student) -> bool:
+    """By number or by the whole name. A part of a name may be a classmate's whole name."""
     numbers = {number_key(number) for number in (student.number, student.lms_id) if number}
-    return number_key(who) in numbers or fold(who) == fold(student.name)
+    is_named = number_key(who) in numbers or _name_words(who) == _name_words(student.name)
+    return is_named or any(_names(who, member) for member in student.members)
 
 
-def _may_name(who: str, student: Student) -> bool:
-    return set(fold(who).split()) <= set(fold(student.name).split())
+def _name_words(name: str) -> list[str]:
+    return sorted(fold(name).split())
+
+
+def _unused(who: str, students: list[Student]) -> Message:
+    alike = sorted({each.name for each in students if set(_name_words(who)) <= set(_name_words(each.name))})
+    if alike:
+        return say("intake.extension_not_given", name=who, students=alike)
+    return say("intake.unused_extension", name=who)

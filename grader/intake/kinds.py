@@ -51,4 +51,5 @@ def is_notebook_in_disguise(name: str, path: Path) -> bool:
     """Drive drops a Colab notebook's suffix, and browsers add `.txt` or `.json` to it."""
     if kind_by_name(name) != "other" and split_suffix(name)[1] not in (".txt", ".json"):
         return False
-    return bool(re.match(r'(?s)\s*\{.*"(nbformat"\s*:|cell_type"\s*:)', head(path, 4096)))
+    start = "".join(head(path, 4096).split())
+    return start.startswith("{") and ('"nbformat":' in start or '"cell_type":' in start)

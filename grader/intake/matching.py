@@ -1,5 +1,6 @@
 """Finding a student on a class list, without guessing."""
 
+import html
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,6 +10,8 @@ from grader.intake import names
 from grader.intake.model import Student
 from grader.intake.roster import Member
 from grader.intake.words import fold, words
+
+_DROPPED_BY_MOODLE = str.maketrans("_", " ", "&<>\"`|':\\/")
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Matcher:
             student = member.student
             entries = {
                 ("key", student.key),
-                ("group", fold(member.group)),
+                ("group", _letters(member.group)),
                 ("number", names.number_key(student.number or "")),
                 *(("word", word) for word in name),
                 ("rarest word", min(name, key=bearers.__getitem__, default="")),
@@ -42,12 +45,15 @@ class Matcher:
                 self._index[entry] += [member] if entry[1] else []
 
     def match(self, student: Student) -> Match:
-        if student.lms == "moodle" and (team := self._get("group", [fold(student.name)])):
-            return Match(tuple(team), team=team[0].group)
+        if student.lms == "moodle" and (team := self._get("group", [_letters(student.name)])):
+            return _one_group(student.name, team)
         if student.lms and student.lms in self._lms:
             # Another id under the same name is a namesake, or the sheet of another assignment.
             listed = self._get("key", [f"{student.lms}:{student.lms_id}"])
             return Match(tuple(member for member in listed if self._may_be(member, student)))
+        return self._by_number_or_name(student)
+
+    def _by_number_or_name(self, student: Student) -> Match:
         numbered = self._get("number", _numbers_in(student))
         named, partly = self._by_name(student.name)
         if numbered and named and not set(numbered) & {*named, *partly}:
@@ -91,6 +97,24 @@ class Matcher:
         return named, [member for member in fewest if set(spelled) <= set(self._words[member])]
 
 
+def _as_in_download(group: str) -> str:
+    """Moodle escapes a group's name for HTML, and then drops what a file's name may not hold."""
+    name = html.unescape(group).translate(_DROPPED_BY_MOODLE)
+    return " ".join(name.replace("amp;", "").replace("lt;", "").replace("gt;", "").casefold().split())
+
+
+def _letters(group: str) -> str:
+    return fold(_as_in_download(group)).replace(" ", "")
+
+
+def _one_group(name: str, members: list[Member]) -> Match:
+    """Of those whose groups have the same letters. A download cannot tell `Tim 1/2` from `Tim 12`."""
+    alike = [each for each in members if _as_in_download(each.group) == _as_in_download(name)] or members
+    if len({each.group for each in alike}) > 1:
+        return Match(doubts=tuple(alike))
+    return Match(tuple(alike), team=alike[0].group)
+
+
 def _is_no_number(word: str) -> bool:
     return not (word.isdigit() and len(word) > 4)
 
@@ -101,6 +125,6 @@ def _name_words(name: str) -> list[str]:
 
 def _numbers_in(student: Student) -> list[str]:
     """Short numbers too, such as `007`, but not the 3 of `tugas 3`."""
-    found = [student.number or "", *re.findall(r"[A-Za-z]{0,3}\d[^\W_]*", student.name)]
-    found += re.findall(r"\d+", student.name)
+    codes = re.findall(r"[A-Za-z]{0,3}\d[^\W_]*", student.name)
+    found = [student.number or "", *codes, *filter(str.isdigit, names.tokens(student.name))]
     return [names.number_key(number) for number in found if len(number) > 2 or number == student.name]

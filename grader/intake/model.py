@@ -1,5 +1,6 @@
 """One student's hand-in."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -40,8 +41,17 @@ class Submission:
     link: str | None = None  # the student handed in an address instead of files
     notes: tuple[Message, ...] = ()  # such as which of several notebooks was chosen, and why
     unreadable: Message | None = None
-    shared: tuple[str, ...] = ()  # which of `files` lay loose beside the work, so may not be the student's own
+    shared: tuple[
+        str, ...
+    ] = ()  # which of `files` lay loose beside the work, so may not be the student's own
     team: str | None = None  # the LMS group whose members each have a copy of this work
+
+    def files_to_run_with(self, course_files: Collection[str]) -> dict[str, Path]:
+        """A loose file may be a classmate's, so it never stands in for the course's file of its name."""
+        taken = {name.casefold() for name in course_files}
+        shadowing = {name for name in self.shared if name.rpartition("/")[2].casefold() in taken}
+        left_out = shadowing.union(self.reports)
+        return {name: path for name, path in self.files.items() if name not in left_out}
 
 
 @dataclass(frozen=True)

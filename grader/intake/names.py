@@ -1,17 +1,21 @@
 """What the name of a file or folder says about whose it is."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Set
 from functools import lru_cache
 
 from grader.intake.words import catalogues, fold, words
 
-_COPY = re.compile(r"\s*\((\d{1,3})\)$")
+_COPY = re.compile(r"\s*\((\d{1,3})\)$")  # a browser's `tugas (1)`
 _VERSION = re.compile(r"(?i)(?<![a-z])(?:v|ver|vers[a-z]+|rev[a-z]*)[ _-]?(\d\d?)$")
 _DATE = re.compile(r"20[2-4]\d(0[1-9]|1[0-2])([0-2]\d|3[01])|([0-2]\d|3[01])(0[1-9]|1[0-2])20[2-4]\d")
 _DRIVE_STAMP = re.compile(r"-\d{8}T\d{6}Z(-\d+)+")
+# IF1840312 or MAS61211. A student number has at most one letter in front, or a label such as NIM.
+_COURSE_CODE = re.compile(r"(?<![^\W_])(?!NIM|NPM|NRP|NIU|ID|NO)[A-Z]{2,4}\d{4,7}(?!\d)")
 # 2110512001, G64190001, A11.2021.13456
 _NUMBER = re.compile(r"(?<![^\W_])[A-Za-z]\d[A-Za-z\d]{2}\d{4,}|[A-Za-z]?\d{2,3}(?:\.\d{2,6}){2,}|\d{7,}")
+_YEARS = range(2020, 2050)
 _NAMELESS = ("generic", "report", "draft", "final", "handout", "section", "everyone", "number_label")
 
 
@@ -29,7 +33,7 @@ def has_word(name: str, *topics: str) -> bool:
 def owner(name: str) -> tuple[str, ...]:
     """The words that could name a person: none for `Laporan Praktikum 3 kelas A`, `ani` for `ani_final`."""
     parts = tokens(name)
-    if re.fullmatch(r"(?!20[2-4]\d$)\d+", " ".join(parts)):  # a bare number that is no year
+    if len(parts) == 1 and parts[0].isdecimal() and int(parts[0]) not in _YEARS:
         return tuple(parts)
     kept: list[str] = []
     for before, word in zip(["", *parts], parts, strict=False):
@@ -57,24 +61,48 @@ def are_two_people(one: str, other: str) -> bool:
 
 
 def personal_words(name: str) -> set[str]:
-    """Those of `telling_words`, without numbers."""
-    return {word for word in telling_words(name) if not word.isdigit()}
+    """Those of `telling_words`, without numbers or a course's code."""
+    return {word for word in telling_words(_COURSE_CODE.sub(" ", name)) if not word.isdigit()}
 
 
-def student_number(name: str) -> str | None:
-    """The one student number in a name. Eight digits that read as a date are not taken for one."""
-    found = {
+def student_number(name: str, course_codes: Set[str] = frozenset()) -> str | None:
+    """The one student number in a name."""
+    found = numbers_in(name) - course_codes
+    return found.pop() if len(found) == 1 else None
+
+
+def numbers_in(name: str) -> set[str]:
+    """Those that have the form of a student number. A date and a course's code do not."""
+    return {
         number.upper()
-        for number in _NUMBER.findall(_DRIVE_STAMP.sub("", name))
+        for number in _NUMBER.findall(_COURSE_CODE.sub(" ", _DRIVE_STAMP.sub("", name)))
         if sum(map(str.isdigit, number)) >= 6 and not _DATE.fullmatch(number.replace(".", ""))
     }
-    return found.pop() if len(found) == 1 else None
+
+
+def course_codes(works: Collection[str]) -> frozenset[str]:
+    """The numbers that stand in the names of most of a class's works, beside different people's names."""
+    bearers = defaultdict(list)
+    for name in works:
+        for number in numbers_in(name):
+            bearers[number].append(name)
+    return frozenset(
+        number
+        for number, named in bearers.items()
+        if 2 * len(named) > len(works) and any(are_two_people(max(named, key=len), each) for each in named)
+    )
 
 
 def version(name: str) -> int:
     """2 for `tugas (2)`, `tugas-2`, `tugas_v2` and `tugas revisi 2`."""
-    found = _COPY.search(name) or _VERSION.search(name) or re.search(r"-(\d\d?)$", name)
-    return int(found[1]) if found else 0
+    found = _COPY.search(name) or _VERSION.search(name)
+    return int(found[1]) if found else split_count(name)[1]
+
+
+def split_count(name: str) -> tuple[str, int]:
+    """`tugas-2` is tugas and 2. Canvas names a file so when it is uploaded again."""
+    start, _, count = name.rpartition("-")
+    return (start, int(count)) if start and count.isdecimal() and len(count) < 3 else (name, 0)
 
 
 def without_version(name: str) -> str:

@@ -8,12 +8,14 @@ from pathlib import Path
 
 from grader.intake.archive import MB
 from grader.intake.collect import collect, data_in
-from grader.intake.contents import MAX_SHARED
 from grader.intake.kinds import head, is_litter, kind_by_name
 from grader.intake.model import Submission
-from grader.intake.tree import MAX_TEXT
+from grader.intake.source import MAX_TEXT
 
-MOST_UNNAMED_BYTES = 20 * MB  # of the data beside the work that its code does not name
+MOST_UNNAMED_FILES, MOST_UNNAMED_BYTES = (
+    20,
+    20 * MB,
+)  # of the data beside the work that its code does not name
 _QUOTED = re.compile(r"""(?=["']([^"'\n\0]{1,240}?)\\?["'])""")  # a notebook's JSON escapes its quotes
 _NEVER_READ = (".ipynb", ".html", ".whl")  # named by the cell that installs and calls the self-check
 _IMPORTED = re.compile(r"(?:import|from|%run) +(\w+)")
@@ -31,8 +33,9 @@ def own_work(
     folder = (beside or work.parent).resolve()
     named = {name: file for name, file in _named_files(work, folder) if file not in skipped}
     # Code can also find its data by a pattern or an upload, so a little unnamed data comes along.
-    loose = {file.name: file.path for file in data_in(folder, skipped) if file.name not in named}
-    if len(loose) > MAX_SHARED or sum(file.stat().st_size for file in loose.values()) > MOST_UNNAMED_BYTES:
+    loose = {name: file.path for name, file in data_in(folder, skipped) if name not in named}
+    size = sum(file.stat().st_size for file in loose.values())
+    if len(loose) > MOST_UNNAMED_FILES or size > MOST_UNNAMED_BYTES:
         loose = {}
     return replace(submission, files=loose | named | {submission.code: work}, shared=tuple(loose))
 
@@ -53,7 +56,7 @@ def _named_files(work: Path, folder: Path) -> Iterator[tuple[str, Path]]:
 
 def _file_for(text: str, folder: Path) -> Path | None:
     """A path from another computer is looked for by its name, as grading does."""
-    spelt = re.sub(r"\\+", "/", text)
+    spelt = text.replace("\\", "/")
     name = spelt.rpartition("/")[2]
     if "." not in name or is_litter(name) or name.lower().endswith(_NEVER_READ):
         return None

@@ -1,18 +1,22 @@
 """The class list: a plain roster, a Moodle worksheet or a Canvas gradebook."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 from grader.errors import UserError
-from grader.intake import names
-from grader.intake.dates import read_moment
+from grader.intake import names, times
+from grader.intake.kinds import split_suffix
 from grader.intake.model import Student
 from grader.intake.sheet import Table, clean, read_tables
 from grader.intake.words import fold, words
+
+_STUDENT_NUMBER = re.compile(r"[A-Za-z]{0,2}\d[\w./]{4,}")
+# A phone, a national id, a date, and a time or a mark.
+_NOT_A_STUDENT_NUMBER = re.compile(r"(0?8|62)\d{8,}|\d{16}|\d+[./]\d+[./]\d{1,4}|\d+\.\d+")
 
 
 @dataclass(frozen=True)
@@ -21,26 +25,42 @@ class Member:
     row: int  # its position in the table
     group: str = ""
     submitted: datetime | None = None
+    due: datetime | None = None  # the student's own deadline in Moodle
+    is_draft: bool = False  # uploaded to Moodle, and never submitted
 
 
 def read_roster(path: Path) -> list[Member]:
     tables = read_tables(path)
-    tables = [table for table in tables if table.header] or [_with_guessed_header(tables[0])]
     found: dict[str, Member] = {}
-    for table in tables:
-        times = table.column("submitted")
-        for member in members_of(table):
-            student = member.student
-            earlier = found.get(student.key)
-            if earlier and fold(earlier.student.name) != fold(student.name):
-                both = f"{earlier.student.name} and {student.name}"
-                raise table.error(member.row, f"{both} have the same number. Correct one of them.")
-            if earlier and not (student.number or student.lms_id):  # namesakes stay two people
+    for table in map(_with_guessed_columns, [table for table in tables if table.header] or tables[:1]):
+        for member in _with_times(table):
+            student, earlier = member.student, found.get(member.student.key)
+            if earlier and (student.number or student.lms_id or member.submitted):
+                member = _joined(earlier, member, table)
+            elif earlier:  # namesakes stay two people
                 member = replace(member, student=replace(student, key=f"{student.key}#{len(found)}"))
-            found[member.student.key] = replace(member, submitted=_time(table, member.row, times[member.row]))
+            found[member.student.key] = member
     if not found:
         raise UserError(f"{path} lists no students. It needs a column such as NIM, Nama or Name.")
     return list(found.values())
+
+
+def _with_times(table: Table) -> Iterator[Member]:
+    handed_in, statuses = times.submitted(table), table.column("status")
+    due = times.own_deadlines(table) if lms_of(table) == "moodle" else [None] * len(table.rows)
+    for member in members_of(table):
+        is_draft = times.status_says(statuses[member.row], "status_draft")
+        yield replace(member, submitted=handed_in[member.row], due=due[member.row], is_draft=is_draft)
+
+
+def _joined(earlier: Member, member: Member, table: Table) -> Member:
+    """A sheet of times has a row for each attempt, and the last attempt is the one that is graded."""
+    moments = [each.submitted for each in (earlier, member) if each.submitted]
+    both = earlier.student.name, member.student.name
+    if names.are_two_people(*both) if moments else fold(both[0]) != fold(both[1]):
+        raise table.error(member.row, f"{' and '.join(both)} have the same number. Correct one of them.")
+    fuller = max(earlier, member, key=lambda each: len(each.student.name))
+    return replace(fuller, submitted=max(moments, key=datetime.timestamp, default=None))
 
 
 def lms_of(table: Table) -> Literal["moodle", "canvas"] | None:
@@ -54,25 +74,37 @@ def members_of(table: Table) -> Iterator[Member]:
     lms = lms_of(table)
     ids = table.column("identifier" if lms == "moodle" else "id")
     numbers = table.column("number") if lms or table.columns("number") else ids
-    parts = zip(table.column("name"), table.column("first_name"), table.column("last_name"), strict=True)
     groups = table.column("group")
-    for row, (full, first, last) in enumerate(parts):
-        name, number = full or f"{first} {last}".strip(), numbers[row]
-        lms_id = _whole(table, row, ids[row]).split()[-1:] if lms else []
-        lms_id = re.findall(r"\d+$", "".join(lms_id))
-        number = _whole(table, row, number) if re.search(r"\d", number) else ""
-        if (lms and not lms_id) or not (lms_id or number or _is_a_name(name)):
-            continue  # Canvas's `Points Possible`, a total, a signature
-        number = number or names.student_number(name) or ""
-        key = f"number:{names.number_key(number)}" if number else f"roster:{fold(name)}"
-        student = Student(key, name or ids[row] or number, number or None)
-        if lms:
-            student = replace(student, key=f"{lms}:{lms_id[0]}", lms_id=lms_id[0], lms=lms)
-        yield Member(student, row, groups[row] if lms == "moodle" else "")
+    for row, name in enumerate(_names(table)):
+        number = _number(table, row, numbers[row], name)
+        # Canvas's `Points Possible`, a total and a signature are rows too, and have no student.
+        if lms and (lms_id := re.search(r"\d+$", _whole(table, row, ids[row]))):
+            student = Student(f"{lms}:{lms_id[0]}", name or ids[row], number, lms_id[0], lms=lms)
+            yield Member(student, row, groups[row] if lms == "moodle" else "")
+        elif not lms and number:
+            yield Member(Student(f"number:{names.number_key(number)}", name or number, number), row)
+        elif not lms and _is_a_name(name):
+            yield Member(Student(f"roster:{fold(name)}", name), row)
+
+
+def _names(table: Table) -> list[str]:
+    """A sheet of times may know a student only by the name of their file."""
+    columns = (table.column(name) for name in ("name", "first_name", "last_name", "file"))
+    return [
+        full or f"{first} {last}".strip() or split_suffix(file.rpartition("/")[2])[0]
+        for full, first, last, file in zip(*columns, strict=True)
+    ]
+
+
+def _number(table: Table, row: int, cell: str, name: str) -> str | None:
+    """From the name, if the number has no column of its own or shares one, as under `Nama/NIM`."""
+    if cell != name and any(map(str.isdigit, cell)):
+        return _whole(table, row, cell)
+    return names.student_number(name)
 
 
 def _is_a_name(text: str) -> bool:
-    return bool(re.search(r"[^\W\d]", text)) and fold(text).partition(" ")[0] not in words("footer")
+    return any(map(str.isalpha, text)) and fold(text).partition(" ")[0] not in words("footer")
 
 
 def _whole(table: Table, row: int, number: str) -> str:
@@ -85,22 +117,27 @@ def _whole(table: Table, row: int, number: str) -> str:
     return re.sub(r"^(\d+)[.,]00?$", r"\1", number)
 
 
-def _time(table: Table, row: int, text: str) -> datetime | None:
-    try:
-        return read_moment(text, needs_time=True) if text.strip("-–") else None
-    except ValueError as error:
-        raise table.error(row, f"{error}. The worksheet as Moodle wrote it needs no change.") from None
-
-
-def _with_guessed_header(table: Table) -> Table:
-    """A bare list: the column of long numbers, and the column of words."""
-    header = []
-    for column in zip(*table.rows, strict=True):
-        cells = [clean(cell) for cell in column]
-        if all(re.fullmatch(r"[A-Za-z]{0,2}\d[\w.]{4,}", cell) for cell in cells):
-            header.append("student number")
-        else:
-            header.append("name" if all(re.fullmatch(r"[^\d@]{2,}", cell) for cell in cells) else "")
-    if header.count("student number") != 1:
+def _with_guessed_columns(table: Table) -> Table:
+    """Where no header says so, the numbers and the names are known by what their columns hold."""
+    columns = [[clean(cell) for cell in column] for column in zip(*table.rows, strict=True)]
+    header = table.header + [""] * (len(columns) - len(table.header))
+    numbered = [at for at, cells in enumerate(columns) if _holds_numbers(cells, bool(table.header))]
+    if not table.header and len(numbered) != 1:
         raise UserError(f"{table.path} has no header row with a column such as NIM, Nama or Name. Add one.")
+    if len(numbered) == 1 and not (table.columns("number") or table.columns("id") or lms_of(table)):
+        header[numbered[0]] = "student number"
+    named = [at for at, cells in enumerate(columns) if _holds_names(cells)]
+    if named and not any(_names(table)) and not lms_of(table):
+        header[named[0]] = "name"
     return replace(table, header=header)
+
+
+def _holds_numbers(cells: Sequence[str], has_header: bool) -> bool:
+    """Under an unknown header, long numbers may as well be phones or dates of birth."""
+    is_doubtful = len(set(cells)) < len(cells) or any(map(_NOT_A_STUDENT_NUMBER.fullmatch, cells))
+    return all(map(_STUDENT_NUMBER.fullmatch, cells)) and not (has_header and is_doubtful)
+
+
+def _holds_names(cells: Sequence[str]) -> bool:
+    is_text = all(len(cell) > 1 and "@" not in cell and not any(map(str.isdigit, cell)) for cell in cells)
+    return is_text and 2 * len(set(cells)) > len(cells)

@@ -8,18 +8,20 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from grader.errors import UserError
 from grader.files import decoded
-from grader.intake.kinds import head
-from grader.intake.words import fold, headers
+from grader.intake.words import fold, headers, words
 
 MAX_MB, MAX_ROWS, MAX_COLUMNS = 50, 100_000, 1_000
 HEADER_WITHIN = 40  # rows
-_KNOWN = ("number", "name", "first_name", "last_name", "identifier", "grade", "id")
+_KNOWN = ("number", "name", "first_name", "last_name", "identifier", "grade", "id", "submitted", "file")
+_TYPED_FREELY = ("number", "name", "submitted")
+LONGEST_HEADER = 100  # characters
 
 Lines = list[tuple[int, list[str]]]  # the cells of each row that has any, with the row's number
 
@@ -33,8 +35,8 @@ class Table:
 
     def columns(self, name: str) -> list[int]:
         """The positions of the columns that the catalogues call `name`, the most telling first."""
-        folded = [fold(cell) for cell in self.header]
-        return [index for known in headers(name) for index, cell in enumerate(folded) if cell == known]
+        spelt = [_spellings(cell, name) for cell in self.header]
+        return [index for known in _known(name) for index, cell in enumerate(spelt) if known in cell]
 
     def column(self, name: str) -> list[str]:
         """The first such column that holds anything; empty cells when there is none."""
@@ -43,6 +45,27 @@ class Table:
 
     def error(self, position: int, problem: str) -> UserError:
         return UserError(f"{self.path}, row {self.numbers[position]}: {problem}")
+
+
+def _letters(text: str) -> str:
+    """`N I M` and `N.I.M.` are `nim`."""
+    return fold(text).replace(" ", "")
+
+
+@cache
+def _known(name: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(_letters, headers(name))))
+
+
+@lru_cache(maxsize=4096)
+def _spellings(header: str, name: str) -> frozenset[str]:
+    """`NIM/NPM` and `Nama (sesuai KTM)` are known by a part. Moodle's headers differ in their brackets."""
+    parts = header.partition("(")[0].split("/") if name in _TYPED_FREELY else []
+    return frozenset(map(_letters, [header, *parts]))
+
+
+def _is_header(cell: str, name: str) -> bool:
+    return len(cell) <= LONGEST_HEADER and not _spellings(cell, name).isdisjoint(_known(name))
 
 
 def clean(cell: str) -> str:
@@ -66,23 +89,25 @@ def read_tables(path: Path) -> list[Table]:
 
 
 def lists_students(path: Path) -> bool:
-    """Whether a file starts with the header of a roster, a worksheet or a gradebook."""
-    cells = set(map(fold, _first_cells(path)))
-    return all(
-        cells.intersection(headers(a) + headers(b)) for a, b in (("number", "identifier"), ("name", "grade"))
-    )
+    """Whether a file starts like a roster or a sheet of marks, which no student's code may read."""
+    cells = _first_cells(path)
+    found = {name for name in _KNOWN for cell in cells if _is_header(cell, name)}
+    has_marks = any(not words("mark").isdisjoint(fold(cell).split()) for cell in cells)
+    return "number" in found or (has_marks and not found.isdisjoint(("name", "last_name", "identifier")))
 
 
 def _first_cells(path: Path) -> list[str]:
     if path.suffix.lower() == ".xlsx":
         with suppress(UserError):
             return [cell for lines in _workbook(path, HEADER_WITHIN) for _, row in lines for cell in row]
-    return re.split(r"[,;\t\r\n]", head(path, 1000)) if path.suffix.lower() == ".csv" else []
+    if path.suffix.lower() not in (".csv", ".tsv", ".txt"):
+        return []
+    with path.open("rb") as file:
+        return re.split(r"[,;|\t\r\n]", decoded(file.read(1000)))
 
 
 def _known_cells(cells: Sequence[str]) -> int:
-    known = {header for name in _KNOWN for header in headers(name)}
-    return len({fold(cell) for cell in cells} & known)
+    return sum(any(_is_header(cell, name) for name in _KNOWN) for cell in set(cells))
 
 
 def _table(path: Path, lines: Lines) -> Table:
@@ -146,7 +171,8 @@ def _worksheet(path: Path, sheet: Any, rows: int | None) -> Lines:
 def _shown(cell: Any) -> str:
     value = cell.value
     if isinstance(value, datetime):
-        return f"{value:%Y-%m-%d %H:%M:%S}"
+        has_clock = value.time() != time() or "h" in cell.number_format.lower()
+        return f"{value:%Y-%m-%d %H:%M:%S}" if has_clock else f"{value:%Y-%m-%d}"
     if isinstance(value, int | float) and value == int(value):
         # A number with the format `0000000` shows its leading zeros.
         return str(int(value)).zfill(len(cell.number_format) if set(cell.number_format) == {"0"} else 0)

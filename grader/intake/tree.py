@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,10 +10,10 @@ from pathlib import Path
 
 from grader.files import write_whole
 from grader.intake import archive
-from grader.intake.kinds import Kind, head, is_litter, is_notebook_in_disguise, kind_by_name, split_suffix
+from grader.intake.kinds import Kind, is_litter, is_notebook_in_disguise, kind_by_name, split_suffix
+from grader.intake.portable import original_name, stored_name
+from grader.intake.source import Source, read_source
 from grader.language import Message, say
-
-MAX_TEXT = 20 * archive.MB  # of a piece of code that is searched for the names of other files
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +40,13 @@ class File:
     def holds_work(self) -> bool:
         return self.kind not in ("data", "other")
 
-    def text(self) -> str:
-        return head(self.path, MAX_TEXT)
+    @property
+    def holds_code(self) -> bool:
+        return self.is_code
+
+    @cached_property
+    def typed(self) -> Source:
+        return read_source(self.path, is_json=self.suffix == ".ipynb")
 
     def walk(self) -> Iterator[tuple[str, "File"]]:
         yield self.name, self
@@ -64,6 +68,10 @@ class Folder:
     @cached_property
     def holds_work(self) -> bool:
         return any(entry.holds_work for entry in self.entries)
+
+    @cached_property
+    def holds_code(self) -> bool:
+        return any(entry.holds_code for entry in self.entries)
 
     def walk(self) -> Iterator[tuple[str, File]]:
         """Every file below, by its path from this folder's parent."""
@@ -132,8 +140,9 @@ class Reader:
         if suffix == ".zip":
             return self._zip(path, name, source, within)
         if is_notebook_in_disguise(name, path):
-            name = re.sub(r"(?i)\.ipynb$", "", stem if suffix in (".txt", ".json") else name) + ".ipynb"
-            copy = self._own_folder(source) / name
+            name = stem if suffix in (".txt", ".json") else name
+            name += "" if name.lower().endswith(".ipynb") else ".ipynb"
+            copy = self._own_folder(source) / stored_name(name)
             write_whole(copy, path.read_bytes())
             return File(name, source, copy, "notebook")
         kind = kind_by_name(name)
@@ -165,4 +174,4 @@ def _reason_to_ignore(path: Path) -> str | None:
 
 
 def _printable(name: str) -> str:
-    return unicodedata.normalize("NFC", os.fsencode(name).decode(errors="replace"))
+    return unicodedata.normalize("NFC", original_name(os.fsencode(name).decode(errors="replace")))

@@ -8,11 +8,13 @@ from typing import Any
 
 from grader.language import FOLDER
 
+_APOSTROPHES = str.maketrans("", "", "'’`")
+
 
 def fold(text: str) -> str:
     """Lower case, without accents or apostrophes, with one space for each run of punctuation."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return " ".join(re.findall(r"[^\W_]+", re.sub("['’`]", "", plain.casefold())))
+    return " ".join(re.findall(r"[^\W_]+", plain.casefold().translate(_APOSTROPHES)))
 
 
 @cache
@@ -29,3 +31,8 @@ def words(*topics: str) -> frozenset[str]:
 @cache
 def headers(column: str) -> tuple[str, ...]:
     return tuple(header for each in catalogues() for header in each["columns"][column])
+
+
+@cache
+def phrases(topic: str) -> frozenset[str]:
+    return frozenset(phrase for each in catalogues() for phrase in each[topic])

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from pathlib import PureWindowsPath
 
 import pytest
 
@@ -77,3 +78,19 @@ def test_odd_names_lose_no_file(build):
         for name in ("a.py", "a.py", "b", "b/c.csv", "é" * 200 + ".csv"):
             whole.writestr(name, "1")
     assert len(build({"ani.zip": packed.getvalue()}).submissions[0].files) == 5
+
+
+@pytest.mark.parametrize(
+    "name", ["Apa itu KNN?.csv", 'a*"<b>|.csv', "jam 10:30.csv", "aux.csv", "data./x.csv"]
+)
+def test_a_name_that_windows_refuses_is_stored_under_another_and_kept(build, name):
+    (ani,) = build({"ani.zip": {"a.py": "", name: "isi"}}).submissions
+    stored = ani.files[name].relative_to(build.folder)
+    assert ani.files[name].read_text() == "isi"
+    assert not set(str(stored)) & set('?*"<>|:')
+    assert not any(PureWindowsPath(part).is_reserved() or part.endswith(".") for part in stored.parts)
+
+
+def test_a_stored_name_cannot_lead_out_of_the_work(build):
+    (ani,) = build({"ani.zip": ["a.py", "\uf02e\uf02e/x.csv", "..\uf02fy.csv", "b\uf02fz.csv"]}).submissions
+    assert not [name for name in ani.files if ".." in name.split("/") or name == "b/z.csv"]

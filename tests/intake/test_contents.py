@@ -98,3 +98,18 @@ def test_loose_text_that_code_reads_is_data(build):
         ("ani.py", ("belanja.txt",)),
         ("budi.txt", ()),
     ]
+
+
+@pytest.mark.parametrize(
+    ("main", "line", "helper"),
+    [
+        ("tugas.ipynb", "%run alat.ipynb", "alat.ipynb"),
+        ("tugas.ipynb", '%run -i "./Alat Bantu.ipynb"', "Alat Bantu.ipynb"),
+        ("tugas.ipynb", "import import_ipynb\nimport alat", "alat.ipynb"),
+        ("tugas.Rmd", '```{r child = "alat.Rmd"}', "alat.Rmd"),
+    ],
+)
+def test_a_notebook_that_another_one_runs_is_not_the_work(build, main, line, helper):
+    wrap = build.notebook if main.endswith("ipynb") else str
+    (ani,) = build({f"ani/{main}": wrap(line), f"ani/{helper}": wrap("x = 1\n" * 99)}).submissions
+    assert (ani.code, ani.notes) == (main, ())

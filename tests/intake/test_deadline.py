@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from pydantic import ValidationError
 
+from grader.errors import UserError
 from grader.intake.dates import read_moment
 from grader.intake.deadline import Deadline
 from grader.intake.model import Student, Submission
@@ -74,13 +75,22 @@ def test_no_time_means_no_penalty():
     [
         ("211001", "extended"),
         ("CONTOH satu", "extended"),
-        ("Satu", "unclear_extension"),
+        ("Satu, Contoh", "extended"),
+        ("Contoh", "late"),
         ("Contoh Dua", "late"),
     ],
 )
 def test_extensions(who, expected):
     share, note = penalty(DUE + timedelta(days=2), extensions={who: "17 Maret 2027"})
     assert (share, note) == (0.2 if expected == "late" else 0, expected)
+
+
+def test_an_extension_for_a_part_of_a_name_is_pointed_out_and_one_for_namesakes_refused():
+    deadline = Deadline(**POLICY, extensions={"Contoh Ani": "2027-03-17"})
+    (note,) = deadline.unused_extensions([Student("a", "Contoh Ani Putri", "007")])
+    assert note.values["students"] == ["Contoh Ani Putri"]
+    with pytest.raises(UserError, match="007 or 008"):
+        deadline.unused_extensions([Student(n, "Contoh Ani", n) for n in ("007", "008")])
 
 
 def test_an_extension_for_nobody_is_pointed_out():

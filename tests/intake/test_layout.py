@@ -13,15 +13,15 @@ def sources(intake):
     return [each.source for each in intake.submissions]
 
 
-def test_loose_files_are_each_a_students_and_data_is_for_all(build):
-    intake = build(["ani.ipynb", "ani.pdf", "Laporan Ani.docx", "budi.Rmd", "citra.DOCX", "iris.csv"])
+def test_loose_files_are_each_a_students(build):
+    intake = build(["ani.ipynb", "ani.pdf", "Laporan Ani.docx", "budi.Rmd", "citra.DOCX"])
     assert files_by_source(intake) == {
-        "ani.ipynb": ["Laporan Ani.docx", "ani.ipynb", "ani.pdf", "iris.csv"],
-        "budi.Rmd": ["budi.Rmd", "iris.csv"],
+        "ani.ipynb": ["Laporan Ani.docx", "ani.ipynb", "ani.pdf"],
+        "budi.Rmd": ["budi.Rmd"],
         "citra.DOCX": ["citra.DOCX"],
     }
     ani = intake.submissions[0]
-    assert (ani.student.name, ani.code, ani.shared) == ("ani", "ani.ipynb", ("iris.csv",))
+    assert (ani.student.name, ani.code) == ("ani", "ani.ipynb")
     assert sorted(ani.reports) == ["Laporan Ani.docx", "ani.pdf"]
 
 
@@ -31,11 +31,6 @@ def test_a_students_own_data_and_figures_go_to_nobody_else(build):
         "ani.Rmd": ["ani.Rmd", "ani.csv", "ani_files/a.png"],
         "budi.Rmd": ["budi.Rmd"],
     }
-
-
-def test_among_many_data_files_a_student_gets_those_their_code_names(build):
-    intake = build({"ani.py": "read('d7.csv')"} | {f"d{n}.csv": "" for n in range(30)})
-    assert files_by_source(intake) == {"ani.py": ["ani.py", "d7.csv"]}
 
 
 @pytest.mark.parametrize(
@@ -244,11 +239,6 @@ def test_links_lead_nowhere_else(build):
     assert [note.key for note in intake.notes] == ["intake.ignored_link"] * 3
 
 
-def test_one_file_gets_the_data_beside_it_and_no_classmate(build):
-    intake = build(["ani.ipynb", "budi.ipynb", "iris.csv", "data/x.csv"], "ani.ipynb")
-    assert files_by_source(intake) == {"ani.ipynb": ["ani.ipynb", "data/x.csv", "iris.csv"]}
-
-
 def test_a_missing_path_is_a_wrong_call(build):
     with pytest.raises(UserError, match="does not exist"):
         build.read(build.folder / "nowhere")
@@ -285,5 +275,12 @@ def test_the_only_code_keeps_its_report_when_neither_names_anyone(build):
     assert sources(build(["gbm/tugas.ipynb", "gbm/laporan.pdf"])) == ["gbm/tugas.ipynb"]
 
 
-def test_a_student_who_handed_in_only_a_spreadsheet_is_pointed_out(build):
-    assert [note.values["file"] for note in build(["ani.py", "budi.xlsx", "iris.csv"]).notes] == ["budi.xlsx"]
+def test_unnamed_notebooks_in_a_sittings_folder_are_two_students(build):
+    files = ["pagi/Untitled0.ipynb", "pagi/Untitled1.ipynb"]
+    assert sources(build(files)) == files
+
+
+@pytest.mark.parametrize(("folder", "told"), [("merah", True), ("2110001", False)])
+def test_the_assistant_is_told_of_an_ungraded_notebook_that_may_be_a_classmates(build, folder, told):
+    intake = build([f"{folder}/Untitled0.ipynb", f"{folder}/Untitled1.ipynb"])
+    assert [note.values["files"] for note in intake.notes] == [["Untitled0.ipynb", "Untitled1.ipynb"]] * told

@@ -113,3 +113,42 @@ def test_students_own_names_are_not_taken_for_canvass(build, names):
 def test_one_students_part_of_an_export_keeps_their_key(build, at):
     files = ["Contoh_11_assignsubmission_file/a.py", "Contoh_11_assignsubmission_file_b.py"]
     assert [(each.source, each.student.key) for each in build(files, at).submissions] == [(at, "moodle:11")]
+
+
+@pytest.mark.parametrize("small", ["eda", "eda-1", "eda_final"])
+@pytest.mark.parametrize("task", ["tugas", "Untitled0"])
+def test_the_files_of_a_canvas_download_are_one_attempt(build, task, small):
+    files = {
+        f"satucontoh_501_9001_{task}.ipynb": build.notebook("model.fit(x, y)\n" * 40),
+        f"satucontoh_501_9002_{small}.ipynb": build.notebook("data.describe()"),
+    }
+    assert export(build, files).submissions[0].code == f"{task}.ipynb"
+
+
+@pytest.mark.parametrize("again", ["-1", "-2", "-0f8fad5b-d9cb-469f-a165-70867728950e"])
+def test_a_file_that_canvas_renamed_has_the_name_that_the_code_asks_for(build, again):
+    code = "import alat\nread('data.csv'), read('uji-1.csv'), read('uji.csv')"
+    files = {"tugas-1.py": code, f"alat{again}.py": "x = 1\n" * 99, f"data{again}.csv": "", "uji-1.csv": ""}
+    (satu,) = export(
+        build, {f"satu_501_900{n}_{name}": files[name] for n, name in enumerate(files)}
+    ).submissions
+    assert (satu.code, sorted(satu.files)) == (
+        "tugas-1.py",
+        ["alat.py", "data.csv", "tugas-1.py", "uji-1.csv"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("group", "in_download"),
+    [("A/B", "AB"), ("R&D", "Ramp;D"), ("R &amp; D", "R amp; D"), ("Tim_1", "Tim 1"), ("Tim-2", "Tim-2")],
+)
+def test_a_group_is_found_under_the_name_that_moodle_makes_of_it(build, group, in_download):
+    sheet = WORKSHEET.replace("Kelompok 1", group).replace("Kelompok 2", "Tim 2")
+    (team,) = export(build, [f"{in_download}_7_assignsubmission_file/a.py"], sheet).submissions
+    assert [member.name for member in team.student.members] == ["Contoh Satu", "Contoh Dua"]
+
+
+def test_two_groups_that_a_download_cannot_tell_apart_are_not_guessed(build):
+    sheet = WORKSHEET.replace("Kelompok 1", "Tim 1/2").replace("Kelompok 2", "Tim 12")
+    intake = export(build, ["Tim 12_7_assignsubmission_file/a.py"], sheet)
+    assert [note.key for note in intake.notes] == ["intake.ambiguous"]

@@ -129,12 +129,22 @@ def test_work_under_nobodys_name_is_matched_by_the_name_at_its_top(build):
     }
 
 
-@pytest.mark.parametrize("at", ["", "ani.ipynb"])
-def test_no_list_of_students_is_offered_to_a_students_code(build, at):
-    root = build.write({"ani.ipynb": None, "daftar.csv": "NIM;Nama\n1;Contoh Ani", "rusak.xlsx": "x"})
-    for name, header in ("nilai.xlsx", ["NIM", "Nama", "Nilai"]), ("mobil.xlsx", ["mpg", "wt"]):
-        book = openpyxl.Workbook()
-        book.active.append(header)
-        book.save(root / name)
-    (ani,) = build.read(root / at).submissions
-    assert ani.shared == ("mobil.xlsx", "rusak.xlsx")
+@pytest.mark.parametrize(
+    "header",
+    [
+        "No.,N I M,N A M A",
+        "No,NIM/NPM,Nama Mhs",
+        "No,NIU,Nama (sesuai KTM)",
+        "No,N.P.M.,Praktikan",
+        "No,Kode,Nama",
+    ],
+)
+def test_headers_as_campuses_write_them(tmp_path, header):
+    (tmp_path / "r.csv").write_text(f"{header}\n1,0211001,Contoh Ani\n2,21/473001/PA/20001,Contoh Budi\n")
+    assert listed(tmp_path / "r.csv") == [("0211001", "Contoh Ani"), ("21/473001/PA/20001", "Contoh Budi")]
+
+
+@pytest.mark.parametrize("cell", ["081234567890", "17/08/2005", "3201011708050001"])
+def test_a_phone_or_a_date_is_no_student_number(tmp_path, cell):
+    (tmp_path / "r.csv").write_text(f"Nama,Lainnya\nContoh Ani,{cell}\n")
+    assert listed(tmp_path / "r.csv") == [(None, "Contoh Ani")]
