@@ -1,5 +1,6 @@
 """The work with its findings and claims in place."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -90,7 +91,9 @@ class AnnotatedWork:
     def differs_now(self, claim: Claim) -> bool:
         """It was compared with a saved output, and the fresh run shows other numbers there."""
         index = self._locate(claim.evidence)
-        return index is not None and bool(self.pieces[index].saved_html)
+        if index is None or claim.kind == "setting" or not self.pieces[index].saved_html:
+            return False
+        return not re.search(rf"\b{re.escape(claim.text.replace(',', '.'))}\b", self.pieces[index].html)
 
     def _by_piece(self, findings: Sequence[Finding]) -> dict[int | None, list[Finding]]:
         found: dict[int | None, list[Finding]] = defaultdict(list)

@@ -12,7 +12,8 @@ def with_quote_marked(html: str, quote: str, anchor: str, line: int | None = Non
     """None when the quote is not there. `line`, from 0, chooses among equal lines of code."""
     parts = _TAG.split(html)
     texts = [unescape(part) for part in parts[::2]]
-    bounds = _find(quote, "".join(texts), line)
+    # A formula is no longer shown as it was typed, so the mark ends before it.
+    bounds = _find(quote.partition("$")[0] if "<math" in html else quote, "".join(texts), line)
     if bounds is None or (bounds[0] == 0 and html.startswith("<pre") and "\n" in quote.strip()):
         return None  # the start of a cell names the cell, and none of its lines
     (start, end), opening = bounds, f'<mark class="quoted" id="{anchor}">'
