@@ -15,7 +15,6 @@ from grader.checks.rules.importance import check_importance
 from grader.checks.rules.plots import check_plot
 from grader.checks.rules.showing import CLASS_RATES
 from grader.course.plot_specs import PlotKind
-from grader.course.specs import Tolerance
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
 from grader.language import verbatim
@@ -132,7 +131,7 @@ def _values(models: Sequence[Model], name: str) -> set[object]:
 
 def _note_shown(variants: Sequence[Variant], case: Case) -> None:
     """One printed number stands for one value, and goes to the value that its label fits best."""
-    matcher, options = Matcher(case.evidence, Tolerance()), defaultdict(list)
+    matcher, options = Matcher(case.evidence), defaultdict(list)
     for variant in variants:
         for quantity in (quantity for model in variant.models for quantity in case.quantities(model)):
             if quantity.metric in metrics_of(variant.family) - {"importance"}:

@@ -22,7 +22,6 @@ from grader.execution.confinement import why_unconfinable
 from grader.execution.model import Run
 from grader.facts.events import AccommodationEvent, ValuesEvent
 from grader.facts.record import read_record
-from grader.facts.trouble import find_trouble
 from grader.files import BUNDLED_COURSE, write_whole
 from grader.intake.model import Student, Submission
 from grader.language import Translator
@@ -114,7 +113,7 @@ class Workshop:
             return {}
         run = self._run({f".elsewhere/{name}": path for name, path in named.items()})
         record = read_record(run.record)
-        if find_trouble(self.work, run, record).first_cell:  # some reader that the probe does not know
+        if run.stops or any(cell.error for cell in run.cells.values()):  # a reader unknown to the probe
             return named
         fetched = {event.used for event in record.of(AccommodationEvent) if event.kind == "own_file"}
         return {name: path for name, path in named.items() if name in fetched}

@@ -1,7 +1,10 @@
 """The families of models. A model of no family is `other`, and is asked for by its library's name."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
+
+from grader.terms import Setting
 
 
 @dataclass(frozen=True)
@@ -11,13 +14,14 @@ class Method:
     settings: tuple[str, ...] = ()  # that a rubric may ask for, under the names in `grader.terms`
     telling: tuple[str, ...] = ()  # those that tell two of its models apart in a message
     measures: tuple[str, ...] = ()  # what it gives besides the scores of its task
+    has_ties: bool = False  # which versions of a library break differently
 
 
 _TREE = ("depth", "leaves")
 _ALL = (
     Method("linear", "regression", measures=("intercept", "slope", "prediction_interval", "adjusted_r2")),
     Method("logistic", "classification", ("iterations",)),
-    Method("knn", "either", ("k",), ("k",)),
+    Method("knn", "either", ("k",), ("k",), has_ties=True),
     Method("svm", "either", ("kernel",)),
     Method("naive_bayes", "classification"),
     Method("tree", "either", _TREE),
@@ -37,3 +41,18 @@ _ALL = (
     Method("other", "either"),
 )
 METHODS = {method.name: method for method in _ALL}
+
+# What a rubric calls any model of a task.
+TASKS = {"regressor": "regression", "classifier": "classification", "clusterer": "unsupervised"}
+
+
+def name_key(name: str) -> str:
+    """Equal for a method's names in the libraries: `Ridge`, `RidgeCV` and `RidgeClassifier`."""
+    squeezed = re.sub(r"[\W_]", "", name.rpartition("::")[2].lower())
+    return re.sub(r"(?<=.)(regressor|classifier|regression|cv)+$", "", squeezed)
+
+
+def same_setting(a: Setting | None, b: Setting | None) -> bool:
+    if isinstance(a, float | int) and isinstance(b, float | int):
+        return abs(a - b) <= 1e-6 * abs(b)
+    return str(a).lower() == str(b).lower()

@@ -34,6 +34,16 @@ class MetricType:
     slips: Mapping[str, Formula] = field(default_factory=dict)  # each has a message in `mistakes.toml`
     words: tuple[str, ...] = ()  # of a course's own metric; ours are in the languages' folders
 
+    def of(self, *given: Array) -> Any:
+        return self.formula(*given) if self.formula else np.nan
+
+    @property
+    def task(self) -> str | None:
+        """Whose predictions it scores, if it is such a score."""
+        if self.takes == "model" or self.is_count:
+            return None
+        return "regression" if self.takes == "values" else "classification"
+
 
 def _broadcast(formula: Formula) -> Formula:
     """A column minus a row gives every pair's difference."""
@@ -47,6 +57,10 @@ def _rate(name: str) -> Formula:
 def _jaccard(matrix: Array) -> Array:
     hits = np.diag(matrix)
     return np.asarray(hits / np.maximum(matrix.sum(axis=0) + matrix.sum(axis=1) - hits, 1))
+
+
+def _balanced_accuracy(actual: Array, predicted: Array) -> float:
+    return float(np.mean([np.mean(predicted[actual == name] == name) for name in np.unique(actual)]))
 
 
 def _log_loss(is_positive: Array, score: Array) -> float:
@@ -96,7 +110,7 @@ _BUILT_IN = (
         },
     ),
     MetricType(
-        "r2", "values", metrics.r2, "higher", is_share=True, calls="r2_score", relatives="adjusted_r2",
+        "r2", "values", metrics.r2, "higher", is_share=True, relatives="adjusted_r2",
         slips={
             "swapped_arguments": lambda a, p: metrics.r2(p, a),
             "unexplained_share": lambda a, p: 1 - metrics.r2(a, p),
@@ -106,16 +120,19 @@ _BUILT_IN = (
     ),
     MetricType("adjusted_r2", better="higher", is_share=True, relatives="r2"),
     MetricType(
-        "accuracy", "labels", metrics.accuracy, "higher", is_share=True, calls="accuracy_score",
+        "accuracy", "labels", metrics.accuracy, "higher", is_share=True,
         relatives="balanced_accuracy", slips={"error_rate": lambda a, p: 1 - metrics.accuracy(a, p)},
+    ),
+    MetricType(
+        "balanced_accuracy", "labels", _balanced_accuracy, "higher", is_share=True, relatives="accuracy"
     ),
     MetricType("confusion_matrix", "labels", metrics.confusion_matrix, is_count=True),
     MetricType(
-        "precision", "matrix", _precision, "higher", is_share=True, calls="precision_score",
+        "precision", "matrix", _precision, "higher", is_share=True,
         slips={"recall_for_precision": _recall},
     ),
     MetricType(
-        "recall", "matrix", _recall, "higher", is_share=True, calls="recall_score",
+        "recall", "matrix", _recall, "higher", is_share=True,
         slips={"precision_for_recall": _precision},
     ),
     MetricType(
@@ -126,22 +143,27 @@ _BUILT_IN = (
         },
     ),
     MetricType(
-        "f1", "matrix", _f1, "higher", is_share=True, calls="f1_score",
+        "f1", "matrix", _f1, "higher", is_share=True,
         slips={
             "arithmetic_mean": lambda m: (_precision(m) + _recall(m)) / 2,
             "no_factor_two": lambda m: _f1(m) / 2,
         },
     ),
     MetricType(
-        "jaccard", "matrix", _jaccard, "higher", is_share=True, calls="jaccard_score jaccard_similarity_score"
+        "jaccard", "matrix", _jaccard, "higher", is_share=True, calls="jaccard_similarity_score"
     ),
     MetricType("auc", "scores", metrics.auc, "higher", is_share=True, calls="roc_auc_score roc_auc"),
     MetricType("log_loss", "scores", _log_loss, "lower"),
-    MetricType("silhouette", better="higher", is_share=True, calls="silhouette_score silhouette_samples"),
+    MetricType("silhouette", better="higher", is_share=True, calls="silhouette_samples"),
     MetricType("wss", better="lower"),
     *(MetricType(name, is_share=True) for name in ("variance_share", "support", "confidence")),
     *(MetricType(name, is_count=True) for name in ("trees", "cluster_sizes", "clusters", "noise_points")),
     *map(MetricType, ("intercept", "slope", "prediction_interval", "importance", "cluster_means", "lift")),
+    # What a statistical test or a model's summary gives.
+    MetricType("pseudo_r2", is_share=True, relatives="r2"),
+    *map(MetricType, ("statistic", "p_value", "df", "interval", "estimate", "coefficient", "standard_error")),
+    *map(MetricType, ("odds_ratio", "odds_interval", "vif", "aic", "bic", "log_likelihood")),
+    *map(MetricType, ("deviance", "null_deviance", "residual_error")),
 )  # fmt: skip
 
 METRICS = {metric.name: metric for metric in _BUILT_IN}
@@ -161,3 +183,8 @@ def metric_type(name: str) -> MetricType:
 
 def taking(*kinds: str) -> list[MetricType]:
     return [metric for metric in METRICS.values() if metric.takes in kinds]
+
+
+def is_result(name: str) -> bool:
+    """It says how good a model is, unlike a coefficient or a cluster's size."""
+    return metric_type(name).better is not None or name == "variance_share"

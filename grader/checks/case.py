@@ -4,20 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from grader.checks.lineup import Lineup
-from grader.checks.literals import typed_in
-from grader.checks.matching import (
-    ERRORS,
-    RATES,
-    TELLING_DIGITS,
-    Matcher,
-    names_other_model,
-    telling_digits,
-)
+from grader.catalog.methods import METHODS
+from grader.catalog.metrics import METRICS, is_result, metric_type
+from grader.checks.lineup import Lineup, settings_of
 from grader.checks.sight import why_not_run, why_unseen
 from grader.checks.wording import wanted_name
-from grader.course.specs import Choose, Wanted
+from grader.course.specs import Choose, Show, Wanted
 from grader.document.model import Document, Place
+from grader.facts.measurement import Measurement
 from grader.facts.models import Model
 from grader.facts.scaling import holds_label
 from grader.facts.tracing import Trace
@@ -25,13 +19,15 @@ from grader.facts.trouble import Trouble
 from grader.language import Message, say
 from grader.linking.claim import Claim
 from grader.linking.evidence import Evidence
+from grader.linking.labels import names_other_model
+from grader.linking.links import TELLING_DIGITS, Linker, factors, telling_digits
+from grader.linking.literals import typed_in
 from grader.reading.handout import Handout
-from grader.reading.mention import Mention
-from grader.terms import Rows
+from grader.reading.mention import Mention, Number
+from grader.reading.numbers import agrees, read_numbers
+from grader.terms import Metric, Rows
 
-RESULTS = ERRORS | RATES | {"silhouette", "variance_share", "wss"}
-# Another split gives the same by chance, so these do not show that the reference was reproduced.
-COUNTED = RATES - {"auc"} | {"confusion_matrix", "trees", "importance"}
+RESULTS = set(filter(is_result, METRICS))
 REPRODUCING_DIGITS = 6
 
 
@@ -51,61 +47,94 @@ class Case(Lineup):
         """Why the absence of something proves nothing here, if it does not."""
         return why_unseen(self.evidence, self.trouble, missed)
 
-    def matcher_for(self, spec: object) -> Matcher:
-        """A fresh matcher with the tolerance of the check that holds `spec`."""
-        return Matcher(self.evidence, next(c.entry.tolerance for c in self.rubric.checks if c.spec is spec))
+    def matcher_for(self, spec: object) -> Linker:
+        """A fresh linker with the tolerance of the check that holds `spec`."""
+        tolerance = next(check.entry.tolerance for check in self.rubric.checks if check.spec is spec)
+        return Linker(self.evidence, tolerance.absolute, tolerance.relative)
 
     def place_of(self, model: Model) -> Place | None:
         return self.evidence.code.place(model.cell) if model.cell else None
 
+    def is_given(self, cell: int | None) -> bool:
+        """The handout gave all of that cell's code."""
+        return self.handout.gave_code(self.evidence.code.source(cell))
+
+    @cached_property
+    def metrics_asked(self) -> set[Metric]:
+        return {metric for spec in self.rubric.specs(Show) for metric in spec.metrics}
+
+    def is_stated(self, measurement: Measurement) -> bool:
+        """The prose holds its value, though perhaps no output does."""
+        values = [number * factor for number in measurement.numbers for factor in factors(measurement.metric)]
+        fractions = (each for each in self.stated if each.digits >= 2 and (each.step < 1 or each.percent))
+        return any(agrees(number, value) for number in fractions for value in values)
+
+    @cached_property
+    def stated(self) -> list[Number]:
+        prose = (block.text for block in self.report.blocks if block.kind in ("prose", "table"))
+        return [number for text in prose for number in read_numbers(text, prose=True)]
+
+    def may_differ(self, model: Model) -> bool:
+        """Its scores on the student's machine may be others: by chance, or as libraries break ties."""
+        if not self.evidence.repeats_exactly:
+            return True
+        has_ties = model.family in METHODS and METHODS[model.family].has_ties
+        return self.handed_in is not None and (has_ties or not self._prints_as_saved)
+
+    @cached_property
+    def _prints_as_saved(self) -> bool:
+        saved = {mention.number.text for mention in self.handed_in.printed} if self.handed_in else set()
+        return all(each.number.text in saved for each in self.evidence.printed if self.explanations_of(each))
+
     def doubt(self, wanted: Wanted, rows: Rows | None = None) -> Message | None:
         """Why a model that was not found may have been fitted all the same, if it may."""
-        if blind := self.blind():
-            return blind
-        of_family = [model for model in self.all_models if model.family == wanted.family]
-        if of_family:
-            has_cut = any(model.clusters is not None for model in of_family)
-            in_use = [
-                m
-                for m in of_family
-                if m.predictions or m.clusters is not None or (m.task == "unsupervised" and not has_cut)
-            ]
-            unread = any(not wanted.settings.keys() <= model.settings.keys() for model in in_use)
-            unread = unread or (rows is not None and any(model.known_by == "hand" for model in of_family))
-        else:
-            unread = any(model.family == "other" for model in self.whole_models)
-            by_hand = self.evidence.mentions(wanted.family) and self.evidence.defines_functions
-            unread = unread or (by_hand and not self.models(wanted))  # else it is another model's name
-        if unread or self._has_stray_results(wanted, unnamed_too=not of_family or rows is not None):
+        alike = [model for model in self.all_models if any(self.is_of(model, f) for f in wanted.families)]
+        is_unidentified = (
+            self._has_unread_settings(wanted, alike, rows) if alike else self._may_be_another(wanted)
+        )
+        if is_unidentified or self._has_stray_results(wanted, unnamed_too=not alike or rows is not None):
             return say("checks.not_identified", model=wanted_name(wanted))
         return None
 
+    def _has_unread_settings(self, wanted: Wanted, alike: list[Model], rows: Rows | None) -> bool:
+        if rows and any(model.known_by == "hand" for model in alike):
+            return True
+        in_use = [model for model in alike if model.predictions or model.clusters is not None] or alike
+        return any(not wanted.settings.keys() <= settings_of(model).keys() for model in in_use)
+
+    def _may_be_another(self, wanted: Wanted) -> bool:
+        """An unasked model is of no known family, or the student's own functions name this one."""
+        claimed = {model for other in self.rubric.wanted for model in self.candidates(other)}
+        others = [model for model in self.whole_models if model not in claimed]
+        if wanted.family not in METHODS:  # another library has other names
+            return bool(others)
+        is_named = any(map(self.evidence.mentions, wanted.families)) and not self.models(wanted)
+        return any(model.family == "other" for model in others) or (
+            is_named and self.evidence.defines_functions
+        )
+
     def _has_stray_results(self, wanted: Wanted, unnamed_too: bool) -> bool:
-        """Numbers that look like this model's results, and that no known model gives."""
+        """Computed numbers that look like this model's results, and that no known model gives."""
         stand_in = Model(wanted.family, wanted.settings, 0, "unsupervised")
-        for shown in self.evidence.shown:
-            if (
-                shown.is_setting
-                or self._is_accounted_for(shown)
-                or names_other_model(shown.subject, stand_in)
-            ):
+        for mention in self.evidence.shown:
+            said = mention.subject
+            if mention.is_setting or names_other_model(said, stand_in) or self._is_a_known_models(mention):
                 continue
-            if (
-                shown.subject.metric in RESULTS
-                and (shown.subject.family or shown.subject.settings or unnamed_too)
-                and not typed_in(self, (shown,))
-            ):
+            is_named = unnamed_too or said.family or said.settings
+            if said.metric and is_result(said.metric) and is_named and not typed_in(self.matcher, (mention,)):
                 return True
-            is_bare = not (shown.label or shown.row or shown.subject.metric) and shown.number.step < 1
-            about_it = unnamed_too or wanted.family in self.evidence.names_in(shown.place.cell)
-            if is_bare and about_it and telling_digits(shown) >= TELLING_DIGITS:
+            is_bare = not (mention.label or mention.row or said.metric) and mention.number.step < 1
+            is_about_it = unnamed_too or wanted.family in self.evidence.names_in(mention.place.cell)
+            if is_bare and is_about_it and telling_digits(mention) >= TELLING_DIGITS:
                 return True
         return False
 
-    def _is_accounted_for(self, shown: Mention) -> bool:
+    def _is_a_known_models(self, mention: Mention) -> bool:
         """A hand-written model may have been given its twin's predictions, so there the label must agree."""
-        models = (quantity.model for quantity in self.explanations.get(id(shown), ()))
-        return any(m.known_by != "hand" or not names_other_model(shown.subject, m) for m in models)
+        models = (each.model for each in self.explanations_of(mention))
+        return any(
+            m.name or (m.known_by == "hand" and not names_other_model(mention.subject, m)) for m in models
+        )
 
     def is_charged(self, wanted: Wanted) -> bool:
         """Its absence costs the points of a `fit` or a `choose` check."""
@@ -143,7 +172,7 @@ class Case(Lineup):
 
     def reproduces(self, models: Sequence[Model]) -> bool:
         """The printed values are the reference's, in too many digits for chance or for another method."""
-        quantities = (q for model in models for q in self.quantities(model) if q.metric not in COUNTED)
+        quantities = (q for model in models for q in self.quantities(model) if not _is_counted(q.metric))
         found = filter(None, (self.matcher.find([quantity]) for quantity in quantities))
         return sum(telling_digits(shown) for _, match in found for shown in match) >= REPRODUCING_DIGITS
 
@@ -152,3 +181,8 @@ class Case(Lineup):
         return bool(self.rubric.wanted) and all(
             self.reproduces(self.candidates(w)) for w in self.rubric.wanted
         )
+
+
+def _is_counted(metric: Metric) -> bool:
+    """Another split gives the same by chance, so these do not show that the reference was reproduced."""
+    return metric_type(metric).takes in ("labels", "matrix") or metric in ("trees", "importance")

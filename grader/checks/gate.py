@@ -53,8 +53,8 @@ def _excused(item: Item, sight: Sight, charged: set[str]) -> Item:
         return item
     if item.cause in charged:
         return replace(item, met=True, kind="", absent=None, why=say("checks.counted_once"))
-    if not item.absent and _is_given(item.place, sight):
-        return replace(item, met=True, kind="", why=say("checks.in_the_handout"))
+    if (item.cause or not item.absent) and _is_given(item.place, sight):
+        return replace(item, met=True, kind="", absent=None, why=say("checks.in_the_handout"))
     return item
 
 

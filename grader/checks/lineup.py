@@ -1,32 +1,27 @@
 """Lines the student's models up with those that a rubric asks for."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.checks.matching import (
-    AS_PERCENT,
-    Matcher,
-)
+from grader.catalog.methods import METHODS, TASKS, name_key
 from grader.course.data_specs import Data, Split
 from grader.course.datasets import DataSets
-from grader.course.expected import Expected
+from grader.course.expected import Expected, Value
 from grader.course.rubric import Rubric
-from grader.course.specs import Grid, Tolerance, Wanted
-from grader.facts.events import FitEvent
+from grader.course.specs import Grid, Wanted
 from grader.facts.measurement import Measurement
-from grader.facts.measuring import true_quantities
 from grader.facts.models import Model
 from grader.facts.problem import Problem, course_problem, fitted_problem, simulated_problem
 from grader.facts.tracing import trace
 from grader.linking.by_hand import recognise
 from grader.linking.by_hand.workings import Workings
-from grader.linking.evidence import Evidence
-from grader.terms import Family
-
-MOST_BYSTANDERS = 200  # models that the rubric does not ask for, kept to explain other shown values
-MOST_OF_A_FAMILY = 60  # more trees than this are the parts of an ensemble
+from grader.linking.evidence import MOST_MEASURED, Evidence
+from grader.linking.labels import AVERAGES
+from grader.linking.links import Linker, factors
+from grader.reading.mention import Mention
+from grader.terms import Family, Settings
 
 
 @dataclass
@@ -38,36 +33,40 @@ class Lineup:
 
     def __post_init__(self) -> None:
         self._candidates: dict[Wanted, list[Model]] = {}
-        self._quantities: dict[Model, list[Measurement]] = {}
+        self._of_reference: dict[Model, list[Measurement]] = {}
+        self._reported: dict[Model, bool] = {}
 
     @property
     def observed(self) -> bool:
         return self.evidence.run is not None
 
     def candidates(self, wanted: Wanted) -> list[Model]:
-        """Every model with the wanted family and exact settings."""
+        """Every model of the wanted kind, with the exact settings."""
         if wanted not in self._candidates:
             self._candidates[wanted] = self._find(wanted) if self.observed else self._reference_models(wanted)
         return self._candidates[wanted]
 
     def _find(self, wanted: Wanted) -> list[Model]:
         """Work by hand is looked for only where no library fitted the family, as their values often agree."""
-        of_family = [model for model in self.whole_models if self.is_of(model, wanted.family)]
-        found = [model for model in of_family if wanted.has_exact(model.settings)]
-        fitted = any(not m.validation and wanted.settings.keys() <= m.settings.keys() for m in of_family)
-        if self._workings and not fitted:
-            found += self.evidence.complete(recognise(self._workings, wanted.family, wanted.settings))
+        alike = self.of_kind(wanted)
+        found = [model for model in alike if wanted.has_exact(settings_of(model))]
+        fitted = any(not m.validation and wanted.settings.keys() <= settings_of(m).keys() for m in alike)
+        for family in wanted.families if self._workings and not fitted else ():
+            if self._workings and family in METHODS:
+                found += self.evidence.complete(recognise(self._workings, family, wanted.settings))
         return found
+
+    def of_kind(self, wanted: Wanted) -> list[Model]:
+        return [m for m in self.whole_models if any(self.is_of(m, family) for family in wanted.families)]
 
     def models(self, wanted: Wanted) -> list[Model]:
         """The candidates or, to follow through after a wrong setting, the models fitted in their place."""
         found = self.candidates(wanted)
         if any(model.is_final for model in found) or wanted not in self.rubric.wanted:
             return found
-        others = [other for other in self.rubric.wanted if other != wanted and other.family == wanted.family]
-        taken = {model for other in others for model in self.candidates(other)}
-        families = ("bagging", "forest") if wanted.family in ("bagging", "forest") else (wanted.family,)
-        spare = [m for m in self.whole_models if m.family in families and m not in taken and m.is_final]
+        taken = {model for other in self.rubric.wanted if other != wanted for model in self.candidates(other)}
+        alike = Wanted("bagging", or_else=("forest",)) if wanted.family in ("bagging", "forest") else wanted
+        spare = [model for model in self.of_kind(alike) if model not in taken and model.is_final]
         return found + [model for model in spare if self.is_reported(model)]
 
     def reported(self, wanted: Wanted) -> list[Model]:
@@ -80,71 +79,74 @@ class Lineup:
     def graded(self) -> list[list[Model]]:
         """For each model that the rubric wants, the student's versions of it. One sound version is enough."""
         if self.rubric.wanted:
-            return [models for wanted in self.rubric.wanted if (models := self.reported(wanted))]
+            found = [(wanted, models) for wanted in self.rubric.wanted if (models := self.reported(wanted))]
+            return [
+                group for w, models in found for group in (by_method(models) if w.count > 1 else [models])
+            ]
         fitted = [model for model in self.whole_models if model.is_final and model.family != "rules"]
-        shown = [model for model in fitted[:MOST_BYSTANDERS] if self.is_reported(model)] or fitted
-        shown = [model for model in shown if model.on("test")] or shown
-        return [
-            [model for model in shown if model.family == f] for f in dict.fromkeys(m.family for m in shown)
-        ]
+        shown = [model for model in fitted[:MOST_MEASURED] if self.is_reported(model)] or fitted
+        return by_method([model for model in shown if model.on("test")] or shown)
 
     def is_reported(self, model: Model) -> bool:
-        results = [quantity for quantity in self.quantities(model) if quantity.metric != "trees"]
-        tested = [quantity for quantity in results if quantity.rows == "test"]
-        return any(self.matcher.is_plainly_shown(quantity) for quantity in tested or results)
+        if model not in self._reported:
+            results = [each for each in self.quantities(model) if each.metric != "trees"]
+            tested = [each for each in results if each.rows == "test"]
+            # A hand-written model may hold its twin's predictions, and only titles tell them apart.
+            is_shown = (
+                self.matcher.is_shown_as_itself if model.known_by == "hand" else self.matcher.is_plainly_shown
+            )
+            self._reported[model] = any(map(is_shown, tested or results))
+        return self._reported[model]
 
     def quantities(self, model: Model) -> list[Measurement]:
-        if model not in self._quantities:
-            self._quantities[model] = true_quantities(model)
-        return self._quantities[model]
+        return self._of_reference.get(model) or self.evidence.measurements_of(model)
 
     @cached_property
     def all_models(self) -> list[Model]:
-        asked = [
-            wanted
-            for check in self.rubric.checks
-            if isinstance(check.spec, Grid)
-            for wanted in self.rubric.select(check.spec)
-        ]
-        found = [model for wanted in asked for model in self.candidates(wanted)]
-        return list(dict.fromkeys(found + self.whole_models[:MOST_BYSTANDERS]))
+        grids = (check.spec for check in self.rubric.checks if isinstance(check.spec, Grid))
+        found = [m for grid in grids for wanted in self.rubric.select(grid) for m in self.candidates(wanted)]
+        return list(dict.fromkeys(found + self.whole_models[:MOST_MEASURED]))
+
+    def explanations_of(self, mention: Mention) -> list[Measurement]:
+        """The true values that a shown number could be, whatever its label."""
+        return self.explanations.get(id(mention), [])
 
     @cached_property
     def explanations(self) -> dict[int, list[Measurement]]:
-        """For the `id` of each shown number, the true values that it could be."""
         found = defaultdict(list)
-        for quantity in (quantity for model in self.all_models for quantity in self.quantities(model)):
-            for factor in (1, 100) if quantity.metric in AS_PERCENT else (1,):
-                for number in set(quantity.numbers):
-                    for shown in self.matcher.showing(
-                        number * factor, quantity.metric, factor, len(quantity.numbers) > 1
+        of_models = [each for model in self.all_models for each in self.quantities(model)]
+        for each in dict.fromkeys([*of_models, *self.evidence.measurements, *self.evidence.untied]):
+            for factor in factors(each.metric):
+                for number in set(each.numbers):
+                    for mention in self.matcher.showing(
+                        number * factor, each.metric, factor, len(each.numbers) > 1
                     ):
-                        found[id(shown)].append(quantity)
+                        found[id(mention)].append(each)
         return found
 
     @cached_property
-    def matcher(self) -> Matcher:
-        return Matcher(self.evidence, Tolerance())
+    def unexplained(self) -> list[Mention]:
+        """The shown fractions that are no known value."""
+        fractions = (each for each in self.evidence.shown if each.number.step < 1 and not each.is_setting)
+        return [mention for mention in fractions if not self.explanations_of(mention)]
 
     @cached_property
+    def matcher(self) -> Linker:
+        return Linker(self.evidence)
+
+    @property
     def whole_models(self) -> list[Model]:
-        """What libraries fitted, without the trees that are parts of a hand-written ensemble."""
-        models = self.evidence.models
-        trees = Counter(model.cell for model in models if model.family == "tree")
-        in_crowd = {cell for cell, count in trees.items() if count > MOST_OF_A_FAMILY}
-        return [m for m in models if m.family != "tree" or not _is_part(m, m.cell in in_crowd)]
+        return self.evidence.whole_models
 
     def _reference_models(self, wanted: Wanted) -> list[Model]:
         """With no run, the reference's model stands in, if the printed values show it to be the student's."""
-        values = [v for v in self.expected.values if v.model == wanted.family and _agree(v.settings, wanted)]
         model = Model(wanted.family, wanted.settings, 0, "unsupervised", "reference")
-        self._quantities[model] = [
-            Measurement(
-                model, v.metric, v.numbers, v.rows, "each" if len(v.numbers) > 1 else v.of, spread=v.spread
-            )
-            for v in values
+        self._of_reference[model] = [
+            Measurement(model, value.metric, value.numbers, value.rows, _of(value), spread=value.spread)
+            for value in self.expected.values
+            if value.model in wanted.families and wanted.has_exact(wanted.settings | value.settings)
         ]
-        return [model] if values else []
+        return [model] if self._of_reference[model] else []
 
     @cached_property
     def data_spec(self) -> Data:
@@ -177,25 +179,41 @@ class Lineup:
         sizes = tuple(size for w in self.rubric.wanted if isinstance(size := w.settings.get("trees"), float))
         return Workings(self.evidence, self.problem, sizes) if self.problem else None
 
-    def is_of(self, model: Model, family: Family) -> bool:
-        """A forest that tries every feature is bagging. As scikit-learn's default, it is a forest too."""
-        if (model.family, family) != ("bagging", "forest"):
-            return model.family == family
-        fits = (fit for fit in self.evidence.record.of(FitEvent) if fit.id == model.fit or model.validation)
-        return any("forest" in fit.name.lower() for fit in fits)
+    @staticmethod
+    def is_of(model: Model, kind: Family) -> bool:
+        """`kind` is a family, a task or a library's name. A forest may be bagging too."""
+        if kind in TASKS:
+            return model.task == TASKS[kind] and model.family not in ("pca", "rules")
+        if kind not in METHODS:
+            return kind == "any" or name_key(kind) == name_key(model.name)
+        if (kind, model.family) == ("bagging", "forest"):
+            return _tries_every_feature(model)
+        return kind == model.family or (kind == "forest" and name_key(model.name) == "randomforest")
+
+
+def settings_of(model: Model) -> Settings:
+    return model.parameters | model.settings
+
+
+def by_method(models: Sequence[Model]) -> list[list[Model]]:
+    groups = defaultdict(list)
+    for model in models:
+        groups[name_key(model.name) if model.family == "other" else model.family].append(model)
+    return list(groups.values())
+
+
+def _tries_every_feature(forest: Model) -> bool:
+    """To scikit-learn, 1.0 is all of them. The probe cannot tell that from 1, which is seldom given."""
+    tried = forest.parameters.get("max_features")
+    is_all = tried in ("none", 1) or (forest.x is not None and tried == forest.x.width)
+    return is_all and forest.parameters.get("bootstrap") == "true"
+
+
+def _of(value: Value) -> str:
+    if len(value.numbers) > 1:
+        return "each"
+    return value.of if value.of in ("", "average", *AVERAGES) else f"class {value.of}"
 
 
 def _names_in(columns: Sequence[str], spec: Data) -> tuple[str | None, list[str]]:
     return spec.response if spec.response in columns else None, [n for n in spec.features if n in columns]
-
-
-def _is_part(tree: Model, in_crowd: bool) -> bool:
-    """Fitted to a bootstrap sample or, among very many, to something other than the response."""
-    response = tree.response
-    return tree.is_bootstrapped or (
-        in_crowd and not (response and (not response.scaling or response.scaling.raw))
-    )
-
-
-def _agree(settings: dict[str, float | str], wanted: Wanted) -> bool:
-    return wanted.has_exact({**wanted.settings, **settings})

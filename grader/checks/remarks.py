@@ -35,11 +35,11 @@ def _observed(case: Case) -> Iterator[Finding]:
         )
     for model in (versions[0] for versions in case.graded):
         if _is_degenerate(model):
-            name = model_name(model.family, model.settings)
+            name = model_name(model)
             yield Finding("degenerate_model", say("checks.degenerate", model=name), place(model.cell))
     for model, best, cap in _searches(case):
         if best >= NEAR_CAP * cap:
-            why = say("checks.at_the_cap", model=model_name(model.family, model.settings), best=best, cap=cap)
+            why = say("checks.at_the_cap", model=model_name(model), best=best, cap=cap)
             yield Finding("optimum_at_search_limit", why, place(model.cell))
 
 

@@ -7,6 +7,7 @@ from grader.checks.check_type import CheckType
 from grader.checks.gate import Decision, decide
 from grader.checks.judging import Outcomes
 from grader.checks.model import CheckResult, Finding
+from grader.checks.rules.manual import criterion_of
 from grader.course.rubric import Check, Rubric
 from grader.course.spec import Wording
 from grader.language import Message, catalogue, say, verbatim
@@ -35,7 +36,7 @@ def score(outcomes: Outcomes, rubric: Rubric, types: Mapping[str, CheckType], la
 
 def _result(check: Check, kind: CheckType, decision: Decision, language: str) -> CheckResult:
     entry, manual = check.entry, check.type == "manual"
-    title = entry.title or (check.spec if manual else None)
+    title = entry.title or (criterion_of(check.spec).text if manual else None)
     default = f"checks.title_{check.type}"
     unmet = [item for item in decision.items if not item.met and item.why]
     gravest = min(unmet, key=lambda item: (item.met is None, item.likely is not False), default=None)

@@ -1,29 +1,50 @@
-"""How models and values are named in messages."""
+"""How models, settings and metrics are named in messages. One with no words of ours keeps its own name."""
 
+from collections.abc import Iterable
+
+from grader.catalog.methods import METHODS
 from grader.course.specs import Bounds, Wanted
-from grader.language import Message, say
-from grader.terms import Family, Metric, Settings
-
-# The settings that tell two models of a family apart.
-_TELLING = {
-    "knn": ("k",), "kmeans": ("k",), "hierarchical": ("linkage", "k"), "bagging": ("trees",),
-    "boosting": ("rate",), "network": ("neurons", "iterations"),
-}  # fmt: skip
+from grader.facts.models import Model
+from grader.language import Message, catalogue, say, verbatim
+from grader.linking.labels import AVERAGES
+from grader.terms import Metric, Setting
 
 
-def model_name(family: Family, settings: Settings) -> Message:
-    return _with(
-        family, [say(f"terms.{n}_is", value=settings[n]) for n in _TELLING.get(family, ()) if n in settings]
-    )
+def term(name: str) -> Message:
+    return say(f"terms.{name}") if f"terms.{name}" in catalogue("en") else verbatim(name.replace("_", " "))
+
+
+def setting_name(name: str) -> Message:
+    return say(f"terms.{name}_name") if f"terms.{name}_name" in catalogue("en") else verbatim(name)
+
+
+def setting_is(name: str, value: Setting | Message) -> Message:
+    if f"terms.{name}_is" in catalogue("en"):
+        return say(f"terms.{name}_is", value=value)
+    return say("terms.parameter_is", name=name, value=value)
+
+
+def model_name(model: Model, also: Iterable[str] = ()) -> Message:
+    """With the settings that tell it from others of its family, and `also` those."""
+    method = METHODS.get(model.family, METHODS["other"])
+    name = verbatim(model.name) if method.name == "other" and model.name else term(model.family)
+    settings = model.parameters | model.settings
+    told = (each for each in dict.fromkeys([*method.telling, *also]) if each in settings)
+    return _with(name, [setting_is(each, settings[each]) for each in told])
 
 
 def wanted_name(wanted: Wanted, *, with_bounds: bool = False) -> Message:
-    parts = [say(f"terms.{name}_is", value=value) for name, value in wanted.exact]
-    parts += [say(f"terms.{name}_is", value=bounds_name(b)) for name, b in wanted.bounds if with_bounds]
-    return _with(wanted.family, parts)
+    names = list(map(term, wanted.families))
+    settings = [setting_is(name, value) for name, value in wanted.exact]
+    settings += [setting_is(name, bounds_name(bounds)) for name, bounds in wanted.bounds if with_bounds]
+    if wanted.count > 1:
+        return _with(say("terms.some_of", count=wanted.count, names=names), settings)
+    return _with(say("terms.any_of", names=names) if wanted.or_else else names[0], settings)
 
 
 def bounds_name(bounds: Bounds) -> Message:
+    if bounds.at_least is not None and bounds.at_least == bounds.at_most:
+        return say("common.verbatim", text=bounds.at_least)
     if bounds.at_least is not None and bounds.at_most is not None:
         return say("terms.between", least=bounds.at_least, most=bounds.at_most)
     if bounds.at_most is None:
@@ -31,11 +52,12 @@ def bounds_name(bounds: Bounds) -> Message:
     return say("terms.at_most", value=bounds.at_most)
 
 
-def _with(family: Family, settings: list[Message]) -> Message:
-    name = say(f"terms.{family}")
+def _with(name: Message, settings: list[Message]) -> Message:
     return say("terms.with_settings", name=name, settings=settings) if settings else name
 
 
-def value_name(metric: Metric, rows: str | None) -> Message:
-    name = say(f"terms.{metric}")
+def value_name(metric: Metric, rows: str | None, average: str | None = None) -> Message:
+    name = term(metric)
+    if average in AVERAGES:
+        name = say("terms.averaged", name=name, average=say(f"terms.average_{average}"))
     return say(f"terms.on_{rows}", name=name) if rows else name

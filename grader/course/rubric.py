@@ -71,7 +71,7 @@ class Entry(Spec):
     group: Named[Literal["execution", "data", "method", "results", "figures", "report"]] | None = None
     """Each check type has its own, which this replaces."""
     tolerance: Annotated[Tolerance, BeforeValidator(_read_tolerance)] = Tolerance()
-    """For `show` and `rules`: how far a shown value may be from what the student's own model gives."""
+    """For `show`, `value` and `rules`: how far a shown value may be from the right one."""
     partial: bool = True
     """With false, the check gives all of its points or none."""
     hidden: bool = False
@@ -112,8 +112,8 @@ class Rubric:
         """The models that a check is about: its own, or those of the `fit` checks."""
         if grid.has_settings:
             return grid.wanted()
-        fitted = [wanted for wanted in self.wanted if not grid.model or wanted.family in grid.model]
-        return fitted + [wanted for wanted in grid.wanted() if all(w.family != wanted.family for w in fitted)]
+        fitted = [wanted for wanted in self.wanted if not grid.model or {*wanted.families} <= {*grid.model}]
+        return fitted + [w for w in grid.wanted() if all(w.family not in each.families for each in fitted)]
 
 
 def entry_model(spec_types: Mapping[str, Any]) -> type[Entry]:

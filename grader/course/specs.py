@@ -1,13 +1,18 @@
-"""What a rubric may ask of the code. `grader.checks.registry` ties each spec to its check."""
+"""What a rubric may ask of the code. Each spec's rule is under `grader.checks.rules`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from itertools import product
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic import BeforeValidator, Discriminator, Field, Tag, field_validator, model_validator
 
-from grader.course.spec import Amount, Count, Named, OneOrMore, Share, Spec
-from grader.terms import Family, Metric, Rows, Setting, Settings
+from grader.catalog.methods import METHODS, TASKS
+from grader.catalog.methods import same_setting as same_setting
+from grader.catalog.metrics import METRICS, metric_type
+from grader.course.spec import Amount, Count, Named, OneOrMore, Share, Spec, read_amount, read_name
+from grader.terms import Family, Rows, Setting, Settings
 
 
 class Bounds(Spec):
@@ -22,19 +27,25 @@ class Bounds(Spec):
         )
 
 
+_VALUES_OR_BOUNDS = Discriminator(lambda value: "bounds" if isinstance(value, dict | Bounds) else "values")
 Choice = Annotated[
-    Annotated[OneOrMore[Amount], Tag("values")] | Annotated[Bounds, Tag("bounds")],
-    Discriminator(lambda value: "bounds" if isinstance(value, dict | Bounds) else "values"),
+    Annotated[OneOrMore[Amount], Tag("values")] | Annotated[Bounds, Tag("bounds")], _VALUES_OR_BOUNDS
 ]
 
 
 @dataclass(frozen=True)
 class Wanted:
-    """One model that a rubric asks for."""
+    """A model that a rubric asks for: by its family, its task or its library's name."""
 
     family: Family
     exact: tuple[tuple[str, Setting], ...] = ()
     bounds: tuple[tuple[str, Bounds], ...] = ()
+    or_else: tuple[Family, ...] = ()  # others that will do as well
+    count: int = 1  # of different models
+
+    @property
+    def families(self) -> tuple[Family, ...]:
+        return (self.family, *self.or_else)
 
     @property
     def settings(self) -> Settings:
@@ -43,20 +54,59 @@ class Wanted:
     def has_exact(self, settings: Settings) -> bool:
         return all(same_setting(settings.get(name), value) for name, value in self.exact)
 
-    def within_bounds(self, settings: Settings) -> bool:
-        return all(bounds.admits(settings.get(name)) for name, bounds in self.bounds)
+
+def _read_model(value: Any) -> Any:
+    """A library's name stays as it is typed. One that is nearly a family's is taken for a slip."""
+    name = read_name(value)
+    if not isinstance(value, str) or name in (*METHODS, *TASKS, "any"):
+        return name
+    with_a_word = (family for family in METHODS if {*family.split("_")} & {*name.split("_")})
+    meant = _nearly(name, [*METHODS, *TASKS], 0.8) or next(with_a_word, None)
+    if meant and (value.islower() or " " in value):
+        raise ValueError(f"there is no model `{value}`; did you mean `{meant}`?")
+    return value.strip()
 
 
-def same_setting(a: Setting | None, b: Setting | None) -> bool:
-    numbers = isinstance(a, float | int) and isinstance(b, float | int)
-    return abs(a - b) <= 1e-6 * abs(b) if numbers else a == b  # type: ignore[operator,arg-type]
+def _read_metric(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    name = metric_type(read_name(value)).name
+    if name not in METRICS and (meant := _nearly(name, METRICS, 0.7)):
+        raise ValueError(f"there is no metric `{value}`; did you mean `{meant}`?")
+    return name
+
+
+def _nearly(name: str, known: Iterable[str], likeness: float) -> str | None:
+    same_start = [each for each in known if each[0] == name[:1]]
+    return next(iter(get_close_matches(name, same_start, 1, likeness)), None)
+
+
+def _read_parameter(value: Any) -> Any:
+    """As the probe sends it: a number, or else text in lower case."""
+    try:
+        return float(read_amount(value)) if not isinstance(value, bool) else str(value).lower()
+    except (TypeError, ValueError):
+        return str(value).lower()
+
+
+ModelName = Annotated[str, BeforeValidator(_read_model)]
+MetricName = Annotated[str, BeforeValidator(_read_metric)]
+Parameter = Annotated[
+    Annotated[OneOrMore[Annotated[float | str, BeforeValidator(_read_parameter)]], Tag("values")]
+    | Annotated[Bounds, Tag("bounds")],
+    _VALUES_OR_BOUNDS,
+]
 
 
 class Grid(Spec):
     """Models: every combination of the families and the listed settings."""
 
-    model: OneOrMore[Named[Family]] = ()
-    """The family, or several."""
+    model: OneOrMore[ModelName] = ()
+    """A family, a library's class or function (`Ridge`), `regressor`, `classifier`, `clusterer` or `any`."""
+    at_least: Annotated[Count, Field(ge=1)] | None = None
+    """So many different models among those listed will do. Left out, each one is wanted."""
+    parameters: dict[str, Parameter] = Field(default_factory=dict)
+    """Any parameters under the library's own names, such as `{alpha: [0.1, 1], criterion: entropy}`."""
     k: Choice | None = None
     """Neighbours of kNN, or clusters. Each setting is a value, a list, or `{at_least, at_most}`."""
     trees: Choice | None = None
@@ -86,34 +136,42 @@ class Grid(Spec):
     kernel: OneOrMore[Named[str]] | None = None
     """An SVM's kernel."""
 
+    @property
+    def given(self) -> dict[str, tuple[Setting, ...] | Bounds]:
+        """Each setting and parameter that it names."""
+        names = [name for name in Grid.model_fields if name not in ("model", "at_least", "parameters")]
+        return {name: value for name in names if (value := getattr(self, name))} | self.parameters
+
     def wanted(self) -> list[Wanted]:
-        given = {name: getattr(self, name) for name in Grid.model_fields if name != "model"}
-        lists = {name: value for name, value in given.items() if isinstance(value, tuple)}
-        bounds = tuple((name, value) for name, value in given.items() if isinstance(value, Bounds))
+        lists = {name: value for name, value in self.given.items() if isinstance(value, tuple)}
+        bounds = tuple((name, value) for name, value in self.given.items() if isinstance(value, Bounds))
+        choices = [self.model] if self.at_least and self.model else [(name,) for name in self.model]
         return [
-            Wanted(family, tuple(zip(lists, values, strict=True)), bounds)
-            for family in self.model
+            Wanted(first, tuple(zip(lists, values, strict=True)), bounds, tuple(others), self.at_least or 1)
+            for first, *others in choices
             for values in product(*lists.values())
         ]
 
     @property
     def has_settings(self) -> bool:
-        return bool(self.model_fields_set & Grid.model_fields.keys() - {"model"})
+        return bool(self.given or self.at_least)
 
 
 class Fit(Grid):
-    model: OneOrMore[Named[Family]] = Field(min_length=1)
-    """The family, or several."""
+    model: OneOrMore[ModelName] = Field(min_length=1)
+    """The model, or several."""
 
 
 class Show(Grid):
-    metrics: OneOrMore[Named[Metric]] = Field(min_length=1)
+    metrics: OneOrMore[MetricName] = Field(min_length=1)
     """The values to show, for each model. Without `model`, for every model of the rubric's `fit` checks."""
     rows: Named[Rows] | None = None
     """Which rows they are measured on."""
     per_class: bool = False
     """Recall, precision, specificity and F1 are wanted for every class."""
-    best_by: Named[Metric] | None = None
+    average: Named[Literal["macro", "weighted", "micro", "binary"]] | None = None
+    """Or with this average over the classes; `binary` is one class's own. Any of them if left out."""
+    best_by: MetricName | None = None
     """Only for the model with the best test value of this metric."""
     at: OneOrMore[Amount] = ()
     """The features' values at which a `prediction_interval` is wanted."""
@@ -128,15 +186,22 @@ class Show(Grid):
 
 
 class Choose(Fit):
-    setting: Named[Literal["k", "trees", "depth", "rate", "neurons"]]
-    """What must be chosen by validation inside the training rows. List its candidates under its own name."""
+    setting: str
+    """The setting or parameter (`k`, `alpha`) to choose. List its candidates under its own name, or not."""
     folds: Count | None = None
     """The number of folds, where a holdout will not do."""
 
+    @field_validator("setting")
+    @classmethod
+    def _in_any_case(cls, name: str) -> str:
+        return name.lower() if name.lower() in Grid.model_fields else name
+
 
 class Best(Grid):
-    by: Named[Metric]
+    by: MetricName
     """The test metric that decides."""
+    average: Named[Literal["macro", "weighted", "micro", "binary"]] | None = None
+    """Its average over the classes."""
 
 
 class Rules(Spec):
@@ -152,6 +217,13 @@ class Rules(Spec):
         if (self.rule is None) == (self.support is None):
             raise ValueError("give either `rule`, or `support` and `confidence`")
         return self
+
+
+class NamedValue(Spec):
+    name: str
+    """What it is called: a value of the reference, or a variable of the stored solution."""
+    equals: OneOrMore[Amount] = ()
+    """The number or numbers, where they are not to be taken from there."""
 
 
 class Tolerance(Spec):

@@ -1,5 +1,6 @@
 """What a model really scores, recomputed from its own predictions and data."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader import metrics
+from grader.catalog.metrics import metric_type, taking
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model, Prediction
 from grader.facts.tables import Floats, Labels, class_name
@@ -20,22 +22,27 @@ Measured = Iterator[tuple[Metric, Any, str]]  # the metric, its number or number
 
 def true_quantities(model: Model) -> list[Measurement]:
     found = [Measurement(model, metric, as_numbers(value)) for metric, value, _ in _of_model(model)]
-    if model.learned.oob_error is not None:
-        error = model.learned.oob_error
-        regression: dict[Metric, float] = {"rmse": error, "mse": error**2}
-        classification: dict[Metric, float] = {"accuracy": 1 - error}
-        scores = regression if model.task == "regression" else classification
-        found += [Measurement(model, metric, (value,), "oob") for metric, value in scores.items()]
-    if model.validation:
-        found += [
-            Measurement(model, metric, (value,), "validation") for metric, value in model.validation.scores
-        ]
-    for prediction in model.predictions:
-        found += [
-            Measurement(model, metric, as_numbers(value), prediction.role, of, prediction=prediction)
-            for metric, value, of in measure(model, prediction)
-        ]
-    return [quantity for quantity in found if all(map(np.isfinite, quantity.numbers))]
+    found += [Measurement(model, metric, (value,), "oob") for metric, value in _out_of_bag(model).items()]
+    for metric, value in model.validation.scores if model.validation else ():
+        found.append(Measurement(model, metric, (value,), "validation"))
+        if metric_type(metric).better == "lower":  # scikit-learn's scorers give errors a minus sign
+            found.append(Measurement(model, metric, (-value,), "validation", "negated"))
+    found += [each for prediction in model.predictions for each in measurements_of(model, prediction)]
+    return [measurement for measurement in found if all(map(math.isfinite, measurement.numbers))]
+
+
+def measurements_of(model: Model, prediction: Prediction) -> list[Measurement]:
+    return [
+        Measurement(model, metric, as_numbers(value), prediction.role, of, prediction=prediction)
+        for metric, value, of in measure(model, prediction)
+    ]
+
+
+def _out_of_bag(model: Model) -> dict[Metric, float]:
+    error = model.learned.oob_error
+    if error is None:
+        return {}
+    return {"rmse": error, "mse": error**2} if model.task == "regression" else {"accuracy": 1 - error}
 
 
 def as_numbers(value: Any) -> tuple[float, ...]:
@@ -50,14 +57,25 @@ def measure(model: Model, prediction: Prediction) -> Measured:
         return
     if model.task == "regression":
         for actual, predicted in numeric_pairs(model, prediction):
-            for metric, formula in metrics.REGRESSION.items():
-                yield metric, formula(actual, predicted), ""
-            if np.ptp(predicted) > 0:  # the squared correlation, which caret prints as R²
-                yield "r2", float(np.corrcoef(actual, predicted)[0, 1] ** 2), "correlation"
+            yield from _numeric_measures(actual, predicted, _slopes_of(model))
     elif len(classes := np.unique(prediction.actual)) <= MOST_CLASSES:
         for labels in predicted_labels(model, prediction):
             yield from class_measures(prediction.actual, labels)
-        yield from _areas(model, prediction, prediction.actual, classes)
+        yield from _score_measures(model, prediction, prediction.actual, classes)
+
+
+def _slopes_of(model: Model) -> int:
+    return max(len(model.learned.coefficients) - 1, 0) or (model.x.width if model.x else 0)
+
+
+def _numeric_measures(actual: Floats, predicted: Floats, slopes: int) -> Measured:
+    for metric in taking("values"):
+        yield metric.name, metric.of(actual, predicted), ""
+    if 0 < slopes < len(actual) - 1:
+        unexplained = 1 - metrics.r2(actual, predicted)
+        yield "adjusted_r2", 1 - unexplained * (len(actual) - 1) / (len(actual) - slopes - 1), ""
+    if np.ptp(predicted) > 0:  # the squared correlation, which caret prints as R²
+        yield "r2", float(np.corrcoef(actual, predicted)[0, 1] ** 2), "correlation"
 
 
 def numeric_pairs(model: Model, prediction: Prediction) -> list[tuple[Floats, Floats]]:
@@ -79,15 +97,19 @@ def class_measures(actual: Labels, predicted: Labels) -> Measured:
     classes = np.unique(np.concatenate([actual, predicted]))
     if len(classes) > MOST_CLASSES:
         return
+    for metric in taking("labels"):
+        yield metric.name, metric.of(actual, predicted), ""
     matrix = metrics.confusion_matrix(actual, predicted)
-    yield "accuracy", metrics.accuracy(actual, predicted), ""
-    yield "confusion_matrix", matrix, ""
-    for metric, rates in metrics.class_rates(matrix).items():
-        yield metric, rates, "each"
-        yield metric, rates.mean(), "average"
-        yield metric, np.average(rates, weights=matrix.sum(axis=1)), "average"
-        for name, rate in zip(classes.tolist(), rates.tolist(), strict=True):
-            yield metric, rate, f"class {name}"
+    for metric in taking("matrix"):
+        yield from ((metric.name, value, of) for value, of in by_class(metric.of(matrix), matrix, classes))
+
+
+def by_class(rates: Floats, matrix: NDArray[Any], classes: Labels) -> Iterator[tuple[Any, str]]:
+    """The ways to report a rate that each class has."""
+    yield rates, "each"
+    yield float(rates.mean()), "macro"
+    yield float(rates @ matrix.sum(axis=1) / matrix.sum()), "weighted"
+    yield from zip(rates.tolist(), (f"class {name}" for name in classes.tolist()), strict=True)
 
 
 def predicted_labels(model: Model, prediction: Prediction) -> list[Labels]:
@@ -118,19 +140,26 @@ def _score_of_second(prediction: Prediction, classes: Labels) -> Floats:
     return score
 
 
-def _areas(model: Model, prediction: Prediction, actual: Labels, classes: Labels) -> Measured:
+def _score_measures(model: Model, prediction: Prediction, actual: Labels, classes: Labels) -> Measured:
     output = prediction.output
     if output and len(classes) == 2 and prediction.kind == "score":
-        for column in range(min(output.width, 2)):  # saturated probabilities tie differently in each column
-            area = metrics.auc(actual == classes[1], output.values[:, column])
+        score = _score_of_second(prediction, classes)
+        for metric in taking("scores"):
+            yield metric.name, metric.of(actual == classes[1], score), ""
+        if output.width == 2:  # saturated probabilities tie differently in each column
+            area = metrics.auc(actual == classes[0], output.vector)
             yield "auc", max(area, 1 - area), ""
-    elif (
-        output and len(classes) == 2 and model.family == "tree"
-    ):  # a full tree's probabilities are its labels
+    elif output and len(classes) == 2 and _has_pure_leaves(model):
         yield "auc", metrics.auc(actual == classes[1], output.labels() == classes[1]), ""
     elif output and output.width == len(classes) > 2:
         areas = [metrics.auc(actual == name, output.values[:, j]) for j, name in enumerate(classes)]
-        yield "auc", np.mean(areas), "average"
+        yield "auc", np.mean(areas), "macro"
+
+
+def _has_pure_leaves(model: Model) -> bool:
+    """The probabilities of a tree that was grown in full are its labels."""
+    grown = {"max_depth": "none", "max_leaf_nodes": "none", "min_samples_leaf": 1, "min_samples_split": 2}
+    return model.family == "tree" and all(model.parameters.get(name, v) == v for name, v in grown.items())
 
 
 def original_features(model: Model) -> Floats | None:
@@ -153,7 +182,7 @@ def working_features(model: Model) -> Floats | None:
 
 def _of_model(model: Model) -> Measured:
     learned = model.learned
-    if model.family == "linear" and len(learned.coefficients) > 1:
+    if len(learned.coefficients) > 1:
         for intercept, *slopes in _coefficient_forms(model):
             yield "intercept", intercept, ""
             yield "slope", slopes, ""
@@ -175,7 +204,7 @@ def _coefficient_forms(model: Model) -> list[list[float]]:
     forms = [model.learned.coefficients]
     x = original_features(model)
     scaled = model.steps or (model.trace and not model.trace.raw)
-    if scaled and x is not None and model.trace and model.response:
+    if scaled and model.family == "linear" and x is not None and model.trace and model.response:
         forms.append(least_squares(x, model.response.values[model.trace.rows]).tolist())
     return forms
 

@@ -3,6 +3,7 @@
 Each setting that was validated becomes one model, which stands for all of its folds.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,6 +11,7 @@ from typing import cast
 
 import numpy as np
 
+from grader.catalog.metrics import metric_type
 from grader.facts.events import ValidationEvent
 from grader.facts.measuring import measure
 from grader.facts.models import Model, Prediction, Validation
@@ -18,22 +20,24 @@ from grader.facts.record import Record
 from grader.facts.sources import Sources
 from grader.facts.tables import Floats, Table
 from grader.facts.tracing import Trace
-from grader.terms import OF_A_REGRESSION, Metric, Settings
+from grader.terms import Metric, Settings
 
 Fold = tuple[Model, Prediction]
-AVERAGED = ("accuracy", "auc", *OF_A_REGRESSION)
+_AVERAGE = re.compile(r"_(macro|weighted|micro|ov[or](_weighted)?)$")  # as in the scorer `f1_macro`
 
 
 def library_validations(record: Record, sources: Sources) -> Iterator[Model]:
     for event in record.of(ValidationEvent):
         x, y = record.table(event.x), record.table(event.y)
-        numeric = event.metric in OF_A_REGRESSION
+        metric = metric_type(_AVERAGE.sub("", event.metric))
+        numeric = metric.task == "regression"
         rows = sources.of_fit(x, y) if x else None
         for candidate in event.candidates:
-            scores = _scores(event.metric, candidate.scores)
+            scores = _scores(metric.name, candidate.scores)
             yield Model(
                 event.family, implied_settings(candidate.settings), event.cell,
                 "regression" if numeric else "classification",
+                name=event.name, parameters=candidate.settings,
                 x=x, y=y, trace=rows, steps=tuple(event.steps),
                 validation=Validation(event.folds, scores, event.cap),
             )  # fmt: skip
@@ -56,9 +60,10 @@ def hand_validations(models: Sequence[Model]) -> Iterator[Model]:
         for prediction in model.predictions:
             if prediction.role in ("validation", "test") and prediction.trace and model.trace:
                 settings = {**model.settings, **prediction.settings}
-                if model.family == "tree":
-                    continue  # its depth differs from fold to fold
-                key = model.family, model.cell, prediction.role, prediction.kind, *sorted(settings.items())
+                if model.family == "tree":  # the depth that it reaches differs from fold to fold
+                    settings = {}
+                given = sorted((model.parameters | settings).items(), key=lambda item: item[0])
+                key = model.name, model.family, model.cell, prediction.role, prediction.kind, *given
                 groups[key].append((model, prediction))
     for folds in groups.values():
         held_out = {_held(prediction).mask.tobytes() for _, prediction in folds}
@@ -93,17 +98,20 @@ def _validated(folds: list[Fold], count: int) -> Iterator[Model]:
 
 
 def _fold_scores(folds: list[Fold]) -> Iterator[tuple[Metric, float]]:
-    by_metric: dict[Metric, list[tuple[float, int]]] = defaultdict(list)
+    """Accuracy, or the MSE, comes first."""
+    by_metric: dict[tuple[Metric, str], list[tuple[float, int]]] = defaultdict(list)
     for model, prediction in folds:
-        measured = {
-            metric: value for metric, value, of in reversed(list(measure(model, prediction))) if not of
-        }
-        for metric in measured.keys() & AVERAGED:
-            by_metric[metric].append((float(measured[metric]), len(_held(prediction).rows)))
-    for metric, scores in sorted(by_metric.items()):
+        measured: dict[tuple[Metric, str], float] = {}
+        for metric, value, of in measure(model, prediction):
+            if isinstance(value, float) and metric_type(metric).task:
+                measured.setdefault((metric, of), value)
+        for key, value in measured.items():
+            by_metric[key].append((value, len(_held(prediction).rows)))
+    for (metric, _), scores in by_metric.items():
         values, sizes = zip(*scores, strict=True)
-        yield from _scores(metric, values)
-        yield metric, float(np.average(values, weights=sizes))
+        yield from _scores(metric, values)[: 1 if len(folds) == 1 else None]
+        if len(set(sizes)) > 1:
+            yield metric, float(np.average(values, weights=sizes))
 
 
 def stage_errors(prediction: Prediction) -> Floats | None:

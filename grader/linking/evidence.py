@@ -1,13 +1,17 @@
 """Everything that one document and its run show, gathered for the checks."""
 
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from grader.document.model import Block, CodeLanguage, Document
+from grader.document.code import without_comments
+from grader.document.model import Block, CodeLanguage, Document, Place
 from grader.execution.model import Run
+from grader.facts.calls import called_measurements
 from grader.facts.events import FitEvent, MetricEvent, RandomEvent, ValuesEvent
 from grader.facts.forecasts import forecast_models
 from grader.facts.measurement import Measurement
@@ -31,7 +35,10 @@ from grader.reading.printed.extent import unread_parts
 from grader.reading.vocabulary import Vocabulary
 from grader.terms import Family
 
+MOST_MEASURED = 200  # models; of any more, only those that a rubric asks for are measured
+MOST_TREES = 60  # in one cell; more are the parts of an ensemble
 MOST_STAGE_NUMBERS = 60
+_WORKS_OUT = re.compile(r"""(?:=|<-|["']:) *[\w.(]+ *[(/*+-]""")
 INLINE_APART = 10**6  # numbers the inline values apart from every output
 
 
@@ -45,6 +52,7 @@ class Evidence:
     run: Run | None = None
     record: Record = field(default_factory=Record)
     inline_cells: Sequence[int] = ()
+    _measured: dict[Model, list[Measurement]] = field(default_factory=dict, init=False)
 
     @property
     def language(self) -> CodeLanguage | None:
@@ -134,10 +142,46 @@ class Evidence:
         return models
 
     @cached_property
+    def whole_models(self) -> list[Model]:
+        """Without the trees that are parts of a hand-written ensemble."""
+        trees = Counter(model.cell for model in self.models if model.family == "tree")
+        return [m for m in self.models if m.family != "tree" or not _is_part(m, trees[m.cell])]
+
+    @cached_property
     def measurements(self) -> list[Measurement]:
         """Every value that the run gave for those models, and for its statistical tests."""
-        recomputed = [measurement for model in self.models for measurement in true_quantities(model)]
-        return recomputed + summary_measurements(self.record, self.models)
+        reported = [model for model in self._reported if model.name]
+        models = dict.fromkeys([*self.whole_models[:MOST_MEASURED], *reported])
+        return [measurement for model in models for measurement in self.measurements_of(model)]
+
+    def measurements_of(self, model: Model) -> list[Measurement]:
+        """Those recomputed from its predictions, then any others that a library gave."""
+        if model not in self._measured:
+            found: dict[tuple[object, ...], Measurement] = {}
+            given = (each for each in self._reported.get(model, ()) if not each.mistake)
+            for each in [*true_quantities(model), *given]:
+                found.setdefault((each.metric, each.rows, each.of, *(f"{n:.9g}" for n in each.numbers)), each)
+            self._measured[model] = list(found.values())
+        return self._measured[model]
+
+    def mistaken_calls(self, model: Model) -> list[Measurement]:
+        """What a library returned for arguments that were swapped, or of the wrong kind."""
+        right = {(each.metric, f"{each.numbers[0]:.9g}") for each in self.measurements_of(model)}
+        calls = (each for each in self._reported.get(model, ()) if each.mistake)
+        return [each for each in calls if (each.metric, f"{each.numbers[0]:.9g}") not in right]
+
+    @cached_property
+    def untied(self) -> list[Measurement]:
+        """What a library's metrics gave for predictions of no known model, such as a baseline's."""
+        return [each for model, given in self._reported.items() if not model.name for each in given]
+
+    @cached_property
+    def _reported(self) -> dict[Model, list[Measurement]]:
+        by_model = defaultdict(list)
+        called = called_measurements(self.record, self.whole_models)
+        for each in [*called, *summary_measurements(self.record, self.models)]:
+            by_model[each.model].append(each)
+        return by_model
 
     def complete(self, models: list[Model]) -> list[Model]:
         """Give each prediction its role, and add a model for each validation that the student wrote."""
@@ -158,6 +202,17 @@ class Evidence:
         return self.code.names(cell) | {
             call.metric for call in self.record.of(MetricEvent) if call.cell == cell
         }
+
+    def computing(self, metric: str, mention: Mention) -> tuple[Place, str] | None:
+        """The latest line of code before a shown value that names its metric and works something out."""
+        for cell in reversed([cell for cell in self.code.cells if cell <= (mention.place.cell or cell)]):
+            for line in without_comments(self.code.source(cell)).splitlines():
+                if (
+                    _WORKS_OUT.search(line)
+                    and self.vocabulary.subject(_WORKS_OUT.split(line)[0]).metric == metric
+                ):
+                    return self.code.place(cell), line.strip()
+        return None
 
     @cached_property
     def _small_values(self) -> Floats:
@@ -205,3 +260,12 @@ class Evidence:
         return next(
             (event for event in self.record.of(RandomEvent) if event.decisive and not event.seeded), None
         )
+
+
+def _is_part(tree: Model, trees_in_its_cell: int) -> bool:
+    """One of several on bootstrap samples, or one of very many that are not fitted to the response."""
+    response = tree.response
+    fits_the_response = response and (not response.scaling or response.scaling.raw)
+    if trees_in_its_cell > MOST_TREES and not fits_the_response:
+        return True
+    return trees_in_its_cell > 2 and tree.is_bootstrapped

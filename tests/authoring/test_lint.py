@@ -70,7 +70,6 @@ def test_the_schema_takes_rubrics_as_typed_and_refuses_typing_mistakes(grade):
         validator.validate(yaml.safe_load(path.read_text(encoding="utf-8")))
     for old, new in [
         ("metrics:", "metric:"),
-        ("rmse", "rsme"),
         ("points: 5", "points: five"),
         ("runs: true", "hint: a"),
     ]:

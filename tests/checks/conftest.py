@@ -33,6 +33,10 @@ class Verdict:
         return {finding.kind for check in self.code_checks for finding in check.findings}
 
     @property
+    def proved(self):
+        return {finding.kind for check in self.code_checks for finding in check.findings if finding.certain}
+
+    @property
     def remarks(self):
         return {finding.kind for finding in self.result.remarks} & REMARKS
 

@@ -109,7 +109,6 @@ def test_a_fault_is_named_and_costs_one_check(grade, edit, kind, check, words):
     [
         (("rng.normal(size=500)", "0"), "wrong_data", "data"),
         (("20*(x", "10*(x"), "wrong_data", "data"),
-        (("(25, 50, 100)", "(25, 50)"), "missing_configuration", "ensembles"),
         (("r2_score(y[b], p)", "r2_score(p, y[b])"), "wrong_metric", "test-metrics"),
         (('trees", model.predict(x[b]))', 'trees", first)'), "wrong_metric", "test-metrics"),
     ],
@@ -118,6 +117,13 @@ def test_faults_in_ensembles(grade, edit, kind, check):
     verdict = grade("bagging", BAGGING, edit)
     assert verdict.faults == {kind}
     assert list(verdict.unpassed) == [check]
+
+
+def test_a_missing_model_loses_its_own_check_and_its_values_are_suggested_in_full(grade):
+    verdict = grade("bagging", BAGGING, ("(25, 50, 100)", "(25, 50)"))
+    assert verdict.faults == {"missing_configuration"}
+    assert verdict.unpassed == {"ensembles": "partial", "test-metrics": "review", "out-of-bag": "review"}
+    assert verdict.check("test-metrics").suggested_points == 20
 
 
 def test_one_slip_in_two_checks_is_charged_once(grade):
@@ -325,4 +331,5 @@ def test_a_right_value_that_is_misread_is_not_held_against_a_number_elsewhere(gr
         '\nprint("MAE of the whole table, which is no test:", (cars.mpg - fit.predict(cars)).abs().mean())'
     )
     verdict = grade("regression", LINE + later, ('"test MAE:"', '"error left after training, MAE:"'))
-    assert verdict.faults == set()
+    assert verdict.proved == set()
+    assert "failed" not in verdict.unpassed.values()

@@ -157,7 +157,7 @@ def test_a_method_that_cannot_be_identified_goes_to_a_person(grade):
 
 def test_a_typed_rule_earns_nothing_however_short_its_values(grade):
     verdict = grade("association", 'print("Roti -> Susu: support 0.4, confidence 0.667, lift 1.333")')
-    assert verdict.check("one-rule").points == 0
+    assert (verdict.check("one-rule").points, verdict.check("one-rule").suggested_points) == (None, 0)
     assert verdict.check("data").status == "review"
 
 

@@ -103,7 +103,7 @@ def test_line_endings_and_other_assignments_files_leave_values_current(course):
     assert not is_stale(course, "my-lab")
 
 
-@pytest.mark.parametrize("text", ["def solve(:", "def solve(): 1 / 0", MODULE.replace('"mse"', '"msee"')])
+@pytest.mark.parametrize("text", ["def solve(:", "def solve(): 1 / 0", MODULE.replace('"mse"', "3")])
 def test_a_failing_reference_is_named(course, text):
     (course / "reference/my_lab.py").write_text(text)
     with pytest.raises(UserError, match=r"my_lab\.py failed"):

@@ -40,7 +40,7 @@ def test_a_pipeline_is_one_fit_of_its_last_step_and_its_score_sends_predictions(
 
 def test_families_and_effective_settings(watch):
     expected = {
-        "ensemble.RandomForestRegressor(3)": ("bagging", {"trees": 3}),
+        "ensemble.RandomForestRegressor(3)": ("forest", {"trees": 3}),
         "ensemble.RandomForestRegressor(3, max_features=2)": ("forest", {"trees": 3}),
         "ensemble.BaggingRegressor(tree.DecisionTreeRegressor(max_depth=2))": (
             "bagging",
@@ -109,11 +109,11 @@ def test_searches_and_cross_validation(watch):
     )
     search, errors, curve, *_ = seen.of("validation")
     assert (search.metric, search.folds, search.steps) == ("accuracy", 3, ["rescale"])
-    assert [(each.settings, len(each.scores)) for each in search.candidates] == [({"k": 3}, 3), ({"k": 7}, 3)]
+    assert [(each.settings["k"], len(each.scores)) for each in search.candidates] == [(3, 3), (7, 3)]
     assert seen.of("predict", cell=2)[0].fit == seen.of("fit", cell=2)[0].id
     assert seen.of("accommodation", kind="workers")
-    assert errors.metric == "mse" and min(errors.candidates[0].scores) > 0
-    assert [each.settings for each in curve.candidates] == [{"depth": 1}, {"depth": 2}]
+    assert errors.metric == "mean_squared_error" and min(errors.candidates[0].scores) > 0
+    assert [each.settings["depth"] for each in curve.candidates] == [1, 2]
     assert [len(seen.values(fit.x)) for fit in seen.of("fit", cell=5)] == [30, 30]
     assert seen.values(seen.of("predict", kind="stages")[0].output).shape == (60, 3)
     assert [each.folds for each in seen.of("validation", cell=6)] == [3, 5]
@@ -222,4 +222,4 @@ def test_pooled_predictions_of_whole_numbers_are_still_a_regression(watch):
         """
     )
     [validation] = seen.of("validation")
-    assert (validation.metric, validation.candidates[0].scores) == ("mse", [4])
+    assert (validation.metric, validation.candidates[0].scores) == ("mean_squared_error", [4])

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
-from grader.checks.literals import typed_in
-from grader.checks.matching import Matcher, telling_digits
-from grader.checks.model import Finding, Item, Outcome
-from grader.checks.observing import fault, joined, met, unsure, worst_of
+from grader.checks.model import Item, Outcome
+from grader.checks.observing import fault, joined, met, missing, unsure, worst_of
 from grader.course.specs import Rules
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
 from grader.language import Message, say
 from grader.linking.baskets import Baskets, Rule, course_baskets, own_baskets, rule_name, rules_shown
+from grader.linking.links import Linker, telling_digits
+from grader.linking.literals import typed_in
 from grader.reading.mention import Mention
 from grader.reading.numbers import agrees
 from grader.terms import Metric
@@ -54,7 +54,7 @@ class _Basket:
         }
         return len(right)
 
-    def shows(self, shown: Mention, metric: Metric, value: float, matcher: Matcher | None = None) -> bool:
+    def shows(self, shown: Mention, metric: Metric, value: float, matcher: Linker | None = None) -> bool:
         if shown.subject.metric not in (metric, None):
             return False
         readings = ((matcher or self.case.matcher).showing(value * f, metric, f) for f in (1, 100))
@@ -73,12 +73,12 @@ def check_baskets(label: Message, case: Case) -> Outcome:
         if r
         and r[0]
         and basket.shows(s, "lift", basket.course.measures(r)["lift"])
-        and not typed_in(case, (s,))
+        and not typed_in(case.matcher, (s,))
     }
     return (
         met(label)
         if basket.used in basket.own or lifts
-        else unsure(label, case.blind() or say("checks.rows_unknown"))
+        else unsure(label, case.blind() or say("checks.rows_unknown"), likely=bool(basket.named))
     )
 
 
@@ -95,7 +95,7 @@ def check_rules(spec: Rules, case: Case) -> Outcome:
 
 
 def _measure(
-    rule: Rule, metric: Metric, numbers: Sequence[Mention], basket: _Basket, matcher: Matcher
+    rule: Rule, metric: Metric, numbers: Sequence[Mention], basket: _Basket, matcher: Linker
 ) -> Outcome:
     """A number that names no rule counts only if it, or the code that printed it, names the measure."""
     case, value = basket.case, basket.used.measures(rule)[metric]
@@ -107,16 +107,16 @@ def _measure(
     numbers = sorted(numbers, key=lambda shown: id(shown) not in of_rule)
     for shown in (shown for shown in numbers if id(shown) in of_rule and shown.subject.metric == metric):
         # A wrong value that is typed in stands, even if a list further on has the right one.
-        if not basket.shows(shown, metric, value, matcher) and (typed := typed_in(case, (shown,))):
-            return fault(label, "hardcoded_result", typed, shown.place, shown.quote)
+        if not basket.shows(shown, metric, value, matcher) and (typed := typed_in(case.matcher, (shown,))):
+            return fault(label, "hardcoded_result", typed, shown.place, shown.quote, basis="read")
     for shown in (shown for shown in numbers if basket.shows(shown, metric, value, matcher)):
         named = shown.subject.metric or telling_digits(shown) > 2 or matcher.is_named_in_code(metric, shown)
         wrong_beside = (
             any(id(s) in of_rule and s.subject.metric == metric for s in numbers) and id(shown) not in of_rule
         )
         if (named or id(shown) in of_rule) and not wrong_beside:
-            if typed := typed_in(case, (shown,), Measurement(_MINER, metric, (value,))):
-                return fault(label, "hardcoded_result", typed, shown.place, shown.quote)
+            if typed := typed_in(case.matcher, (shown,), Measurement(_MINER, metric, (value,))):
+                return fault(label, "hardcoded_result", typed, shown.place, shown.quote, basis="read")
             return Outcome((Item(label, True, shown.number.text, expected, shown.place),))
     for shown in (shown for shown in numbers if shown.subject.metric == metric):
         slips = [
@@ -124,27 +124,28 @@ def _measure(
             for m, slip, wrong in basket.used.slips(rule)
             if m == metric and basket.shows(shown, m, wrong)
         ]
-        typed = typed_in(case, (shown,))
+        typed = typed_in(case.matcher, (shown,))
         if id(shown) in of_rule or typed or (slips and metric != "support"):
             cause = say(f"mistakes.{slips[0]}") if slips else say("mistakes.unknown", right=[value])
             values = {"name": say(f"terms.{metric}"), "model": rule_name(rule), "shown": shown.number.text}
             why = say("checks.wrong_metric", **values, place=shown.place.message(), cause=cause)
             kind, why = ("hardcoded_result", typed) if typed and not slips else ("wrong_metric", why)
             item = Item(label, False, shown.number.text, expected, shown.place, why, f"{metric}:{slips[:1]}")
-            return Outcome((item,), (Finding(kind, why, shown.place, shown.quote),))
+            return Outcome(
+                (replace(item, kind=kind, quote=shown.quote, basis="derived" if slips else "read"),)
+            )
     names = {"name": say(f"terms.{metric}"), "model": rule_name(rule)}
     unread = any(id(s) in of_rule and not s.subject.metric and not s.label for s in numbers)
     others = [each for name, each in basket.used.measures(rule).items() if name != metric]
     unread = unread or any(
         agrees(s.number, value) and not any(agrees(s.number, v) for v in others) for s in numbers
     )
-    blind = case.blind() if case.observed or not case.evidence.document.code else None
-    if blind or unread or any(shown.subject.metric == metric for shown in numbers):
-        return unsure(label, blind or say("checks.not_found", **names))
-    return fault(label, "missing_metric", say("checks.missing_metric", **names))
+    if unread or any(shown.subject.metric == metric for shown in numbers):
+        return unsure(label, say("checks.not_found", **names), likely=unread)
+    return missing(label, "missing_metric", say("checks.missing_metric", **names), among="values")
 
 
-def _listing(wanted: list[Rule], basket: _Basket, matcher: Matcher) -> Outcome:
+def _listing(wanted: list[Rule], basket: _Basket, matcher: Linker) -> Outcome:
     """The output whose rules are closest to the wanted ones is taken for the list."""
     case, label = basket.case, say("checks.rule_list_label")
     outputs: dict[int, dict[Rule, list[Mention]]] = defaultdict(lambda: defaultdict(list))
@@ -158,15 +159,14 @@ def _listing(wanted: list[Rule], basket: _Basket, matcher: Matcher) -> Outcome:
     )
     if not listed:
         unread = sum(shown.subject.metric == "lift" for rule, shown in basket.named if rule is None) > 1
-        blind = case.blind() if case.observed or not basket.named else None
-        if blind or unread:
-            return unsure(label, blind or say("checks.rule_list_unclear"))
-        return fault(label, "missing_metric", say("checks.no_rule_list"))
+        if unread:
+            return unsure(label, say("checks.rule_list_unclear"), likely=True)
+        return fault(label, "missing_metric", say("checks.no_rule_list"), basis="read")
     numbers = [shown for of_rule in listed.values() for shown in of_rule]
     if len(numbers) >= 2 * len(MEASURES) and all(_is_literal(shown, case) for shown in numbers):
         first = numbers[0]
         why = say("checks.hardcoded", shown=first.number.text, place=first.place.message())
-        return fault(label, "hardcoded_result", why, first.place, first.quote)
+        return fault(label, "hardcoded_result", why, first.place, first.quote, basis="read")
     measures, alike = [], [listed, *(rules for rules in lists if rules.keys() == listed.keys())]
     for metric in MEASURES:  # each may have a list of its own
         named = (
@@ -180,7 +180,9 @@ def _listing(wanted: list[Rule], basket: _Basket, matcher: Matcher) -> Outcome:
         rule is None and s.output == output and s.subject.metric in MEASURES for rule, s in basket.named
     )
     if unread and set(wanted) - listed.keys():
-        return joined([*measures, unsure(label, say("checks.rule_list_unclear"), numbers[0].place)])
+        return joined(
+            [*measures, unsure(label, say("checks.rule_list_unclear"), numbers[0].place, likely=True)]
+        )
     return joined([*measures, _is_complete(listed, wanted, label, measures)])
 
 
@@ -208,25 +210,12 @@ def _is_complete(
     )
     if not (absent or extra):
         return met(label, place=first.place)
-    if absent:
-        outcome = fault(
-            label, "missing_metric", say("checks.rules_absent", rules=[*map(rule_name, absent)]), first.place
-        )
-    else:
-        why = say("checks.rules_extra", rules=[*map(rule_name, extra)])
-        # A table of all candidates may mark those that pass.
-        marked = any(
-            word in s.quote.lower()
-            for ns in listed.values()
-            for s in ns
-            for word in ("true", "false", "tidak")
-        )
-        outcome = (
-            unsure(label, why, first.place) if marked else fault(label, "wrong_metric", why, first.place)
-        )
+    kind, key = ("missing_metric", "rules_absent") if absent else ("wrong_metric", "rules_extra")
+    why = say(f"checks.{key}", rules=[*map(rule_name, absent or extra)])
     # A wrong measure lets the wrong rules through, which is the same mistake.
-    causes = [item.cause for measure in measures[:2] for item in measure.items if item.met is False]
-    return Outcome((replace(outcome.items[0], cause=causes[0]),)) if causes else outcome
+    causes = (item.cause for measure in measures[:2] for item in measure.items if item.met is False)
+    cause = next(causes, "")
+    return fault(label, kind, why, first.place, basis="derived" if cause else "read", cause=cause)
 
 
 RULES = CheckType(

@@ -1,112 +1,146 @@
-"""The `true_metrics` check, for work with no list of required values: whatever is shown must be so."""
+"""The `true_metrics` check: whatever is shown as a metric is one that a model really gave."""
 
-import math
 import re
-from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
+from grader.catalog.metrics import is_result, metric_type
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
-from grader.checks.diagnosis import Diagnosis
-from grader.checks.literals import typed_in
-from grader.checks.matching import ERRORS, RATES, can_follow, conflict, names_other_model
 from grader.checks.model import Outcome
-from grader.checks.observing import fault, joined, met, unsure, worst_of
-from grader.checks.wording import value_name
+from grader.checks.observing import clear, fault, joined, met, unsure, worst_of
+from grader.checks.shortfall import Shortfall
+from grader.checks.wording import model_name, value_name
 from grader.course.spec import Yes
-from grader.facts.events import MetricEvent
 from grader.facts.measurement import Measurement
 from grader.language import Message, say
+from grader.linking.labels import agreement, disagreement, gainsays, names_other_model
+from grader.linking.links import TELLING_DIGITS, Linker, can_follow, telling_digits
+from grader.linking.literals import typed_in
 from grader.reading.mention import Mention
-from grader.reading.numbers import agrees
 from grader.terms import Metric
 
-MOST_DIAGNOSED = 20
-CHECKED = ERRORS | RATES | {"silhouette", "variance_share", "wss"}
+MOST_DOUBTS = 20  # of one metric; no more are looked into
 
 
 def check_true_metrics(spec: Literal[True], case: Case) -> Outcome:
+    label = say("checks.true_metrics_label")
     if not case.observed:
-        return unsure(say("checks.true_metrics_label"), case.why_not_run)
-    by_metric: dict[Metric, list[Mention]] = {}
-    for shown in case.evidence.shown:
-        metric = shown.subject.metric
-        if metric and metric in CHECKED and not shown.is_setting:
-            by_metric.setdefault(metric, []).append(shown)
-    unread = list(_unread_metrics(case))[:1]
-    if not (by_metric or unread):
-        label = say("checks.true_metrics_label")
-        reported = any(case.is_reported(model) for versions in case.graded for model in versions)
-        return met(label) if reported else unsure(label, case.blind() or say("checks.no_metrics"))
-    return joined([*(_all_true(metric, numbers, case) for metric, numbers in by_metric.items()), *unread])
+        return unsure(label, case.why_not_run)
+    by_metric: dict[Metric, list[Mention]] = defaultdict(list)
+    for mention in case.evidence.shown:
+        metric = mention.subject.metric
+        if metric and is_result(metric) and not (mention.is_setting or case.is_given(mention.place.cell)):
+            by_metric[metric].append(mention)
+    outcomes = [_all_true(metric, mentions, case) for metric, mentions in by_metric.items()]
+    outcomes += [*_mistaken_calls(case), *_unread_metrics(case)][:1]
+    if outcomes:
+        return joined(outcomes)
+    if any(case.is_reported(model) for versions in case.graded for model in versions):
+        return clear(label)
+    return unsure(label, case.blind() or say("checks.no_metrics"), likely=False)
+
+
+def _mistaken_calls(case: Case) -> Iterator[Outcome]:
+    """A library was given the wrong arguments, and what it returned is shown under no metric's name."""
+    for slip in (slip for model in case.all_models for slip in case.evidence.mistaken_calls(model)):
+        link = case.matcher.find([slip])
+        if link and not link.mentions[0].subject.metric:
+            yield _slip(slip.metric, link.mentions[0], case) or met(value_name(slip.metric, None))
 
 
 def _unread_metrics(case: Case) -> Iterator[Outcome]:
     """The middle of a long output is passed over only if it names no metric."""
     for block, text in case.evidence.unread:
         labels = set(re.findall(r"[^\W\d][^\d\n:=]{0,40}2?", text))
-        if any(case.evidence.vocabulary.subject(label).metric in CHECKED for label in labels):
+        if any(is_result(case.evidence.vocabulary.subject(label).metric or "") for label in labels):
             why = say("checks.too_long", place=block.place.message())
-            yield unsure(say("checks.true_metrics_label"), why, block.place)
+            yield unsure(say("checks.true_metrics_label"), why, block.place, likely=True)
 
 
-def _all_true(metric: Metric, numbers: list[Mention], case: Case) -> Outcome:
-    label, outcomes, library = value_name(metric, None), [], _library_values(metric, case)
-    for shown in numbers:
-        truth = next((q for q in case.explanations.get(id(shown), ()) if not conflict(shown, q)), None)
-        if typed := typed_in(case, (shown,), truth):
-            outcomes.append(fault(label, "hardcoded_result", typed, shown.place, shown.quote))
-        elif truth is None:
-            from_library = _is_among(shown, library)
-            cause = len(outcomes) < MOST_DIAGNOSED and _known_slip(metric, shown, label, from_library, case)
-            outcomes.append(cause or (met(label) if from_library else _unexplained(shown, label)))
-    return worst_of([met(label, numbers[0].number.text, numbers[0].place), *outcomes])
+def _all_true(metric: Metric, mentions: list[Mention], case: Case) -> Outcome:
+    label, doubts = value_name(metric, None), list[Outcome]()
+    for mention in mentions:
+        if len(doubts) < MOST_DOUBTS and (doubt := _doubt(metric, mention, label, case)):
+            doubts.append(doubt)
+    (true,) = clear(label, mentions[0].place).items
+    return worst_of([*doubts, Outcome((replace(true, shown=mentions[0].number.text),))])
 
 
-def _known_slip(
-    metric: Metric, shown: Mention, label: Message, from_library: bool, case: Case
-) -> Outcome | None:
-    models = [m for m in case.all_models if can_follow(shown, m) and not names_other_model(shown.subject, m)]
-    rows = shown.subject.rows or ("test" if any(model.on("test") for model in models) else "train")
-    truths = [
-        q for model in models for q in case.quantities(model) if q.metric == metric and q.rows in (rows, None)
-    ]
-    if models:
-        wanted = Measurement(models[-1], metric, (), truths[0].rows if truths else rows)
-        verdict = Diagnosis(case, case.matcher, wanted, truths, models).cause_of([shown])
-        # A library's own value may equal another metric's, as a micro average equals the accuracy.
-        if verdict and verdict.kind and not (from_library and verdict.is_by_likeness):
-            return fault(label, verdict.kind, verdict.why, verdict.shown[0].place, verdict.shown[0].quote)
-    return None
+def _doubt(metric: Metric, mention: Mention, label: Message, case: Case) -> Outcome | None:
+    values = sorted(case.explanations_of(mention), key=lambda each: -agreement(mention, each))
+    truth = next((each for each in values if not gainsays(mention, each)), None)
+    if why := typed_in(case.matcher, (mention,), truth):
+        is_a_target = telling_digits(mention) < TELLING_DIGITS and _stands_beside_a_true_one(mention, case)
+        return None if is_a_target else _suspected(label, "hardcoded_result", why, mention)
+    if truth:
+        return _left_over(mention, truth, label, case) or _in_money(mention, truth, label, case)
+    if slip := _slip(metric, mention, case):
+        return slip
+    if values and telling_digits(mention) >= TELLING_DIGITS:
+        return _mislabelled(mention, values[0], label)
+    why = say("checks.metric_unexplained", place=mention.place.message(), shown=mention.number.text)
+    return unsure(label, why, mention.place, likely=True)
 
 
-def _unexplained(shown: Mention, label: Message) -> Outcome:
-    return unsure(
-        label,
-        say("checks.metric_unexplained", place=shown.place.message(), shown=shown.number.text),
-        shown.place,
+def _suspected(label: Message, kind: str, why: Message, mention: Mention) -> Outcome:
+    return fault(label, kind, why, mention.place, mention.quote, basis="read")
+
+
+def _stands_beside_a_true_one(mention: Mention, case: Case) -> bool:
+    return any(
+        each.metric == other.subject.metric == mention.subject.metric
+        for other in case.evidence.shown
+        if other.place.cell == mention.place.cell and other is not mention
+        for each in case.explanations_of(other)
     )
 
 
-def _library_values(metric: Metric, case: Case) -> list[float]:
-    """What the library's own function for this metric returned, and those as percentages, in order."""
-    calls = case.evidence.record.of(MetricEvent)
-    values = [value for call in calls if call.metric == metric for value in call.values]
-    values += [
-        abs(value) ** 0.5
-        for call in calls
-        if (call.metric, metric) == ("mse", "rmse")
-        for value in call.values
-    ]
-    return sorted(value * factor for value in values if math.isfinite(value) for factor in (1, 100))
+def _slip(metric: Metric, mention: Mention, case: Case) -> Outcome | None:
+    """The slip is proved only where a library was seen to get the wrong arguments."""
+    models = [m for m in case.all_models if can_follow(mention, m) and not names_other_model(mention.own, m)]
+    label = value_name(metric, None)
+    for rows in ("test", "train", "validation", "oob", None) if models else ():
+        wanted = Measurement(models[-1], metric, (), rows)
+        if found := Shortfall(case, Linker(case.evidence), label, wanted, (), models).slip_at(mention):
+            return Outcome((found if found.basis == "observed" else replace(found, basis="read"),))
+    return None
 
 
-def _is_among(shown: Mention, values: list[float]) -> bool:
-    """If any of the sorted values agrees, then the nearest on one side does."""
-    readings = {shown.number.value, shown.number.grouped or shown.number.value}
-    places = (bisect_left(values, reading) for reading in readings)
-    return any(agrees(shown.number, value) for at in places for value in values[max(at - 1, 0) : at + 1])
+def _mislabelled(mention: Mention, truth: Measurement, label: Message) -> Outcome:
+    is_trained_on = gainsays(mention, truth) == "rows" and mention.own.rows == "test"
+    kind = "train_test_overlap" if is_trained_on and truth.rows in ("train", "mixed") else "wrong_metric"
+    return _suspected(label, kind, _named_otherwise(mention, truth), mention)
+
+
+def _named_otherwise(mention: Mention, truth: Measurement) -> Message:
+    name = value_name(truth.metric, truth.rows, truth.of)
+    values = {"place": mention.place.message(), "shown": mention.number.text}
+    return say("checks.named_otherwise", **values, name=name, model=model_name(truth.model))
+
+
+def _left_over(mention: Mention, truth: Measurement, label: Message, case: Case) -> Outcome | None:
+    """An earlier model's score, under the name of the latest, whose own is shown nowhere."""
+    before = [model for model in case.all_models if can_follow(mention, model) and model.is_final]
+    last = max(before, key=lambda model: (model.cell, model.fit or 0), default=None)
+    if last is None or last.family != mention.subject.family or not disagreement(mention.subject, truth):
+        return None
+    is_own = any(each.model is last for each in case.explanations_of(mention))
+    if is_own or truth.model.family == last.family or not truth.model.name or case.is_reported(last):
+        return None
+    return _suspected(label, "wrong_metric", _named_otherwise(mention, truth), mention)
+
+
+def _in_money(mention: Mention, truth: Measurement, label: Message, case: Case) -> Outcome | None:
+    """An error on the logarithm's scale is given in the response's own unit."""
+    kind, words = metric_type(truth.metric), case.evidence.vocabulary.read(f"{mention.label} {mention.quote}")
+    is_logarithm = truth.of == "logarithm" and kind.better == "lower" and not kind.is_share
+    if not (is_logarithm and words.cues("money")) or words.cues("logarithm"):
+        return None
+    values = {"place": mention.place.message(), "shown": mention.number.text}
+    return _suspected(label, "wrong_metric", say("checks.other_scale", **values, name=label), mention)
 
 
 TRUE_METRICS = CheckType(

@@ -7,7 +7,7 @@ import numpy as np
 
 from grader.checks.case import Case
 from grader.checks.model import Outcome
-from grader.checks.observing import fault, met, unsure
+from grader.checks.observing import met, missing, unsure
 from grader.checks.wording import model_name
 from grader.document.model import Place
 from grader.facts.events import PlotEvent, ValuesEvent
@@ -25,19 +25,24 @@ def check_importance(label: Message, models: Sequence[Model], case: Case) -> Out
     for model in models:
         if place := _where_shown(_known(model, case), model, case):
             return met(label, place=place)
-    best = model_name(models[0].family, models[0].settings)
+    best = model_name(models[0])
     for other in (model for model in case.all_models if model not in models):
         if place := _where_shown(_known(other, case), other, case):
-            name = model_name(other.family, other.settings)
+            name = model_name(other)
             why = say("checks.importance_of_other", place=place.message(), other=name, model=best)
-            return fault(label, "wrong_metric", why, place) if name != best else unsure(label, why, place)
+            if name == best:
+                return unsure(label, why, place, likely=True)
+            return missing(label, "wrong_metric", why, place, among="values")
     for model in models:
         if place := _where_shown(_alike(model, case), model, case):
             return met(label, place=place)
     name = say("terms.importance")
-    if (blind := case.blind("values")) or _might_be_displayed(models[0], case):
-        return unsure(label, blind or say("checks.not_found", name=name, model=best))
-    return fault(label, "missing_metric", say("checks.missing_metric", name=name, model=best))
+    if _might_be_displayed(models[0], case):
+        is_named = any("importance" in case.evidence.names_in(cell) for cell in case.evidence.code.cells)
+        return unsure(label, say("checks.not_found", name=name, model=best), likely=is_named)
+    return missing(
+        label, "missing_metric", say("checks.missing_metric", name=name, model=best), among="values"
+    )
 
 
 def _known(model: Model, case: Case) -> list[Floats]:

@@ -27,6 +27,7 @@ _FAMILIES = {
     "kmeans": "KMeans MiniBatchKMeans",
     "hierarchical": "AgglomerativeClustering",
     "dbscan": "DBSCAN",
+    "mixture": "BaseMixture",
     "pca": "PCA IncrementalPCA",
     "other": "IsolationForest RandomTreesEmbedding FeatureAgglomeration",
 }
@@ -50,6 +51,7 @@ _SETTINGS = {  # the grader's name, and the parameters that may hold it
     "kmeans": {"k": "n_clusters", "starts": "_n_init n_init", "iterations": "max_iter"},
     "hierarchical": {"k": "n_clusters n_clusters_", "linkage": "linkage"},
     "dbscan": {"radius": "eps", "min_points": "min_samples"},
+    "mixture": {"k": "n_components"},
     "pca": {"components": "n_components_ n_components"},
 }
 XGBOOST_DEFAULTS = {"trees": 100, "rate": 0.3, "depth": 6}
@@ -118,18 +120,15 @@ def is_transformer(model: Any) -> bool:
     )
 
 
-def family(model: Any, width: int | None = None) -> str:
-    """`width` is the number of features, for a model that has not been fitted."""
+def family(model: Any) -> str:
     if is_a(model, "SGDClassifier"):
         return {"log_loss": "logistic", "log": "logistic", "hinge": "svm"}.get(model.loss, "other")
     lineage = _lineage(type(model))  # type: ignore[arg-type,unused-ignore]
-    found = next((_FAMILY_OF[name] for name in lineage if name in _FAMILY_OF), "other")
-    bootstrapped = is_a(model, "RandomForestRegressor", "RandomForestClassifier") and model.bootstrap
-    return "bagging" if bootstrapped and _tries_every_feature(model, width) else found
+    return next((_FAMILY_OF[name] for name in lineage if name in _FAMILY_OF), "other")
 
 
-def _tries_every_feature(model: Any, width: int | None = None) -> bool:
-    tried, width = model.max_features, getattr(model, "n_features_in_", width)
+def _tries_every_feature(model: Any) -> bool:
+    tried, width = model.max_features, getattr(model, "n_features_in_", None)
     if isinstance(tried, int | np.integer):
         return width is not None and int(tried) >= width
     return tried in (None, 1.0)
@@ -164,9 +163,11 @@ def settings(model: Any, changes: dict[str, Any] | None = None) -> dict[str, Any
 
 
 def parameters(model: Any, changes: dict[str, Any] | None = None) -> dict[str, Any]:
-    """Its parameters under the library's own names. Those that are no number are sent as text."""
+    """Its parameters under the library's own names. True, false and None are sent as text."""
     own = {name: value for name, value in getattr(model, "__dict__", {}).items() if name == name.strip("_")}
-    own |= {name: vars(model)[f"{name}_"] for name in ("alpha", "l1_ratio") if f"{name}_" in vars(model)}
+    if type(model).__name__.endswith("CV"):  # it has chosen these by itself
+        chosen = (name for name in ("alpha", "l1_ratio", "C") if f"{name}_" in vars(model))
+        own |= {name: np.ravel(vars(model)[f"{name}_"])[0] for name in chosen}
     own |= {name.rpartition("__")[2]: value for name, value in (changes or {}).items()}
     return {
         name: str(value).lower() if isinstance(value, bool | None) else value for name, value in own.items()

@@ -9,21 +9,6 @@ from ..kit import Call
 from . import estimators
 from .estimators import is_a
 
-METRICS = {
-    "mean_squared_error": "mse",
-    "root_mean_squared_error": "rmse",
-    "mean_absolute_error": "mae",
-    "mean_absolute_percentage_error": "mape",
-    "r2_score": "r2",
-    "accuracy_score": "accuracy",
-    "precision_score": "precision",
-    "recall_score": "recall",
-    "f1_score": "f1",
-    "roc_auc_score": "auc",
-    "confusion_matrix": "confusion_matrix",
-    "silhouette_score": "silhouette",
-    "silhouette_samples": "silhouette",
-}
 Candidates = list[tuple[dict[str, Any], Any]]
 
 
@@ -38,7 +23,7 @@ def _metric(scoring: Any, model: Any) -> tuple[str, int]:
     else:
         name = getattr(getattr(scoring, "_score_func", scoring), "__name__", "score")
         sign = getattr(scoring, "_sign", 1)
-    return METRICS.get(name) or METRICS.get(f"{name}_score", name), sign
+    return name, sign
 
 
 def _scorers(scoring: Any) -> dict[str, Any]:
@@ -52,14 +37,15 @@ def _report(model: Any, x: Any, y: Any, scoring: Any, folds: int | None, tried: 
     """`tried` holds each candidate's changes to the model's parameters, and its scores."""
     last, steps = estimators.unwrap(model)
     name, sign = _metric(scoring, last)
-    by_family: dict[str, Candidates] = {}
+    by_method: dict[tuple[str, str], Candidates] = {}
     for changes, scores in tried:
         swapped = next((value for value in changes.values() if hasattr(value, "predict")), last)
-        candidate = estimators.settings(swapped, changes), sign * np.asarray(scores, dtype=float)
-        by_family.setdefault(estimators.family(swapped, np.shape(x)[-1]), []).append(candidate)
-    for family, candidates in by_family.items():
-        kinds = [estimators.step_kind(step) for step in steps]
-        kit.validation(family, x, y, candidates, steps=kinds, folds=folds, metric=name)
+        settings = estimators.parameters(swapped, changes) | estimators.settings(swapped, changes)
+        method = estimators.family(swapped), type(swapped).__name__
+        by_method.setdefault(method, []).append((settings, sign * np.asarray(scores, dtype=float)))
+    kinds = [estimators.step_kind(step) for step in steps]
+    for (family, estimator), candidates in by_method.items():
+        kit.validation(family, x, y, candidates, name=estimator, steps=kinds, folds=folds, metric=name)
 
 
 def _folds(cv: Any) -> int | None:

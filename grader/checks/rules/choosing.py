@@ -1,0 +1,214 @@
+"""The `choose` check: a setting was chosen by validation, and the final model has the value that won."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from grader.catalog.methods import same_setting
+from grader.catalog.metrics import metric_type
+from grader.checks.case import Case
+from grader.checks.check_type import CheckType
+from grader.checks.lineup import settings_of
+from grader.checks.model import Outcome
+from grader.checks.observing import best_of, fault, met, missing, unsure, worst_of
+from grader.checks.wording import setting_name, wanted_name
+from grader.course.specs import Choose, Wanted
+from grader.facts.measurement import Measurement
+from grader.facts.models import Model
+from grader.facts.validation import stage_errors
+from grader.language import Message, say
+from grader.terms import Basis, Metric, Setting
+
+FEWEST_CANDIDATES = 3  # fewer are a comparison, not a search
+
+
+def check_choose(spec: Choose, case: Case) -> Outcome:
+    label = say("checks.chosen_label", setting=setting_name(spec.setting))
+    if not case.observed:
+        return unsure(label, case.why_not_run)
+    if isinstance(spec.given.get(spec.setting), tuple):
+        return _from_a_list(spec, label, case)
+    present = [wanted for wanted in case.rubric.select(spec) if case.models(wanted)]
+    if present:
+        return worst_of(_from_a_range(spec, wanted, label, case) for wanted in present)
+    if doubt := case.doubt(spec.wanted()[0]):
+        return unsure(label, doubt, likely=True)
+    return missing(label, "missing_configuration", say("checks.not_validated"))
+
+
+def _from_a_list(spec: Choose, label: Message, case: Case) -> Outcome:
+    """Every listed candidate was scored on rows kept out of both the fit and the test."""
+    asked = spec.wanted()
+    if any(model.task == "unsupervised" for wanted in asked for model in case.candidates(wanted)):
+        return worst_of(met(label) if case.candidates(w) else _never_tried(w, label, case) for w in asked)
+    validations = {wanted: [m for m in case.candidates(wanted) if m.validation] for wanted in asked}
+    if not any(validations.values()) and any(map(case.chose_on_test, asked)):
+        model = next(m for wanted in reversed(asked) for m in case.candidates(wanted) if m.on("test"))
+        return missing(label, "test_set_selection", say("checks.chosen_on_test"), case.place_of(model))
+    return worst_of(
+        best_of(_is_sound(model, spec, label, case) for model in found)
+        if found
+        else _never_tried(w, label, case)
+        for w, found in validations.items()
+    )
+
+
+def _never_tried(wanted: Wanted, label: Message, case: Case) -> Outcome:
+    if doubt := case.doubt(wanted, "validation"):
+        return unsure(label, doubt, likely=True)
+    why = say("checks.candidate_not_validated", model=wanted_name(wanted))
+    return missing(label, "missing_configuration", why)
+
+
+def _is_sound(model: Model, spec: Choose, label: Message, case: Case) -> Outcome:
+    assert model.validation is not None
+    place, test, folds = case.place_of(model), case.test_rows(model), model.validation.folds
+    if model.trace is None:
+        return unsure(label, say("checks.rows_unknown"), place, likely=True)
+    if test and test.share_in(model.trace) > 0:
+        return fault(label, "test_set_selection", say("checks.validated_with_test"), place)
+    if spec.folds and folds and folds % spec.folds:  # a multiple may be repeated cross-validation
+        why = say("checks.other_folds", found=folds, wanted=spec.folds)
+        return fault(label, "missing_configuration", why, place)
+    return met(label, place=place)
+
+
+def _from_a_range(spec: Choose, wanted: Wanted, label: Message, case: Case) -> Outcome:
+    models, name = case.models(wanted), spec.setting
+    if all(model.task == "unsupervised" for model in models):
+        return _without_a_response(models, name, label, case)
+    validations = [model for model in models if model.validation]
+    used, winners = _values_in_use(case.reported(wanted), name, case), _winners(validations, name)
+    if picked := [model for model in winners if any(_is_near(model, name, value) for value in used)]:
+        return best_of(_is_sound(model, spec, label, case) for model in picked)
+    place = case.place_of(case.reported(wanted)[-1]) if case.reported(wanted) else None
+    if used.keys() & _best_on_test(models, name, case):
+        # Beside a validation with a few candidates, it may be the best on the test rows by chance.
+        basis: Basis = "derived" if not winners or name == "trees" else "read"
+        return fault(label, "test_set_selection", say("checks.chosen_on_test"), place, basis=basis)
+    if winners:
+        return _another_than_the_winner(spec, validations, winners, used, label, case)
+    unread = [model for model in validations if name not in settings_of(model) or _chose_by_itself(model)]
+    staged_on_test = any(p.kind == "stages" for model in models for p in model.on("test"))
+    if unread and not staged_on_test:
+        return best_of(_is_sound(model, spec, label, case) for model in unread)
+    if staged_on_test or any(map(_may_have_chosen_unseen, models)):
+        return unsure(label, say("checks.choice_unclear"), place, likely=not staged_on_test)
+    if validations or len({settings_of(model).get(name) for model in models}) >= FEWEST_CANDIDATES:
+        return fault(label, "missing_configuration", say("checks.not_validated"), place, basis="read")
+    return missing(label, "missing_configuration", say("checks.not_validated"), place)
+
+
+def _without_a_response(models: Sequence[Model], name: str, label: Message, case: Case) -> Outcome:
+    """An elbow is read by eye, so any value may be taken once several were tried."""
+    place = case.place_of(models[0])
+    if len({settings_of(model).get(name) for model in models} - {None}) >= FEWEST_CANDIDATES:
+        return met(label, place=place)
+    why = say("checks.too_few_tried", setting=setting_name(name))
+    return fault(label, "missing_configuration", why, place, basis="read")
+
+
+def _another_than_the_winner(
+    spec: Choose, validations: Sequence[Model], winners: Sequence[Model], used: dict[Setting, Model],
+    label: Message, case: Case,
+) -> Outcome:  # fmt: skip
+    name = spec.setting
+    values = {"setting": setting_name(name), "best": settings_of(winners[0])[name]}
+    if not used:
+        return unsure(label, say("checks.never_used", **values), case.place_of(winners[0]), likely=True)
+    value, final = list(used.items())[-1]
+    tried = [model for model in validations if _is_near(model, name, value)]
+    if tried and tried[-1] is validations[-1] and final.cell == tried[-1].cell:
+        why = say("checks.left_over", **values, used=value)
+        return fault(label, "missing_configuration", why, case.place_of(final), basis="read")
+    if tried and _may_have_won_there(tried[0], winners[0], case):
+        return _is_sound(tried[0], spec, label, case)
+    why = say("checks.not_the_chosen", **values, used=value)
+    return fault(label, "missing_configuration", why, case.place_of(final), basis="read")
+
+
+def _may_have_won_there(candidate: Model, winner: Model, case: Case) -> bool:
+    """On the student's own machine: the run is not the same there, and the two are a standard error apart."""
+    if not (candidate.validation and winner.validation and candidate.validation.scores and candidate.trace):
+        return False
+    (metric, score), (_, best) = candidate.validation.scores[0], winner.validation.scores[0]
+    rows = len(candidate.trace.rows) / (5 if candidate.validation.folds == 1 else 1)
+    error = (
+        math.sqrt(abs(best * (1 - best)) / rows) if metric_type(metric).is_share else best / math.sqrt(rows)
+    )
+    return case.may_differ(winner) and abs(score - best) <= error
+
+
+def _chose_by_itself(model: Model) -> bool:
+    """Such as `RidgeCV`, which gives no scores."""
+    return model.validation is not None and not model.validation.scores
+
+
+def _may_have_chosen_unseen(model: Model) -> bool:
+    stopped_at, cap = model.learned.stopped_at, model.settings.get("trees", 0)
+    return model.known_by == "hand" or bool(stopped_at and stopped_at < float(cap))
+
+
+def _value_behind(measurement: Measurement, name: str) -> Setting | None:
+    own = measurement.prediction.settings if measurement.prediction else {}
+    return (settings_of(measurement.model) | own).get(name)
+
+
+def _values_in_use(models: Sequence[Model], name: str, case: Case) -> dict[Setting, Model]:
+    """The values behind the test scores that are shown most completely."""
+    shown: dict[Setting, set[Metric]] = defaultdict(set)
+    owners: dict[Setting, Model] = {}
+    for each in (each for model in models for each in case.quantities(model)):
+        if (
+            each.rows == "test"
+            and each.metric != "trees"
+            and (value := _value_behind(each, name)) is not None
+        ):
+            owners[value] = each.model
+            shown[value] |= {each.metric} if case.matcher.is_plainly_shown(each) else set()
+    most = max(map(len, shown.values()), default=0)
+    return {value: owners[value] for value, metrics in shown.items() if len(metrics) == most}
+
+
+def _winners(validations: Sequence[Model], name: str) -> list[Model]:
+    """Those that hold a search's best value, and the best of each search that scored them one by one."""
+    known = [model for model in validations if name in settings_of(model)]
+    found = [model for model in known if model.validation and model.validation.cap]
+    searches: dict[tuple[int, Metric], list[tuple[float, Model]]] = defaultdict(list)
+    for model in known:
+        if model.validation and model.validation.scores and not model.validation.cap:
+            metric, score = model.validation.scores[0]
+            loss = score if metric_type(metric).better == "lower" else -score
+            for cell in (0, model.cell):  # a search may be one loop, or spread over cells
+                searches[cell, metric].append((loss, model))
+    for losses in searches.values():
+        if len({settings_of(model)[name] for _, model in losses}) > 1:
+            least = min(loss for loss, _ in losses)
+            found += [model for loss, model in losses if loss <= least + 1e-9]
+    return found
+
+
+def _is_near(model: Model, name: str, value: Setting) -> bool:
+    """Counting stages from 0 leaves the number of trees one short."""
+    own = settings_of(model).get(name)
+    return same_setting(own, value) or (name == "trees" and same_setting(own, float(value) + 1))
+
+
+def _best_on_test(models: Sequence[Model], name: str, case: Case) -> set[Setting]:
+    curves = [stage_errors(p) for model in models for p in model.on("test") if p.kind == "stages"]
+    if curves:
+        return {float(curve.argmin() + shift) for curve in curves if curve is not None for shift in (0, 1)}
+    losses = {
+        value: each.numbers[0] if each.metric == "mse" else -each.numbers[0]
+        for model in models
+        for each in case.quantities(model)
+        if each.rows == "test" and each.metric in ("mse", "accuracy")
+        if (value := _value_behind(each, name)) is not None
+    }
+    least = min(losses.values(), default=0)
+    return {value for value, loss in losses.items() if loss == least and len(losses) >= FEWEST_CANDIDATES}
+
+
+CHOOSE = CheckType(
+    "choose", Choose, "method", check_choose, "A setting was chosen without the test rows, and then used."
+)

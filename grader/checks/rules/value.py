@@ -1,0 +1,63 @@
+"""The `value` check: a number that is known beforehand is shown, such as an entropy or a count of rows."""
+
+from grader.checks.case import Case
+from grader.checks.check_type import CheckType
+from grader.checks.model import Outcome
+from grader.checks.observing import fault, joined, met, missing, unsure
+from grader.course.specs import NamedValue
+from grader.language import Message, say, verbatim
+from grader.linking.links import TELLING_DIGITS, Linker, telling_digits
+from grader.linking.literals import typed_in
+from grader.reading.mention import Mention
+from grader.reading.numbers import agrees
+
+
+def check_value(spec: NamedValue, case: Case) -> Outcome:
+    label = verbatim(spec.name.replace("_", " "))
+    numbers = spec.equals or case.expected.named(spec.name)
+    return joined(_shown(number, label, case.matcher_for(spec), case) for number in numbers)
+
+
+def _shown(value: float, label: Message, linker: Linker, case: Case) -> Outcome:
+    found = [each for each in _showing(value, linker) if not case.is_given(each.place.cell)]
+    computed = [each for each in found if case.evidence.computed(value) or not _is_typed(each, linker)]
+    for mention in computed:
+        if (
+            telling_digits(mention) >= TELLING_DIGITS
+            or case.evidence.computed(value)
+            or not mention.is_setting
+        ):
+            return met(label, mention.number.text, mention.place)
+    if found:
+        place, shown = found[0].place, found[0].number.text
+        if computed:
+            why = say("checks.value_short", place=place.message(), shown=shown, name=label)
+            return unsure(label, why, place, likely=True)
+        why = say("checks.hardcoded", shown=shown, place=place.message())
+        return fault(label, "hardcoded_result", why, place, found[0].quote, basis="read")
+    if any(agrees(number, value) for number in case.stated if number.digits >= 2):
+        return unsure(label, say("checks.value_stated", name=label), likely=True)
+    why = say("checks.value_missing", name=label, value=value)
+    if case.evidence.first_unseeded:  # it may rest on a draw
+        return fault(label, "missing_metric", why, basis="read")
+    return missing(label, "missing_metric", why, among="values")
+
+
+def _showing(value: float, linker: Linker) -> list[Mention]:
+    slack = max(linker.absolute, linker.relative * abs(value))
+    factors = (1, 100) if 0 < abs(value) < 1 else (1,)
+    return [
+        mention
+        for mention in linker.evidence.shown
+        for factor in factors
+        if abs(mention.number.value - value * factor) <= slack * factor
+        or (mention.number.digits >= 2 and agrees(mention.number, value * factor))
+    ]
+
+
+def _is_typed(mention: Mention, linker: Linker) -> bool:
+    literals = linker.evidence.code.literals(mention.place.cell)
+    return mention.number.value in literals or typed_in(linker, (mention,)) is not None
+
+
+VALUE = CheckType("value", NamedValue, "results", check_value, "A number that is known beforehand is shown.")

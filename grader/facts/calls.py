@@ -1,0 +1,137 @@
+"""What the student's calls of a library's metrics measured.
+
+A call is tied to the prediction that it scored. It may have been given that prediction cut at a threshold,
+renamed, or taken back to the response's own scale, and it is then measured in that form too.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.catalog.metrics import metric_type
+from grader.facts.events import MetricEvent
+from grader.facts.measurement import Measurement
+from grader.facts.measuring import measurements_of
+from grader.facts.models import Model, Prediction
+from grader.facts.record import Record
+from grader.facts.tables import Floats, Table, class_name, same_partition
+
+MOST_TRIED = 12  # of the latest predictions, for a call that was given none of them as it was
+MOST_CALLS = 1000
+
+Scored = tuple[Model, Prediction]
+
+
+def called_measurements(record: Record, models: Sequence[Model]) -> list[Measurement]:
+    """A call that scored no known model's prediction gets a model with no name."""
+    by_length: dict[int, list[Scored]] = defaultdict(list)
+    for model in models:
+        for prediction in model.predictions:
+            if prediction.output and prediction.kind != "stages":
+                by_length[len(prediction.output)].append((model, prediction))
+    found: list[Measurement] = []
+    tied: dict[tuple[Table, Table], list[Scored]] = {}
+    for call in record.of(MetricEvent)[:MOST_CALLS]:
+        truth, predicted = record.table(call.truth), record.table(call.predicted)
+        if not (truth and predicted and len(truth) == len(predicted)):
+            found += _returned(call, _unknown(call), None)
+        elif clusterers := [m for m in models if _are_clusters_of(m, predicted, call.cell)]:
+            found += _returned(call, clusterers[-1], None)
+        else:
+            earlier = [each for each in by_length[len(truth)] if each[1].cell <= call.cell]
+            found += _of_predictions(call, truth, predicted, earlier, tied)
+    return [each for each in found if all(map(math.isfinite, each.numbers))]
+
+
+def _of_predictions(
+    call: MetricEvent, truth: Table, predicted: Table, earlier: list[Scored],
+    tied: dict[tuple[Table, Table], list[Scored]],
+) -> Iterator[Measurement]:  # fmt: skip
+    """`tied` holds the pairs of arrays that earlier calls were given."""
+    if (truth, predicted) not in tied:
+        scored = _scored(truth, predicted, earlier)
+        if not scored and (swapped := _scored(predicted, truth, earlier)):
+            for model, prediction in swapped:
+                yield from _returned(call, model, prediction, "swapped_arguments")
+            return
+        if not scored and truth is predicted:  # the truth was scored against itself
+            return
+        unknown = _unknown(call), Prediction(call.cell, "value", None, None, certain=False)
+        tied[truth, predicted] = []
+        for model, prediction in scored or [unknown]:
+            as_given = _as_given(model, prediction, truth, predicted)
+            tied[truth, predicted].append((model, as_given))
+            yield from measurements_of(model, as_given) if as_given is not prediction else ()
+    for model, prediction in tied[truth, predicted]:
+        lacks_scores = metric_type(call.metric).takes == "scores" and len(np.unique(predicted.values)) <= 2
+        yield from _returned(call, model, prediction, "from_labels" if lacks_scores else "")
+
+
+def _unknown(call: MetricEvent) -> Model:
+    is_numeric = metric_type(call.metric).task == "regression" or call.metric.endswith("error")
+    return Model("other", {}, call.cell, "regression" if is_numeric else "classification")
+
+
+def _are_clusters_of(model: Model, labels: Table, cell: int) -> bool:
+    return model.clusters is not None and model.cell <= cell and same_partition(model.clusters, labels.vector)
+
+
+def _scored(truth: Table, predicted: Table, earlier: list[Scored]) -> list[Scored]:
+    """The predictions that were scored against their own truth. Several models may have given the same."""
+    same = [(model, p) for model, p in earlier if p.output is predicted]
+    latest = sorted(earlier, key=lambda each: each[1].cell)[-MOST_TRIED:]
+    made_from = same or [(model, p) for model, p in latest if _is_made_from(predicted, p)]
+    return [(model, p) for model, p in made_from if p.actual is None or _follows(truth.vector, p.actual)]
+
+
+def _is_made_from(predicted: Table, prediction: Prediction) -> bool:
+    assert prediction.output is not None
+    if prediction.kind == "label":
+        return same_partition(predicted.vector, prediction.output.vector)
+    return _follows(predicted.values[:, -1], prediction.output.values[:, -1])
+
+
+def _follows(values: Floats, original: NDArray[Any]) -> bool:
+    """Each value is a rising or a falling function of the original, or another name for its class."""
+    if original.dtype.kind != "f":
+        return same_partition(values, original)
+    order = np.argsort(original, kind="stable")
+    steps, ties = np.diff(values[order]), np.diff(original[order]) == 0
+    return bool(steps.any() and not steps[ties].any() and ((steps >= 0).all() or (steps <= 0).all()))
+
+
+def _as_given(model: Model, prediction: Prediction, truth: Table, predicted: Table) -> Prediction:
+    if prediction.output is predicted and prediction.actual is not None:
+        return prediction
+    if model.task == "regression":
+        return replace(prediction, kind="value", output=predicted, actual=truth.vector, trace=None)
+    are_labels = bool(predicted.levels) or np.array_equal(predicted.values, predicted.values.round())
+    return replace(
+        prediction, kind="label" if are_labels else "score", output=predicted, actual=truth.labels()
+    )
+
+
+def _returned(
+    call: MetricEvent, model: Model, prediction: Prediction | None, mistake: str = ""
+) -> list[Measurement]:
+    if not call.values or call.metric == "importance":
+        return []
+    rows = prediction.role if prediction else None
+    returned = Measurement(
+        model, call.metric, tuple(call.values), rows, _of(call), mistake, prediction, called_in=call.cell
+    )
+    if call.metric == "mse" and len(call.values) == 1:
+        return [returned, replace(returned, metric="rmse", numbers=(abs(call.values[0]) ** 0.5,))]
+    return [returned]
+
+
+def _of(call: MetricEvent) -> str:
+    average = str(call.options.get("average", "each" if len(call.values) > 1 else ""))
+    if metric_type(call.metric).takes != "matrix":
+        return ""
+    return f"class {class_name(call.options.get('positive', 1))}" if average == "binary" else average
