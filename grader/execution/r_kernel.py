@@ -24,9 +24,9 @@ _WARM = {
     "tidyr": "tidyr|tidyverse",
     "readr": "readr|tidyverse",
     "ggplot2": "ggplot2|tidyverse|caret|factoextra",
-    **{
-        name: name for name in ("tidyverse", "caret", "gbm", "ipred", "pROC", "e1071", "factoextra", "arules")
-    },
+    "mgcv": "mgcv|geom_smooth|stat_smooth",
+    **{name: name for name in ("tidyverse", "caret", "factoextra", "arules", "pROC", "mlbench", "cluster")},
+    **{name: name for name in ("gbm", "ipred", "e1071", "rpart", "nnet", "randomForest")},
 }
 # Where R's installers put it without adding it to PATH.
 _USUAL_HOMES = (

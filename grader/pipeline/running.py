@@ -16,11 +16,6 @@ from grader.intake.model import Submission
 from grader.pipeline.options import Options
 
 
-def python_and_runner(options: Options, course: Course, warm: Runner | None) -> tuple[Path | None, Runner]:
-    runner = runner_for(options, warm)
-    return runner.interpreters.python, runner
-
-
 def runner_for(options: Options, warm: Runner | None) -> Runner:
     """A course with interpreters of its own has no use for the `warm` runner."""
     own = options.interpreters or (interpreters_of(options.course) if options.run_code else Interpreters())
