@@ -31,6 +31,6 @@ def runner_for(options: Options, warm: Runner | None) -> Runner:
 
 def job_of(work: Document, submission: Submission, course: Course, rubric: Rubric | None) -> Job:
     limits = Limits(**rubric.header.limits.model_dump(exclude_none=True)) if rubric else Limits()
-    files = {name: path for name, path in submission.files.items() if name not in submission.reports}
+    files = submission.files_to_run_with(course.data.files)
     adapters = {path.name: path for path in sorted(course.folder.glob("adapters/*.py"))}
     return replace(job_for(work, files, course.data.files, limits), adapters=adapters)
