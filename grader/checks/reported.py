@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from grader.checks.case import Case
-from grader.checks.matching import TELLING_DIGITS, telling_digits
 from grader.document.model import Place
 from grader.facts.measurement import Measurement
 from grader.language import Message, catalogue, say, verbatim
+from grader.linking.links import TELLING_DIGITS, telling_digits
 from grader.reading.mention import Mention
 from grader.reading.numbers import agrees, read_numbers
 

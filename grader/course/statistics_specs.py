@@ -28,7 +28,7 @@ class HypothesisTest(Spec):
         "statistic",
         "p_value",
     )
-    """The values that must be printed or quoted. One that the student's function does not give is not asked."""
+    """The values that must be printed or quoted, as far as the student's function gives them."""
 
 
 class Coefficient(Spec):

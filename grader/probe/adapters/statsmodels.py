@@ -103,7 +103,8 @@ def summarise(results: Any, terms: list[str], *, is_logistic: bool = False) -> N
         warnings.simplefilter("ignore")
         reported = values(rows="train", **_attributes(own, _OF_THE_FIT))
         reported += values(**_attributes(own, _OF_THE_MODEL))
-        reported += term_values(terms, **_attributes(own, _OF_A_TERM))
+        columns = _attributes(own, _OF_A_TERM).items()
+        reported += term_values(terms, **{name: it for name, it in columns if np.shape(it) == (len(terms),)})
         reported += _limits(terms, _if_any(lambda: own.conf_int()))
     if is_logistic:
         reported += term_values(terms, odds_ratio=np.exp(own.params))

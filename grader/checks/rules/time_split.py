@@ -1,0 +1,143 @@
+"""The `time_split` check: the test rows are the end of the series, and no model was fitted on them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from grader.checks.case import Case
+from grader.checks.check_type import CheckType
+from grader.checks.model import Outcome
+from grader.checks.observing import best_of, fault, joined, met, missing, unsure, worst_of
+from grader.course.statistics_specs import TimeSplit
+from grader.facts.events import ValuesEvent
+from grader.facts.models import Model, Prediction
+from grader.facts.tables import Floats, Table
+from grader.facts.timeline import times_of
+from grader.language import Message, say
+
+# A filled-in value may happen to equal another date's, so a stray one or two prove nothing.
+LATE_IN_TRAINING = 0.9
+TOO_MANY_EARLIER = 0.25
+ROUNDING = 2  # rows, of a share
+
+
+def check_time_split(spec: TimeSplit, case: Case) -> Outcome:
+    last, apart = _label(spec), say("forecasts.apart_label")
+    models = [m for m in case.all_models if m.task in ("regression", "classification") and m.is_final]
+    tested = [model for model in models if model.on("test")]
+    tested = [model for model in tested if case.is_reported(model)] or tested
+    families = [[m for m in tested if m.family == family] for family in {m.family: None for m in tested}]
+    overlaps = [_overlap(m, apart, case) for m in models if all(m.family != t.family for t in tested)]
+    overlap = next(filter(None, overlaps), None)
+    if not tested:
+        return joined([_untested(models, last, case), *filter(None, [overlap])])
+    order = worst_of(best_of(_is_last(model, spec, last, case) for model in group) for group in families)
+    return joined([order, overlap or _kept_apart(models, tested, apart, case)])
+
+
+def _label(spec: TimeSplit) -> Message:
+    if spec.test is None:
+        return say("forecasts.last_label")
+    if spec.test >= 1:
+        return say("forecasts.last_rows_label", rows=spec.test)
+    return say("forecasts.last_share_label", share=round(100 * spec.test, 6))
+
+
+def _has_every_row(model: Model) -> bool:
+    return model.trace is not None and bool(model.trace.mask.all())
+
+
+def _untested(models: list[Model], label: Message, case: Case) -> Outcome:
+    place = case.place_of(models[-1]) if models else None
+    if models and all(_has_every_row(m) and all(p.certain for p in m.predictions) for m in models):
+        return missing(label, "wrong_split", say("forecasts.no_split"), place)
+    return unsure(label, say("forecasts.rows_unknown"), place, likely=bool(models))
+
+
+def _overlap(model: Model, label: Message, case: Case) -> Outcome | None:
+    """The scores that are shown are those of its fitted values for the end of the series."""
+    for value in case.quantities(model) if _has_every_row(model) else ():
+        rows = value.prediction and value.prediction.trace
+        is_end = rows and 2 * len(rows.rows) <= len(rows.source) == rows.rows[-1] + 1
+        if rows and is_end and next(case.matcher.matches(value, any_label=True), None):
+            why = say("forecasts.fitted_on_test", rows=len(rows.rows))
+            return fault(label, "train_test_overlap", why, case.place_of(model), cause="train_test_overlap")
+    return None
+
+
+def _kept_apart(models: list[Model], tested: list[Model], label: Message, case: Case) -> Outcome:
+    fitted = [model for model in models if model.family != "naive"]
+    if fitted and all(map(_has_every_row, fitted)):
+        return missing(label, "train_test_overlap", say("forecasts.no_split"), case.place_of(fitted[-1]))
+    for model in tested:
+        rows = model.on("test")[0].trace
+        if rows and model.trace and (share := rows.share_in(model.trace)) > 0:
+            why = say("forecasts.fitted_on_test", rows=round(share * len(rows.rows)))
+            return fault(label, "train_test_overlap", why, case.place_of(model), cause="train_test_overlap")
+    return met(label)
+
+
+def _is_last(model: Model, spec: TimeSplit, label: Message, case: Case) -> Outcome:
+    test, place = model.on("test")[0], case.place_of(model)
+    dated = list(_times(model, test, case))
+    in_file = [(model.trace.rows, test.trace.rows)] if model.trace and test.trace else []
+    if not (dated or in_file):
+        return unsure(label, say("forecasts.rows_unknown"), place, likely=True)
+    earlier = min(np.mean(later < np.quantile(times, LATE_IN_TRAINING)) for times, later in dated or in_file)
+    if earlier >= TOO_MANY_EARLIER:
+        why = say("forecasts.not_last", share=round(100 * float(earlier)))
+        return fault(label, "wrong_split", why, place, basis="derived" if dated else "read")
+    if not dated and _is_scattered(test, case):
+        return fault(label, "wrong_split", say("forecasts.scattered"), place, basis="read")
+    return _has_length(model, test, spec, label, case)
+
+
+def _loaded(case: Case) -> list[Table]:
+    record = case.evidence.record
+    events = (event for event in record.of(ValuesEvent) if event.scope == "data")
+    tables = (record.table(array) for event in events for array in event.arrays.values())
+    return [*filter(None, tables), *(table for _, table in case.evidence.course_data)]
+
+
+def _times(model: Model, test: Prediction, case: Case) -> Iterator[tuple[Floats, Floats]]:
+    if model.task == "regression" and model.y and test.actual is not None:
+        train = model.response.values[model.trace.rows] if model.response and model.trace else model.y.vector
+        yield from times_of(train, test.actual, _loaded(case))
+
+
+def _is_scattered(test: Prediction, case: Case) -> bool:
+    """With no dates to go by: the test values stand far apart in the file."""
+    actual = test.actual
+    if actual is None or actual.dtype.kind != "f":
+        return False
+    for column in (column for table in _loaded(case) for column in table.values.T):
+        rows = np.flatnonzero(np.isin(column, actual))
+        if len(rows) == len(actual) and np.isin(actual, column).all():
+            return bool(np.median(np.diff(rows, prepend=rows[0] - 1)) > 1)
+    return False
+
+
+def _has_length(model: Model, test: Prediction, spec: TimeSplit, label: Message, case: Case) -> Outcome:
+    place, rows = case.place_of(model), test.trace
+    scored = len(test.output or ())
+    total = len(rows.source) if rows else scored + len(model.y or ())
+    # Missing points are set aside but not scored, and a forecast may stop short of the series' end.
+    lengths = {scored, total - int(model.trace.rows.max()) - 1} if model.trace else {scored}
+    if spec.test is None:
+        return met(label, str(scored), place)
+    wanted, slack = (spec.test, 0) if spec.test >= 1 else (spec.test * total, ROUNDING)
+    if any(abs(length - wanted) <= slack for length in lengths):
+        return met(label, str(scored), place)
+    why = say("forecasts.other_length", rows=scored, wanted=round(wanted))
+    if model.family in ("arima", "smoothing", "naive"):
+        return fault(label, "wrong_split", why, place)
+    return unsure(label, why, place, likely=False)  # lagged features use up some rows
+
+
+TIME_SPLIT = CheckType(
+    "time_split",
+    TimeSplit,
+    "data",
+    check_time_split,
+    "The test rows are the last ones in time, and are apart.",
+)

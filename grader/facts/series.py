@@ -1,0 +1,198 @@
+"""Finds the whole series that a forecasting model was fitted on a stretch of."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from grader.facts.events import ValuesEvent
+from grader.facts.record import Record
+from grader.facts.tables import Floats, Indices, Table
+from grader.facts.tracing import Origin, Source, Trace
+
+FEWEST_POINTS = 3
+WIDEST = 30  # columns of a table that is searched for a series
+MOST_COLUMNS = 400
+MOST_STARTS = 50  # places where one value stands, that are tried as the start of a stretch
+MOSTLY = 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers that the student's code held."""
+
+    values: Floats
+    name: str = ""
+    cell: int = 0
+
+
+@dataclass(frozen=True)
+class Scale:
+    """How a series was changed before it was modelled. `undo` is None for differences."""
+
+    apply: Callable[[Floats], Floats]
+    undo: Callable[[Floats], Floats] | None
+
+
+AS_IT_IS = Scale(np.asarray, np.asarray)
+_SCALES = (
+    Scale(np.log, np.exp),
+    Scale(np.log1p, np.expm1),
+    Scale(np.log10, lambda values: 10**values),
+    Scale(np.sqrt, np.square),
+    Scale(lambda values: np.diff(values, prepend=np.nan), None),
+    AS_IT_IS,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    """Points of a whole series, whose source has two columns: the position and the value."""
+
+    source: Source
+    start: int
+    end: int
+    scale: Scale = AS_IT_IS
+
+
+def values_of(source: Source) -> Floats:
+    return source.table.values[:, 1]
+
+
+def points(source: Source, positions: Indices) -> Trace:
+    return Trace(source, positions, (Origin(0),), np.arange(len(source)))
+
+
+def start_in(whole: Floats, part: Floats) -> int | None:
+    """Where `part` stands in `whole`. A missing value on either side agrees with anything."""
+    known = np.flatnonzero(np.isfinite(part))
+    if len(known) < FEWEST_POINTS or len(part) > len(whole):
+        return None
+    anchors = known[[0, len(known) // 2, -1]].tolist()
+    starts = (np.flatnonzero(_agree(whole, part[at]))[:MOST_STARTS] - at for at in anchors)
+    for start in sorted(set(np.concatenate(list(starts)).tolist())):
+        there = whole[max(start, 0) : start + len(part)]
+        if start >= 0 and len(there) == len(part):
+            same = _agree(there, part)
+            if same.mean() >= MOSTLY and (same | np.isnan(there + part)).all():
+                return int(start)
+    return None
+
+
+def _agree(values: Floats, others: Floats | float) -> np.ndarray:
+    return np.asarray(np.abs(values - others) <= 1e-6 * np.abs(others) + 1e-12)
+
+
+class SeriesFinder:
+    def __init__(self, record: Record, course: Sequence[Source], forecasts: Floats) -> None:
+        """`forecasts` are all the forecast values: a column that runs on with them is not data."""
+        self.record, self.course, self.forecasts = record, course, forecasts
+        self.first_cell: dict[Source, int] = {}
+        self._sources: dict[bytes, Source] = {}
+        self._stretches: dict[Table, Stretch] = {}
+
+    @cached_property
+    def held(self) -> list[Column]:
+        cells: dict[Table, int] = {}
+        for event in self.record.of(ValuesEvent):
+            for table in filter(None, map(self.record.table, event.arrays.values())):
+                if event.scope != "loop":
+                    cells.setdefault(table, event.cell)
+        return [column for table, cell in cells.items() for column in _columns(table, cell)][:MOST_COLUMNS]
+
+    @cached_property
+    def loaded(self) -> list[Table]:
+        events = (event for event in self.record.of(ValuesEvent) if event.scope == "data")
+        return [table for event in events for table in map(self.record.table, event.arrays.values()) if table]
+
+    def is_data(self, values: Floats) -> bool:
+        """Most of them stand in a table that was loaded, or in the course's."""
+        tables = [*self.loaded, *(source.table for source in self.course)]
+        return any(np.isin(values, table.values).mean() >= MOSTLY for table in tables)
+
+    def stretch(self, series: Table) -> Stretch:
+        """A series that is part of nothing longer is its own whole."""
+        if series not in self._stretches:
+            with np.errstate(all="ignore"):
+                found = self._in_known(series.vector) or self._in_held(series.vector)
+            own = Column(series.vector, "".join(series.columns))
+            self._stretches[series] = found or Stretch(self.source(own), 0, len(series))
+        return self._stretches[series]
+
+    def continued(self, stretch: Stretch, rest: Floats) -> Stretch:
+        """The same stretch, in a whole that goes on with rows that were kept elsewhere."""
+        whole = Column(np.r_[values_of(stretch.source), rest], stretch.source.table.columns[1])
+        return Stretch(self.source(whole), stretch.start, stretch.end, stretch.scale)
+
+    def source(self, column: Column) -> Source:
+        if (key := column.values.tobytes()) not in self._sources:
+            course, name = self._course_column(column.values) or ("", column.name)
+            table = Table(np.c_[np.arange(len(column.values)), column.values], ("time", name))
+            self._sources[key] = Source(table, course)
+            self.first_cell[self._sources[key]] = column.cell
+        return self._sources[key]
+
+    def _course_column(self, values: Floats) -> tuple[str, str] | None:
+        columns = ((source.name, column) for source in self.course for column in _columns(source.table, 0))
+        return next(((n, c.name) for n, c in columns if np.isin(values, c.values).mean() >= MOSTLY), None)
+
+    def _in_known(self, part: Floats) -> Stretch | None:
+        for source in self._sources.values():
+            start = start_in(values_of(source), part)
+            if start is not None and start + len(part) < len(source):
+                return Stretch(source, start, start + len(part))
+        return None
+
+    def _in_held(self, part: Floats) -> Stretch | None:
+        """In the column that runs on longest after it; in the data's own units, if that is as long."""
+        found = [
+            (len(column.values) - start - len(part), scale is not AS_IT_IS, column, start, scale)
+            for scale in _SCALES
+            for column in self.held
+            if len(column.values) >= len(part)
+            and (start := start_in(scale.apply(column.values), part)) is not None
+            and not self._are_forecasts(column.values[start + len(part) :])
+        ]
+        if not found:
+            return None
+        *_, column, start, scale = max(found, key=lambda f: (*f[:2], -np.isnan(f[2].values).sum(), -f[3]))
+        return Stretch(self.source(self._filled(column, start + len(part))), start, start + len(part), scale)
+
+    def _are_forecasts(self, values: Floats) -> bool:
+        return len(values) > 0 and (np.isnan(values).all() or np.isin(values, self.forecasts).mean() > MOSTLY)
+
+    def _filled(self, column: Column, cut: int) -> Column:
+        """Gaps may have been filled only after the split, in each part by itself."""
+        values = column.values.copy()
+        for part in (values[:cut], values[cut:]) if np.isnan(values).any() else ():
+            for other in (c.values for c in self.held if len(c.values) == len(part)):
+                if np.isfinite(other).all() and start_in(part, other) == 0:
+                    part[:] = other
+        return Column(values, column.name, column.cell)
+
+    def held_ends(self) -> Iterator[Stretch]:
+        """Each column that is the end of a longer one, as the test rows of a split in time are."""
+        longest = {
+            c.values[-FEWEST_POINTS:].tobytes(): c for c in sorted(self.held, key=lambda c: len(c.values))
+        }
+        for column in self.held:
+            whole = longest[column.values[-FEWEST_POINTS:].tobytes()]
+            start = len(whole.values) - len(column.values)
+            is_varied = len(np.unique(column.values)) > MOSTLY * len(column.values)
+            if (
+                start >= len(column.values)
+                and is_varied
+                and start_in(whole.values[start:], column.values) == 0
+            ):
+                known = self._in_known(whole.values[:start])
+                source = (
+                    known.source if known and len(known.source) == len(whole.values) else self.source(whole)
+                )
+                yield Stretch(source, start, len(source))
+
+
+def _columns(table: Table, cell: int) -> Iterator[Column]:
+    is_searched = len(table) >= FEWEST_POINTS and table.width <= WIDEST
+    for at in (at for at in range(table.width) if is_searched and at not in table.levels):
+        yield Column(table.values[:, at], table.columns[at] if at < len(table.columns) else "", cell)
