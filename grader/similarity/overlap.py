@@ -11,16 +11,33 @@ from grader.similarity.shingles import Hashes
 # each, so the whole grows with the class and not with its pairs.
 MAX_LOOKUPS = 20_000
 CANDIDATES = 10
+SAME_WORK = 0.95  # the share of runs from which a submission is a copy of what most of the class has
 
 
 def most_who_may_share(class_size: int) -> int:
     return max(2, class_size // 2)
 
 
+def voices(hashes: Sequence[Hashes], handout: Hashes) -> NDArray[np.float64]:
+    """How much each submission counts towards what is common. A majority's copies count as one.
+
+    Students who share a starter add work of their own to it. Copies hold what most have, and nothing else.
+    """
+    own = [np.setdiff1d(each, handout, assume_unique=True) for each in hashes]
+    runs, counts = np.unique(np.concatenate(own), return_counts=True)
+    common = runs[counts > most_who_may_share(len(own))]
+    is_copy = np.array(
+        [np.isin(each, common).sum() > SAME_WORK * max(len(each), len(common)) for each in own], dtype=bool
+    )
+    return np.where(is_copy, 1 / max(1, is_copy.sum()), 1.0)
+
+
 class Overlap:
     """An inverted index of one channel, without the handout and what most of the class has."""
 
-    def __init__(self, hashes: Sequence[Hashes], handout: Hashes, enough: float) -> None:
+    def __init__(
+        self, hashes: Sequence[Hashes], handout: Hashes, enough: float, voice: NDArray[np.float64]
+    ) -> None:
         """A submission counts as weighing at least `enough`, so that a few runs never score high."""
         size = len(hashes)
         # A run is known by its position in `_hashes`. Each (owner, run) is one submission's having it.
@@ -28,9 +45,11 @@ class Overlap:
         self._hashes, runs, self._counts = np.unique(
             np.concatenate(hashes), return_inverse=True, return_counts=True
         )
-        uncommon = (self._counts <= most_who_may_share(size)) & ~np.isin(self._hashes, handout)
+        bearers, everyone = np.bincount(runs, voice[owners]).round(6), round(voice.sum())
+        uncommon = (bearers <= most_who_may_share(everyone)) & ~np.isin(self._hashes, handout)
         # The fewer have a run, the more it says. In a small class, one that two have weighs 1.
-        rarity = np.log((size + 1) / np.maximum(self._counts, 2)) / min(2, np.log((size + 1) / 2))
+        among = max(2, everyone) + 1
+        rarity = np.log(among / np.maximum(bearers, 2)) / min(2, np.log(among / 2))
         self._weights = np.where(uncommon, rarity, 0)
         self._totals = np.maximum(np.bincount(owners, self._weights[runs], size), enough)
         # Only runs that several have are indexed: by owner, and the owners by run.

@@ -10,7 +10,7 @@ from grader.language import Message, say
 from grader.similarity.coincidences import Coincidence, Two, coincidences
 from grader.similarity.fingerprint import hashes_of
 from grader.similarity.model import Channel, Fingerprint, Pair, Passage
-from grader.similarity.overlap import Overlap
+from grader.similarity.overlap import Overlap, voices
 from grader.similarity.passages import passages, starts_by_hash
 from grader.similarity.shingles import Start, runs_of
 
@@ -51,8 +51,11 @@ class _Comparison:
     def __init__(self, prints: Sequence[Fingerprint], handout: Fingerprint) -> None:
         self._prints = prints
         self._coincidences = coincidences(prints, handout)
+        hashes = {channel: [hashes_of(one, channel) for one in prints] for channel in ENOUGH}
+        main: Channel = "code" if 2 * sum(len(each) > 0 for each in hashes["code"]) > len(prints) else "prose"
+        voice = voices(hashes[main], hashes_of(handout, main))
         self._overlaps = {
-            channel: Overlap([hashes_of(one, channel) for one in prints], hashes_of(handout, channel), enough)
+            channel: Overlap(hashes[channel], hashes_of(handout, channel), enough, voice)
             for channel, enough in ENOUGH.items()
         }
         self._starts = lru_cache(maxsize=16)(self._find_starts)

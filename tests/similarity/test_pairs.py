@@ -69,12 +69,11 @@ def test_renaming_in_r_changes_nothing():
     assert first != hashes("f = function(z) median(z^2)\nm = glm(y~., data=latih)\nf(m$res)")
 
 
-def test_the_handout_what_most_share_and_a_teams_copies_do_not_count():
+def test_the_handout_and_a_teams_copies_do_not_count():
     same = printed(honest(random.Random(99)))
     prints = honest_class(6) | {"a": same, "b": same}
     assert listed(prints) == [("a", "b")]
     assert listed(prints, same) == []
-    assert listed(prints | dict.fromkeys("cdefg", same)) == []
     assert listed(prints, None, {"a": "Tim", "b": "Tim", "000": None}) == []
 
 
@@ -98,3 +97,20 @@ def test_the_list_is_bounded_and_does_not_depend_on_order():
     prints = {f"{name}-{copy}": each for name, each in honest_class(110).items() for copy in "ab"}
     assert len(listed(prints)) == MAX_PAIRS
     assert listed(prints) == listed(dict(reversed(prints.items())))
+
+
+@pytest.mark.parametrize(("others", "copies"), [(3, 4), (0, 5), (10, 20)])
+def test_work_that_most_of_the_class_copied_is_listed(others, copies):
+    rng = random.Random(99)
+    work = honest(rng)
+    ring = {
+        f"copy {n}": printed(disguised(work, ("renamed",), rng) if n % 2 else work) for n in range(copies)
+    }
+    assert {source for pair in listed(honest_class(others) | ring) for source in pair} == set(ring)
+
+
+def test_an_unknown_starter_is_no_copy_even_if_two_hand_it_in_unchanged():
+    rng = random.Random(5)
+    starter = honest(rng).document()
+    prints = {f"{n}": fingerprint([starter, honest(rng).document()], [], []) for n in range(5)}
+    assert listed(prints | dict.fromkeys("ab", fingerprint([starter], [], []))) == []
