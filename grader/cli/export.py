@@ -1,4 +1,4 @@
-"""`grade export`: grades and feedback for Moodle, Canvas or a spreadsheet."""
+"""`grade export`: grades and feedback for Moodle or Canvas, and the term's grades as a spreadsheet."""
 
 import argparse
 from pathlib import Path
@@ -17,6 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from grader.course.settings import load_settings
     from grader.export.files import Request, exports
     from grader.export.summary import summary
     from grader.feedback.publish import last_style
@@ -28,9 +29,13 @@ def run(arguments: argparse.Namespace) -> int:
     folders = [*arguments.folders, *arguments.out] or [Path("feedback")]
     to = arguments.to or folders[0] / "export"
     with Gradebook.existing(folders[0]) as book:
-        translate = Translator(last_style(book).language)
+        style = last_style(book)
+    translate = Translator(style.language)
+    settings = load_settings(Path.cwd() if Path("course.yaml").is_file() else style.course)
+    term = settings.term if "term" in settings.model_fields_set else None
     sheets = {name: getattr(arguments, name) for name in ("moodle", "canvas", "roster")}
-    files = exports(Request(folders, arguments.assignment, column=arguments.column, **sheets), translate)
+    request = Request(folders, arguments.assignment, column=arguments.column, term=term, **sheets)
+    files = exports(request, translate)
     for name, export in files.items():
         write_whole(to / name, export.content)
     print_lines(summary(files, to, translate))

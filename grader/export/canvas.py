@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.checks.model import Result
 from grader.errors import UserError
 from grader.export.filling import Filling
-from grader.export.model import Export
+from grader.export.model import Export, scaled
 from grader.intake.sheet import Table
 from grader.intake.words import fold
 
@@ -33,7 +33,7 @@ def fill_gradebook(
     for name, index in zip(chosen, columns, strict=True):
         maximum = None if points is None else sheet.number(points, index)
         for row, result in sheet.finals(results, name):
-            sheet.put(row, index, result, maximum or None)
+            sheet.put(row, index, result, scaled(result, maximum or None))
     for result in results if not chosen else ():
         sheet.export.final([result])
     after_section = [fold(cell) for cell in table.header].index("section") + 1

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from grader.checks.model import Result
 from grader.intake.matching import Matcher
 from grader.intake.model import Student
-from grader.intake.names import number_key
+from grader.intake.names import has_word, number_key, personal_words
 from grader.intake.roster import Member
 from grader.intake.words import fold
 
@@ -16,15 +16,19 @@ from grader.intake.words import fold
 class Person:
     student: Student
     results: dict[str | None, list[Result]] = field(default_factory=dict)  # by assignment
+    is_listed: bool = False  # on the roster
 
 
 def people_of(results: Sequence[Result], roster: Sequence[Member] = ()) -> list[Person]:
     """By the roster, the student number, or else a name that only one student has."""
-    people = {member.student.key: Person(member.student) for member in roster}
-    # Without their ids, so that one assignment's worksheet serves as the roster of all.
-    matcher = Matcher([replace(member, student=replace(member.student, lms=None)) for member in roster])
-    bearers = _bearers(results)
-    for result in results:
+    people = {member.student.key: Person(member.student, is_listed=True) for member in roster}
+    # Without Moodle's ids, so that one assignment's worksheet serves as the roster of all.
+    matcher = Matcher([_without_moodle_id(member) for member in roster])
+    shares = [
+        replace(each, student=one) for each in results for one in each.student.members or [each.student]
+    ]
+    bearers = _bearers(shares)
+    for result in shares:
         match = matcher.match(result.student)
         keys = [] if match.partial else [member.student.key for member in match.members]
         for key in keys or [_identity(result.student, bearers)]:
@@ -32,6 +36,46 @@ def people_of(results: Sequence[Result], roster: Sequence[Member] = ()) -> list[
             person.student = person.student if person.student.number or keys else result.student
             person.results.setdefault(result.assignment, []).append(result)
     return sorted(people.values(), key=lambda each: (each.student.number or "~", fold(each.student.name)))
+
+
+class Doubles:
+    """Two rows that never share an assignment may be one student, who named their files in two ways."""
+
+    def __init__(self, people: Sequence[Person]) -> None:
+        self._has_roster = any(person.is_listed for person in people)
+        self._by_assignments: dict[frozenset[str | None], list[Person]] = defaultdict(list)
+        for person in people:
+            self._by_assignments[frozenset(person.results)].append(person)
+
+    def who_handed_in(self, assignment: str, person: Person) -> Person | None:
+        """Someone who may be `person`, and whose work is for `assignment` or for no known one."""
+        others = (
+            other
+            for handed_in, people in self._by_assignments.items()
+            if handed_in & {assignment, None} and handed_in.isdisjoint(person.results)
+            for other in people
+        )
+        return next((other for other in others if not self._are_two(person, other)), None)
+
+    def _are_two(self, one: Person, other: Person) -> bool:
+        first, second = one.student, other.student
+        if (one.is_listed and other.is_listed) or first.lms == second.lms == "canvas":
+            return True
+        # Work that matches nobody on a roster may be anybody's, unless a number and the name both deny it.
+        differences = bool(first.number and second.number), _share_no_name(first.name, second.name)
+        return all(differences) if self._has_roster else any(differences)
+
+
+def _share_no_name(one: str, other: str) -> bool:
+    """Canvas runs a name's words together, and a group's name says nothing of its members."""
+    first, second = personal_words(one), personal_words(other)
+    is_shared = any(a in b or b in a for a in first for b in second)
+    return bool(first and second) and not is_shared and not has_word(f"{one} {other}", "team")
+
+
+def _without_moodle_id(member: Member) -> Member:
+    student = member.student
+    return replace(member, student=replace(student, lms=None)) if student.lms == "moodle" else member
 
 
 def _lasting_key(student: Student) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.checks.model import Result
+from grader.course.term import Term
 from grader.errors import UserError
 from grader.export.canvas import fill_gradebook
 from grader.export.model import Export
@@ -24,6 +25,7 @@ class Request:
     canvas: Path | None = None
     column: str | None = None
     roster: Path | None = None
+    term: Term | None = None
 
 
 def exports(request: Request, translate: Translator) -> dict[str, Export]:
@@ -34,7 +36,7 @@ def exports(request: Request, translate: Translator) -> dict[str, Export]:
     chosen = _chosen(results, request.assignment)
     roster = read_roster(request.roster) if request.roster else []
     wanted = [each for each in results if each.assignment in (*chosen, None)]
-    files = {"grades.xlsx": workbook(wanted, roster, translate)}
+    files = {"grades.xlsx": workbook(wanted, roster, None if request.assignment else request.term, translate)}
     if request.moodle:
         files["moodle-worksheet.csv"] = fill_worksheet(request.moodle, results, request.assignment, translate)
     for name in chosen:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader.checks.model import Result
 from grader.errors import UserError
-from grader.export.model import Export, Remark, scaled
+from grader.export.model import Export, Remark
 from grader.feedback.sheets import as_text
 from grader.intake.matching import Matcher
 from grader.intake.namesakes import told_apart
@@ -46,25 +46,25 @@ class Filling:
     def finals(self, results: Sequence[Result], assignment: str | None) -> Iterator[tuple[int, Result]]:
         """Each row that has a final result. Every other result of the assignment is held."""
         by_row: dict[int, list[Result]] = defaultdict(list)
-        elsewhere: set[int] = set()
         for result in results:
-            match = self._matcher.match(result.student)
-            rows = [] if match.partial else [member.row for member in match.members]
-            if result.assignment not in (assignment, None):
-                elsewhere.update(rows)
-                continue
-            for row in rows:
+            for row in self._rows_of(result, wanted=result.assignment in (assignment, None)):
                 by_row[row].append(result)
-            if not rows:
-                maybe = [member.student.label for member in match.doubts or match.members]
-                self.export.hold(result, say("export.unsure", names=maybe) if maybe else say("export.no_row"))
         for member in self._members:
-            found = by_row[member.row]
+            found = [each for each in by_row[member.row] if each.assignment in (assignment, None)]
             if not found:
-                why = say("export.other_assignment" if member.row in elsewhere else "export.no_result")
+                why = say("export.other_assignment" if by_row[member.row] else "export.no_result")
                 self.export.notes.append(Remark(member.student.label, assignment, why))
             elif final := self.export.final([each for each in found if each.assignment] or found):
                 yield member.row, final
+
+    def _rows_of(self, result: Result, *, wanted: bool) -> list[int]:
+        """A group has several. A `wanted` result that has none is held."""
+        match = self._matcher.match(result.student)
+        rows = [] if match.partial else [member.row for member in match.members]
+        if wanted and not rows:
+            maybe = [member.student.label for member in match.doubts or match.members]
+            self.export.hold(result, say("export.unsure", names=maybe) if maybe else say("export.no_row"))
+        return rows
 
     def number(self, row: int, column: int) -> float | None:
         """A maximum grade, whose last mark is the decimal one: `100,00` or `1,000.00`."""
@@ -75,15 +75,14 @@ class Filling:
             raise self.table.error(row, f"`{text}` is not a maximum grade. Write one like 100.00.")
         return float(re.sub(r"[.,](?=.*[.,])", "", text).replace(",", "."))
 
-    def put(self, row: int, column: int, result: Result, maximum: float | None) -> None:
+    def put(self, row: int, column: int, result: Result, grade: float) -> None:
         # Both systems read a dot as the decimal mark in every language. English Moodle cuts off at a comma.
-        old, new = self.table.rows[row][column].strip(), f"{scaled(result, maximum):.2f}"
+        old, new = self.table.rows[row][column].strip(), f"{grade:.2f}"
         if old.upper() == "EX":
             self.export.hold(result, say("export.excused"))
             return
         if old and not re.fullmatch(rf"{re.escape(new.rstrip('0').rstrip('.'))}\.?0*", old.replace(",", ".")):
-            change = say("export.replaced", old=old, new=new)
-            self.export.notes.append(Remark(result.student.label, result.assignment, change))
+            self.export.note(result, say("export.replaced", old=old, new=new))
         self.table.rows[row][column] = new
         self.export.count += 1
 

@@ -10,9 +10,11 @@ from pathlib import Path
 from grader.checks.model import Result
 from grader.errors import UserError
 from grader.export.filling import Filling
-from grader.export.model import Export, comments
+from grader.export.model import Export, comments, scaled
 from grader.feedback.paths import PAGE_NAME
 from grader.feedback.sheets import as_text
+from grader.intake.times import status_says
+from grader.intake.words import fold, words
 from grader.language import Translator, say
 
 
@@ -31,15 +33,32 @@ def fill_worksheet(
         raise UserError(
             f"The students in {path} have results for {', '.join(found)}. Choose with --assignment."
         )
-    grade = max(table.columns("grade"))  # in Indonesian the marker's column has the same header, and is first
-    maxima, commented = table.columns("maximum"), table.columns("comments")[:1]
+    commented = table.columns("comments")[:1]
+    changeable, statuses = table.column("changeable"), table.column("status")
     for row, result in sheet.finals(results, assignment or next(iter(found), None)):
-        sheet.put(row, grade, result, sheet.number(row, maxima[0]) if maxima else None)
+        if fold(changeable[row]) in words("no"):  # Moodle would skip the row without a word
+            sheet.export.hold(result, say("export.grade_locked"))
+            continue
+        _put_grade(sheet, row, result, statuses[row])
         for column in commented:
             table.rows[row][column] = _with_comments(table.rows[row][column], comments(result, translate))
     # Moodle reads a row's date of grading in English only, and skips a graded row whose date is unread.
-    sheet.export.advice = say("export.moodle_advice") if sheet.export.count else None
+    sheet.export.advice = [say("export.moodle_advice")] if sheet.export.count else []
     return sheet.finished(read_back=commented, encoding="utf-8-sig")
+
+
+def _put_grade(sheet: Filling, row: int, result: Result, status: str) -> None:
+    maxima = sheet.table.columns("maximum")
+    maximum = sheet.number(row, maxima[0]) if maxima else None
+    grade = scaled(result, maximum)
+    if maximum and grade > maximum:  # Moodle would skip it
+        sheet.export.note(result, say("export.capped", grade=grade, maximum=maximum))
+        grade = maximum
+    for topic in ("status_draft", "status_locked"):
+        if status_says(status, topic):
+            sheet.export.note(result, say(f"export.{topic}"))
+    # In Indonesian the marker's column has the same header as the grade's, and comes first.
+    sheet.put(row, max(sheet.table.columns("grade")), result, grade)
 
 
 def _with_comments(existing: str, written: list[str]) -> str:

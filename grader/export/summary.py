@@ -19,4 +19,4 @@ def summary(files: Mapping[str, Export], folder: Path, t: Translator) -> Iterato
                 yield line
     if any(remark.text.key == "export.in_review" for each in files.values() for remark in each.held):
         yield t("export.review_first")
-    yield from (t(export.advice) for export in files.values() if export.advice)
+    yield from (t(advice) for export in files.values() for advice in export.advice)

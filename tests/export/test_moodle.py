@@ -107,3 +107,26 @@ def test_the_feedback_zip_has_each_final_page_and_nothing_of_others(desk, tmp_pa
         ]
         page = archive.read(archive.namelist()[0]).decode()
     assert [name in page for name, _, _ in people] == [True, False, False]
+
+
+def test_draft_and_locked_rows_are_pointed_out_and_a_bonus_stays_within_the_maximum(desk, tmp_path):
+    sheet = """Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed
+Participant 11,Contoh Satu,Draft (not submitted) - Submission changes not allowed,,100.00,Yes
+Participant 12,Contoh Dua,Submitted for grading - Graded,70.00,100.00,No
+Participant 13,Contoh Tiga,Submitted for grading,,100.00,Yes
+"""
+    people = [("Contoh Satu", 40, 11), ("Contoh Dua", 40, 12), ("Contoh Tiga", 52, 13)]
+    desk.store(tmp_path, *(desk.result(name, points, moodle=n) for name, points, n in people))
+    rows, said = desk.fill(tmp_path, "moodle", sheet)
+    assert [row[3] for row in rows[1:]] == ["80.00", "70.00", "100.00"]
+    assert "Satu (bagging): Moodle has this work as a draft" in said
+    assert "Satu (bagging): Moodle has locked this submission" in said
+    assert "Dua (bagging): Moodle says that this grade cannot be changed" in said
+    assert "Tiga (bagging): The grade is 104" in said
+
+
+@pytest.mark.parametrize(("group", "in_download"), [("A/B", "AB"), ("R&D", "Ramp;D"), ("Tim_A", "Tim A")])
+def test_a_group_whose_name_moodle_changed_gets_its_grade(desk, tmp_path, group, in_download):
+    desk.store(tmp_path, desk.result(in_download, 50, moodle=99))
+    rows, _ = desk.fill(tmp_path, "moodle", INDONESIAN.replace("Tim A", group))
+    assert [row[4] for row in rows[1:]] == ["10.00", "10.00", ""]

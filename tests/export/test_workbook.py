@@ -8,8 +8,8 @@ from tests.builders.results import mark
 
 
 def sheets(out):
-    book = openpyxl.load_workbook(out / "export/grades.xlsx")
-    assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
+    """The stored values. A name such as `=1+1` would have none if it were written as a formula."""
+    book = openpyxl.load_workbook(out / "export/grades.xlsx", data_only=True)
     return {sheet.title: list(sheet.values) for sheet in book}
 
 
