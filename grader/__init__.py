@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from grader.api import check as check
     from grader.api import check_report as check_report
     from grader.api import grade as grade
+    from grader.catalog.metrics import MetricType as MetricType
     from grader.checks.case import Case as Case
     from grader.checks.check_type import CheckType as CheckType
     from grader.checks.model import CheckResult as CheckResult
@@ -14,9 +15,11 @@ if TYPE_CHECKING:
     from grader.checks.model import Item as Item
     from grader.checks.model import Outcome as Outcome
     from grader.checks.model import Result as Result
+    from grader.checks.observing import clear as clear
     from grader.checks.observing import fault as fault
     from grader.checks.observing import joined as joined
     from grader.checks.observing import met as met
+    from grader.checks.observing import missing as missing
     from grader.checks.observing import unsure as unsure
     from grader.course.spec import Spec as Spec
     from grader.document.model import Place as Place
@@ -30,10 +33,11 @@ if TYPE_CHECKING:
 # Each name is imported when it is first used, so that `grade --help` stays quick.
 _MODULES = {
     "api": "check check_report grade",
+    "catalog.metrics": "MetricType",
     "checks.case": "Case",
     "checks.model": "CheckResult Finding Item Outcome Result",
     "checks.check_type": "CheckType",
-    "checks.observing": "fault joined met unsure",
+    "checks.observing": "clear fault joined met missing unsure",
     "course.spec": "Spec",
     "document.model": "Place",
     "errors": "UserError",

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from grader.catalog.methods import METHODS
+from grader.catalog.methods import METHODS, TASKS
 from grader.catalog.metrics import METRICS, is_result, metric_type
 from grader.checks.lineup import Lineup, settings_of
+from grader.checks.model import Outcome
+from grader.checks.observing import unsure
 from grader.checks.sight import why_not_run, why_unseen
 from grader.checks.wording import wanted_name
 from grader.course.specs import Choose, Show, Wanted
+from grader.document.code import without_comments
 from grader.document.model import Document, Place
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
@@ -59,6 +62,14 @@ class Case(Lineup):
         """The handout gave all of that cell's code."""
         return self.handout.gave_code(self.evidence.code.source(cell))
 
+    def only_given(self, label: Message, place: Place | None) -> Outcome:
+        """It is met by the handout's code alone, which may still stand on the student's own before it."""
+        earlier = (cell for cell in self.evidence.code.cells if place and cell < (place.cell or 0))
+        has_own = any(
+            without_comments(self.evidence.code.source(c)).strip() and not self.is_given(c) for c in earlier
+        )
+        return unsure(label, say("checks.only_given"), place, likely=has_own)
+
     @cached_property
     def metrics_asked(self) -> set[Metric]:
         return {metric for spec in self.rubric.specs(Show) for metric in spec.metrics}
@@ -106,8 +117,8 @@ class Case(Lineup):
         """An unasked model is of no known family, or the student's own functions name this one."""
         claimed = {model for other in self.rubric.wanted for model in self.candidates(other)}
         others = [model for model in self.whole_models if model not in claimed]
-        if wanted.family not in METHODS:  # another library has other names
-            return bool(others)
+        if wanted.family not in METHODS:  # a task is observed, but another library has other names
+            return wanted.family not in TASKS and bool(others)
         is_named = any(map(self.evidence.mentions, wanted.families)) and not self.models(wanted)
         return any(model.family == "other" for model in others) or (
             is_named and self.evidence.defines_functions

@@ -34,7 +34,7 @@ def _observed(case: Case) -> Iterator[Finding]:
             "not_reproducible", say("checks.not_reproducible", source=draw.source), place(draw.cell)
         )
     for model in (versions[0] for versions in case.graded):
-        if _is_degenerate(model):
+        if model.family != "naive" and _is_degenerate(model):
             name = model_name(model)
             yield Finding("degenerate_model", say("checks.degenerate", model=name), place(model.cell))
     for model, best, cap in _searches(case):

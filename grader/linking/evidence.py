@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from grader.document.model import Block, CodeLanguage, Document, Place
 from grader.execution.model import Run
 from grader.facts.calls import called_measurements
 from grader.facts.events import FitEvent, MetricEvent, RandomEvent, ValuesEvent
-from grader.facts.forecasts import forecast_models
+from grader.facts.forecasts import forecast_models, is_in_time
 from grader.facts.measurement import Measurement
 from grader.facts.measuring import measure, true_quantities
 from grader.facts.models import Model
@@ -116,7 +117,7 @@ class Evidence:
 
     @cached_property
     def _observed(self) -> list[Model]:
-        models = observed_models(self.record, self.sources)
+        models = [model for model in observed_models(self.record, self.sources) if not is_in_time(model)]
         for model in models:
             # A line's predictions are often worked out by hand; they count once one of their scores is held.
             made = predictions_from_coefficients(model, self.sources.own)
@@ -134,7 +135,7 @@ class Evidence:
     def models(self) -> list[Model]:
         """What libraries fitted or validated."""
         models = self.complete(self._observed) + list(library_validations(self.record, self.sources))
-        models += forecast_models(self.record, self.sources)
+        models += forecast_models(self.record, self.sources, self.holds)
         by_fit = {model.fit: model for model in self._observed}
         for call in self.record.of(MetricEvent):
             if call.metric == "importance" and call.fit in by_fit:
@@ -204,14 +205,14 @@ class Evidence:
         }
 
     def computing(self, metric: str, mention: Mention) -> tuple[Place, str] | None:
-        """The latest line of code before a shown value that names its metric and works something out."""
-        for cell in reversed([cell for cell in self.code.cells if cell <= (mention.place.cell or cell)]):
-            for line in without_comments(self.code.source(cell)).splitlines():
-                if (
-                    _WORKS_OUT.search(line)
-                    and self.vocabulary.subject(_WORKS_OUT.split(line)[0]).metric == metric
-                ):
-                    return self.code.place(cell), line.strip()
+        """The line of code that works out a shown value: the latest that assigns it, or else names it."""
+        cells = [cell for cell in reversed(self.code.cells) if cell <= (mention.place.cell or cell)]
+        lines = [(c, line) for c in cells for line in without_comments(self.code.source(c)).splitlines()]
+        named = ((c, line, _WORKS_OUT.split(line)[0]) for c, line in lines if _WORKS_OUT.search(line))
+        calls = ((c, line, line) for c, line in lines if "(" in line and "import" not in line)
+        for cell, line, words in chain(named, calls):
+            if self.vocabulary.subject(words).metric == metric:
+                return self.code.place(cell), line.strip()
         return None
 
     @cached_property

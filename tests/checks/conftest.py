@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import dataclass
+from functools import partial
 
 import pytest
 
@@ -44,6 +45,11 @@ class Verdict:
     def text(self):
         return " ".join(Translator("en")(finding.message) for finding in self.result.findings)
 
+    @property
+    def only(self):
+        [check] = self.result.checks
+        return check
+
     def check(self, name):
         return next(check for check in self.result.checks if check.id == name)
 
@@ -55,30 +61,43 @@ def grader(tmp_path_factory):
     grader.runner.close()
 
 
+def graded(grader, folder, assignment, code, *edits, language="python", saved=None, prose=""):
+    """`code` is cut into cells at blank lines; each pair in `edits` is a text and its replacement."""
+    if language == "r" and not shutil.which("R"):
+        pytest.skip("R is not installed")
+    for old, new in edits:
+        assert old in code
+        code = code.replace(old, new)
+    cells = [
+        {"cell_type": "code", "source": source, "metadata": {}, "outputs": []}
+        for source in code.strip().split("\n\n")
+    ]
+    for number, text in (saved or {}).items():
+        cells[number - 1]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": text}]
+    cells.append({"cell_type": "markdown", "source": prose, "metadata": {}})
+    metadata = {"kernelspec": {"name": "ir" if language == "r" else "python3", "language": language}}
+    path = folder / "work.ipynb"
+    path.write_text(json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": metadata, "cells": cells}))
+    student = Student("example", "Example")
+    submission = Submission(path.name, student, {path.name: path}, path.name, assignment=assignment)
+    return Verdict(grader.grade(submission).result)
+
+
 @pytest.fixture
 def grade(grader, tmp_path):
-    """`code` is cut into cells at blank lines; each pair in `edits` is a text and its replacement."""
+    return partial(graded, grader, tmp_path)
 
-    def grade(assignment, code, *edits, language="python", saved=None, prose=""):
-        if language == "r" and not shutil.which("R"):
-            pytest.skip("R is not installed")
-        for old, new in edits:
-            assert old in code
-            code = code.replace(old, new)
-        cells = [
-            {"cell_type": "code", "source": source, "metadata": {}, "outputs": []}
-            for source in code.strip().split("\n\n")
-        ]
-        for number, text in (saved or {}).items():
-            cells[number - 1]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": text}]
-        cells.append({"cell_type": "markdown", "source": prose, "metadata": {}})
-        metadata = {"kernelspec": {"name": "ir" if language == "r" else "python3", "language": language}}
-        path = tmp_path / "work.ipynb"
-        path.write_text(
-            json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": metadata, "cells": cells})
-        )
-        student = Student("example", "Example")
-        submission = Submission(path.name, student, {path.name: path}, path.name, assignment=assignment)
-        return Verdict(grader.grade(submission).result)
 
-    return grade
+@pytest.fixture
+def grade_by(grader, tmp_path_factory):
+    """Grades under a course of its own, whose rubric has a check of 10 points for each line of `checks`."""
+
+    def grade_by(checks, code, *edits, files=None, **options):
+        course = tmp_path_factory.mktemp("course")
+        lines = (f"- {{id: {line.partition(':')[0]}, {line}, points: 10}}" for line in checks.splitlines())
+        for name, text in {"rubrics/lab.yaml": "\n".join(["checks:", *lines]), **(files or {})}.items():
+            (course / name).parent.mkdir(exist_ok=True)
+            (course / name).write_text(text)
+        return graded(Grader(Options(course), grader.runner), course, "lab", code, *edits, **options)
+
+    return grade_by

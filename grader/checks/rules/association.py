@@ -17,7 +17,7 @@ from grader.linking.links import Linker, telling_digits
 from grader.linking.literals import typed_in
 from grader.reading.mention import Mention
 from grader.reading.numbers import agrees
-from grader.terms import Metric
+from grader.terms import Basis, Metric
 
 MEASURES: tuple[Metric, ...] = ("support", "confidence", "lift")
 _MINER = Model("rules", {}, 0, "unsupervised")
@@ -131,9 +131,9 @@ def _measure(
             why = say("checks.wrong_metric", **values, place=shown.place.message(), cause=cause)
             kind, why = ("hardcoded_result", typed) if typed and not slips else ("wrong_metric", why)
             item = Item(label, False, shown.number.text, expected, shown.place, why, f"{metric}:{slips[:1]}")
-            return Outcome(
-                (replace(item, kind=kind, quote=shown.quote, basis="derived" if slips else "read"),)
-            )
+            place, quote = case.evidence.computing(metric, shown) or (shown.place, shown.quote)
+            basis: Basis = "derived" if slips else "read"
+            return Outcome((replace(item, kind=kind, place=place, quote=quote, basis=basis),))
     names = {"name": say(f"terms.{metric}"), "model": rule_name(rule)}
     unread = any(id(s) in of_rule and not s.subject.metric and not s.label for s in numbers)
     others = [each for name, each in basket.used.measures(rule).items() if name != metric]

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from grader.catalog.methods import same_setting
 from grader.catalog.metrics import metric_type
@@ -12,7 +13,9 @@ from grader.checks.lineup import settings_of
 from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, met, missing, unsure, worst_of
 from grader.checks.wording import setting_name, wanted_name
+from grader.course.data_specs import Split
 from grader.course.specs import Choose, Wanted
+from grader.document.model import Place
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
 from grader.facts.validation import stage_errors
@@ -44,13 +47,21 @@ def _from_a_list(spec: Choose, label: Message, case: Case) -> Outcome:
     validations = {wanted: [m for m in case.candidates(wanted) if m.validation] for wanted in asked}
     if not any(validations.values()) and any(map(case.chose_on_test, asked)):
         model = next(m for wanted in reversed(asked) for m in case.candidates(wanted) if m.on("test"))
-        return missing(label, "test_set_selection", say("checks.chosen_on_test"), case.place_of(model))
+        return _on_the_test_rows(label, case.place_of(model), case, is_proved=True)
     return worst_of(
         best_of(_is_sound(model, spec, label, case) for model in found)
         if found
         else _never_tried(w, label, case)
         for w, found in validations.items()
     )
+
+
+def _on_the_test_rows(label: Message, place: Place | None, case: Case, *, is_proved: bool) -> Outcome:
+    """Where the rubric asks for no split, the student's one holdout may be meant for validation."""
+    basis: Basis = "derived" if is_proved and case.rubric.specs(Split) else "read"
+    why = say("checks.chosen_on_test")
+    (item,) = missing(label, "test_set_selection", why, place, cause="test_set_selection").items
+    return Outcome((replace(item, basis=basis),))
 
 
 def _never_tried(wanted: Wanted, label: Message, case: Case) -> Outcome:
@@ -66,7 +77,9 @@ def _is_sound(model: Model, spec: Choose, label: Message, case: Case) -> Outcome
     if model.trace is None:
         return unsure(label, say("checks.rows_unknown"), place, likely=True)
     if test and test.share_in(model.trace) > 0:
-        return fault(label, "test_set_selection", say("checks.validated_with_test"), place)
+        return fault(
+            label, "test_set_selection", say("checks.validated_with_test"), place, cause="test_set_selection"
+        )
     if spec.folds and folds and folds % spec.folds:  # a multiple may be repeated cross-validation
         why = say("checks.other_folds", found=folds, wanted=spec.folds)
         return fault(label, "missing_configuration", why, place)
@@ -84,8 +97,7 @@ def _from_a_range(spec: Choose, wanted: Wanted, label: Message, case: Case) -> O
     place = case.place_of(case.reported(wanted)[-1]) if case.reported(wanted) else None
     if used.keys() & _best_on_test(models, name, case):
         # Beside a validation with a few candidates, it may be the best on the test rows by chance.
-        basis: Basis = "derived" if not winners or name == "trees" else "read"
-        return fault(label, "test_set_selection", say("checks.chosen_on_test"), place, basis=basis)
+        return _on_the_test_rows(label, place, case, is_proved=not winners or name == "trees")
     if winners:
         return _another_than_the_winner(spec, validations, winners, used, label, case)
     unread = [model for model in validations if name not in settings_of(model) or _chose_by_itself(model)]

@@ -29,9 +29,11 @@ def _fitted(wanted: Wanted, case: Case) -> Outcome:
         return _not_fitted(wanted, label, instead, case)
     if wanted.count > 1:
         return _enough(wanted, label, found, case)
-    reported = [model for model in case.reported(wanted) if model in fitted] or fitted
-    own = [model for model in reported if not case.is_given(model.cell)] or reported
-    return best_of(_within_bounds(model, wanted, label, case) for model in own)
+    own = [model for model in fitted if not case.is_given(model.cell)]
+    if not own:
+        return case.only_given(label, case.place_of(fitted[0]))
+    reported = [model for model in case.reported(wanted) if model in own] or own
+    return best_of(_within_bounds(model, wanted, label, case) for model in reported)
 
 
 def _not_fitted(wanted: Wanted, label: Message, instead: list[Model], case: Case) -> Outcome:

@@ -145,6 +145,8 @@ def _judge(slot: _Slot, spec: Show, case: Case, linker: Linker) -> Outcome:
         return Outcome((_falls_short(slot, spec, case, linker),))
     truth, mentions = slot.link
     first = mentions[0]
+    if case.is_given(first.place.cell) and case.is_given(truth.model.cell):
+        return case.only_given(slot.label, first.place)
     if why := typed_in(linker, mentions, truth):
         return fault(slot.label, "hardcoded_result", why, first.place, first.quote, basis="read")
     return Outcome((Item(slot.label, True, written(mentions), _expected(truth, mentions), first.place),))

@@ -1,0 +1,168 @@
+"""Models, metrics and choices that no bundled lab has."""
+
+import pytest
+
+NUMERIC = """
+import numpy as np
+from sklearn import datasets, ensemble, linear_model as lm, metrics, model_selection as ms
+X, y = datasets.load_diabetes(return_X_y=True)
+x, xt, y, yt = ms.train_test_split(X, y, test_size=.2, random_state=1)
+
+ridge = ms.GridSearchCV(lm.Ridge(), {"alpha": [.001, .1, 10]}, cv=5).fit(x, y)
+print("Ridge test RMSE", metrics.mean_squared_error(yt, ridge.predict(xt)) ** .5)
+
+lasso = lm.LassoCV(cv=5).fit(x, y)
+print("Lasso test RMSE", metrics.mean_squared_error(yt, lasso.predict(xt)) ** .5)
+"""
+WITHOUT_LASSO = NUMERIC[: NUMERIC.index("\nlasso")]
+
+CLASSES = """
+import numpy as np
+from sklearn import datasets, linear_model as lm, metrics, model_selection as ms, neighbors, tree
+X, y = datasets.make_classification(500, 6, weights=[.75], flip_y=.1, random_state=3)
+x, xt, y, yt = ms.train_test_split(X, y, test_size=.3, random_state=1)
+
+model = lm.LogisticRegression().fit(x, y)
+p, s = model.predict(xt), model.predict_proba(xt)[:, 1]
+print("F1", metrics.f1_score(yt, p, average="macro"))
+"""
+F1 = 'print("F1", metrics.f1_score(yt, p, average="macro"))'
+SEARCH = (
+    CLASSES[: CLASSES.index("\nmodel =")]
+    + """
+a, v, ya, yv = ms.train_test_split(x, y, test_size=.3, random_state=0)
+scores = {}
+for k in (9, 15, 25, 1):
+    model = neighbors.KNeighborsClassifier(k).fit(a, ya)
+    scores[k] = model.score(v, yv)
+
+model = neighbors.KNeighborsClassifier(max(scores, key=scores.get)).fit(x, y)
+print("test accuracy", model.score(xt, yt))
+"""
+)
+REFIT = "model = neighbors.KNeighborsClassifier(max(scores, key=scores.get)).fit(x, y)\n"
+
+
+@pytest.mark.parametrize(
+    ("check", "code", "status"),
+    [
+        ("fit: {model: [Ridge, Lasso]}", NUMERIC, "passed"),
+        ("fit: {model: [Ridge, Lasso]}", WITHOUT_LASSO, "partial"),
+        ("fit: {model: [Ridge, Lasso], at_least: 1}", WITHOUT_LASSO, "passed"),
+        ("fit: {model: regressor, at_least: 2}", NUMERIC, "passed"),
+        (
+            "fit: {model: regressor, at_least: 3}",
+            NUMERIC.replace("ms.Grid", "lm.Ridge().fit(x, y)#"),
+            "failed",
+        ),
+        ("fit: {model: classifier}", NUMERIC, "failed"),
+        ("fit: {model: Ridge, parameters: {fit_intercept: true, alpha: {at_most: 1}}}", NUMERIC, "passed"),
+        ("fit: {model: Ridge, parameters: {fit_intercept: false}}", NUMERIC, "failed"),
+        ("show: {model: regressor, at_least: 2, metrics: rmse, rows: test}", NUMERIC, "passed"),
+        ("choose: {model: [Ridge, Lasso], setting: alpha, folds: 5}", NUMERIC, "passed"),
+        ("choose: {model: Ridge, setting: alpha, folds: 3}", NUMERIC, "failed"),
+    ],
+)
+def test_a_model_is_asked_for_by_its_name_task_or_parameters(grade_by, check, code, status):
+    assert grade_by(check, code).only.status == status
+
+
+def test_a_default_forest_is_a_forest_and_passes_for_bagging(grade_by):
+    code = NUMERIC.replace("lm.LassoCV(cv=5)", "ensemble.RandomForestRegressor(5)")
+    assert grade_by("fit: {model: [forest, bagging]}", code).only.status == "passed"
+    assert "random forest" in grade_by("fit: {model: forest, trees: 9}", code).text.partition("code fits")[2]
+
+
+@pytest.mark.parametrize(
+    ("metric", "line"),
+    [
+        ("f1, average: macro", F1),
+        ("jaccard", "print(metrics.jaccard_score(yt, p))"),
+        ("log_loss", "print(metrics.log_loss(yt, s))"),
+        ("cohen_kappa", "print(metrics.cohen_kappa_score(yt, p))"),
+        ("matthews_corrcoef", "print(metrics.matthews_corrcoef(yt, p))"),
+        ("recall", 'print("recall", metrics.recall_score(yt, s > .3))'),
+        ("precision", "print(metrics.classification_report(yt, s > .3))"),
+    ],
+)
+def test_any_metric_of_a_library_is_a_measurement(grade_by, metric, line):
+    check = f"show: {{model: logistic, rows: test, metrics: {metric}}}"
+    assert grade_by(check, CLASSES, (F1, line)).only.status == "passed"
+    assert grade_by(check, CLASSES, (F1, "")).only.status != "passed"
+
+
+def test_another_average_is_a_question_that_names_it(grade_by):
+    check = "show: {model: logistic, metrics: f1, average: macro, rows: test}"
+    verdict = grade_by(check, CLASSES, ('"macro"', '"weighted"'))
+    assert (verdict.only.status, verdict.only.suggested_points) == ("review", 0)
+    assert "weighted average" in verdict.text and not verdict.proved
+
+
+def test_a_label_that_names_another_average_is_suggested(grade_by):
+    verdict = grade_by("true_metrics: true", CLASSES, ('"F1"', '"macro F1"'), ('"macro")', '"weighted")'))
+    assert (verdict.faults, verdict.proved) == ({"wrong_metric"}, set())
+
+
+@pytest.mark.parametrize(
+    "line", ['print("AUC", metrics.roc_auc_score(yt, p))', 'print("recall", metrics.recall_score(p, yt))']
+)
+def test_wrong_arguments_to_a_library_are_proof_and_their_line_is_quoted(grade_by, line):
+    verdict = grade_by("true_metrics: true", CLASSES, (F1, line))
+    assert verdict.proved == {"wrong_metric"}
+    assert "metrics." in verdict.only.findings[0].quote
+
+
+def test_a_near_relative_is_a_question_with_full_points_suggested(grade_by):
+    verdict = grade_by("show: {model: Ridge, metrics: mse, rows: test}", NUMERIC)
+    assert (verdict.only.status, verdict.only.suggested_points, verdict.faults) == ("review", 10, set())
+
+
+def test_an_earlier_models_score_under_the_latest_ones_title(grade_by):
+    later = '\n\ncart = tree.DecisionTreeClassifier(max_depth=2).fit(x, y)\nprint("Decision tree")\n' + F1
+    assert grade_by("true_metrics: true", CLASSES + later).faults == {"wrong_metric"}
+
+
+def test_a_required_score_beside_the_real_one_is_no_result(grade_by):
+    lines = 'print("accuracy:", model.score(xt, yt))\nprint("required accuracy: 0.70")'
+    assert grade_by("true_metrics: true", CLASSES, (F1, lines)).only.status == "passed"
+
+
+def test_the_final_model_is_the_one_that_the_search_picked(grade_by):
+    check = "choose: {model: knn, setting: k}"
+    assert grade_by(check, SEARCH).only.status == "passed"
+    left_over = grade_by(check, SEARCH, (REFIT, ""))
+    assert left_over.only.suggested_points == 0 and "last model" in left_over.text
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("print(round(-(y.mean() * np.log2(y.mean())), 3))", "passed"),
+        ("print(round(-(y.mean() * np.log(y.mean())), 3))", "failed"),
+        ('print("entropy 0.514")', "review"),
+    ],
+)
+def test_a_named_value(grade_by, line, status):
+    code = "import numpy as np\ny = np.array([1] * 28 + [0] * 72)\n" + line
+    assert grade_by("value: {name: entropy, equals: 0.51422}", code).only.status == status
+
+
+OWN_METRIC = """
+from grader import MetricType
+
+WORST = MetricType("worst_error", "values", lambda a, p: abs(a - p).max(), "lower", words=("worst error",))
+"""
+
+
+@pytest.mark.parametrize(("formula", "status"), [("max", "passed"), ("min", "review")])
+def test_a_course_defines_a_metric_of_its_own(grade_by, formula, status):
+    code = NUMERIC + f'\nprint("worst error", abs(yt - lasso.predict(xt)).{formula}())'
+    check = "show: {model: Lasso, metrics: worst_error, rows: test}"
+    assert grade_by(check, code, files={"checks/worst.py": OWN_METRIC}).only.status == status
+
+
+def test_what_the_handout_gave_earns_nothing(grade_by):
+    handout = {"handouts/lab.py": CLASSES}
+    assert grade_by("fit: {model: logistic}", CLASSES, files=handout).only.suggested_points == 0
+    own = CLASSES + "\nlm.LogisticRegression(C=2).fit(x, y).score(xt, yt)"
+    assert grade_by("fit: {model: logistic}", own, files=handout).only.status == "passed"
