@@ -10,14 +10,13 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from grader.authoring.families import metrics_of, settings_of
 from grader.catalog.methods import METHODS
+from grader.catalog.metrics import METRICS
 from grader.checks.registry import BUILT_IN
 from grader.cli import COMMANDS, parser_for
-from grader.course.rubric import Entry, Header, RubricLimits
+from grader.course.rubric import Entry, Header
 from grader.course.settings import CourseSettings
-from grader.course.specs import Bounds, Grid, Tolerance
-from grader.intake.deadline import Deadline
+from grader.course.specs import Bounds, Grid
 
 FOLDER = Path(__file__).parent
 NOTICE = "<!-- Written by `python docs/generate.py`. Edit the code's docstrings, not this page. -->"
@@ -46,6 +45,27 @@ shown. Other seeds therefore need no tolerance; it only forgives rounding on the
 enough. The reference's values stand in only for work that was not run.
 `tolerance: 0.1%` is short for `{relative: 0.1%}`."""
 
+MODELS = """\
+```yaml
+fit: {model: knn, k: [3, 5, 7]}                    # three models of a family, from any library or by hand
+fit: {model: Ridge, parameters: {alpha: 10}}       # a library's class or function, by its name
+fit: {model: [arima, smoothing], at_least: 1}      # either will do
+fit: {model: classifier, at_least: 2}              # any two methods
+```
+
+Every combination of the listed models and settings is wanted. `Ridge` also takes `RidgeCV` and
+`RidgeClassifier`. Prefer a family where there is one, since it holds for Python and R alike."""
+
+METRICS_TEXT = """\
+Any other metric of a library goes by its function's name, such as `cohen_kappa` or `median_absolute_error`.
+It counts when the library computed it. The scores below also count when they are worked out by hand.
+A course can [define its own](api.md#a-metric-of-your-own)."""
+_METRIC_TASKS = {
+    "regression": "numeric predictions",
+    "classification": "predicted classes",
+    None: "other things",
+}
+
 
 def pages() -> dict[Path, str]:
     parts = {"rubrics.md": _rubrics(), "commands.md": _commands()}
@@ -53,40 +73,52 @@ def pages() -> dict[Path, str]:
 
 
 def _rubrics() -> Iterator[str]:
-    yield RUBRICS
-    yield from (
-        "## The file",
-        _keys(Header),
-        "### `limits`",
-        _keys(RubricLimits),
-        "### `deadline`",
-        _keys(Deadline),
-    )
-    yield from ("## Every check", _keys(Entry), "### `tolerance`", TOLERANCE, _keys(Tolerance))
-    yield "## Check types"
+    yield from (RUBRICS, "## The file", *_with_parts(Header))
+    yield from ("## Every check", *_with_parts(Entry), TOLERANCE, "## Check types")
     yield _table(
         ["type", "group", "passes when", "takes"],
         [[f"`{kind.name}`", kind.group, kind.summary, _kind(kind.spec)] for kind in BUILT_IN],
     )
     for kind in BUILT_IN:
-        if isinstance(kind.spec, type) and issubclass(kind.spec, BaseModel):
+        for spec in _models_in(kind.spec):
             yield f"### `{kind.name}`"
-            if issubclass(kind.spec, Grid):
-                yield "Takes `model` and its [settings](#models)."
-            if kind.spec.model_fields.keys() - Grid.model_fields.keys():
-                yield _keys(kind.spec, but=Grid)
-    yield from ("## Models", str(Grid.__doc__), _keys(Grid))
-    rows = [[f"`{name}`", _listed(settings_of(name)), _listed(sorted(metrics_of(name)))] for name in METHODS]
-    yield _table(["family", "settings", "metrics"], rows)
-    yield from ("## `course.yaml`", _keys(CourseSettings))
+            yield from ["Takes `model` and its [settings](#models)."] if issubclass(spec, Grid) else []
+            yield from _with_parts(spec, f"{kind.name}.") if _own_fields(spec) else []
+    yield from ("## Models", MODELS, _keys(Grid.model_fields))
+    rows = [[f"`{m.name}`", m.task, _listed(m.settings), _listed(m.measures)] for m in METHODS.values()]
+    yield _table(["family", "task", "settings", "gives, besides the metrics of its task"], rows)
+    yield from ("## Metrics", METRICS_TEXT)
+    tasks = {task: [m.name for m in METRICS.values() if m.task == task] for task in _METRIC_TASKS}
+    yield _table(["of", "metrics"], [[_METRIC_TASKS[task], _listed(names)] for task, names in tasks.items()])
+    yield from ("## `course.yaml`", *_with_parts(CourseSettings))
 
 
-def _keys(model: type[BaseModel], but: type[BaseModel] = BaseModel) -> str:
-    inherited = but.model_fields if but is not BaseModel and issubclass(model, but) else {}
+def _with_parts(model: type[BaseModel], prefix: str = "") -> Iterator[str]:
+    """Its keys, and then those of each key that has keys of its own."""
+    fields = _own_fields(model)
+    yield _keys(fields)
+    described: set[type[BaseModel]] = {Bounds}
+    for name, field in fields.items():
+        for part in (part for part in _models_in(field.annotation) if part not in described):
+            described.add(part)
+            yield from (f"### `{prefix}{name}`", *_with_parts(part, f"{prefix}{name}."))
+
+
+def _models_in(annotation: Any) -> list[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return [annotation]
+    return [model for argument in get_args(annotation) for model in _models_in(argument)]
+
+
+def _own_fields(model: type[BaseModel]) -> dict[str, FieldInfo]:
+    inherited = Grid.model_fields if issubclass(model, Grid) else {}
+    return {name: field for name, field in model.model_fields.items() if name not in inherited}
+
+
+def _keys(fields: dict[str, FieldInfo]) -> str:
     rows = [
         [f"`{name}`", _kind(field.annotation), _default(field), field.description or ""]
-        for name, field in model.model_fields.items()
-        if name not in inherited
+        for name, field in fields.items()
     ]
     return _table(["key", "takes", "default", "meaning"], rows)
 
@@ -99,7 +131,7 @@ def _kind(annotation: Any) -> str:
         return _listed(str(value).lower() for value in arguments)
     if origin in (Union, types.UnionType):
         parts = [part for part in arguments if part is not type(None)]
-        return "text" if str in parts else ", or ".join(map(_kind, parts))
+        return ", or ".join(dict.fromkeys(_kind(part) for part in parts if part != dict[str, str]))
     if origin is tuple:
         return f"one or more: {_kind(arguments[0])}"
     if annotation is Bounds:

@@ -1,4 +1,4 @@
-"""Every verdict on the example class is as it was frozen. `UPDATE_VERDICTS=1 pytest tests/replay` freezes anew."""
+"""Each verdict on the example class is as frozen. `UPDATE_VERDICTS=1 pytest tests/replay` freezes anew."""
 
 import os
 import shutil
