@@ -93,10 +93,11 @@ class Deadline(BaseModel):
             return 0, say("intake.late_no_time" if submission.marked_late else "intake.no_time")
         # Moodle prints whole minutes, and work handed in during 23:59 meets a deadline of 23:59.
         submitted = self._zoned(submission.submitted).replace(second=0, microsecond=0)
+        own = self._zoned(submission.due or self.due)
         if submitted <= self._zoned(self.due):
-            return 0, None
+            return 0, say("intake.late_in_lms", due=f"{own:%Y-%m-%d %H:%M}") if submitted > own else None
         granted = [moment for who, moment in self.extensions.items() if _names(who, submission.student)]
-        due = max(map(self._zoned, [self.due, submission.due or self.due, *granted]))
+        due = max(map(self._zoned, [self.due, own, *granted]))
         times = {"submitted": f"{submitted:%Y-%m-%d %H:%M}", "due": f"{due:%Y-%m-%d %H:%M %Z}"}
         if submitted <= due:
             return 0, say("intake.extended", **times)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from grader.intake.tree import Entry, File
 
@@ -21,12 +22,17 @@ class Mentions:
     def __init__(self, code: Iterable[File]) -> None:
         self._text = "\n".join(f"{file.typed.code}\n{file.typed.uploads}" for file in code).casefold()
         self._last_words = set(_LAST_WORD.findall(self._text))
-        self._scripts = {f"{module}.py" for module in _modules(self._text)}
+        self._scripts = {f"{module}.py" for module in modules_in(self._text)}
 
     def __contains__(self, name: str) -> bool:
         name = name.casefold()
-        is_spelt_out = not self._last_words.isdisjoint(_LAST_WORD.findall(name)) and name in self._text
+        is_spelt_out = not self._last_words.isdisjoint(_last_words(name)) and name in self._text
         return is_spelt_out or name in self._scripts
+
+
+@lru_cache(maxsize=1)  # one name is looked for in every student's code in turn
+def _last_words(name: str) -> list[str]:
+    return _LAST_WORD.findall(name)
 
 
 def text_used_as_data(entries: Collection[Entry]) -> set[File]:
@@ -46,12 +52,12 @@ def helpers_among(entries: Iterable[Entry]) -> set[File]:
 
 def _used_by(file: File) -> set[str]:
     code = file.typed.code.casefold()
-    modules = _modules(code)
+    modules = modules_in(code)
     suffixes = (".py", ".ipynb") if "import_ipynb" in modules or "ipynb.fs" in code else (".py",)
     paths = (quoted or bare for quoted, bare in _RUN.findall(code))
     run = {path.rpartition("/")[2] for path in paths}
     return run | {module + suffix for module in modules for suffix in suffixes}
 
 
-def _modules(code: str) -> set[str]:
+def modules_in(code: str) -> set[str]:
     return {name.removesuffix(".py").rpartition(".")[2] for name in _IMPORTED.findall(code)}

@@ -9,6 +9,7 @@ from pathlib import Path
 from grader.intake.archive import MB
 from grader.intake.collect import collect, data_in
 from grader.intake.kinds import head, is_litter, kind_by_name
+from grader.intake.mentions import modules_in
 from grader.intake.model import Submission
 from grader.intake.source import MAX_TEXT
 
@@ -18,7 +19,6 @@ MOST_UNNAMED_FILES, MOST_UNNAMED_BYTES = (
 )  # of the data beside the work that its code does not name
 _QUOTED = re.compile(r"""(?=["']([^"'\n\0]{1,240}?)\\?["'])""")  # a notebook's JSON escapes its quotes
 _NEVER_READ = (".ipynb", ".html", ".whl")  # named by the cell that installs and calls the self-check
-_IMPORTED = re.compile(r"(?:import|from|%run) +(\w+)")
 
 
 def own_work(
@@ -45,7 +45,7 @@ def _named_files(work: Path, folder: Path) -> Iterator[tuple[str, Path]]:
     seen, unread = {work}, [work]
     while unread:
         code = head(unread.pop(), MAX_TEXT)
-        scripts = (f"{module}.py" for module in _IMPORTED.findall(code))
+        scripts = (f"{module}.py" for module in modules_in(code))
         for text in sorted({*_QUOTED.findall(code), *scripts}):
             file = _file_for(text, folder)
             if file and file not in seen:

@@ -46,11 +46,12 @@ def read_roster(path: Path) -> list[Member]:
 
 
 def _with_times(table: Table) -> Iterator[Member]:
-    handed_in, statuses = times.submitted(table), table.column("status")
-    due = times.own_deadlines(table) if lms_of(table) == "moodle" else [None] * len(table.rows)
-    for member in members_of(table):
-        is_draft = times.status_says(statuses[member.row], "status_draft")
-        yield replace(member, submitted=handed_in[member.row], due=due[member.row], is_draft=is_draft)
+    members = {member.row: member for member in members_of(table)}
+    handed_in, statuses = times.submitted(table, members), table.column("status")
+    due = times.own_deadlines(table, members) if lms_of(table) == "moodle" else {}
+    for row, member in members.items():
+        is_draft = times.status_says(statuses[row], "status_draft")
+        yield replace(member, submitted=handed_in.get(row), due=due.get(row), is_draft=is_draft)
 
 
 def _joined(earlier: Member, member: Member, table: Table) -> Member:

@@ -1,49 +1,65 @@
 """When each student handed in, and until when they might: from Moodle's worksheet or any sheet of times."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from grader.errors import UserError
 from grader.intake.dates import has_day_first, is_moment, read_moment
-from grader.intake.sheet import Table
-from grader.intake.words import fold, phrases
+from grader.intake.sheet import Table, clean
+from grader.intake.words import fold, phrases, words
 
-Moments = list[datetime | None]  # one for each row
+Moments = dict[int, datetime]  # by row
+_DASHES = str.maketrans("–—", "--")
 
 
-def submitted(table: Table) -> Moments:
-    texts = _texts(table)
-    if any(texts):
+def submitted(table: Table, rows: Collection[int]) -> Moments:
+    """Of `rows`, which are the students'."""
+    moments = _read(table, _times_of_handing_in(table), rows)
+    if moments:
         _refuse_several_assignments(table)
-    return _read(table, texts)
+    return moments
 
 
-def own_deadlines(table: Table) -> Moments:
+def own_deadlines(table: Table, rows: Collection[int]) -> Moments:
     """Moodle has an override under `Due date`, and an extension in `Status`. The later one holds."""
-    extensions = _read(table, [_extension(status) for status in table.column("status")])
-    both = zip(_read(table, table.column("due")), extensions, strict=True)
-    return [max(filter(None, moments), default=None) for moments in both]
+    overrides = _read(table, table.column("due"), rows)
+    extensions = _read(table, [_extension(status) for status in table.column("status")], rows)
+    return overrides | {row: max(moment, overrides.get(row, moment)) for row, moment in extensions.items()}
 
 
 def status_says(status: str, topic: str) -> bool:
-    """Moodle joins the parts of a status with dashes."""
-    return any(fold(part) in phrases(topic) for part in status.split(" - "))
+    return any(fold(part) in phrases(topic) for part in _parts(status))
+
+
+def _parts(status: str) -> list[str]:
+    return status.translate(_DASHES).split(" - ")
 
 
 def _extension(status: str) -> str:
     """Of the parts of a status, only the extension ends in a date. Its words differ between versions."""
-    ends = (part.partition(": ")[2] for part in status.split(" - "))
-    return next(
-        (end for end in ends if any(len(word) == 4 and word.isdigit() for word in fold(end).split())), ""
-    )
+    ends = (part.partition(": ")[2] for part in _parts(status))
+    return next((end for end in ends if any(map(_is_a_year, fold(end).split()))), "")
 
 
-def _texts(table: Table) -> list[str]:
-    """A column that is only called `Date` or `Time` may hold anything, so it counts if it holds moments."""
-    named, dates, clocks = (table.column(name) for name in ("submitted", "date", "time"))
-    if any(named):
-        return _joined(named, clocks) if _holds_moments(_joined(named, clocks)) else named
-    return next(filter(_holds_moments, [clocks, _joined(dates, clocks), dates]), named)
+def _is_a_year(word: str) -> bool:
+    return len(word) == 4 and word.isdigit()
+
+
+def _times_of_handing_in(table: Table) -> list[str]:
+    """A column such as `Date` or `Waktu upload tugas` may hold anything, so it counts if it holds moments."""
+    named, clocks = table.column("submitted"), table.column("time")
+    columns = [named] if any(named) else [*_about_handing_in(table), table.column("date"), clocks]
+    with_clocks = (texts for column in columns for texts in (column, _joined(column, clocks)))
+    return next(filter(_holds_moments, with_clocks), named)
+
+
+def _about_handing_in(table: Table) -> list[list[str]]:
+    stems, others = words("handing_in"), words("not_handing_in")
+    return [
+        [clean(row[at]) for row in table.rows]
+        for at, header in enumerate(map(fold, table.header))
+        if any(stem in header for stem in stems) and others.isdisjoint(header.split())
+    ]
 
 
 def _joined(dates: Sequence[str], clocks: Sequence[str]) -> list[str]:
@@ -51,13 +67,13 @@ def _joined(dates: Sequence[str], clocks: Sequence[str]) -> list[str]:
 
 
 def _holds_moments(texts: Sequence[str]) -> bool:
-    return any(is_moment(text, order) for text in texts for order in (True, False))
+    return any(is_moment(text, order) for text in texts if text for order in (True, False))
 
 
-def _read(table: Table, texts: Sequence[str]) -> Moments:
-    given = {row: text for row, text in enumerate(texts) if text.strip("-– ")}
+def _read(table: Table, texts: Sequence[str], rows: Collection[int]) -> Moments:
+    given = {row: texts[row] for row in rows if texts[row].strip("-–— ")}
     day_first = has_day_first(list(given.values()))
-    moments: dict[int, datetime] = {}
+    moments: Moments = {}
     for row, text in given.items():
         try:
             moments[row] = read_moment(text, needs_time=True, day_first=day_first)
@@ -65,7 +81,7 @@ def _read(table: Table, texts: Sequence[str]) -> Moments:
             raise table.error(row, f"{error}.") from None
     if len({moment.tzinfo is None for moment in moments.values()}) > 1:
         raise UserError(f"{table.path} has times with a zone and times without. Give all a zone, or none.")
-    return [moments.get(row) for row in range(len(texts))]
+    return moments
 
 
 def _refuse_several_assignments(table: Table) -> None:

@@ -21,6 +21,7 @@ def penalties(intake):
         ("Submitted for grading - 2 days 9 hours late", "Thursday, 4 March 2027, 11:59 PM", 0.3),
         ("Submitted for grading", "Monday, 8 March 2027, 11:59 PM", 0),
         ("Submitted for grading - Extension granted until: Monday, 8 March 2027, 11:59 PM", "-", 0),
+        ("Submitted – Extension granted until: Monday, 8 March 2027, 11:59 PM – Graded", "", 0),
         ("Terkirim - Perpanjangan diberikan sampai: Sabtu, 6 Maret 2027, 23:59 - ", "", 0.1),
         ("Draft (not submitted) - Assignment is overdue by: 2 days 9 hours", "", 0.3),
     ],
@@ -42,6 +43,7 @@ def test_moodles_overrides_and_extensions_count(build, status, due, penalty):
         "Timestamp,Name\n3/5/2027 21:00:00,Contoh Ani\n3/13/2027 8:00:00,Budi",
         "Nama;Tanggal;Jam\nContoh Ani;5 Maret 2027;21.00\nBudi;-;-",
         "Nama;Tanggal pengumpulan;Jam\nContoh Ani;5 Maret 2027;21.00",
+        "Nama,Batas pengumpulan,Tugas dikumpulkan\nContoh Ani,2027-03-04 23:59,2027-03-05 21:00\nJumlah,,1",
         "File,Time\nContoh Ani.py,2027-03-05T14:00:00Z",
     ],
 )
@@ -76,3 +78,10 @@ def test_one_time_is_not_used_for_two_assignments(build):
 def test_unclear_times_are_refused(build, sheet, cause):
     with pytest.raises(UserError, match=cause):
         build(["Ani.py"], roster=sheet)
+
+
+def test_an_earlier_date_in_moodle_is_pointed_out_and_costs_nothing(build):
+    header = "Identifier,Full name,Due date,Grade,Last modified (submission)"
+    row = "Participant 1,Contoh Ani,2027-03-01 12:00,,2027-03-03 12:00"
+    share, note = DEADLINE.penalty(build([MOODLE_FILE], roster=f"{header}\n{row}").submissions[0])
+    assert (share, note.key) == (0, "intake.late_in_lms")
