@@ -65,15 +65,15 @@ def reviewing(browser):
             server.kill()
 
 
-def give(page, student, check, points, comment=""):
-    page.locator("#piles a", has_text=student).click()
-    expect(page.locator("#rows h2")).to_contain_text(student)
-    page.wait_for_load_state()
-    page.locator(f"[data-target='{check}'] header").click()
-    page.keyboard.type(f"{points}c{comment}")
-    with page.expect_response(lambda response: response.request.method == "POST") as answer:
-        page.locator("[data-target=':comment'] header").click()  # leaving a row saves it
-    assert answer.value.ok
+def give(page, student, check, points, comment):
+    page.keyboard.type(f"/{student}\n")
+    expect(page.locator("#spot h2")).to_contain_text(student)
+    page.locator("#rows a", has_text=check).click()
+    page.keyboard.type(f"{points}")
+    page.keyboard.press("Tab")
+    page.keyboard.type(comment)
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#status")).to_contain_text(f"Tersimpan: {student}")
 
 
 def exported():
@@ -101,9 +101,9 @@ def test_from_the_moodle_download_to_the_upload(tmp_path, monkeypatch):
 
     with chromium() as browser:
         with reviewing(browser) as page:
-            give(page, "Contoh Ani", "discussion", "13,5", "Interpretasinya jelas.")
-            give(page, "Contoh Budi", "discussion", "6", "Jelaskan arti kemiringannya.")
-            give(page, "Contoh Citra", ":whole", "70")
+            give(page, "Contoh Ani", "Menginterpretasikan", "13,5", "Interpretasinya jelas.")
+            give(page, "Contoh Budi", "Menginterpretasikan", "6", "Jelaskan arti kemiringannya.")
+            give(page, "Contoh Citra", "Seluruh pekerjaan", "70", "")
             expect(page.frame_locator("#work").get_by_role("link")).to_have_text("https://example.org/tugas")
         assert grades(exported()) == [98.5, budi + 6, 70, ""]
 
@@ -114,16 +114,24 @@ def test_from_the_moodle_download_to_the_upload(tmp_path, monkeypatch):
         assert "discussion 13,5/15 -> 18/20" in download_and_grade(HANDED_IN)
         assert published(OUT)["Contoh Budi"]["score"] == budi + 8
 
-        again = HANDED_IN | {"Contoh Budi_102_assignsubmission_file/tugas.ipynb": GOOD}
-        assert "dikumpulkan ulang" in download_and_grade(again, "--no-cache")
+        # Ani changes a word of her title, which reopens nothing. Budi mends his code and his conclusion.
+        again = HANDED_IN | {
+            "Contoh Ani_101_assignsubmission_file/tugas.ipynb": GOOD.replace(
+                "Regresi Linear", "Regresi Linier"
+            ),
+            "Contoh Budi_102_assignsubmission_file/tugas.ipynb": GOOD.replace("lebih boros", "lebih haus"),
+        }
+        assert download_and_grade(again, "--no-cache").count("dikumpulkan ulang") == 2
         kept = published(OUT)["Contoh Budi"]["checks"]["discussion"]
         assert (kept["points"], kept["mark"]["stale"], kept["mark"]["by"]) == (8, True, "Asisten Satu")
         assert grades(exported()) == [98.1, "", 70, ""]
 
         with reviewing(browser) as page:
-            expect(page.locator(".row.current")).to_contain_text("periksa lagi")
-            page.keyboard.press("Enter")
-            expect(page.locator(".row.open")).to_have_count(0)
+            expect(page.locator("#card ins").last).to_have_text("haus:")
+            page.keyboard.press("a")
+            expect(page.locator("#card")).to_contain_text("Semuanya sudah dinilai.")
+            page.keyboard.press("e")
+            expect(page.get_by_role("link", name="moodle-worksheet.csv")).to_be_visible(timeout=30_000)
 
     rows = exported()
     assert grades(rows) == [98.1, 88.57, 70, ""]

@@ -12,12 +12,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the folder that `grade` wrote (default: feedback)",
     )  # fmt: skip
     parser.add_argument("--by", metavar="NAME", help="the name on your marks (default: your login name)")
-    parser.add_argument("--port", type=int, default=0, help="the port to listen on (default: any free one)")
+    parser.add_argument(
+        "--port", type=int, default=0, help="the port to listen on (default: the last one, or any free one)"
+    )
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
 
 
 def run(arguments: argparse.Namespace) -> int:
     import getpass
+    import signal
     import threading
     import webbrowser
 
@@ -32,5 +35,6 @@ def run(arguments: argparse.Namespace) -> int:
     if not arguments.no_browser:
         # Opening may not return until the browser has been served.
         threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the pages and a backup are written
     server.serve()
     return 0

@@ -28,11 +28,11 @@ from grader.language import Message
 
 T = TypeVar("T")
 HOME = "home"  # the memo of where the output folder was when its paths were stored
-_FAMILY = """
+_MARKS_OF_FAMILY = """
     WITH RECURSIVE family(id) AS (
-        SELECT work FROM results WHERE assignment = ? AND student = ?
-        UNION SELECT works.id FROM works JOIN family ON works.tied_to = family.id
+        SELECT ? UNION SELECT works.id FROM works JOIN family ON works.tied_to = family.id
     )
+    SELECT mark FROM marks WHERE work IN family ORDER BY rowid
 """
 
 
@@ -131,7 +131,7 @@ class Gradebook:
 
     def work_id(self, key: Key) -> str:
         query = "SELECT work FROM results WHERE assignment = ? AND student = ?"
-        return str(self._db.execute(query, key).fetchone()[0])
+        return str(next(self._db.execute(query, key), [""])[0])
 
     def all_marks(self, after: int = 0) -> list[Mark]:
         """Every mark ever made, or all but the first `after`, in the order in which they came here."""
@@ -146,9 +146,12 @@ class Gradebook:
                 marks[head.key].append(replace(mark, assignment=head.assignment, student=head.student.key))
         return dict(marks)
 
+    def marks_on(self, work: str) -> list[Mark]:
+        """On this work and on those that are tied to it."""
+        return [self._db.read(Mark, data) for (data,) in self._db.execute(_MARKS_OF_FAMILY, (work,))]
+
     def history(self, key: Key) -> list[Mark]:
-        rows = self._db.execute(f"{_FAMILY} SELECT mark FROM marks WHERE work IN family ORDER BY rowid", key)
-        return [replace(self._db.read(Mark, data), assignment=key[0], student=key[1]) for (data,) in rows]
+        return [replace(mark, assignment=key[0], student=key[1]) for mark in self.marks_on(self.work_id(key))]
 
     def decide(self, marks: Iterable[Mark]) -> None:
         """Record new decisions, all or none. Each replaces whatever stood for its target."""
@@ -156,7 +159,9 @@ class Gradebook:
             for mark in marks:
                 key = mark.assignment, mark.student
                 earlier = tuple(old.id for old in standing(self.history(key)).get(mark.target, []))
-                self.add_marks([replace(mark, replaces=earlier, work=self.work_id(key))])
+                if not (work := self.work_id(key)):
+                    raise KeyError(key)
+                self.add_marks([replace(mark, replaces=earlier, work=work)])
 
     def add_marks(self, marks: Iterable[Mark]) -> int:
         """As they are. Returns how many were new."""

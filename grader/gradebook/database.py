@@ -14,7 +14,7 @@ FORMAT = 2
 T = TypeVar("T")
 
 SCHEMA = (
-    # `result` is kept here once the work is no longer current, and `text` once a person has marked it.
+    # `result` is kept here once the work is no longer current, and `text` too if a person marked it.
     "CREATE TABLE works (id PRIMARY KEY, tied_to, work, result, text)",
     "CREATE INDEX works_tied_to ON works (tied_to)",
     "CREATE TABLE results (assignment, student, source, result, work UNIQUE, "

@@ -21,6 +21,12 @@ class ItemEdit:
     at: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="microseconds"))
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
+    def again(self) -> "ItemEdit":
+        """The same edit, made now."""
+        return ItemEdit(
+            self.assignment, self.check, self.item, self.max_points, self.rubrics, self.is_retired
+        )
+
     def validate(self) -> None:
         if not 0 <= self.item.points <= self.max_points:
             raise ValueError(f"{self.item.points} of {self.max_points} points")

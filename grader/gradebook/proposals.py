@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from grader.checks.model import CheckResult
 from grader.document.model import Place
+from grader.gradebook.items import points_of_items
 
 FEWEST_COMPARED = 10
 LEAST_AGREEMENT = 0.9
@@ -19,6 +21,11 @@ class Proposal:
     comment: str = ""
     quote: str = ""  # the student's own words that it rests on
     place: Place = field(default_factory=Place)  # of the quote
+
+    def points(self, check: CheckResult) -> float | None:
+        """What its items give in the final result's check. None if it has none, or one was retired."""
+        items = [item for item in check.marking_items if item.id in self.items]
+        return points_of_items(items, check.max_points) if 0 < len(items) == len(set(self.items)) else None
 
 
 @dataclass(frozen=True)

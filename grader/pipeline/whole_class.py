@@ -23,6 +23,7 @@ from grader.pipeline.options import Options
 from grader.pipeline.similar import similar_work
 from grader.pipeline.submission import Graded, Grader
 from grader.pipeline.workers import grade_all
+from grader.review.differences import keep_marked_texts
 
 Progress = Callable[[int, int], None]  # how many are graded, of how many
 
@@ -69,6 +70,7 @@ def grade_class(
     notes += _class_notes(graded, grader)
     style = Style(grader.language, options.course)
     with Gradebook(out) as book:
+        keep_marked_texts(book, {one.result.content_hash for one in graded})
         changes = book.store([one.result for one in graded], origin=path)
         notes += book.notes
         remember(book, path, roster, options.language)

@@ -1,117 +1,173 @@
-"""The review page's requests and answers."""
+"""The desk's requests and answers. The server draws every part of the page."""
 
-import secrets
-from collections.abc import Callable
-from pathlib import Path
-from urllib.parse import urlencode
+from dataclasses import dataclass, fields
+from typing import TypeVar
 
-from flask import Flask, Response, abort, redirect, request
+from flask import Flask, abort, request, send_from_directory
 from flask.typing import ResponseReturnValue
 
-from grader.checks.model import Result
-from grader.document.model import Place
-from grader.feedback.annotated import AnnotatedWork
+from grader.errors import UserError
 from grader.feedback.render import render
+from grader.feedback.student import page_of_pieces
 from grader.feedback.style import Style
+from grader.feedback.wording import Wording
 from grader.feedback.work import load_work
-from grader.gradebook.book import Gradebook
+from grader.files import BUNDLED_COURSE
+from grader.gradebook.marks import COMMENT
 from grader.gradebook.records import load
-from grader.language import Translator
-from grader.review.decisions import Decision, RefusedError, as_mark
-from grader.review.desk import Card, Pile, cards_of, piles, reusable
+from grader.review import exporting, spots
+from grader.review.card import Card
+from grader.review.decisions import Decision, RefusedError
+from grader.review.desk import Desk
+from grader.review.guard import refuse_strangers, with_headers
+from grader.review.marking import Answer, ForAll, ItemChange
+from grader.review.session import Step
+from grader.review.spots import Spot
+from grader.review.view import View, search
 
-HOST = "127.0.0.1"
+T = TypeVar("T")
 _LARGEST_REQUEST = 8 * 2**20
-_HEADERS = {
-    "Cache-Control": "no-store",
-    "Content-Security-Policy": "frame-ancestors 'self'",  # each page states the rest of its own policy
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
+_SCRIPTS = BUNDLED_COURSE / "templates" / "review"
 
 
-def create_app(out: Path, style: Style, by: str, token: str, on_change: Callable[[], None]) -> Flask:
-    """The token is the first part of every path: a cookie would also go to every other local port."""
+def create_app(desk: Desk, style: Style, token: str) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
-    app.before_request(lambda: _refuse_strangers(token))
-    app.after_request(_with_headers)
-
-    @app.get(f"/{token}/")
-    def desk() -> str:
-        by_check = request.args.get("view") == "check"
-        with Gradebook(out) as book:
-            results, marks = book.automatic_results(), book.marks()
-        every = piles(results, marks, by_check)
-        pile = _asked_for(every)
-        used = reusable(marks, pile.assignment) if pile else {}
-        return render("review.html", style, piles=every, pile=pile, by_check=by_check, by=by, used=used)
-
-    @app.get(f"/{token}/work")
-    def work() -> str:
-        result, shown = _work(out)
-        return render("review-work.html", style, result=result, work=shown)
-
-    @app.get(f"/{token}/place")
-    def place() -> ResponseReturnValue:
-        _, shown = _work(out)
-        numbers = {unit: request.args.get(unit, type=int) for unit in ("cell", "line", "page")}
-        at = shown.address(Place(request.args.get("file", ""), **numbers), request.args.get("quote", ""))
-        whose = urlencode({name: request.args[name] for name in ("assignment", "student")})
-        return redirect(f"work?{whose}{at or shown.discussion()}")
-
-    @app.post(f"/{token}/marks")
-    def save() -> ResponseReturnValue:
-        try:
-            decisions = load(list[Decision], request.get_data())
-        except ValueError:
-            abort(400)
-        with Gradebook(out) as book:
-            book.decide([as_mark(decision, book, by) for decision in decisions])
-            on_change()
-            cards = [card for decision in decisions for card in _cards(book, decision)]
-        by_check = request.args.get("view") == "check"
-        return {"cards": [render("review-card.html", style, card=card, by_check=by_check) for card in cards]}
-
-    @app.errorhandler(RefusedError)
-    def refused(error: RefusedError) -> ResponseReturnValue:
-        return {"error": Translator(style.language)(error.reason)}, 409
-
+    app.before_request(lambda: refuse_strangers(token))
+    app.after_request(with_headers)
+    pages, changes = _Pages(desk, style), _Changes(desk, Wording(style.language))
+    for path, answer in {
+        "": pages.whole, "view": pages.view, "work": pages.work, "page": pages.students_page,
+        "search": pages.search, "review/<name>": pages.script, "export/<name>": pages.exported,
+    }.items():  # fmt: skip
+        app.get(f"/{token}/{path}")(answer)
+    for path in "marks", "all", "items", "ties", "undo", "drafts", "names", "export":
+        app.post(f"/{token}/{path}")(getattr(changes, path))
+    app.errorhandler(RefusedError)(lambda error: ({"error": changes.t(error.reason)}, 409))
+    app.errorhandler(UserError)(lambda error: ({"error": str(error)}, 409))
     return app
 
 
-def _refuse_strangers(token: str) -> None:
-    own = [f"{name}:{request.environ['SERVER_PORT']}" for name in (HOST, "localhost")]
-    origin = request.headers.get("Origin", None if request.method == "POST" else f"http://{request.host}")
-    offered = request.path.split("/")[1].encode(errors="replace")
-    if request.headers.get("Host") not in own or origin != f"http://{request.host}":
-        abort(403)
-    if not secrets.compare_digest(offered, token.encode()):
-        abort(403, "Open the address that `grade review` printed.")
+@dataclass(frozen=True)
+class _Pages:
+    desk: Desk
+    style: Style
+
+    def whole(self) -> str:
+        return self._drawn("review.html")
+
+    def view(self) -> str:
+        return self._drawn("review-view.html")
+
+    def work(self) -> str:
+        with self.desk.opened() as book:
+            paper = self.desk.board.papers.get(request.args["work"]) or abort(404)
+            card = Card(paper, COMMENT, self.desk.session.hides_names, book)
+            return render("review-work.html", self.style, card=card)
+
+    def students_page(self) -> str:
+        with self.desk.opened():
+            result = (self.desk.board.papers.get(request.args["work"]) or abort(404)).final
+        return page_of_pieces(result, load_work(self.desk.out, result), self.style)
+
+    def search(self) -> str:
+        session, t = self.desk.session, Wording(self.style.language)
+        with self.desk.opened():
+            found = search(
+                self.desk.board,
+                session.spot.assignment,
+                request.args["for"],
+                t,
+                hides_names=session.hides_names,
+            )
+            return render("review-found.html", self.style, found=found)
+
+    def script(self, name: str) -> ResponseReturnValue:
+        # Windows' registry may give `.js` another type, and a browser then refuses the module.
+        return send_from_directory(_SCRIPTS, name, mimetype="text/javascript")
+
+    def exported(self, name: str) -> ResponseReturnValue:
+        return send_from_directory(self.desk.out.resolve() / exporting.FOLDER, name, as_attachment=True)
+
+    def _drawn(self, template: str) -> str:
+        board, session = self.desk.board, self.desk.session
+        with self.desk.opened(writes=True) as book:
+            if not board.assignments:
+                raise UserError(Wording(self.style.language)("review.nothing"))
+            spot = (
+                spots.found(board, _spot())
+                if "assignment" in request.args
+                else spots.opening(board, session.spot)
+            )
+            session.spot = spots.onward(board, spot) if "onward" in request.args and spot == _spot() else spot
+            return render(template, self.style, view=View(book, board, session), by=self.desk.by)
 
 
-def _with_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
-    return response
+@dataclass(frozen=True)
+class _Changes:
+    desk: Desk
+    t: Wording
+
+    def marks(self) -> ResponseReturnValue:
+        decisions = _body(list[Decision])
+        return self._saved(self.desk.change(_spot(), lambda marking: marking.decide(decisions)))
+
+    def all(self) -> ResponseReturnValue:
+        wish = _body(ForAll)
+        return self._saved(self.desk.change(_spot(), lambda marking: marking.decide_for_all(wish)))
+
+    def items(self) -> ResponseReturnValue:
+        change = _body(ItemChange)
+        self.desk.change(_spot(), lambda marking: marking.change_item(change))
+        return {"said": self.t("review.saved_item")}
+
+    def ties(self) -> ResponseReturnValue:
+        answer = _body(Answer)
+        self.desk.change(_spot(), lambda marking: marking.answer(answer))
+        return {"said": self.t("review.saved")}
+
+    def undo(self) -> ResponseReturnValue:
+        return {"address": self.desk.undo().address, "said": self.t("review.undone")}
+
+    def drafts(self) -> ResponseReturnValue:
+        typed = _body(dict[str, str | None])
+        with self.desk.opened(writes=True):
+            drafts = self.desk.session.drafts | typed
+            self.desk.session.drafts = {
+                n: text for n, text in drafts.items() if text is not None and n.count(" ") > 1
+            }
+        return {}
+
+    def names(self) -> ResponseReturnValue:
+        with self.desk.opened(writes=True):
+            self.desk.session.hides_names = _body(bool)
+        return {}
+
+    def export(self) -> ResponseReturnValue:
+        files, lines = exporting.export(self.desk.out, _spot().assignment, self.t)
+        return {"files": files, "lines": lines}
+
+    def _saved(self, step: Step) -> ResponseReturnValue:
+        if len(step.marks) != 1:
+            return {"said": self.t("review.saved_several", count=len(step.marks))}
+        with self.desk.opened():
+            paper = self.desk.board.papers.get(step.marks[0][0])
+            check = paper and paper.final_check(paper.history[-1].target)
+        if not (paper and check and check.points is not None):
+            return {"said": self.t("review.saved")}
+        return {
+            "said": self.t(
+                "review.saved_points", student=paper.label, points=check.points, of=check.max_points
+            )
+        }
 
 
-def _asked_for(every: list[Pile]) -> Pile | None:
-    """Or else the first with something open."""
-    asked = request.args.get("assignment"), request.args.get("name")
-    return min(
-        every, key=lambda pile: ((pile.assignment, pile.name) != asked, not pile.open_count), default=None
-    )
+def _spot() -> Spot:
+    return Spot(*(request.args.get(field.name, "") for field in fields(Spot)))
 
 
-def _work(out: Path) -> tuple[Result, AnnotatedWork]:
-    key = request.args["assignment"], request.args["student"]
-    with Gradebook(out) as book:
-        result = book.final_result(key) or abort(404)
-    return result, AnnotatedWork(load_work(out, result), result.findings, result.dismissed)
-
-
-def _cards(book: Gradebook, decision: Decision) -> list[Card]:
-    """Those that the decision has changed."""
-    key = decision.assignment, decision.student
-    cards = cards_of(book.automatic_result(key) or abort(404), book.history(key))
-    return [card for card in cards if decision.target in [card.target, *(it[1] for it in card.findings)]]
+def _body(kind: type[T]) -> T:
+    try:
+        return load(kind, request.get_data())
+    except ValueError:
+        abort(400)

@@ -11,6 +11,7 @@ from grader.gradebook.book import Gradebook
 from grader.gradebook.marks import Mark
 from grader.intake.model import Student
 from grader.language import say, verbatim
+from grader.review.differences import keep_marked_texts
 
 ENGLISH = Style("en")
 WRONG_RMSE = Finding(
@@ -61,6 +62,7 @@ def graded(out, results, documents=None, claims=(), style=ENGLISH, **about_class
     for one in results:
         save_work(out, one, [notebook()] if documents is None else documents, claims, style)
     with Gradebook(out) as book:
+        keep_marked_texts(book, {one.content_hash for one in results})
         book.store(results)
     return publish(out, style, sources=[one.source for one in results], **about_class)
 

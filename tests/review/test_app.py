@@ -4,6 +4,7 @@ from grader.cli import main
 from grader.gradebook.book import Gradebook
 from grader.intake.model import Student
 from grader.review.app import create_app
+from grader.review.desk import Desk
 from tests.builders.results import ENGLISH, graded, result
 
 OWN = "http://127.0.0.1:8000"
@@ -16,7 +17,7 @@ DECISION = {
 @pytest.fixture
 def client(tmp_path):
     graded(tmp_path, [result("ani")])
-    return create_app(tmp_path, ENGLISH, "Asisten", "token", lambda: None).test_client()
+    return create_app(Desk(tmp_path, "Asisten", list), ENGLISH, "token").test_client()
 
 
 def post(client, decisions, path="/token/marks", **headers):
@@ -50,25 +51,27 @@ def test_strangers_are_refused(client, tmp_path, difference):
     assert saved(tmp_path) == []
 
 
-def test_namesakes_are_told_apart_in_both_views_and_after_a_save(client, tmp_path):
+def test_namesakes_are_told_apart(client, tmp_path):
     graded(tmp_path, [result("b/ani", student=Student("b/ani", "ani"))])
-    for view in "student", "check":
-        page = client.get(f"/token/?view={view}", base_url=OWN).text
-        assert "ani (ani.ipynb)" in page
-        assert "ani (b/ani.ipynb)" in page
-    answer = client.post("/token/marks?view=check", json=[DECISION], base_url=OWN, headers={"Origin": OWN})
-    assert "ani (ani.ipynb)" in answer.json["cards"][0]
+    page = client.get("/token/", base_url=OWN).text
+    assert "ani (ani.ipynb)" in page
+    assert "ani (b/ani.ipynb)" in page
+
+
+def test_a_save_must_name_the_mark_that_it_replaces(client, tmp_path):
+    assert [post(client, [DECISION]), post(client, [DECISION | {"points": "1"}])] == [200, 409]
+    assert saved(tmp_path) == [(15, "Asisten")]
 
 
 def test_reading_needs_the_token_too(client):
-    paths = ["/", "/work?assignment=lab&student=ani", "/token/", "/token/work?assignment=lab&student=nobody"]
+    paths = ["/", "/review/main.js", "/token/", "/token/work?work=nobody"]
     assert [client.get(path, base_url=OWN).status_code for path in paths] == [403, 403, 200, 404]
 
 
 @pytest.mark.parametrize(
     "wrong",
     [
-        *({"points": typed} for typed in ("21", "-1", "nan", "1e1", "1,2,3", "lima")),
+        *({"points": typed} for typed in ("21", "-1", "nan", "1e1", "1,2,3", "lima", "5 5", "٣")),
         {"max_points": 40},
         {"target": "no such check"},
         {"student": "nobody"},
