@@ -1,9 +1,8 @@
-"""Times `grade` on a class of Python notebooks beside its peers, in one run, and prints the ratios.
+"""Times `grade` on a class of Python notebooks beside a bare nbclient pool, and prints the ratios.
 
-    python benchmarks/python_class.py [--size 100] [--large 1000] [--nbgrader PROGRAM] [--boosting]
+    python benchmarks/python_class.py [--size 100] [--large 1000] [--boosting]
 
-nbgrader is timed when it is on PATH or named. Install it in an environment of its own: it is given this
-environment's kernel, so that every contestant runs the same libraries. Linux only.
+Linux only.
 """
 
 import argparse
@@ -141,28 +140,6 @@ def edit_rubrics(course: Path) -> None:
         rubric.write_text(edited, encoding="utf-8")
 
 
-def nbgrader(program: str, paths: list[Path], work: Path) -> float:
-    """One assignment with no test cells, which is the least that nbgrader can be asked to do."""
-    course = work / "nbgrader"
-    source = shutil.copytree(DATA, course / "source" / "lab")
-    kernel = {"name": "lab", "display_name": "lab", "language": "python"}
-    nbformat.write(nbformat.v4.new_notebook(metadata={"kernelspec": kernel}), source / "lab.ipynb")
-    for path in paths:
-        notebook = nbformat.read(path, as_version=4)
-        notebook.metadata.kernelspec = kernel
-        (course / "submitted" / path.stem / "lab").mkdir(parents=True)
-        nbformat.write(notebook, course / "submitted" / path.stem / "lab" / "lab.ipynb")
-
-    def call(*command: str) -> None:
-        programs = f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}"  # it calls its own alembic
-        search = {"JUPYTER_PATH": str(work / "share" / "jupyter"), "PATH": programs}
-        subprocess.run(command, cwd=course, env=os.environ | search, check=True, capture_output=True)
-
-    call(sys.executable, "-m", "ipykernel", "install", "--name", "lab", "--prefix", str(work))
-    call(program, "generate_assignment", "lab")
-    return timed(lambda: [call(program, step, "lab") for step in ("autograde", "generate_feedback")])
-
-
 def report(name: str, seconds: float, remark: str = "") -> None:
     print(f"{name:<42}{seconds:8.1f} s  {remark}", flush=True)
 
@@ -187,9 +164,6 @@ def compare(arguments: argparse.Namespace, work: Path) -> None:
     report(f"the students' code alone, over {JOBS} cores", least, f"grade takes {cold / least:.1f}x this")
     stock = stock_pool(paths)
     report(f"stock nbclient, pool of {JOBS}", stock, f"grade is {stock / cold:.1f}x faster")
-    if arguments.nbgrader:
-        peer = nbgrader(arguments.nbgrader, paths, work)
-        report("nbgrader autograde + generate_feedback", peer, f"grade is {peer / cold:.1f}x faster")
     if arguments.large:
         build_class(work / "large", examples, arguments.large)
         seconds, peak = grade(course, work / "large", arguments.large)
@@ -203,11 +177,10 @@ def main() -> None:
     parser.add_argument(
         "--large", type=int, default=1000, help="a second class for `grade` alone; 0 skips it"
     )
-    parser.add_argument("--nbgrader", default=shutil.which("nbgrader"), metavar="PROGRAM")
     parser.add_argument("--boosting", action="store_true", help="time the boosting lab instead of the others")
     arguments = parser.parse_args()
     compileall.compile_dir(PACKAGE, quiet=1)
-    # The peers get single-threaded BLAS too, or their pool would fight over the cores.
+    # The peer gets single-threaded BLAS too, or its pool would fight over the cores.
     ours = variables(Path(sys.executable), Path.home())
     os.environ.update({name: value for name, value in ours.items() if name.endswith("_NUM_THREADS")})
     with tempfile.TemporaryDirectory() as work:

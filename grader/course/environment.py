@@ -45,7 +45,7 @@ class Environment(Spec):
     packages: Requirements = ()
     """Python packages to add or pin, as pip names them: `[jcopml, xgboost==2.1.4]`."""
     from_source: Requirements = ()
-    """Python packages that may be built here for want of a wheel. A build runs the package's own code."""
+    """Python packages to build here, because they have no wheel. A build runs the package's own code."""
     r_version: Version | None = None
     """Such as `4.4`. The default is the newest that has all the packages."""
     r_packages: Requirements = ()

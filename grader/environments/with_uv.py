@@ -62,7 +62,8 @@ def _create(built: Built, version: str | None) -> None:
 
 def _own_versions() -> str:
     """Kept where they can be, so that adding a package changes no other result."""
-    return "".join(f"{each.name}=={each.version}\n" for each in distributions() if each.name)
+    pins = (f"{each.name}=={each.version}" for each in distributions())
+    return "\n".join(pin for pin in pins if re.fullmatch(r"[\w.-]+==[\d.]+", pin))
 
 
 def _resolve(requirements: list[str], preferred: str, options: list[str]) -> str:

@@ -1,7 +1,6 @@
 """Where a submission's code is run, and with which files."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from grader.cluster.deferring import DeferringRunner
 from grader.course.course import Course

@@ -15,6 +15,7 @@ from grader.cluster.admission import why_refused
 from grader.cluster.worker import describe
 from grader.errors import UserError
 from grader.execution import r_kernel
+from grader.execution.environment import Interpreters
 from grader.execution.model import Job
 from grader.files import BUNDLED_COURSE
 from grader.language import Translator
@@ -106,14 +107,14 @@ def test_files_travel_with_the_job_and_kernels_stay_warm_and_confined(dask, cour
     code = "import os; print(open('in/own.csv').read(), open('data.csv').read(), os.getppid())"
     jobs = {n: Job("python", {1: code}, {"in/own.csv": Path(n)}, {"data.csv": Path("kelas")}) for n in "ab"}
     dask.wait_for("satu")
-    with client.connect(dask.address, jobs, None) as cluster:
+    with client.connect(dask.address, jobs, Interpreters()) as cluster:
         outcomes = list(cluster.run())
     first, second = (text.split() for _, text in printed(outcomes))
     assert (first, second) == (["a", "kelas", first[2]], ["b", "kelas", first[2]])
     assert all(outcome.run.confined for _, outcome in outcomes)
     assert not list(dask.folder.rglob("grade-*"))
 
-    with client.connect(dask.address, {str(n): jobs["a"] for n in range(4)}, None) as cluster:
+    with client.connect(dask.address, {str(n): jobs["a"] for n in range(4)}, Interpreters()) as cluster:
         for _, delivery in cluster.run():
             for stock in dask.folder.rglob("grade-*"):
                 shutil.rmtree(stock)
@@ -124,7 +125,7 @@ def test_files_travel_with_the_job_and_kernels_stay_warm_and_confined(dask, cour
 def test_a_new_worker_takes_over_from_the_last_and_every_loss_is_told(dask, monkeypatch):
     worker, jobs = dask.worker("satu"), jobs_printing(4)
     dask.wait_for("satu")
-    with client.connect(dask.address, jobs, None) as cluster:
+    with client.connect(dask.address, jobs, Interpreters()) as cluster:
         coming = cluster.run()
         outcomes = [next(coming)]
         worker.kill()
@@ -133,14 +134,20 @@ def test_a_new_worker_takes_over_from_the_last_and_every_loss_is_told(dask, monk
     assert printed(outcomes) == [(key, key) for key in jobs]
 
     monkeypatch.setattr(client, "PATIENCE_SECONDS", 0)
-    with pytest.raises(UserError, match="no worker"), client.connect(dask.address, jobs, None) as cluster:
+    with (
+        pytest.raises(UserError, match="no worker"),
+        client.connect(dask.address, jobs, Interpreters()) as cluster,
+    ):
         for _ in cluster.run():
             worker.kill()
 
     dask.worker("tiga")
     dask.wait_for("tiga")
     monkeypatch.setattr(client, "CONNECT_SECONDS", 2)
-    with pytest.raises(UserError, match="was lost"), client.connect(dask.address, jobs, None) as cluster:
+    with (
+        pytest.raises(UserError, match="was lost"),
+        client.connect(dask.address, jobs, Interpreters()) as cluster,
+    ):
         for _ in cluster.run():
             dask.scheduler.kill()
 
@@ -167,7 +174,7 @@ def test_a_scheduler_that_is_not_there_is_named(course, capsys, monkeypatch):
     ],
 )
 def test_any_difference_that_could_change_a_run_refuses_a_worker(change, reason):
-    here = describe(None, with_r=False)
+    here = describe(Interpreters(), with_r=False)
     assert why_refused(here, here) is None
     assert reason in Translator("en")(why_refused(replace(here, **change), here))
 

@@ -4,11 +4,11 @@ import os
 import socket
 import subprocess
 import sys
-import sysconfig
 import time
 import venv
 from pathlib import Path
 
+import ipykernel
 import psutil
 import pytest
 
@@ -99,7 +99,7 @@ def test_a_course_installed_among_the_libraries_is_unreadable(tmp_path, job, sho
     """As in a wheel. The environment is a course's own, too: it borrows our ipykernel through a link."""
     venv.create(tmp_path / "env", symlinks=True)
     packages = next((tmp_path / "env").glob("lib/*/site-packages"))
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "borrowed.pth").write_text(str(Path(ipykernel.__file__).parents[1]))
     (packages / "course").mkdir()
     (packages / "course/answers.py").write_text("ANSWER = 1")
     (packages / "neighbour.py").write_text("NAME = 'neighbour'")

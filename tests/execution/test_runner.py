@@ -1,3 +1,4 @@
+import base64
 import subprocess
 import sys
 import venv
@@ -138,3 +139,14 @@ def test_a_course_python_is_found_by_its_kernels_name(tmp_path):
     assert find_python("python3", tmp_path).parent == Path(sys.executable).parent
     with pytest.raises(UserError, match="kernelspec list"):
         find_python("no-such-kernel", tmp_path)
+
+
+def test_a_picture_has_the_edges_that_matplotlib_would_give_it(run, shown):
+    result = run(
+        "import io, matplotlib.pyplot as plt\n"
+        "plt.plot([1, 2], label='to the right'); plt.legend(bbox_to_anchor=(1.6, 1)); plt.title('a\\nb')\n"
+        "figure = plt.gcf()",
+        "file = io.BytesIO(); figure.savefig(file, bbox_inches='tight'); print(file.getvalue()[16:24].hex())",
+    )
+    picture = base64.b64decode(result.cells[1].outputs[0].image.partition(",")[2])
+    assert picture[16:24].hex() == shown(result, 2)  # the width and the height

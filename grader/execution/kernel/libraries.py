@@ -28,20 +28,39 @@ def _draw_a_figure() -> None:
     """Without pyplot, whose choice of a backend must be left to the kernel."""
     from matplotlib.figure import Figure
 
-    importlib.import_module("IPython.core.pylabtools")
+    from .drawing import draw_once
+
+    draw_once()
     figure = Figure()
     axes = figure.subplots()
     axes.plot([0, 1], label="a")
     axes.scatter([0], [1])
+    axes.bar(["b"], [1])
+    axes.annotate("0.5", (0, 0), bbox={"boxstyle": "round"}, arrowprops={"arrowstyle": "<-"})
+    axes.set(title="a", xlabel="x", ylabel="y")
     axes.legend()
+    figure.colorbar(axes.imshow([[0, 1]]))
+    figure.tight_layout()
     figure.savefig(io.BytesIO(), format="png", bbox_inches="tight")
 
 
-def _fit_a_model() -> None:
-    """The first k-means or kNN searches every loaded library for thread pools."""
-    from sklearn.cluster import KMeans
+def _fit_models() -> None:
+    """The first k-means searches every library for thread pools, and Python tunes code on its first calls."""
+    from sklearn import cluster, ensemble, linear_model, metrics, model_selection, neighbors, neural_network
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
 
-    KMeans(2, random_state=0).fit([[0.0], [1.0], [2.0]])
+    rows, labels = [[float(row), row % 3] for row in range(12)], [0, 1] * 6
+    cluster.KMeans(2, random_state=0).fit(rows)
+    model_selection.train_test_split(rows, labels, stratify=labels, random_state=0)
+    metrics.classification_report(labels, labels)
+    for model in (
+        linear_model.LinearRegression(),
+        neighbors.KNeighborsClassifier(1),
+        ensemble.RandomForestClassifier(4, random_state=0),
+        neural_network.MLPRegressor((2,), max_iter=10, random_state=0),
+    ):
+        model_selection.cross_val_score(make_pipeline(StandardScaler(), model), rows, labels, cv=2)
 
 
 def _fit_to_a_table() -> None:
@@ -68,7 +87,7 @@ _LIBRARIES = {
         "sklearn",
         "cluster compose datasets decomposition ensemble inspection linear_model metrics model_selection "
         "naive_bayes neighbors neural_network pipeline preprocessing svm tree",
-        _fit_a_model,
+        _fit_models,
     ),
     # scikit-learn reads data frames through it.
     "narwhals": _Library(r"(?s)\A(?=.*sklearn).*(pandas|as_frame)", exercise=_fit_to_a_table),
@@ -92,4 +111,5 @@ def load(name: str) -> None:
             importlib.import_module(f"{name}.{module}")
         if library.exercise:
             with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
                 library.exercise()

@@ -20,6 +20,8 @@ from . import embedded_r, moving, sandbox
 from .request import Request
 from .signals import Referee
 
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000  # few of the objects that the libraries make are garbage
+
 
 def serve(folder: str) -> NoReturn:
     # Keep the conversation away from anything that a library prints or reads.
@@ -74,6 +76,7 @@ def _warm_python(libraries: list[str]) -> None:
 def _become_kernel(request: Request, referee: Referee) -> NoReturn:
     try:
         os.setsid()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
         _redirect(2, request["log"])
         os.chdir(request["cwd"])
