@@ -76,7 +76,7 @@ def merge_marks(book: Gradebook, files: Sequence[MarksFile]) -> Merged:
             added += book.add_marks(file.marks)
             book.edit_items(file.item_edits)
         book.works.settle()
-    results, edits, conflicts = book.automatic_results(), book.item_edits(), []
+    results, edits, conflicts = book.automatic_results(), book.item_edits(), list[list[Mark]]()
     for key, history in sorted(book.marks().items()):
         own_edits = [edit for edit in edits if edit.assignment == key[0]]
         conflicts += filter(in_conflict, counting_marks(results[key], history, own_edits).values())

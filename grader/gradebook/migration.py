@@ -25,7 +25,7 @@ def upgrade(database: Database) -> None:
     ]
     for statement in *(f"DROP TABLE {name}" for name in ("results", "marks", "former_sources")), *SCHEMA:
         database.execute(statement)
-    works, heads = Works(database), {}
+    works, heads = Works(database), dict[Key, Work]()
     for origin, data in results:
         with suppress(ValueError):  # its marks are held until the work is graded again
             result = load(Result, data)

@@ -105,8 +105,8 @@ class Works:
         works = self.all()
         denied = self._denied(works)
         while ties := self._late_ties(works, denied):
-            for family, current in ties.items():
-                self.tie(family, current)
+            for family, head in ties.items():
+                self.tie(family, head)
             works = self.all()
         marked, denied = self.marked_families(works), self._denied(works)
         held = [work for work in works.values() if work.id in marked and work.state == "held"]

@@ -1,5 +1,6 @@
 """The desk's requests and answers. The server draws every part of the page."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import TypeVar
 
@@ -36,10 +37,11 @@ def create_app(desk: Desk, style: Style, token: str) -> Flask:
     app.before_request(lambda: refuse_strangers(token))
     app.after_request(with_headers)
     pages, changes = _Pages(desk, style), _Changes(desk, Wording(style.language))
-    for path, answer in {
+    answers: dict[str, Callable[..., ResponseReturnValue]] = {
         "": pages.whole, "view": pages.view, "work": pages.work, "page": pages.students_page,
         "search": pages.search, "review/<name>": pages.script, "export/<name>": pages.exported,
-    }.items():  # fmt: skip
+    }  # fmt: skip
+    for path, answer in answers.items():
         app.get(f"/{token}/{path}")(answer)
     for path in "marks", "all", "items", "ties", "undo", "drafts", "names", "export":
         app.post(f"/{token}/{path}")(getattr(changes, path))

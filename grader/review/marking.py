@@ -63,8 +63,12 @@ class Marking:
             raise RefusedError(say("review.outdated"))
         if not (wish.action or (wish.points or "").strip()):
             raise RefusedError(say("review.needs_points"))
-        changes = {"action": wish.action, "points": wish.points, "comment": wish.comment}
-        decisions = [replace(unchanged(paper, queue.target), **changes) for paper in papers]  # type: ignore[arg-type]
+        decisions = [
+            replace(
+                unchanged(paper, queue.target), action=wish.action, points=wish.points, comment=wish.comment
+            )
+            for paper in papers
+        ]
         marks = [as_mark(each, paper, self.by) for each, paper in zip(decisions, papers, strict=True)]
         return self._record([replace(mark, from_model=wish.action == "follow") for mark in marks])
 
