@@ -76,7 +76,7 @@ class CourseSheet:
             yield say("export.no_results", names=list(self._ungraded))
         if unweighted := [name for name in self.maxima if name not in self._counted]:
             yield say("export.no_weight", names=unweighted)
-        if not any(person.is_listed for person in self.people):
+        if not self._ungraded and not any(person.is_listed for person in self.people):
             yield say("export.no_roster")
 
 

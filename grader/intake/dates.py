@@ -97,12 +97,14 @@ def _date(text: str, plain: str, day_first: bool | None) -> tuple[int, int, int]
     year, rest = int(years[0]), [int(number) for number in numbers if number not in years]
     if months:
         return year, months[0], rest[0]
-    first, second = rest
-    if day_first is not None and numbers[0] not in years:
-        return (year, second, first) if day_first else (year, first, second)
-    if numbers[0] in years or first == second or second > 12:
-        return year, first, second
-    if first > 12:
-        return year, second, first
-    readings = f"{year}-{second:02}-{first:02} or {year}-{first:02}-{second:02}"
-    raise ValueError(f"`{text}` can be read in two ways; write {readings}")
+    if numbers[0] in years:
+        return year, rest[0], rest[1]
+    return year, *_month_and_day(text, year, rest[0], rest[1], day_first)
+
+
+def _month_and_day(text: str, year: int, first: int, second: int, day_first: bool | None) -> tuple[int, int]:
+    if day_first is None and first != second and max(first, second) <= 12:
+        readings = f"{year}-{second:02}-{first:02} or {year}-{first:02}-{second:02}"
+        raise ValueError(f"`{text}` can be read in two ways; write {readings}")
+    is_day_first = first > 12 if day_first is None else day_first
+    return (second, first) if is_day_first else (first, second)

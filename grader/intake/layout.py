@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from grader.intake import lms, names
 from grader.intake.hand_in import Context, HandIn, unwrapped
-from grader.intake.loose import Group, sort_out
+from grader.intake.loose import Group, is_class_list, sort_out
 from grader.intake.sections import Sections, count_owners
 from grader.intake.tree import Entry, Folder
 from grader.intake.words import fold
@@ -56,7 +56,9 @@ class Layout:
 
     def _of_student(self, folder: Folder, context: Context) -> Iterator[HandIn]:
         name = self._name_of(folder)
-        entries = unwrapped(folder.entries, keep=lambda entry: bool(self.sections.assignment(entry)))
+        entries = unwrapped(
+            self._own_entries(folder), keep=lambda entry: bool(self.sections.assignment(entry))
+        )
         parts: dict[str | None, list[Entry]] = defaultdict(list)
         for entry in entries:
             parts[self.sections.assignment(entry) if entry.holds_work else None].append(entry)
@@ -69,6 +71,13 @@ class Layout:
         if len(entries) == 1 and isinstance(entries[0], Folder):
             context = replace(context, assignment=context.assignment or self.sections.assignment(entries[0]))
         yield HandIn(folder.source, name, unwrapped(entries), context)
+
+    def _own_entries(self, folder: Folder) -> list[Entry]:
+        """A list of students in a folder such as `susulan` is the assistant's, even beside only one work."""
+        is_a_sittings = names.names_a_sitting(folder.stem)
+        lists = [entry for entry in folder.entries if is_a_sittings and is_class_list(entry)]
+        self.notes += [say("intake.ignored_list", file=entry.source) for entry in lists]
+        return [entry for entry in folder.entries if entry not in lists]
 
     def _name_of(self, folder: Folder) -> str:
         """The name of a student's folder, or of the work in it when that names nobody."""

@@ -42,7 +42,7 @@ def sort_out(entries: Sequence[Entry], whose: Whose, *, may_be_one: bool) -> Sor
         group = by_stem.get(fold(entry.stem.removesuffix("_files").removesuffix("_cache")))
         if isinstance(entry, Folder) and entry in work:
             found.folders.append(entry)
-        elif group and not _is_class_list(entry):
+        elif group and not is_class_list(entry):
             group.entries.append(entry)
         elif entry in helpers or _is_data(entry):
             data.append(entry)
@@ -61,7 +61,7 @@ def is_material(entry: Entry) -> bool:
     return _is_data(entry) and not entry.holds_code
 
 
-def _is_class_list(entry: Entry) -> bool:
+def is_class_list(entry: Entry) -> bool:
     return isinstance(entry, File) and lists_students(entry.path)
 
 
@@ -102,7 +102,7 @@ def _give_out(data: dict[str, File], groups: Sequence[Group], whose: Whose) -> l
     left: dict[str, list[str]] = defaultdict(list)
     for name, file in data.items():
         takers = owners[whose(file.stem)] or [group for group in groups if file.name in mentions[group]]
-        if _is_class_list(file):
+        if is_class_list(file):
             left["ignored_list"].append(file.source)
         elif len(takers) == 1:
             takers[0].beside[name] = file

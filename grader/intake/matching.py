@@ -79,22 +79,30 @@ class Matcher:
         # Google Forms puts the account's name after the file's own.
         if " - " in text and any(found := self._by_name(text.rpartition(" - ")[2])):
             return found
-        given, own = set(_name_words(text)), [word for word in names.owner(text) if _is_no_number(word)]
+        own = list(filter(_is_no_number, names.owner(text)))
         spelled = [word for word in own if not word.isdigit()]
+        named = self._named_in_full(text, spelled)
+        if any(len(self._words[member]) > 1 for member in named):
+            return named, []  # `ani` may be Ani's or Ani Lestari's, but a whole name of several words is sure
+        joined = ["".join(own), "".join(spelled), fold(text).replace(" ", "")]
+        return named or self._get("joined", joined), self._named_in_part(spelled)
+
+    def _named_in_full(self, text: str, spelled: list[str]) -> list[Member]:
+        """A name of one word must be all that `text` spells. A name within a longer one gives way to it."""
+        given = set(_name_words(text))
+        candidates = {each: set(self._words[each]) for each in self._get("rarest word", sorted(given))}
         whole = {
             member: name
-            for member in self._get("rarest word", sorted(given))
-            if (name := set(self._words[member])) <= given and (len(name) > 1 or name.issuperset(spelled))
+            for member, name in candidates.items()
+            if name <= given and (len(name) > 1 or name.issuperset(spelled))
         }
-        named = [
-            member for member, name in whole.items() if not any(name < other for other in whole.values())
-        ]
-        named = named or self._get("joined", ["".join(own), "".join(spelled), fold(text).replace(" ", "")])
-        # `ani` may be Ani's or Ani Lestari's, but a whole name of several words is sure.
-        if all(len(word) < 3 for word in spelled) or any(len(name) > 1 for name in whole.values()):
-            return named, []
+        return [member for member, name in whole.items() if not any(name < other for other in whole.values())]
+
+    def _named_in_part(self, spelled: list[str]) -> list[Member]:
+        if all(len(word) < 3 for word in spelled):  # initials
+            return []
         fewest = min((self._index.get(("word", word), []) for word in spelled), key=len)
-        return named, [member for member in fewest if set(spelled) <= set(self._words[member])]
+        return [member for member in fewest if set(spelled) <= set(self._words[member])]
 
 
 def _as_in_download(group: str) -> str:

@@ -42,7 +42,7 @@ def test_an_indonesian_worksheet_saved_by_a_spreadsheet_with_a_group(desk, tmp_p
         ["Asisten", "8.50"],
         ["Asisten", ""],
     ]
-    assert "5,00 in the sheet is replaced by 8.50" in said
+    assert "Contoh Dua (bagging): The grade 5,00 in the sheet is replaced by 8.50" in said
 
 
 def test_comments_are_added_once_and_stay_text(desk, tmp_path):

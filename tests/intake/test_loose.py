@@ -64,3 +64,8 @@ def test_the_courses_file_comes_before_a_loose_one_and_after_a_students_own(buil
     assert "Mtcars.csv" in ani.files_to_run_with(["iris.csv"])
     assert "Mtcars.csv" not in ani.files_to_run_with(["mtcars.csv"])
     assert "Mtcars.csv" in budi.files_to_run_with(["mtcars.csv"])
+
+
+def test_a_list_is_the_students_own_data_only_in_a_folder_that_is_theirs(build):
+    files = {"ani/a.py": "", "ani/lulus.csv": "NIM,IPK", "susulan/budi.py": "", "susulan/uts.csv": "NIM,UTS"}
+    assert [sorted(each.files) for each in build(files).submissions] == [["a.py", "lulus.csv"], ["budi.py"]]
