@@ -18,13 +18,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from grader.course.settings import load_settings
-    from grader.export.files import Request, exports
+    from grader.export.edited import write_keeping_edits
+    from grader.export.files import WORKBOOK, Request, exports
     from grader.export.summary import summary
     from grader.feedback.publish import last_style
     from grader.feedback.terminal import print_lines
     from grader.files import write_whole
     from grader.gradebook.book import Gradebook
-    from grader.language import Translator
+    from grader.language import Translator, say
 
     folders = [*arguments.folders, *arguments.out] or [Path("feedback")]
     to = arguments.to or folders[0] / "export"
@@ -37,6 +38,9 @@ def run(arguments: argparse.Namespace) -> int:
     request = Request(folders, arguments.assignment, column=arguments.column, term=term, **sheets)
     files = exports(request, translate)
     for name, export in files.items():
-        write_whole(to / name, export.content)
+        if name != WORKBOOK:
+            write_whole(to / name, export.content)
+        elif kept := write_keeping_edits(to / name, export.content):
+            export.advice.append(say("export.edits_kept", file=str(kept)))
     print_lines(summary(files, to, translate))
     return 0

@@ -16,6 +16,8 @@ from grader.feedback.publish import republish
 from grader.intake.roster import read_roster
 from grader.language import Translator
 
+WORKBOOK = "grades.xlsx"
+
 
 @dataclass(frozen=True)
 class Request:
@@ -36,7 +38,7 @@ def exports(request: Request, translate: Translator) -> dict[str, Export]:
     chosen = _chosen(results, request.assignment)
     roster = read_roster(request.roster) if request.roster else []
     wanted = [each for each in results if each.assignment in (*chosen, None)]
-    files = {"grades.xlsx": workbook(wanted, roster, None if request.assignment else request.term, translate)}
+    files = {WORKBOOK: workbook(wanted, roster, None if request.assignment else request.term, translate)}
     if request.moodle:
         files["moodle-worksheet.csv"] = fill_worksheet(request.moodle, results, request.assignment, translate)
     for name in chosen:

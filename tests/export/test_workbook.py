@@ -63,3 +63,14 @@ def test_work_that_was_marked_as_a_whole_is_on_the_rubrics_scale(desk, tmp_path)
     course, bagging = openpyxl.load_workbook(tmp_path / "export/grades.xlsx")
     assert [row[2] for row in course.values] == ["bagging (50)", 35, 45]
     assert [row[2] for row in bagging.values][1:] == [35, 45]
+
+
+def test_a_workbook_that_was_typed_in_is_kept(desk, tmp_path):
+    desk.store(tmp_path, desk.result("Contoh Satu", 45))
+    assert "is kept" not in desk.export(tmp_path) + desk.export(tmp_path)
+    book = openpyxl.load_workbook(tmp_path / "export/grades.xlsx")
+    book.active["C2"] = 47
+    book.save(tmp_path / "export/grades.xlsx")
+    assert "is kept" in desk.export(tmp_path)
+    (kept,) = tmp_path.glob("export/grades-edited-*.xlsx")
+    assert (openpyxl.load_workbook(kept).active["C2"].value, sheets(tmp_path)["Course"][1][2]) == (47, 45)
