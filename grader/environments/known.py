@@ -19,7 +19,10 @@ class KnownPackages:
     years: dict[str, dict[str, str]]
 
     def implied_by(self, code: str) -> set[str]:
-        return {name for name, sign in self.signs.items() if re.search(sign, code)}
+        """Those that a library loads for the code, or that R code lists and then loads in a loop."""
+        listed = re.findall(r"""["']([\w.]+)["']""", code) if "character.only" in code else []
+        signalled = {name for name, sign in self.signs.items() if re.search(sign, code)}
+        return signalled | self.requirements.keys() & listed
 
 
 @cache

@@ -15,6 +15,7 @@ from grader.intake.collect import collect
 
 Users = dict[str, list[str]]  # the work that asks for each package
 _SOURCES = (".ipynb", ".py", ".r", ".rmd", ".qmd")
+_RUNNABLE_REPORTS = (".html", ".htm", ".md")
 
 
 def packages_needed(course: Path, classes: Sequence[Path]) -> dict[CodeLanguage, Users]:
@@ -57,13 +58,10 @@ def _add(needs: dict[CodeLanguage, Users], user: str, files: dict[str, Path]) ->
 
 
 def _code_in(files: dict[str, Path]) -> Iterator[tuple[CodeLanguage, str]]:
-    """Of every source file, since the one that is graded may import or include the others."""
-    for name, path in files.items():
-        if name.lower().endswith(_SOURCES):
-            with suppress(UnreadableError):  # `grade` says why
-                document = read_document(path, name)
-                if document.language:
-                    yield (
-                        document.language,
-                        "\n".join(block.text for block in document.code if block.options.run),
-                    )
+    """Of every source file, since one may import another. Without any, a report's code is what runs."""
+    sources = [name for name in files if name.lower().endswith(_SOURCES)]
+    for name in sources or [name for name in files if name.lower().endswith(_RUNNABLE_REPORTS)]:
+        with suppress(UnreadableError):  # `grade` says why
+            document = read_document(files[name], name)
+            if document.language:
+                yield document.language, "\n".join(block.text for block in document.code if block.options.run)

@@ -15,6 +15,8 @@ _R_NAME = r"[A-Za-z][A-Za-z0-9.]*"
 _R_LOAD = re.compile(
     rf"""\b(?:library|require|requireNamespace)\(\s*["']?({_R_NAME})(?!.*character\.only)|\b({_R_NAME})::"""
 )
+_R_SEVERAL = re.compile(r"\bp_load\(([^()=]*)\)")
+_R_DATA = re.compile(rf"""\bdata\([^()]*\bpackage\s*=\s*["']({_R_NAME})""")
 _STOOD_IN_FOR = {"google", "grader"}  # the probe plays `google.colab` and the self-check
 
 _FIND_IN_PYTHON = """
@@ -26,8 +28,10 @@ print(*(name for name in sys.argv[1:] if name not in sys.modules and not find_sp
 def imported_by(code: str, language: CodeLanguage) -> set[str]:
     """Read line by line, since a cell need not parse."""
     if language == "r":  # where a name may be quoted
-        found = _R_LOAD.findall(without_comments(code))
-        return {loaded or qualified for loaded, qualified in found}
+        code = without_comments(code)
+        several = re.findall(_R_NAME, " ".join(_R_SEVERAL.findall(code)))
+        single = (loaded or qualified for loaded, qualified in _R_LOAD.findall(code))
+        return {*single, *several, *_R_DATA.findall(code)}
     code = without_text(code)
     listed = (item for one, several in _PYTHON_IMPORT.findall(code) for item in (one or several).split(","))
     names = {item.split()[0].partition(".")[0] for item in listed if item.strip()}

@@ -124,6 +124,11 @@ def test_every_implied_package_is_well_known(language):
     assert known.signs.keys() <= known.requirements.keys()
 
 
+def test_packages_that_r_loads_without_a_plain_library_line_are_found():
+    code = 'lapply(c("psych", "contoh"), library, character.only = TRUE); train(y ~ ., d, method = "rf")'
+    assert known_packages("r").implied_by(code) == {"psych", "randomForest"}
+
+
 @settings(derandomize=True, deadline=None)
 @given(st.permutations("abcdefg"), st.lists(st.sets(st.sampled_from("abcdefg"), min_size=1, max_size=2)))
 def test_a_package_is_left_out_only_if_it_clashes_with_earlier_ones(names, clashes):

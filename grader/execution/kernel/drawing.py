@@ -20,7 +20,7 @@ def draw_once() -> None:
             bbox_inches = edges.padded(matplotlib.rcParams["savefig.pad_inches"])
         return stock(figure, fmt, bbox_inches, **options)  # type: ignore[no-untyped-call]
 
-    pylabtools.print_figure = print_figure
+    vars(pylabtools)["print_figure"] = print_figure
 
 
 def _is_laid_out(figure: Any) -> bool:

@@ -93,6 +93,9 @@ _LIBRARIES = {
     "narwhals": _Library(r"(?s)\A(?=.*sklearn).*(pandas|as_frame)", exercise=_fit_to_a_table),
     "joblib": _Library("joblib"),
     "seaborn": _Library("seaborn"),
+    "openpyxl": _Library(r"openpyxl|\.xlsx\b"),
+    "imblearn": _Library("imblearn", "over_sampling under_sampling pipeline"),
+    "xgboost": _Library("xgboost"),
     "statsmodels": _Library("statsmodels", "api formula.api stats.outliers_influence"),
     "mlxtend": _Library("mlxtend", "frequent_patterns preprocessing"),
 }
