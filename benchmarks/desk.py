@@ -91,9 +91,7 @@ def main() -> int:
     for name in "load", "save":
         small, large = (statistics.median(seconds[name, size]) for size in SIZES)
         ratios.append(large / small)
-        print(
-            f"{name}: {small * 1000:.0f} ms with {SIZES[0]}, {large * 1000:.0f} ms with {SIZES[1]}: {ratios[-1]:.2f}x"
-        )
+        print(f"{name}: {small * 1000:.0f} ms, {large * 1000:.0f} ms, {ratios[-1]:.2f} times")
     return int(max(ratios) > LIMIT)
 
 

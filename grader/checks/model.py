@@ -10,6 +10,7 @@ from grader.terms import Basis
 
 Group = Literal["execution", "data", "method", "results", "figures", "report"]
 Status = Literal["passed", "partial", "failed", "review"]
+ItemKind = Literal["level", "deduction"]
 Scope = Literal["models", "values", "plots"]
 
 
@@ -58,7 +59,8 @@ class MarkingItem:
     id: str
     text: str
     points: float  # never negative
-    kind: Literal["level", "deduction"] = "level"
+    kind: ItemKind = "level"
+    position: str = ""  # in the rubric, by which a reworded item is known
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class Passage:
 
     text: str
     place: Place
+    is_code: bool = False
 
 
 @dataclass(frozen=True)

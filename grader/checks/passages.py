@@ -23,7 +23,6 @@ _DISCUSSING = ("results", "conclusion")
 class _Candidate:
     passage: Passage
     stems: frozenset[str]  # its own and its heading's
-    is_code: bool
     is_discussion: bool
 
 
@@ -35,7 +34,7 @@ def passages_for(criterion: str, documents: Sequence[Document], handout: Handout
 
     def score(each: _Candidate) -> float:
         shared = sum(math.log(1 + len(candidates) / holders[stem]) for stem in sorted(each.stems & wanted))
-        if each.is_code:
+        if each.passage.is_code:
             return _CODE_WEIGHT * shared
         fullness = min(len(each.passage.text.split()) / _FULL_PARAGRAPH, 1)
         return (1 + shared + 2 * each.is_discussion) * math.sqrt(fullness)
@@ -55,9 +54,9 @@ def _candidates(document: Document, handout: Handout) -> Iterator[_Candidate]:
         if block.kind == "heading":
             heading = block.text
         elif section != "bibliography" and _is_own(block, handout):
-            passage = Passage(block.text, replace(block.place, file=document.name))
+            passage = Passage(block.text, replace(block.place, file=document.name), block.kind == "code")
             stems = stems_of(f"{heading} {block.text}")
-            yield _Candidate(passage, stems, block.kind == "code", section in _DISCUSSING)
+            yield _Candidate(passage, stems, section in _DISCUSSING)
 
 
 def _is_own(block: Block, handout: Handout) -> bool:

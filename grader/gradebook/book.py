@@ -192,13 +192,21 @@ class Gradebook:
         """What changes with the works, and how many marks and edits of items there are."""
         counts = (f"SELECT coalesce(max(rowid), 0) FROM {table}" for table in ("marks", "item_edits"))
         marks, edits = (self._db.execute(query).fetchone()[0] for query in counts)
-        return self.recall("revision"), marks, edits
+        (revision,) = next(self._db.execute("SELECT value FROM memos WHERE name = 'revision'"), [None])
+        return revision, marks, edits
+
+    def read_all(self) -> None:
+        """Raises DamageError unless everything in it can be read."""
+        self.final_results()
+        self.proposals()
+        for (name,) in self._db.execute("SELECT name FROM memos WHERE name != 'revision'").fetchall():
+            self.recall(name)
 
     def back_up(self) -> None:
         """If it holds marks, and has changed since the last backup."""
         revision, marks, edits = self.state()
         if marks:
-            back_up(self._db, digest((revision or b"").hex(), marks, edits)[:8])
+            back_up(self._db, digest(repr(revision), marks, edits)[:8])
 
     def remember(self, name: str, value: object) -> None:
         """Keep what a later command needs, such as the language of the pages."""
@@ -206,6 +214,8 @@ class Gradebook:
 
     def recall(self, name: str) -> bytes | None:
         row = self._db.execute("SELECT value FROM memos WHERE name = ?", (name,)).fetchone()
+        if row:
+            self._db.read(object, row[0])  # whoever reads it can then rely on its being whole
         return row[0] if row else None
 
     def recalled(self, kind: type[T], name: str) -> T:

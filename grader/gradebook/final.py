@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.checks.model import Adjustment, Annotation, CheckResult, Finding, Item, Marked, Result, Status
-from grader.gradebook.items import ItemEdit, latest_items, points_of_items, rescaled
+from grader.gradebook.items import ItemEdit, item_now, latest_items, points_of_items, rescaled
 from grader.gradebook.marks import (
     ADJUSTMENT,
     ANNOTATION,
@@ -81,10 +81,7 @@ def _with_items_now(mark: Mark, check: CheckResult | None, edits: Sequence[ItemE
     if not (mark.items and check):
         return mark
     latest, worth = latest_items(check, edits), check.max_points
-    items = tuple(
-        latest[item.id].item if item.id in latest else rescaled(item, mark.max_points, worth)
-        for item in mark.items
-    )
+    items = tuple(item_now(rescaled(item, mark.max_points, worth), latest) for item in mark.items)
     return replace(mark, items=items, points=points_of_items(items, worth), max_points=worth)
 
 

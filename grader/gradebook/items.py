@@ -40,10 +40,23 @@ def latest_items(check: CheckResult, edits: Sequence[ItemEdit]) -> dict[str, Ite
         for name, item in rubrics.items()
     }
     for edit in sorted(edits, key=lambda edit: (edit.at, edit.id)):
-        if edit.check == check.id and rubrics.get(edit.item.id, edit.rubrics) == edit.rubrics:
+        if edit.check == check.id and _is_as_then(rubrics.get(edit.item.id), edit.rubrics):
             item = rescaled(edit.item, edit.max_points, check.max_points)
-            latest[item.id] = replace(edit, item=item, max_points=check.max_points)
+            is_retired = edit.is_retired or (edit.rubrics is not None and item.id not in rubrics)
+            latest[item.id] = replace(edit, item=item, max_points=check.max_points, is_retired=is_retired)
     return latest
+
+
+def _is_as_then(now: MarkingItem | None, then: MarkingItem | None) -> bool:
+    return now is None or then is None or (now.text, now.points) == (then.text, then.points)
+
+
+def item_now(item: MarkingItem, latest: dict[str, ItemEdit]) -> MarkingItem:
+    """A rubric's item that was reworded has its old position and points. One that is gone stays as it was."""
+    if item.id in latest:
+        return latest[item.id].item
+    now = (each.item for each in latest.values() if item.position)
+    return next((each for each in now if replace(each, id=item.id, text=item.text) == item), item)
 
 
 def rescaled(item: MarkingItem, old_worth: float, worth: float) -> MarkingItem:

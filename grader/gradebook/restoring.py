@@ -47,7 +47,7 @@ def is_sound(backup: Path) -> bool:
     with tempfile.TemporaryDirectory() as folder, suppress(UserError, OSError, KeyError):
         write_whole(Path(folder, FILE_NAME), backup.read_bytes())
         with Gradebook.existing(Path(folder)) as book:
-            book.final_results()
+            book.read_all()
         return True
     return False
 

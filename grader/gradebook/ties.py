@@ -1,7 +1,6 @@
 """An assistant's word on whether two works are one student's."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import UserError
@@ -24,8 +23,10 @@ def keep_apart(book: Gradebook, old: Work, current: Work) -> None:
     with book.transaction():
         book.works.tie(old.id, None)
         book.works.deny(old.id, current.id)
-        book.works.bring_back(replace(old, head=""))
         book.works.settle()
+        if all(doubt.held.id != old.id for doubt in book.works.doubts()):  # or it may yet be another's
+            book.works.bring_back(book.works.all()[old.id])
+            book.works.settle()
 
 
 def ask_again(book: Gradebook, old: Work, current: Work) -> None:

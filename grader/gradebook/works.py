@@ -77,7 +77,7 @@ class Works:
 
     def bring_back(self, work: Work) -> None:
         """With the result that it last had, if it was graded here. Its file is taken to be gone."""
-        if result := self.last_result(work.id):
+        if not work.head and (result := self.last_result(work.id)):
             self.make_current(with_free_key(replace(work, origin=""), set(self.current())), result)
 
     def tie(self, head: str, to: str | None) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.checks.model import CheckResult, MarkingItem
+from grader.checks.model import CheckResult, ItemKind, MarkingItem
 from grader.checks.passages import LONGEST_PASSAGE, passages_for
-from grader.checks.rules.manual import Criterion, RubricItem, criterion_of
+from grader.checks.rules.manual import RubricItem, criterion_of
 from grader.course.rubric import Rubric
 from grader.course.spec import Wording
 from grader.document.model import Block, Document, Place
@@ -30,7 +30,10 @@ def for_marking(
         return replace(
             check,
             criterion=_in(language, spec.text),
-            marking_items=_marking_items(spec, language),
+            marking_items=(
+                *_marking_items(spec.levels, "level", language),
+                *_marking_items(spec.deductions, "deduction", language),
+            ),
             passages=tuple(replace(each, text=each.text[:LONGEST_PASSAGE]) for each in passages),
             evidence=_passage_evidence([each.text for each in passages], blocks),
         )
@@ -38,15 +41,17 @@ def for_marking(
     return tuple(map(prepared, checks))
 
 
-def _marking_items(spec: Criterion, language: str) -> tuple[MarkingItem, ...]:
-    def name(item: RubricItem) -> str:
-        return item.id or digest(item.text)[:12]
-
-    levels = (MarkingItem(name(it), _in(language, it.text), it.points, "level") for it in spec.levels)
-    deductions = (
-        MarkingItem(name(it), _in(language, it.text), it.points, "deduction") for it in spec.deductions
-    )
-    return (*levels, *deductions)
+def _marking_items(items: Sequence[RubricItem], kind: ItemKind, language: str) -> list[MarkingItem]:
+    return [
+        MarkingItem(
+            it.id or digest(kind, it.text)[:12],
+            _in(language, it.text),
+            it.points,
+            kind,
+            f"{at} of {len(items)}",
+        )
+        for at, it in enumerate(items, 1)
+    ]
 
 
 def _evidence(check: CheckResult, blocks: Sequence[Block]) -> str:

@@ -17,8 +17,9 @@ from grader.gradebook.works import Doubt
 from grader.language import Message, say, verbatim
 from grader.review.alike import alike_together
 
-# A queue's name is one of these, and then a question's code, a check's id or a work's id.
-QUESTION, CHECK, STUDENT = "question:", "check:", "student:"
+QUESTION, CHECK = "question:", "check:"  # in a queue's name, before a question's code or a check's id
+SEVERAL = "several"  # the queue of those with several open automatic checks
+FEWEST_FOR_SEVERAL = 3
 
 
 @dataclass
@@ -40,6 +41,12 @@ class Paper:
     def final_check(self, target: str) -> CheckResult | None:
         return next((check for check in self.final.checks if check.id == target), None)
 
+    @property
+    def open_automatic(self) -> list[CheckResult]:
+        """Those that no person has given points."""
+        checks = (check for check in self.final.checks if not check.manual and check.points is None)
+        return [check for check in checks if all(m.points is None for m in self.marks.get(check.id, ()))]
+
     def standing_ids(self, target: str) -> list[str]:
         return [mark.id for mark in standing(self.history).get(target, [])]
 
@@ -55,14 +62,11 @@ class Queue:
     like_the_last: set[str] = field(default_factory=set)
     agreements: dict[str, bool] = field(default_factory=dict)  # of the model's proposals with the marks
     is_alarm: bool = False
+    title: Message = field(default_factory=lambda: say("review.students"))
 
     @property
     def target(self) -> str:
         return self.check.id if self.check else COMMENT
-
-    @property
-    def title(self) -> Message:
-        return self.check.title if self.check else say("review.students")
 
     @property
     def is_question(self) -> bool:
@@ -74,15 +78,19 @@ class Queue:
 
     def update(self, paper: Paper, by: str) -> None:
         check = paper.final_check(self.target)
-        is_undecided = self.is_alarm and not (check and check.mark and check.mark.decides)
         self.waiting.discard(paper.id)
-        if (check.is_open or is_undecided) if check else paper.final.awaits_person:
+        if self._waits(paper, check):
             self.waiting.add(paper.id)
         self.agreements.pop(paper.id, None)
         proposal, marks = paper.proposals.get(self.target), paper.marks.get(self.target, [])
         for mark in marks:
             if proposal and mark.by == by and mark.points is not None and not mark.from_model:
                 self.agreements[paper.id] = _agrees(proposal, mark, check)
+
+    def _waits(self, paper: Paper, check: CheckResult | None) -> bool:
+        if check is None:
+            return len(paper.open_automatic) > 1 if self.name == SEVERAL else paper.final.awaits_person
+        return check.is_open or (self.is_alarm and not (check.mark and check.mark.decides))
 
 
 @dataclass
@@ -101,12 +109,15 @@ class Assignment:
     def checks(self) -> list[Queue]:
         return [queue for queue in self.queues.values() if queue.check and not queue.is_question]
 
+    def title_of(self, target: str) -> Message:
+        return self.queues[CHECK + target].title
+
     def to_do(self) -> list[Queue]:
-        """Alarms, then the most widely shared questions, then the manual checks and whatever is left."""
-        questions = [queue for queue in self.queues.values() if queue.is_question and queue.waiting]
-        questions.sort(key=lambda queue: (not queue.is_alarm, -len(queue.papers)))
-        asked = {queue.target for queue in questions}
-        return questions + [queue for queue in self.checks if queue.waiting and queue.target not in asked]
+        """Alarms, students with several questions, the most widely shared questions, then all the rest."""
+        first = [q for q in self.queues.values() if q.waiting and (q.is_question or q.name == SEVERAL)]
+        first.sort(key=lambda queue: (not queue.is_alarm, queue.is_question, -len(queue.papers)))
+        asked = {queue.target for queue in first}
+        return first + [queue for queue in self.checks if queue.waiting and queue.target not in asked]
 
 
 class Board:
@@ -189,11 +200,21 @@ def _queues_of(paper: Paper) -> list[tuple[str, CheckResult | None]]:
     checks = markable_checks(paper.automatic)
     short = (check for check in checks if not check.manual and check.status != "passed")
     questions = [(QUESTION + name_of(check), check) for check in short]
-    return [*questions, *((CHECK + check.id, check) for check in checks), (CHECK + COMMENT, None)]
+    doubts = sum(check.points is None and not check.manual for check in checks)
+    several = [(SEVERAL, None)] if doubts >= FEWEST_FOR_SEVERAL else []
+    return [*several, *questions, *((CHECK + check.id, check) for check in checks), (CHECK + COMMENT, None)]
 
 
 def _arrange(assignment: Assignment) -> None:
+    titles = [queue.check.title for queue in assignment.checks if queue.check]
     for queue in assignment.queues.values():
+        if check := queue.check:
+            is_unique = titles.count(check.title) == 1
+            queue.title = (
+                check.title if is_unique else say("review.title_and_id", title=check.title, id=check.id)
+            )
+        elif queue.name == SEVERAL:
+            queue.title = say("review.several")
         queue.is_alarm = queue.is_question and is_alarming(len(queue.papers), len(assignment.students.papers))
         if queue.check and queue.check.manual:
             checks = [paper.automatic_check(queue.target) for paper in queue.papers]

@@ -20,7 +20,7 @@ from grader.gradebook.items import ItemEdit, latest_items
 from grader.gradebook.marks import ADJUSTMENT, ANNOTATION, Mark, finding_target, in_conflict, joined_comments
 from grader.gradebook.proposals import Proposal
 from grader.gradebook.records import digest
-from grader.language import Message, Translator, say
+from grader.language import Translator
 from grader.review.board import Paper
 from grader.review.decisions import unchanged
 from grader.review.differences import Difference, differences, text_of
@@ -44,10 +44,6 @@ class Row:
     @cached_property
     def final(self) -> CheckResult | None:
         return self.paper.final_check(self.target)
-
-    @property
-    def title(self) -> Message:
-        return self.automatic.title if self.automatic else say("review.overall")
 
     def gist(self, t: Translator) -> str:
         """Enough to answer a shared question without opening the card."""
@@ -155,6 +151,9 @@ class Card(Row):
     def adjustments(self) -> list[Mark]:
         return additions(self.paper.marks, ADJUSTMENT)
 
+    def decisions(self, checks: Sequence[CheckResult], **changes: str) -> list[dict[str, Any]]:
+        return [self.subject(check.id) | changes for check in checks]
+
     def new_annotation(self) -> dict[str, Any]:
         return self.subject(ANNOTATION + uuid.uuid4().hex)
 
@@ -183,7 +182,10 @@ class Card(Row):
         if check := self.automatic:
             spots += [(each.place, each.text) for each in check.passages]
             spots += [(each.place, each.quote) for each in sorted(check.items, key=lambda it: it.met is True)]
-        is_about_prose = not check or check.group == "report"
+        else:
+            causes = (each for each in self.paper.final.findings if self.paper.open_automatic)
+            spots = [(each.place, each.quote) for each in causes] + spots
+        is_about_prose = check.group == "report" if check else not self.paper.open_automatic
         fallback = self.work.discussion() if is_about_prose else ""
         return next(filter(None, (self.work.address(*spot) for spot in spots)), fallback or "#top")
 

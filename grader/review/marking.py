@@ -3,9 +3,8 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from grader.checks.model import MarkingItem
+from grader.checks.model import ItemKind, MarkingItem
 from grader.gradebook.book import Gradebook
 from grader.gradebook.items import ItemEdit, latest_items
 from grader.gradebook.marks import Mark, standing
@@ -30,7 +29,7 @@ class ForAll:
 class ItemChange:
     text: str
     points: str
-    kind: Literal["level", "deduction"]
+    kind: ItemKind
     id: str = ""  # empty for a new item
     seen: str = ""  # the id of the edit that the page showed
     is_retired: bool = False
@@ -84,8 +83,8 @@ class Marking:
             raise RefusedError(say("review.needs_words"))
         typed = change.points.strip().lstrip("-−") if change.kind == "deduction" else change.points
         points = read_points(typed, 0, check.max_points)
-        kind = before.item.kind if before else change.kind  # or a student could end up with two levels
-        item = MarkingItem(change.id or uuid.uuid4().hex[:12], change.text.strip(), points, kind)
+        item = before.item if before else MarkingItem(uuid.uuid4().hex[:12], "", 0, change.kind)
+        item = replace(item, text=change.text.strip(), points=points)
         rubrics = next((each for each in check.marking_items if each.id == item.id), None)
         edit = ItemEdit(self.spot.assignment, check.id, item, check.max_points, rubrics, change.is_retired)
         self.book.edit_items([edit])

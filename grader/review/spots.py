@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
 from grader.gradebook.marks import COMMENT
-from grader.review.board import CHECK, STUDENT, Assignment, Board, Paper, Queue
+from grader.review.board import CHECK, Assignment, Board, Paper, Queue
 
-TIES, EXPORT = "ties", "export"  # the two pages that are no queue of marks
+STUDENT, TIES, EXPORT = "student", "ties", "export"  # what the desk shows besides the board's queues
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def neighbour(board: Board, spot: Spot, step: int) -> Spot:
     if spot.is_by_student:
         papers = assignment.students.papers
         return of_student(papers[(assignment.students.positions[spot.work] + step) % len(papers)])
-    names = [queue.name for queue in assignment.to_do() if queue.is_question]
+    names = [queue.name for queue in assignment.to_do() if not queue.name.startswith(CHECK)]
     names += [queue.name for queue in assignment.checks]
     at = names.index(spot.queue) + step if spot.queue in names else 0
     return in_queue(assignment, assignment.queues[names[at % len(names)]])

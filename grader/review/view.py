@@ -11,6 +11,7 @@ from grader.gradebook.marks import COMMENT, Mark
 from grader.gradebook.proposals import Agreement
 from grader.gradebook.works import Doubt
 from grader.intake.words import fold
+from grader.language import Message, say
 from grader.review import spots
 from grader.review.board import CHECK, Assignment, Board, Paper, Queue
 from grader.review.card import Card, Row
@@ -113,6 +114,13 @@ class View:
 
     def link(self, queue: Queue | str, work: str = "") -> str:
         return Spot(self.spot.assignment, queue if isinstance(queue, str) else queue.name, work).address
+
+    def in_student_view(self, target: str) -> str:
+        return spots.of_student(self.board.papers[self.spot.work], target).address
+
+    def title_of(self, row: Row) -> Message:
+        assignment = self.board.assignments[row.paper.key[0]]
+        return assignment.title_of(row.target) if row.automatic else say("review.overall")
 
     def step(self, rows: int) -> str:
         return spots.stepped(self.board, self.spot, rows).address

@@ -7,7 +7,7 @@ const FIELD = "textarea, select, input:not([type=checkbox])";
 const STARTS_A_NUMBER = /^[\d.,+-]$/;
 const MAY_REPEAT = ["j", "k", " "];
 const PAUSE = 1000; // milliseconds without a key, after which stray words are over
-let strayAt = -Infinity;
+let stray = { at: -Infinity };
 
 const controlOf = (key) => document.querySelector(`[data-key="${CSS.escape(key)}"]`);
 
@@ -23,14 +23,21 @@ function type(field, text) {
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+// A sentence, or a number of points, that is typed outside a field must not run key by key.
+function strayText({ key, timeStamp }) {
+  if (timeStamp - stray.at < PAUSE) return stray.text;
+  if (controlOf(key)) return "";
+  if (STARTS_A_NUMBER.test(key)) return controlOf("1") ? texts.numbers : "";
+  return /^\p{L}$/u.test(key) ? texts.typing : "";
+}
+
 // Whether the key was a command.
-function command({ key, shiftKey, repeat, timeStamp }) {
-  const [control, points] = [controlOf(key), document.querySelector("#decision [name=points]")];
-  const isStray = timeStamp - strayAt < PAUSE || (!control && /^\p{L}$/u.test(key));
-  if (isStray) {
-    // A sentence that is typed outside a field must not run letter by letter.
-    strayAt = timeStamp;
-    tell(texts.typing, { failed: true });
+function command(event) {
+  const { key, shiftKey, repeat, timeStamp } = event;
+  const [control, points, text] = [controlOf(key), document.querySelector("#decision [name=points]"), strayText(event)];
+  if (text) {
+    stray = { at: timeStamp, text };
+    tell(text, { failed: true });
   } else if (repeat && !MAY_REPEAT.includes(key)) return true;
   else if (key === " ") pane.scroll(shiftKey ? -1 : 1);
   else if (control?.matches(FIELD)) focus(control);

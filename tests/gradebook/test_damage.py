@@ -41,8 +41,10 @@ def spoil(table, column):
         BOOK.unlink,
         lambda: spoil("results", "result"),
         lambda: spoil("marks", "mark"),
+        lambda: spoil("works", "work"),
+        lambda: spoil("memos", "value"),
     ],
-    ids=["empty", "cut short", "missing", "a result", "a mark"],
+    ids=["empty", "cut short", "missing", "a result", "a mark", "a work", "a memo"],
 )
 def test_a_damaged_gradebook_changes_nothing_and_one_command_restores_it(damage, capsys):
     graded(OUT, [ANI])

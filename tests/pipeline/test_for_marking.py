@@ -4,6 +4,8 @@ import pytest
 
 import grader
 from grader.errors import UserError
+from grader.gradebook.book import Gradebook
+from tests.builders.results import mark
 
 RUBRIC = """
 checks:
@@ -52,6 +54,22 @@ def test_a_manual_check_has_its_items_and_the_passage_that_answers_it():
         "The prediction",
         "The slope of w",
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("No units", "Units are missing", ("Units are missing", 8)),
+        ("points: 2,", "points: 3,", ("No units", 7)),
+        ("points: 2, text: No units", "points: 5, text: Copied", ("No units", 8)),
+    ],
+)
+def test_an_edit_of_the_rubrics_item_reaches_those_who_have_it(old, new, expected):
+    item = checks()[0].marking_items[2]
+    with Gradebook(Path("feedback")) as book:
+        book.decide([mark(book.final_results()[0], "interval", 8, items=(item,))])
+    edited = checks(rubric=RUBRIC.replace(old, new))[0]
+    assert (edited.mark.items[0].text, edited.points) == expected
 
 
 def test_evidence_changes_only_with_the_passages():

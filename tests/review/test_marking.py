@@ -48,6 +48,19 @@ def test_a_shared_question_is_answered_once_and_spares_earlier_marks(sit):
     assert desk.type("z").points("claims") == [10, None, None]
 
 
+def test_one_students_several_questions_are_answered_at_once(sit):
+    claims, *others = suspected("ani").checks
+    desk = sit([result("ani", checks=(*(replace(claims, id=name) for name in "abc"), *others))])
+    assert "Claims (b)" in desk.text("#question")
+    assert [check.points for check in desk.type("A").finals()[0].checks] == [5, 5, 5, 10, None]
+    assert "Discussion" in desk.text("#spot h2")
+
+
+def test_points_typed_over_marking_items_do_not_move_on(sit):
+    desk = sit([discussing(name, LEVELS) for name in NAMES]).type("15\n")
+    assert (desk.text("#card h3"), "press e" in desk.text("#status")) == ("ani", True)
+
+
 def test_an_alarm_comes_first_and_waiving_it_removes_the_findings(sit):
     desk = sit([result(name, basis="saved") for name in NAMES])
     assert "the rubric, the handout or this machine" in desk.text("#question")

@@ -18,7 +18,7 @@ class RubricItem(Spec):
     points: Annotated[Amount, Field(ge=0)]
     """What a level gives, or a deduction takes off."""
     id: str | None = None
-    """With one, a new wording also reaches those who already have the item."""
+    """Needed only to change both the text and the points of an item that students already have."""
 
 
 class Criterion(Spec):
