@@ -14,6 +14,14 @@ class Data(Spec):
     """The column to predict or, in clustering, the label that must stay out."""
     features: OneOrMore[str] = ()
     """Exactly these columns; any if left out."""
+    without: OneOrMore[str] = ()
+    """Columns that must not be features, such as an identifier."""
+    distinct: bool = False
+    """Duplicate rows are dropped."""
+    computed: dict[str, Annotated[tuple[Amount, ...], Field(min_length=11, max_length=11)]] = Field(
+        default_factory=dict
+    )
+    """Features that the student works out, each with its deciles from least to greatest. They may be scaled."""
     rows: Count | None = None
     """The number of rows of simulated data, or of `any` data."""
     noise: Amount | None = None

@@ -7,7 +7,7 @@ only to earlier lines. Every `ArrayId` is the `id` of an `array` line.
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel
+from pydantic import AfterValidator, BaseModel, PositiveInt
 
 from grader.catalog.metrics import metric_type
 from grader.terms import Family, Settings
@@ -26,16 +26,22 @@ class ArrayEvent(BaseModel):
     columns: list[str] = []
     # Text and factor columns, by position from 0. Their values in `data` index these labels from 0.
     levels: dict[int, list[str]] = {}
+    index: str = ""  # the rows' labels, written as `data` is, unless they only count from 0
+    packed: bool = False  # `data` and `index` are compressed with zlib
+    # The rows and columns of a table too large to send, for which this one stands in. It then holds one
+    # number for each row of a wide table, or the first rows of a long one. `index` is of all the rows.
+    outlines: tuple[PositiveInt, PositiveInt] | None = None
 
 
 class InCell(BaseModel):
     cell: int
+    line: str = ""  # the student's line that made the call; in R, the call as R writes it
 
 
 class ValuesEvent(InCell):
     """Variables at one moment, so that work written from scratch is seen too.
 
-    `data`: what a library loaded, generated, split or scaled (its input), with `function` naming it.
+    `data`: what a library loaded, generated or sampled from, with `function` naming it.
     `call`: the arguments and locals of the student's own `function` as it returns.
     `loop`: the variables that a loop assigns, as one turn of it ends.
     `cell`: the globals that changed, as a cell ends.
@@ -87,8 +93,9 @@ class FitEvent(InCell):
     x: ArrayId | None = None  # the features alone: no response, no column of ones
     y: ArrayId | None = None
     # Steps inside the model, learnt from `x` alone: `standardise`, `rescale` (to a range),
-    # `unit_rows` (which scales no feature), `other`.
+    # `unit_rows` (which scales no feature), `resample`, or another kind of `TransformEvent`.
     steps: list[str] = []
+    used: list[int] | None = None  # the columns of `x` that its first step reads, if not all
     learned: Learned = Learned()
 
 
@@ -109,18 +116,43 @@ class PredictEvent(InCell):
 
 
 class TransformEvent(InCell):
-    """A scaler, imputer, selector or projection fitted on `x`, outside any pipeline; or applied to `x`.
+    """A step fitted on `x` outside any pipeline, or applied to `x`. Its output has the same rows.
 
-    Encoders and transforms that learn nothing from the values are not sent.
+    `encode` learns nothing that could leak. `inverse` undoes the step with this `id`.
     """
 
     event: Literal["transform"]
     id: int  # the same for a fit and for each later use of it
-    kind: Literal["standardise", "rescale", "other"]
+    kind: Literal["standardise", "rescale", "impute", "select", "encode", "inverse", "other"]
     name: str
     fitted: bool
     x: ArrayId | None = None
     output: ArrayId | None = None
+    used: list[int] | None = None  # the columns of `x` that it reads, if not all
+
+
+class TakeEvent(InCell):
+    """Each of `outputs` holds the rows of its table at `positions`, which count from 0.
+
+    `train` and `test` are the sides of a split. `sample` draws or shuffles. `resample` learns from its
+    rows, as SMOTE does; a row that it made up has the position of a real row of the same class.
+    """
+
+    event: Literal["take"]
+    kind: Literal["train", "test", "sample", "resample"]
+    name: str
+    tables: list[ArrayId | None]
+    outputs: list[ArrayId | None]
+    positions: ArrayId | None = None
+
+
+class AverageEvent(InCell):
+    """The mean, median or mode of each column of a table that has missing values."""
+
+    event: Literal["average"]
+    name: str
+    rows: int
+    values: list[float] = []
 
 
 class Candidate(BaseModel):
@@ -224,6 +256,8 @@ Event = (
     | FitEvent
     | PredictEvent
     | TransformEvent
+    | TakeEvent
+    | AverageEvent
     | ValidationEvent
     | MetricEvent
     | PlotEvent

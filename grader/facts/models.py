@@ -1,6 +1,7 @@
 """The student's models, their predictions, and the values that those really give."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -13,6 +14,7 @@ from grader.terms import Family, Metric, Rows, Settings
 
 # `mixed` is training rows and others together, such as the whole data set.
 Role = Rows | Literal["mixed"]
+UNKNOWN = "?"  # in place of a class
 
 
 @dataclass(eq=False)
@@ -25,15 +27,30 @@ class Prediction:
     role: Role | None = None  # None for points that are not data, such as a grid for a plot
     settings: Settings = field(default_factory=dict)
     certain: bool = True  # false when `actual` or `output` is a guess, which may confirm but never accuse
+    # Where the response was transformed before the fit: this prediction on the data's own scale.
+    original: "Prediction | None" = None
+    line: str = ""  # the student's line that asked for it
+    order: int = 0  # among the run's predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Transform:
+    """A change of the response's scale that is more than shifting and scaling."""
+
+    name: str  # `log`, `log1p`, `log10`, `log2`, `sqrt`, or the class of a library's step
+    original: Floats  # for every row of the source
+    forward: Callable[[Floats], Floats]
+    back: Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True, eq=False)
 class Response:
     """The response for every row of a source."""
 
-    values: NDArray[Any]
+    values: NDArray[Any]  # NaN or `UNKNOWN` for a row that the run never gave one
     column: int | None  # in the source; None when it was kept beside it
     scaling: Origin | None = None  # how the fitted `y` was made from it
+    transform: "Transform | None" = None  # how `values` were made from the data's own
 
 
 @dataclass(frozen=True)
@@ -56,7 +73,10 @@ class Model:
     name: str = ""  # the library's own: its class or function
     parameters: Settings = field(default_factory=dict)  # under the library's own names
     fit: int | None = None
+    line: str = ""  # the student's line that fitted it
     x: Table | None = None
+    outline: Table | None = None  # in place of an `x` that is too large
+    used: tuple[int, ...] | None = None  # the columns of `x` that it reads, if not all
     y: Table | None = None
     trace: Trace | None = None  # of `x`
     response: Response | None = None

@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from grader.facts.columns import varies
 from grader.facts.events import FitEvent, MetricEvent, PredictEvent
 from grader.facts.models import Model, Prediction
 from grader.facts.permutation import Trial, add_importances, feature_finder
 from grader.facts.record import Record
+from grader.facts.responses import find_response, truth
 from grader.facts.sources import FEWEST_ROWS, Sources
 from grader.facts.tables import Indices, Table
 from grader.facts.tracing import Trace, trace
@@ -48,6 +50,7 @@ class _Builder:
     def __init__(self, record: Record, sources: Sources) -> None:
         self.record, self.sources = record, sources
         self.metric_calls = record.of(MetricEvent)
+        self._order = {id(event): order for order, event in enumerate(record.of(PredictEvent))}
         self._traces: dict[tuple[Any, ...], Trace | None] = {}
         self._responses: dict[tuple[Any, ...], Any] = {}
 
@@ -63,33 +66,34 @@ class _Builder:
             task = "classification"
         model = Model(
             fit.family, implied_settings(fit.settings), fit.cell, task,
-            name=fit.name, parameters=fit.parameters, fit=fit.id, x=x, y=y,
+            name=fit.name, parameters=fit.parameters, fit=fit.id, line=fit.line, x=x, y=y,
+            outline=None if x else self.record.seen(fit.x), used=None if fit.used is None else tuple(fit.used),
             steps=tuple(fit.steps), learned=fit.learned,
         )  # fmt: skip
         if fit.learned.depth is not None:
             model.settings["depth"] = float(fit.learned.depth)
         if (clusters := self.record.table(fit.learned.clusters)) and (not x or len(x) == len(clusters)):
             model.clusters = clusters.vector
-        if x:
-            self._find_rows(model, x)
+        if seen := model.x or model.outline:
+            self._find_rows(model, seen)
         if task != "unsupervised":
             self._add_predictions(model, predictions)
         return model
 
     def _find_rows(self, model: Model, x: Table) -> None:
         numeric = model.task == "regression"
-        model.trace = self.sources.of_fit(x, model.y)
+        model.trace = self.sources.of_fit(x, model.y, model.used)
         if model.trace and model.y:
-            key = model.trace, model.y
+            key = x, model.y, numeric
             if key not in self._responses:
-                self._responses[key] = self.sources.response(model.y, model.trace, numeric)
+                self._responses[key] = find_response(model.y, model.trace, numeric, self.sources)
             model.response = self._responses[key]
 
     def _add_predictions(self, model: Model, events: list[PredictEvent]) -> None:
         for role, array in (("train", model.learned.fitted), ("oob", model.learned.oob_prediction)):
             if output := self.record.table(array):
                 kept = PredictEvent(event="predict", cell=model.cell, fit=0, kind="value")
-                own = self._prediction(model, kept, model.x, output)
+                own = self._prediction(model, kept, model.x or model.outline, output)
                 model.predictions.append(replace(own, role="oob" if role == "oob" else "train"))
         repeats = set()
         model_width = model.x.width if model.x else 0
@@ -100,13 +104,15 @@ class _Builder:
             if event.kind == "interval" or key in repeats:
                 continue
             repeats.add(key)
-            x, output = self.record.table(event.x), self.record.table(event.output)
+            x, output = self.record.seen(event.x), self.record.table(event.output)
             prediction = None if _is_shuffled(x, finders) else self._prediction(model, event, x, output)
             if prediction and (prediction.trace or prediction.actual is not None):
                 model.predictions.append(prediction)
                 if (
                     prediction.trace
                     and model.trace
+                    and model.trace.columns
+                    and prediction.trace.source is model.trace.source
                     and len(finders) < MOST_PARTS
                     and len(events) > model_width > 1
                 ):
@@ -119,47 +125,89 @@ class _Builder:
     def _prediction(
         self, model: Model, event: PredictEvent, x: Table | None, output: Table | None
     ) -> Prediction:
-        if x and output and len(x) != len(output):
+        if x and output and x.rows != len(output):
             output = None
         kind = "value" if event.kind == "interval" else event.kind
         if model.task == "classification" and kind == "value" and output:
             kind = "label" if output.levels else "score"
         rows = self._rows(model, x) if x else None
-        prediction = Prediction(event.cell, kind, output, rows, settings=event.settings)
-        if rows and model.response:
-            prediction.actual = model.response.values[rows.rows]
-            prediction.certain = x is model.x or _response_is_known(model, rows)
-        elif x and x is model.x and model.y and len(model.y) == len(x):
+        order = self._order.get(id(event), 0)
+        prediction = Prediction(event.cell, kind, output, rows, settings=event.settings, line=event.line, order=order)
+        is_own = x is not None and x in (model.x, model.outline)
+        if rows and model.trace and model.response:
+            prediction.actual = truth(model.response, model.trace, rows)
+            prediction.certain = is_own or _response_is_known(model, rows)
+        elif x and is_own and model.y and len(model.y) == x.rows:
             prediction.actual, prediction.role = actual_values(model, model.y), "train"
         if prediction.actual is None or not prediction.certain:
             self._take_actual_from_metric_call(model, prediction)
+        if rows and model.trace and rows.source is not model.trace.source and prediction.actual is None:
+            prediction.trace = None  # new rows that nothing was scored on
+        prediction.original = _on_original_scale(model, prediction)
         return prediction
 
     def _rows(self, model: Model, x: Table) -> Trace | None:
         own = model.trace
-        if own is None or len(x) < FEWEST_ROWS or x.width != len(own.origins):
+        if own is None or x.rows < FEWEST_ROWS:
             return None
-        if x is model.x:
+        if x in (model.x, model.outline):
             return own
-        columns = tuple(origin.column if origin else None for origin in own.origins)
-        key = x, own.source, columns
+        key = x, own
         if key not in self._traces:
-            self._traces[key] = trace(x.values, own.source, columns=columns)
-        found = self._traces[key]
-        return found and found.preferring(own.mask if found.share_in(own) > 0.5 else ~own.mask)
+            self._traces[key] = self._find_other_rows(x, own)
+        return self._traces[key]
+
+    def _find_other_rows(self, x: Table, own: Trace) -> Trace | None:
+        """None for points that are not data, such as a grid or rows with one feature altered."""
+        found: Trace | None = self.sources.follow(x)
+        if found and found.source is not own.source and not self.sources.is_loaded(found.source):
+            columns = [origin.column if origin else None for origin in own.origins]
+            by_value = not x.outlines and x.width == len(columns) and own.columns and not x.levels
+            found = trace(x.values, own.source, columns=columns) if by_value else None
+        if found is None or found.source is not own.source:
+            return found
+        if found.splits:
+            return None if _is_altered(found, own) else found
+        wanted = own.mask if found.share_in(own) > 0.5 else ~own.mask
+        return None if _is_altered(found, own) else found.preferring(wanted)
 
     def _take_actual_from_metric_call(self, model: Model, prediction: Prediction) -> None:
         """Where the rows do not tell, the truth is what the student scored this very prediction against."""
         output = prediction.output
         for call in self.metric_calls if output else ():
             pair = [self.record.table(call.truth), self.record.table(call.predicted)]
-            for truth, predicted in (pair, pair[::-1]):
-                if output and truth and predicted and truth.width == 1 and len(truth) == len(output):
+            for given, predicted in (pair, pair[::-1]):
+                if output and given and predicted and given.width == 1 and len(given) == len(output):
                     columns = (output.values[:, j] for j in range(output.width))
                     if predicted is output or any(np.array_equal(predicted.vector, c) for c in columns):
-                        prediction.actual, prediction.certain = actual_values(model, truth), True
+                        prediction.actual, prediction.certain = actual_values(model, given), bool(prediction.trace)
                         prediction.role = prediction.role or (None if prediction.trace else "test")
                         return
+
+
+def _is_altered(rows: Trace, own: Trace) -> bool:
+    """A feature that the model had from the data is now made of something else."""
+    if len(rows.origins) != len(own.origins) or not own.source.is_whole:
+        return False
+    pairs = zip(own.origins, rows.origins, strict=True)
+    lost = [origin.column for origin, now in pairs if origin and now is None]
+    return bool(lost) and bool(varies(own.source.table.numbers[rows.rows][:, lost]).any())
+
+
+def _on_original_scale(model: Model, prediction: Prediction) -> Prediction | None:
+    response, output, rows = model.response, prediction.output, prediction.trace
+    if not (response and response.transform and response.scaling and output and prediction.kind == "value"):
+        return None
+    with np.errstate(all="ignore"):
+        predicted = response.transform.back(output.values * response.scaling.scale + response.scaling.shift)
+        if rows and model.trace and rows.source is model.trace.source:
+            actual = response.transform.original[rows.rows]
+        elif prediction.actual is not None:
+            actual = response.transform.back(prediction.actual)
+        else:
+            return None
+    is_known = np.isfinite(predicted).all() and np.isfinite(actual).all()
+    return replace(prediction, output=Table(predicted), actual=actual) if is_known else None
 
 
 def _is_shuffled(x: Table | None, finders: Iterable[Callable[[Table], int | None]]) -> bool:
@@ -171,6 +219,8 @@ def _response_is_known(model: Model, rows: Trace) -> bool:
     """Look-alike rows leave the response in doubt, unless they agree or none of them is left over."""
     if len(rows.sure) == len(rows.rows) or not (model.response and model.trace):
         return True
+    if rows.source is not model.trace.source:
+        return False
     candidates, response = np.isin(rows.kinds, rows.kinds[rows.rows]), model.response.values
 
     def agree(kinds: Indices) -> bool:
@@ -184,6 +234,8 @@ def _response_is_known(model: Model, rows: Trace) -> bool:
 def predictions_from_coefficients(model: Model, tables: Sequence[Table]) -> list[Prediction]:
     """What a linear model gives for its own rows, for the rest and for those in any of the small `tables`."""
     own, response, coefficients = model.trace, model.response, np.array(model.learned.coefficients)
+    if response and response.values.dtype.kind == "f" and np.isnan(response.values).any():
+        return []
     if model.family != "linear" or not (own and response and all(own.origins)) or model.steps:
         return []
     if len(coefficients) != len(own.origins) + 1:
@@ -191,7 +243,7 @@ def predictions_from_coefficients(model: Model, tables: Sequence[Table]) -> list
     made = []
     small = (t for t in tables if FEWEST_ROWS <= len(t) < len(own.source) / 2 and t.width > len(own.origins))
     parts = (trace(table.values, own.source, solve=False) for table in islice(small, MOST_PARTS))
-    others = [part.rows for part in parts if part and part.share_in(own) > 0]
+    others = [part.rows for part in parts if part and 0 < part.share_in(own) and not own.mask.all()]
     for rows in (own, *(replace(own, rows=held) for held in (np.flatnonzero(~own.mask), *others))):
         if len(rows.rows) and not any(p.trace and p.trace.same_rows(rows) for p in model.predictions):
             predicted = coefficients[0] + rows.values() @ coefficients[1:]
@@ -209,4 +261,5 @@ def part_of(prediction: Prediction, keep: NDArray[np.bool_]) -> Prediction:
         trace=rows and replace(rows, rows=rows.rows[keep]),
         output=output and replace(output, values=output.values[keep]),
         actual=None if actual is None else actual[keep],
+        original=prediction.original and part_of(prediction.original, keep),
     )

@@ -89,7 +89,7 @@ def _response_to(signal: Floats, sources: Sources) -> Floats | None:
 
 def fitted_problem(models: Sequence[Model]) -> Problem | None:
     """The data of the first model that could be traced."""
-    traced = ((model.trace, model.response) for model in models if model.trace)
+    traced = ((model.trace, model.response) for model in models if model.trace and model.trace.columns)
     for rows, response in traced:
         return Problem(rows.source, tuple(rows.columns), response and replace(response, scaling=None))
     return None

@@ -9,40 +9,45 @@ from grader.facts.models import Model, Prediction, Role
 from grader.facts.observed import part_of
 from grader.facts.tracing import Source, Trace
 
-LEAST_SHARE = 0.05  # of the data; fewer rows are a preview, not a test set
+LEAST_SHARE = 0.05  # of the data; fewer rows are a preview, unless a split set them aside
+
+Use = tuple[Model, Prediction, Trace]
 
 
 def find_test_rows(models: Sequence[Model]) -> dict[Source, Trace]:
-    """For each source, the predicted rows that were least trained on."""
+    """For each source that was trained on: a test file, or else the predicted rows least trained on."""
     trained: dict[Source, dict[bytes, Trace]] = defaultdict(dict)
-    predicted: dict[tuple[Source, bytes], list[tuple[Model, Trace]]] = defaultdict(list)
+    predicted: dict[tuple[Source, Source, bytes], list[Use]] = defaultdict(list)
     for model in models:
-        if model.trace and model.predictions:
-            trained[model.trace.source][_identity(model.trace)] = model.trace
-            for rows in (prediction.trace for prediction in model.predictions):
-                if (
-                    rows
-                    and LEAST_SHARE <= len(rows.rows) / len(rows.source) < 1
-                    and not rows.same_rows(model.trace)
-                ):
-                    predicted[rows.source, _identity(rows)].append((model, rows))
+        if (own := model.trace) and model.predictions:
+            trained[own.source][_identity(own)] = own
+            for prediction in model.predictions:
+                if (rows := prediction.trace) and _may_be_a_test(prediction, rows, own):
+                    predicted[own.source, rows.source, _identity(rows)].append((model, prediction, rows))
+    usage = {source: np.mean([t.mask for t in sets.values()], axis=0) for source, sets in trained.items()}
 
-    usage = {
-        source: np.mean([rows.mask for rows in sets.values()], axis=0) for source, sets in trained.items()
-    }
+    def rank(key: tuple[Source, Source, bytes]) -> tuple[bool, float, bool, int]:
+        (source, *_), (_, first, rows) = key, predicted[key][0]
+        if rows.source is not source:
+            return True, 0, True, len(rows.rows)
+        trained_on = usage[source][rows.sure if len(rows.sure) else rows.rows].mean()
+        is_part = any(_holds(other[0][2], rows) for other in predicted.values())
+        # Of two holdouts, the one for validation is used first.
+        return False, -round(float(trained_on), 2), not is_part, first.order
 
-    def rank(uses: list[tuple[Model, Trace]]) -> tuple[float, bool, int, int]:
-        rows = uses[0][1]
-        trained_on = usage[rows.source][rows.sure].mean() if len(rows.sure) else 1
-        is_smaller_part = 2 * len(rows.rows) <= len(rows.source)
-        return (
-            -round(float(trained_on), 2),
-            is_smaller_part,
-            len({model.family for model, _ in uses}),
-            uses[-1][0].cell,
-        )
+    return {key[0]: predicted[key][0][2] for key in sorted(predicted, key=rank)}
 
-    return {uses[0][1].source: uses[0][1] for uses in sorted(predicted.values(), key=rank)}
+
+def _may_be_a_test(prediction: Prediction, rows: Trace, own: Trace) -> bool:
+    if rows.source is not own.source:
+        return prediction.actual is not None
+    is_large = LEAST_SHARE <= len(rows.rows) / len(rows.source) and not rows.mask.all()
+    is_training = rows.same_rows(own) or own.share_in(rows) == 1
+    return rows.is_set_aside or (is_large and not is_training)
+
+
+def _holds(whole: Trace, part: Trace) -> bool:
+    return len(whole.rows) > len(part.rows) and part.share_in(whole) == 1
 
 
 def assign_roles(model: Model, test_rows: dict[Source, Trace]) -> None:
@@ -52,18 +57,26 @@ def assign_roles(model: Model, test_rows: dict[Source, Trace]) -> None:
     for prediction in list(model.predictions):
         if prediction.trace and prediction.role is None:
             prediction.role = _role(prediction.trace, own, test_rows.get(own.source))
-            if prediction.role == "mixed" and prediction.trace.mask.all():
+            if prediction.role == "mixed" and own.share_in(prediction.trace) == 1:
                 model.predictions += _both_sides(prediction, prediction.trace, own)
+    for prediction in model.predictions:
+        if prediction.original:
+            prediction.original.role = prediction.role
 
 
-def _role(rows: Trace, own: Trace, test: Trace | None) -> Role:
+def _role(rows: Trace, own: Trace, test: Trace | None) -> Role | None:
+    if rows.source is not own.source:
+        return "test"
     if rows is own or rows.same_rows(own):
         return "train"
     if test and rows.same_rows(test):
         return "test"
-    if rows.share_in(own) > 0:
-        return "train" if rows.share_in(own) == 1 else "mixed"
-    return "test" if (rows.mask | own.mask).all() else "validation"
+    is_kept_from_test = test is not None and test.share_in(rows) == 0
+    if rows.share_in(own) > 0:  # the rows before undersampling are training rows too
+        return "train" if rows.share_in(own) == 1 or (is_kept_from_test and _holds(rows, own)) else "mixed"
+    if test and test.share_in(own) == 0 and _holds(test, rows):
+        return None  # a look at some of the test rows
+    return "validation" if test and is_kept_from_test and test.share_in(own) == 0 else "test"
 
 
 def _both_sides(prediction: Prediction, rows: Trace, own: Trace) -> list[Prediction]:
@@ -74,4 +87,4 @@ def _both_sides(prediction: Prediction, rows: Trace, own: Trace) -> list[Predict
 
 
 def _identity(rows: Trace) -> bytes:
-    return np.unique(rows.sure).tobytes()
+    return np.unique(rows.sure if len(rows.sure) else rows.rows).tobytes()

@@ -1,129 +1,77 @@
-"""A model's features: whether they are scaled, with whose statistics, and whether they hold the answer."""
+"""Whether a model's features are scaled."""
 
-from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
 
-from grader.facts.events import TransformEvent, ValuesEvent
 from grader.facts.models import Model
-from grader.facts.record import Record
-from grader.facts.tables import Floats, Indices, Table, same_partition
-from grader.facts.tracing import Origin, Trace, line_between, trace
+from grader.facts.sources import Sources
+from grader.facts.tables import Floats, Table, same_partition
+from grader.facts.tracing import SCALINGS, Trace, line_between
 
 Scaling = Literal["standardised", "rescaled", "raw", "test_raw", "unknown"]
+UNSCALED_SPREAD = 20  # no scaling leaves a standard deviation so large
+UNIT_SLACK = 0.35  # in the logarithm of the spread, since a fold or a leaky scaler moves it a little
 
 
-def scaling_of(model: Model) -> Scaling:
-    if "standardise" in model.steps:
-        return "standardised"
-    if set(model.steps) - {"unit_rows"}:
-        return "rescaled" if "rescale" in model.steps else "unknown"
-    if model.x is None:
+def scaling_of(model: Model, sources: Sources | None = None) -> Scaling:
+    """`sources` tells data that is as it was loaded from a table of the student's, which may be scaled."""
+    if inside := _by_kinds(set(model.steps)):
+        return inside
+    if "other" in model.steps:
         return "unknown"
-    if model.trace and model.trace.raw and (model.trace.source.name or not _has_unit_spread(model.x)):
-        return "raw" if len(model.trace.source) > len(model.x) or model.trace.source.name else "unknown"
+    rows, x = model.trace, model.x or model.outline
+    if x is None:
+        return "unknown"
     tests = [prediction.trace for prediction in model.on("test") if prediction.trace]
-    if model.trace and not model.trace.raw and tests and all(rows.raw for rows in tests):
+    if rows and _is_scaled(rows) and tests and not any(map(_may_be_scaled, tests)):
         return "test_raw"
-    if _has_unit_spread(model.x):
+    spreads = _spreads(x.numbers[:, [j for j in model.used or range(x.width) if j not in x.texts]])
+    is_as_given = rows is not None and not _may_be_scaled(rows)
+    if _has_unit_spread(spreads) and not (rows and is_as_given and rows.source.name):
         return "standardised"
-    if model.trace and all(abs(origin.scale - 1) < 1e-6 for origin in model.trace.origins if origin):
-        return "unknown" if model.trace.raw else "raw"  # centred only
-    return "rescaled" if model.trace else "unknown"
+    if spreads.max(initial=0) > UNSCALED_SPREAD and not (rows and _is_scaled(rows)):
+        return "raw"
+    if rows and _is_scaled(rows):
+        return _by_steps(rows, spreads)
+    is_data = rows is not None and (sources.is_loaded(rows.source) if sources else bool(rows.source.name))
+    return "raw" if rows and is_as_given and (is_data or len(rows.source) > x.rows) else "unknown"
 
 
-def is_as_loaded(model: Model, record: Record) -> bool:
-    """Its features are just what a library generated or loaded, so nothing has scaled them."""
-    loads = (
-        e for e in record.of(ValuesEvent) if e.scope == "data" and e.function.startswith(("make_", "load_"))
-    )
-    tables = filter(None, (record.table(event.arrays.get("x")) for event in loads))
-    x = None if model.steps else model.x
-    return x is not None and any(np.array_equal(table.values, x.values) for table in tables)
+def _by_kinds(kinds: set[str]) -> Scaling | None:
+    return "standardised" if "standardise" in kinds else "rescaled" if "rescale" in kinds else None
 
 
-def _has_unit_spread(x: Table) -> bool:
-    """Loosely, since a fold or a leaky scaler moves it a little."""
-    spread = np.nanstd(x.values, axis=0)
-    return bool((np.abs(np.log(spread[spread > 0])) < 0.35).mean() >= 0.8)
+def _by_steps(rows: Trace, spreads: Floats) -> Scaling:
+    """Components of standardised features have other spreads, and so may a subset of their rows."""
+    standardised = [any(step.kind == "standardise" for step in column.steps) for column in rows.history]
+    if standardised and all(standardised):
+        return "standardised"
+    return "unknown" if spreads.max(initial=0) > UNSCALED_SPREAD else "rescaled"
 
 
-def scaled_with(origins: Sequence[Origin | None], values: Floats, rows: Indices) -> bool:
-    """Whether the scaling is made from the statistics of exactly these rows."""
-    scaled = [origin for origin in origins if origin and not origin.raw]
-    part = values[rows][:, [origin.column for origin in scaled]]
-    shift, scale = np.array([(origin.shift, origin.scale) for origin in scaled]).reshape(-1, 2).T
-
-    def close(a: Floats, b: Floats) -> bool:
-        return bool((np.abs(a - b) <= 1e-5 * np.abs(scale)).all())
-
-    def statistics() -> Iterator[bool]:
-        yield close(shift, part.mean(axis=0))
-        yield close(scale, part.std(axis=0)) or close(scale, part.std(axis=0, ddof=1))
-        yield close(scale, np.ptp(part, axis=0)) or close(2 * scale, np.ptp(part, axis=0))
-        yield close(scale, np.abs(part).max(axis=0))
-        yield close(scale, np.subtract(*np.percentile(part, [75, 25], axis=0)))
-
-    return bool(scaled) and any(statistics())
+def _is_scaled(rows: Trace) -> bool:
+    """A change of unit in a few columns is no scaling."""
+    origins = [origin for origin in rows.origins if origin]
+    by_hand = 2 * sum(abs(origin.scale - 1) > 1e-6 for origin in origins) > len(origins)
+    return by_hand or any(step.kind in SCALINGS for step in rows.steps)
 
 
-def leak_in(model: Model, train: Trace, test: Trace, record: Record) -> tuple[str, int] | None:
-    """Statistics of test rows that reached the model: of `all` rows or the `test` rows, and their cell."""
-    everything = np.arange(len(train.source))
-    together = np.flatnonzero(train.mask | test.mask)
-    scalings = [(train.origins, train.source.values)]
-    if model.response and model.response.scaling:
-        scalings.append(((model.response.scaling,), model.response.values[:, None]))
-    cell = next(_leaky_transforms(model, test, record), None)
-    for origins, values in scalings:
-        honest = any(scaled_with(origins, values, rows) for rows in (train.rows, np.flatnonzero(~test.mask)))
-        if not honest and any(scaled_with(origins, values, rows) for rows in (everything, together)):
-            return "all", cell or model.cell
-    differs = any(a and b and not a.scales_like(b) for a, b in zip(train.origins, test.origins, strict=True))
-    if differs and scaled_with(test.origins, test.source.values, test.rows):
-        return "test", model.cell
-    return ("all", cell) if cell else None
+def _may_be_scaled(rows: Trace) -> bool:
+    """No column is a plain copy of the data's, or a step that is not understood changed them."""
+    return _is_scaled(rows) or not rows.columns or any(step.kind == "other" for step in rows.steps)
 
 
-def _leaky_transforms(model: Model, test: Trace, record: Record) -> Iterator[int]:
-    """Library transforms that were fitted on test rows and whose output the model was trained on."""
-    for fitted in _feeding(model, record):
-        x = record.table(fitted.x)
-        rows = trace(x.values, test.source) if x else None
-        if rows and test.share_in(rows) > 0.5:
-            yield fitted.cell
+def _spreads(x: Floats) -> Floats:
+    """Of the columns that vary, leaving out dummies where there are others."""
+    known = np.isfinite(x)
+    spreads = np.ma.masked_array(x, ~known).std(axis=0).filled(0)
+    is_dummy = ((x == 0) | (x == 1) | ~known).all(axis=0)
+    return np.asarray(spreads[(spreads > 0) & (~is_dummy | is_dummy.all())])
 
 
-def _feeding(model: Model, record: Record) -> Iterator[TransformEvent]:
-    if model.x is None:
-        return
-    fits: dict[int, TransformEvent] = {}
-    for event in record.of(TransformEvent):
-        if event.fitted:
-            fits[event.id] = event
-        x, output = record.table(event.x), record.table(event.output)
-        if x and output and event.id in fits and event.cell <= model.cell and len(output) >= len(model.x):
-            changed = x.values.shape != output.values.shape or not np.array_equal(x.values, output.values)
-            fed = output.width == model.x.width and all(
-                np.isin(model.x.values[:, j], output.values[:, j]).all() for j in range(output.width)
-            )
-            if changed and fed:
-                yield fits[event.id]
-
-
-def fitted_before_split(model: Model, record: Record) -> int | None:
-    """The cell of a transform, such as PCA, whose output for more rows than were trained on fed the model."""
-    for fitted in _feeding(model, record):
-        x = record.table(fitted.x)
-        if (
-            x
-            and model.x
-            and len(x) > len(model.x)
-            and any(len(x) == len(model.x) + len(p.output or ()) for p in model.on("test"))
-        ):
-            return fitted.cell
-    return None
+def _has_unit_spread(spreads: Floats) -> bool:
+    return bool(len(spreads) and (np.abs(np.log(spreads)) < UNIT_SLACK).mean() >= 0.8)
 
 
 def holds_label(x: Table, label: Floats) -> bool:

@@ -1,119 +1,182 @@
-"""The data sets that a run may have used, and the search among them."""
+"""Follows each table back to the data set whose rows it holds.
+
+A table that a call made takes its rows from that call. Any other is aligned with an older table: by its
+row labels, by its order, or at last by its values. One that fits no older table is a data set itself.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
-from grader.facts.events import ValuesEvent
-from grader.facts.models import Response
+from grader.facts.alignment import Alignment, Parent, shares_a_key
+from grader.facts.events import TransformEvent
+from grader.facts.history import Earlier, after_own_code, after_step, covering, only
+from grader.facts.holdings import Holdings, Making
 from grader.facts.record import Record
-from grader.facts.tables import Table, same_partition
-from grader.facts.tracing import Source, Trace, line_between, trace
+from grader.facts.tables import Table
+from grader.facts.tracing import Source, Step, Trace
 
 FEWEST_ROWS = 5
-MOST_OWN_SOURCES = 12
-MOST_SCALED_SPREAD = 1.2  # the standard deviation of a column that was standardised or rescaled
+MOST_PARENTS = 8  # of each sort, that one table is compared with
+MOST_SEARCHES = 400  # by value, in one run
+MOST_DEPTH = 60  # tables in one chain
+SAME_FILE = 0.75  # of a loaded table's columns, those that must follow another's for it to be that data
 
 
 class Sources:
-    """The course's data sets first, then the student's own tables from the largest down."""
-
     def __init__(self, record: Record, course: Sequence[tuple[str, Table]]) -> None:
-        events = sorted(record.of(ValuesEvent), key=lambda event: event.scope != "data")
-        self.first_cell: dict[Table, int] = {}
-        for event in events:
-            for table in filter(None, map(record.table, event.arrays.values())):
-                self.first_cell.setdefault(table, event.cell)
-        self.own = sorted(self.first_cell, key=lambda table: -len(table))
+        self.held = Holdings(record)
+        self.first_cell = self.held.first_cell
+        self.own = sorted((t for t in self.first_cell if not t.outlines), key=lambda table: -len(table))
         self.course = [Source(table, name) for name, table in course]
-        self.used: list[Source] = []
-        self._wrapped: dict[Table, Source] = {}
-        self._traces: dict[tuple[Table, Table | None], Trace | None] = {}
-
-    def of_fit(self, x: Table, y: Table | None) -> Trace | None:
-        """Trace a model's rows. The response tells apart those whose features are alike."""
-        alone = self._traced(x, None)
-        if alone and len(alone.sure) < len(alone.rows) and y and y.values.shape == (len(x), 1):
-            return self._traced(x, y) or alone
-        return alone
-
-    def _traced(self, x: Table, y: Table | None) -> Trace | None:
-        if (x, y) not in self._traces:
-            self._traces[x, y] = self._trace(x, y)
-        return self._traces[x, y]
-
-    def _trace(self, x: Table, y: Table | None) -> Trace | None:
-        if len(x) < FEWEST_ROWS:
-            return None
-        values = np.column_stack([x.values, y.values]) if y else x.values
-        for source in self._candidates(x):
-            found = trace(values, source)
-            if found and any(found.origins[: x.width]) and not _repeats_by_chance(found):
-                if source not in self.used:
-                    self.used.append(source)
-                return replace(found, origins=found.origins[: x.width])
-        return None
-
-    def _candidates(self, x: Table) -> Iterator[Source]:
-        def holds(table: Table) -> bool:
-            return len(table) >= len(x) and 2 * table.width >= x.width
-
-        course = sorted((source for source in self.course if holds(source.table)), key=self._lacks_whole)
-        own = [table for table in self.own if holds(table)][:MOST_OWN_SOURCES]
-        sizes = {len(table) for table in [x, *self.own]}
-        # A search that fails is slow, so course data of a size that the run never held is tried late.
-        yield from dict.fromkeys(
-            [
-                *(source for source in self.used if len(source) > len(x) and holds(source.table)),
-                *(source for source in course if len(source) in sizes),
-                *(self.wrap(table) for table in own if len(table) > len(x)),
-                *course,
-                *map(self.wrap, [*own, x]),
-            ]
-        )
+        self.used: list[Source] = []  # those that models were fitted on
+        self._sources = {source.table: source for source in self.course}
+        self._traces: dict[Table, Trace] = {source.table: source.everything for source in self.course}
+        self._parents: dict[Table, Parent] = {}
+        self._steps: dict[int, Step] = {}
+        self._fits = {step.id: step for step in record.of(TransformEvent) if step.fitted}
+        self._open: list[Table] = []  # being followed now
+        self._searches = 0
 
     def wrap(self, table: Table) -> Source:
-        if table not in self._wrapped:
-            self._wrapped[table] = Source(table)
-        return self._wrapped[table]
+        return self._sources.setdefault(table, Source(table))
 
-    def _lacks_whole(self, source: Source) -> bool:
-        """Editions of a data set share most rows, so the one that the student loaded whole goes first."""
-        if sum(other.name == source.name for other in self.course) == 1:
-            return False
-        whole = next((table for table in self.own if len(table) == len(source) and table.width > 2), None)
-        found = trace(whole.values, source, solve=False) if whole else None
-        return not (found and len(found.columns) >= source.table.width - 1)
+    def of_fit(self, x: Table, y: Table | None, used: Sequence[int] | None = None) -> Trace | None:
+        """The rows that a model was fitted on. `used` are the columns that it reads, if not all."""
+        if x.rows < FEWEST_ROWS:
+            return None
+        if y and y.values.shape == (x.rows, 1):
+            self.held.response.setdefault(x, y)
+        rows = self.follow(x)
+        rows.source.remember(rows.origins)
+        if rows.source not in self.used:
+            self.used.append(rows.source)
+        return rows if used is None else only(rows, used)
 
-    def response(self, y: Table, rows: Trace, numeric: bool) -> Response | None:
-        """The column, in the source or beside it, whose values on the fitted rows are `y`."""
-        first = None
-        for found in self._responses(y, rows, numeric) if len(y) == len(rows.rows) else ():
-            # A student who scales the response holds it twice, and the original is wanted.
-            if not numeric or rows.source.name or np.nanstd(found.values) > MOST_SCALED_SPREAD:
-                return found
-            first = first or found
-        return first
+    def follow(self, table: Table) -> Trace:
+        if table not in self._traces:
+            if table in self._open or len(self._open) >= MOST_DEPTH:
+                return self.wrap(table).everything
+            self._open.append(table)
+            found = self._from_call(table) or self._from_older(table)
+            self._traces[self._open.pop()] = found or self.wrap(table).everything
+        return self._traces[table]
 
-    def _responses(self, y: Table, rows: Trace, numeric: bool) -> Iterator[Response]:
-        fitted = y.vector if numeric else y.labels()
-        beside = [table for table in self.own if len(table) == len(rows.source)]
-        for table in [rows.source.table, *beside]:
-            for column in reversed(range(table.width)):
-                whole = table.values[:, column]
-                place = column if table is rows.source.table else None
-                if numeric and (scaling := line_between(y.vector, whole[rows.rows])):
-                    yield Response(whole, place, scaling)
-                if not numeric and _same_classes(fitted, whole[rows.rows]):
-                    names = dict(zip(whole[rows.rows].tolist(), fitted.tolist(), strict=True))
-                    yield Response(np.array([names.get(code, "?") for code in whole.tolist()]), place)
+    def is_loaded(self, source: Source) -> bool:
+        """It came from a file, a library or the course, and is not of the student's making."""
+        return bool(source.name) or source.table in self.held.loaded
+
+    def name_of(self, source: Source) -> str:
+        """Of the course's data set that it is, which may be a file too large or of a kind that is not read here."""
+        loading = self.held.loaded.get(source.table)
+        return source.name or (str(loading.scalars.get("course_file", "")).partition(".")[0] if loading else "")
+
+    @cached_property
+    def names_loaded(self) -> set[str]:
+        return {self.name_of(self.follow(table).source) for table in self.held.loaded} - {""}
+
+    def names_behind(self, source: Source) -> set[str]:
+        """The course's data sets that a table of the student's was summed up or put together from."""
+        if self.is_loaded(source):
+            return set()
+        loaded = {self.follow(table).source for table in self.held.loaded}
+        return {self.name_of(other) for other in loaded if shares_a_key(source.table, other.table)} - {""}
+
+    def _from_call(self, table: Table) -> Trace | None:
+        """Where several calls gave this very table, the one that learnt from the fewest rows."""
+        makings = self.held.makings.get(table, [])[:MOST_PARENTS]
+        return min((self._made(table, making) for making in makings), key=_rows_learnt_from, default=None)
+
+    def _made(self, table: Table, making: Making) -> Trace:
+        given, event = Earlier(making.given, self.follow(making.given), making.positions), making.event
+        if isinstance(event, TransformEvent):
+            return after_step(table, given, self._learnt_step(event), event.used)
+        rows = given.rows if table.width == making.given.width else after_step(table, given, None, None)
+        step = Step(event.name, event.kind, event.cell, event.line, given.trace, table.rows)
+        return replace(rows, takes=(*rows.takes, step))
+
+    def _learnt_step(self, use: TransformEvent) -> Step | None:
+        fit = self._fits.get(use.id)
+        if fit is None or use.kind in ("encode", "inverse"):
+            return None
+        if fit.id not in self._steps:
+            x = self.held.record.seen(fit.x)
+            self._steps[fit.id] = Step(fit.name, fit.kind, fit.cell, fit.line, self.follow(x) if x else None)
+        return self._steps[fit.id]
+
+    def _from_older(self, table: Table) -> Trace | None:
+        found = self._aligned(table) if table.rows >= FEWEST_ROWS else None
+        if found is None:
+            return None
+        parent, alignment = found
+        earlier = Earlier(parent, _with_look_alikes(self.follow(parent), alignment), alignment.positions)
+        source, rows = earlier.trace.source, earlier.rows
+        others = [(t, self.follow(t)) for t in self._outputs_before(table, learnt=True) if t is not parent]
+        others += [(source.table, source.everything)] * (parent is not source.table)
+        return after_own_code(table, earlier, list(filter(None, (covering(*each, rows) for each in others))))
+
+    def _aligned(self, table: Table) -> tuple[Table, Alignment] | None:
+        y, least = self.held.response.get(table), SAME_FILE if table in self.held.loaded else 0
+        best: tuple[Table, Alignment] | None = None
+        for by_value in (False, True):
+            for parent in self._candidates(table, by_value):
+                self._searches += by_value
+                found = parent.by_value(table, y) if by_value else parent.by_identity(table, y)
+                if found and found.share >= least and (best is None or found.share > best[1].share):
+                    best = parent.table, found
+                if best and (best[1].share == 1 or (by_value and best[1].share >= SAME_FILE)):
+                    break
+            if best or self._searches > MOST_SEARCHES:
+                break
+        return best
+
+    def _candidates(self, table: Table, by_value: bool) -> Iterator[Parent]:
+        """The tables that this one may have been made from, the likeliest first."""
+        held, age = self.held, self.held.age(table)
+
+        def may_hold(other: Table) -> bool:
+            if by_value:
+                return 3 * other.rows >= table.rows and other.rows != table.rows or other in held.loaded
+            return other.rows == table.rows or (table.index is not None and 2 * other.rows > table.rows)
+
+        older = [t for t in held.first_cell if may_hold(t) and held.age(t) < age and t not in self._open]
+        loaded = [t for t in older if t in held.loaded][-MOST_PARENTS:]
+        made = [t for t in self._outputs_before(table, learnt=False) if may_hold(t)]
+        wide = (t for t in older if t not in held.loaded and 2 * t.width >= min(table.width, 8))
+        own = sorted(wide, key=lambda t: (-t.rows, held.age(t)))[:MOST_PARENTS]
+        sizes = {table.rows, *(t.rows for t in held.first_cell)}
+        # A search that fails is slow, so course data of a size that the run never held is tried last.
+        course = sorted((s.table for s in self.course), key=lambda t: len(t) not in sizes)
+        course = [t for t in course if len(t) >= table.rows] if not loaded or table in held.loaded else []
+        order = [*loaded, *course, *made, *own] if by_value else [*made, *loaded, *course, *own]
+        for other in dict.fromkeys(order):
+            is_data = other in held.loaded or other in held.makings or other not in held.number
+            yield self._parents.setdefault(other, Parent(other, is_data))
+
+    def _outputs_before(self, table: Table, *, learnt: bool) -> Iterator[Table]:
+        """The latest tables that calls gave before this one was seen; with `learnt`, those of steps alone."""
+        number = self.held.number.get(table, np.inf)
+        outputs = (
+            output
+            for output, (making, *_) in self.held.makings.items()
+            if self.held.number[output] < number and output not in self._open and output.rows >= FEWEST_ROWS
+            if not learnt or (isinstance(making.event, TransformEvent) and making.event.kind != "encode")
+        )
+        return islice(sorted(outputs, key=self.held.number.__getitem__, reverse=True), 2 * MOST_PARENTS)
 
 
-def _same_classes(labels: np.ndarray, column: np.ndarray) -> bool:
-    return same_partition(labels[:12], column[:12]) and same_partition(labels, column)
+def _rows_learnt_from(rows: Trace) -> int:
+    return sum(len(step.given.rows) for step in rows.steps if step.given and step.learns)
 
 
-def _repeats_by_chance(found: Trace) -> bool:
-    """A column of few values, such as counts, fits into any source that has those values."""
-    return len(found.columns) <= 2 and len(np.unique(found.rows)) < 0.5 * len(found.rows)
+def _with_look_alikes(parent: Trace, alignment: Alignment) -> Trace:
+    """Rows that the values could not tell apart stay in doubt in every later table."""
+    if alignment.kinds is None:
+        return parent
+    alike = np.bincount(alignment.kinds)[alignment.kinds] > 1
+    kinds = parent.kinds.copy()
+    kinds[parent.rows[alike]] = kinds.max() + 1 + alignment.kinds[alike]
+    return replace(parent, kinds=kinds)

@@ -1,6 +1,8 @@
 """A table of numbers, from the probe's record or from a course's data file."""
 
+import zlib
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Labels = NDArray[np.str_]
+LABEL_LENGTH = 80  # as far as the probe sends a text
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +19,8 @@ class Table:
     values: Floats  # rows by columns; a text column holds indices into its `levels`
     columns: tuple[str, ...] = ()
     levels: dict[int, list[str]] = field(default_factory=dict)
+    index: Floats | None = None  # a label for each row, unless they only count from 0
+    outlines: tuple[int, int] | None = None  # the shape of the table that this stands in for; see ArrayEvent
 
     def __len__(self) -> int:
         return len(self.values)
@@ -28,11 +33,50 @@ class Table:
     def vector(self) -> Floats:
         return self.values[:, 0]
 
+    @property
+    def rows(self) -> int:
+        """For an outline, more than it may hold."""
+        return self.outlines[0] if self.outlines else len(self)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """The values, with each text as a number that is the same in every table. Missing is NaN."""
+        numbers = np.where(np.isfinite(self.values), self.values, np.nan)
+        for column, levels in self.levels.items():
+            by_code = np.array([*map(_as_number, levels), np.nan])
+            codes = np.nan_to_num(numbers[:, column], nan=len(levels)).clip(0, len(levels))
+            numbers[:, column] = by_code[codes.astype(np.intp)]
+        return numbers
+
+    @cached_property
+    def texts(self) -> frozenset[int]:
+        """The columns whose `numbers` have no order. A factor of numerals is not among them."""
+        return frozenset(k for k, levels in self.levels.items() if not all(map(_is_numeral, levels)))
+
+    def part(self, rows: Indices) -> "Table":
+        part = Table(self.values[rows], self.columns, self.levels)
+        vars(part).update(numbers=self.numbers[rows], texts=self.texts)  # or each would be worked out again
+        return part
+
+    def name(self, column: int) -> str:
+        return self.columns[column] if column < len(self.columns) else ""
+
     def labels(self, column: int = 0) -> Labels:
         """A column as class names, so that the number 1, the text "1" and true are one class."""
         distinct, codes = np.unique(self.values[:, column], return_inverse=True)
         levels = dict(enumerate(self.levels.get(column, [])))
         return np.array([class_name(levels.get(value, value)) for value in distinct.tolist()])[codes]
+
+
+def _is_numeral(label: str) -> bool:
+    return label.removeprefix("-").replace(".", "", 1).isdecimal()
+
+
+def _as_number(label: str) -> float:
+    if _is_numeral(label):
+        return float(label)
+    text = label[:LABEL_LENGTH].strip()
+    return zlib.crc32(text.encode(errors="replace")) if text not in ("", "NA") else np.nan
 
 
 def class_name(label: str | float) -> str:

@@ -1,7 +1,6 @@
-"""Finds which rows of a data set an array holds, and how its columns were scaled.
+"""A `Trace` says which rows of a data set a table holds, and what its columns went through.
 
-Splits, overlaps and leaks are all read from these traces, so they need no library call and no name:
-`(x[rows] - mean) / sd` written by hand traces just as a scaler's output does.
+`Sources` makes traces from what the probe saw. `trace` makes one from values alone, for work by hand.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,9 +15,11 @@ from grader.facts.tables import Floats, Indices, Table
 
 CLOSE = 1e-6  # of a column's range: single precision still matches
 FEWEST_TO_SOLVE = 5  # distinct values that a column needs before its scaling is searched for
-MOST_ANCHORS = 3  # columns that are tried as the start of a match
+MOST_ANCHORS = 4  # columns that are tried as the start of a match
+MOST_MATCHES = 12
 MOST_SCALINGS = 40
 MOST_WAYS = 60  # for one column, over all of the source's
+SCALINGS = ("standardise", "rescale")  # the kinds of step that only shift and scale
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,26 @@ class Source:
 
     def __init__(self, table: Table, name: str = "") -> None:
         self.table, self.name = table, name
-        self.values = np.nan_to_num(table.values, nan=0, posinf=0, neginf=0)
         self._scalings: dict[int, list[Origin]] = {}
         self._levels: dict[int, tuple[Floats, Indices]] = {}
 
     def __len__(self) -> int:
-        return len(self.values)
+        return self.table.rows
+
+    @property
+    def is_whole(self) -> bool:
+        """False for a table so long that only its first rows have values here."""
+        return len(self.table) == self.table.rows
+
+    @cached_property
+    def values(self) -> Floats:
+        return np.nan_to_num(self.table.values, nan=0, posinf=0, neginf=0)
+
+    @cached_property
+    def everything(self) -> "Trace":
+        rows, columns = np.arange(len(self)), range(self.table.width)
+        origins = tuple(Origin(k) if self.is_whole else None for k in columns)
+        return Trace(self, rows, origins, rows, tuple(History(frozenset({k})) for k in columns))
 
     def levels(self, column: int) -> tuple[Floats, Indices]:
         """A column's distinct values, and each row's place among them."""
@@ -64,10 +79,35 @@ class Source:
         """No scaling, then those met so far: test rows are usually scaled as the training rows were."""
         return self._scalings.setdefault(column, [Origin(column)])
 
-    def remember(self, origin: Origin) -> None:
-        known = self.scalings(origin.column)
-        if len(known) < MOST_SCALINGS and not any(map(origin.scales_like, known)):
-            known.append(origin)
+    def remember(self, origins: Sequence[Origin | None]) -> None:
+        for origin in filter(None, origins):
+            known = self.scalings(origin.column)
+            if len(known) < MOST_SCALINGS and not any(map(origin.scales_like, known)):
+                known.append(origin)
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A call that a table went through. Its kinds are those of `TransformEvent` and `TakeEvent`."""
+
+    name: str
+    kind: str
+    cell: int
+    line: str = ""
+    given: "Trace | None" = None  # the rows that it was fitted on, or chose from
+    taken: int = 0  # how many rows it chose
+
+    @property
+    def learns(self) -> bool:
+        return self.kind not in ("train", "test", "sample")
+
+
+@dataclass(frozen=True)
+class History:
+    """Of one column: the source's columns that it was made from, and the learnt steps on the way."""
+
+    made_from: frozenset[int] = frozenset()
+    steps: frozenset[Step] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +116,28 @@ class Trace:
     rows: Indices
     origins: tuple[Origin | None, ...]  # for each of the array's columns; None for one made some other way
     kinds: Indices  # for each row of the source; rows of one kind are alike in every traced column
+    history: tuple[History, ...] = ()  # for each of the array's columns; empty for work by hand
+    takes: tuple[Step, ...] = ()  # the splits and resamplings that chose these rows, in order
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """Every step behind these rows and columns, from the first."""
+        learnt = sorted({s for column in self.history for s in column.steps}, key=lambda s: (s.cell, s.name))
+        return sorted([*learnt, *self.takes], key=lambda step: step.cell)
+
+    @property
+    def splits(self) -> list[Step]:
+        return [step for step in self.takes if step.kind in ("train", "test")]
+
+    @property
+    def is_set_aside(self) -> bool:
+        """A library's split held these rows out."""
+        return bool(self.splits) and self.splits[-1].kind == "test" and self.splits[-1].taken == len(self.rows)
+
+    @property
+    def made_from(self) -> set[int]:
+        """The source's columns that are behind any of the array's."""
+        return set(self.columns).union(*(column.made_from for column in self.history))
 
     @property
     def columns(self) -> list[int]:
@@ -107,9 +169,9 @@ class Trace:
 
     def share_in(self, other: "Trace") -> float:
         """How much of this array lies among the other's rows."""
-        if other.source is not self.source or not len(self.sure):
+        if other.source is not self.source or not len(self.rows):
             return 0
-        return float(other.mask[self.sure].mean())
+        return float(other.mask[self.sure if len(self.sure) else self.rows].mean())
 
     def same_rows(self, other: "Trace") -> bool:
         return len(self.rows) == len(other.rows) and self.share_in(other) == other.share_in(self) == 1
@@ -128,6 +190,8 @@ def trace(
 
     `columns` says which source column each must come from. Without `solve`, only known scalings are tried.
     """
+    if not source.is_whole:
+        return None
     search = _Search(values, source, columns, solve)
     best: Trace | None = None
     for found in search.matches():
@@ -137,9 +201,13 @@ def trace(
             break
     if best is None or len(best.columns) < (search.wanted if columns else search.wanted / 2):
         return None
-    for origin in filter(None, best.origins):
-        source.remember(origin)
+    source.remember(best.origins)
     return best
+
+
+def matches(values: Floats, source: Source) -> Iterator[Trace]:
+    """Some ways for the rows of `values` to be the source's, which the caller must judge."""
+    return islice(_Search(values, source, (), solve=True).matches(), MOST_MATCHES)
 
 
 def line_between(values: Floats, original: Floats, column: int = 0) -> Origin | None:

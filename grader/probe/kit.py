@@ -28,12 +28,12 @@ from typing import Any
 import numpy as np
 
 from .patching import Call, when_imported
-from .recorder import DATA, MODELS, STAGES, record
+from .recorder import DATA, MODELS, STAGES, STEPS, record
 from .tables import NUMBER, shape_of
 from .watching import watch
 
 __all__ = [
-    "Call", "data", "fit", "metric", "predict", "record", "transform", "validation", "watch", "when_imported",
+    "Call", "data", "fit", "metric", "predict", "record", "take", "transform", "validation", "watch", "when_imported",
 ]  # fmt: skip
 
 _ids = itertools.count(1)
@@ -112,10 +112,11 @@ def fit(
     settings: dict[str, Any] | None = None,
     parameters: dict[str, Any] | None = None,
     steps: list[str] | None = None,
+    used: list[int] | None = None,
     **learned: Any,
 ) -> None:
     """Report a fit. `learned` is as in the record, with arrays for ids. `model` may be None, given `name`."""
-    features = record.array(x)
+    features = record.rows(x)
     late = family == "tree" and task == "regression" and _boosting.is_late(features, y)
     note = Fit(next(_ids), task, _rows(x), features if late else None)
     if model is not None:
@@ -133,6 +134,7 @@ def fit(
         x=features,
         y=None if late or task == "unsupervised" else record.array(y),
         steps=steps or [],
+        used=used,
         learned={key: value for key, value in learned.items() if value is not None},
     )
 
@@ -150,7 +152,7 @@ def predict(
     note: Fit | None = fits.get(model)
     if note is None or _is_mesh(x, note):
         return
-    features = record.array(x)
+    features = record.rows(x)
     if features is not None and features == note.boosted_on:
         return
     kind = kind or ("value" if note.task == "regression" else "label")
@@ -164,15 +166,24 @@ def _is_mesh(x: Any, note: Fit) -> bool:
     return len(shape) == 2 and shape[1] == 2 and shape[0] >= max(10_000, 5 * note.rows)
 
 
-def transform(step: Any, kind: str, name: str, x: Any, output: Any = None, *, fitted: bool) -> None:
+def transform(
+    step: Any, kind: str, name: str, x: Any, output: Any = None, *, fitted: bool, used: list[int] | None = None
+) -> None:
     """Report a scaler or the like. `step` is the object fitted or applied, or None for a function."""
     number = (None if fitted else _transforms.get(step)) or next(_ids)
     if step is not None:
         _transforms[step] = number
-    if fitted and kind != "other":
-        data(name, x=x)
-    features, result = record.array(x, DATA), record.array(output, DATA)
-    record.event("transform", id=number, kind=kind, name=name, fitted=fitted, x=features, output=result)
+    tables = {"x": record.rows(x, STEPS), "output": record.rows(output, STEPS)}
+    record.event("transform", id=number, kind=kind, name=name, fitted=fitted, used=used, **tables)
+
+
+def take(kind: str, name: str, tables: Any, outputs: Any, positions: Any) -> None:
+    """Report a split or a resampling: each of `outputs` holds the rows of its table at `positions`."""
+    given, taken = (
+        [record.rows(table, MODELS if math.prod(shape_of(table)[1:]) == 1 else STEPS) for table in side]
+        for side in (tables, outputs)
+    )
+    record.event("take", kind=kind, name=name, tables=given, outputs=taken, positions=record.array(positions))
 
 
 def validation(
@@ -181,7 +192,7 @@ def validation(
     """Report cross-validation. A candidate is its settings and its scores."""
     tried = [{"settings": clean(settings), "scores": numbers(scores)} for settings, scores in candidates]
     record.event(
-        "validation", family=family, x=record.array(x), y=record.array(y), candidates=tried, **fields
+        "validation", family=family, x=record.rows(x), y=record.array(y), candidates=tried, **fields
     )
 
 
@@ -201,9 +212,7 @@ def metric(
 
 
 def data(function: str, *, columns: Any = None, scalars: dict[str, Any] | None = None, **arrays: Any) -> None:
-    """Report what a library loaded, generated, split or scaled. `columns` names those of `x`."""
-    ids = {
-        name: record.array(value, DATA, columns if name == "x" else None) for name, value in arrays.items()
-    }
+    """Report what a library loaded or generated. `columns` names those of `x`."""
+    ids = {name: record.rows(value, DATA, columns if name == "x" else None) for name, value in arrays.items()}
     if sent := {name: number for name, number in ids.items() if number is not None}:
         record.event("values", scope="data", function=function, arrays=sent, scalars=clean(scalars))

@@ -2,7 +2,9 @@
 
 import base64
 import json
+import math
 import threading
+import zlib
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,11 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from .tables import Table, TooLarge, as_table
+from .outlines import is_wide, outline
+from .tables import Table, TooLarge, as_table, shape_of
 
 MB = 2**20
 RECORD_BYTES = 32 * MB
 SMALL = 2_000  # values in an array, such as a test set's predictions, that is sent while any room is left
+PACKED = 50_000  # values; a larger array is compressed
 CELL_SHARE = 0.75  # of the room that a cell finds, what its larger arrays may take
 
 
@@ -32,6 +36,7 @@ class Budget:
 MODELS = Budget("models", 1_000_000, 24 * MB, "models", ceiling=RECORD_BYTES - 2 * MB)
 STAGES = Budget("stages", 100_000, 14 * MB, "")
 DATA = Budget("data", 1_000_000, 14 * MB, "values")
+STEPS = Budget("steps", 200_000, 12 * MB, "models", ceiling=RECORD_BYTES - 6 * MB)
 GLOBALS = Budget("globals", 100_000, 6 * MB, "values", ceiling=RECORD_BYTES - 4 * MB)
 LOCALS = Budget("locals", 40_000, 8 * MB, "values")
 PLOTS = Budget("plots", 50_000, 3 * MB, "plots", ceiling=RECORD_BYTES - 4 * MB)
@@ -41,6 +46,7 @@ class Recorder:
     def __init__(self) -> None:
         self.path: Path | None = None  # None until a kernel attaches
         self.cell = 0
+        self.line = ""  # the student's line that made the call being reported
         self.size = 0
         self.lock = threading.RLock()
         self._lines: list[str] = []
@@ -72,23 +78,45 @@ class Recorder:
             return None
         return None if table is None else self.table(table, budget)
 
+    def rows(self, value: Any, budget: Budget = MODELS, columns: Any = None) -> int | None:
+        """The id of a table whose rows are to be followed: of its outline, where it is too large."""
+        fits = not is_wide(value) and math.prod(shape_of(value)) <= budget.values
+        try:
+            table = as_table(value, DATA.values, columns) if fits else None
+        except TooLarge:
+            table, fits = None, False
+        if fits and (table is None or self._send(table, budget)):
+            return table and self.known(table)
+        table = outline(value)
+        return table and self.table(table, budget)
+
     def known(self, table: Table) -> int | None:
         return self._arrays.get(table.key)
 
     def table(self, table: Table, budget: Budget) -> int | None:
-        if (known := self.known(table)) is not None:
-            return known
-        if not self._has_room(table.values.size, budget):
+        if not self._send(table, budget):
             self.gap(budget.missed, f"no room for an array of {budget.name}")
-            return None
-        number = self._arrays[table.key] = len(self._arrays) + 1
+        return self.known(table)
+
+    def _send(self, table: Table, budget: Budget) -> bool:
+        if table.key in self._arrays:
+            return True
+        count = table.values.size + (0 if table.index is None else len(table.index))
+        packed = count > PACKED
+        if table.values.size > budget.values or not self._has_room(count, count * (1 if packed else 11), budget):
+            return False
         rows, width = table.values.shape
+        number = len(self._arrays) + 1
         head = {"id": number, "rows": rows, "width": width, "columns": table.columns, "levels": table.levels}
-        data = base64.b64encode(table.values.astype("<f8", copy=False).tobytes("F")).decode()
-        line = f'{{"event": "array", "data": "{data}", {json.dumps(head)[1:]}'
+        head |= {"packed": packed, "outlines": table.outlines} if packed or table.outlines else {}
+        index = "" if table.index is None else f'"index": "{_as_text(table.index, packed)}", '
+        line = f'{{"event": "array", "data": "{_as_text(table.values, packed)}", {index}{json.dumps(head)[1:]}'
+        if not self._has_room(count, len(line), budget):
+            return False
+        self._arrays[table.key] = number
         self._spent[budget.name] += len(line)
         self._write(line)
-        return number
+        return True
 
     def flush(self) -> None:
         lines, self._lines = self._lines, []
@@ -98,20 +126,17 @@ class Recorder:
             with self.path.open("a", encoding="ascii") as file:
                 file.writelines(f"{line}\n" for line in lines)
 
-    def _has_room(self, values: int, budget: Budget) -> bool:
-        size = values * 32 // 3
+    def _has_room(self, values: int, size: int, budget: Budget) -> bool:
         allowed: float = budget.size
         if values > SMALL:
             before = self._spent_before_cell[budget.name]
             allowed = before + (budget.size - before) * CELL_SHARE
-        return (
-            values <= budget.values
-            and self._spent[budget.name] + size <= allowed
-            and self.size + size <= budget.ceiling + (MB if values <= SMALL else 0)
-        )
+        ceiling = budget.ceiling + (MB if values <= SMALL else 0)
+        return self._spent[budget.name] + size <= allowed and self.size + size <= ceiling
 
     def _line(self, kind: str, fields: dict[str, Any]) -> str:
-        return _encode({"event": kind, "cell": self.cell, **fields})
+        line = {"line": self.line} if self.line else {}
+        return _encode({"event": kind, "cell": self.cell, **line, **fields})
 
     def _write_if_room(self, line: str) -> bool:
         if self.size >= RECORD_BYTES:
@@ -124,6 +149,11 @@ class Recorder:
     def _write(self, line: str) -> None:
         self.size += len(line) + 1
         self._lines.append(line)
+
+
+def _as_text(values: Any, packed: bool) -> str:
+    data = values.astype("<f8", copy=False).tobytes("F")
+    return base64.b64encode(zlib.compress(data, 1) if packed else data).decode()
 
 
 def _plain(value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import zlib
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +15,7 @@ COLLECTION = (list, tuple, set, frozenset)
 LABEL_LENGTH = 80
 FEW_ITEMS = 12  # a list of no more may be unrelated results, and not rows
 MOST_FEATURES = 100
+MOST_LEVELS = 2_000  # a column of more texts is sent as their checksums
 _NUMERAL = re.compile(r"\s*-?[\d.]+\s*")
 
 
@@ -22,16 +24,22 @@ class TooLarge(Exception):
 
 
 class Table:
-    def __init__(self, values: NDArray[Any], columns: Any = (), levels: dict[int, list[str]] | None = None):
+    def __init__(
+        self, values: NDArray[Any], columns: Any = (), levels: dict[int, list[str]] | None = None,
+        index: NDArray[Any] | None = None, outlines: tuple[int, int] | None = None,
+    ):  # fmt: skip
         self.values = values
         self.columns = [str(name)[:LABEL_LENGTH] for name in columns]
         self.levels = levels or {}
+        self.index = index
+        self.outlines = outlines  # the rows and columns of the table that this one stands in for
 
     @cached_property
     def key(self) -> int:
         """Equal for equal tables."""
-        values = self.values
-        return hash((values.tobytes(), values.shape, values.dtype.char, *self.columns, repr(self.levels)))
+        values, index = self.values, b"" if self.index is None else self.index.tobytes()
+        form = values.shape, values.dtype.char, *self.columns, repr(self.levels), self.outlines
+        return hash((values.tobytes(), index, *form))
 
 
 def as_table(value: Any, limit: int, columns: Any = None) -> Table | None:
@@ -39,9 +47,24 @@ def as_table(value: Any, limit: int, columns: Any = None) -> Table | None:
     table = _convert(value, limit)
     if table is None or not table.values.size:
         return None
-    if columns is not None and len(columns) == table.values.shape[1]:
-        return Table(table.values, columns, table.levels)
-    return table
+    named = columns is not None and len(columns) == table.values.shape[1]
+    return Table(table.values, columns if named else table.columns, table.levels, index_of(value))
+
+
+def index_of(value: Any) -> NDArray[Any] | None:
+    """The labels of a frame's rows as numbers, unless they only count from 0."""
+    if not is_pandas(value, "DataFrame", "Series") or value.index.nlevels > 1:
+        return None
+    index = np.asarray(value.index)
+    if index.dtype.kind == "O":
+        return np.array([checksum(str(label)) for label in index], dtype=float)
+    index = index.astype("int64" if index.dtype.kind in "mM" else index.dtype).astype(float)
+    return None if np.array_equal(index, np.arange(len(index))) else index
+
+
+def checksum(text: str) -> int:
+    """The number that stands for a text, as in `grader.facts.tables`."""
+    return zlib.crc32(text[:LABEL_LENGTH].strip().encode(errors="replace"))
 
 
 def shape_of(value: Any) -> tuple[int, ...]:
@@ -207,6 +230,8 @@ def _encode(column: Any) -> tuple[Any, list[str]]:
         return np.array(items, dtype=float), []
     except (ValueError, OverflowError):
         names = {item: str(item)[:LABEL_LENGTH] for item in set(items) if item == item}
+    if len(names) > MOST_LEVELS:
+        return [checksum(names[item]) if item in names else np.nan for item in items], []
     labels = sorted(set(names.values()))
     index = {label: number for number, label in enumerate(labels)}
     return [index[names[item]] if item in names else np.nan for item in items], labels

@@ -1,15 +1,17 @@
 """Reports the outermost library calls, and never lets a failure of the probe reach the student's code."""
 
+import linecache
 import threading
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from .patching import Call, hidden, intercept
+from .patching import Call, hidden, intercept, is_students
 from .recorder import record
 
 Handler = Callable[[Call], None]
+LINE_LENGTH = 300
 
 
 class _Running(threading.local):
@@ -31,6 +33,14 @@ def safely(missed: str, action: Callable[..., Any], *arguments: Any) -> Any:
         return None
     finally:
         running.inside = was_inside
+
+
+def student_line(call: Call) -> str:
+    """The line of the student's code from which a call was reached."""
+    frame = call.caller
+    while frame and not is_students(frame):
+        frame = frame.f_back
+    return linecache.getline(frame.f_code.co_filename, frame.f_lineno).strip()[:LINE_LENGTH] if frame else ""
 
 
 def watch(
@@ -67,7 +77,9 @@ def watch(
         finally:
             running.inside, running.kept = False, None
         if after:
+            record.line = safely("", student_line, call) or ""
             safely(missed, after, call)
+            record.line = ""
         return call.result
 
     for name in names.split():

@@ -1,34 +1,42 @@
 """The `data` check."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
+from grader.checks.each_model import fault_at, for_each_model, tested_rows
 from grader.checks.model import Outcome
-from grader.checks.observing import best_of, fault, met, unsure, worst_of
+from grader.checks.observing import best_of, met, unsure, worst_of
 from grader.checks.rules.association import check_baskets
 from grader.course.data_specs import Data
+from grader.course.datasets import set_name
 from grader.course.specs import Rules
+from grader.facts.features import columns_read, find_target_leak, response_name
+from grader.facts.leaks import repeated_rows
 from grader.facts.models import Model
 from grader.facts.problem import Simulation
-from grader.facts.tables import Floats, Table
+from grader.facts.profiles import has_feature
+from grader.facts.sites import Site, site_of, site_of_data, site_of_features
+from grader.facts.tables import Floats
 from grader.facts.tracing import Trace
 from grader.language import Message, say
 
 SIGMAS = 5  # an honest simulation strays this far less than once in a million
 
 
-def for_each_model(label: Message, case: Case, judge: Callable[[Model], Outcome]) -> Outcome:
-    """One verdict on all the reported models. With no run, only the reference's results vouch for them."""
-    if not case.observed:
-        return met(label) if case.reproduces_reference else unsure(label, case.why_not_run)
-    if not case.graded:
-        return unsure(label, case.blind() or say("checks.no_model"))
-    outcomes = [best_of(map(judge, versions)) for versions in case.graded]
-    return worst_of(sorted(outcomes, key=lambda outcome: outcome.items[0].place is None))
+@dataclass(frozen=True)
+class Difference:
+    """From what the rubric asks. One that is not proved has the answer that is `likely`."""
+
+    why: Message
+    site: Site | None = None
+    likely: bool | None = None
+    cause: str = ""
 
 
 def check_data(spec: Data, case: Case) -> Outcome:
@@ -44,61 +52,111 @@ def check_data(spec: Data, case: Case) -> Outcome:
 
 def _uses(name: str, model: Model, spec: Data, label: Message, case: Case) -> Outcome:
     place, rows = case.place_of(model), model.trace
-    if name == "any" and not spec.rows:
+    if name == "any" and spec == Data(set=spec.set, response=spec.response):
         return met(label, place=place)
     if rows is None:
-        return unsure(label, say("checks.rows_unknown"), place)
-    if table := case.data.table(name):
-        why, sure = _differs_from_table(name, table, model, rows, spec, case)
-    else:
-        why, sure = _differs_from_simulation(case.data.simulations.get(name), model, rows, spec)
-    if why is None:
-        return met(label, place=place)
-    return fault(label, "wrong_data", why, place) if sure else unsure(label, why, place)
+        return unsure(label, say("data.rows_unknown"), place, likely=True)
+
+    def outcome(found: Difference) -> Outcome:
+        if found.likely:
+            return unsure(label, found.why, place, likely=True)
+        site, basis = found.site or site_of(model), "derived" if found.likely is None else "read"
+        return fault_at(site, case, label, "wrong_data", found.why, basis=basis, cause=found.cause)  # type: ignore[arg-type]
+
+    differences = [*_of_the_set(name, model, rows, spec, case), *_of_the_features(model, rows, spec, case)]
+    return worst_of([met(label, place=place), *map(outcome, differences)])
 
 
-def _differs_from_table(
-    name: str, table: Table, model: Model, rows: Trace, spec: Data, case: Case
-) -> tuple[Message | None, bool]:
-    if rows.source.name != name:
-        # Features that were made from the right data, by PCA or a logarithm, cannot be traced to it.
-        loaded = case.problem and case.problem.source.name == name
-        return say("checks.other_data", name=name), bool(rows.source.name) or not (
-            loaded or len(rows.source) == len(table)
-        )
-    used = [table.columns[column] for column in rows.columns if table.columns[column] != spec.response]
-    if spec.features and set(used) != set(spec.features):
-        return say("checks.other_features", found=used, wanted=list(spec.features)), True
-    extra = [
-        j
-        for j, origin in enumerate(rows.origins)
-        if origin is None and model.x and np.ptp(model.x.values[:, j])
-    ]
-    if spec.features and extra and not case.label_among_features(model):
-        return say("checks.extra_features", wanted=list(spec.features)), True
-    if model.task == "unsupervised":
-        distinct = len(np.unique(rows.source.values[rows.mask], axis=0))  # dropping duplicates loses nothing
-        too_few = distinct < rows.source.distinct_rows
-        return say("checks.other_size", found=len(rows.rows), wanted=len(table)) if too_few else None, True
-    if spec.response and (model.response is None or model.response.column is None):
-        return say("checks.response_unknown", wanted=spec.response), False
-    if spec.response and model.response and table.columns[model.response.column or 0] != spec.response:
-        return say("checks.other_response", wanted=spec.response), True
-    return None, True
+def _of_the_set(name: str, model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:
+    sources = case.evidence.sources
+    site = site_of_data(rows.source, sources)
+    if name not in {set_name(Path(file)) for file in case.data.files}:
+        why, is_proved = _differs_from_simulation(case.data.simulations.get(name), model, rows, spec)
+        yield from [Difference(why, site, None if is_proved else True)] if why else []
+    elif sources.name_of(rows.source) == name:
+        yield from _of_the_response(model, rows, spec, case)
+        yield from _of_the_rows(model, rows, spec, case)
+    elif name not in sources.names_behind(rows.source) and not (spec.computed and name in sources.names_loaded):
+        is_held = name in sources.names_loaded or (case.problem and case.problem.source.name == name)
+        table = case.data.table(name)
+        may_be_it = not sources.name_of(rows.source) and (is_held or (table and len(table) == len(rows.source)))
+        yield Difference(say("data.other_data", name=name), site, True if may_be_it else None)
+
+
+def _of_the_response(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:
+    if spec.response and model.task != "unsupervised" and not model.validation:
+        if not response_name(model):
+            yield Difference(say("data.response_unknown", wanted=spec.response), likely=True)
+        elif response_name(model) != spec.response:
+            yield Difference(say("data.other_response", wanted=spec.response))
+
+
+def _of_the_rows(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:
+    source, site = rows.source, site_of_data(rows.source, case.evidence.sources)
+    if not source.is_whole or not (spec.distinct or model.task == "unsupervised"):
+        return
+    firsts, test = repeated_rows(rows), tested_rows(model, case)
+    used = rows.mask | test.mask if test and test.source is source else rows.mask
+    repeats = int(used.sum()) - len(np.unique(firsts[used]))
+    if spec.distinct and repeats:
+        is_sure = len(rows.sure) == len(rows.rows) or rows.mask.sum() == len(rows.rows)
+        why = say("data.duplicates", count=repeats)
+        yield Difference(why, site, None if is_sure else False, cause="train_test_overlap")
+    complete = np.isfinite(source.table.numbers).all(axis=1)
+    left_out = np.setdiff1d(firsts[complete], firsts[used])  # dropping duplicates or gaps loses nothing
+    if model.task == "unsupervised" and len(left_out):
+        why = say("data.other_size", found=len(rows.rows), wanted=len(source))
+        yield Difference(why, likely=None if spec.features or spec.rows else True)
+
+
+def _of_the_features(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:
+    sources = case.evidence.sources
+    read = [name for name in columns_read(model) if name != spec.response]
+    for name in sorted({*spec.without} & {*read, *_names_read(model)}):
+        yield Difference(say("data.not_a_feature", name=name), site_of_features(model, sources))
+    if spec.features and sources.name_of(rows.source):
+        is_known = all(origin or history.made_from for origin, history in zip(rows.origins, rows.history))
+        if set(read) != set(spec.features):
+            why = say("data.other_features", found=read, wanted=list(spec.features))
+            yield Difference(why, site_of_features(model, sources), None if is_known else True)
+        elif _has_extra_features(model, rows, spec):
+            why = say("data.extra_features", wanted=list(spec.features))
+            yield Difference(why, site_of_features(model, sources))
+    if differing := [name for name, wanted in spec.computed.items() if not has_feature(model, wanted)]:
+        # Only a table whose other features are the solution's proves that it was meant to be the same.
+        is_proved = 2 * len(differing) < len(spec.computed)
+        why = say("data.other_values", names=differing)
+        yield Difference(why, site_of_data(rows.source, sources), None if is_proved else False)
+
+
+def _names_read(model: Model) -> list[str]:
+    x = model.x or model.outline
+    return [x.name(j) for j in model.used or range(x.width)] if x else []
+
+
+def _has_extra_features(model: Model, rows: Trace, spec: Data) -> bool:
+    """Such as a square. A category may take several columns."""
+    if model.x is None or model.used is not None or find_target_leak(model, spec.response):
+        return False
+    texts = rows.source.table.texts
+    numeric = [not (column.made_from & texts) for column in rows.history] or [True] * model.x.width
+    several = [len(np.unique(values)) > 2 for values in model.x.values.T]
+    return sum(a and b for a, b in zip(numeric, several, strict=False)) > len(spec.features)
 
 
 def _differs_from_simulation(
     simulation: Simulation | None, model: Model, rows: Trace, spec: Data
 ) -> tuple[Message | None, bool]:
     source = rows.source
-    used = np.any([rows.mask, *(p.trace.mask for p in model.predictions if p.trace)], axis=0)
+    others = [p.trace.mask for p in model.predictions if p.trace and p.trace.source is source]
+    used = np.any([rows.mask, *others], axis=0)
     if spec.rows and spec.rows not in (len(source), used.sum()):
         # Rows that were predicted but not traced are from a table that was never seen whole.
         sure = (len(source) > len(rows.rows) or not model.predictions) and (
             not model.perturbed or bool(model.on("test")) or len(source) > spec.rows
         )
-        return say("checks.other_size", found=len(source), wanted=spec.rows), sure
-    if simulation is None:
+        return say("data.other_size", found=len(source), wanted=spec.rows), sure
+    if simulation is None or not source.is_whole:
         return None, True
     columns = simulation.columns_in(source)
     if len(columns) == simulation.features:
@@ -109,19 +167,19 @@ def _differs_from_simulation(
             return None, True
     was_scaled = np.allclose(source.values[rows.rows][:, rows.columns].mean(axis=0), 0, atol=1e-6)
     wanted = {"count": simulation.features, "low": simulation.low, "high": simulation.high}
-    return say("checks.other_predictors", **wanted), not was_scaled
+    return say("data.other_predictors", **wanted), not was_scaled
 
 
 def _differs_from_formula(
     simulation: Simulation, x: Floats, model: Model, spec: Data
 ) -> tuple[Message | None, bool]:
     if model.response is None or model.task != "regression":
-        return say("checks.response_unknown", wanted="y"), False
+        return say("data.response_unknown", wanted="y"), False
     slack = SIGMAS / math.sqrt(len(x))
     span = simulation.high - simulation.low
     if abs(x.var() / (span**2 / 12) - 1) > slack:
         return say(
-            "checks.other_predictors", count=simulation.features, low=simulation.low, high=simulation.high
+            "data.other_predictors", count=simulation.features, low=simulation.low, high=simulation.high
         ), True
     signal = simulation.signal(x)
     noise = model.response.values - signal
@@ -130,9 +188,9 @@ def _differs_from_formula(
     terms = np.column_stack([signal, x, (x - x.mean(axis=0)) ** 2])
     pattern = np.abs(np.corrcoef(noise, terms, rowvar=False)[0, 1:]).max() if noise.std() > 1e-6 else 0
     if abs(noise.mean()) > slack * max(expected, noise.std()) + 1e-6 or pattern > 1.1 * slack:
-        return say("checks.other_formula"), abs(model.response.values.mean()) > 1e-6
+        return say("data.other_formula"), abs(model.response.values.mean()) > 1e-6
     if abs(noise.std() - expected) > slack / math.sqrt(2) * expected + 1e-6:
-        return say("checks.other_noise", found=round(float(noise.std()), 2), wanted=expected), True
+        return say("data.other_noise", found=round(float(noise.std()), 2), wanted=expected), True
     return None, True
 
 

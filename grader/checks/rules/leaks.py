@@ -1,89 +1,143 @@
-"""The `standardise` and `no_leak` checks."""
+"""The `no_leak` check."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
+from grader.checks.each_model import Groups, fault_at, for_each_model, is_on_task, judged, tested_rows
+from grader.checks.lineup import by_method
 from grader.checks.model import Outcome
-from grader.checks.observing import best_of, fault, joined, met, unsure, worst_of
-from grader.checks.rules.data import for_each_model
-from grader.course.spec import AtLeastOne, Named, Yes
+from grader.checks.observing import clear, joined, met, unsure, worst_of
+from grader.checks.rules.splitting import OVERLAP, overlap_fault
+from grader.course.data_specs import Split
+from grader.course.spec import Yes
+from grader.course.specs import Choose
+from grader.facts.features import find_target_leak
+from grader.facts.leaks import Leak, copies_across, find_leak, find_overlap, leak_into_folds
 from grader.facts.models import Model
-from grader.facts.scaling import fitted_before_split, is_as_loaded, leak_in, scaling_of
+from grader.facts.reuse import chosen_on_test
+from grader.facts.sites import site_of, site_of_features
 from grader.language import Message, say
-from grader.terms import Family
 
-
-def check_standardised(families: tuple[Family, ...], case: Case) -> Outcome:
-    outcomes = []
-    for family in families:
-        label = say("checks.standardised_label", model=say(f"terms.{family}"))
-        asked = [wanted for wanted in case.rubric.wanted if wanted.family == family]
-        if not case.observed:
-            same = asked and all(case.reproduces(case.candidates(wanted)) for wanted in asked)
-            outcomes.append(met(label) if same else unsure(label, case.why_not_run))
-        elif groups := [versions for versions in case.graded if versions[0].family == family]:
-            outcomes.append(
-                worst_of(best_of(_is_standardised(m, label, case) for m in group) for group in groups)
-            )
-        elif doubt := next(filter(None, map(case.doubt, asked)), None):
-            outcomes.append(unsure(label, doubt))
-    return joined(outcomes) if outcomes else unsure(say("terms.standardising"), say("checks.no_model"))
-
-
-def _is_standardised(model: Model, label: Message, case: Case) -> Outcome:
-    scaling, place = scaling_of(model), case.place_of(model)
-    if scaling == "unknown" and is_as_loaded(model, case.evidence.record):
-        scaling = "raw"
-    if scaling == "standardised":
-        return met(label, place=place)
-    why = say(f"checks.scaling_{scaling}", model=say(f"terms.{model.family}"))
-    return (
-        fault(label, "missing_scaling", why, place)
-        if scaling in ("raw", "test_raw")
-        else unsure(label, why, place)
-    )
+Judge = Callable[[Model, Message, Case], Outcome]
+NOTABLE_COPIES = 0.02  # of the test rows; fewer copies hardly move a score
+_AVERAGES = r"mean|median|std|sd\(|min|max|scale"
 
 
 def check_no_leak(spec: Literal[True], case: Case) -> Outcome:
-    target, statistics = say("checks.target_label"), say("checks.statistics_label")
-
-    def without_target(model: Model) -> Outcome:
-        if case.label_among_features(model):
-            return fault(target, "target_leak", say("checks.target_leak"), case.place_of(model))
-        seen = model.x is not None or model.known_by == "hand"
-        return met(target) if seen else unsure(target, say("checks.rows_unknown"), case.place_of(model))
-
-    outcomes = [for_each_model(target, case, without_target)]
-    if any(model.on("test") for versions in case.graded for model in versions):
-        outcomes.append(for_each_model(statistics, case, lambda model: _kept_apart(model, statistics, case)))
-    return joined(outcomes)
+    models = [model for versions in judged(case) for model in versions]
+    parts: list[tuple[str, Judge]] = [("data.target_label", _without_target)]
+    is_tested = any(model.on("test") for model in models)
+    if is_tested or any(_validations(model, case) for model in models):
+        parts.append(("data.statistics_label", _learnt_apart))
+    if is_tested and not case.rubric.specs(Split):
+        parts.append(("data.apart_label", _tested_apart))
+    return joined(_of_every_model(say(words), judge, case) for words, judge in parts)
 
 
-def _kept_apart(model: Model, label: Message, case: Case) -> Outcome:
-    record, place_of = case.evidence.record, case.evidence.code.place
-    test = next((prediction.trace for prediction in model.on("test") if prediction.trace), None)
-    if (
-        model.trace
-        and test
-        and test.share_in(model.trace) == 0
-        and (leak := leak_in(model, model.trace, test, record))
-    ):
-        return fault(label, "preprocessing_leak", say(f"checks.leak_{leak[0]}"), place_of(leak[1]))
-    if cell := fitted_before_split(model, record):
-        return fault(label, "preprocessing_leak", say("checks.leak_all"), place_of(cell))
-    if model.x is None and model.known_by != "hand":
-        return unsure(label, say("checks.rows_unknown"), case.place_of(model))
-    return met(label)
+def _of_every_model(label: Message, judge: Judge, case: Case) -> Outcome:
+    """A leak in a reported model that the rubric does not ask for is only suggested."""
+    asked = for_each_model(label, case, lambda model: judge(model, label, case))
+    if not (case.observed and (others := _unasked(case))):
+        return asked
+    found = for_each_model(label, case, lambda model: judge(model, label, case), others)
+    faults = [Outcome((replace(item, basis="read"),)) for item in found.items if item.met is False]
+    return worst_of([asked, *faults])
 
 
-STANDARDISE = CheckType(
-    "standardise",
-    AtLeastOne[Named[Family]],
-    "method",
-    check_standardised,
-    "These families got standardised features.",
-)
+def _unasked(case: Case) -> Groups:
+    asked = [model for versions in judged(case) for model in versions]
+    tested = [model for model in case.all_models if model.on("test") and is_on_task(model, case)]
+    groups = by_method([*asked, *(model for model in tested if model not in asked and case.is_reported(model))])
+    return [group for group in groups if group[0] not in asked] if asked else []
+
+
+def _unknown(model: Model, label: Message, case: Case) -> Outcome:
+    if model.trace or model.x or model.known_by == "hand":
+        return clear(label)
+    return unsure(label, say("data.rows_unknown"), case.place_of(model), likely=True)
+
+
+def _without_target(model: Model, label: Message, case: Case) -> Outcome:
+    leak = find_target_leak(model, case.data_spec.response)
+    if leak is None:
+        return _unknown(model, label, case)
+    words = "data.computed_from_target" if leak.is_computed else "data.target_leak"
+    why = say(words, feature=say("data.named_feature", name=leak.feature) if leak.feature else say("data.a_feature"))
+    site = site_of_features(model, case.evidence.sources, leak.feature if leak.is_computed else "")
+    return fault_at(site, case, label, "target_leak", why, basis=leak.basis, cause="target_leak")
+
+
+def _validations(model: Model, case: Case) -> list[Model]:
+    """The cross-validations that stand in for a test of this model, where it has none."""
+    if model.validation or model.on("test"):
+        return [model] if model.validation else []
+    source = model.trace and model.trace.source
+    alike = [other for other in case.all_models if other.trace and other.trace.source is source]
+    if any(other.on("test") for other in alike):
+        return []
+    return [other for other in alike if other.validation and other.family == model.family]
+
+
+def _learnt_apart(model: Model, label: Message, case: Case) -> Outcome:
+    train, test, sources = model.trace, tested_rows(model, case), case.evidence.sources
+    if folded := [leak_into_folds(validation) for validation in _validations(model, case)]:
+        return _leak_fault(folded[0], "data.leak_into_folds", label, case) if all(folded) else clear(label)
+    if not (train and test):
+        is_untraced = model.on("test") and model.known_by != "hand"
+        return unsure(label, say("data.rows_unknown"), case.place_of(model), likely=True) if is_untraced else clear(label)
+    if test.share_in(train) > 0:
+        return met(label)  # that the rows overlap is the one mistake
+    if leak := find_leak(model, train, test, sources):
+        return _leak_fault(leak, f"data.leak_{leak.how}", label, case)
+    return _copies(model, label, case) or _chosen_on_test(model, label, case) or clear(label)
+
+
+def _leak_fault(leak: Leak | None, words: str, label: Message, case: Case) -> Outcome:
+    assert leak is not None
+    why = say(words, step=leak.step or say("data.a_scaling"))
+    return fault_at(leak.site, case, label, "preprocessing_leak", why, hint=_AVERAGES, basis=leak.basis)
+
+
+def _copies(model: Model, label: Message, case: Case) -> Outcome | None:
+    """Where the rubric has duplicates dropped, the `data` check says so."""
+    train, test = model.trace, tested_rows(model, case)
+    if case.data_spec.distinct or not (train and test):
+        return None
+    copies = copies_across(train, test, case.evidence.sources)
+    if copies is None or copies.shared < max(NOTABLE_COPIES * len(test.rows), 3):
+        return None
+    why = say("data.copies_across", shared=copies.shared, test=len(test.rows))
+    return fault_at(copies.site, case, label, OVERLAP, why, basis="read", cause=OVERLAP)
+
+
+def _chosen_on_test(model: Model, label: Message, case: Case) -> Outcome | None:
+    """Where the rubric asks for a choice, or for several settings, `choose` judges it or it is no mistake."""
+    asked = [wanted for wanted in case.rubric.wanted if any(case.is_of(model, f) for f in wanted.families)]
+    choices = [wanted for spec in case.rubric.specs(Choose) for wanted in spec.wanted()]
+    if len(asked) > 1 or any(case.is_of(model, f) for wanted in choices for f in wanted.families):
+        return None
+    tried = chosen_on_test(model, case.all_models)
+    if not tried:
+        return None
+    why, kind = say("data.chosen_on_test", count=len(tried)), "test_set_selection"
+    return fault_at(site_of(tried[0]), case, label, kind, why, basis="read", cause=kind)
+
+
+def _tested_apart(model: Model, label: Message, case: Case) -> Outcome:
+    train, test = model.trace, tested_rows(model, case)
+    overlap = find_overlap(model, train, test, case.evidence.sources) if train and test else None
+    if not (train and test and overlap) or model.rows_assumed:
+        return clear(label)
+    # Some of the training rows may be predicted only to be looked at.
+    is_a_test = test.is_set_aside or test.share_in(train) < 1 or overlap.is_of_a_file
+    if not (is_a_test or case.is_reported(model)):
+        return clear(label)
+    return overlap_fault(overlap, test, label, case, "observed" if is_a_test else "read")
+
+
 NO_LEAK = CheckType(
-    "no_leak", Yes, "method", check_no_leak, "No label among the features; no transform saw test rows."
+    "no_leak", Yes, "method", check_no_leak, "Neither the response nor any test row reached the training."
 )

@@ -1,31 +1,32 @@
-"""The `split` check."""
+"""The `split` and `balance` checks."""
 
 import math
+from typing import Literal
 
 import numpy as np
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
+from grader.checks.each_model import fault_at, for_each_model, judged, tested_rows
 from grader.checks.model import Outcome
-from grader.checks.observing import fault, joined, met, unsure
-from grader.checks.rules.data import for_each_model
+from grader.checks.observing import joined, met, unsure
 from grader.course.data_specs import Split
-from grader.facts.models import Model, Prediction
+from grader.course.spec import Yes
+from grader.facts.leaks import Overlap, find_overlap
+from grader.facts.models import Model
+from grader.facts.sites import site_of, site_of_rows
 from grader.facts.tracing import Trace
 from grader.language import Message, say
 
+OVERLAP = "train_test_overlap"
 MOST_ROUNDED = 4  # rows; a split made within classes or quartiles rounds in each
+BALANCED = 0.9  # the rarest class's rows, for each of the commonest's
+_DRAWS = r"sample|Partition|split|permutation|shuffle|choice"
 
 
 def check_split(spec: Split, case: Case) -> Outcome:
-    size = say("checks.split_label")
-    if spec.train:
-        size = say(
-            "checks.split_rows" if spec.train >= 1 else "checks.split_share", train=_as_written(spec.train)
-        )
-    apart = say("checks.apart_label")
-
-    some_tested = any(model.on("test") for versions in case.graded for model in versions)
+    size, apart = _size_label(spec), say("data.apart_label")
+    some_tested = any(model.on("test") for versions in judged(case) for model in versions)
 
     def is_exempt(model: Model) -> bool:
         """It needs no split; or it was never tested, which the `show` checks will say."""
@@ -41,73 +42,155 @@ def check_split(spec: Split, case: Case) -> Outcome:
     return joined([for_each_model(size, case, sized), for_each_model(apart, case, separate)])
 
 
-def _as_written(train: float) -> float:
-    return train if train >= 1 else round(100 * train, 6)
+def _size_label(spec: Split) -> Message:
+    if not spec.train:
+        return say("data.split_label")
+    if spec.train >= 1:
+        return say("data.split_rows", train=spec.train)
+    return say("data.split_share", train=round(100 * spec.train, 6))
 
 
-def _test_rows(model: Model, case: Case) -> Trace | None:
-    """The rows behind the shown test scores."""
-    shown = [
-        q.prediction for q in case.quantities(model) if q.rows == "test" and case.matcher.is_plainly_shown(q)
-    ]
-    tests: list[Prediction] = [*filter(None, shown), *model.on("test")]
-    return next((prediction.trace for prediction in tests if prediction.trace), None)
+def _is_cross_validated(model: Model, case: Case) -> bool:
+    source = model.trace and model.trace.source
+    return any(other.validation and other.trace and other.trace.source is source for other in case.all_models)
 
 
 def _never_split(model: Model, case: Case) -> bool:
     """It was fitted on every row, and predicted nothing else."""
     whole = model.trace is not None and bool(model.trace.mask.all())
-    validated = not case.rubric.wanted and any(other.validation for other in case.all_models)
-    return whole and not (model.on("test") or model.perturbed or validated or case.blind())
+    validated = not case.rubric.wanted and _is_cross_validated(model, case)
+    return whole and not (model.on("test") or model.perturbed or model.validation or validated or case.blind())
+
+
+def _unsplit(model: Model, label: Message, kind: str, case: Case) -> Outcome:
+    """Cross-validation alone is a near relative of a split."""
+    if _is_cross_validated(model, case) and not case.rubric.specs(Split)[0].train:
+        return unsure(label, say("data.only_validated"), case.place_of(model), likely=True)
+    return fault_at(site_of(model), case, label, kind, say("data.no_split"))
 
 
 def _has_sizes(model: Model, spec: Split, label: Message, case: Case) -> Outcome:
-    place, train, test = case.place_of(model), model.trace, _test_rows(model, case)
+    place, train, test = case.place_of(model), model.trace, _held_out(model, case)
     if _never_split(model, case):
-        return fault(label, "wrong_split", say("checks.no_split"), place)
-    if spec.train is None and model.on("test"):
+        return _unsplit(model, label, "wrong_split", case)
+    if not spec.train and not spec.stratified and model.on("test"):
         return met(label, place=place)
-    if not (train and test and spec.train):
-        return unsure(label, case.blind() or say("checks.rows_unknown"), place)
+    if not (train and test):
+        why = say("data.only_validated" if _is_cross_validated(model, case) else "data.rows_unknown")
+        return unsure(label, case.blind() or why, place, likely=True)
+    sizes = _sizes(train, test)
+    if spec.train and not any(_is_the_share(spec.train, *each) for each in sizes):
+        return _other_sizes(spec.train, sizes[0], test, label, case)
+    if spec.stratified and (counts := _unstratified(model, train, test)):
+        site, why = site_of_rows(test, case.evidence.sources), say("data.not_stratified", counts=counts)
+        return fault_at(site, case, say("data.stratified_label"), "wrong_split", why, hint=_DRAWS)
+    return met(label, "{} / {}".format(*sizes[0]), place)
+
+
+def _held_out(model: Model, case: Case) -> Trace | None:
+    """The test rows or, beside a test file, those held out of the training file."""
+    source = model.trace and model.trace.source
+    found = [tested_rows(model, case), *(prediction.trace for prediction in model.on("validation"))]
+    return next((rows for rows in found if rows and rows.source is source), None)
+
+
+def _sizes(train: Trace, test: Trace) -> list[tuple[int, int]]:
+    """Each way to count the two sides. Rows kept to validate, or left out by resampling, may count as training."""
     trained, tested, total = int(train.mask.sum()), len(test.rows), len(train.source)
-    share = spec.train if spec.train < 1 else spec.train / total
-    # Rows kept aside to validate, or missed by every bootstrap sample, are training rows too.
-    kept_aside = model.known_by == "hand" or any(
-        m.validation and m.validation.folds == 1 for m in case.all_models
-    )
-    if kept_aside or test.share_in(train) > 0:
-        trained = total - tested
-    off = abs(trained - share * (trained + tested))
-    if off > (0.5 if spec.train >= 1 else min(MOST_ROUNDED, max(1, total / 50))):
-        wanted = round(share * total)
-        why = say("checks.other_split", train=trained, test=tested, wanted=wanted, rest=total - wanted)
-        # A coin tossed for each row gives about the share, and seldom a round one.
-        is_round = abs(20 * trained / total - round(20 * trained / total)) * total / 20 <= 1
-        by_coin = spec.train < 1 and not is_round and off < 3 * math.sqrt(total * share * (1 - share))
-        return unsure(label, why, place) if by_coin else fault(label, "wrong_split", why, place)
-    if spec.stratified and model.response is not None:
-        classes, sizes = np.unique(model.response.values, return_counts=True)
-        counts = np.array([(model.response.values[test.rows] == name).sum() for name in classes])
-        if (np.abs(counts - (1 - share) * sizes) >= 1 - 1e-6).any():
-            return fault(label, "wrong_split", say("checks.not_stratified", counts=counts.tolist()), place)
-    return met(label, f"{trained} / {tested}", place)
+    if test.splits and (first := test.splits[0]).given:
+        total, tested = len(first.given.rows), test.splits[-1].taken
+        return [(total - tested, tested), (total - first.taken, first.taken)][: 1 + (first.kind == "test")]
+    rest = [(total - tested, tested)]
+    return rest if test.share_in(train) > 0 else [(trained, tested), *rest]
+
+
+def _is_the_share(wanted: float, trained: int, tested: int) -> bool:
+    total = trained + tested
+    if wanted >= 1:
+        return trained == wanted
+    return abs(trained - wanted * total) <= min(MOST_ROUNDED, max(1, total / 50))
+
+
+def _other_sizes(wanted: float, sizes: tuple[int, int], test: Trace, label: Message, case: Case) -> Outcome:
+    (trained, tested), total = sizes, sum(sizes)
+    share = wanted if wanted < 1 else wanted / total
+    asked = round(share * total)
+    why = say("data.other_split", train=trained, test=tested, wanted=asked, rest=total - asked)
+    # A coin tossed for each row gives about the share, and seldom a round one.
+    is_round = abs(20 * trained / total - round(20 * trained / total)) * total / 20 <= 1
+    is_near = wanted < 1 and abs(trained - share * total) < 3 * math.sqrt(total * share * (1 - share))
+    if is_near and not is_round and not test.splits:
+        return unsure(label, why, likely=True)
+    numbers = (trained, tested, *(f"{n / total:.2f}".strip("0") for n in sizes))
+    hint = rf"(?<![1-9])({'|'.join(str(n).replace('.', '[.]') for n in numbers)})0?(?!\d)"
+    return fault_at(site_of_rows(test, case.evidence.sources), case, label, "wrong_split", why, hint=hint)
+
+
+def _unstratified(model: Model, train: Trace, test: Trace) -> list[int]:
+    """The test rows of each class, if those are not in proportion."""
+    if model.response is None or model.task != "classification":
+        return []
+    given = test.splits[-1].given if test.splits else None
+    pools = [given.rows] if given else [np.flatnonzero(train.mask | test.mask), np.arange(len(train.source))]
+    labels, counts = model.response.values, []
+    for pool in pools:
+        classes, sizes = np.unique(labels[pool], return_counts=True)
+        counts = [int((labels[test.rows] == name).sum()) for name in classes]
+        slack = 1 + max(test.splits[-1].taken - len(test.rows), 0) if test.splits else 1
+        if (np.abs(counts - sizes * len(test.rows) / len(pool)) < slack - 1e-6).all():
+            return []
+    return counts
 
 
 def _is_apart(model: Model, label: Message, case: Case) -> Outcome:
-    place, train, test = case.place_of(model), model.trace, _test_rows(model, case)
-    if train and test and len(test.sure) and not model.rows_assumed:
-        if test.share_in(train) == 0:
+    place, train, test = case.place_of(model), model.trace, tested_rows(model, case)
+    if train and test and not model.rows_assumed:
+        if overlap := find_overlap(model, train, test, case.evidence.sources):
+            return overlap_fault(overlap, test, label, case)
+        if not test.share_in(train):
             return met(label, place=place)
-        # Only rows with no look-alike prove an overlap. The count adds those whose whole kind was trained on.
-        left_out = np.bincount(test.kinds, weights=~train.mask)
-        shared = int((left_out[test.kinds[test.rows]] == 0).sum())
-        why = say("checks.overlap", shared=shared, test=len(test.rows))
-        return fault(label, "train_test_overlap", why, place)
     if _never_split(model, case):
-        return fault(label, "train_test_overlap", say("checks.no_split"), place)
-    return unsure(label, case.blind() or say("checks.rows_unknown"), place)
+        return _unsplit(model, label, OVERLAP, case)
+    return unsure(label, case.blind() or say("data.rows_unknown"), place, likely=True)
+
+
+def overlap_fault(
+    overlap: Overlap, test: Trace, label: Message, case: Case, basis: Literal["observed", "read"] = "observed"
+) -> Outcome:
+    step, kind = overlap.copied_by, OVERLAP
+    if step and step.learns:
+        kind, why = "preprocessing_leak", say("data.resampled_first", step=step.name)
+    elif step:
+        why = say("data.copied_first", step=step.name, shared=overlap.shared, test=len(test.rows))
+    else:
+        why = say("data.overlap", shared=overlap.shared, test=len(test.rows))
+    return fault_at(overlap.site, case, label, kind, why, basis=basis, cause=OVERLAP)
+
+
+def check_balance(spec: Literal[True], case: Case) -> Outcome:
+    label = say("data.balance_label")
+    return for_each_model(label, case, lambda model: _is_balanced(model, label, case))
+
+
+def _is_balanced(model: Model, label: Message, case: Case) -> Outcome:
+    place = case.place_of(model)
+    if "resample" in model.steps or model.task != "classification":
+        return met(label, place=place)
+    if model.y is None:
+        return unsure(label, say("data.rows_unknown"), place, likely=True)
+    counts = np.unique(model.y.labels(), return_counts=True)[1].tolist()
+    if min(counts) >= BALANCED * max(counts):
+        return met(label, " / ".join(map(str, counts)), place)
+    why, rows = say("data.not_balanced", counts=counts), model.trace
+    is_resampled = rows is not None and (rows.mask.sum() < len(rows.rows) or any(s.learns for s in rows.takes))
+    if is_resampled or model.parameters.get("class_weight", "none") != "none":
+        return unsure(label, why, place, likely=is_resampled)
+    return fault_at(site_of(model), case, label, "missing_configuration", why)
 
 
 SPLIT = CheckType(
     "split", Split, "data", check_split, "Training and test rows have these sizes, and are apart."
+)
+BALANCE = CheckType(
+    "balance", Yes, "method", check_balance, "The training rows were resampled until the classes are even."
 )

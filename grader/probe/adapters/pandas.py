@@ -1,13 +1,15 @@
-"""pandas: the tables that it reads, and its sampling."""
+"""pandas: the tables that it reads, its sampling, and the averages that may fill a gap."""
 
-import linecache
 import re
 from pathlib import Path
 from types import ModuleType
 
+import numpy as np
+
 from .. import kit, randomness
 from ..elsewhere.files import PANDAS_READERS, files
-from ..kit import Call, watch
+from ..kit import Call, record, watch
+from ..tables import MOST_FEATURES
 
 _GLANCE = re.compile(r"\s*((print|display)\()?[\w.]+(\[[^=]*\])?\.sample\(")
 
@@ -19,6 +21,8 @@ def install() -> None:
 def _patch(pandas: ModuleType) -> None:
     watch(pandas, PANDAS_READERS, _read, missed="values")
     watch(pandas.core.generic.NDFrame, "sample", _sampled, before=randomness.before_call, missed="values")
+    for owner in (pandas.Series, pandas.DataFrame):
+        watch(owner, "mean median mode", _averaged, missed="", direct=True)
 
 
 def _read(call: Call) -> None:
@@ -29,8 +33,14 @@ def _read(call: Call) -> None:
 
 def _sampled(call: Call) -> None:
     """A sample that is only looked at changes no result."""
-    line = linecache.getline(call.caller.f_code.co_filename, call.caller.f_lineno) if call.caller else ""
-    used = not _GLANCE.match(line)
+    used = not _GLANCE.match(record.line)
     randomness.after_call([("sample", call["random_state"], used)])
     if used and call.by_student:
         kit.data("sample", x=call[0])
+
+
+def _averaged(call: Call) -> None:
+    """`fillna` itself cannot be watched: pandas counts the references to its frame, to decide on a warning."""
+    values = np.ravel(call.result)
+    if values.dtype.kind == "f" and len(values) <= MOST_FEATURES and call[0].isna().to_numpy().any():
+        record.once("average", name=call.name, rows=len(call[0]), values=kit.numbers(values[values == values]))

@@ -12,8 +12,9 @@ from ..kit import Call, record, watch, when_imported
 from ..patching import attributes_used, hidden
 from ..recorder import STAGES
 from ..watching import running, safely
-from . import estimators
+from . import estimators, sklearn_steps
 from .estimators import is_a
+from .sklearn_functions import TAKES_ROWS
 from .sklearn_metrics import report_metric
 from .sklearn_validation import cross_validated, report_search, searches_one_split
 
@@ -91,7 +92,7 @@ def _report_candidates(search: Any, inner: list[Call]) -> None:
 def _fitted(call: Call) -> None:
     model, x = call[0], call[1]
     randomness.after_call(estimators.random_sources(model))
-    if is_a(model, *_LABEL_ENCODERS):
+    if is_a(model, *_LABEL_ENCODERS) or sklearn_steps.is_sampler(model):
         return
     y = call[2] if len(call.args) > 2 else call.kwargs.get("y")
     last, _ = estimators.unwrap(model)
@@ -100,7 +101,7 @@ def _fitted(call: Call) -> None:
     if is_a(model, "BaseSearchCV") or type(last).__name__.endswith("CV"):
         report_search(model, x, y)
     if estimators.is_transformer(last):
-        _report_transform(model, x, call.result if call.name == "fit_transform" else None, fitted=True)
+        sklearn_steps.report_fit(model, x, call.result if call.name == "fit_transform" else None)
         if estimators.family(last) != "pca":
             return
     if not is_a(model, "BaseSearchCV") or model.refit:
@@ -125,7 +126,8 @@ def report_fit(model: Any, x: Any, y: Any, clusters: Any = None) -> None:
         name=type(last).__name__,
         settings=estimators.settings(last),
         parameters=estimators.parameters(last),
-        steps=[estimators.step_kind(step) for step in steps],
+        steps=sklearn_steps.kinds(steps),
+        used=sklearn_steps.used_columns(model, x),
         **learned,
     )
     if is_a(model, "VotingClassifier", "VotingRegressor"):  # its members can be asked one by one
@@ -143,17 +145,18 @@ def _own_code_may_score_out_of_bag(model: Any) -> bool:
     )
 
 
-def _report_transform(step: Any, x: Any, output: Any, *, fitted: bool) -> None:
-    learners = [leaf for leaf in estimators.leaves(step) if not estimators.is_encoder(leaf)]
-    kinds = {estimators.step_kind(leaf) for leaf in learners if not is_a(leaf, "SimpleImputer")}
-    if learners:
-        kind = kinds.pop() if len(kinds) == 1 else "other"
-        kit.transform(step, kind, type(step).__name__, x, output, fitted=fitted)
-
-
 def _transformed(call: Call) -> None:
     if not is_a(call[0], *_LABEL_ENCODERS) and estimators.is_transformer(estimators.unwrap(call[0])[0]):
-        _report_transform(call[0], call[1], call.result, fitted=False)
+        sklearn_steps.report_use(call[0], call[1], call.result)
+
+
+def _resampled(call: Call) -> None:
+    randomness.after_call(estimators.random_sources(call[0]))
+    sklearn_steps.report_sampler(call[0], call[1], call[2], *call.result[:2])
+
+
+def _undone(call: Call) -> None:
+    sklearn_steps.report_inverse(call[0], call[1], call.result)
 
 
 def _report_prediction(model: Any, x: Any, made_by: Call) -> None:
@@ -176,7 +179,7 @@ def _scored(call: Call) -> None:
     made = [inner for inner in call.inner if _METHODS.get(inner.name) is _predicted]
     if made:
         _report_prediction(call[0], call[1], made[-1])
-    if measured := [inner for inner in call.inner if inner.name not in _METHODS]:
+    if measured := [inner for inner in call.inner if inner.name not in (*_METHODS, TAKES_ROWS)]:
         report_metric(measured[-1])
 
 
@@ -216,7 +219,9 @@ _METHODS = {
     **dict.fromkeys(("predict", "predict_proba", "decision_function"), _predicted),
     **dict.fromkeys(("staged_predict", "staged_predict_proba", "staged_decision_function"), _staged),
     "transform": _transformed,
+    "inverse_transform": _undone,
+    "fit_resample": _resampled,
     "score": _scored,
-    # Watched only so that the fits and predictions inside them are not taken for the student's.
-    **dict.fromkeys(("fit_resample", "inverse_transform", "predict_log_proba"), None),
+    # Watched only so that the predictions inside it are not taken for the student's.
+    "predict_log_proba": None,
 }

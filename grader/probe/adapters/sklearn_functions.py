@@ -17,8 +17,9 @@ _SCALINGS = {
     "scale": "standardise",
     "minmax_scale": "rescale",
     "maxabs_scale": "rescale",
-    "robust_scale": "other",
+    "robust_scale": "rescale",
 }
+TAKES_ROWS = "_safe_indexing"  # a documented function, through which every split and sample goes
 _INFORMATION = "mutual_info_classif mutual_info_regression"  # which scale and fit for their own ends
 
 
@@ -30,9 +31,7 @@ def install() -> None:
     when_imported("sklearn.model_selection", _patch_splits)
     when_imported("sklearn.feature_selection", lambda module: _watch_random(module, _INFORMATION, _drew))
     when_imported("sklearn.inspection", _patch_inspection)
-    when_imported(
-        "sklearn.utils", lambda module: _watch_random(module, "shuffle resample", _drew, direct=True)
-    )
+    when_imported("sklearn.utils", _patch_resampling)
 
 
 def _watch_random(module: ModuleType, names: str, after: Any, **options: Any) -> None:
@@ -59,7 +58,7 @@ def _loaded(call: Call) -> None:
 
 
 def _patch_splits(module: ModuleType) -> None:
-    _watch_random(module, "train_test_split", _split, missed="values")
+    _watch_random(module, "train_test_split", _split, keep_inner=True)
     for splitter in (module.BaseCrossValidator, module.StratifiedShuffleSplit.__base__):
         intercept(splitter, "split", _around_folds)
 
@@ -67,8 +66,24 @@ def _patch_splits(module: ModuleType) -> None:
 def _split(call: Call) -> None:
     if call.kwargs.get("shuffle", True):
         randomness.after_call([(call.name, call.kwargs.get("random_state"), True)])
-    names = ["x", "y", *(f"arrays[{position}]" for position in range(2, len(call.args)))]
-    kit.data(call.name, **dict(zip(names, call.args, strict=False)))
+    for side, (kind, positions) in enumerate(zip(("train", "test"), _positions(call), strict=False)):
+        kit.take(kind, call.name, call.args, call.result[side::2], positions)
+
+
+def _patch_resampling(module: ModuleType) -> None:
+    watch(module, TAKES_ROWS, None)
+    _watch_random(module, "shuffle resample", _resampled, direct=True, keep_inner=True)
+
+
+def _resampled(call: Call) -> None:
+    _drew(call)
+    outputs = call.result if len(call.args) > 1 else [call.result]
+    for positions in _positions(call)[:1]:
+        kit.take("sample", call.name, call.args, outputs, positions)
+
+
+def _positions(call: Call) -> list[Any]:
+    return [inner[1] for inner in call.inner if inner.name == TAKES_ROWS]
 
 
 @hidden

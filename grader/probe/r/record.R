@@ -39,7 +39,7 @@ flush_record <- function() {
 # The dots come first so that a field's name is never taken for an abbreviation of `event`.
 emit <- function(..., event) {
   if (record$bytes > record$limit) stop("the record is full")
-  write_line(list(event = event, cell = record$cell, ...))
+  write_line(list(event = event, cell = record$cell, line = record$line, ...))
 }
 
 emit_once_a_cell <- function(..., event) {
@@ -91,6 +91,15 @@ columns_of <- function(x) {
 
 cells_in <- function(x) if (is.data.frame(x)) prod(dim(x)) else length(x)
 
+as_bytes <- function(numbers) writeBin(as.double(numbers), raw(), endian = "little")
+
+# The rows' names as numbers from 0, unless they only count. A row that was taken twice is named `7` and `7.1`.
+row_labels <- function(x) {
+  names <- if (is.data.frame(x)) attr(x, "row.names") else rownames(x)
+  if (is.character(names)) names <- if (all(grepl("^[0-9]+([.][0-9]+)*$", names))) as.double(sub("[.].*", "", names))
+  if (length(names) && !identical(as.double(names), as.double(seq_along(names)))) names - 1
+}
+
 # Sends `x` unless it was sent before. NULL for what is empty or is no table.
 array_id <- function(x) {
   if (!(is.data.frame(x) || is_column(x)) || !cells_in(x)) return(NULL)
@@ -101,14 +110,15 @@ array_id <- function(x) {
   labels <- structure(lapply(columns, levels), names = seq_along(columns) - 1L)
   labels <- lapply(labels[lengths(labels) > 0], I)
   numbers <- lapply(columns, function(column) as.double(unclass(column)) - is.factor(column))
-  bytes <- writeBin(unlist(numbers, use.names = FALSE), raw(), endian = "little")
-  key <- rlang::hash(list(bytes, length(columns), names(columns), labels))
+  bytes <- as_bytes(unlist(numbers, use.names = FALSE))
+  index <- row_labels(x)
+  key <- rlang::hash(list(bytes, length(columns), names(columns), labels, index))
   if (is.null(sent_arrays[[key]])) {
     sent_arrays[[key]] <- next_id()
     write_line(list(
       event = "array", id = sent_arrays[[key]], rows = length(numbers[[1]]), width = length(numbers),
       data = base64enc::base64encode(bytes), columns = I(as.character(names(columns))),
-      levels = if (length(labels)) labels
+      levels = if (length(labels)) labels, index = if (length(index)) base64enc::base64encode(as_bytes(index))
     ))
   }
   sent_arrays[[key]]

@@ -125,8 +125,16 @@ leave <- function(frame, result) {
   if (identical(result, quote(.failed))) return()
   call$result <- result
   if (!is.null(adapter$report) && (call$outermost || adapter$from == "anyone")) {
+    record$line <- guarded("values", call_text(frame))
     guarded(adapter$missed, adapter$report(call))
+    record$line <- NULL
   }
+}
+
+# The call as R writes it. One made by do.call() holds its data, so only the first line is written.
+call_text <- function(frame) {
+  running <- Position(function(other) identical(other, frame), sys.frames())
+  if (!is.na(running)) deparse(sys.call(running), width.cutoff = 200, nlines = 1)
 }
 
 # A variable of a function's frame, or NULL. An argument that the function never used stays unevaluated.

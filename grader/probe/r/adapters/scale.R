@@ -11,7 +11,6 @@ watch("base", "scale.default", keep = c("x", "center", "scale"), missed = "value
   if (is.null(spreads) && NCOL(call$result) == 1) return()  # a way to write y - mean(y)
   key <- rlang::hash(list(as.double(centres), as.double(spreads)))
   if (learns) scalers[[key]] <- next_id()
-  emit_values("data", list(x = call$given$x), "scale")
   if (!is.null(scalers[[key]])) {
     kind <- if (is.null(centres) || is.null(spreads)) "other" else "standardise"
     emit_transform(scalers[[key]], kind, "scale", learns, call$given$x, call$result)

@@ -1,0 +1,67 @@
+"""What the checks of the data share: which models they judge, and where a fault points."""
+
+from collections.abc import Callable, Sequence
+
+from grader.checks.case import Case
+from grader.checks.lines import locate
+from grader.checks.lineup import by_method
+from grader.checks.model import Outcome
+from grader.checks.observing import best_of, fault, met, unsure, worst_of
+from grader.facts.features import response_name
+from grader.facts.models import Model
+from grader.facts.sites import Site
+from grader.facts.tracing import Trace
+from grader.language import Message, say
+from grader.terms import Basis
+
+Groups = Sequence[Sequence[Model]]  # for each model, the student's versions of it
+
+
+def judged(case: Case) -> Groups:
+    """The reported models, or else the validated ones. A side experiment on another response is left out."""
+    groups = case.graded or by_method([model for model in case.all_models if model.validation])
+    groups = [kept for group in groups if (kept := [model for model in group if model.task != "test"])]
+    on_task = [[model for model in group if is_on_task(model, case)] for group in groups]
+    if case.rubric.wanted or not any(on_task):
+        return [kept or group for kept, group in zip(on_task, groups, strict=True)]
+    return list(filter(None, on_task))
+
+
+def is_on_task(model: Model, case: Case) -> bool:
+    """It is not known to be of other data, or of another response, than the rubric's."""
+    spec, source = case.data_spec, model.trace and model.trace.source
+    is_other_data = source and "any" not in spec.set and case.evidence.sources.is_loaded(source)
+    if source and is_other_data and any(map(case.data.table, spec.set)) and source.name not in spec.set:
+        return False
+    return not spec.response or response_name(model) in ("", spec.response)
+
+
+def for_each_model(
+    label: Message, case: Case, judge: Callable[[Model], Outcome], groups: Groups | None = None
+) -> Outcome:
+    """One verdict on all the models. With no run, only the reference's results vouch for them."""
+    if not case.observed:
+        return met(label) if case.reproduces_reference else unsure(label, case.why_not_run, likely=True)
+    groups = judged(case) if groups is None else groups
+    if not groups:
+        blind = case.blind()
+        return unsure(label, blind or say("checks.no_model"), likely=bool(blind or case.all_models))
+    outcomes = [best_of(map(judge, versions)) for versions in groups]
+    return worst_of(sorted(outcomes, key=lambda outcome: outcome.items[0].place is None))
+
+
+def fault_at(
+    site: Site | None, case: Case, label: Message, kind: str, why: Message, *,
+    hint: str = "", basis: Basis = "observed", cause: str = "",
+) -> Outcome:  # fmt: skip
+    place, quote = locate(site, case.evidence.code, hint)
+    return fault(label, kind, why, place, quote, basis=basis, cause=cause)
+
+
+def tested_rows(model: Model, case: Case) -> Trace | None:
+    """The rows behind the test scores that are shown, or else any that it was tested on."""
+    scores = (each for each in case.quantities(model) if each.rows == "test" and each.prediction)
+    tests = [prediction for prediction in model.on("test") if prediction.trace]
+    if len(tests) > 1:
+        tests = [q.prediction for q in scores if q.prediction and case.matcher.is_plainly_shown(q)] + tests
+    return next((prediction.trace for prediction in tests if prediction.trace), None)

@@ -1,0 +1,120 @@
+"""Finds the rows of one table in another, where no call that the probe saw says how it was made.
+
+Row labels and the order of the rows are tried first, and then the values. The columns must bear out each.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from grader.facts.columns import beside, relations, varies
+from grader.facts.tables import Floats, Indices, Table
+from grader.facts.tracing import Source, matches
+
+COMPARED = 200  # rows that must bear out an alignment
+TELLING = 8  # rows that must differ from a column's commonest value, for its agreement to be no chance
+MOST_DUMMIES = 12
+MOST_KEYS = 30  # columns that are tried as the key of a summary
+LEAST_SURE = 0.3  # of rows matched by value, those that must have no look-alike
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    positions: Indices  # in the parent, of each row
+    share: float  # of the columns that follow the parent's
+    kinds: Indices | None = None  # for rows matched by value: which of the parent's rows look alike
+
+
+class Parent:
+    """A table that others may have been made from. `is_data` if it was loaded, or a step gave it."""
+
+    def __init__(self, table: Table, is_data: bool) -> None:
+        self.table, self.is_data = table, is_data
+
+    def by_identity(self, child: Table, y: Table | None) -> Alignment | None:
+        """`y` is a response that came with the child's rows."""
+        found = (self._borne_out(child, y, positions) for positions in self._identities(child))
+        return max(filter(None, found), key=lambda alignment: alignment.share, default=None)
+
+    def _identities(self, child: Table) -> Iterator[Indices]:
+        in_order = np.arange(child.rows)
+        if child.rows == self.table.rows:
+            yield in_order
+        if child.index is not None:
+            labels, order = self._labels
+            places = np.searchsorted(labels, child.index).clip(max=len(labels) - 1)
+            is_new = child.rows != self.table.rows or not np.array_equal(order[places], in_order)
+            if is_new and np.array_equal(labels[places], child.index):
+                yield order[places]
+
+    @cached_property
+    def _labels(self) -> tuple[Floats, Indices]:
+        index = np.arange(float(self.table.rows)) if self.table.index is None else self.table.index
+        return np.unique(index, return_index=True)
+
+    def _borne_out(self, child: Table, y: Table | None, positions: Indices) -> Alignment | None:
+        own, theirs = beside(child, self.table, positions, COMPARED)
+        if len(own) < 2:
+            return None
+        found = relations(own, theirs)
+        agreeing = [j for j in np.flatnonzero(varies(own.numbers)).tolist() if found[j]]
+        share = len(agreeing) / max(varies(own.numbers).sum(), 1)
+        used = {relation.column for j in agreeing if (relation := found[j])}
+        is_enough = share >= 0.5 or (self.is_data and 2 * len(used) >= varies(theirs.numbers).sum())
+        may_be_sorted = self.is_data and child.rows == self.table.rows or len(used) > 2
+        if is_enough and any(_is_telling(own.numbers[:, j], may_be_sorted) for j in agreeing):
+            return Alignment(positions, share)
+        if y and self.is_data:  # such as text that was cleaned beyond recognition
+            labels, theirs = beside(y, self.table, positions, COMPARED)
+            if relations(labels, theirs)[0] and _is_telling(labels.numbers[:, 0], False):
+                return Alignment(positions, share)
+        return None
+
+    def by_value(self, child: Table, y: Table | None) -> Alignment | None:
+        if child.rows > len(child) or self.table.rows > len(self.table):
+            return None
+        values = np.column_stack([child.numbers, y.numbers]) if y else child.numbers
+        distinct = len({row.tobytes() for row in values})
+        best = None
+        for rows in matches(values, self._searched) if 0.9 * distinct <= len(self.table) else ():
+            is_most = 2 * len(child) >= len(self.table) and len(rows.columns) > 2
+            if rows.mask.sum() >= 0.9 * distinct and (len(rows.sure) >= LEAST_SURE * len(child) or is_most):
+                found = self._borne_out(child, y, rows.rows)
+                if found and (best is None or found.share > best.share):
+                    best = Alignment(rows.rows, found.share, rows.kinds)
+                    self._searched.remember(rows.origins)
+            if best and (best.share == 1 or len(rows.sure) == len(child) and len(rows.columns) > 1):
+                break
+        return best
+
+    @cached_property
+    def _searched(self) -> Source:
+        """The table with each text column also as codes and as dummies, as a student may have it."""
+        table, columns = self.table, [self.table.numbers]
+        for k, levels in table.levels.items():
+            codes = table.values[:, [k]]
+            columns += [codes, codes == np.arange(len(levels))] if len(levels) <= MOST_DUMMIES else [codes]
+        return Source(Table(np.hstack(columns)))
+
+
+def _is_telling(column: Floats, may_be_sorted: bool) -> bool:
+    """A column that is nearly constant, or sorted, agrees with other rows too."""
+    steps = np.nan_to_num(np.diff(column))
+    is_sorted = (steps >= 0).all() or (steps <= 0).all()
+    uncommon = len(column) - np.unique(column, return_counts=True)[1].max()
+    return bool(uncommon >= min(TELLING, len(column) / 3) and (may_be_sorted or not is_sorted))
+
+
+def shares_a_key(made: Table, data: Table) -> bool:
+    """Whether a table has a row for each value of one of the data's columns, or holds the data's rows."""
+    own = [np.unique(column[np.isfinite(column)]) for column in made.numbers.T[:MOST_KEYS]]
+    own += [] if made.index is None else [np.unique(made.index)]
+    for column in data.numbers.T[:MOST_KEYS]:
+        values = np.unique(column[np.isfinite(column)])
+        for fewer, more in (sorted((values, key), key=len) for key in own):
+            is_a_count = np.array_equal(fewer, np.arange(len(fewer)))
+            if TELLING <= len(fewer) >= len(more) / 2 and not is_a_count and np.isin(fewer, more).all():
+                return True
+    return False

@@ -1,0 +1,102 @@
+"""How the columns of a table were made from those of another table with the same rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.facts.tables import Floats, Indices, Table
+from grader.facts.tracing import Origin, line_between
+
+MOST_COMPARISONS = 2_000_000  # rows times columns times columns; a longer table is sampled
+FEWEST_COMPARED = 60  # rows
+TIED = 1e-7  # of a column's range
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A column follows the other table's `column`: it is a copy, a coding, a logarithm or the like."""
+
+    column: int
+    line: Origin | None  # where it is a shifted and scaled copy
+    fills: bool  # it has values where that column has none
+
+    @property
+    def is_copy(self) -> bool:
+        return self.line is not None and self.line.raw and not self.fills
+
+
+def beside(child: Table, parent: Table, positions: Indices, most: int | None = None) -> tuple[Table, Table]:
+    """Each row of `child` and the parent's at its position, as far as both are held."""
+    (held,) = np.nonzero(positions[: len(child)] < len(parent))
+    if most and len(held) > most:
+        held = held[np.linspace(0, len(held) - 1, most).astype(np.intp)]
+    return child.part(held), parent.part(positions[held])
+
+
+def varies(numbers: Floats) -> NDArray[np.bool_]:
+    return np.asarray(np.fmax.reduce(numbers, initial=-np.inf) > np.fmin.reduce(numbers, initial=np.inf))
+
+
+def relations(child: Table, parent: Table) -> list[Relation | None]:
+    """For each column of `child`, the one that it follows in a table of the same rows."""
+    if not len(child):
+        return [None] * child.width
+    likeness = np.abs(_centred(child.numbers).T @ _centred(parent.numbers))
+    named = {name: k for k, name in enumerate(parent.columns)}
+    found: list[Relation | None] = []
+    for j in range(child.width):
+        tried = [named[child.name(j)]] if child.name(j) in named else []
+        tried += [int(likeness[j].argmax())] if likeness[j].any() else [j] * (child.width == parent.width)
+        found.append(next((r for k in tried if (r := _relation(child, j, parent, k)).line), None))
+    if rest := [j for j, relation in enumerate(found) if relation is None]:
+        for j, k in _followed(child, rest, parent).items():
+            found[j] = _relation(child, j, parent, k)
+    return found
+
+
+def is_named_for(name: str, original: str) -> bool:
+    """`city`, or a dummy such as `city_Bogor`."""
+    return bool(original) and (name == original or name.startswith(f"{original}_"))
+
+
+def _centred(numbers: Floats) -> Floats:
+    known = np.isfinite(numbers)
+    means = np.where(known, numbers, 0).sum(axis=0) / np.maximum(known.sum(axis=0), 1)
+    centred = np.where(known & varies(numbers), numbers - means, 0)
+    return np.asarray(centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-300))
+
+
+def _relation(child: Table, j: int, parent: Table, k: int) -> Relation:
+    own, other = child.numbers[:, j], parent.numbers[:, k]
+    known = np.isfinite(own) & np.isfinite(other)
+    line = line_between(own[known], other[known], k) if known.any() else None
+    is_coding = line and not line.raw and (j in child.texts or k in parent.texts)
+    return Relation(k, None if is_coding else line, bool((np.isfinite(own) & ~known).any()))
+
+
+def _followed(child: Table, columns: list[int], parent: Table) -> dict[int, int]:
+    """Of several that a column follows, the one that it is named for, or else the one of fewest values."""
+    count = max(MOST_COMPARISONS // (len(columns) * parent.width), FEWEST_COMPARED)
+    rows = slice(None, None, max(len(child) // count, 1))
+    values, originals = child.numbers[rows][:, columns], parent.numbers[rows]
+    follows = np.array([followers(values, originals[:, k], k not in parent.texts) for k in range(parent.width)])
+    return {
+        j: min(
+            np.flatnonzero(options).tolist(),
+            key=lambda k: (not is_named_for(child.name(j), parent.name(k)), len(np.unique(originals[:, k]))),
+        )
+        for j, options in zip(columns, follows.T, strict=True)
+        if options.any()
+    }
+
+
+def followers(values: Floats, original: Floats, is_ordered: bool = True) -> NDArray[np.bool_]:
+    """Which columns rise or fall with `original`, or have one value for each of its few values."""
+    order = np.argsort(original)[: np.isfinite(original).sum()]
+    steps = np.nan_to_num(np.diff(values[order], axis=0))
+    steps[np.abs(steps) <= TIED * np.abs(steps).max(axis=0, initial=0)] = 0
+    tied = np.diff(original[order]) == 0
+    monotone = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
+    has_few_values = 3 * tied.sum() >= 2 * len(tied)
+    return np.asarray(steps.any(axis=0) & ~steps[tied].any(axis=0) & (has_few_values | (monotone & is_ordered)))

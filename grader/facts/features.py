@@ -1,0 +1,132 @@
+"""Which of the data's columns a model reads, and whether the answer is among them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from grader.facts.columns import followers, is_named_for, relations, varies
+from grader.facts.models import Model
+from grader.facts.tables import Floats, Table, same_partition
+from grader.facts.tracing import Trace, line_between
+from grader.terms import Basis
+
+MOST_COMPARED = 2_000  # rows
+MOST_OPERANDS = 40  # columns that the response may have been combined with
+
+
+@dataclass(frozen=True)
+class TargetLeak:
+    feature: str  # empty if it has no name
+    is_computed: bool  # from the response and something else; otherwise it is the response in some coding
+    basis: Basis = "derived"
+
+
+def columns_read(model: Model) -> list[str]:
+    """The names of the data's columns that are behind the model's features."""
+    rows = model.trace
+    return [rows.source.table.name(k) for k in sorted(rows.made_from)] if rows else []
+
+
+def response_name(model: Model) -> str:
+    """Empty if it is no column of the data."""
+    column = model.response.column if model.response else None
+    return model.trace.source.table.name(column) if model.trace and column is not None else ""
+
+
+def find_target_leak(model: Model, label: str | None = None) -> TargetLeak | None:
+    """`label` names the column that must stay out of a model with no response."""
+    x, rows = model.x or model.outline, model.trace
+    if x is None or rows is None or (x.outlines and x.width != x.outlines[1]):
+        return None
+    table, column = rows.source.table, model.response.column if model.response else None
+    if model.task == "unsupervised":
+        column = table.columns.index(label) if label in table.columns and rows.source.is_whole else None
+    y = model.y.numbers[:, 0] if model.y else None if column is None else table.numbers[rows.rows, column]
+    if y is None or len(y) != x.rows or not varies(y):
+        return None
+    some = np.arange(0, len(x), max(len(x) // MOST_COMPARED, 1))
+    data = table.part(rows.rows[some]) if rows.source.is_whole else x.part(some)
+    found = _Features(model, x.part(some), y[some], rows, data, column).leaks()
+    return min(found, key=lambda leak: leak.basis == "read", default=None)
+
+
+@dataclass
+class _Features:
+    """The same rows of a model's features, its response and its data."""
+
+    model: Model
+    x: Table
+    y: Floats
+    rows: Trace
+    data: Table
+    column: int | None  # of the response, in the data
+
+    def leaks(self) -> Iterator[TargetLeak]:
+        follows = followers(self.x.numbers, self.y)
+        for j in np.flatnonzero(varies(self.x.numbers)).tolist():
+            if self.model.used is not None and j not in self.model.used:
+                continue
+            made_from = self.rows.history[j].made_from if self.rows.history else frozenset()
+            if follows[j]:
+                yield from self._as_the_response(j)
+            elif self.column in made_from and self.rows.source.is_whole:
+                yield from self._behind_the_response(j)
+            elif self.rows.origins[j] is None and self._is_computed(self.x.numbers[:, j]):
+                yield TargetLeak(self.x.name(j), True)
+
+    def _as_the_response(self, j: int) -> Iterator[TargetLeak]:
+        """A feature that the response decides may be an honest one, such as a dummy that parts a class."""
+        name, values, origin = self.x.name(j), self.x.numbers[:, j], self.rows.origins[j]
+        rival = self._other_origin(j)
+        is_the_same = same_partition(np.nan_to_num(values), np.nan_to_num(self.y))
+        is_named = self.column is not None and is_named_for(name, self.data.name(self.column))
+        is_its_copy = origin is not None and origin.column == self.column
+        if rival is None or is_named or is_its_copy:
+            yield TargetLeak(name, False)
+        elif is_the_same and same_partition(np.nan_to_num(self.data.numbers[:, rival]), np.nan_to_num(values)):
+            has_classes = self.column is None and 2 < 3 * len(np.unique(self.y)) <= len(self.y)
+            yield TargetLeak(name, False, "derived" if has_classes else "read")
+
+    def _other_origin(self, j: int) -> int | None:
+        """A column of the data, other than the response, that the feature follows too."""
+        values = self.data.values.copy()
+        if self.column is not None and self.column < self.data.width:
+            values[:, self.column] = np.nan
+        feature = Table(self.x.numbers[:, [j]], (self.x.name(j),))
+        (relation,) = relations(feature, replace(self.data, values=values))
+        return relation.column if relation else None
+
+    def _behind_the_response(self, j: int) -> Iterator[TargetLeak]:
+        """The classes were made from this feature, or it is a mixture with the response among its parts."""
+        assert self.column is not None
+        original = self.data.numbers[:, self.column]
+        is_the_response = same_partition(np.nan_to_num(original), np.nan_to_num(self.y))
+        if is_the_response or followers(self.y[:, None], original)[0]:
+            yield TargetLeak(self.x.name(j), False, "derived" if is_the_response else "read")
+
+    def _is_computed(self, feature: Floats) -> bool:
+        """A ratio, product, sum or difference of the response and other columns."""
+        data, column = self.data.numbers, self.column
+        y = self.y if column is None or column in self.data.texts else data[:, column]
+        operands = [k for k in range(self.data.width) if k != column and k not in self.data.texts]
+        known = np.isfinite(feature) & np.isfinite(y) & np.isfinite(data[:, operands]).all(axis=1)
+        feature, y, others = feature[known], y[known], data[known][:, operands[:MOST_OPERANDS]]
+        if len(np.unique(feature)) < others.shape[1] + 10 or _is_sum(feature, others):
+            return False
+        with np.errstate(all="ignore"):
+            forms = [form for other in others.T for form in (y * other, y / other, other / y)]
+            forms += [np.log(form) for form in forms]
+            is_product = any(np.isfinite(form).all() and _is_near_line(feature, form) for form in forms)
+        return is_product or _is_sum(feature, np.column_stack([others, y]))
+
+
+def _is_near_line(feature: Floats, form: Floats) -> bool:
+    """Exactly, or but for rounding."""
+    return line_between(feature, form) is not None or abs(np.corrcoef(feature, form)[0, 1]) > 1 - 1e-6
+
+
+def _is_sum(feature: Floats, terms: Floats) -> bool:
+    design = np.column_stack([np.ones(len(feature)), terms / np.maximum(np.abs(terms).max(axis=0), 1e-300)])
+    rest = feature - design @ np.linalg.lstsq(design, feature, rcond=None)[0]
+    return bool(np.abs(rest).max() <= 1e-6 * np.ptp(feature))

@@ -1,0 +1,98 @@
+"""The steps before a model, in scikit-learn and imbalanced-learn: transformers and samplers."""
+
+from typing import Any
+
+import numpy as np
+
+from .. import kit
+from ..tables import shape_of
+from . import estimators
+from .estimators import is_a
+
+_STATELESS = ("HashingVectorizer", "FeatureHasher", "DictVectorizer", "MissingIndicator")
+_KINDS = {"RobustScaler": "rescale", "_BaseImputer": "impute", "SelectorMixin": "select"}
+
+
+def is_sampler(step: Any) -> bool:
+    return is_a(step, "SamplerMixin")
+
+
+def kinds(steps: list[Any]) -> list[str]:
+    return ["unit_rows" if is_a(step, "Normalizer") else _kind(step) for step in steps]
+
+
+def _kind(step: Any) -> str:
+    if is_sampler(step):
+        return "resample"
+    fills_a_constant = is_a(step, "SimpleImputer") and step.strategy == "constant"
+    if estimators.is_encoder(step) or fills_a_constant or is_a(step, *_STATELESS):
+        return "encode"
+    if is_a(step, "PowerTransformer") and step.standardize:
+        return "standardise"
+    return next((kind for name, kind in _KINDS.items() if is_a(step, name)), estimators.step_kind(step))
+
+
+def _describe(step: Any) -> tuple[str, str]:
+    """The kind and name of a step or, if it has parts, of those that learn. A student's own may not."""
+    parts = [part for part in estimators.leaves(step) if type(part).__module__ != "__main__"]
+    learners = {type(part).__name__: _kind(part) for part in parts if _kind(part) != "encode"}
+    if not learners:
+        return "encode", type(step).__name__
+    others = set(learners.values()) - {"impute"} or {"impute"}
+    return others.pop() if len(others) == 1 else "other", " + ".join(learners)
+
+
+def report_fit(step: Any, x: Any, output: Any) -> None:
+    if output is None and is_a(step, "SelectorMixin"):  # its columns are often picked by hand
+        output = step.transform(x) if not hasattr(x, "iloc") else x.iloc[:, step.get_support()]
+    kit.transform(step, *_describe(step), x, output, fitted=True, used=used_columns(step, x))
+
+
+def report_use(step: Any, x: Any, output: Any) -> None:
+    kit.transform(step, *_describe(step), x, output, fitted=False, used=used_columns(step, x))
+
+
+def report_inverse(step: Any, x: Any, output: Any) -> None:
+    """Only of one column: predictions that are put back on the response's own scale."""
+    if shape_of(x)[1:] == (1,) and _kind(step) != "encode":
+        kit.transform(step, "inverse", type(step).__name__, x, output, fitted=False)
+
+
+def used_columns(model: Any, x: Any) -> list[int] | None:
+    """The columns that a first `ColumnTransformer` does not drop. None where all are read."""
+    while is_a(model, "Pipeline", "BaseSearchCV", "TransformedTargetRegressor"):
+        inner = getattr(model, "best_estimator_", None), getattr(model, "regressor_", None)
+        model = model.steps[0][1] if is_a(model, "Pipeline") else next((m for m in inner if m is not None), None)
+    if not is_a(model, "ColumnTransformer") or len(shape := shape_of(x)) != 2:
+        return None
+    names, positions = list(getattr(x, "columns", ())), np.arange(shape[1])
+    used: set[int] = set()
+    for _, part, columns in model.transformers_:
+        if not (isinstance(part, str) and part == "drop"):
+            used.update(np.ravel(positions[_as_positions(columns, names)]).tolist())
+    return sorted(used)
+
+
+def _as_positions(columns: Any, names: list[Any]) -> Any:
+    if isinstance(columns, slice):
+        start = names.index(columns.start) if isinstance(columns.start, str) else columns.start
+        stop = names.index(columns.stop) + 1 if isinstance(columns.stop, str) else columns.stop
+        return slice(start, stop, columns.step)
+    return [names.index(each) if isinstance(each, str) else each for each in np.ravel(columns).tolist()]
+
+
+def report_sampler(sampler: Any, x: Any, y: Any, new_x: Any, new_y: Any) -> None:
+    positions = getattr(sampler, "sample_indices_", None)
+    if positions is None or len(positions) != len(new_y):
+        positions = _stand_ins(np.ravel(y), np.ravel(new_y), kept_first=is_a(sampler, "BaseOverSampler"))
+    kit.take("resample", type(sampler).__name__, [x, y], [new_x, new_y], positions)
+
+
+def _stand_ins(y: Any, new_y: Any, *, kept_first: bool) -> Any:
+    """For each new row, the real rows of its class in turn. An oversampler keeps the real ones in front."""
+    positions = np.zeros(len(new_y), dtype=int)
+    for label in set(new_y.tolist()):
+        positions[new_y == label] = np.resize(np.flatnonzero(y == label), np.sum(new_y == label))
+    if kept_first:
+        positions[: len(y)] = np.arange(len(y))
+    return positions
