@@ -197,9 +197,12 @@ class MetricEvent(InCell):
 
 class Layer(BaseModel):
     """Bars have their lengths in `y`, whichever way they lie. A `straight` line has its intercept and
-    slope in `line`. A `grid` (heat map, image, mosaic) has its table in `y`."""
+    slope in `line`. A `grid` (heat map, image, mosaic) has its table in `y`. A `box` (or violin) and a
+    `histogram` (or density) have in `y` the values that they summarise, where those are known."""
 
-    kind: Literal["points", "line", "straight", "bars", "grid", "tree", "dendrogram", "other"]
+    kind: Literal[
+        "points", "line", "straight", "bars", "grid", "tree", "dendrogram", "box", "histogram", "other"
+    ]
     x: ArrayId | None = None
     y: ArrayId | None = None
     line: tuple[float, float] | None = None
