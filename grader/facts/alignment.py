@@ -63,10 +63,12 @@ class Parent:
         share = len(agreeing) / max(varies(own.numbers).sum(), 1)
         used = {relation.column for j in agreeing if (relation := found[j])}
         is_enough = share >= 0.5 or (self.is_data and 2 * len(used) >= varies(theirs.numbers).sum())
-        may_be_sorted = self.is_data and child.rows == self.table.rows or len(used) > 2
+        may_be_sorted = (self.is_data and child.rows == self.table.rows) or len(used) > 2
         if is_enough and any(_is_telling(own.numbers[:, j], may_be_sorted) for j in agreeing):
             return Alignment(positions, share)
-        if y and self.is_data:  # such as text that was cleaned beyond recognition
+        if y and (
+            self.is_data or len(self.table.columns) > 1
+        ):  # such as text that was cleaned beyond recognition
             labels, theirs = beside(y, self.table, positions, COMPARED)
             if relations(labels, theirs)[0] and _is_telling(labels.numbers[:, 0], False):
                 return Alignment(positions, share)
@@ -85,7 +87,7 @@ class Parent:
                 if found and (best is None or found.share > best.share):
                     best = Alignment(rows.rows, found.share, rows.kinds)
                     self._searched.remember(rows.origins)
-            if best and (best.share == 1 or len(rows.sure) == len(child) and len(rows.columns) > 1):
+            if best and (best.share == 1 or (len(rows.sure) == len(child) and len(rows.columns) > 1)):
                 break
         return best
 

@@ -80,7 +80,9 @@ def _followed(child: Table, columns: list[int], parent: Table) -> dict[int, int]
     count = max(MOST_COMPARISONS // (len(columns) * parent.width), FEWEST_COMPARED)
     rows = slice(None, None, max(len(child) // count, 1))
     values, originals = child.numbers[rows][:, columns], parent.numbers[rows]
-    follows = np.array([followers(values, originals[:, k], k not in parent.texts) for k in range(parent.width)])
+    follows = np.array(
+        [followers(values, originals[:, k], k not in parent.texts) for k in range(parent.width)]
+    )
     return {
         j: min(
             np.flatnonzero(options).tolist(),
@@ -99,4 +101,6 @@ def followers(values: Floats, original: Floats, is_ordered: bool = True) -> NDAr
     tied = np.diff(original[order]) == 0
     monotone = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
     has_few_values = 3 * tied.sum() >= 2 * len(tied)
-    return np.asarray(steps.any(axis=0) & ~steps[tied].any(axis=0) & (has_few_values | (monotone & is_ordered)))
+    return np.asarray(
+        steps.any(axis=0) & ~steps[tied].any(axis=0) & (has_few_values | (monotone & is_ordered))
+    )

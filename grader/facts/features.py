@@ -84,7 +84,9 @@ class _Features:
         is_its_copy = origin is not None and origin.column == self.column
         if rival is None or is_named or is_its_copy:
             yield TargetLeak(name, False)
-        elif is_the_same and same_partition(np.nan_to_num(self.data.numbers[:, rival]), np.nan_to_num(values)):
+        elif is_the_same and same_partition(
+            np.nan_to_num(self.data.numbers[:, rival]), np.nan_to_num(values)
+        ):
             has_classes = self.column is None and 2 < 3 * len(np.unique(self.y)) <= len(self.y)
             yield TargetLeak(name, False, "derived" if has_classes else "read")
 

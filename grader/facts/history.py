@@ -29,7 +29,8 @@ def after_step(output: Table, given: Earlier, step: Step | None, used: Sequence[
     """What a library's step made of a table. `step` is None if it learnt nothing."""
     read = [each for k, each in enumerate(given.trace.history) if used is None or k in used]
     mixed = History(
-        frozenset().union(*(each.made_from for each in read)), frozenset().union(*(each.steps for each in read))
+        frozenset().union(*(each.made_from for each in read)),
+        frozenset().union(*(each.steps for each in read)),
     )
     columns: list[Column] = []
     for relation in relations(*beside(output, given.table, given.positions)):
@@ -50,11 +51,15 @@ def after_own_code(table: Table, parent: Earlier, others: Sequence[Earlier]) -> 
     for earlier in [parent, *others]:
         found = relations(*beside(table, earlier.table, earlier.positions))
         if _is_the_selection(found, earlier):
-            return _with(parent.rows, [_inherited(relation, earlier.trace) for relation in filter(None, found)])
+            return _with(
+                parent.rows, [_inherited(relation, earlier.trace) for relation in filter(None, found)]
+            )
         for j, relation in enumerate(found):
             options[j] += _explanations(table.name(j), relation, earlier)
     unknown: tuple[tuple[int, ...], Column] = (), (None, History())
-    return _with(parent.rows, [min(each, key=lambda option: option[0], default=unknown)[1] for each in options])
+    return _with(
+        parent.rows, [min(each, key=lambda option: option[0], default=unknown)[1] for each in options]
+    )
 
 
 def _explanations(

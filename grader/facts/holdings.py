@@ -73,7 +73,9 @@ class Holdings:
                 self._pair(given, self.response.get(output))
 
     def _note_take(self, take: TakeEvent) -> None:
-        tables, outputs = ([self._hold(array, take) for array in side] for side in (take.tables, take.outputs))
+        tables, outputs = (
+            [self._hold(array, take) for array in side] for side in (take.tables, take.outputs)
+        )
         for x, *others in filter(None, (tables, outputs)):
             for other in others:
                 self._pair(x, other)

@@ -120,7 +120,11 @@ def _filled(
         ]
         honest, leaky = (any(_is_average(value, column[rows], slack) for rows in each) for each in sets)
         if calls and all(call.rows > most for call in calls) and (value or not honest):
-            yield Leak("filling", site_of(calls[-1]), basis="read" if honest and calls[-1].name == "mode" else "derived")
+            yield Leak(
+                "filling",
+                site_of(calls[-1]),
+                basis="read" if honest and calls[-1].name == "mode" else "derived",
+            )
         elif leaky and not honest and not calls:
             is_round = value == round(value, 2)  # it may have been typed
             yield Leak("filling", site_of(model), basis="read" if is_round else "derived")
@@ -130,7 +134,12 @@ def _fillings(model: Model, train: Trace) -> Iterator[tuple[Floats, float]]:
     """Each column of the data whose gaps hold one value in the model's rows, unless a library put it there."""
     x, table = model.x, train.source.table
     for j, (origin, history) in enumerate(zip(train.origins, train.history, strict=False)):
-        if x and origin and origin.column not in table.texts and all(s.kind in SCALINGS for s in history.steps):
+        if (
+            x
+            and origin
+            and origin.column not in table.texts
+            and all(s.kind in SCALINGS for s in history.steps)
+        ):
             column = table.numbers[:, origin.column]
             filled = x.numbers[np.isnan(column[train.rows]), j] * origin.scale + origin.shift
             if len(filled) and np.ptp(filled) <= 1e-6 * np.nanstd(column):
@@ -151,7 +160,9 @@ def _holds_means(model: Model, train: Trace, rows: Indices) -> bool:
     for j, (origin, history) in enumerate(zip(train.origins, train.history, strict=False)):
         if origin is None and len(history.made_from) == 1 and len(np.unique(x.values[:, j])) >= FEWEST_GROUPS:
             groups = np.unique(table.values[:, min(history.made_from)], return_inverse=True)[1]
-            sums, counts = (np.bincount(groups[rows], weights, groups.max() + 1) for weights in (y[rows], None))
+            sums, counts = (
+                np.bincount(groups[rows], weights, groups.max() + 1) for weights in (y[rows], None)
+            )
             if line_between(x.numbers[:, j], (sums / np.maximum(counts, 1))[groups[train.rows]]):
                 return True
     return False
@@ -177,7 +188,11 @@ def find_overlap(model: Model, train: Trace, test: Trace, sources: Sources) -> O
         if step := next(_copyings(test, sources), None):
             return Overlap(shared, site_of(step), step)
     for table, reading in sources.held.loaded.items():
-        if table.rows == len(test.rows) and reading.function != "datasets" and sources.follow(table).same_rows(test):
+        if (
+            table.rows == len(test.rows)
+            and reading.function != "datasets"
+            and sources.follow(table).same_rows(test)
+        ):
             return Overlap(shared, site_of(reading), is_of_a_file=True)
     site = None if train.mask.all() else site_of_rows(test, sources)
     return Overlap(shared, site or site_of(model))
@@ -187,7 +202,9 @@ def _copyings(test: Trace, sources: Sources) -> Iterator[Step]:
     """The resamplings that were given test rows, and repeated some."""
     record = sources.held.record
     for take in record.of(TakeEvent):
-        output = record.seen(take.outputs[0]) if take.kind in ("sample", "resample") and take.outputs else None
+        output = (
+            record.seen(take.outputs[0]) if take.kind in ("sample", "resample") and take.outputs else None
+        )
         rows = sources.follow(output) if output else None
         if rows and rows.takes and test.share_in(rows) > 0 and rows.mask.sum() < len(rows.rows):
             yield rows.takes[-1]
@@ -210,7 +227,9 @@ def copies_across(train: Trace, test: Trace, sources: Sources) -> Overlap | None
     if not (train.source.is_whole and test.source.is_whole) or (first is not other and len(names) < 2):
         return None
     own, theirs = (
-        np.nan_to_num(t.numbers if first is other else t.numbers[:, [t.columns.index(n) for n in names]], nan=np.inf)
+        np.nan_to_num(
+            t.numbers if first is other else t.numbers[:, [t.columns.index(n) for n in names]], nan=np.inf
+        )
         for t in (first, other)
     )
     trained = {row.tobytes() for row in own[train.mask]}

@@ -132,7 +132,9 @@ class _Builder:
             kind = "label" if output.levels else "score"
         rows = self._rows(model, x) if x else None
         order = self._order.get(id(event), 0)
-        prediction = Prediction(event.cell, kind, output, rows, settings=event.settings, line=event.line, order=order)
+        prediction = Prediction(
+            event.cell, kind, output, rows, settings=event.settings, line=event.line, order=order
+        )
         is_own = x is not None and x in (model.x, model.outline)
         if rows and model.trace and model.response:
             prediction.actual = truth(model.response, model.trace, rows)
@@ -180,7 +182,10 @@ class _Builder:
                 if output and given and predicted and given.width == 1 and len(given) == len(output):
                     columns = (output.values[:, j] for j in range(output.width))
                     if predicted is output or any(np.array_equal(predicted.vector, c) for c in columns):
-                        prediction.actual, prediction.certain = actual_values(model, given), bool(prediction.trace)
+                        prediction.actual, prediction.certain = (
+                            actual_values(model, given),
+                            bool(prediction.trace),
+                        )
                         prediction.role = prediction.role or (None if prediction.trace else "test")
                         return
 
@@ -243,7 +248,7 @@ def predictions_from_coefficients(model: Model, tables: Sequence[Table]) -> list
     made = []
     small = (t for t in tables if FEWEST_ROWS <= len(t) < len(own.source) / 2 and t.width > len(own.origins))
     parts = (trace(table.values, own.source, solve=False) for table in islice(small, MOST_PARTS))
-    others = [part.rows for part in parts if part and 0 < part.share_in(own) and not own.mask.all()]
+    others = [part.rows for part in parts if part and part.share_in(own) > 0 and not own.mask.all()]
     for rows in (own, *(replace(own, rows=held) for held in (np.flatnonzero(~own.mask), *others))):
         if len(rows.rows) and not any(p.trace and p.trace.same_rows(rows) for p in model.predictions):
             predicted = coefficients[0] + rows.values() @ coefficients[1:]

@@ -43,7 +43,12 @@ def find_response(y: Table, rows: Trace, numeric: bool, sources: Sources) -> Res
     with np.errstate(all="ignore"):
         found = _of_numbers(y, rows, columns, sources) if numeric else _of_classes(y, rows, columns)
     loading = sources.held.loaded.get(rows.source.table)
-    if found and found.column is None and sources.is_loaded(rows.source) and not (loading and "y" in loading.arrays):
+    if (
+        found
+        and found.column is None
+        and sources.is_loaded(rows.source)
+        and not (loading and "y" in loading.arrays)
+    ):
         return replace(found, column=_made_from(y, rows))
     return found
 
@@ -109,7 +114,9 @@ def _line(y: Floats, column: Floats) -> Origin | None:
 def _of_numbers(y: Table, rows: Trace, columns: list[_Column], sources: Sources) -> Response | None:
     fitted = y.numbers[:, 0]
     in_source = [column for column in columns if column.position is not None]
-    own = (Response(c.values, c.position, line) for c in columns if (line := _line(fitted, c.values[rows.rows])))
+    own = (
+        Response(c.values, c.position, line) for c in columns if (line := _line(fitted, c.values[rows.rows]))
+    )
     first = next(own, None)
     if first is None or first.column is None:
         curved = (r for column in in_source for r in _curved(fitted, rows, column, sources))
@@ -126,7 +133,9 @@ def _curved(fitted: Floats, rows: Trace, column: _Column, sources: Sources) -> I
         return
     for name, (forward, back) in (CURVES | _steps_on(sources)).items():
         if line := _line(fitted, forward(given)):
-            yield Response(forward(column.values), column.position, line, Transform(name, column.values, forward, back))
+            yield Response(
+                forward(column.values), column.position, line, Transform(name, column.values, forward, back)
+            )
 
 
 def _steps_on(sources: Sources) -> dict[str, tuple[Curve, Curve]]:
@@ -137,7 +146,9 @@ def _steps_on(sources: Sources) -> dict[str, tuple[Curve, Curve]]:
         x, output = record.table(step.x), record.table(step.output)
         if x and output and x.values.shape == output.values.shape == (len(x), 1) and step.kind != "impute":
             before, after = (output, x) if step.kind == "inverse" else (x, output)
-            pairs.setdefault(step.name, {}).update(zip(before.vector.tolist(), after.vector.tolist(), strict=True))
+            pairs.setdefault(step.name, {}).update(
+                zip(before.vector.tolist(), after.vector.tolist(), strict=True)
+            )
     return {name: (_curve(known), _curve({v: k for k, v in known.items()})) for name, known in pairs.items()}
 
 
@@ -167,5 +178,7 @@ def _groups(labels: NDArray[Any], column: Floats) -> bool:
 
 
 def _classes_by_value(known: Floats, labels: NDArray[Any], asked: Floats) -> NDArray[Any]:
-    names = {value: label for value, label in zip(known.tolist(), labels.tolist(), strict=True) if value == value}
+    names = {
+        value: label for value, label in zip(known.tolist(), labels.tolist(), strict=True) if value == value
+    }
     return np.array([names.get(value, UNKNOWN) for value in asked.tolist()])

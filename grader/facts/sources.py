@@ -72,7 +72,9 @@ class Sources:
     def name_of(self, source: Source) -> str:
         """Of the course's data set that it is, which may be a file too large or of a kind that is not read here."""
         loading = self.held.loaded.get(source.table)
-        return source.name or (str(loading.scalars.get("course_file", "")).partition(".")[0] if loading else "")
+        return source.name or (
+            str(loading.scalars.get("course_file", "")).partition(".")[0] if loading else ""
+        )
 
     @cached_property
     def names_loaded(self) -> set[str]:
@@ -139,7 +141,7 @@ class Sources:
 
         def may_hold(other: Table) -> bool:
             if by_value:
-                return 3 * other.rows >= table.rows and other.rows != table.rows or other in held.loaded
+                return (3 * other.rows >= table.rows and other.rows != table.rows) or other in held.loaded
             return other.rows == table.rows or (table.index is not None and 2 * other.rows > table.rows)
 
         older = [t for t in held.first_cell if may_hold(t) and held.age(t) < age and t not in self._open]

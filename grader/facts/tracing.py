@@ -132,7 +132,9 @@ class Trace:
     @property
     def is_set_aside(self) -> bool:
         """A library's split held these rows out."""
-        return bool(self.splits) and self.splits[-1].kind == "test" and self.splits[-1].taken == len(self.rows)
+        return (
+            bool(self.splits) and self.splits[-1].kind == "test" and self.splits[-1].taken == len(self.rows)
+        )
 
     @property
     def made_from(self) -> set[int]:

@@ -167,7 +167,14 @@ def _is_mesh(x: Any, note: Fit) -> bool:
 
 
 def transform(
-    step: Any, kind: str, name: str, x: Any, output: Any = None, *, fitted: bool, used: list[int] | None = None
+    step: Any,
+    kind: str,
+    name: str,
+    x: Any,
+    output: Any = None,
+    *,
+    fitted: bool,
+    used: list[int] | None = None,
 ) -> None:
     """Report a scaler or the like. `step` is the object fitted or applied, or None for a function."""
     number = (None if fitted else _transforms.get(step)) or next(_ids)
@@ -191,9 +198,7 @@ def validation(
 ) -> None:
     """Report cross-validation. A candidate is its settings and its scores."""
     tried = [{"settings": clean(settings), "scores": numbers(scores)} for settings, scores in candidates]
-    record.event(
-        "validation", family=family, x=record.rows(x), y=record.array(y), candidates=tried, **fields
-    )
+    record.event("validation", family=family, x=record.rows(x), y=record.array(y), candidates=tried, **fields)
 
 
 def metric(

@@ -103,14 +103,18 @@ class Recorder:
             return True
         count = table.values.size + (0 if table.index is None else len(table.index))
         packed = count > PACKED
-        if table.values.size > budget.values or not self._has_room(count, count * (1 if packed else 11), budget):
+        if table.values.size > budget.values or not self._has_room(
+            count, count * (1 if packed else 11), budget
+        ):
             return False
         rows, width = table.values.shape
         number = len(self._arrays) + 1
         head = {"id": number, "rows": rows, "width": width, "columns": table.columns, "levels": table.levels}
         head |= {"packed": packed, "outlines": table.outlines} if packed or table.outlines else {}
         index = "" if table.index is None else f'"index": "{_as_text(table.index, packed)}", '
-        line = f'{{"event": "array", "data": "{_as_text(table.values, packed)}", {index}{json.dumps(head)[1:]}'
+        line = (
+            f'{{"event": "array", "data": "{_as_text(table.values, packed)}", {index}{json.dumps(head)[1:]}'
+        )
         if not self._has_room(count, len(line), budget):
             return False
         self._arrays[table.key] = number

@@ -76,10 +76,14 @@ def _of_the_set(name: str, model: Model, rows: Trace, spec: Data, case: Case) ->
     elif sources.name_of(rows.source) == name:
         yield from _of_the_response(model, rows, spec, case)
         yield from _of_the_rows(model, rows, spec, case)
-    elif name not in sources.names_behind(rows.source) and not (spec.computed and name in sources.names_loaded):
+    elif name not in sources.names_behind(rows.source) and not (
+        spec.computed and name in sources.names_loaded
+    ):
         is_held = name in sources.names_loaded or (case.problem and case.problem.source.name == name)
         table = case.data.table(name)
-        may_be_it = not sources.name_of(rows.source) and (is_held or (table and len(table) == len(rows.source)))
+        may_be_it = not sources.name_of(rows.source) and (
+            is_held or (table and len(table) == len(rows.source))
+        )
         yield Difference(say("data.other_data", name=name), site, True if may_be_it else None)
 
 

@@ -45,11 +45,19 @@ def generators_behind(model: Model, record: Record) -> list[ValuesEvent]:
 def _as_asked(call: ValuesEvent, spec: Generated, label: Message, case: Case) -> Outcome:
     place = case.evidence.code.place(call.cell)
     if call.function != spec.by:
-        return fault_at(site_of(call), case, label, "wrong_data", say("generated.other", found=call.function, wanted=spec.by))
+        return fault_at(
+            site_of(call),
+            case,
+            label,
+            "wrong_data",
+            say("generated.other", found=call.function, wanted=spec.by),
+        )
     for name, wanted in spec.arguments.items():
         found = call.scalars.get(name)
         if found is None:
-            return unsure(label, say("generated.argument_unknown", name=name, wanted=wanted), place, likely=True)
+            return unsure(
+                label, say("generated.argument_unknown", name=name, wanted=wanted), place, likely=True
+            )
         if not same_setting(found, wanted):
             why = say("generated.other_argument", name=name, found=found, wanted=wanted)
             return fault_at(site_of(call), case, label, "wrong_data", why)

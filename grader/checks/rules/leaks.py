@@ -50,7 +50,9 @@ def _of_every_model(label: Message, judge: Judge, case: Case) -> Outcome:
 def _unasked(case: Case) -> Groups:
     asked = [model for versions in judged(case) for model in versions]
     tested = [model for model in case.all_models if model.on("test") and is_on_task(model, case)]
-    groups = by_method([*asked, *(model for model in tested if model not in asked and case.is_reported(model))])
+    groups = by_method(
+        [*asked, *(model for model in tested if model not in asked and case.is_reported(model))]
+    )
     return [group for group in groups if group[0] not in asked] if asked else []
 
 
@@ -65,7 +67,9 @@ def _without_target(model: Model, label: Message, case: Case) -> Outcome:
     if leak is None:
         return _unknown(model, label, case)
     words = "data.computed_from_target" if leak.is_computed else "data.target_leak"
-    why = say(words, feature=say("data.named_feature", name=leak.feature) if leak.feature else say("data.a_feature"))
+    why = say(
+        words, feature=say("data.named_feature", name=leak.feature) if leak.feature else say("data.a_feature")
+    )
     site = site_of_features(model, case.evidence.sources, leak.feature if leak.is_computed else "")
     return fault_at(site, case, label, "target_leak", why, basis=leak.basis, cause="target_leak")
 
@@ -87,7 +91,11 @@ def _learnt_apart(model: Model, label: Message, case: Case) -> Outcome:
         return _leak_fault(folded[0], "data.leak_into_folds", label, case) if all(folded) else clear(label)
     if not (train and test):
         is_untraced = model.on("test") and model.known_by != "hand"
-        return unsure(label, say("data.rows_unknown"), case.place_of(model), likely=True) if is_untraced else clear(label)
+        return (
+            unsure(label, say("data.rows_unknown"), case.place_of(model), likely=True)
+            if is_untraced
+            else clear(label)
+        )
     if test.share_in(train) > 0:
         return met(label)  # that the rows overlap is the one mistake
     if leak := find_leak(model, train, test, sources):

@@ -32,7 +32,9 @@ def _check(kinds: tuple[str, ...], words: str, enough: set[Scaling], case: Case)
         if not case.observed:
             same = asked and all(case.reproduces(case.candidates(wanted)) for wanted in asked)
             outcomes.append(met(label) if same else unsure(label, case.why_not_run, likely=True))
-        elif groups := [alike for group in judged(case) if (alike := [m for m in group if case.is_of(m, kind)])]:
+        elif groups := [
+            alike for group in judged(case) if (alike := [m for m in group if case.is_of(m, kind)])
+        ]:
             verdicts = (best_of(_is_scaled(m, kind, enough, label, case) for m in group) for group in groups)
             outcomes.append(worst_of(verdicts))
         elif doubt := case.blind() or next(filter(None, map(case.doubt, asked)), None):
@@ -63,7 +65,11 @@ def _unused_scaler(model: Model, case: Case) -> Site | None:
 
 
 STANDARDISE = CheckType(
-    "standardise", AtLeastOne[ModelName], "method", check_standardised, "These models got standardised features."
+    "standardise",
+    AtLeastOne[ModelName],
+    "method",
+    check_standardised,
+    "These models got standardised features.",
 )
 SCALE = CheckType(
     "scale", AtLeastOne[ModelName], "method", check_scaled, "These models got features scaled in any way."

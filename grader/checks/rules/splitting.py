@@ -59,7 +59,9 @@ def _never_split(model: Model, case: Case) -> bool:
     """It was fitted on every row, and predicted nothing else."""
     whole = model.trace is not None and bool(model.trace.mask.all())
     validated = not case.rubric.wanted and _is_cross_validated(model, case)
-    return whole and not (model.on("test") or model.perturbed or model.validation or validated or case.blind())
+    return whole and not (
+        model.on("test") or model.perturbed or model.validation or validated or case.blind()
+    )
 
 
 def _unsplit(model: Model, label: Message, kind: str, case: Case) -> Outcome:
@@ -182,7 +184,9 @@ def _is_balanced(model: Model, label: Message, case: Case) -> Outcome:
     if min(counts) >= BALANCED * max(counts):
         return met(label, " / ".join(map(str, counts)), place)
     why, rows = say("data.not_balanced", counts=counts), model.trace
-    is_resampled = rows is not None and (rows.mask.sum() < len(rows.rows) or any(s.learns for s in rows.takes))
+    is_resampled = rows is not None and (
+        rows.mask.sum() < len(rows.rows) or any(s.learns for s in rows.takes)
+    )
     if is_resampled or model.parameters.get("class_weight", "none") != "none":
         return unsure(label, why, place, likely=is_resampled)
     return fault_at(site_of(model), case, label, "missing_configuration", why)

@@ -62,7 +62,9 @@ def used_columns(model: Any, x: Any) -> list[int] | None:
     """The columns that a first `ColumnTransformer` does not drop. None where all are read."""
     while is_a(model, "Pipeline", "BaseSearchCV", "TransformedTargetRegressor"):
         inner = getattr(model, "best_estimator_", None), getattr(model, "regressor_", None)
-        model = model.steps[0][1] if is_a(model, "Pipeline") else next((m for m in inner if m is not None), None)
+        model = (
+            model.steps[0][1] if is_a(model, "Pipeline") else next((m for m in inner if m is not None), None)
+        )
     if not is_a(model, "ColumnTransformer") or len(shape := shape_of(x)) != 2:
         return None
     names, positions = list(getattr(x, "columns", ())), np.arange(shape[1])
