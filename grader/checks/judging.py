@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import get_args
 
 import numpy as np
@@ -10,14 +10,16 @@ import numpy as np
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.gate import Sight
-from grader.checks.model import Finding, Outcome, Scope
+from grader.checks.model import Finding, Item, Outcome, Scope
 from grader.checks.observing import unsure
 from grader.checks.remarks import remarks
 from grader.checks.rules.running import check_runs
+from grader.checks.suggesting import held_to_the_code, with_suggestions
 from grader.course.rubric import Check
 from grader.language import say, verbatim
 
 log = logging.getLogger(__name__)
+_LEAKS = ("target_leak", "preprocessing_leak")
 
 
 @dataclass(frozen=True)
@@ -29,17 +31,56 @@ class Outcomes:
 
 def judge(case: Case, witness: Case | None, types: Mapping[str, CheckType]) -> Outcomes:
     """`witness` is a second view of the same work, which can only pass a check that is open."""
-    outcomes = {}
     with np.errstate(all="ignore"):
         if witness and witness.observed and not _is_met(check_runs(True, witness)):
             witness = None  # a report's code confirms nothing unless it runs and prints what the report does
-        for check in case.rubric.checks:
-            outcome = _outcome(types[check.type], check, case)
-            if witness and any(item.met is None for item in outcome.items):
-                second = _outcome(types[check.type], check, witness)
-                outcome = second if _is_met(second) else outcome
-            outcomes[check.entry.id] = outcome
-        return Outcomes(outcomes, remarks(case), _sight(case))
+        sight = _sight(case)
+        outcomes = {
+            check.entry.id: _judged(types[check.type], check, case, witness, sight)
+            for check in case.rubric.checks
+        }
+        return Outcomes(outcomes, remarks(case), sight)
+
+
+def _judged(kind: CheckType, check: Check, case: Case, witness: Case | None, sight: Sight) -> Outcome:
+    try:
+        outcome = with_suggestions(_outcome(kind, check, case), check, case, sight.unseen)
+        if witness and _may_yet_pass(outcome):
+            second = _outcome(kind, check, witness)
+            if _is_met(second):
+                return replace(second, items=tuple(_as_seen_by(witness, item) for item in second.items))
+        return outcome
+    except Exception as error:  # our fault is never the student's
+        log.debug("check %s failed", check.entry.id, exc_info=True)
+        why = say("checks.crashed", error=f"{type(error).__name__}: {error}")
+        return unsure(verbatim(check.entry.id), why)
+
+
+def _outcome(kind: CheckType, check: Check, case: Case) -> Outcome:
+    outcome = held_to_the_code(kind.check(check.spec, case), check, case)
+    if kind.group == "execution":
+        return outcome
+    return replace(outcome, items=tuple(_on_what_it_ran(item, case) for item in outcome.items))
+
+
+def _on_what_it_ran(item: Item, case: Case) -> Item:
+    """A fault in a cell that ran on what a failure left undone need not be in the student's own run."""
+    is_spoiled = item.place is not None and item.place.cell in case.trouble.spoiled
+    return replace(item, basis="read") if item.met is False and is_spoiled else item
+
+
+def _may_yet_pass(outcome: Outcome) -> bool:
+    """It is open, and nothing that was observed or read in the code speaks against it."""
+    is_open = any(item.met is None for item in outcome.items)
+    is_doubted = any(item.met is False or item.kind in _LEAKS for item in outcome.items)
+    return is_open and not is_doubted
+
+
+def _as_seen_by(witness: Case, item: Item) -> Item:
+    """Finding no fault is enough only where the witness saw everything."""
+    if item.absent and (reason := witness.blind(item.absent)):
+        return replace(item, met=None, likely=True, why=reason)
+    return replace(item, absent=None)
 
 
 def _is_met(outcome: Outcome) -> bool:
@@ -50,12 +91,3 @@ def _sight(case: Case) -> Sight:
     unseen = {scope: reason for scope in get_args(Scope) if (reason := case.blind(scope))}
     given = (block.place for block in case.evidence.document.code if case.handout.gave_code(block.text))
     return Sight(unseen, tuple(given))
-
-
-def _outcome(kind: CheckType, check: Check, case: Case) -> Outcome:
-    try:
-        return kind.check(check.spec, case)
-    except Exception as error:  # our fault is never the student's
-        log.debug("check %s failed", check.entry.id, exc_info=True)
-        why = say("checks.crashed", error=f"{type(error).__name__}: {error}")
-        return unsure(verbatim(check.entry.id), why)

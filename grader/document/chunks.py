@@ -1,4 +1,4 @@
-"""The options of knitr and Quarto chunks."""
+"""The options of knitr and Quarto chunks, as far as their text tells. In a run, knitr resolves the rest."""
 
 import re
 from typing import Any

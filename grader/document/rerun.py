@@ -24,7 +24,9 @@ def with_outputs(document: Document, outputs: Mapping[int, tuple[Output, ...]]) 
         if block.options.inline:
             values.append(_inline_value(produced))
         else:
-            blocks.append(replace(block, outputs=tuple(o for o in produced if _is_shown(o, block.options))))
+            shown = tuple(output for output in produced if _is_shown(output, block.options))
+            saved = tuple(output for output in block.outputs if output.kind == "text")
+            blocks.append(replace(block, outputs=shown, saved_outputs=saved))
     return replace(document, blocks=tuple(blocks))
 
 

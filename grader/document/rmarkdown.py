@@ -14,7 +14,10 @@ from grader.document.model import INLINE_VALUE, Block, ChunkOptions, CodeLanguag
 _CHUNK_START = re.compile(r"[\t >]*(`{3,})\s*\{(\w+)([ ,].*)?\}\s*$")
 _CHUNK_END = re.compile(r"[\t >]*(`{3,})\s*$")
 _INLINE = re.compile(r"(?<!``)`(?:r[ #]|\{(r|python)\} )([^`]+)`")
+_INCLUDE = re.compile(r"[\t ]*\{\{< *include +[\"']?([^\"'>]+?)[\"']? *>\}\}\s*$")
+_PARAMETERS = re.compile(r"^params:.*(?:\n(?:[ \t#].*)?$)*", re.MULTILINE)
 _NUMBERED_VALUE = re.compile("\ue000(\\d+)\ue001")  # private characters, which Markdown leaves alone
+_INCLUDED = "include"  # in place of an engine: the document's own
 _NOT_CODE = ("css", "js", "html", "latex", "tex", "comment", "verbatim", "mermaid", "dot", "tikz", "asis")
 
 
@@ -33,7 +36,7 @@ def read_rmarkdown(text: str, name: str) -> tuple[list[Block], CodeLanguage | No
     parts = list(_parts(body.split("\n")))
     language = _main_language(parts) or _inline_language(body)
     defaults = chunks.from_yaml(header, "execute") if "execute:" in header else {}
-    blocks = _parameters(header, name) if language == "r" and "params:" in header else []
+    blocks = _parameters(header, name) if language == "r" else []
     for part in parts:
         place = Place(name, line=part.line)
         if not part.engine:
@@ -45,17 +48,12 @@ def read_rmarkdown(text: str, name: str) -> tuple[list[Block], CodeLanguage | No
 
 def _parameters(header: str, name: str) -> list[Block]:
     """knitr defines `params` from the header before the first chunk runs."""
-    values = []
-    for key, value in chunks.read_yaml(header, "params").items():
-        text = value.get("value") if isinstance(value, dict) else value
-        if not isinstance(text, str):
-            continue
-        is_literal = re.fullmatch(r"(?i)-?\d+(?:\.\d+)?|true|false", text)
-        values.append(
-            f"{json.dumps(key)} = {text.upper() if is_literal else json.dumps(text, ensure_ascii=False)}"
-        )
+    if not (found := _PARAMETERS.search(header)):
+        return []
+    lines = ", ".join(json.dumps(line, ensure_ascii=False) for line in ("---", *found[0].split("\n"), "---"))
+    code = f'params <- lapply(knitr::knit_params(c({lines})), "[[", "value")'
     hidden = ChunkOptions(show_text=False, show_figures=False)
-    return [Block("code", f"params <- list({', '.join(values)})", Place(name, line=1), options=hidden)]
+    return [Block("code", code, Place(name, line=1), options=hidden)]
 
 
 def _parts(lines: list[str]) -> Iterator[_Part]:
@@ -66,12 +64,15 @@ def _parts(lines: list[str]) -> Iterator[_Part]:
         ends = _CHUNK_END.match(line) if line and opening else None
         if opening and (fence := starts or ends) and len(fence[1]) < len(opening[1]):
             continue
-        if starts or ends or line is None:
+        included = _INCLUDE.match(line) if line and not opening else None
+        if starts or ends or included or line is None:
             text = "\n".join(lines[start:index])
             if opening:
                 yield _Part(textwrap.dedent(text), start + 1, opening[2].lower(), opening[3] or "")
             else:
                 yield _Part(text, start + 1)
+            if included:  # Quarto's way to say what knitr calls a child
+                yield _Part("", index + 1, _INCLUDED, f" child = {json.dumps(included[1])}")
             start, opening = index + 1, starts
 
 
@@ -96,8 +97,10 @@ def _chunk(part: _Part, place: Place, defaults: chunks.Options, language: CodeLa
     titles = chunks.captions(written) if options.run and options.show_figures else []
     if options.run:
         defaults |= chunks.set_globally(part.text)
-        if language is None or language_named(part.engine) != language:
-            options = replace(options, run=False, other_engine=part.engine)
+    if language and (part.engine == _INCLUDED or language_named(part.engine) == language):
+        options = replace(options, written=part.header)
+    elif options.run:
+        options = replace(options, run=False, other_engine=part.engine)
     header = replace(place, line=part.line - 1)
     return [Block("code", part.text, place, options=options), *(Block("caption", t, header) for t in titles)]
 

@@ -28,6 +28,7 @@ from grader.language import say
 _START_SECONDS = 120
 _PATIENCE = 20  # times the limit, by the clock: for work that neither sleeps nor gets a core
 _OUT_OF_MEMORY = re.compile(r"MemoryError:|ERROR:.*(cannot allocate (vector|memory)|vector memory)", re.S)
+_REPLY_TEXT = 1_000
 _KILLED_FROM_OUTSIDE = (None, -9, -15)
 _node: Callable[[dict[str, Any]], NotebookNode] = from_dict
 _QUIET = logging.Logger(__name__, logging.CRITICAL)
@@ -78,6 +79,14 @@ class _Client(NotebookClient):
         """Widgets have no front end here, so what is printed into one stays in the cell."""
 
 
+def _keep_unannounced_error(cell: NotebookNode, cell_index: int, execute_reply: dict[str, Any]) -> None:
+    """A cell can fail with no `error` message. Then only the reply says so."""
+    reply = execute_reply["content"]
+    if reply.get("status") == "error" and not any(out["output_type"] == "error" for out in cell.outputs):
+        error = {key: str(reply.get(key, ""))[:_REPLY_TEXT] for key in ("ename", "evalue")}
+        cell.outputs.append({"output_type": "error", **error})
+
+
 class _Execution:
     def __init__(self, job: Job, launcher: Launcher, scratch: Scratch) -> None:
         self.job, self.launcher, self.scratch = job, launcher, scratch
@@ -113,6 +122,7 @@ class _Execution:
                 record_timing=False,
                 iopub_timeout=sys.maxsize,  # the meter keeps the time
                 log=_QUIET,
+                on_cell_executed=_keep_unannounced_error,
             )
             client.kc, client.budget = channels, self.budget
             await self._run_within_limits(client)

@@ -2,9 +2,12 @@
 
 import posixpath
 import re
+from contextlib import suppress
 from pathlib import Path
 
-from grader.document.model import Document
+from grader.document.chunks import from_arguments
+from grader.document.model import Block, Document, UnreadableError
+from grader.document.read import read_document
 from grader.execution.model import Job, Limits
 
 _UPLOADED = re.compile(r"^Saving (.{1,200}?) to .", re.M)  # as Colab prints it
@@ -19,7 +22,7 @@ def job_for(document: Document, files: dict[str, Path], data: dict[str, Path], l
     }
     return Job(
         language=document.language or "python",
-        cells={number: block.text for number, block in blocks.items()},
+        cells={number: _source(block, document, files) for number, block in blocks.items()},
         files={name: path for name, path in files.items() if name != document.name},
         data=data,
         limits=limits,
@@ -31,4 +34,21 @@ def job_for(document: Document, files: dict[str, Path], data: dict[str, Path], l
             for output in (block.outputs if ".upload(" in block.text else ())
             for name in _UPLOADED.findall(output.text)
         ),
+        chunks=tuple(
+            (block.place.cell or 0, block.options.written, block.text)
+            for block in document.code
+            if document.language == "r" and block.options.written is not None
+        ),
     )
+
+
+def _source(block: Block, document: Document, files: dict[str, Path]) -> str:
+    """An empty chunk may get its code from elsewhere. In R, knitr sees to that, but the cell must be sent."""
+    if block.text.strip() or not block.options.written:
+        return block.text
+    child = from_arguments(block.options.written).get("child", "").strip("\"'")
+    path = files.get(posixpath.normpath(posixpath.join(posixpath.dirname(document.name), child)))
+    if document.language == "python" and path:
+        with suppress(UnreadableError):
+            return "\n".join(each.text for each in read_document(path).code if each.options.run)
+    return "#"

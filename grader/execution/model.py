@@ -35,18 +35,26 @@ class Job:
 class CellError:
     name: str  # the exception's class; `ERROR` in R
     text: str
+    line: int = 0  # in the cell, of the statement that failed; 0 if it is not known
+    quote: str = ""  # the student's own line that raised it, which may stand in a function of theirs
+    library: str = ""  # that it arose in; empty if it arose in the student's own line
+    is_allowed: bool = False  # by knitr's `error = TRUE`
 
 
 @dataclass(frozen=True)
 class CellRun:
     outputs: tuple[Output, ...] = ()
-    error: CellError | None = None
+    errors: tuple[CellError, ...] = ()  # a cell goes on after a statement that fails
+
+    @property
+    def error(self) -> CellError | None:
+        return next(iter(self.errors), None)
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "CellRun":
         """The reverse of `dataclasses.asdict`."""
-        error = CellError(**stored["error"]) if stored["error"] else None
-        return cls(tuple(Output(**output) for output in stored["outputs"]), error)
+        outputs = tuple(Output(**output) for output in stored["outputs"])
+        return cls(outputs, tuple(CellError(**error) for error in stored["errors"]))
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,15 @@ from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
+from grader.document.model import Output
 from grader.document.notebook import read_output
 from grader.execution.model import CellError, CellRun
 
 _SHOWN = ("stream", "display_data", "update_display_data", "execute_result", "error")
 _ERROR_TEXT = 10_000
 _MESSAGE_COST = 16
+_QUOTED = 300
+MOST_ERRORS = 100  # that are kept of one cell
 
 
 class OutputBudget:
@@ -23,7 +26,7 @@ class OutputBudget:
         self.asked = 0
         self.first_cut: int | None = None  # the index of the cell
         self._kept_since_cut: Counter[int] = Counter()
-        self._failed: set[int] = set()
+        self._errors: Counter[int] = Counter()
 
     def admit(self, message: dict[str, Any], cell: int) -> bool:
         """Whether to keep the message. Printed text and errors are shortened in place."""
@@ -33,9 +36,11 @@ class OutputBudget:
         if kind == "error":
             content["evalue"] = str(content["evalue"])[:_ERROR_TEXT]
             content["traceback"] = []
-            if cell not in self._failed:  # that a cell failed is never cut
-                self._failed.add(cell)
+            self._errors[cell] += 1
+            if self._errors[cell] == 1:  # that a cell failed is never cut
                 return True
+            content["evalue"] = content["evalue"][:_QUOTED]
+            return self._errors[cell] <= MOST_ERRORS
         size = _MESSAGE_COST + len(content["text"] if kind == "stream" else json.dumps(content))
         room = self._room(cell)
         self.asked += size
@@ -60,15 +65,26 @@ class OutputBudget:
 
 
 def cell_run(messages: list[dict[str, Any]]) -> CellRun:
-    outputs, error = [], None
+    """Of several errors only the first is among the outputs, as the others mostly follow from it."""
+    outputs: list[Output] = []
+    errors: list[CellError] = []
     for message in _with_streams_joined(messages):
         with suppress(AttributeError, TypeError):  # a shape that no kernel sends
-            if output := read_output(message):
+            if not (output := read_output(message)):
+                continue
+            if not (output.kind == "error" and errors):
                 outputs.append(output)
-                if output.kind == "error":
-                    name, _, text = output.text.partition(": ")
-                    error = CellError(name, text)
-    return CellRun(tuple(outputs), error)
+            if output.kind == "error":
+                errors.append(_error(output.text, message.get("origin")))
+    return CellRun(tuple(outputs), tuple(errors))
+
+
+def _error(shown: str, origin: Any) -> CellError:
+    name, _, text = shown.partition(": ")
+    origin = origin if isinstance(origin, dict) else {}
+    line = origin["line"] if isinstance(origin.get("line"), int) else 0
+    quote, library = (str(origin.get(key) or "")[:_QUOTED] for key in ("quote", "library"))
+    return CellError(name, text, line, quote, library, origin.get("is_allowed") is True)
 
 
 def _with_streams_joined(messages: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+from grader.execution.copies import compare
 from grader.execution.model import Job
 
 RECORD_BYTES = 64 * 2**20
@@ -73,8 +74,8 @@ def scratch_for(job: Job, parent: Path) -> Iterator[Scratch]:
                 "inline": sorted(job.inline),
                 "uploads": job.uploads,
                 "seed": _seed(job),
-                "own_files": _copy(job.files, root / "work"),
-                "course_files": _copy(job.data, cwd),
+                "chunks": job.chunks,
+                **_lay_out_files(job, root, cwd),
                 "adapters": _copy(job.adapters, root / "adapters"),
             }
             settings.write_text(json.dumps(probe_settings), encoding="utf-8")
@@ -82,6 +83,24 @@ def scratch_for(job: Job, parent: Path) -> Iterator[Scratch]:
     finally:
         with suppress(RecursionError):  # folders nested beyond reason
             folder.cleanup()
+
+
+def _lay_out_files(job: Job, root: Path, cwd: Path) -> dict[str, list[str]]:
+    """Where a file of the student's has taken the name, the course's is put aside."""
+    own = _copy(job.files, root / "work")
+    aside = {name: path for name, path in job.data.items() if (cwd / name).exists()}
+    originals = {name.casefold(): path for name, path in job.data.items()}
+    namesakes = {
+        path: compare(Path(path), original)
+        for path in own
+        if (original := originals.get(Path(path).name.casefold()))
+    }
+    return {
+        "own_files": own,
+        "course_files": _copy(job.data, cwd) + _copy(aside, root / "course"),
+        "copies": [path for path, copy in namesakes.items() if not copy.has_other_columns],
+        "malformed": [path for path, copy in namesakes.items() if copy.is_malformed],
+    }
 
 
 def _copy(files: dict[str, Path], folder: Path) -> list[str]:

@@ -1,47 +1,53 @@
-"""What went wrong in a run, and whose fault it was."""
+"""What went wrong in a run, whose fault it was, and what it hid. `grader.linking.blame` works it out."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
 
-from grader.document.model import Document
-from grader.execution.model import CellError, Run, Stop
-from grader.facts.obstacles import ForeignColumns, find_obstacle
-from grader.facts.record import Record
-from grader.language import Message, say
+from grader.document.model import Place
+from grader.language import Message
+
+# own        it would have happened on the student's machine too
+# suspected  it probably would, but another version of a library may be the cause
+# doubtful   it is probably this machine's, but nothing shows that the code works elsewhere
+# excused    it is this machine's, and the code either worked for the student or only displays
+Blame = Literal["own", "suspected", "doubtful", "excused"]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An error, or a limit that was reached. One that only follows from another is not listed."""
+
+    blame: Blame
+    why: Message
+    place: Place = field(default_factory=Place)
+    quote: str = ""
+    kind: str = "cell_error"  # of the finding, if it gives one
+
+    @property
+    def is_obstacle(self) -> bool:
+        return self.blame in ("doubtful", "excused")
 
 
 @dataclass(frozen=True)
 class Trouble:
-    error: tuple[int, CellError] | None = None  # the first that the student's own code raised
-    obstacle: tuple[int | None, Message] | None = None  # the first that is the machine's or ours
-    stops: tuple[Stop, ...] = ()
+    failures: tuple[Failure, ...] = ()
+    # For `models`, `values` and `plots`: where the first statement stands that was lost and may hold one.
+    hidden: Mapping[str, Place] = field(default_factory=dict)
+    incomplete: frozenset[int] = frozenset()  # cells in which more than an import did not run
+    spoiled: frozenset[int] = frozenset()  # cells that ran, but on what a failed statement had left undone
 
     @property
-    def first_cell(self) -> int | None:
-        cells = [found[0] for found in (self.error, self.obstacle) if found] + [
-            stop.cell for stop in self.stops
-        ]
-        return min(filter(None, cells), default=None)
+    def obstacles(self) -> list[Failure]:
+        return [failure for failure in self.failures if failure.is_obstacle]
 
+    @property
+    def error(self) -> bool:
+        return self.matters
 
-def find_trouble(
-    document: Document, run: Run, record: Record, foreign_columns: ForeignColumns | None = None
-) -> Trouble:
-    """After an obstacle no error is held against the student, as it may follow from it."""
-    if run.unavailable:
-        return Trouble(obstacle=(None, run.unavailable))
-    stopped = {stop.cell for stop in run.stops if stop.reason != "output_limit"}
-    language, is_rmarkdown = document.language or "python", document.format == "rmarkdown"
-    error, foreign = None, None
-    for block in document.code:
-        cell = block.place.cell
-        foreign = foreign or block.options.other_engine
-        ran = run.cells.get(cell) if cell and block.options.run else None
-        if not (cell and ran and ran.error) or cell in stopped or block.options.may_fail:
-            continue
-        reason = find_obstacle(
-            ran.error, block.text, language, record, block.outputs, is_rmarkdown, foreign_columns
-        )
-        if reason or foreign:
-            return Trouble(error, (cell, reason or say("checks.other_engine", engine=foreign)), run.stops)
-        error = error or (cell, ran.error)
-    return Trouble(error, None, run.stops)
+    obstacle = stops = error
+
+    @property
+    def matters(self) -> bool:
+        """Something was hidden, or the `runs` check cannot pass."""
+        return bool(self.hidden) or any(failure.blame != "excused" for failure in self.failures)

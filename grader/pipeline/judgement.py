@@ -20,6 +20,7 @@ from grader.document.model import Document
 from grader.execution.environment import PACKAGE
 from grader.execution.model import Run
 from grader.facts.events import AccommodationEvent, RandomEvent
+from grader.facts.trouble import Trouble
 from grader.files import write_whole
 from grader.gradebook.records import digest, dump, load
 from grader.language import Message, say, verbatim
@@ -94,10 +95,7 @@ class Judge:
     def _in_full(self, documents: Sequence[Document], run: Run | None, rubric: Rubric) -> Judgement:
         views = views_of(documents[0], documents[1:], run, rubric, self.course)
         case = views.case
-        notes = [
-            *([case.trouble.obstacle[1]] if case.trouble.obstacle else []),
-            *_accommodations(case.evidence),
-        ]
+        notes = [*_obstacles(case.trouble), *_accommodations(case.evidence)]
         return Judgement(
             views.basis,
             judge(case, views.witness, self.types),
@@ -107,6 +105,14 @@ class Judge:
             sorted({draw.seed for draw in case.evidence.record.of(RandomEvent) if draw.seed is not None}),
             _by_chance(case.evidence, case.handed_in),
         )
+
+
+def _obstacles(trouble: Trouble) -> list[Message]:
+    """Each missing package, and the first of any other kind."""
+    first: dict[tuple[str, str], Message] = {}
+    for why in (failure.why for failure in trouble.obstacles):
+        first.setdefault((why.key, why.values["name"] if why.key == "obstacles.package" else ""), why)
+    return list(first.values())[:MOST_ACCOMMODATIONS]
 
 
 def _accommodations(evidence: Evidence) -> Iterator[Message]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
 from typing import Literal
 
 from grader.checks.case import Case
@@ -11,10 +10,12 @@ from grader.course.rubric import Rubric
 from grader.document.model import Document
 from grader.document.rerun import with_outputs
 from grader.execution.model import Run
-from grader.facts.record import read_record
-from grader.facts.trouble import Trouble, find_trouble
+from grader.facts.record import Record, read_record
+from grader.linking.blame import find_trouble
 from grader.linking.evidence import Evidence
+from grader.linking.witness import Witness, credible, has_outputs, knitted_from
 from grader.linking.work_claims import claims_of
+from grader.reading.code import Code
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,14 @@ class Views:
 def views_of(
     work: Document, reports: Sequence[Document], run: Run | None, rubric: Rubric, course: Course
 ) -> Views:
-    knitted = next((report for report in reports if _is_knitted(report, work)), None)
+    code, witness = Code(work, course.vocabulary), Witness(work, knitted_from(work, reports))
+    record = read_record(run.record if run else b"")
+    trouble = find_trouble(code, witness, run, record, course.data.foreign_columns)
+    rerun = _rerun(work, run, record, course) if run and not run.unavailable else None
+    knitted = witness.knitted if witness.knitted and has_outputs(witness.knitted) else None
     others = [report for report in reports if report is not knitted]
-    saved = Evidence(knitted or work, course.vocabulary)
-    rerun, trouble = _rerun(work, run, course)
-    has_saved = _has_outputs(saved.document) or not work.is_source
+    saved = Evidence(knitted or _vouched_for(work, code, rerun), course.vocabulary)
+    has_saved = has_outputs(saved.document) or not work.is_source
     seen_by_student = saved if has_saved or rerun is None else rerun
     handout = course.handout(rubric.name)
     claims = claims_of(seen_by_student, rerun, trouble, others, handout)
@@ -40,35 +44,35 @@ def views_of(
     as_saved = Case(saved, rubric, course.data, course.expected(rubric.name), report, claims, handout)
     if rerun is None:
         case = replace(as_saved, trouble=trouble) if work.is_source else as_saved
-        return Views(case, None, "saved" if work.code else "prose", [saved.document, *others])
-    handed_in = saved if has_saved and not knitted else None
-    as_run = replace(as_saved, evidence=rerun, trouble=trouble, handed_in=handed_in)
+        return Views(case, None, "saved" if work.code else "prose", [work, *reports])
+    as_run = replace(as_saved, evidence=rerun, trouble=trouble, handed_in=_handed_in(work, saved, course))
     if not work.is_source:  # a report's hidden chunks are missing, so a failure proves nothing
-        return Views(as_saved, as_run, "saved", [work, *others])
-    if trouble.obstacle and has_saved:
-        return Views(as_run, as_saved, "saved", [saved.document, *others])
-    return Views(as_run, None, "run", [rerun.document, *reports])
+        return Views(as_saved, as_run, "saved", [work, *reports])
+    if has_saved and trouble.obstacles and trouble.hidden.keys() & {"models", "values"}:
+        return Views(as_run, as_saved, "saved", [work, *reports])
+    has_witness = has_saved and trouble.obstacles and trouble.hidden
+    return Views(as_run, as_saved if has_witness else None, "run", [rerun.document, *reports])
 
 
-def _rerun(work: Document, run: Run | None, course: Course) -> tuple[Evidence | None, Trouble]:
-    if run is None:
-        return None, Trouble()
-    record = read_record(run.record)
-    trouble = find_trouble(work, run, record, course.data.foreign_columns)
-    if run.unavailable:
-        return None, trouble
+def _rerun(work: Document, run: Run, record: Record, course: Course) -> Evidence:
     document = with_outputs(work, {number: cell.outputs for number, cell in run.cells.items()})
     inline = [block.place.cell for block in work.code if block.options.inline and block.place.cell]
-    return Evidence(document, course.vocabulary, course.data.tables, run, record, inline), trouble
+    return Evidence(document, course.vocabulary, course.data.tables, run, record, inline)
 
 
-def _is_knitted(report: Document, work: Document) -> bool:
-    same_name = PurePosixPath(report.name).stem.lower() == PurePosixPath(work.name).stem.lower()
-    return same_name and not _has_outputs(work) and _has_outputs(report)
+def _vouched_for(work: Document, code: Code, rerun: Evidence | None) -> Document:
+    """The code is asked only about saved outputs of a cell that printed nothing here."""
+    again = rerun.document.code if rerun else ()
+    printing = {block.place.cell for block in again if any(each.kind != "error" for each in block.outputs)}
+    is_in_doubt = any(block.outputs and block.place.cell not in printing for block in work.code)
+    return credible(work, code) if work.is_source and is_in_doubt else work
 
 
-def _has_outputs(document: Document) -> bool:
-    return any(block.outputs for block in document.code)
+def _handed_in(work: Document, saved: Evidence, course: Course) -> Evidence | None:
+    """All of the saved outputs, whether or not the code could have made them."""
+    if not has_outputs(work):
+        return None
+    return saved if saved.document == work else Evidence(work, course.vocabulary)
 
 
 def _prose_length(document: Document) -> int:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from . import elsewhere, kit, randomness, sites
+from .failures import Failures, one_import_each
 from .instrument import SLOTS, Instrumenter
 from .patching import attributes_used, student_modules
 from .recorder import GLOBALS, record
@@ -29,9 +30,9 @@ class Notebook:
         settings = self.settings
         record.path, record.cell = Path(settings["record"]).absolute(), next(self.cells, 0)
         setattr(builtins, SLOTS, sites.slots)
-        own, course = _paths(settings.get("own_files", [])), _paths(settings.get("course_files", []))
-        student_modules.update(str(path) for path in own if path.suffix == ".py")
-        safely("", elsewhere.start, self.shell, own, course)
+        student_modules.update(path for path in settings.get("own_files", []) if path.endswith(".py"))
+        safely("", elsewhere.start, self.shell, settings)
+        Failures(self.shell).start()
         for path in settings.get("adapters", []):
             safely("models", _load_adapter, path)
         self.shell.ast_transformers.append(self)
@@ -56,9 +57,9 @@ class Notebook:
             elif isinstance(node, ast.Import | ast.ImportFrom):
                 package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 imported |= {package + alias.name for alias in node.names}
-        if any(name.startswith("google.colab") for name in imported):
-            uploads = self.settings.get("uploads", [])
-            elsewhere.provide_colab(uploads)
+        elsewhere.provide(imported, self.settings.get("uploads", []))
+        if isinstance(tree, ast.Module):
+            tree.body = one_import_each(tree.body)
         if any(name.partition(".")[0] == "numba" for name in imported):
             return tree
         return ast.fix_missing_locations(Instrumenter().visit(tree))
@@ -98,10 +99,6 @@ class Notebook:
     def _is_new(self, name: str, value: Any) -> bool:
         before, self.sent[name] = self.sent.get(name), value
         return bool(before != value) or name.startswith("_")
-
-
-def _paths(names: list[str]) -> list[Path]:
-    return [Path(name).absolute() for name in names]
 
 
 def _load_adapter(path: str) -> None:

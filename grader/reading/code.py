@@ -1,12 +1,15 @@
-"""What the text of the code says: typed-in numbers, and the metrics and methods that it names."""
+"""What the code says: its statements, its typed-in numbers, and the metrics and methods that it names."""
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
+from functools import cache, cached_property
 
 from grader.document.code import without_comments
-from grader.document.model import Document, Place
+from grader.document.model import ChunkOptions, Document, Place
 from grader.reading.mention import Number
+from grader.reading.program import Program
+from grader.reading.program.purposes import Purposes
 from grader.reading.vocabulary import Vocabulary
 
 _LITERAL = re.compile(r"(?<![\w.{%])(?<![:%]\d)\d+(?:\.\d+)?(?![\w.])")
@@ -15,10 +18,19 @@ _LITERAL = re.compile(r"(?<![\w.{%])(?<![:%]\d)\d+(?:\.\d+)?(?![\w.])")
 class Code:
     def __init__(self, document: Document, vocabulary: Vocabulary) -> None:
         self._blocks = {block.place.cell: block for block in reversed(document.code) if block.options.run}
-        self._vocabulary = vocabulary
+        self._document, self._vocabulary = document, vocabulary
         self.literals = cache(self._literals)
         self.names = cache(self._names)
+        self._named = cache(self._find_named)
         self._decimals = cache(self._find_decimals)
+
+    @cached_property
+    def program(self) -> Program:
+        return Program(self._document)
+
+    @cached_property
+    def purposes(self) -> Purposes:
+        return Purposes(self.program, self._named)
 
     @property
     def cells(self) -> list[int]:
@@ -27,8 +39,16 @@ class Code:
     def source(self, cell: int | None) -> str:
         return self._blocks[cell].text if cell in self._blocks else ""
 
-    def place(self, cell: int | None) -> Place:
-        return self._blocks[cell].place if cell in self._blocks else Place()
+    def line(self, cell: int | None, line: int) -> str:
+        """Lines are counted from 1, within the cell."""
+        return "".join(self.source(cell).split("\n")[line - 1 : line]).strip()
+
+    def place(self, cell: int | None, line: int = 1) -> Place:
+        place = self._blocks[cell].place if cell in self._blocks else Place()
+        return replace(place, line=place.line + line - 1) if place.line else place
+
+    def options(self, cell: int) -> ChunkOptions:
+        return self._blocks[cell].options
 
     def _lines(self, cell: int | None) -> list[str]:
         return without_comments(self.source(cell)).splitlines()
@@ -49,7 +69,10 @@ class Code:
 
     def _names(self, cell: int | None) -> set[str]:
         """Every metric and model family that a cell's code or comments name."""
-        words = self._vocabulary.words(self.source(cell))
-        return {
-            name for word in words for kind in ("metric", "family") for name in word.meaning.get(kind, ())
-        }
+        return self.names_in(self.source(cell))
+
+    def names_in(self, text: str) -> set[str]:
+        return self._named(text, "metric") | self._named(text, "family")
+
+    def _find_named(self, text: str, kind: str) -> set[str]:
+        return {name for word in self._vocabulary.words(text) for name in word.meaning.get(kind, ())}

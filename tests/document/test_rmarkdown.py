@@ -36,8 +36,8 @@ def test_quarto_header_and_python(read):
 
 
 def test_parameters_are_defined_first(read):
-    document = read("a.Rmd", "---\nparams:\n  k: 5\n  file:\n    value: a.csv\n---\n```{r}\nparams$k\n```")
-    assert document.code[0].text == 'params <- list("k" = 5, "file" = "a.csv")'
+    document = read("a.Rmd", "---\nparams:\n  k: 5\nauthor: Ani\n---\n```{r}\nparams$k\n```")
+    assert 'knitr::knit_params(c("---", "params:", "  k: 5", "---"))' in document.code[0].text
 
 
 def test_lines_captions_and_other_engines(read):

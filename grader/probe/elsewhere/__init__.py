@@ -1,22 +1,30 @@
 """Lets code that was written on another machine run on this one. Each favour is an `accommodation` event."""
 
-from pathlib import Path
 from typing import Any
 
-from . import commands, old_apis, paths, self_check, workers
+from . import commands, old_apis, paths, screen, self_check, workers
 from .colab import provide_colab
+from .downloads import DOWNLOADERS, provide_downloader
 from .files import files
 
-__all__ = ["install", "provide_colab", "start"]
+__all__ = ["install", "provide", "start"]
 
 
 def install() -> None:
-    for part in (paths, commands, workers, old_apis):
+    for part in (paths, commands, workers, old_apis, screen):
         part.install()
 
 
-def start(shell: Any, own_files: list[Path], course_files: list[Path]) -> None:
-    files.start(own_files, course_files)
-    paths.start(shell)
-    commands.start(shell)
+def start(shell: Any, settings: dict[str, Any]) -> None:
+    files.start(settings)
+    for part in (paths, commands, screen):
+        part.start(shell)
     self_check.start()
+
+
+def provide(imported: set[str], uploads: list[tuple[int, str]]) -> None:
+    """Stand in for those of a cell's imports that cannot work here."""
+    if any(name.startswith("google.colab") for name in imported):
+        provide_colab(uploads)
+    for name in DOWNLOADERS & {name.partition(".")[0] for name in imported}:
+        provide_downloader(name)

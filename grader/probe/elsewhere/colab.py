@@ -8,9 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from ..recorder import record
-from .files import accommodated, files
-
-_DATA = {".csv", ".tsv", ".txt", ".data", ".xlsx", ".xls", ".json", ".arff", ".zip"}
+from .files import DATA_ENDINGS, accommodated, files
 
 
 class _Uploaded(dict[str, bytes]):
@@ -23,7 +21,7 @@ def _upload(uploads: list[tuple[int, str]], /, *_: Any, **__: Any) -> _Uploaded:
     accommodated("colab", "files.upload")
     named = [name for cell, name in uploads if cell == record.cell]
     for kind, candidates in (("own_file", files.own), ("course_file", files.course)):
-        if chosen := [path for path in candidates if path.suffix.lower() in _DATA]:
+        if chosen := [path for path in candidates if path.suffix.lower() in DATA_ENDINGS]:
             chosen.sort(key=lambda path: (path.name not in named, path.suffix.lower() == ".txt"))
             if chosen[0].name in named:
                 chosen = [path for path in chosen if path.name in named]

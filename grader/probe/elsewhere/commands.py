@@ -3,14 +3,12 @@
 import os
 import re
 import shlex
-import shutil
 import subprocess
-from pathlib import Path
 from typing import Any
 
 from ..kit import Call
 from ..watching import adjust, safely
-from .files import ADDRESS, accommodated, files, parts
+from .files import ADDRESS, DRIVE, accommodated, files
 
 _INSTALL = re.compile(
     r"\b(pip[\d.]*|conda|mamba|micromamba|apt|apt-get)\s+(-\S+\s+)*(install|uninstall|update|upgrade)\b"
@@ -37,6 +35,9 @@ def start(shell: Any) -> None:
     shell.system, shell.getoutput = answering(shell.system), answering(shell.getoutput)
     for name in ("pip", "conda", "mamba", "micromamba", "uv"):
         shell.register_magic_function(_skipping(name), "line", name)
+    shell.register_magic_function(
+        lambda _: accommodated("colab", "%tensorflow_version"), "line", "tensorflow_version"
+    )
 
 
 def _skipping(tool: str) -> Any:
@@ -69,10 +70,5 @@ def _download(words: list[str]) -> bool:
     """Copy the file of that name to where the download would have put it."""
     address = next((word for word in words if ADDRESS.match(word)), "")
     flags = ("-o", "--output", ">") if words[0] == "curl" else ("-O", "--output", "--output-document")
-    target = next((words[at + 1] for at, word in enumerate(words[:-1]) if word in flags), parts(address)[-1])
-    found = (files.to_read(address) if address else None) or (files.to_read(target) if target else None)
-    if found:
-        destination = (files.to_write(target) or Path(target)).absolute()
-        if destination != found:
-            shutil.copyfile(found, destination)
-    return bool(found) or Path(target).is_file()
+    target = next((words[at + 1] for at, word in enumerate(words[:-1]) if word in flags), None)
+    return files.download(address or DRIVE, target) is not None

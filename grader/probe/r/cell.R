@@ -52,13 +52,29 @@ show_message <- function(condition) {
 
 running <- list2env(list(warnings = character()))
 
-note_failure <- function(error) running$failure <- running$failure %||% error_text(error)
+# The kernel's own `error` message, with where the error arose.
+note_failure <- function(error) {
+  origin <- list(line = running$line, library = running$library, is_allowed = running$may_fail)
+  failure <- list(ename = "ERROR", evalue = valid_text(error_text(error)), traceback = list())
+  send_printed()
+  console$send("error", c(failure, list(origin = origin)))
+  running$failure <- running$failure %||% failure
+}
 
-# A package that this machine lacks is the cell's error, but the cell goes on: most of the work seldom needs it.
+# The innermost package that is running, apart from base R and those that only pass a call on.
+raising_library <- function(frames) {
+  owners <- vapply(frames, function(frame) environmentName(topenv(frame, NULL)), "")
+  c(rev(setdiff(owners, c("base", "R_GlobalEnv", "R_EmptyEnv", "", "magrittr", "compiler"))), "")[1]
+}
+
+# A library() call that fails does not stop those beside it, as in suppressMessages({ ... }).
 survive_missing_package <- function(error) {
   loading <- Find(function(call) call$name == "library" && call$outermost, watched$calls)
   if (is.null(loading)) return()
-  note_failure(error)
+  if (!stand_in_for_package(error$package)) {
+    note_failure(error)
+    running$absent_packages <- union(running$absent_packages, conditionMessage(error))
+  }
   rlang::eval_bare(quote(return(invisible())), loading$frame)
 }
 
@@ -69,6 +85,8 @@ watch("base", "library", decisive = FALSE)
 run_statement <- function(code, show) {
   capture_printing()
   running$warnings <- character()
+  running$library <- ""
+  ours <- seq_len(sys.nframe())
   on.exit({
     watched$calls <- list()
     note_draws()
@@ -82,7 +100,8 @@ run_statement <- function(code, show) {
         if (result$visible) show(result$value)
         NULL
       },
-      warning = show_warning, message = show_message, packageNotFoundError = survive_missing_package
+      warning = show_warning, message = show_message, packageNotFoundError = survive_missing_package,
+      error = function(error) running$library <- raising_library(as.list(sys.frames())[-ours])
     ),
     error = identity
   )
@@ -112,23 +131,34 @@ error_text <- function(error) {
   paste(c(paste0("Error", place, ": ", conditionMessage(error)), causes), collapse = "\n")
 }
 
-run_statements <- function(statements, show) {
-  for (code in as.list(statements)) {
-    runnable <- guarded("values", compiled(instrumented(without_installers(code)))) %||% code
-    error <- run_statement(runnable, show)
-    if (!is.null(error) && wants_last_plot(error)) {
-      guarded("plots", grDevices::replayPlot(console$last_plot))
-      error <- run_statement(runnable, show)
-    }
-    if (is.null(error)) next
-    if (!inherits(error, "quit")) note_failure(error)
-    break
+# Goes on after a statement that fails. `lines` says where each line of `code` stands in the cell.
+run_code <- function(code, lines, show) {
+  statements <- tryCatch(parse(text = code, keep.source = TRUE), error = identity)
+  if (inherits(statements, "error")) {
+    at <- as.integer(sub("^<text>:([0-9]+):.*|.*", "0\\1", conditionMessage(statements)))
+    running$line <- c(0L, lines)[min(at, length(lines)) + 1]
+    return(note_failure(simpleError(paste("Syntax error:", conditionMessage(statements)))))
+  }
+  for (index in seq_along(statements)) {
+    running$line <- lines[attr(statements, "srcref")[[index]][1]]
+    error <- run_patiently(statements[[index]], show)
+    if (inherits(error, "quit")) break
+    if (!is.null(error)) note_failure(error)
   }
 }
 
-# The text of the cell's first error, or NULL.
+run_patiently <- function(code, show) {
+  runnable <- guarded("values", compiled(instrumented(without_absent_packages(code)))) %||% code
+  error <- run_statement(runnable, show)
+  if (is.null(error) || !wants_last_plot(error)) return(error)
+  guarded("plots", grDevices::replayPlot(console$last_plot))
+  run_statement(runnable, show)
+}
+
+# The cell's first error, or NULL.
 run_cell <- function(source, inline) {
-  running$failure <- NULL
+  if (knitting$has_ended) return(NULL)
+  list2env(list(failure = NULL, line = 0L, library = "", may_fail = FALSE), running)
   renew_budget()
   on.exit({
     renew_budget()
@@ -137,10 +167,18 @@ run_cell <- function(source, inline) {
     guarded("values", report_globals())
     guarded("values", flush_record())
   })
-  statements <- tryCatch(parse(text = source, keep.source = TRUE), error = identity)
-  if (inherits(statements, "error")) return(paste("Error:", conditionMessage(statements)))
-  run_statements(statements, if (inline) print_inline else print_value)
+  written <- strsplit(source, "\n", fixed = TRUE)[[1]]
+  for (piece in pieces_to_run(written)) {
+    running$may_fail <- piece$may_fail
+    run_code(piece$code, lines_among(piece$code, written), if (inline) print_inline else print_value)
+  }
   running$failure
+}
+
+# knitr drops a chunk's `#|` lines, and may bring in code from elsewhere, which has no line here.
+lines_among <- function(code, written) {
+  ending <- utils::tail(seq_along(written), length(code))
+  if (identical(trimws(written[ending]), trimws(code))) ending else match(code, written, nomatch = 0L)
 }
 
 # quit() ends its cell, not the kernel.

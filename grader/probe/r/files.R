@@ -2,7 +2,7 @@
 
 DATA_ENDINGS <- "[.](csv|tsv|txt|data?|xlsx?|rds|rdata|rda|sav|dta|arff|json)$"
 
-files <- list2env(list(own_file = character(), course_file = character(), folder = ""))
+files <- list2env(list(own_file = character(), course_file = character(), copies = NULL, malformed = NULL, folder = ""))
 
 is_address <- function(path) grepl("^(https?|ftps?)://", path, ignore.case = TRUE)
 
@@ -17,32 +17,53 @@ is_path <- function(x) {
   is.character(x) && length(x) == 1 && !is.na(x) && nzchar(x) && !grepl("\n", x, useBytes = TRUE)
 }
 
+# `car_data.csv` is `Car Data (1).csv`.
+loosely <- function(parts) gsub("[ _-]|[(][0-9]+[)]", "", tolower(parts))
+
 # How many parts two paths share at their ends.
-shared_ending <- function(path, other) {
-  parts <- lapply(list(path, other), function(one) rev(tolower(path_parts(one))))
+shared_ending <- function(path, other, spelling) {
+  parts <- lapply(list(path, other), function(one) rev(spelling(path_parts(one))))
   compared <- seq_len(min(lengths(parts)))
   sum(cumprod(parts[[1]][compared] == parts[[2]][compared]))
 }
 
 is_courses <- function(path) normalizePath(path, mustWork = FALSE) %in% files$course_file
 
-use_file <- function(kind, asked, path) {
-  accommodate(kind, asked, basename(path))
+use_file <- function(asked, path) {
+  accommodate(if (is_courses(path)) "course_file" else "own_file", asked, basename(path))
   path
 }
+
+closest <- function(path, candidates) {
+  for (spelling in c(tolower, loosely)) {
+    shared <- vapply(candidates, shared_ending, 0, path, spelling)
+    if (any(shared > 0)) return(candidates[which.max(shared)])
+  }
+}
+
+# The student's only data file or, with none, the course's.
+only_data_set <- function() {
+  for (candidates in list(setdiff(files$own_file, c(files$copies, files$malformed)), files$course_file)) {
+    tables <- grep(DATA_ENDINGS, candidates, ignore.case = TRUE, value = TRUE)
+    if (length(tables)) return(if (length(tables) == 1) tables)
+  }
+}
+
+names_no_file <- function(path) is_address(path) && tolower(tools::file_ext(file_name(path))) %in% c("", "php", "aspx")
 
 # The file to read in place of `path`, which is `path` itself if it exists or nothing has its name.
 to_read <- function(path) {
   if (!is_path(path)) return(path)
-  # The course's files lie in the working folder, where they must not hide the student's own in another.
-  kinds <- if (!file.exists(path)) c("own_file", "course_file") else if (is_courses(path)) "own_file"
-  for (kind in kinds) {
-    shared <- vapply(files[[kind]], shared_ending, 0, path)
-    if (any(shared > 0)) return(use_file(kind, path, files[[kind]][which.max(shared)]))
+  # The student's own comes first, unless it is only a copy of the course's that may have suffered.
+  own <- setdiff(files$own_file, c(files$malformed, if (is_address(path)) files$copies))
+  found <- if (!file.exists(path)) {
+    written <- file.path(files$folder, file_name(path))
+    closest(path, own) %||% closest(path, files$course_file) %||%
+      if (utils::file_test("-f", written)) written else if (names_no_file(path)) only_data_set()
+  } else if (is_courses(path)) {
+    closest(path, own)  # the course's files lie in the working folder, and must not hide those in another
   }
-  if (file.exists(path)) return(path)
-  written <- file.path(files$folder, file_name(path))
-  if (utils::file_test("-f", written)) use_file("own_file", path, written) else path
+  if (is.null(found)) path else use_file(path, found)
 }
 
 # What is saved to a folder that is not here goes to the working folder.
@@ -95,7 +116,8 @@ patch("base", "url", function(original, name) {
 
 patch("utils", "download.file", function(original, name) {
   function(url, destfile, ...) {
-    path <- to_read(url)
+    path <- if (names_no_file(url)) closest(destfile, c(files$own_file, files$course_file))
+    path <- if (is.null(path)) to_read(url) else use_file(url, path)
     if (identical(path, url)) path <- to_read(destfile)
     if (!file.exists(path)) stop("cannot open URL '", url, "'")
     content <- readBin(path, "raw", file.size(path))
@@ -115,12 +137,7 @@ intercept("base", "setwd", function(frame) {
 
 # The choice is known only where there is one data file to choose.
 stand_in("base", "file.choose", function(new = FALSE) {
-  for (kind in c("own_file", "course_file")) {
-    tables <- grep(DATA_ENDINGS, files[[kind]], ignore.case = TRUE, value = TRUE)
-    if (length(tables) == 1) return(use_file(kind, "file.choose()", tables))
-    if (length(tables) > 1) break
-  }
-  stop("file.choose() needs a person to choose the file", call. = FALSE)
+  use_file("file.choose()", only_data_set() %||% stop("file.choose() needs a person to choose the file"))
 })
 
 # `if (!file.exists(path)) stop(...)` must agree with the reading that follows. Packages call file.exists()

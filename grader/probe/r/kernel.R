@@ -6,8 +6,11 @@ serve <- function(connection_file, settings_file) {
   settings <- jsonlite::read_json(settings_file, simplifyVector = TRUE)
   record$path <- settings$record
   files$folder <- getwd()
-  files$own_file <- normalizePath(as.character(settings$own_files), mustWork = FALSE)
-  files$course_file <- normalizePath(as.character(settings$course_files), mustWork = FALSE)
+  paths <- lapply(settings[c("own_files", "course_files", "copies", "malformed")], function(given) {
+    normalizePath(as.character(given), mustWork = FALSE)
+  })
+  list2env(structure(paths, names = c("own_file", "course_file", "copies", "malformed")), files)
+  knitting$chunks <- settings$chunks
 
   kernel <- new_kernel(connection_file)
   assign("execute", cell_executor(kernel, settings), as.environment(kernel$executor))
@@ -39,12 +42,7 @@ cell_executor <- function(kernel, settings) {
     record$cell <- if (count <= length(settings$cells)) settings$cells[[count]] else 0L
     console$send <- function(type, content) kernel$send_response(type, request, "iopub", content)
     failure <- run_cell(request$content$code, record$cell %in% settings$inline)
-    reply <- list(status = "ok")
-    if (!is.null(failure)) {
-      error <- list(ename = "ERROR", evalue = valid_text(failure), traceback = list())
-      console$send("error", error)
-      reply <- c(status = "error", error)
-    }
+    reply <- if (is.null(failure)) list(status = "ok") else c(status = "error", failure)
     kernel$send_response("execute_reply", request, "shell", c(reply, execution_count = count))
   }
 }

@@ -9,7 +9,7 @@ from grader.facts.obstacles import find_obstacle
 def table(tmp_path):
     def write(number):
         path = tmp_path / f"{number}.csv"
-        path.write_text(f"a,b\n{number},2\n")
+        path.write_text(f"a,b{number}\n{number},2\n")
         return path
 
     return write
@@ -101,11 +101,8 @@ OBSTACLES = {
 
 def test_the_machines_faults_are_told_from_the_students(watch):
     seen = watch(*OBSTACLES, flawed=True, needs="readr readxl data.table dplyr")
-    found = {
-        source: find_obstacle(cell.error, source, "r", seen.record, ())
-        for source, cell in zip(OBSTACLES, seen.run.cells.values(), strict=True)
-    }
-    assert {source: why and why.key.removeprefix("obstacles.") for source, why in found.items()} == OBSTACLES
+    found = [find_obstacle(cell.error, "r") for cell in seen.run.cells.values()]
+    assert dict(zip(OBSTACLES, (each and each.reason for each in found), strict=True)) == OBSTACLES
 
 
 def test_a_missing_package_that_the_code_handles_is_no_error(watch):

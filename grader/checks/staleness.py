@@ -1,0 +1,118 @@
+"""Finds a saved result that the code as it stands does not give.
+
+Only numbers that the run accounts for are compared, which leaves out times, dates and addresses.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from math import inf
+
+import numpy as np
+
+from grader.catalog.metrics import metric_type
+from grader.checks.case import Case
+from grader.facts.events import RandomEvent
+from grader.facts.measurement import Measurement
+from grader.language import Message, say
+from grader.reading.mention import Mention
+from grader.reading.numbers import agrees
+
+# How far a result may move between versions of a library, as a share of its value.
+ROUNDING = 2e-3
+ITERATED = 0.05  # a solver stops elsewhere, or another round is the best
+COUNTED = 0.25  # with other defaults or ties, a few rows of a small test set change sides
+CLOSED_FORM = {"linear", "naive_bayes", "pca", "hierarchical"}
+ERRATIC = {"knn", "network"}  # tied neighbours, and training that magnifies the last digit
+WELL_POSED = 1e8  # the greatest condition number at which solvers agree
+TELLING_DIGITS = 4
+MOST_COMPARED = 500  # numbers in a cell
+
+
+def stale_output(case: Case) -> tuple[Mention, Message] | None:
+    """The first such number, and what to say of it."""
+    if case.handed_in is None or not case.observed:
+        return None
+    then, now = _by_cell(case.handed_in.printed), _by_cell(case.evidence.printed)
+    repeatable = _repeatable_cells(case)
+    for cell in sorted(then.keys() - case.trouble.incomplete - case.trouble.spoiled):
+        results = [old for old in then[cell] if old.subject.metric and old.number.step < 1]
+        if results and cell not in now:
+            old = results[0]
+            return old, say("running.no_longer_shown", place=old.place.message(), saved=old.number.text)
+        for old, new in _changes(then[cell], now[cell]) if cell in repeatable else ():
+            if _gap(old, new) > _leeway(new, case):
+                values = {"saved": old.number.text, "now": new.number.text}
+                return old, say("running.stale", place=old.place.message(), **values)
+    return None
+
+
+def _by_cell(printed: list[Mention]) -> dict[int, list[Mention]]:
+    cells = defaultdict(list)
+    for shown in printed:
+        if shown.place.cell and not shown.is_setting:
+            cells[shown.place.cell].append(shown)
+    return cells
+
+
+def _repeatable_cells(case: Case) -> set[int]:
+    """Those with no unseeded draw, up to the first such draw that matters or the first lost fit."""
+    unseeded = [draw for draw in case.evidence.record.of(RandomEvent) if not draw.seeded]
+    lost = case.trouble.hidden.get("models")
+    end = min([*(draw.cell for draw in unseeded if draw.decisive), (lost and lost.cell) or inf])
+    return {cell for cell in case.evidence.code.cells if cell < end} - {draw.cell for draw in unseeded}
+
+
+def _changes(then: list[Mention], now: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
+    """Each new number that the saved output lacks, with the one that stands at its place under its label."""
+    then, now = then[:MOST_COMPARED], now[:MOST_COMPARED]
+    if [each.number.text for each in then] == [each.number.text for each in now]:
+        return
+    for label in dict.fromkeys(each.label for each in now):
+        olds, news = ([each for each in side if each.label == label] for side in (then, now))
+        for old, new in zip(olds, news, strict=True) if len(olds) == len(news) else ():
+            if not any(_same(other, new) for other in then) and not any(_same(old, other) for other in now):
+                yield old, new
+
+
+def _same(old: Mention, new: Mention) -> bool:
+    is_rounded = agrees(old.number, new.number.value) or agrees(new.number, old.number.value)
+    return is_rounded or _gap(old, new) <= ROUNDING
+
+
+def _gap(old: Mention, new: Mention) -> float:
+    a, b = abs(old.number.value), abs(new.number.value)  # a component's sign is arbitrary
+    return abs(a - b) / max(a, b, 1e-12)
+
+
+def _leeway(shown: Mention, case: Case) -> float:
+    """Where several models give the number, the least steady decides."""
+    if measurements := case.explanations_of(shown):
+        return max(_drift(each, case) for each in measurements)
+    return ROUNDING if _is_seeded_data(shown, case) else inf
+
+
+def _drift(measurement: Measurement, case: Case) -> float:
+    model, metric = measurement.model, metric_type(measurement.metric)
+    if model.family in ERRATIC or not metric.better or case.evidence.breaks_ties_by_chance(model):
+        return inf
+    if model.family not in CLOSED_FORM:
+        return COUNTED if model.task == "classification" else ITERATED
+    names = [name for name, _ in case.data.tables]
+    if any(names.count(source.name) > 1 for source in case.evidence.sources.used):
+        return ITERATED  # the student may have had another edition of the data
+    x = model.x.values if model.x else None
+    is_posed = x is not None and np.isfinite(x).all() and np.linalg.cond(x - x.mean(axis=0)) < WELL_POSED
+    return ROUNDING if is_posed else ITERATED
+
+
+def _is_seeded_data(shown: Mention, case: Case) -> bool:
+    """One of the first values of simulated data, or a column's summary, in too many digits for chance."""
+    draws = case.evidence.record.of(RandomEvent)
+    if shown.number.digits < TELLING_DIGITS or not any(d.cell <= (shown.place.cell or 0) for d in draws):
+        return False
+    for values in (source.values for source in case.evidence.sources.used if not source.name):
+        summaries = [values.mean(axis=0), values.std(axis=0, ddof=1), values.min(axis=0), values.max(axis=0)]
+        known = np.concatenate([*summaries, *values[:6]])
+        if np.abs(known - shown.number.value).min() <= shown.number.step / 2:
+            return True
+    return False

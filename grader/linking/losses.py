@@ -1,0 +1,79 @@
+"""The statements that a run did not carry out, and what they may hide."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from grader.document.model import Document, Place
+from grader.execution.model import CellError, Run
+from grader.reading.code import Code
+from grader.reading.program import Statement
+
+
+@dataclass
+class Losses:
+    work: Document
+    code: Code
+    run: Run
+
+    @cached_property
+    def errors(self) -> list[tuple[CellError, list[Statement]]]:
+        """Each error with the statements that it may have stopped. `sys.exit()` is no error."""
+        return [
+            (error, statements)
+            for cell, ran in self.run.cells.items()
+            for error in ran.errors
+            if not (error.name == "SystemExit" and error.text in ("", "0", "None"))
+            if (statements := self.code.program.at(cell, error.line))
+        ]
+
+    @cached_property
+    def lost(self) -> set[Statement]:
+        failed = {statement for _, statements in self.errors for statement in statements}
+        return failed | set(self._never_reached())
+
+    def _never_reached(self) -> Iterator[Statement]:
+        ended = {stop.cell for stop in self.run.stops if stop.reason != "output_limit"}
+        for statement in self.code.program.statements:
+            ran = self.run.cells.get(statement.cell)
+            if ran is None or statement.cell in ended or any(_ends_before(e, statement) for e in ran.errors):
+                yield statement
+
+    @cached_property
+    def spoiled(self) -> set[Statement]:
+        """They ran, but on a value that a lost statement was to set."""
+        purposes = self.code.purposes
+        undone = (each for each in self.lost if each not in purposes.drawing or each in purposes.modelling)
+        return self.code.program.built_on(undone) - self.lost
+
+    def hidden(self) -> dict[str, Place]:
+        purposes = self.code.purposes
+        may_hold: dict[str, Callable[[Statement], bool]] = {
+            "models": self.may_model,
+            "values": lambda each: self.may_model(each) or purposes.shows_a_value(each),
+            "plots": lambda each: each in purposes.drawing or self._is_unidentified(each),
+        }
+        unseen = [each for each in self.code.program.statements if each in self.lost or each in self.spoiled]
+        first = {scope: next(filter(holds, unseen), None) for scope, holds in may_hold.items()}
+        return {scope: self.code.place(each.cell, each.lines.start) for scope, each in first.items() if each}
+
+    def may_model(self, statement: Statement) -> bool:
+        purposes = self.code.purposes
+        is_display = statement in purposes.drawing or purposes.only_displays(statement)
+        return statement in purposes.modelling or (self._is_unidentified(statement) and not is_display)
+
+    def _is_unidentified(self, statement: Statement) -> bool:
+        """It is opaque, or calls into a package that is not here, so that it could do anything."""
+        if statement.is_import or statement.is_definition:
+            return False
+        parents = self.code.program.parents[statement]
+        lacks_import = any(parent.is_import and parent in self.lost for parent in parents)
+        return statement.is_opaque or lacks_import or statement in self._lacking_in_r
+
+    @cached_property
+    def _lacking_in_r(self) -> set[Statement]:
+        return {each for error, found in self.errors if "no package called" in error.text for each in found}
+
+
+def _ends_before(error: CellError, statement: Statement) -> bool:
+    return error.name == "SystemExit" and statement.lines.start > error.line

@@ -1,0 +1,98 @@
+"""What the student's own run left behind: a notebook's saved outputs, or a knitted report."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from grader.document.code import without_comments
+from grader.document.model import Block, Document
+from grader.execution.model import CellError
+from grader.reading.code import Code
+from grader.reading.program import Statement
+from grader.reading.program.purposes import calls_one_that
+
+PHRASE = 4  # words
+SAME_TEXT = 0.5  # the share of a source's phrases that a report knitted from it holds at least
+
+
+def has_outputs(document: Document) -> bool:
+    return any(block.outputs for block in document.code)
+
+
+def knitted_from(work: Document, reports: Sequence[Document]) -> Document | None:
+    """The report that is this source rendered: it has the source's text, or its name and some outputs."""
+    if has_outputs(work) or not work.is_source:
+        return None
+    prose, code = _phrases(b for b in work.blocks if b.kind == "prose"), _phrases(work.code)
+    for report in reports:
+        has_name = PurePosixPath(report.name).stem.lower() == PurePosixPath(work.name).stem.lower()
+        held = _phrases(report.blocks)
+        has_text = any(len(own & held) > SAME_TEXT * len(own) for own in (prose, code))
+        if (has_name and has_outputs(report)) or (has_text and work.format == "rmarkdown"):
+            return report
+    return None
+
+
+def _phrases(blocks: Iterable[Block]) -> set[tuple[str, ...]]:
+    words = re.findall(r"[^\W_]+", " ".join(block.text for block in blocks).casefold())
+    return set(zip(*(words[start:] for start in range(PHRASE)), strict=False))
+
+
+def credible(work: Document, code: Code) -> Document:
+    """Without the saved outputs that its code could not have made."""
+    printing = {statement.cell for statement in code.purposes.printing}
+    computes = any(code.program.parents[each] or each.works_by_hand for each in code.program.statements)
+
+    def checked(block: Block) -> Block:
+        could_have = block.kind != "code" or (computes and block.place.cell in printing)
+        return block if could_have else replace(block, outputs=())
+
+    return replace(work, blocks=tuple(map(checked, work.blocks)))
+
+
+@dataclass
+class Witness:
+    work: Document
+    knitted: Document | None = None
+
+    def shows_error(self, cell: int, error: CellError) -> bool:
+        """The student got the same kind of error there. In R all are of one kind."""
+        outputs = (each for block in self.work.code if block.place.cell == cell for each in block.outputs)
+        return any(each.kind == "error" and each.text.startswith(error.name) for each in outputs)
+
+    def shows_working(self, statement: Statement) -> bool:
+        """Its cell has outputs and no error. One that prints nothing worked if a later cell has outputs."""
+        if self.knitted:
+            return self._was_knitted(statement, self.knitted)
+        own, *later = (block for block in self.work.code if (block.place.cell or 0) >= statement.cell)
+        if own.outputs or calls_one_that("prints", statement):
+            return _ended_well(own)
+        return any(map(_ended_well, later))
+
+    def _was_knitted(self, statement: Statement, knitted: Document) -> bool:
+        """knitr makes no report after an error. One that shows its cell otherwise is of an older version."""
+        if any(output.kind == "error" for block in knitted.code for output in block.outputs):
+            return False
+        cell = next(block.text for block in self.work.code if block.place.cell == statement.cell)
+        others = {line for block in self.work.code if block.text != cell for line in _lines(block.text)}
+        shown = [line in self._knitted_text for line in _lines(cell) - others if len(line) > 20]
+        own = sorted(_lines(statement.text), key=len)[-1:]
+        return 2 * sum(shown) <= len(shown) or all(line[:40] in self._knitted_text for line in own)
+
+    @cached_property
+    def _knitted_text(self) -> str:
+        return _squeezed(" ".join(block.text for block in self.knitted.blocks)) if self.knitted else ""
+
+
+def _ended_well(block: Block) -> bool:
+    return bool(block.outputs) and all(output.kind != "error" for output in block.outputs)
+
+
+def _lines(code: str) -> set[str]:
+    return set(map(_squeezed, without_comments(code).splitlines())) - {""}
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\W_]", "", text)

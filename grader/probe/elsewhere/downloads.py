@@ -1,0 +1,21 @@
+"""Stand-ins for the packages that only download a file. Each appears once a cell imports it."""
+
+import sys
+from types import ModuleType
+from typing import Any
+
+from .files import DRIVE, files, parts
+
+DOWNLOADERS = {"wget", "gdown"}
+
+
+def _download(url: str = DRIVE, out: str | None = None, *_: Any, output: str | None = None, **__: Any) -> str:
+    saved = files.download(url, out or output)
+    if saved is None:
+        raise ConnectionError(f"Network is unreachable: {parts(url)[-1]}")
+    return str(saved)
+
+
+def provide_downloader(name: str) -> None:
+    module = sys.modules[name] = ModuleType(name)
+    vars(module)["download"] = _download
