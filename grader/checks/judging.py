@@ -57,9 +57,10 @@ def _judged(kind: CheckType, check: Check, case: Case, witness: Case | None, sig
 
 
 def _outcome(kind: CheckType, check: Check, case: Case) -> Outcome:
-    outcome = held_to_the_code(kind.check(check.spec, case), check, case)
-    if kind.group == "execution":
+    outcome = kind.check(check.spec, case)
+    if kind.group in ("execution", "report"):
         return outcome
+    outcome = held_to_the_code(outcome, check, case)
     return replace(outcome, items=tuple(_on_what_it_ran(item, case) for item in outcome.items))
 
 

@@ -55,14 +55,20 @@ def with_suggestions(outcome: Outcome, check: Check, case: Case, unseen: Mapping
 
 def held_to_the_code(outcome: Outcome, check: Check, case: Case) -> Outcome:
     """Saved outputs with no run behind them pass only for models that the code names."""
-    if case.observed or not case.evidence.document.is_source or not isinstance(check.spec, Grid):
+    if case.observed or not case.evidence.document.is_source:
         return outcome
 
     def checked(item: Item) -> Item:
-        found = _fit(check.spec, item.label, case) if item.met else Reading(True)
+        found = _fit(check.spec, item.label, case) if isinstance(check.spec, Grid) else _fits_any(item, case)
         return item if found.likely else replace(item, met=None, likely=False, why=found.why)
 
-    return replace(outcome, items=tuple(map(checked, outcome.items)))
+    return replace(outcome, items=tuple(checked(item) if item.met else item for item in outcome.items))
+
+
+def _fits_any(item: Item, case: Case) -> Reading:
+    fits = [_fitted(wanted, case).likely for wanted in case.rubric.wanted]
+    is_there = any(fits) if fits else bool(case.evidence.code.purposes.modelling)
+    return Reading(True) if is_there else _lacking("", item.label)
 
 
 def _at(statement: Statement, case: Case) -> Reading:

@@ -55,7 +55,7 @@ def test_an_error_is_the_students_only_if_their_machine_would_raise_it(notebook,
     "cell",
     [
         "import absent_package, math\nprint(math.pi)",
-        "from sklearn.metrics import gone_since, r2_score\nr2_score",
+        ("from sklearn.metrics import gone_since, r2_score\nr2_score", "<function r2_score>"),
         "import graphviz\ngraph = graphviz.Source('digraph {}')\ngraph",
         "from skimpy import skim\nskim(cars)",
         "%tensorflow_version 2.x",

@@ -11,7 +11,8 @@ from sklearn import ensemble, linear_model, neighbors
 random = np.random.RandomState(0)
 x = random.randint(0, 4, size=(200, 3)).astype(float)
 y = x.sum(axis=1) + random.normal(0, 2, 200)"""
-SCORED = 'model = {}.fit(x[:150], {target}[:150])\nprint("test {}:", round(model.score(x[150:], {target}[150:]), 4))'
+SCORED = """model = {}.fit(x[:150], {target}[:150])
+print("test {}:", round(model.score(x[150:], {target}[150:]), 4))"""
 LINE = SCORED.format("linear_model.LinearRegression()", "R2", target="y")
 
 

@@ -48,7 +48,14 @@ resolve_chunk <- function(header, code) {
   knitr::opts_knit$set(folders)
   fence <- strrep("`", 8)
   text <- c(paste0(fence, "{r", header, "}"), if (!identical(code, "#")) code, fence)
-  suppressWarnings(suppressMessages(knitr::knit_child(text = text, quiet = TRUE, envir = globalenv())))
+  running$warnings <- character()
+  withCallingHandlers(
+    suppressMessages(knitr::knit_child(text = text, quiet = TRUE, envir = globalenv())),
+    warning = function(condition) {  # only a warning says which file could not be opened
+      running$warnings <- conditionMessage(condition)
+      invokeRestart("muffleWarning")
+    }
+  )
   knitting$pieces
 }
 

@@ -80,7 +80,6 @@ def test_the_rest_of_a_cell_runs_without_a_missing_package(watch):
 
 
 OBSTACLES = {
-    "library(tidakada)": "package",
     "tidakada::f()": "package",
     "read.csv('D:/tidak ada.csv')": "file",
     "load('x.RData')": "file",
@@ -95,6 +94,7 @@ OBSTACLES = {
     "iris[, 'x']": None,
     "dplyr::select(iris, x)": None,
     "1 +* 2": None,
+    "library(tidakada)": "package",
     "require(tidakada); dari_paket_itu()": "package",
 }
 
