@@ -28,6 +28,7 @@ from grader.linking.claim import Claim
 from grader.linking.evidence import Evidence
 from grader.pipeline.patience import OutOfPatience, at_most
 from grader.pipeline.views import views_of
+from grader.similarity.chance import results_by_chance
 
 MOST_ACCOMMODATIONS = 20
 MOST_SECONDS = 30  # of CPU time; usual work takes a fraction of one
@@ -103,7 +104,7 @@ class Judge:
             views.documents,
             list(case.claims),
             sorted({draw.seed for draw in case.evidence.record.of(RandomEvent) if draw.seed is not None}),
-            _by_chance(case.evidence, case.handed_in),
+            results_by_chance(case.evidence, case.handed_in),
         )
 
 
@@ -123,11 +124,3 @@ def _accommodations(evidence: Evidence) -> Iterator[Message]:
         yield say(
             f"grading.stood_in_{kind}", place=evidence.code.place(cell).message(), asked=asked, used=used
         )
-
-
-def _by_chance(rerun: Evidence, saved: Evidence | None) -> list[str]:
-    """Unseeded results that a re-run does not give, which no two students should share."""
-    if not (rerun.first_unseeded and saved):
-        return []
-    again = {shown.number.text for shown in rerun.printed}
-    return [s.number.text for s in saved.printed if s.number.digits >= 4 and s.number.text not in again]

@@ -51,7 +51,11 @@ class Failures:
             return
         self.reported = error
         origin = safely("", self._origin, error) or {}
-        content = {"ename": type(error).__name__, "evalue": safely("", str, error) or "", "traceback": []}
+        content: dict[str, Any] = {
+            "ename": type(error).__name__,
+            "evalue": safely("", str, error) or "",
+            "traceback": [],
+        }
         sys.stdout.flush()
         kernel = self.shell.kernel
         kernel.send_response(kernel.iopub_socket, "error", {**content, "origin": origin})

@@ -6,7 +6,7 @@ function(folder) {
   probe <- new.env(parent = baseenv())
   parts <- c(
     "json", "record", "watch", "randomness", "values", "instrument", "models", "plots",
-    "files", "desktop", "workers", "console", "chunks", "cell", "kernel", "warm_up"
+    "files", "desktop", "workers", "console", "cell", "kernel", "warm_up"
   )
   adapters <- list.files(file.path(folder, "adapters"), full.names = TRUE)
   for (path in c(file.path(folder, paste0(parts, ".R")), adapters)) {

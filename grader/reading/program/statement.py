@@ -96,12 +96,13 @@ class Statement:
     def calling(self, functions: Sequence["Statement"]) -> Self:
         if not functions:
             return self
+        together: list[Statement] = [self, *functions]
         return replace(
             self,
             uses=self.uses.union(*(each.uses for each in functions)),
-            calls=tuple(dict.fromkeys(call for each in (self, *functions) for call in each.calls)),
-            strings=tuple(dict.fromkeys(text for each in (self, *functions) for text in each.strings)),
-            works_by_hand=any(each.works_by_hand for each in (self, *functions)),
+            calls=tuple(dict.fromkeys(call for each in together for call in each.calls)),
+            strings=tuple(dict.fromkeys(text for each in together for text in each.strings)),
+            works_by_hand=any(each.works_by_hand for each in together),
         )
 
 
