@@ -31,9 +31,15 @@ class Decision:
     findings: tuple[Finding, ...]
 
 
-def decide(outcome: Outcome, sight: Sight, worth: float, *, partial: bool, charged: set[str]) -> Decision:
-    """`charged` holds the mistakes that earlier checks have charged for. This check's are added to it."""
-    items = tuple(_proved(_excused(item, sight, charged), sight) for item in outcome.items)
+def decide(
+    outcome: Outcome, sight: Sight, worth: float, *, partial: bool, charged: set[str], confirm: bool = False
+) -> Decision:
+    """`charged` holds the mistakes that earlier checks have charged for. This check's are added to it.
+
+    With `confirm`, the requirement itself rests on reading.
+    """
+    observed = (replace(item, basis="read") if confirm else item for item in outcome.items)
+    items = tuple(_proved(_excused(item, sight, charged), sight) for item in observed)
     charged.update(item.cause for item in items if item.cause and item.met is False)
     findings = _findings(items, outcome.findings)
     answers = [item.met for item in items]

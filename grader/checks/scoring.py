@@ -25,7 +25,7 @@ def score(outcomes: Outcomes, rubric: Rubric, types: Mapping[str, CheckType], la
         entry = check.entry
         decision = decide(
             outcomes.by_check[entry.id], outcomes.sight, entry.points,
-            partial=entry.partial, charged=charged if entry.points else set(),
+            partial=entry.partial, charged=charged if entry.points else set(), confirm=entry.confirm,
         )  # fmt: skip
         if entry.points:
             results.append(_result(check, types[check.type], decision, language))

@@ -74,6 +74,8 @@ class Entry(Spec):
     """For `show`, `value` and `rules`: how far a shown value may be from the right one."""
     partial: bool = True
     """With false, the check gives all of its points or none."""
+    confirm: bool = False
+    """With true, it takes no points by itself: a person confirms each loss."""
     hidden: bool = False
     """The students' kit gives its points only, and the self-check says that it cannot tell them."""
 

@@ -186,8 +186,8 @@ class Show(Grid):
 
 
 class Choose(Fit):
-    setting: str
-    """The setting or parameter (`k`, `alpha`) to choose. List its candidates under its own name, or not."""
+    setting: str = "any"
+    """The setting or parameter to choose, such as `k` or `alpha`. List any candidates under that name."""
     folds: Count | None = None
     """The number of folds, where a holdout will not do."""
 

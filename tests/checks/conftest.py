@@ -96,7 +96,7 @@ def grade_by(grader, tmp_path_factory):
         course = tmp_path_factory.mktemp("course")
         lines = (f"- {{id: {line.partition(':')[0]}, {line}, points: 10}}" for line in checks.splitlines())
         for name, text in {"rubrics/lab.yaml": "\n".join(["checks:", *lines]), **(files or {})}.items():
-            (course / name).parent.mkdir(exist_ok=True)
+            (course / name).parent.mkdir(parents=True, exist_ok=True)
             (course / name).write_text(text)
         return graded(Grader(Options(course), grader.runner), course, "lab", code, *edits, **options)
 

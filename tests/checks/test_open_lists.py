@@ -166,3 +166,12 @@ def test_what_the_handout_gave_earns_nothing(grade_by):
     assert grade_by("fit: {model: logistic}", CLASSES, files=handout).only.suggested_points == 0
     own = CLASSES + "\nlm.LogisticRegression(C=2).fit(x, y).score(xt, yt)"
     assert grade_by("fit: {model: logistic}", own, files=handout).only.status == "passed"
+
+
+@pytest.mark.parametrize("setting", ["", ", setting: depth"])
+def test_a_search_over_whatever_the_student_likes(grade_by, setting):
+    check, plain = f"choose: {{model: tree{setting}}}", "tree.DecisionTreeClassifier(random_state=0)"
+    code = CLASSES + "\nprint(MODEL.fit(x, y).score(xt, yt))"
+    searched = f'ms.GridSearchCV({plain}, {{"max_depth": [2, 40, None], "criterion": ["gini", "entropy"]}})'
+    assert grade_by(check, code, ("MODEL", searched)).only.status == "passed"
+    assert grade_by(check, code, ("MODEL", plain)).proved == {"missing_configuration"}

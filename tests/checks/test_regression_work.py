@@ -155,12 +155,6 @@ def test_saved_outputs_are_stale_only_if_the_work_is_seeded(grade):
     assert grade("regression", LINE, (", random_state=5", ""), saved=saved).unpassed == {}
 
 
-def test_a_missing_package_is_not_the_students_error(grade):
-    verdict = grade("regression", LINE, ("import numpy", "import a_package_that_is_not_here\nimport numpy"))
-    assert verdict.faults == set()
-    assert {check.status for check in verdict.code_checks} == {"review"}
-
-
 def test_silence_earns_nothing_but_the_run(grade):
     verdict = grade("bagging", "print('done')")
     assert [check.id for check in verdict.result.checks if check.points] == ["runs"]

@@ -33,7 +33,13 @@ def check_choose(spec: Choose, case: Case) -> Outcome:
         return _from_a_list(spec, label, case)
     present = [wanted for wanted in case.rubric.select(spec) if case.models(wanted)]
     if present:
-        return worst_of(_from_a_range(spec, wanted, label, case) for wanted in present)
+        return worst_of(
+            best_of(
+                _from_a_range(spec, name, wanted, label, case)
+                for name in _searched(spec, case.models(wanted))
+            )
+            for wanted in present
+        )
     if doubt := case.doubt(spec.wanted()[0]):
         return unsure(label, doubt, likely=True)
     return missing(label, "missing_configuration", say("checks.not_validated"))
@@ -86,8 +92,19 @@ def _is_sound(model: Model, spec: Choose, label: Message, case: Case) -> Outcome
     return met(label, place=place)
 
 
-def _from_a_range(spec: Choose, wanted: Wanted, label: Message, case: Case) -> Outcome:
-    models, name = case.models(wanted), spec.setting
+def _searched(spec: Choose, models: Sequence[Model]) -> list[str]:
+    """The setting, or with `any` each one that was varied. A tree's `depth` is the depth that it reached."""
+    if spec.setting == "depth" and all("max_depth" in model.parameters for model in models):
+        return ["max_depth"]
+    values = defaultdict(set)
+    for model in models if spec.setting == "any" else ():
+        for name, value in (model.parameters or model.settings).items():
+            values[name].add(value)
+    return [name for name in values if len(values[name]) > 1 and name != "random_state"] or [spec.setting]
+
+
+def _from_a_range(spec: Choose, name: str, wanted: Wanted, label: Message, case: Case) -> Outcome:
+    models = case.models(wanted)
     if all(model.task == "unsupervised" for model in models):
         return _without_a_response(models, name, label, case)
     validations = [model for model in models if model.validation]
@@ -99,7 +116,7 @@ def _from_a_range(spec: Choose, wanted: Wanted, label: Message, case: Case) -> O
         # Beside a validation with a few candidates, it may be the best on the test rows by chance.
         return _on_the_test_rows(label, place, case, is_proved=not winners or name == "trees")
     if winners:
-        return _another_than_the_winner(spec, validations, winners, used, label, case)
+        return _another_than_the_winner(spec, name, validations, winners, used, label, case)
     unread = [model for model in validations if name not in settings_of(model) or _chose_by_itself(model)]
     staged_on_test = any(p.kind == "stages" for model in models for p in model.on("test"))
     if unread and not staged_on_test:
@@ -121,10 +138,9 @@ def _without_a_response(models: Sequence[Model], name: str, label: Message, case
 
 
 def _another_than_the_winner(
-    spec: Choose, validations: Sequence[Model], winners: Sequence[Model], used: dict[Setting, Model],
-    label: Message, case: Case,
+    spec: Choose, name: str, validations: Sequence[Model], winners: Sequence[Model],
+    used: dict[Setting, Model], label: Message, case: Case,
 ) -> Outcome:  # fmt: skip
-    name = spec.setting
     values = {"setting": setting_name(name), "best": settings_of(winners[0])[name]}
     if not used:
         return unsure(label, say("checks.never_used", **values), case.place_of(winners[0]), likely=True)

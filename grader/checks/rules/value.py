@@ -1,24 +1,28 @@
 """The `value` check: a number that is known beforehand is shown, such as an entropy or a count of rows."""
 
+from dataclasses import replace
+
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.model import Outcome
 from grader.checks.observing import fault, joined, met, missing, unsure
 from grader.course.specs import NamedValue
-from grader.language import Message, say, verbatim
+from grader.language import say, verbatim
 from grader.linking.links import TELLING_DIGITS, Linker, telling_digits
 from grader.linking.literals import typed_in
 from grader.reading.mention import Mention
 from grader.reading.numbers import agrees
+from grader.reading.vocabulary import phrase_key
+from grader.terms import Basis
 
 
 def check_value(spec: NamedValue, case: Case) -> Outcome:
-    label = verbatim(spec.name.replace("_", " "))
     numbers = spec.equals or case.expected.named(spec.name)
-    return joined(_shown(number, label, case.matcher_for(spec), case) for number in numbers)
+    return joined(_shown(number, spec.name, case.matcher_for(spec), case) for number in numbers)
 
 
-def _shown(value: float, label: Message, linker: Linker, case: Case) -> Outcome:
+def _shown(value: float, name: str, linker: Linker, case: Case) -> Outcome:
+    label = verbatim(name.replace("_", " "))
     found = [each for each in _showing(value, linker) if not case.is_given(each.place.cell)]
     computed = [each for each in found if case.evidence.computed(value) or not _is_typed(each, linker)]
     for mention in computed:
@@ -38,9 +42,25 @@ def _shown(value: float, label: Message, linker: Linker, case: Case) -> Outcome:
     if any(agrees(number, value) for number in case.stated if number.digits >= 2):
         return unsure(label, say("checks.value_stated", name=label), likely=True)
     why = say("checks.value_missing", name=label, value=value)
-    if case.evidence.first_unseeded:  # it may rest on a draw
-        return fault(label, "missing_metric", why, basis="read")
-    return missing(label, "missing_metric", why, among="values")
+    outcome = missing(label, "missing_metric", why, among="values")
+    if other := _under_its_name(name, case):
+        why = say(
+            "checks.value_differs",
+            place=other.place.message(),
+            shown=other.number.text,
+            name=label,
+            value=value,
+        )
+        outcome = missing(label, "wrong_metric", why, other.place, among="values")
+    basis: Basis = "read" if case.evidence.first_unseeded else "derived"  # it may rest on a draw
+    return Outcome((replace(outcome.items[0], basis=basis, quote=other.quote if other else ""),))
+
+
+def _under_its_name(name: str, case: Case) -> Mention | None:
+    key = phrase_key(name)
+    return next(
+        (each for each in case.evidence.shown if key and key in phrase_key(f"{each.row} {each.label}")), None
+    )
 
 
 def _showing(value: float, linker: Linker) -> list[Mention]:
