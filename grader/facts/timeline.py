@@ -10,7 +10,8 @@ from grader.facts.tables import Floats, Table
 # `01/02/2024` fits two of these. Both readings are kept, and work is right if it is right by either.
 _FORMATS = (
     "%Y-%m-%d", "%Y-%m", "%Y-%m-%d %H:%M:%S", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S", "%Y/%m/%d", "%Y/%m",
-    "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%d.%m.%Y", "%m/%Y", "%b-%y", "%b %Y", "%B %Y", "%d-%b-%Y",
+    "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", "%d.%m.%Y", "%m/%Y", "%b-%y", "%b %Y", "%B %Y",
+    "%d-%b-%Y",
 )  # fmt: skip
 _TIMESTAMPS = 1e13  # pandas' dates arrive as counts of micro- or nanoseconds
 ENOUGH_DATED = 0.3  # the others were filled in, or repeat

@@ -60,6 +60,16 @@ watch_fit("cluster", c("pam", "clara", "fanny"), keep = "x", function(call) {
   emit_fit("other", call$name, data, settings = list(k = length(unique(clusters))), clusters = clusters)
 })
 
+watch_fit("mclust", "Mclust", keep = "data", sealed = TRUE, function(call) {
+  model <- call$result
+  if (is.null(model)) return()
+  fit <- emit_fit(
+    "mixture", "Mclust", list(x = call$given$data), model, settings = list(k = model$G),
+    parameters = list(modelName = model$modelName), clusters = model$classification
+  )
+  emit_summary(fit, reported(list(bic = model$bic, icl = model$icl, log_likelihood = model$loglik)))
+})
+
 # It clusters random data, for comparison.
 watch("cluster", "clusGap", sealed = TRUE)
 
