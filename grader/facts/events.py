@@ -157,7 +157,6 @@ class AverageEvent(InCell):
 
 class Candidate(BaseModel):
     settings: Settings = {}
-    parameters: Settings = {}
     scores: list[float] = []  # a score a fold where the library keeps them, else the one mean
 
 
@@ -174,6 +173,7 @@ class ValidationEvent(InCell):
     x: ArrayId | None = None
     y: ArrayId | None = None
     steps: list[str] = []
+    used: list[int] | None = None
     folds: int | None = None
     metric: str = ""  # errors are positive
     candidates: list[Candidate] = []

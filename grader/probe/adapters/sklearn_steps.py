@@ -60,19 +60,24 @@ def report_inverse(step: Any, x: Any, output: Any) -> None:
 
 def used_columns(model: Any, x: Any) -> list[int] | None:
     """The columns that a first `ColumnTransformer` does not drop. None where all are read."""
-    while is_a(model, "Pipeline", "BaseSearchCV", "TransformedTargetRegressor"):
-        inner = getattr(model, "best_estimator_", None), getattr(model, "regressor_", None)
-        model = (
-            model.steps[0][1] if is_a(model, "Pipeline") else next((m for m in inner if m is not None), None)
-        )
-    if not is_a(model, "ColumnTransformer") or len(shape := shape_of(x)) != 2:
+    first = _first_step(model)
+    if not is_a(first, "ColumnTransformer") or first.remainder != "drop" or len(shape_of(x)) != 2:
         return None
-    names, positions = list(getattr(x, "columns", ())), np.arange(shape[1])
+    names, positions = list(getattr(x, "columns", ())), np.arange(x.shape[1])
     used: set[int] = set()
-    for _, part, columns in model.transformers_:
-        if not (isinstance(part, str) and part == "drop"):
-            used.update(np.ravel(positions[_as_positions(columns, names)]).tolist())
+    for _, part, columns in first.transformers:
+        if part != "drop":
+            chosen = columns(x) if callable(columns) else columns
+            used.update(np.ravel(positions[_as_positions(chosen, names)]).tolist())
     return sorted(used)
+
+
+def _first_step(model: Any) -> Any:
+    if is_a(model, "Pipeline"):
+        return _first_step(model.steps[0][1])
+    if is_a(model, "BaseSearchCV", "TransformedTargetRegressor"):
+        return _first_step(model.estimator if is_a(model, "BaseSearchCV") else model.regressor)
+    return model
 
 
 def _as_positions(columns: Any, names: list[Any]) -> Any:
