@@ -133,7 +133,7 @@ def _is_next_step(last: _Fit, fit: _Fit) -> bool:
 def _walk(run: Sequence[_Fit]) -> _Fit:
     first = run[0]
     steps = {p.start: p for fit in run for p in fit.pieces if p.start >= fit.stretch.end}
-    walked = []
+    walked: list[float] = []
     while (step := steps.get(first.stretch.end + len(walked))) is not None:
         walked.append(step.values[0])
     if len(walked) < FEWEST_STEPS:

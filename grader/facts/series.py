@@ -160,7 +160,7 @@ class SeriesFinder:
         return Stretch(self.source(self._filled(column, start + len(part))), start, start + len(part), scale)
 
     def _are_forecasts(self, values: Floats) -> bool:
-        return len(values) > 0 and (np.isnan(values).all() or np.isin(values, self.forecasts).mean() > MOSTLY)
+        return len(values) > 0 and bool((np.isnan(values) | np.isin(values, self.forecasts)).mean() > MOSTLY)
 
     def _filled(self, column: Column, cut: int) -> Column:
         """Gaps may have been filled only after the split, in each part by itself."""

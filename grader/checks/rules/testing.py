@@ -150,7 +150,7 @@ def _doubt(spec: HypothesisTest, spare: Sequence[_Run], variables: Variables, ca
 def _absent(spec: HypothesisTest, spare: Sequence[_Run], case: Case) -> Outcome:
     label, values = _label(spec), _values_label(spec)
     instead = next((run for run in reversed(spare) if _is_of_kind(run.test, spec)), None)
-    place = instead and case.place_of(instead.test)
+    place = case.place_of(instead.test) if instead else None
     why = _run_on(instead, spec) if instead else say("statistics.not_run", name=label)
     outcomes = [missing(label, "missing_configuration", why, place)]
     if instead and (seen := sighting(instead.of("statistic") + instead.of("p_value"), case)):
