@@ -12,6 +12,7 @@ import numpy as np
 from .. import kit, randomness
 from ..kit import Call, record, watch
 from ..recorder import PLOTS
+from ..tables import NUMBER, shape_of
 from .estimators import is_a
 
 LAYERS = 60  # of one panel
@@ -33,17 +34,29 @@ def _patch(module: ModuleType) -> None:
 def _patch_summaries(module: ModuleType) -> None:
     """The artists of these plots no longer hold the values that they were drawn from."""
 
-    def keep(call: Call, kind: str, x: Any, y: Any) -> None:
-        _summarised[call[0]] = [*(_summarised.get(call[0]) or []), layer(kind, x, y)]
-
     def binned(call: Call) -> None:
-        keep(call, "points", call[1], call[2])
+        _keep(call[0], "points", call[1], call[2])
 
     def boxes(call: Call) -> None:
-        keep(call, "bars", None, [box["med"] for box in call[1]])
+        _keep(call[0], "bars", None, [box["med"] for box in call[1]])
+        _keep(call[0], "box")
 
     watch(module.Axes, "hexbin hist2d", binned, missed="")
     watch(module.Axes, "bxp", boxes, missed="")
+    watch(
+        module.Axes, "hist", lambda call: _keep(call[0], "histogram", None, _vector(call[1])), missed="plots"
+    )
+
+
+def _keep(axes: Any, kind: str, x: Any = None, y: Any = None) -> None:
+    _summarised[axes] = [*(_summarised.get(axes) or []), layer(kind, x, y)]
+
+
+def _vector(values: Any) -> Any:
+    """None for several, or for the name of a column."""
+    is_flat_list = isinstance(values, list) and all(isinstance(value, NUMBER) for value in values)
+    shape = shape_of(values)
+    return values if is_flat_list or (shape and shape[1:] in ((), (1,))) else None
 
 
 def _show_from_the_start(package: ModuleType) -> None:
@@ -55,10 +68,21 @@ def _show_from_the_start(package: ModuleType) -> None:
 
 def _patch_seaborn(seaborn: ModuleType) -> None:
     watch(seaborn, "stripplot catplot", _jittered, before=randomness.before_call, missed="")
+    watch(seaborn, "histplot displot", _distributed, missed="plots")
+
+
+def _distributed(call: Call) -> None:
+    if call["kind"] in (None, "hist"):
+        named = call["y"] if call["x"] is None else call["x"]
+        values = call["data"] if named is None else call["data"][named] if isinstance(named, str) else named
+        for axes in call.result.axes.flat if call.name == "displot" else [call.result]:
+            _keep(axes, "histogram", None, _vector(values))
 
 
 def _jittered(call: Call) -> None:
     randomness.after_call([(call.name, None, False)])
+    for axes in call.result.axes.flat if call["kind"] == "box" else ():
+        _keep(axes, "box")
 
 
 def layer(kind: str, x: Any = None, y: Any = None, **fields: Any) -> Layer:

@@ -32,6 +32,8 @@ def _shown(call: Call) -> None:
 def _layer(trace: Any) -> Layer:
     if trace.type in ("scatter", "scattergl"):
         return layer("line" if "lines" in (trace.mode or "lines") else "points", trace.x, trace.y)
+    if trace.type in ("box", "histogram"):
+        return layer(trace.type, y=trace.y if trace.x is None else trace.x)
     if trace.type == "bar":
         return layer("bars", y=trace.x if trace.orientation == "h" else trace.y)
     return layer("grid", y=trace.z) if trace.type == "heatmap" else layer("other")

@@ -4,10 +4,12 @@ TITLES <- c("title", "subtitle", "x", "y", "colour", "fill", "caption")
 
 layer_kind <- function(source) {
   if (inherits(source$stat, "StatSum")) return("grid")  # geom_count()
+  if (inherits(source$stat, "StatBin")) return("histogram")
   kinds <- c(
     GeomAbline = "straight", GeomHline = "straight", GeomBar = "bars", GeomTile = "grid", GeomRaster = "grid",
     GeomPoint = "points", GeomPath = "line", GeomSmooth = "line", GeomText = "text", GeomLabel = "text",
-    GeomTextRepel = "text", GeomLabelRepel = "text", GeomSegment = "segment"
+    GeomTextRepel = "text", GeomLabelRepel = "text", GeomSegment = "segment", GeomBoxplot = "box",
+    GeomForecast = "line"
   )
   c(kinds[intersect(class(source$geom), names(kinds))], "other")[[1]]
 }
@@ -47,7 +49,8 @@ ggplot_layers <- function(kind, rows) {
     },
     bars = list(layer(kind, y = bar_lengths(rows))),
     grid = list(if (anyNA(rows$tile_value)) layer("other") else layer(kind, y = unname(tile_table(rows)))),
-    other = list(layer(kind))
+    histogram = list(layer(kind), layer("bars", y = rows$count)),
+    box = , other = list(layer(kind))
   )
 }
 

@@ -43,6 +43,12 @@ watch_drawing("graphics", c("dotchart", "pie"), keep = "x", function(call) {
   draw(layer("bars", y = as.vector(call$given$x)))
 })
 
+watch_drawing("graphics", "bxp", function(call) draw(layer("box")))
+watch_drawing("graphics", "plot.histogram", function(call) draw(layer("histogram")))
+watch_drawing("graphics", "hist.default", keep = "x", function(call) {
+  if (isTRUE(call$frame$plot)) draw(layer("histogram", y = as.vector(call$given$x)))
+})
+
 draw_grid <- function(table) draw(if (length(dim(table)) == 2) layer("grid", y = table) else layer("other"))
 
 watch_drawing("graphics", "image.default", function(call) draw_grid(call$frame$z))

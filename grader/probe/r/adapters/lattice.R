@@ -3,6 +3,8 @@
 lattice_layers <- function(plot, panel) {
   x <- panel[["x"]]
   y <- panel[["y"]]
+  if (identical(plot$panel, "panel.histogram")) return(list(layer("histogram", y = x)))
+  if (identical(plot$panel, "panel.bwplot")) return(list(layer("box")))
   if (!is.null(plot$panel.args.common[["z"]])) {
     cells <- lapply(plot$panel.args.common[c("z", "y", "x")], `[`, panel$subscripts)
     return(list(layer("grid", y = unname(tapply(cells$z, cells[-1], sum, default = 0)))))
