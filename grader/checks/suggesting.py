@@ -221,15 +221,7 @@ def _plot(kinds: tuple[str, ...], label: Message, case: Case) -> Reading:
     return Reading(True) if has_pictures and not document.is_source else _lacking("missing_figure", label)
 
 
-def _runs(spec: Any, label: Message, case: Case) -> Reading:
-    for block in case.evidence.document.code:
-        if error := next((each for each in block.outputs if each.kind == "error"), None):
-            why = say("running.saved_error", place=block.place.message(), error=error.text[:300])
-            return Reading(False, block.place, "cell_error", why)
-    return _does_anything(spec, label, case)
-
-
 _READERS: dict[str, Callable[[Any, Message, Case], Reading]] = {
-    "runs": _runs, "data": _data, "split": _split, "fit": _fit, "choose": _choose,
+    "data": _data, "split": _split, "fit": _fit, "choose": _choose,
     "standardise": _standardise, "no_leak": _no_leak, "show": _show, "plot": _plot,
 }  # fmt: skip

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from grader.document.model import ChunkOptions
+from grader.document.model import Block, ChunkOptions
 
 Options = dict[str, str]  # by knitr's names, with values as written
 
@@ -47,6 +47,12 @@ def from_comments(code: str) -> Options:
         return {}
     text = re.sub(r"(?m)^[ \t]*#\| ?", "", found[0])
     return from_yaml(text) if re.match(r"\s*[\w.-]+:", text) else from_arguments(text)
+
+
+def has_code_elsewhere(chunk: Block) -> bool:
+    """In another file or another chunk."""
+    options = from_arguments(chunk.options.written or "") | from_comments(chunk.text)
+    return not options.keys().isdisjoint(("child", "file", "code", "ref.label"))
 
 
 def set_globally(code: str) -> Options:

@@ -31,45 +31,50 @@ _ONLY_IN_THE_WAY = ("package", "interactive")
 
 
 def find_trouble(
-    code: Code, witness: Witness, run: Run | None, record: Record, foreign_columns: ForeignColumns
+    witness: Witness, run: Run | None, record: Record, foreign_columns: ForeignColumns
 ) -> Trouble:
     if run is None or run.unavailable:
         why = [Failure("doubtful", run.unavailable)] if run and run.unavailable else []
-        return Trouble((*why, *_read_failures(code, witness, code.program.statements)))
+        return Trouble((*why, *_read_failures(witness, set(witness.code.program.statements), started=())))
     if not run.stops and not any(cell.errors for cell in run.cells.values()):
         return Trouble()
-    losses = Losses(witness.work, code, run)
-    failures = [*_Blamer(losses, witness, record, foreign_columns).failures()]
-    failures += _read_failures(code, witness, losses.lost, run.cells)
+    losses = Losses(witness.code, run)
+    observed = _Blamer(losses, witness, record, foreign_columns).failures()
     return Trouble(
-        tuple(failures),
+        (*observed, *_read_failures(witness, losses.lost, started=run.cells)),
         losses.hidden(),
         incomplete=frozenset(each.cell for each in losses.lost if not each.is_import),
         spoiled=frozenset(each.cell for each in losses.spoiled),
     )
 
 
-def _read_failures(
-    code: Code, witness: Witness, unrun: Collection[Statement], started: Collection[int] = ()
-) -> Iterator[Failure]:
-    """What must fail in code that did not run. Our parser may be of another version than the student's."""
+def _read_failures(witness: Witness, unrun: set[Statement], started: Collection[int]) -> Iterator[Failure]:
+    """What fails in code that did not run here, by its text or by its saved outputs."""
     if not witness.work.is_source:  # a report may leave code out
         return
-    for cell, unparsed in code.program.unparsed.items():
-        if cell in started or code.options(cell).may_fail:
-            continue
+    code = witness.code
+    unrun = {each for each in unrun if not code.options(each.cell).may_fail}
+    cells = {each.cell for each in unrun}
+    for cell in sorted(cells & code.program.unparsed.keys() - set(started)):
+        unparsed = code.program.unparsed[cell]  # perhaps by another version than the student's
         place = code.place(cell, unparsed.line)
         why = say("running.not_parsed", place=place.message(), reason=unparsed.reason)
         yield Failure("suspected", why, place, code.line(cell, unparsed.line))
-    for name, statement in code.program.undefined():
-        if statement in unrun and not code.options(statement.cell).may_fail:
-            line, quote = statement.line_with(name)
-            place = code.place(statement.cell, line)
-            why = say("running.undefined", place=place.message(), name=name)
-            is_reached = (
-                statement.always_runs and name in statement.text and witness.work.format != "rmarkdown"
-            )
-            yield Failure("own" if is_reached else "suspected", why, place, quote)
+    if not any(block.options.other_engine for block in witness.work.code):
+        yield from (_undefined(name, each, code) for name, each in code.program.undefined() if each in unrun)
+    for cell in sorted(cells & witness.errors.keys()):
+        why = say(
+            "running.saved_error", place=code.place(cell).message(), error=witness.errors[cell][:_QUOTED]
+        )
+        yield Failure("suspected", why, code.place(cell))
+
+
+def _undefined(name: str, statement: Statement, code: Code) -> Failure:
+    line, quote = statement.line_with(name)
+    place = code.place(statement.cell, line)
+    is_reached = statement.always_runs and name in quote
+    why = say("running.undefined", place=place.message(), name=name)
+    return Failure("own" if is_reached else "suspected", why, place, quote)
 
 
 @dataclass
@@ -83,22 +88,19 @@ class _Blamer:
         stops = self.losses.run.stops
         ended = {stop.cell for stop in stops if stop.reason != "output_limit"}
         for error, statements in self.losses.errors:
-            statement = statements[-1]
-            if statement.cell not in ended and not self._follows_from_another(error, statement):
-                yield from self._failure(error, statement)
+            if statements[0].cell not in ended and not self._follows_from_another(error, statements):
+                yield from self._failure(error, _likeliest(error, statements))
         yield from map(self._stop, stops)
 
-    def _follows_from_another(self, error: CellError, statement: Statement) -> bool:
+    def _follows_from_another(self, error: CellError, statements: list[Statement]) -> bool:
         program, lost = self.losses.code.program, self.losses.lost
-        earlier = [each for each in program.before(statement) if each in lost]
-        if _is_not_parsed(error):
+        earlier = [each for each in program.before(statements[0]) if each in lost]
+        name = _undefined_name(error)
+        if name and any(name in each.binds or each.is_opaque for each in earlier):
+            return True
+        if _is_not_parsed(error) or _is_a_variable(error):
             return False
-        if name := _undefined_name(error):
-            if any(name in each.binds or each.is_opaque for each in earlier):
-                return True
-            if not error.library:
-                return False
-        return not program.sources_of(statement).isdisjoint(each for each in earlier if not each.is_import)
+        return not program.users_of(each for each in earlier if not each.is_import).isdisjoint(statements)
 
     def _failure(self, error: CellError, statement: Statement) -> Iterator[Failure]:
         code = self.losses.code
@@ -117,18 +119,24 @@ class _Blamer:
     def _blame(self, error: CellError, statement: Statement) -> tuple[Blame, Obstacle | None]:
         if self.witness.shows_error(statement.cell, error):
             return "own", None
-        worked = self.witness.shows_working(statement)
         if obstacle := self._obstacle(error, statement):
-            return "excused" if self._is_excused(obstacle, statement, worked) else "doubtful", obstacle
+            return "excused" if self._is_excused(obstacle, statement) else "doubtful", obstacle
         if _is_not_parsed(error):
             return "suspected" if self.witness.knitted else "own", None
-        if (name := _undefined_name(error)) and not error.library:
-            return self._for_undefined(error, name, statement)
-        if not worked:
-            return "suspected" if error.library or self._may_be_the_data(statement) else "own", None
-        # A column that is missing may be one that a deleted cell made.
-        is_plain = error.library and (self.witness.knitted or not _NO_SUCH_COLUMN.search(described(error)))
-        return "excused" if is_plain else "doubtful", Obstacle("worked", error)
+        if _is_a_variable(error):
+            return self._for_undefined(error, _undefined_name(error), statement)
+        if self.witness.shows_working(statement):
+            return self._for_one_that_worked(error), Obstacle("worked", error)
+        return "suspected" if error.library or self._course_files_read(statement) else "own", None
+
+    def _for_one_that_worked(self, error: CellError) -> Blame:
+        """In a notebook, a column that is missing may be one that a deleted cell made."""
+        is_a_change = error.library and (self.witness.knitted or not _NO_SUCH_COLUMN.search(described(error)))
+        return "excused" if is_a_change and self._is_all_witnessed else "doubtful"
+
+    @cached_property
+    def _is_all_witnessed(self) -> bool:
+        return all(map(self.witness.reaches, filter(self.losses.may_model, self.losses.lost)))
 
     def _for_undefined(self, error: CellError, name: str, at: Statement) -> tuple[Blame, Obstacle | None]:
         """A name that a branch or a `try` was to set may be missing only on this machine."""
@@ -139,18 +147,16 @@ class _Blamer:
             return "doubtful", Obstacle("worked", error)
         return "suspected", None
 
-    def _is_excused(self, obstacle: Obstacle, statement: Statement, worked: bool) -> bool:
+    def _is_excused(self, obstacle: Obstacle, statement: Statement) -> bool:
         losses = self.losses
         if obstacle.reason in _WITHOUT_DATA:
             return statement in losses.code.purposes.drawing
-        if worked:
-            return all(map(self.witness.shows_working, filter(losses.may_model, losses.lost)))
-        is_in_the_way = obstacle.reason in _ONLY_IN_THE_WAY and "not found" not in obstacle.error.text
-        return is_in_the_way and not any(map(losses.may_model, self._hanging_on(statement)))
-
-    def _hanging_on(self, failed: Statement) -> list[Statement]:
-        program = self.losses.code.program
-        return [each for each in self.losses.lost if each is failed or failed in program.sources_of(each)]
+        if self.witness.shows_working(statement) and self._is_all_witnessed:
+            return True
+        if obstacle.reason not in _ONLY_IN_THE_WAY or _is_an_object(obstacle.error):
+            return False
+        hanging_on_it = {statement, *losses.code.program.users_of([statement])} & losses.lost
+        return not any(map(losses.may_model, hanging_on_it))
 
     def _obstacle(self, error: CellError, statement: Statement) -> Obstacle | None:
         work = self.witness.work
@@ -177,9 +183,6 @@ class _Blamer:
                 return file
         return None
 
-    def _may_be_the_data(self, statement: Statement) -> bool:
-        return bool(self._course_files_read(statement))
-
     def _course_files_read(self, statement: Statement) -> list[ValuesEvent]:
         cells = {each.cell for each in (statement, *self.losses.code.program.sources_of(statement))}
         return [e for e in self.record.of(ValuesEvent) if e.cell in cells and "course_file" in e.scalars]
@@ -199,6 +202,17 @@ class _Blamer:
         is_proved = is_proved and not any(map(self.witness.shows_working, statements))
         kind = "cell_error" if stop.reason == "died" else stop.reason
         return Failure("own" if is_proved else "suspected", why, place, kind=kind)
+
+
+def _likeliest(error: CellError, statements: list[Statement]) -> Statement:
+    """Of those on one line, or of a whole cell where the line is not known."""
+    sign = _undefined_name(error) or error.quote
+    return next((each for each in statements if sign and sign in each.text), statements[-1])
+
+
+def _is_an_object(error: CellError) -> bool:
+    """What R does not find after a missing package may be that package's, or a slip."""
+    return "' not found" in error.text
 
 
 def _undefined_name(error: CellError) -> str:

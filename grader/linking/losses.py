@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.document.model import Document, Place
+from grader.document.model import Place
 from grader.execution.model import CellError, Run
 from grader.reading.code import Code
 from grader.reading.program import Statement
@@ -12,7 +12,6 @@ from grader.reading.program import Statement
 
 @dataclass
 class Losses:
-    work: Document
     code: Code
     run: Run
 
@@ -43,8 +42,13 @@ class Losses:
     def spoiled(self) -> set[Statement]:
         """They ran, but on a value that a lost statement was to set."""
         purposes = self.code.purposes
-        undone = (each for each in self.lost if each not in purposes.drawing or each in purposes.modelling)
-        return self.code.program.built_on(undone) - self.lost
+        undone = (
+            each
+            for each in self.lost
+            if not each.is_import  # what lacks an import fails by itself
+            and (each not in purposes.drawing or each in purposes.modelling)
+        )
+        return self.code.program.users_of(undone) - self.lost
 
     def hidden(self) -> dict[str, Place]:
         purposes = self.code.purposes

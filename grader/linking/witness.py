@@ -55,21 +55,35 @@ def credible(work: Document, code: Code) -> Document:
 @dataclass
 class Witness:
     work: Document
+    code: Code
     knitted: Document | None = None
+
+    @cached_property
+    def errors(self) -> dict[int, str]:
+        """Those that the student got, by cell."""
+        outputs = ((block.place.cell or 0, each) for block in self.work.code for each in block.outputs)
+        return {cell: output.text for cell, output in outputs if output.kind == "error"}
+
+    @cached_property
+    def _ended_well(self) -> set[int]:
+        return {block.place.cell or 0 for block in self.work.code if block.outputs} - self.errors.keys()
 
     def shows_error(self, cell: int, error: CellError) -> bool:
         """The student got the same kind of error there. In R all are of one kind."""
-        outputs = (each for block in self.work.code if block.place.cell == cell for each in block.outputs)
-        return any(each.kind == "error" and each.text.startswith(error.name) for each in outputs)
+        return self.errors.get(cell, "").startswith(error.name)
 
     def shows_working(self, statement: Statement) -> bool:
-        """Its cell has outputs and no error. One that prints nothing worked if a later cell has outputs."""
+        """Its cell has outputs and no error. Where it prints nothing, a cell that depends on it has."""
         if self.knitted:
             return self._was_knitted(statement, self.knitted)
-        own, *later = (block for block in self.work.code if (block.place.cell or 0) >= statement.cell)
-        if own.outputs or calls_one_that("prints", statement):
-            return _ended_well(own)
-        return any(map(_ended_well, later))
+        if statement.cell in self.errors:
+            return False
+        users = () if calls_one_that("prints", statement) else self.code.program.users_of([statement])
+        return any(each.cell in self._ended_well for each in (statement, *users))
+
+    def reaches(self, statement: Statement) -> bool:
+        """The student's own run got that far."""
+        return self.knitted is not None or any(cell >= statement.cell for cell in self._ended_well)
 
     def _was_knitted(self, statement: Statement, knitted: Document) -> bool:
         """knitr makes no report after an error. One that shows its cell otherwise is of an older version."""
@@ -84,10 +98,6 @@ class Witness:
     @cached_property
     def _knitted_text(self) -> str:
         return _squeezed(" ".join(block.text for block in self.knitted.blocks)) if self.knitted else ""
-
-
-def _ended_well(block: Block) -> bool:
-    return bool(block.outputs) and all(output.kind != "error" for output in block.outputs)
 
 
 def _lines(code: str) -> set[str]:

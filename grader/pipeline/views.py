@@ -29,9 +29,10 @@ class Views:
 def views_of(
     work: Document, reports: Sequence[Document], run: Run | None, rubric: Rubric, course: Course
 ) -> Views:
-    code, witness = Code(work, course.vocabulary), Witness(work, knitted_from(work, reports))
+    code = Code(work, course.vocabulary)
+    witness = Witness(work, code, knitted_from(work, reports))
     record = read_record(run.record if run else b"")
-    trouble = find_trouble(code, witness, run, record, course.data.foreign_columns)
+    trouble = find_trouble(witness, run, record, course.data.foreign_columns)
     rerun = _rerun(work, run, record, course) if run and not run.unavailable else None
     knitted = witness.knitted if witness.knitted and has_outputs(witness.knitted) else None
     others = [report for report in reports if report is not knitted]

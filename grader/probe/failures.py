@@ -68,8 +68,10 @@ class Failures:
         frame, line = frames[own[-1]]
         called = [each for each, _ in frames[own[-1] + 1 :]]
         quote = linecache.getline(frame.f_code.co_filename, line).strip()
+        outermost, first_line = frames[own[0]]
+        is_whole_cell = "run_cell_magic" in outermost.f_code.co_names  # as `%%time` runs it
         return {
-            "line": self._line(frames[own[0]][1]),
+            "line": 0 if is_whole_cell else self._line(first_line),
             "quote": "" if "get_ipython()" in quote else quote,
             "library": _package(called[0].f_globals.get("__name__")) if called else _refuser(error, frame),
         }

@@ -37,6 +37,8 @@ def unpassed(graded):
         (("print(cars['made_in_a_deleted_cell'])", "1"), "met?"),
         ("pd.read_csv('elsewhere.csv')", "met?"),
         ("try:\n    other = open('elsewhere.csv')\nexcept OSError:\n    pass\nother.read()", "lost?"),
+        ("%%time\nx = 0\ny = 1 / x\nprint(y)", "lost"),
+        ("x = 0; y = 1 / x; print(y)", "lost"),
         ("import sys; sys.exit(0)", "passed"),
         ("get_ipython().showtraceback = lambda *_, **__: None\n1 / 0", "lost"),
         ("# a comment comes first\n%%time\nx = 1", "lost?"),
@@ -77,6 +79,17 @@ def test_a_model_from_a_missing_package_needs_a_witness(notebook):
     cell = "from absent_package import Booster\nbooster = Booster().fit(a, a.mpg)\nprint(booster)"
     assert notebook(DATA, FIT, cell).answer("runs") == "met?"
     assert notebook(DATA, FIT, (cell, "Booster()")).answer("runs") == "passed"
+
+
+def test_a_cell_that_prints_nothing_is_vouched_for_only_by_one_that_uses_it(notebook):
+    silent = REFUSED.split("\n")[0]
+    assert notebook(DATA, silent, (FIT, "test R2: 0.5")).answer("runs") == "lost?"
+    assert notebook(DATA, silent, ("print(odd.coef_)", "[1.5]")).answer("runs") == "passed"
+
+
+def test_a_saved_error_is_not_hidden_behind_a_changed_library(notebook):
+    graded = notebook(DATA, (REFUSED, "[1.5]"), ("print(odd.coef_[9])", "!IndexError: index 9"))
+    assert graded.answer("runs") == "lost?"
 
 
 def test_a_part_that_never_ran_holds_back_the_passes_that_it_bears_on(notebook):

@@ -8,6 +8,7 @@ from grader.checks.model import Item, Outcome
 from grader.checks.observing import fault, joined, met, unsure
 from grader.checks.staleness import stale_output
 from grader.course.spec import Yes
+from grader.document.chunks import has_code_elsewhere
 from grader.document.code import without_comments
 from grader.facts.trouble import Failure
 from grader.language import Message, say
@@ -52,7 +53,7 @@ def _is_given(failure: Failure, case: Case) -> bool:
 def _has_own_code(case: Case) -> bool:
     code = case.evidence.code
     sources = (source for source in map(code.source, code.cells) if without_comments(source).strip())
-    has_children = any(not b.text.strip() and b.options.written for b in case.evidence.document.code)
+    has_children = any(map(has_code_elsewhere, case.evidence.document.code))
     return has_children or not all(map(case.handout.gave_code, sources))
 
 

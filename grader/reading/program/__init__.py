@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from grader.document.chunks import has_code_elsewhere
 from grader.document.model import Document
 from grader.reading.program import python_syntax, r_syntax
 from grader.reading.program.statement import Statement, Unparsed, rough_statement, statement_of
@@ -23,11 +24,11 @@ class Program:
             cell, lines = block.place.cell or 0, block.text.split("\n")
             if isinstance(tree, Unparsed):
                 self.unparsed[cell] = tree
-            if not isinstance(tree, list) or (block.options.written and not tree):
-                self._add(rough_statement(cell, block.text))
-                continue
-            for node in tree:
-                self._add(statement_of(node, cell, lines))
+            if tree and isinstance(tree, list):
+                for node in tree:
+                    self._add(statement_of(node, cell, lines))
+            elif tree != [] or block.options.written is not None:
+                self._add(rough_statement(cell, block.text, is_opaque=has_code_elsewhere(block)))
 
     def _add(self, statement: Statement) -> None:
         """To call a function of the student's is to do what its body does."""
@@ -54,9 +55,9 @@ class Program:
                 found.update(self.parents[each])
         return found - {statement}
 
-    def built_on(self, statements: Iterable[Statement]) -> set[Statement]:
-        """Those that use what these were to set. What lacks an import fails by itself, so is left out."""
-        seeds, found = {each for each in statements if not each.is_import}, set()
+    def users_of(self, statements: Iterable[Statement]) -> set[Statement]:
+        """All that depend on one of these, however indirectly."""
+        seeds, found = set(statements), set()
         for statement in self.statements:
             if any(parent in seeds or parent in found for parent in self.parents[statement]):
                 found.add(statement)

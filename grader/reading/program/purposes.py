@@ -71,7 +71,7 @@ class Purposes:
         """It prints or glances, or sets nothing but what a figure is drawn from."""
         if calls_one_that("prints", statement) or calls_one_that("glances", statement):
             return True
-        users = self.program.built_on([statement])
+        users = self.program.users_of([statement])
         return bool(users) and users <= self.drawing
 
     def suggests_figure(self, statement: Statement, kind: str) -> bool:

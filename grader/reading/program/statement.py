@@ -126,19 +126,18 @@ def statement_of(node: ast.stmt, cell: int, lines: list[str]) -> Statement:
     )  # fmt: skip
 
 
-def rough_statement(cell: int, text: str) -> Statement:
+def rough_statement(cell: int, text: str, *, is_opaque: bool) -> Statement:
     """For a cell that could not be parsed, or whose code stands elsewhere: its words, with no structure."""
     bare, lines = without_text(text), text.split("\n")
     called = [name.rpartition(".")[2] for name in re.findall(r"([^\W\d][\w.]*)\(", bare)]
     words = dict.fromkeys(re.findall(r"[^\W\d]\w*", bare))
     parts: list[Any] = [ast.Name(word, context) for word in words for context in (ast.Load(), ast.Store())]
-    parts += (ast.Call(ast.Name(name, ast.Load()), [], []) for name in called if bare.strip())
+    parts += (ast.Call(ast.Name(name, ast.Load()), [], []) for name in called)
     statement = statement_of(
         ast.Expr(ast.Tuple(parts, ast.Load()), lineno=1, end_lineno=len(lines)), cell, lines
     )
     assigned = frozenset(re.findall(r"([^\W\d][\w.]*) *(?:<-|=(?!=))", bare))
-    is_opaque = statement.is_opaque or not bare.strip()
-    return replace(statement, node=ast.Pass(), changes=assigned, is_opaque=is_opaque)
+    return replace(statement, node=ast.Pass(), changes=assigned, is_opaque=is_opaque or statement.is_opaque)
 
 
 def root_of(node: ast.AST) -> str:
