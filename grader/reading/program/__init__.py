@@ -36,7 +36,8 @@ class Program:
         statement = statement.calling([each for each in functions if each and each.is_definition])
         earlier = (self._latest[name] for name in sorted(statement.uses) if name in self._latest)
         self.parents[statement] = list(dict.fromkeys(earlier))
-        self._latest.update(dict.fromkeys(statement.binds | statement.changes, statement))
+        imported = {name for parent in self.parents[statement] for name in parent.imports}
+        self._latest.update(dict.fromkeys(statement.binds | (statement.changes - imported), statement))
         self.statements.append(statement)
 
     def at(self, cell: int, line: int = 0) -> list[Statement]:
