@@ -37,7 +37,7 @@ def lay_out(folder: Path, size: int, with_r: bool) -> Path:
 def uv_alone(work: Path) -> float:
     """The same packages, from the list that `grade env` resolved."""
     listed = next((work / "environments").glob("*/python/requirements.txt"))
-    uv = [find_uv_bin(), "--quiet", "--native-tls"]
+    uv = [find_uv_bin(), "--quiet"]
     made = call(*uv, "venv", "--python", sys.executable, "plain", cwd=work)
     return made + call(*uv, "pip", "sync", "--compile-bytecode", "--python", "plain", listed, cwd=work)
 

@@ -1,4 +1,4 @@
-"""Installs Python's packages with uv, which takes its index and its certificates from its own settings."""
+"""Installs Python's packages with uv, which takes its index from its own settings."""
 
 import os
 import re
@@ -19,6 +19,8 @@ from grader.errors import UserError
 from grader.execution.environment import OLDEST_PYTHON
 from grader.files import write_whole
 
+# A campus proxy's certificate is in the system's store. The second is an older uv's name for the setting.
+_CERTIFICATES = {"UV_SYSTEM_CERTS": "1", "UV_NATIVE_TLS": "1"}
 _NO_SOLUTION = "No solution found"
 
 
@@ -81,7 +83,7 @@ def _uv(*words: str, given: str = "") -> None:
         Path(empty, "uv.toml").touch()  # or it would look in the folders above
         done = subprocess.run(
             [find_uv_bin(), "--quiet", *words], input=given, capture_output=True, encoding="utf-8",
-            errors="replace", cwd=empty, env={"UV_NATIVE_TLS": "1", **os.environ},
+            errors="replace", cwd=empty, env=_CERTIFICATES | dict(os.environ),
         )  # fmt: skip
     if done.returncode:
         reason = " ".join(re.sub("[×╰─▶├│]", "", done.stderr).split())
