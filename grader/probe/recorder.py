@@ -80,6 +80,8 @@ class Recorder:
 
     def rows(self, value: Any, budget: Budget = MODELS, columns: Any = None) -> int | None:
         """The id of a table whose rows are to be followed: of its outline, where it is too large."""
+        if isinstance(value, Table):  # an outline that was put together from batches
+            return self.table(value, budget)
         fits = not is_wide(value) and math.prod(shape_of(value)) <= budget.values
         try:
             table = as_table(value, DATA.values, columns) if fits else None
