@@ -146,8 +146,8 @@ class _Changes:
         return {}
 
     def export(self) -> ResponseReturnValue:
-        files, lines = exporting.export(self.desk.out, _spot().assignment, self.t)
-        return {"files": files, "lines": lines}
+        files, printed = exporting.export(self.desk.out, _spot().assignment)
+        return {"files": files, "printed": printed}
 
     def _saved(self, step: Step) -> ResponseReturnValue:
         if len(step.marks) != 1:

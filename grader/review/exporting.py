@@ -1,28 +1,33 @@
-"""`grade export` from the desk, with the sheet that the class was graded with."""
+"""Runs `grade export` for the desk, with the sheet that the class was graded with."""
 
+import subprocess
+import sys
 from pathlib import Path
 
-from grader.export.files import Request, exports
-from grader.export.summary import summary
-from grader.files import write_whole
+from grader.errors import UserError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.remembered import roster_of
 from grader.intake.roster import read_roster
-from grader.language import Translator
 
 FOLDER = "export"
 
 
-def export(out: Path, assignment: str, t: Translator) -> tuple[list[str], list[str]]:
-    """The names of the files that were written, and the lines that the command would print."""
+def export(out: Path, assignment: str) -> tuple[list[str], str]:
+    """The names of the files that were written, and what the command printed."""
+    command = [sys.executable, "-P", "-X", "utf8", "-m", "grader", "export", f"--out={out}"]
+    done = subprocess.run([*command, *_options(out, assignment)], capture_output=True, encoding="utf-8")
+    if done.returncode:
+        raise UserError(done.stderr)
+    return sorted(file.name for file in (out / FOLDER).iterdir() if file.name in done.stdout), done.stdout
+
+
+def _options(out: Path, assignment: str) -> list[str]:
     with Gradebook.existing(out) as book:
         origins = {work.origin for work in book.works.current().values() if work.assignment == assignment}
-    rosters = {roster_of(out, Path(origin)) for origin in origins if origin} - {None}
-    roster = rosters.pop() if len(rosters) == 1 else None
-    is_worksheet = roster and any(member.student.lms == "moodle" for member in read_roster(roster))
-    files = exports(
-        Request([out], assignment or None, moodle=roster if is_worksheet else None, roster=roster), t
-    )
-    for name, each in files.items():
-        write_whole(out / FOLDER / name, each.content)
-    return list(files), list(summary(files, out / FOLDER, t))
+    rosters = {roster for origin in origins if origin and (roster := roster_of(out, Path(origin)))}
+    if len(rosters) != 1:
+        return []
+    (roster,) = rosters
+    if assignment and any(member.student.lms == "moodle" for member in read_roster(roster)):
+        return [f"--moodle={roster}", f"--assignment={assignment}"]
+    return [f"--roster={roster}"]
