@@ -53,7 +53,8 @@ def may_be_shown(versions: Sequence[Measurement], case: Case) -> bool:
     later = [
         s for s in case.evidence.shown if (s.place.cell or versions[0].model.cell) >= versions[0].model.cell
     ]
-    return any(all(_standing_for(value, each, later) for value in each.numbers) for each in versions)
+    is_printed = any(all(_standing_for(value, each, later) for value in each.numbers) for each in versions)
+    return is_printed or any(map(case.is_stated, versions))
 
 
 def _opposite(statistic: Measurement) -> Measurement:

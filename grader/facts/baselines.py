@@ -1,5 +1,6 @@
 """Naive forecasts that a student wrote by hand, known by replaying them."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -13,6 +14,7 @@ from grader.terms import Settings
 USUAL_PERIODS = (4, 7, 12, 24, 52)
 WINDOWS = (3, 4, 5, 6, 7, 12)  # of a moving average
 MOST_CUTS = 12
+_LAG = re.compile(r"(?i)lag|shift|prev|t[-_]\d|^\d+$")  # or a column of an array, which has only a number
 _ASKED_FOR = ("last", "seasonal")  # one score is enough to know these by, beside a library's forecast
 
 
@@ -65,7 +67,7 @@ def _same(values: Floats, others: Floats) -> bool:
 
 def _cell_holding(forecast: Floats, finder: SeriesFinder) -> int | None:
     """A lagged feature has a naive forecast's values, and is none."""
-    columns = (column for column in finder.held if "lag" not in column.name.lower())
+    columns = (column for column in finder.held if not _LAG.search(column.name))
     return next((column.cell for column in columns if _same(column.values, forecast)), None)
 
 

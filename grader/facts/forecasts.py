@@ -53,7 +53,7 @@ def forecast_models(
     for event in (event for event in record.of(PredictEvent) if event.fit in events):
         predictions[event.fit].append(event)
     outputs = (record.table(event.output) for own in predictions.values() for event in own)
-    finder = SeriesFinder(record, sources.course, np.concatenate([[], *(t.vector for t in outputs if t)]))
+    finder = SeriesFinder(record, sources, np.concatenate([[], *(t.vector for t in outputs if t)]))
     fits = _walks([_fit(event, predictions[number], finder) for number, event in events.items()])
     ends = list(finder.held_ends())
     models = [_model(fit, _test_end(fit, fits), finder) for fit in fits]
@@ -159,7 +159,7 @@ def _model(fit: _Fit, test_end: int, finder: SeriesFinder) -> Model:
     positions, whole = np.arange(stretch.start, stretch.end), values_of(stretch.source)
     is_plain = finder.is_data(whole)  # else it may have been changed in a way that the student undoes
     return Model(
-        event.family, dict(event.settings), event.cell, "regression", name=event.name,
+        event.family, dict(event.settings), event.cell, "regression", name=event.name, line=event.line,
         parameters=event.parameters, fit=event.id, x=Table(positions[:, None].astype(float), ("time",)),
         y=finder.record.table(event.y), trace=points(stretch.source, positions), response=Response(whole, 1),
         predictions=[

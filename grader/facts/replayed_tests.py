@@ -23,8 +23,9 @@ def replayed_tests(
         headers = list(map(key, table.columns))
         if set(map(key, names)) <= set(headers):
             rows = table.values[:, [headers.index(key(name)) for name in names]]
+            rows = rows[np.isfinite(rows).all(axis=1)]
             with warnings.catch_warnings(action="ignore"):
-                replays = list(_REPLAYS[kind](rows[np.isfinite(rows).all(axis=1)], null_value))
+                replays = list(_REPLAYS[kind](rows, null_value)) if len(rows) > 2 else []
             found += [_measurements(kind, method, result) for method, result in replays]
     return found
 
@@ -52,15 +53,15 @@ def _groups(rows: Floats) -> list[Floats]:
 def _t_tests(rows: Floats, null_value: float | None) -> Iterator[Replay]:
     if rows.shape[1] == 1 and null_value is not None:
         yield "one_sample", _stats().ttest_1samp(rows[:, 0], null_value)
-    if len(groups := _groups(rows)) == 2:
+    if rows.shape[1] == 2:
+        groups = _groups(rows) if len(_groups(rows)) == 2 else rows.T  # or a column for each group
         yield from (("two_sample", _stats().ttest_ind(*groups, equal_var=pooled)) for pooled in (True, False))
-    elif rows.shape[1] == 2:
         yield "paired", _stats().ttest_rel(*rows.T)
 
 
 def _anova(rows: Floats, _: float | None) -> Iterator[Replay]:
-    if groups := _groups(rows):
-        yield "f", _stats().f_oneway(*groups)
+    if rows.shape[1] > 1:
+        yield "f", _stats().f_oneway(*(_groups(rows) or rows.T))
 
 
 def _chi_square(rows: Floats, _: float | None) -> Iterator[Replay]:
@@ -70,7 +71,7 @@ def _chi_square(rows: Floats, _: float | None) -> Iterator[Replay]:
 
 
 def _correlation(rows: Floats, _: float | None) -> Iterator[Replay]:
-    if rows.shape[1] == 2 and len(rows) > 2:
+    if rows.shape[1] == 2:
         yield "pearson", _stats().pearsonr(*rows.T)
         yield "spearman", _stats().spearmanr(*rows.T)
 

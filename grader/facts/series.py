@@ -1,6 +1,6 @@
 """Finds the whole series that a forecasting model was fitted on a stretch of."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from grader.facts.events import ValuesEvent
 from grader.facts.record import Record
+from grader.facts.sources import Sources
 from grader.facts.tables import Floats, Indices, Table
 from grader.facts.tracing import Origin, Source, Trace
 
@@ -85,9 +86,10 @@ def _agree(values: Floats, others: Floats | float) -> np.ndarray:
 
 
 class SeriesFinder:
-    def __init__(self, record: Record, course: Sequence[Source], forecasts: Floats) -> None:
+    def __init__(self, record: Record, sources: Sources, forecasts: Floats) -> None:
         """`forecasts` are all the forecast values: a column that runs on with them is not data."""
-        self.record, self.course, self.forecasts = record, course, forecasts
+        self.record, self.course, self.forecasts = record, sources.course, forecasts
+        self.loaded = list(sources.held.loaded)
         self.first_cell: dict[Source, int] = {}
         self._sources: dict[bytes, Source] = {}
         self._stretches: dict[Table, Stretch] = {}
@@ -100,11 +102,6 @@ class SeriesFinder:
                 if event.scope != "loop":
                     cells.setdefault(table, event.cell)
         return [column for table, cell in cells.items() for column in _columns(table, cell)][:MOST_COLUMNS]
-
-    @cached_property
-    def loaded(self) -> list[Table]:
-        events = (event for event in self.record.of(ValuesEvent) if event.scope == "data")
-        return [table for event in events for table in map(self.record.table, event.arrays.values()) if table]
 
     def is_data(self, values: Floats) -> bool:
         """Most of them stand in a table that was loaded, or in the course's."""
@@ -195,4 +192,4 @@ class SeriesFinder:
 def _columns(table: Table, cell: int) -> Iterator[Column]:
     is_searched = len(table) >= FEWEST_POINTS and table.width <= WIDEST
     for at in (at for at in range(table.width) if is_searched and at not in table.levels):
-        yield Column(table.values[:, at], table.columns[at] if at < len(table.columns) else "", cell)
+        yield Column(table.values[:, at], table.name(at) or ("" if table.width == 1 else str(at)), cell)

@@ -49,7 +49,7 @@ def summary_measurements(record: Record, models: Sequence[Model]) -> list[Measur
 def _test(event: SummaryEvent, record: Record, of_model: Model | None) -> StatisticalTest:
     kind, method = kind_and_method(event.test)
     return StatisticalTest(
-        kind, {"method": method, **event.settings}, event.cell, "test", name=event.test,
+        kind, {"method": method, **event.settings}, event.cell, "test", name=event.test, line=event.line,
         samples=tuple(filter(None, map(record.table, event.samples))),
         groups=record.table(event.groups), counts=record.table(event.counts), of_model=of_model,
     )  # fmt: skip

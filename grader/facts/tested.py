@@ -24,6 +24,7 @@ _OF_PAIRS = ("paired", "pearson", "spearman", "kendall", "independence", "fisher
 class Tested:
     inputs: tuple[Names, ...]
     residuals_of: Model | None = None
+    by_name: bool = False  # a vector is named for a column whose values it does not hold
 
     @property
     def is_known(self) -> bool:
@@ -53,9 +54,9 @@ def what_was_tested(test: StatisticalTest, variables: Variables, models: Sequenc
     earlier = [model for model in models if model.cell <= test.cell]
     if model := residuals_behind(test.samples[0].vector, earlier, SAME):
         return _of_residuals(model)
-    found = Tested(tuple(_columns(test, variables)))
-    model = None if found.is_known else residuals_behind(test.samples[0].vector, earlier, ALIKE)
-    return _of_residuals(model) if model else found
+    by_name = not all(variables.holding(sample) for sample in test.samples if sample.width == 1)
+    model = residuals_behind(test.samples[0].vector, earlier, ALIKE) if by_name else None
+    return _of_residuals(model) if model else Tested(tuple(_columns(test, variables)), by_name=by_name)
 
 
 def _of_residuals(model: Model) -> Tested:
@@ -122,10 +123,10 @@ def _columns(test: StatisticalTest, variables: Variables) -> list[Names]:
 
 
 def _grouping(sample: Table, groups: Table, variables: Variables) -> Names:
-    """By its name, or else by how it parts the sample, since a student may have renamed or relabelled it."""
+    """By its name and by how it parts the sample, since a student may have renamed or relabelled it."""
     named = variables.named_in("".join(groups.columns))
     levels = np.unique(groups.vector[np.isfinite(groups.vector)])
-    if any(map(variables.is_original, named)) or len(groups) != len(sample) or len(levels) > MOST_LEVELS:
+    if len(groups) != len(sample) or len(levels) > MOST_LEVELS:
         return named
     parts = [Table(sample.values[groups.vector == level], levels=sample.levels) for level in levels]
     return named | variables.parting(parts, _column(sample, variables))

@@ -85,7 +85,8 @@ train <- window(y, end = c(4, 12)); test <- window(y, start = 5)
 
 def test_a_forecast_in_base_r(grade):
     code = """made <- predict(arima(train, c(1, 1, 0)), n.ahead = 12)$pred
-for (each in list(made, train[48])) cat("MAE", mean(abs(test - each)), "RMSE", sqrt(mean((test - each)^2)), "\\n")
+for (each in list(made, train[48]))
+  cat("MAE", mean(abs(test - each)), "RMSE", sqrt(mean((test - each)^2)), "\\n")
 plot(y); lines(made)"""
     assert grade(R_START + code, language="r").unpassed == {}
 

@@ -39,18 +39,27 @@ def r(grade_by):
         (T_TEST, GROUPS + "stats.ttest_ind(a.values, b.values)"),
         (T_TEST, GROUPS + 't, p = stats.ttest_ind(b, a, equal_var=False)\nprint(f"{t:.2f} {p:.2f}")'),
         ("test: {kind: anova, of: mark, by: method}", 'stats.f_oneway(*d.groupby("method").mark.agg(list))'),
-        ("test: {kind: chi_square, of: [gender, method]}", "stats.chi2_contingency(pd.crosstab(d.method, d.gender))"),
-        ("test: {kind: correlation, of: [mark, hours]}", 'print("r %.3f p %.4f" % tuple(stats.pearsonr(d.hours, d.mark)))'),
+        (
+            "test: {kind: chi_square, of: [gender, method]}",
+            "stats.chi2_contingency(pd.crosstab(d.method, d.gender))",
+        ),
+        (
+            "test: {kind: correlation, of: [mark, hours]}",
+            'print("r %.3f p %.4f" % tuple(stats.pearsonr(d.hours, d.mark)))',
+        ),
         ("test: {kind: mood, of: mark, by: gender}", GROUPS + "stats.mood(a, b)"),
         (RESIDUALS, OLS + "stats.shapiro(m.get_influence().resid_studentized_internal)"),
-        ("coefficient: {of: hours, sign: positive, show: [coefficient, interval, p_value]}", OLS + "print(m.summary())"),
+        (
+            "coefficient: {of: hours, sign: positive, show: [coefficient, interval, p_value]}",
+            OLS + "print(m.summary())",
+        ),
         (
             "coefficient: {of: [hours, sleep], response: mark}",
             "from sklearn.linear_model import LinearRegression\n"
             'LinearRegression().fit(d[["hours", "sleep"]], d.mark).coef_',
         ),
     ],
-)  # fmt: skip
+)
 def test_right_work_in_python_passes(python, check, code):
     assert python(check, code).unpassed == {}
 
@@ -63,12 +72,16 @@ def test_right_work_in_python_passes(python, check, code):
         (T_TEST, GROUPS + "result = stats.ttest_ind(a, b)", {"missing_metric"}),
         (T_TEST, "len(d)", {"missing_configuration", "missing_metric"}),
         (RESIDUALS, OLS + "print(m.summary())\nstats.shapiro(d.mark)", {"wrong_metric"}),
-        ("test: {kind: t_test, of: mark, null_value: 70}", "stats.ttest_1samp(d.mark, 60)", {"missing_configuration"}),
+        (
+            "test: {kind: t_test, of: mark, null_value: 70}",
+            "stats.ttest_1samp(d.mark, 60)",
+            {"missing_configuration"},
+        ),
         ("coefficient: {of: [hours, gender]}", OLS + "m.params", {"missing_configuration"}),
         ("coefficient: {of: hours, show: interval}", OLS + "m.params", {"missing_metric"}),
         ("coefficient: {of: hours, sign: negative}", OLS + "m.params", {"wrong_metric"}),
     ],
-)  # fmt: skip
+)
 def test_faults_in_python_are_proved(python, check, code, faults):
     assert faults <= python(check, code).proved
 
@@ -118,12 +131,16 @@ qqnorm(rstandard(m))"""
         (RESIDUALS, "m <- lm(mark ~ sleep, d)\nshapiro.test(d$mark)", "failed"),
         ("plot: residuals", "plot(lm(mark ~ hours, d), which = 2)", "passed"),
         ("plot: residuals", "hist(resid(lm(mark ~ hours, d)))", "passed"),
-        ("plot: residuals", "m <- lm(mark ~ sleep, d)\nboxplot(mark ~ gender, d)\nplot(d$sleep, d$mark)", "failed"),
+        (
+            "plot: residuals",
+            "m <- lm(mark ~ sleep, d)\nboxplot(mark ~ gender, d)\nplot(d$sleep, d$mark)",
+            "failed",
+        ),
         ("plot: box", "library(ggplot2)\nggplot(d, aes(gender, mark)) + geom_boxplot()", "passed"),
         ("plot: scatter", "boxplot(mark ~ gender, d)\nhist(d$mark)\nqqnorm(d$mark)", "failed"),
         ("fit: {model: rlm, parameters: {maxit: 30}}", "MASS::rlm(mark ~ hours, d, maxit = 30)", "passed"),
     ],
-)  # fmt: skip
+)
 def test_work_in_r(r, check, code, status):
     assert r(check, code).only.status == status
 

@@ -157,7 +157,7 @@ def test_keras(watch):
         """
     )
     (fit,) = seen.of("fit", family="network", task="regression")
-    assert fit.settings == {"iterations": 2, "layers": 1, "neurons": 4}
+    assert fit.settings == {"iterations": 2, "layers": 1, "neurons": 4, "rate": 0.001}
     assert [len(seen.values(each.output)) for each in seen.of("predict")] == [5, 20]
 
 

@@ -18,6 +18,7 @@ from grader.facts.variables import Variables, key
 from grader.language import Message, say
 
 MOST_MODELS = 60  # counted from the last
+_WITH_TERMS = ("linear", "logistic", "other")
 # For a logistic model the same result is often given as odds.
 _FORMS = {"coefficient": ("coefficient", "odds_ratio"), "interval": ("interval", "odds_interval")}
 
@@ -37,21 +38,22 @@ class _Term:
 
 def check_coefficient(spec: Coefficient, case: Case) -> Outcome:
     variables = Variables(case.evidence.record, (table for _, table in case.evidence.course_data))
-    models = {
-        m: terms for m, terms in _terms_by_model(variables, case).items() if _explains(m, spec, variables)
-    }
+    terms = _terms_by_model(variables, case)
     outcomes = [
-        joined(_judge(wanted, model, terms, spec, variables, case) for wanted in spec.of)
-        for model, terms in models.items()
+        joined(_judge(wanted, model, terms[model], spec, variables, case) for wanted in spec.of)
+        for model in terms
+        if _explains(model, spec, variables)
     ]
-    if outcomes:
-        return max(outcomes, key=_standing)
     label = say("statistics.coefficient_label", term=list(spec.of))
-    if any(model.family in ("linear", "logistic", "other") for model in case.all_models if not spec.response):
-        return unsure(label, say("statistics.terms_unknown"), likely=True)
-    if case.evidence.defines_functions or any(model.known_by == "hand" for model in case.all_models):
-        return unsure(label, say("statistics.terms_unknown"), likely=False)
-    return missing(label, "missing_configuration", say("statistics.no_term", term=list(spec.of)))
+    unnamed = [m for m in case.all_models if m.family in _WITH_TERMS and m.is_final and m not in terms]
+    if unnamed:
+        outcomes.append(
+            unsure(label, say("statistics.terms_unknown"), case.place_of(unnamed[-1]), likely=True)
+        )
+    elif not terms and case.unexplained:  # it may have been worked out by hand
+        outcomes.append(unsure(label, say("statistics.terms_unknown"), likely=False))
+    absent = missing(label, "missing_configuration", say("statistics.no_term", term=list(spec.of)))
+    return max(outcomes, key=_standing, default=absent)
 
 
 def _standing(outcome: Outcome) -> tuple[int, int]:

@@ -15,13 +15,6 @@ from grader.document.model import Place
 from grader.facts.events import PlotEvent
 from grader.language import Message, say
 
-_OF_THE_DATA = (
-    "box",
-    "histogram",
-    "scatter",
-    "any",
-)  # a handout's cell draws these with no work of the student's
-
 
 def _importance(panel: Panel) -> Likeness:
     models = panel.case.all_models
@@ -56,25 +49,17 @@ def check_plot(kinds: tuple[PlotKind, ...], case: Case) -> Outcome:
     names = [say(f"plots.{kind}") for kind in kinds]
     label = names[0] if len(names) == 1 else say("terms.any_of", names=names)
     panels = [Panel(event, case) for event in case.evidence.record.of(PlotEvent)]
-    likeness, cell = Likeness.NO, None
+    likeness, place = Likeness.NO, None
     for panel in sorted(panels, key=lambda panel: case.is_given(panel.event.cell)):
-        if (found := _likeness(panel, kinds)) > likeness:
-            likeness, cell = found, panel.event.cell
+        if (found := max(RECOGNISERS[kind](panel) for kind in kinds)) > likeness:
+            likeness, place = found, case.evidence.code.place(panel.event.cell)
         if likeness is Likeness.YES:
-            return met(label, place=case.evidence.code.place(cell))
+            return (
+                case.only_given(label, place) if case.is_given(panel.event.cell) else met(label, place=place)
+            )
     if likeness is Likeness.LIKELY:
-        why = say("plots.given" if case.is_given(cell) else "plots.unclear")
-        return unsure(label, why, case.evidence.code.place(cell), likely=True)
-    doubtful = [case.evidence.code.place(cell)] if likeness else []
-    return _among_pictures(label, "any" in kinds, panels, doubtful, case)
-
-
-def _likeness(panel: Panel, kinds: Sequence[PlotKind]) -> Likeness:
-    is_given = panel.case.is_given(panel.event.cell)
-    return max(
-        min(RECOGNISERS[kind](panel), Likeness.LIKELY if is_given and kind in _OF_THE_DATA else Likeness.YES)
-        for kind in kinds
-    )
+        return unsure(label, say("plots.unclear"), place, likely=True)
+    return _among_pictures(label, "any" in kinds, panels, [place] if place else [], case)
 
 
 def _among_pictures(

@@ -1,9 +1,9 @@
 """The `test` check: this test was run on these variables, and its values are shown."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 
 from grader.catalog.tests import TESTS, kind_and_method
 from grader.checks.case import Case
@@ -12,17 +12,30 @@ from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, joined, met, missing, unsure
 from grader.checks.reported import may_be_shown, name_of, sighting
 from grader.course.statistics_specs import HypothesisTest
-from grader.document.code import without_comments
 from grader.facts.measurement import Measurement
 from grader.facts.replayed_tests import replayed_tests
 from grader.facts.summary_measurements import StatisticalTest
 from grader.facts.tested import RESIDUALS, Tested, what_was_tested
-from grader.facts.variables import Variables
+from grader.facts.variables import Variables, key
 from grader.language import Message, say, verbatim
 
 MOST_TESTS = 100  # of the wanted kind and its relatives, counted from the last
-# Code that turns a statistic into a p-value or a critical value, as a test by hand must.
-_DISTRIBUTION = re.compile(r"\b[pq](t|f|chisq|norm|binom)\(|\.(cdf|sf|ppf|isf)\(")
+# The calls that turn a statistic into a p-value or a critical value, as a test by hand must.
+_DISTRIBUTIONS = {
+    "cdf",
+    "sf",
+    "ppf",
+    "isf",
+    "pt",
+    "qt",
+    "pf",
+    "qf",
+    "pchisq",
+    "qchisq",
+    "pnorm",
+    "qnorm",
+    "pbinom",
+}
 
 
 @dataclass(frozen=True)
@@ -97,8 +110,12 @@ def _as_asked(run: _Run, spec: HypothesisTest, case: Case) -> Outcome:
         used = run.test.settings.get(setting, wanted)
         if wanted is not None and used != wanted:
             why = say(f"statistics.other_{setting}", used=used, wanted=wanted)
-            return fault(_label(spec), "missing_configuration", why, place)
-    return met(_label(spec), place=place)
+            return fault(_label(spec), "missing_configuration", why, place, run.test.line)
+    return (
+        case.only_given(_label(spec), place)
+        if case.is_given(run.test.cell)
+        else met(_label(spec), place=place)
+    )
 
 
 def _shown(run: _Run, spec: HypothesisTest, case: Case) -> Outcome:
@@ -123,27 +140,35 @@ def _shown(run: _Run, spec: HypothesisTest, case: Case) -> Outcome:
 
 def _doubt(spec: HypothesisTest, spare: Sequence[_Run], variables: Variables, case: Case) -> Outcome | None:
     """A question, if anything in the run could be the wanted test."""
-    label, wanted = _label(spec), [*spec.of, *spec.by]
-
-    def is_plain(names: Sequence[str]) -> bool:
-        return all(name == RESIDUALS or variables.is_original(name) for name in names)
-
     own_kind = [run for run in spare if _is_of_kind(run.test, spec)]
-    for run in own_kind:
-        if not (run.tested.is_known and is_plain([*run.tested.names, *wanted])):
-            return unsure(
-                label, say("statistics.input_unknown", name=label), case.place_of(run.test), likely=True
-            )
-        if set(wanted) < set(run.tested.names):
-            return unsure(label, _run_on(run, spec), case.place_of(run.test), likely=False)
-    for run in spare if not own_kind else ():
-        if _is_about(run, spec) or not run.tested.is_known:
-            why = say("statistics.other_test", used=_test_name(run.test), name=label)
-            return unsure(label, why, case.place_of(run.test), likely=False)
-    code = case.evidence.code
-    by_hand = (cell for cell in code.cells if _DISTRIBUTION.search(without_comments(code.source(cell))))
-    if cell := next(by_hand, None):
-        return unsure(label, say("statistics.perhaps_by_hand", name=label), code.place(cell), likely=False)
+    doubts = (_about_input(run, spec, variables, case) for run in own_kind)
+    relatives = (_about_relative(run, spec, case) for run in spare if not own_kind)
+    return next(filter(None, chain(doubts, relatives)), None) or _about_work_by_hand(spec, case)
+
+
+def _about_input(run: _Run, spec: HypothesisTest, variables: Variables, case: Case) -> Outcome | None:
+    """Only the data's own columns mean the same to the rubric and to the student."""
+    label, place, wanted, tested = _label(spec), case.place_of(run.test), [*spec.of, *spec.by], run.tested
+    is_plain = all(name == RESIDUALS or variables.is_original(name) for name in [*tested.names, *wanted])
+    if tested.by_name or not (tested.is_known and is_plain):
+        return unsure(label, say("statistics.input_unknown", name=label), place, likely=True)
+    has_more = set(map(key, wanted)) < set(map(key, tested.names))
+    return unsure(label, _run_on(run, spec), place, likely=False) if has_more else None
+
+
+def _about_relative(run: _Run, spec: HypothesisTest, case: Case) -> Outcome | None:
+    if run.tested.is_known and not _is_about(run, spec):
+        return None
+    why = say("statistics.other_test", used=_test_name(run.test), name=_label(spec))
+    return unsure(_label(spec), why, case.place_of(run.test), likely=False)
+
+
+def _about_work_by_hand(spec: HypothesisTest, case: Case) -> Outcome | None:
+    code, label = case.evidence.code, _label(spec)
+    for statement in code.program.statements:
+        if any(call.name in _DISTRIBUTIONS for call in statement.calls):
+            place = code.place(statement.cell, statement.lines.start)
+            return unsure(label, say("statistics.perhaps_by_hand", name=label), place, likely=False)
     return None
 
 
@@ -161,7 +186,8 @@ def _absent(spec: HypothesisTest, spare: Sequence[_Run], case: Case) -> Outcome:
     elif spec.show:
         why = say("statistics.not_shown", values=list(map(name_of, spec.show)), name=label)
         outcomes.append(missing(values, "missing_metric", why, place))
-    return joined(outcomes)
+    quote = instead.test.line if instead else ""
+    return Outcome(tuple(replace(item, quote=quote) for item in joined(outcomes).items))
 
 
 def _run_on(run: _Run, spec: HypothesisTest) -> Message:

@@ -9,15 +9,17 @@ from grader.checks.check_type import CheckType
 from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, joined, met, missing, unsure, worst_of
 from grader.course.statistics_specs import TimeSplit
-from grader.facts.events import ValuesEvent
+from grader.facts.measurement import Measurement
 from grader.facts.models import Model, Prediction
 from grader.facts.tables import Floats, Table
 from grader.facts.timeline import times_of
 from grader.language import Message, say
+from grader.linking.links import TELLING_DIGITS, telling_digits
 
 # A filled-in value may happen to equal another date's, so a stray one or two prove nothing.
 LATE_IN_TRAINING = 0.9
 TOO_MANY_EARLIER = 0.25
+OVERLAP = "train_test_overlap"
 ROUNDING = 2  # rows, of a share
 
 
@@ -43,37 +45,45 @@ def _label(spec: TimeSplit) -> Message:
     return say("forecasts.last_share_label", share=round(100 * spec.test, 6))
 
 
-def _has_every_row(model: Model) -> bool:
-    return model.trace is not None and bool(model.trace.mask.all())
+def _has_every_row(model: Model, case: Case) -> bool:
+    """As many as the largest file has, with no prediction for rows that could not be traced."""
+    rows, largest = model.trace, max((table.rows for table in case.evidence.sources.held.loaded), default=0)
+    is_whole = rows is not None and bool(rows.mask.all()) and 0 < largest <= len(rows.source)
+    return is_whole and not model.perturbed
 
 
 def _untested(models: list[Model], label: Message, case: Case) -> Outcome:
     place = case.place_of(models[-1]) if models else None
-    if models and all(_has_every_row(m) and all(p.certain for p in m.predictions) for m in models):
+    if models and all(_has_every_row(model, case) for model in models):
         return missing(label, "wrong_split", say("forecasts.no_split"), place)
     return unsure(label, say("forecasts.rows_unknown"), place, likely=bool(models))
 
 
 def _overlap(model: Model, label: Message, case: Case) -> Outcome | None:
     """The scores that are shown are those of its fitted values for the end of the series."""
-    for value in case.quantities(model) if _has_every_row(model) else ():
-        rows = value.prediction and value.prediction.trace
-        is_end = rows and 2 * len(rows.rows) <= len(rows.source) == rows.rows[-1] + 1
-        if rows and is_end and next(case.matcher.matches(value, any_label=True), None):
+    for value in (value for value in case.quantities(model) if value.rows == "train"):
+        rows = value.prediction.trace if value.prediction else None
+        if rows and 2 * len(rows.rows) <= len(rows.source) == rows.rows[-1] + 1 and _is_shown(value, case):
             why = say("forecasts.fitted_on_test", rows=len(rows.rows))
-            return fault(label, "train_test_overlap", why, case.place_of(model), cause="train_test_overlap")
+            return fault(label, OVERLAP, why, case.place_of(model), model.line, cause=OVERLAP)
     return None
+
+
+def _is_shown(value: Measurement, case: Case) -> bool:
+    """Under any label, since it is the label that is wrong."""
+    matches = case.matcher.matches(value, any_label=True)
+    return any(telling_digits(shown) >= TELLING_DIGITS and shown.subject.metric for shown, *_ in matches)
 
 
 def _kept_apart(models: list[Model], tested: list[Model], label: Message, case: Case) -> Outcome:
     fitted = [model for model in models if model.family != "naive"]
-    if fitted and all(map(_has_every_row, fitted)):
-        return missing(label, "train_test_overlap", say("forecasts.no_split"), case.place_of(fitted[-1]))
+    if fitted and all(_has_every_row(model, case) for model in fitted):
+        return missing(label, OVERLAP, say("forecasts.no_split"), case.place_of(fitted[-1]))
     for model in tested:
         rows = model.on("test")[0].trace
         if rows and model.trace and (share := rows.share_in(model.trace)) > 0:
             why = say("forecasts.fitted_on_test", rows=round(share * len(rows.rows)))
-            return fault(label, "train_test_overlap", why, case.place_of(model), cause="train_test_overlap")
+            return fault(label, OVERLAP, why, case.place_of(model), model.line, cause=OVERLAP)
     return met(label)
 
 
@@ -93,10 +103,7 @@ def _is_last(model: Model, spec: TimeSplit, label: Message, case: Case) -> Outco
 
 
 def _loaded(case: Case) -> list[Table]:
-    record = case.evidence.record
-    events = (event for event in record.of(ValuesEvent) if event.scope == "data")
-    tables = (record.table(array) for event in events for array in event.arrays.values())
-    return [*filter(None, tables), *(table for _, table in case.evidence.course_data)]
+    return [*case.evidence.sources.held.loaded, *(table for _, table in case.evidence.course_data)]
 
 
 def _times(model: Model, test: Prediction, case: Case) -> Iterator[tuple[Floats, Floats]]:

@@ -96,7 +96,7 @@ def _evaluated(call: Call) -> None:
 
 
 def _score(model: Any, x: Any, y: Any) -> None:
-    """Keras keeps no predictions as it scores, so they are made again; `predict` would draw random numbers."""
+    """Keras keeps no predictions as it scores, so they are made again. `predict` would draw by chance."""
     note = kit.fits.get(model)
     if note and shape_of(x):
         rows = np.asarray(x)

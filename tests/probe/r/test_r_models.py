@@ -94,10 +94,11 @@ def test_caret_ensembles_have_their_size_and_out_of_bag_error(watch):
     assert [fit.learned.oob_error for fit in fits] == approx(seen.variable("errors").ravel())
 
 
-def test_a_model_with_no_adapter_is_a_gap_and_the_students_own_is_none(watch):
+def test_a_model_with_no_adapter_is_seen_by_its_formula_or_is_a_gap(watch):
     own = "predict.mine <- function(object, ...) 1; predict(structure(list(), class = 'mine'))"
-    watch(own, "predict(loess(mpg ~ wt, mtcars))")
-    seen = watch("predict(MASS::lqs(mpg ~ wt, mtcars), mtcars)", needs="MASS", flawed=True)
+    seen = watch(own, "predict(loess(mpg ~ wt, mtcars, span = 0.9))")
+    assert (seen.one("fit").name, seen.one("fit").parameters) == ("loess", {"span": 0.9})
+    seen = watch("predict(MASS::lqs(mtcars['wt'], mtcars$mpg))", needs="MASS", flawed=True)
     assert seen.one("gap").missed == "models"
 
 
