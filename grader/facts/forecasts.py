@@ -15,11 +15,22 @@ from grader.facts.baselines import baselines
 from grader.facts.events import FitEvent, MetricEvent, PredictEvent
 from grader.facts.models import Model, Prediction, Response, Role
 from grader.facts.record import Record
-from grader.facts.series import AS_IT_IS, MOSTLY, SeriesFinder, Stretch, points, start_in, values_of
+from grader.facts.series import (
+    AS_IT_IS,
+    MOSTLY,
+    SeriesFinder,
+    Stretch,
+    in_own_units,
+    points,
+    start_in,
+    values_of,
+)
 from grader.facts.sources import Sources
 from grader.facts.tables import Floats, Table
+from grader.facts.trends import add_trend_forecasts
 
 IN_TIME = "in_time"
+MOST_TESTED = 20
 FEWEST_STEPS = 3  # one-step forecasts in a row that make a walk forward
 
 
@@ -45,9 +56,12 @@ def is_in_time(model: Model) -> bool:
 
 
 def forecast_models(
-    record: Record, sources: Sources, holds: Callable[[float], bool] = lambda _: False
+    record: Record, sources: Sources, holds: Callable[[float], bool], others: Sequence[Model] = ()
 ) -> list[Model]:
-    """`holds` tells whether the student's code arrived at a value."""
+    """`holds` tells whether the student's code arrived at a value.
+
+    Among the `others` that libraries fitted, a regression on time is given its forecast.
+    """
     events = {fit.id: fit for fit in record.of(FitEvent) if IN_TIME in fit.steps and record.table(fit.y)}
     predictions = defaultdict(list)
     for event in (event for event in record.of(PredictEvent) if event.fit in events):
@@ -55,7 +69,9 @@ def forecast_models(
     outputs = (record.table(event.output) for own in predictions.values() for event in own)
     finder = SeriesFinder(record, sources, np.concatenate([[], *(t.vector for t in outputs if t)]))
     fits = _walks([_fit(event, predictions[number], finder) for number, event in events.items()])
-    ends = list(finder.held_ends())
+    add_trend_forecasts(others, finder, holds)
+    tested = (p.actual for model in others if model.task == "regression" for p in model.on("test"))
+    ends = list(finder.ends([actual for actual in tested if actual is not None][:MOST_TESTED]))
     models = [_model(fit, _test_end(fit, fits), finder) for fit in fits]
     cuts = _cuts(models, ends)
     for model in models:
@@ -182,19 +198,12 @@ def _predictions(piece: _Piece, stretch: Stretch, test_end: int) -> Iterator[Pre
         part = side & (positions >= 0) & (positions < len(whole))
         rows, output = positions[part], piece.values[part]
         with np.errstate(all="ignore"):
-            forms = [(whole[rows], _in_own_units(output, rows, stretch))] if len(rows) else []
+            forms = [(whole[rows], in_own_units(output, rows, stretch))] if len(rows) else []
             forms += [(stretch.scale.apply(whole)[rows], output)] if stretch.scale is not AS_IT_IS else []
         for actual, predicted in forms:
             if (known := np.isfinite(actual + predicted)).any():
                 rows_known, table = points(stretch.source, rows[known]), Table(predicted[known, None])
                 yield Prediction(piece.cell, "value", table, rows_known, actual[known], role)
-
-
-def _in_own_units(output: Floats, rows: np.ndarray, stretch: Stretch) -> Floats:
-    if stretch.scale.undo:
-        return stretch.scale.undo(output)
-    before = values_of(stretch.source)[rows - 1]
-    return np.asarray(before[0] + np.cumsum(output) if rows[0] >= stretch.end else before + output)
 
 
 def _cuts(models: Sequence[Model], ends: Sequence[Stretch]) -> list[Stretch]:

@@ -1,6 +1,6 @@
 """Finds the whole series that a forecasting model was fitted on a stretch of."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -63,6 +63,13 @@ def values_of(source: Source) -> Floats:
 
 def points(source: Source, positions: Indices) -> Trace:
     return Trace(source, positions, (Origin(0),), np.arange(len(source)))
+
+
+def in_own_units(output: Floats, rows: Indices, stretch: Stretch) -> Floats:
+    if stretch.scale.undo:
+        return stretch.scale.undo(output)
+    before = values_of(stretch.source)[rows - 1]
+    return np.asarray(before[0] + np.cumsum(output) if rows[0] >= stretch.end else before + output)
 
 
 def start_in(whole: Floats, part: Floats) -> int | None:
@@ -168,25 +175,24 @@ class SeriesFinder:
                     part[:] = other
         return Column(values, column.name, column.cell)
 
-    def held_ends(self) -> Iterator[Stretch]:
-        """Each column that is the end of a longer one, as the test rows of a split in time are."""
-        longest = {
-            c.values[-FEWEST_POINTS:].tobytes(): c for c in sorted(self.held, key=lambda c: len(c.values))
-        }
-        for column in self.held:
-            whole = longest[column.values[-FEWEST_POINTS:].tobytes()]
-            start = len(whole.values) - len(column.values)
-            is_varied = len(np.unique(column.values)) > MOSTLY * len(column.values)
-            if (
-                start >= len(column.values)
-                and is_varied
-                and start_in(whole.values[start:], column.values) == 0
-            ):
+    def ends(self, tested: Sequence[Floats]) -> Iterator[Stretch]:
+        """Those of `tested` and of the held columns that are the end of a longer column, as test rows are."""
+        by_length = sorted(self.held, key=lambda column: len(column.values))
+        longest = {column.values[-FEWEST_POINTS:].tobytes(): column for column in by_length}
+        for values in [*tested, *(column.values for column in self.held)]:
+            whole = longest.get(values[-FEWEST_POINTS:].tobytes())
+            if whole and _is_end_of(whole.values, values):
+                start = len(whole.values) - len(values)
                 known = self._in_known(whole.values[:start])
-                source = (
-                    known.source if known and len(known.source) == len(whole.values) else self.source(whole)
+                is_known = known is not None and len(known.source) == len(whole.values)
+                yield Stretch(
+                    known.source if known and is_known else self.source(whole), start, len(whole.values)
                 )
-                yield Stretch(source, start, len(source))
+
+
+def _is_end_of(whole: Floats, part: Floats) -> bool:
+    is_varied = len(np.unique(part)) > MOSTLY * len(part)
+    return is_varied and 2 * len(part) <= len(whole) and start_in(whole[-len(part) :], part) == 0
 
 
 def _columns(table: Table, cell: int) -> Iterator[Column]:

@@ -129,7 +129,7 @@ def _has_length(model: Model, test: Prediction, spec: TimeSplit, label: Message,
     scored = len(test.output or ())
     total = len(rows.source) if rows else scored + len(model.y or ())
     # Missing points are set aside but not scored, and a forecast may stop short of the series' end.
-    lengths = {scored, total - int(model.trace.rows.max()) - 1} if model.trace else {scored}
+    lengths = {scored, total - int(model.trace.rows.max()) - 1} if model.trace and rows else {scored}
     if spec.test is None:
         return met(label, str(scored), place)
     wanted, slack = (spec.test, 0) if spec.test >= 1 else (spec.test * total, ROUNDING)

@@ -99,6 +99,9 @@ watch("forecast", "tslm", sealed = TRUE, function(call) {
   summarise_linear(model, fit)
 })
 
+# These fit models of their own, which are not the student's.
+watch("forecast", c("na.interp", "tsclean", "tsoutliers", "mstl", "ndiffs", "nsdiffs", "BoxCox.lambda"), sealed = TRUE)
+
 ACCURACY_METRICS <- c(
   RMSE = "rmse", MAE = "mae", MAPE = "mape", ME = "mean_error", MPE = "mean_percentage_error", MASE = "mase"
 )
