@@ -16,7 +16,6 @@ from grader.document.code import without_comments
 from grader.document.model import Document, Place
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
-from grader.facts.scaling import holds_label
 from grader.facts.tracing import Trace
 from grader.facts.trouble import Trouble
 from grader.language import Message, say
@@ -173,13 +172,6 @@ class Case(Lineup):
             if p.trace and own and p.trace.source is own.source
         ]
         return min(tests, key=lambda test: (test[0], test[1].share_in(own)))[1] if tests and own else None
-
-    def label_among_features(self, model: Model) -> bool:
-        label = model.y.vector if model.y else None
-        rows, name = model.trace, self.data_spec.response
-        if model.task == "unsupervised" and rows and name in rows.source.table.columns:
-            label = rows.source.values[rows.rows, rows.source.table.columns.index(name)]
-        return label is not None and model.x is not None and holds_label(model.x, label)
 
     def reproduces(self, models: Sequence[Model]) -> bool:
         """The printed values are the reference's, in too many digits for chance or for another method."""

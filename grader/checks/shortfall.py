@@ -253,7 +253,8 @@ class Shortfall:
             return all(map(_is_seen, self.truths)) and all(p.role and p.output for p in predictions)
         is_recomputed = metric_type(self.wanted.metric).task is not None
         are_seen = all(p.certain and p.output and p.role and p.actual is not None for p in predictions)
-        return is_recomputed and are_seen and not any(model.perturbed for model in self.models)
+        has_other_rows = any(model.perturbed or model.on("validation") for model in self.models)
+        return is_recomputed and are_seen and not has_other_rows
 
     @property
     def _names(self) -> dict[str, Message]:

@@ -109,7 +109,9 @@ def _as_given(model: Model, prediction: Prediction, truth: Table, predicted: Tab
     if prediction.output is predicted and prediction.actual is not None:
         return prediction
     if model.task == "regression":
-        return replace(prediction, kind="value", output=predicted, actual=truth.vector, trace=None)
+        return replace(
+            prediction, kind="value", output=predicted, actual=truth.vector, trace=None, original=None
+        )
     are_labels = bool(predicted.levels) or np.array_equal(predicted.values, predicted.values.round())
     return replace(
         prediction, kind="label" if are_labels else "score", output=predicted, actual=truth.labels()

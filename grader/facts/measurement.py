@@ -14,7 +14,8 @@ class Measurement:
     metric: Metric
     numbers: tuple[float, ...]
     rows: Role | None = None
-    # Which of several: `class NAME`, `each` class, the `macro`, `weighted` or `micro` average, `term NAME`.
+    # Which of several: `class NAME`, `each` class, the `macro`, `weighted` or `micro` average, `term NAME`,
+    # or `logarithm` for an error on that scale.
     of: str = ""
     mistake: str = ""
     prediction: Prediction | None = None

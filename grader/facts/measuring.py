@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -32,10 +33,15 @@ def true_quantities(model: Model) -> list[Measurement]:
 
 
 def measurements_of(model: Model, prediction: Prediction) -> list[Measurement]:
-    return [
-        Measurement(model, metric, as_numbers(value), prediction.role, of, prediction=prediction)
+    """For a transformed response, on the scale that was fitted and then on the data's own."""
+    transform = model.response.transform if model.response and prediction.original else None
+    scale = "logarithm" if transform and transform.name.startswith("log") else ""
+    found = [
+        Measurement(model, metric, as_numbers(value), prediction.role, of or scale, prediction=prediction)
         for metric, value, of in measure(model, prediction)
     ]
+    original = prediction.original and replace(prediction.original, role=prediction.role)
+    return found + (measurements_of(model, original) if original else [])
 
 
 def _out_of_bag(model: Model) -> dict[Metric, float]:

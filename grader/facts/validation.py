@@ -31,14 +31,15 @@ def library_validations(record: Record, sources: Sources) -> Iterator[Model]:
         x, y = record.table(event.x), record.table(event.y)
         metric = metric_type(_AVERAGE.sub("", event.metric))
         numeric = metric.task == "regression"
-        rows = sources.of_fit(x, y) if x else None
+        seen, used = record.seen(event.x), None if event.used is None else tuple(event.used)
+        rows = sources.of_fit(seen, y, used) if seen else None
         for candidate in event.candidates:
             scores = _scores(metric.name, candidate.scores)
             yield Model(
                 event.family, implied_settings(candidate.settings), event.cell,
                 "regression" if numeric else "classification",
-                name=event.name, parameters=candidate.settings,
-                x=x, y=y, trace=rows, steps=tuple(event.steps),
+                name=event.name, parameters=candidate.settings, line=event.line,
+                x=x, outline=None if x else seen, used=used, y=y, trace=rows, steps=tuple(event.steps),
                 validation=Validation(event.folds, scores, event.cap),
             )  # fmt: skip
 

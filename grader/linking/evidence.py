@@ -161,7 +161,15 @@ class Evidence:
             found: dict[tuple[object, ...], Measurement] = {}
             given = (each for each in self._reported.get(model, ()) if not each.mistake)
             for each in [*true_quantities(model), *given]:
-                found.setdefault((each.metric, each.rows, each.of, *(f"{n:.9g}" for n in each.numbers)), each)
+                found.setdefault(
+                    (
+                        each.metric,
+                        each.rows,
+                        each.of.removeprefix("logarithm"),
+                        *(f"{n:.9g}" for n in each.numbers),
+                    ),
+                    each,
+                )
             self._measured[model] = list(found.values())
         return self._measured[model]
 

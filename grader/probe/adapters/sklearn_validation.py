@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import kit, randomness
 from ..kit import Call
-from . import estimators
+from . import estimators, sklearn_steps
 from .estimators import is_a
 
 Candidates = list[tuple[dict[str, Any], Any]]
@@ -43,9 +43,9 @@ def _report(model: Any, x: Any, y: Any, scoring: Any, folds: int | None, tried: 
         settings = estimators.parameters(swapped, changes) | estimators.settings(swapped, changes)
         method = estimators.family(swapped), type(swapped).__name__
         by_method.setdefault(method, []).append((settings, sign * np.asarray(scores, dtype=float)))
-    kinds = [estimators.step_kind(step) for step in steps]
+    before = {"steps": sklearn_steps.kinds(steps), "used": sklearn_steps.used_columns(model, x)}
     for (family, estimator), candidates in by_method.items():
-        kit.validation(family, x, y, candidates, name=estimator, steps=kinds, folds=folds, metric=name)
+        kit.validation(family, x, y, candidates, name=estimator, folds=folds, metric=name, **before)
 
 
 def _folds(cv: Any) -> int | None:
