@@ -12,7 +12,7 @@ FEWEST_SHARED = 4  # characters, for a line to be taken for a call that R wrote 
 
 
 def locate(site: Site | None, code: Code, hint: str = "") -> tuple[Place | None, str]:
-    """The place and the line. `hint` is a pattern that the line of the student's own code is likely to hold."""
+    """The place and the line. `hint` is a pattern that a line of the student's own is likely to hold."""
     if site is None or not site.cell:
         return None, ""
     # A function's lines are in the cell that defined it.
@@ -22,7 +22,7 @@ def locate(site: Site | None, code: Code, hint: str = "") -> tuple[Place | None,
             return _at(code, cell, lines.index(site.line))
     lines = without_comments(code.source(site.cell)).splitlines()
     number = _likest(site.line, lines) if site.line else None
-    number = _setting(site.variable, hint, lines) if number is None else number
+    number = _setting(site, hint, code) if number is None else number
     return (code.place(site.cell), "") if number is None else _at(code, site.cell, number)
 
 
@@ -41,12 +41,16 @@ def _likest(call: str, lines: list[str]) -> int | None:
     return best if best is not None and shared(lines[best]) >= FEWEST_SHARED else None
 
 
-def _setting(variable: str, hint: str, lines: list[str]) -> int | None:
-    """The line that sets the variable and holds the hint; failing that, one or the other."""
-    name = re.escape(re.split(r"\[", variable)[0])
-    sets = rf"^[^=<]*(?<![\w.$]){name}(?![\w.])[^=<]*(=(?!=)|<-)" if name else "(?!)"
-    for patterns in ((sets, hint), (hint or "(?!)",), (sets,), (name or "(?!)",)):
-        for number, line in enumerate(lines):
-            if all(re.search(pattern, line) for pattern in patterns):
-                return number
-    return None
+def _setting(site: Site, hint: str, code: Code) -> int | None:
+    """Among the lines that lead to the variable, the one that best fits the column's name and the hint."""
+    name, statements = site.variable.partition("[")[0], code.program.at(site.cell)
+    setting = [each for each in statements if name in each.binds | each.changes | each.called]
+    behind = {each for statement in setting for each in code.program.sources_of(statement)}
+    lines = without_comments(code.source(site.cell)).splitlines()
+    patterns = [hint, site.column and rf"(?<!\w){re.escape(site.column)}(?!\w)"]
+
+    def fit(number: int) -> int:
+        return sum(bool(pattern and re.search(pattern, lines[number])) for pattern in patterns)
+
+    leading = [*setting, *(each for each in statements if each in behind and not each.is_import)]
+    return max((n - 1 for each in leading for n in each.lines if n <= len(lines)), key=fit, default=None)

@@ -75,7 +75,7 @@ class Parent:
         return None
 
     def by_value(self, child: Table, y: Table | None) -> Alignment | None:
-        if child.rows > len(child) or self.table.rows > len(self.table):
+        if not (child.is_whole and self.table.is_whole):
             return None
         values = np.column_stack([child.numbers, y.numbers]) if y else child.numbers
         distinct = len({row.tobytes() for row in values})

@@ -28,10 +28,13 @@ class Relation:
 
 def beside(child: Table, parent: Table, positions: Indices, most: int | None = None) -> tuple[Table, Table]:
     """Each row of `child` and the parent's at its position, as far as both are held."""
-    (held,) = np.nonzero(positions[: len(child)] < len(parent))
-    if most and len(held) > most:
-        held = held[np.linspace(0, len(held) - 1, most).astype(np.intp)]
-    return child.part(held), parent.part(positions[held])
+    places = np.full(max(parent.rows, len(parent)), -1)
+    places[parent.held] = np.arange(len(parent))
+    theirs = places[positions[child.held]]
+    (both,) = np.nonzero(theirs >= 0)
+    if most and len(both) > most:
+        both = both[np.linspace(0, len(both) - 1, most).astype(np.intp)]
+    return child.part(both), parent.part(theirs[both])
 
 
 def varies(numbers: Floats) -> NDArray[np.bool_]:

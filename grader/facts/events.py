@@ -29,7 +29,8 @@ class ArrayEvent(BaseModel):
     index: str = ""  # the rows' labels, written as `data` is, unless they only count from 0
     packed: bool = False  # `data` and `index` are compressed with zlib
     # The rows and columns of a table too large to send, for which this one stands in. It then holds one
-    # number for each row of a wide table, or the first rows of a long one. `index` is of all the rows.
+    # number for each row of a wide table, or the first rows of a long one. If that has labels, `index`
+    # holds them all, and the second half of the rows sent are those of the least labels.
     outlines: tuple[PositiveInt, PositiveInt] | None = None
 
 
@@ -93,7 +94,8 @@ class FitEvent(InCell):
     x: ArrayId | None = None  # the features alone: no response, no column of ones
     y: ArrayId | None = None
     # Steps inside the model, learnt from `x` alone: `standardise`, `rescale` (to a range),
-    # `unit_rows` (which scales no feature), `resample`, or another kind of `TransformEvent`.
+    # `unit_rows` (which scales no feature), `resample`, `own` (the student's code), or a kind of
+    # `TransformEvent`.
     steps: list[str] = []
     used: list[int] | None = None  # the columns of `x` that its first step reads, if not all
     learned: Learned = Learned()

@@ -17,7 +17,7 @@ MOST_OPERANDS = 40  # columns that the response may have been combined with
 
 @dataclass(frozen=True)
 class TargetLeak:
-    feature: str  # empty if it has no name
+    feature: int
     is_computed: bool  # from the response and something else; otherwise it is the response in some coding
     basis: Basis = "derived"
 
@@ -46,9 +46,12 @@ def find_target_leak(model: Model, label: str | None = None) -> TargetLeak | Non
     if y is None or len(y) != x.rows or not varies(y):
         return None
     some = np.arange(0, len(x), max(len(x) // MOST_COMPARED, 1))
-    data = table.part(rows.rows[some]) if rows.source.is_whole else x.part(some)
-    found = _Features(model, x.part(some), y[some], rows, data, column).leaks()
-    return min(found, key=lambda leak: leak.basis == "read", default=None)
+    held = x.held[some]
+    data = table.part(rows.rows[held]) if rows.source.is_whole else x.part(some)
+    column = column if rows.source.is_whole else None
+    found = _Features(model, x.part(some), y[held], rows, data, column).leaks()
+    leak = min(found, key=lambda leak: leak.basis == "read", default=None)
+    return replace(leak, basis="read") if leak and model.may_drop_columns else leak
 
 
 @dataclass
@@ -70,10 +73,10 @@ class _Features:
             made_from = self.rows.history[j].made_from if self.rows.history else frozenset()
             if follows[j]:
                 yield from self._as_the_response(j)
-            elif self.column in made_from and self.rows.source.is_whole:
+            elif self.column in made_from:
                 yield from self._behind_the_response(j)
             elif self.rows.origins[j] is None and self._is_computed(self.x.numbers[:, j]):
-                yield TargetLeak(self.x.name(j), True)
+                yield TargetLeak(j, True)
 
     def _as_the_response(self, j: int) -> Iterator[TargetLeak]:
         """A feature that the response decides may be an honest one, such as a dummy that parts a class."""
@@ -83,12 +86,12 @@ class _Features:
         is_named = self.column is not None and is_named_for(name, self.data.name(self.column))
         is_its_copy = origin is not None and origin.column == self.column
         if rival is None or is_named or is_its_copy:
-            yield TargetLeak(name, False)
+            yield TargetLeak(j, False)
         elif is_the_same and same_partition(
             np.nan_to_num(self.data.numbers[:, rival]), np.nan_to_num(values)
         ):
             has_classes = self.column is None and 2 < 3 * len(np.unique(self.y)) <= len(self.y)
-            yield TargetLeak(name, False, "derived" if has_classes else "read")
+            yield TargetLeak(j, False, "derived" if has_classes else "read")
 
     def _other_origin(self, j: int) -> int | None:
         """A column of the data, other than the response, that the feature follows too."""
@@ -105,7 +108,7 @@ class _Features:
         original = self.data.numbers[:, self.column]
         is_the_response = same_partition(np.nan_to_num(original), np.nan_to_num(self.y))
         if is_the_response or followers(self.y[:, None], original)[0]:
-            yield TargetLeak(self.x.name(j), False, "derived" if is_the_response else "read")
+            yield TargetLeak(j, False, "derived" if is_the_response else "read")
 
     def _is_computed(self, feature: Floats) -> bool:
         """A ratio, product, sum or difference of the response and other columns."""

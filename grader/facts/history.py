@@ -27,14 +27,15 @@ class Earlier:
 
 def after_step(output: Table, given: Earlier, step: Step | None, used: Sequence[int] | None) -> Trace:
     """What a library's step made of a table. `step` is None if it learnt nothing."""
+    steps = [each.steps for k, each in enumerate(given.trace.history) if not used or k in used]
     read = [each for k, each in enumerate(given.trace.history) if used is None or k in used]
     mixed = History(
         frozenset().union(*(each.made_from for each in read)),
-        frozenset().union(*(each.steps for each in read)),
+        frozenset().union(*steps),
     )
     columns: list[Column] = []
     for relation in relations(*beside(output, given.table, given.positions)):
-        is_read = relation and (used is None or relation.column in used)
+        is_read = relation and (not used or relation.column in used or relation.is_copy)
         origin, history = _inherited(relation, given.trace) if relation and is_read else (None, mixed)
         if step and (step.kind == "select" or not (relation and relation.is_copy)):
             history = replace(history, steps=history.steps | {step})
@@ -100,12 +101,13 @@ def _with(rows: Trace, columns: list[Column]) -> Trace:
 
 
 def covering(table: Table, trace: Trace, rows: Trace) -> Earlier | None:
-    """The table with this trace, if it holds all of `rows`."""
-    if trace.source is not rows.source or not trace.mask[rows.rows].all():
+    """The table with this trace, if it holds all of `rows` or their look-alikes."""
+    if trace.source is not rows.source:
         return None
-    places = np.zeros(len(trace.source), dtype=np.intp)
-    places[trace.rows[::-1]] = np.arange(len(trace.rows))[::-1]
-    return Earlier(table, trace, places[rows.rows])
+    by_row, by_kind = np.full(len(trace.source), -1), np.full(rows.kinds.max() + 1, -1)
+    by_row[trace.rows[::-1]] = by_kind[rows.kinds[trace.rows[::-1]]] = np.arange(len(trace.rows))[::-1]
+    places = np.where(trace.mask[rows.rows], by_row[rows.rows], by_kind[rows.kinds[rows.rows]])
+    return Earlier(table, trace, places) if (places >= 0).all() else None
 
 
 def only(rows: Trace, used: Sequence[int]) -> Trace:

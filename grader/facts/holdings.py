@@ -32,7 +32,7 @@ class Holdings:
         self.record = record
         self.number = {table: number for number, table in (record.tables | record.outlines).items()}
         self.first_cell: dict[Table, int] = {}
-        self.variable: dict[Table, tuple[str, ValuesEvent]] = {}  # the first that held it
+        self.variables: dict[tuple[Table, str], int] = {}  # the cell in which a name first held a table
         self.loaded: dict[Table, ValuesEvent] = {}
         self.makings: dict[Table, list[Making]] = {}
         self.response: dict[Table, Table] = {}  # the vector that was split or fitted with it
@@ -55,7 +55,7 @@ class Holdings:
             for name, array in event.arrays.items():
                 table = self._hold(array, event)
                 if table and event.scope != "data":
-                    self.variable.setdefault(table, (name, event))
+                    self.variables.setdefault((table, name), event.cell)
                 elif table and event.function not in NO_LOADING and name != "y":
                     self.loaded.setdefault(table, event)
 

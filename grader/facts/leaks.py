@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.facts.events import AverageEvent, TakeEvent
 from grader.facts.models import Model
-from grader.facts.sites import Site, first_holder, site_of, site_of_data, site_of_rows
+from grader.facts.sites import Site, site_of, site_of_column, site_of_data, site_of_repeats, site_of_rows
 from grader.facts.sources import Sources
 from grader.facts.tables import Floats, Indices
 from grader.facts.tracing import SCALINGS, Origin, Step, Trace, line_between
@@ -71,17 +71,15 @@ def _by_hand(model: Model, train: Trace, test: Trace, sources: Sources) -> Itera
         found = (any(scaled_with(origins, values, rows) for rows in sets) for sets in (honest, leaky))
         return not next(found) and next(found)
 
-    def is_scaled_so(_: object, other: Trace) -> bool:
-        scaled = [origin for origin in train.origins if origin and not origin.raw]
-        return any(o and o.column == scaled[0].column and o.scales_like(scaled[0]) for o in other.origins)
-
     if is_leaky(train.origins, train.source.table.numbers):
-        yield Leak("scaling", first_holder(sources, len(train.rows), is_scaled_so) or site_of(model))
+        j = next(j for j, origin in enumerate(train.origins) if origin and not origin.raw)
+        yield Leak("scaling", site_of_column(model, j, sources, as_scaled=True))
     if model.response and is_leaky((model.response.scaling,), model.response.values[:, None]):
         yield Leak("scaling", site_of(model))
     yield from _filled(model, train, test, sources, (honest, leaky))
-    if any(_holds_means(model, train, rows) for rows in leaky) and not _holds_means(model, train, train.rows):
-        yield Leak("means", site_of(model))
+    of_all = {j for rows in leaky for j in _coded_as_means(model, train, rows)}
+    for j in sorted(of_all - set(_coded_as_means(model, train, train.rows))):
+        yield Leak("means", site_of_column(model, j, sources))
 
 
 def scaled_with(origins: Sequence[Origin | None], values: Floats, rows: Indices) -> bool:
@@ -111,7 +109,7 @@ def _filled(
 ) -> Iterator[Leak]:
     """Gaps that the student's own code filled with an average over the test rows too."""
     most = min(len(train.source) - test.mask.sum(), (train.mask | test.mask).sum() - 1)
-    for column, value in _fillings(model, train):
+    for j, column, value in _fillings(model, train):
         slack = 1e-6 * np.nanstd(column)
         calls = [
             call
@@ -127,11 +125,11 @@ def _filled(
             )
         elif leaky and not honest and not calls:
             is_round = value == round(value, 2)  # it may have been typed
-            yield Leak("filling", site_of(model), basis="read" if is_round else "derived")
+            yield Leak("filling", site_of_column(model, j, sources), basis="read" if is_round else "derived")
 
 
-def _fillings(model: Model, train: Trace) -> Iterator[tuple[Floats, float]]:
-    """Each column of the data whose gaps hold one value in the model's rows, unless a library put it there."""
+def _fillings(model: Model, train: Trace) -> Iterator[tuple[int, Floats, float]]:
+    """Each feature whose gaps the student filled with one value, with its column of the data and that value."""
     x, table = model.x, train.source.table
     for j, (origin, history) in enumerate(zip(train.origins, train.history, strict=False)):
         if (
@@ -143,7 +141,7 @@ def _fillings(model: Model, train: Trace) -> Iterator[tuple[Floats, float]]:
             column = table.numbers[:, origin.column]
             filled = x.numbers[np.isnan(column[train.rows]), j] * origin.scale + origin.shift
             if len(filled) and np.ptp(filled) <= 1e-6 * np.nanstd(column):
-                yield column, float(np.round(filled[0], 9))
+                yield j, column, float(np.round(filled[0], 9))
 
 
 def _is_average(value: float, column: Floats, slack: float) -> bool:
@@ -151,11 +149,11 @@ def _is_average(value: float, column: Floats, slack: float) -> bool:
     return len(known) > 0 and min(abs(known.mean() - value), abs(np.median(known) - value)) <= slack
 
 
-def _holds_means(model: Model, train: Trace, rows: Indices) -> bool:
-    """Whether a category is coded as its mean response over these rows."""
+def _coded_as_means(model: Model, train: Trace, rows: Indices) -> Iterator[int]:
+    """The features that are a category's mean response over these rows."""
     x, response, table = model.x, model.response, train.source.table
     if x is None or response is None:
-        return False
+        return
     y = response.values if model.task == "regression" else response.values == response.values[train.rows[0]]
     for j, (origin, history) in enumerate(zip(train.origins, train.history, strict=False)):
         if origin is None and len(history.made_from) == 1 and len(np.unique(x.values[:, j])) >= FEWEST_GROUPS:
@@ -164,8 +162,7 @@ def _holds_means(model: Model, train: Trace, rows: Indices) -> bool:
                 np.bincount(groups[rows], weights, groups.max() + 1) for weights in (y[rows], None)
             )
             if line_between(x.numbers[:, j], (sums / np.maximum(counts, 1))[groups[train.rows]]):
-                return True
-    return False
+                yield j
 
 
 def _on_test(model: Model, train: Trace, test: Trace) -> Leak | None:
@@ -184,9 +181,10 @@ def find_overlap(model: Model, train: Trace, test: Trace, sources: Sources) -> O
         return None
     left_out = np.bincount(test.kinds, weights=~train.mask)
     shared = int((left_out[test.kinds[test.rows]] == 0).sum())
-    if len(np.unique(test.rows)) < len(test.rows) or test.is_set_aside:
-        if step := next(_copyings(test, sources), None):
-            return Overlap(shared, site_of(step), step)
+    if step := next(_copyings(test, sources), None):
+        return Overlap(shared, site_of(step), step)
+    if site := site_of_repeats(test, sources):
+        return Overlap(shared, site, Step("", "sample", site.cell))
     for table, reading in sources.held.loaded.items():
         if (
             table.rows == len(test.rows)
@@ -194,7 +192,7 @@ def find_overlap(model: Model, train: Trace, test: Trace, sources: Sources) -> O
             and sources.follow(table).same_rows(test)
         ):
             return Overlap(shared, site_of(reading), is_of_a_file=True)
-    site = None if train.mask.all() else site_of_rows(test, sources)
+    site = None if test.splits or train.mask.all() else site_of_rows(test, sources)
     return Overlap(shared, site or site_of(model))
 
 

@@ -99,5 +99,10 @@ class Model:
     def is_bootstrapped(self) -> bool:
         return self.trace is not None and self.trace.mask.sum() < 0.8 * len(self.trace.rows)
 
+    @property
+    def may_drop_columns(self) -> bool:
+        """A step of the student's own is inside it, so it may not read all of `x`."""
+        return "own" in self.steps
+
     def on(self, role: Role) -> list[Prediction]:
         return [prediction for prediction in self.predictions if prediction.role == role]

@@ -67,7 +67,7 @@ def read_record(content: bytes) -> Record:
 def _table(event: ArrayEvent, room: int) -> Table:
     rows, size = event.outlines[0] if event.outlines else event.rows, event.rows * event.width
     has_its_levels = all(0 <= column < event.width for column in event.levels)
-    if not (0 <= size <= room - rows and event.rows <= rows <= MOST_ROWS and has_its_levels):
+    if not (0 <= size <= room - rows and event.rows <= 2 * rows <= 2 * MOST_ROWS and has_its_levels):
         raise ValueError("an array of an impossible shape")
     values = _numbers(event.data, size, event.packed).reshape(event.width, event.rows).T
     index = _numbers(event.index, rows, event.packed) if event.index else None

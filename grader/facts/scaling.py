@@ -18,7 +18,7 @@ def scaling_of(model: Model, sources: Sources | None = None) -> Scaling:
     """`sources` tells data that is as it was loaded from a table of the student's, which may be scaled."""
     if inside := _by_kinds(set(model.steps)):
         return inside
-    if "other" in model.steps:
+    if {"other", "own"} & set(model.steps):
         return "unknown"
     rows, x = model.trace, model.x or model.outline
     if x is None:
@@ -28,7 +28,7 @@ def scaling_of(model: Model, sources: Sources | None = None) -> Scaling:
         return "test_raw"
     spreads = _spreads(x.numbers[:, [j for j in model.used or range(x.width) if j not in x.texts]])
     is_as_given = rows is not None and not _may_be_scaled(rows)
-    if _has_unit_spread(spreads) and not (rows and is_as_given and rows.source.name):
+    if _has_unit_spread(spreads) and not (rows and is_as_given and rows.raw and rows.source.name):
         return "standardised"
     if spreads.max(initial=0) > UNSCALED_SPREAD and not (rows and _is_scaled(rows)):
         return "raw"
@@ -52,7 +52,9 @@ def _by_steps(rows: Trace, spreads: Floats) -> Scaling:
 
 def _is_scaled(rows: Trace) -> bool:
     """A change of unit in a few columns is no scaling."""
-    origins = [origin for origin in rows.origins if origin]
+    source = rows.source
+    origins = [o for o in rows.origins if o and o.column not in source.table.texts]
+    origins = [origin for origin in origins if len(source.levels(origin.column)[0]) > 2]
     by_hand = 2 * sum(abs(origin.scale - 1) > 1e-6 for origin in origins) > len(origins)
     return by_hand or any(step.kind in SCALINGS for step in rows.steps)
 

@@ -1,10 +1,14 @@
 """Where in the code a table was made."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 
+import numpy as np
+
+from grader.facts.columns import Relation, beside, relations
 from grader.facts.events import InCell
+from grader.facts.history import covering
 from grader.facts.models import Model
 from grader.facts.sources import FEWEST_ROWS, Sources
 from grader.facts.tables import Table
@@ -15,30 +19,45 @@ MOST_TRIED = 40  # variables that are followed, to find one
 
 @dataclass(frozen=True)
 class Site:
-    """The line of a call that the probe saw or, for the student's own code, the variable that it set."""
+    """The line of a call that the probe saw or, for the student's own code, what it set."""
 
     cell: int
     line: str = ""
     variable: str = ""
+    column: str = ""
 
 
 def site_of(call: InCell | Step | Model) -> Site:
     return Site(call.cell, call.line)
 
 
-def first_holder(sources: Sources, fewest: int, fits: Callable[[Table, Trace], bool]) -> Site | None:
-    """The first variable of at least so many rows whose table fits."""
-    held = sources.held.variable
-    tables = (table for table in held if table.rows >= max(fewest, FEWEST_ROWS) and table.width > 1)
-    found = next((table for table in islice(tables, MOST_TRIED) if fits(table, sources.follow(table))), None)
-    return found and Site(held[found][1].cell, variable=held[found][0])
+def _holders(rows: Trace, sources: Sources) -> Iterator[tuple[Site, Table, Trace]]:
+    """The variables with at least as many rows of the same data, in the order in which they were set."""
+    fewest = max(int(rows.mask.sum()), FEWEST_ROWS)
+    held = (
+        (Site(cell, variable=name), table)
+        for (table, name), cell in sources.held.variables.items()
+        if table.rows >= fewest and table.width > 1
+    )
+    for site, table in islice(held, MOST_TRIED):
+        if (trace := sources.follow(table)).source is rows.source:
+            yield site, table, trace
 
 
 def site_of_rows(rows: Trace, sources: Sources) -> Site | None:
     """Where these rows were set apart."""
-    if split := rows.splits:
-        return site_of(split[0])
-    return first_holder(sources, len(rows.rows), lambda _, other: other.same_rows(rows))
+    if rows.splits:
+        return site_of(rows.splits[0])
+    return next((site for site, _, trace in _holders(rows, sources) if trace.same_rows(rows)), None)
+
+
+def site_of_repeats(rows: Trace, sources: Sources) -> Site | None:
+    """Where the student's own code put copies of these rows into a larger table."""
+    for site, table, trace in _holders(rows, sources):
+        copies = np.bincount(trace.rows, minlength=len(rows.source))[rows.sure]
+        if table.rows > len(rows.rows) and copies.max(initial=0) > 1:
+            return site
+    return None
 
 
 def site_of_data(source: Source, sources: Sources) -> Site | None:
@@ -46,20 +65,37 @@ def site_of_data(source: Source, sources: Sources) -> Site | None:
     for table, event in sources.held.loaded.items():
         if sources.follow(table).source is source:
             return Site(event.cell, event.line, event.function)
-    name, event = sources.held.variable.get(source.table, ("", None))
-    return Site(event.cell, variable=name) if event else None
+    held = sources.held.variables.items()
+    return next((Site(cell, variable=name) for (table, name), cell in held if table is source.table), None)
 
 
-def site_of_features(model: Model, sources: Sources, computed: str = "") -> Site:
-    """Where the model's columns were picked, or where the one named `computed` was made."""
+def site_of_features(model: Model, sources: Sources) -> Site:
+    """Where the model's columns were picked."""
     own, width = model.trace, model.x.width if model.x else 0
     if own is None:
         return site_of(model)
-    if computed and (made := first_holder(sources, 0, lambda table, _: computed in table.columns)):
-        return Site(made.cell, variable=computed)
+    alike = [
+        (site, table)
+        for site, table, trace in _holders(own, sources)
+        if trace.made_from == own.made_from and table.width <= width
+    ]
+    was_only_loaded = len(alike) > 1 and alike[0][1] in sources.held.loaded
+    return alike[was_only_loaded][0] if alike else site_of(model)
 
-    def is_picked(table: Table, other: Trace) -> bool:
-        has_them = other.source is own.source and other.made_from == own.made_from
-        return has_them and table not in sources.held.loaded and table.width <= width
 
-    return first_holder(sources, int(own.mask.sum()), is_picked) or site_of(model)
+def site_of_column(model: Model, j: int, sources: Sources, *, as_scaled: bool = False) -> Site:
+    """Where one feature got its values, apart from a later scaling unless it is wanted `as_scaled`."""
+    own, x = model.trace, model.x
+    if own is None or x is None:
+        return site_of(model)
+    feature = Table(x.numbers[:, [j]])
+
+    def is_it(relation: Relation) -> bool:
+        return relation.is_copy if as_scaled else bool(relation.line) and not relation.fills
+
+    for site, table, trace in _holders(own, sources):
+        earlier = covering(table, trace, own)
+        (relation,) = relations(*beside(feature, table, earlier.positions)) if earlier else (None,)
+        if relation and is_it(relation):
+            return replace(site, column=table.name(relation.column))
+    return site_of(model)

@@ -70,7 +70,7 @@ class Sources:
         return bool(source.name) or source.table in self.held.loaded
 
     def name_of(self, source: Source) -> str:
-        """Of the course's data set that it is, which may be a file too large or of a kind that is not read here."""
+        """Of the course's data set that it is, even if the file is too large to be read here."""
         loading = self.held.loaded.get(source.table)
         return source.name or (
             str(loading.scalars.get("course_file", "")).partition(".")[0] if loading else ""
@@ -141,7 +141,7 @@ class Sources:
 
         def may_hold(other: Table) -> bool:
             if by_value:
-                return (3 * other.rows >= table.rows and other.rows != table.rows) or other in held.loaded
+                return 3 * other.rows >= table.rows or other in held.loaded
             return other.rows == table.rows or (table.index is not None and 2 * other.rows > table.rows)
 
         older = [t for t in held.first_cell if may_hold(t) and held.age(t) < age and t not in self._open]

@@ -39,6 +39,19 @@ class Table:
         return self.outlines[0] if self.outlines else len(self)
 
     @cached_property
+    def held(self) -> Indices:
+        """Which of its rows have values here."""
+        if self.index is None or not self.outlines or self.width != self.outlines[1]:
+            return np.arange(len(self))
+        half = len(self) // 2
+        return np.concatenate([np.arange(len(self) - half), np.argsort(self.index, kind="stable")[:half]])
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """It has a value or a fingerprint for each row, in order."""
+        return not self.outlines or np.array_equal(self.held, np.arange(self.rows))
+
+    @cached_property
     def numbers(self) -> Floats:
         """The values, with each text as a number that is the same in every table. Missing is NaN."""
         numbers = np.where(np.isfinite(self.values), self.values, np.nan)

@@ -52,8 +52,8 @@ class Source:
 
     @property
     def is_whole(self) -> bool:
-        """False for a table so long that only its first rows have values here."""
-        return len(self.table) == self.table.rows
+        """False for a table so long that only some rows have values here."""
+        return self.table.is_whole
 
     @cached_property
     def values(self) -> Floats:
@@ -135,6 +135,12 @@ class Trace:
         return (
             bool(self.splits) and self.splits[-1].kind == "test" and self.splits[-1].taken == len(self.rows)
         )
+
+    @property
+    def originals(self) -> list[int]:
+        """The source's columns of which the array's are copies, or logarithms and the like."""
+        single = (min(each.made_from) for each in self.history if len(each.made_from) == 1)
+        return list(dict.fromkeys(single)) if self.history else self.columns
 
     @property
     def made_from(self) -> set[int]:

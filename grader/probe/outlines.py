@@ -9,6 +9,7 @@ from .tables import Table, as_table, index_of, is_pandas, shape_of
 
 WIDE = 256  # columns with no names, such as words or pixels
 HEAD = 20_000  # values that a long table's outline keeps
+FEWEST_KEPT = 20  # rows
 MOST_FINGERPRINTS = 100_000
 
 
@@ -17,18 +18,21 @@ def is_wide(value: Any) -> bool:
 
 
 def outline(value: Any) -> Table | None:
-    """One number for each row of a wide table, or the first rows of a long one."""
+    """One number for each row of a wide table, or some rows of a long one; see `ArrayEvent`."""
     shape = shape_of(value) or ((len(value),) if isinstance(value, list | tuple) else ())
     if not shape:
         return None
-    width = math.prod(shape[1:])
+    width, index = math.prod(shape[1:]), index_of(value)
     rows = value.iloc if is_pandas(value, "DataFrame", "Series") else value
     rows = rows.tocsr() if hasattr(rows, "tocsr") else rows
     if is_wide(value):
         kept = _fingerprints(rows[:MOST_FINGERPRINTS] if shape[0] > MOST_FINGERPRINTS else rows, width)
     else:
-        kept = as_table(rows[: max(HEAD // width, 20)], 100 * HEAD)
-    return kept and Table(kept.values, kept.columns, kept.levels, index_of(value), (shape[0], width))
+        count = max(HEAD // width, FEWEST_KEPT)
+        least = () if index is None else np.argsort(index, kind="stable")[:count]
+        some = rows[np.r_[: len(least), least]] if len(least) else rows[:count]
+        kept = as_table(some, 100 * HEAD)
+    return kept and Table(kept.values, kept.columns, kept.levels, index, (shape[0], width))
 
 
 def _fingerprints(rows: Any, width: int) -> Table | None:

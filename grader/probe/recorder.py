@@ -60,9 +60,9 @@ class Recorder:
 
     def once(self, kind: str, /, **fields: Any) -> None:
         """An event that is not repeated within a cell."""
-        line = self._line(kind, fields)
-        if line not in self._said and self._write_if_room(line):
-            self._said.add(line)
+        content = _encode([kind, fields])
+        if content not in self._said and self._write_if_room(self._line(kind, fields)):
+            self._said.add(content)
 
     def gap(self, missed: str, reason: str) -> None:
         if missed and missed not in self._said:

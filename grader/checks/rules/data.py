@@ -117,12 +117,19 @@ def _of_the_features(model: Model, rows: Trace, spec: Data, case: Case) -> Itera
     sources = case.evidence.sources
     read = [name for name in columns_read(model) if name != spec.response]
     for name in sorted({*spec.without} & {*read, *_names_read(model)}):
-        yield Difference(say("data.not_a_feature", name=name), site_of_features(model, sources))
+        site, likely = site_of_features(model, sources), True if model.may_drop_columns else None
+        yield Difference(say("data.not_a_feature", name=name), site, likely)
     if spec.features and sources.name_of(rows.source):
-        is_known = all(origin or history.made_from for origin, history in zip(rows.origins, rows.history))
+        is_known = all(
+            origin or history.made_from for origin, history in zip(rows.origins, rows.history, strict=False)
+        )
         if set(read) != set(spec.features):
             why = say("data.other_features", found=read, wanted=list(spec.features))
-            yield Difference(why, site_of_features(model, sources), None if is_known else True)
+            yield Difference(
+                why,
+                site_of_features(model, sources),
+                None if is_known and not model.may_drop_columns else True,
+            )
         elif _has_extra_features(model, rows, spec):
             why = say("data.extra_features", wanted=list(spec.features))
             yield Difference(why, site_of_features(model, sources))

@@ -18,7 +18,7 @@ from grader.facts.features import find_target_leak
 from grader.facts.leaks import Leak, copies_across, find_leak, find_overlap, leak_into_folds
 from grader.facts.models import Model
 from grader.facts.reuse import chosen_on_test
-from grader.facts.sites import site_of, site_of_features
+from grader.facts.sites import site_of, site_of_column, site_of_features
 from grader.language import Message, say
 
 Judge = Callable[[Model, Message, Case], Outcome]
@@ -66,11 +66,13 @@ def _without_target(model: Model, label: Message, case: Case) -> Outcome:
     leak = find_target_leak(model, case.data_spec.response)
     if leak is None:
         return _unknown(model, label, case)
-    words = "data.computed_from_target" if leak.is_computed else "data.target_leak"
-    why = say(
-        words, feature=say("data.named_feature", name=leak.feature) if leak.feature else say("data.a_feature")
+    sources, x = case.evidence.sources, model.x or model.outline
+    site = (
+        site_of_column(model, leak.feature, sources) if leak.is_computed else site_of_features(model, sources)
     )
-    site = site_of_features(model, case.evidence.sources, leak.feature if leak.is_computed else "")
+    name = (x.name(leak.feature) if x else "") or site.column
+    feature = say("data.named_feature", name=name) if name else say("data.a_feature")
+    why = say("data.computed_from_target" if leak.is_computed else "data.target_leak", feature=feature)
     return fault_at(site, case, label, "target_leak", why, basis=leak.basis, cause="target_leak")
 
 

@@ -60,7 +60,8 @@ def _unused_scaler(model: Model, case: Case) -> Site | None:
     """A scaler whose result was thrown away: no variable held it."""
     record, held = case.evidence.record, case.evidence.sources.held
     scalers = [s for s in record.of(TransformEvent) if s.kind in SCALINGS and s.cell <= model.cell]
-    is_kept = any(record.seen(scaler.output) in held.variable for scaler in scalers)
+    outputs = {record.seen(scaler.output) for scaler in scalers}
+    is_kept = any(table in outputs for table, _ in held.variables)
     return site_of(scalers[-1]) if scalers and not is_kept else None
 
 

@@ -21,7 +21,7 @@ from grader.language import Message, say
 OVERLAP = "train_test_overlap"
 MOST_ROUNDED = 4  # rows; a split made within classes or quartiles rounds in each
 BALANCED = 0.9  # the rarest class's rows, for each of the commonest's
-_DRAWS = r"sample|Partition|split|permutation|shuffle|choice"
+_DRAWS = r"[Ss]ample|Partition|split|permutation|shuffle|choice"
 
 
 def check_split(spec: Split, case: Case) -> Outcome:
@@ -82,9 +82,12 @@ def _has_sizes(model: Model, spec: Split, label: Message, case: Case) -> Outcome
         return unsure(label, case.blind() or why, place, likely=True)
     sizes = _sizes(train, test)
     if spec.train and not any(_is_the_share(spec.train, *each) for each in sizes):
-        return _other_sizes(spec.train, sizes[0], test, label, case)
+        return _other_sizes(spec.train, sizes[0], model, test, label, case)
     if spec.stratified and (counts := _unstratified(model, train, test)):
-        site, why = site_of_rows(test, case.evidence.sources), say("data.not_stratified", counts=counts)
+        site, why = (
+            site_of_rows(test, case.evidence.sources) or site_of(model),
+            say("data.not_stratified", counts=counts),
+        )
         return fault_at(site, case, say("data.stratified_label"), "wrong_split", why, hint=_DRAWS)
     return met(label, "{} / {}".format(*sizes[0]), place)
 
@@ -97,13 +100,15 @@ def _held_out(model: Model, case: Case) -> Trace | None:
 
 
 def _sizes(train: Trace, test: Trace) -> list[tuple[int, int]]:
-    """Each way to count the two sides. Rows kept to validate, or left out by resampling, may count as training."""
+    """Each way to count the two sides. Rows kept to validate, or lost in resampling, may count as trained."""
     trained, tested, total = int(train.mask.sum()), len(test.rows), len(train.source)
     if test.splits and (first := test.splits[0]).given:
         total, tested = len(first.given.rows), test.splits[-1].taken
         return [(total - tested, tested), (total - first.taken, first.taken)][: 1 + (first.kind == "test")]
     rest = [(total - tested, tested)]
-    return rest if test.share_in(train) > 0 else [(trained, tested), *rest]
+    if test.share_in(train) > 0:
+        return [*rest, (len(train.rows), tested)]
+    return [(trained, tested), *rest]
 
 
 def _is_the_share(wanted: float, trained: int, tested: int) -> bool:
@@ -113,7 +118,9 @@ def _is_the_share(wanted: float, trained: int, tested: int) -> bool:
     return abs(trained - wanted * total) <= min(MOST_ROUNDED, max(1, total / 50))
 
 
-def _other_sizes(wanted: float, sizes: tuple[int, int], test: Trace, label: Message, case: Case) -> Outcome:
+def _other_sizes(
+    wanted: float, sizes: tuple[int, int], model: Model, test: Trace, label: Message, case: Case
+) -> Outcome:
     (trained, tested), total = sizes, sum(sizes)
     share = wanted if wanted < 1 else wanted / total
     asked = round(share * total)
@@ -125,7 +132,8 @@ def _other_sizes(wanted: float, sizes: tuple[int, int], test: Trace, label: Mess
         return unsure(label, why, likely=True)
     numbers = (trained, tested, *(f"{n / total:.2f}".strip("0") for n in sizes))
     hint = rf"(?<![1-9])({'|'.join(str(n).replace('.', '[.]') for n in numbers)})0?(?!\d)"
-    return fault_at(site_of_rows(test, case.evidence.sources), case, label, "wrong_split", why, hint=hint)
+    site = site_of_rows(test, case.evidence.sources) or site_of(model)
+    return fault_at(site, case, label, "wrong_split", why, hint=hint)
 
 
 def _unstratified(model: Model, train: Trace, test: Trace) -> list[int]:
@@ -133,7 +141,8 @@ def _unstratified(model: Model, train: Trace, test: Trace) -> list[int]:
     if model.response is None or model.task != "classification":
         return []
     given = test.splits[-1].given if test.splits else None
-    pools = [given.rows] if given else [np.flatnonzero(train.mask | test.mask), np.arange(len(train.source))]
+    both, everything = np.concatenate([train.rows, test.rows]), np.arange(len(train.source))
+    pools = [given.rows] if given else [both, np.unique(both), everything]
     labels, counts = model.response.values, []
     for pool in pools:
         classes, sizes = np.unique(labels[pool], return_counts=True)
@@ -163,10 +172,10 @@ def overlap_fault(
     if step and step.learns:
         kind, why = "preprocessing_leak", say("data.resampled_first", step=step.name)
     elif step:
-        why = say("data.copied_first", step=step.name, shared=overlap.shared, test=len(test.rows))
+        why = say("data.copied_first", shared=overlap.shared, test=len(test.rows))
     else:
         why = say("data.overlap", shared=overlap.shared, test=len(test.rows))
-    return fault_at(overlap.site, case, label, kind, why, basis=basis, cause=OVERLAP)
+    return fault_at(overlap.site, case, label, kind, why, hint=_DRAWS, basis=basis, cause=OVERLAP)
 
 
 def check_balance(spec: Literal[True], case: Case) -> Outcome:

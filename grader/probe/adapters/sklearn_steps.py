@@ -18,7 +18,13 @@ def is_sampler(step: Any) -> bool:
 
 
 def kinds(steps: list[Any]) -> list[str]:
-    return ["unit_rows" if is_a(step, "Normalizer") else _kind(step) for step in steps]
+    return ["own" if _is_own(s) else "unit_rows" if is_a(s, "Normalizer") else _kind(s) for s in steps]
+
+
+def _is_own(step: Any) -> bool:
+    """It runs the student's code, which may do anything."""
+    function = step.func if is_a(step, "FunctionTransformer") else type(step)
+    return getattr(function, "__module__", "") == "__main__"
 
 
 def _kind(step: Any) -> str:
@@ -34,7 +40,7 @@ def _kind(step: Any) -> str:
 
 def _describe(step: Any) -> tuple[str, str]:
     """The kind and name of a step or, if it has parts, of those that learn. A student's own may not."""
-    parts = [part for part in estimators.leaves(step) if type(part).__module__ != "__main__"]
+    parts = [part for part in estimators.leaves(step) if not _is_own(part)]
     learners = {type(part).__name__: _kind(part) for part in parts if _kind(part) != "encode"}
     if not learners:
         return "encode", type(step).__name__
@@ -45,11 +51,15 @@ def _describe(step: Any) -> tuple[str, str]:
 def report_fit(step: Any, x: Any, output: Any) -> None:
     if output is None and is_a(step, "SelectorMixin"):  # its columns are often picked by hand
         output = step.transform(x) if not hasattr(x, "iloc") else x.iloc[:, step.get_support()]
-    kit.transform(step, *_describe(step), x, output, fitted=True, used=used_columns(step, x))
+    kit.transform(step, *_describe(step), x, output, fitted=True, used=_surely_used(step, x))
 
 
 def report_use(step: Any, x: Any, output: Any) -> None:
-    kit.transform(step, *_describe(step), x, output, fitted=False, used=used_columns(step, x))
+    kit.transform(step, *_describe(step), x, output, fitted=False, used=_surely_used(step, x))
+
+
+def _surely_used(step: Any, x: Any) -> list[int] | None:
+    return [] if any(map(_is_own, estimators.leaves(step))) else used_columns(step, x)
 
 
 def report_inverse(step: Any, x: Any, output: Any) -> None:

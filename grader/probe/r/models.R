@@ -61,7 +61,7 @@ continues_streak <- function(family, x, y) {
 # `...` are the fields of Learned. `model` is what later predictions will be made from.
 emit_fit <- function(family, name, data, model = NULL, settings = list(), steps = NULL,
                      task = task_of(data$y), parameters = list(), ...) {
-  x <- array_id(data$x)
+  x <- rows_id(data$x)
   brief <- continues_streak(family, x, data$y)
   id <- next_id()
   emit(
@@ -102,7 +102,7 @@ features_in <- function(rows, fit, call = NULL) {
 }
 
 emit_prediction <- function(fit, kind, rows, output, call = NULL, settings = list()) {
-  x <- if (is.null(rows)) fit$x else array_id(features_in(rows, fit, call))
+  x <- if (is.null(rows)) fit$x else rows_id(features_in(rows, fit, call))
   if (fit$brief && identical(x, fit$x)) return()
   emit(event = "predict", fit = fit$id, kind = kind, x = x, output = array_id(output), settings = object(settings))
 }
@@ -137,7 +137,7 @@ emit_validation <- function(family, data, metric, candidates, folds = NULL, step
     list(settings = object(candidate$settings), scores = numbers(candidate$scores) %||% list())
   })
   emit(
-    event = "validation", family = family, x = array_id(data$x), y = array_id(data$y),
+    event = "validation", family = family, x = rows_id(data$x), y = array_id(data$y),
     steps = I(as.character(steps)), folds = folds, metric = metric, candidates = candidates, cap = cap
   )
 }
@@ -149,10 +149,11 @@ emit_metric <- function(metric, truth, predicted, values, fit = NULL) {
   )
 }
 
-emit_transform <- function(id, kind, name, fitted, x, output = NULL) {
+emit_transform <- function(id, kind, name, fitted, x, output = NULL, used = NULL) {
   emit(
-    event = "transform", id = id, kind = kind, name = name, fitted = fitted, x = array_id(x),
-    output = array_id(output)
+    event = "transform", id = id, kind = kind, name = name, fitted = fitted,
+    x = rows_id(x, MAX_STEP_CELLS), output = rows_id(output, MAX_STEP_CELLS),
+    used = if (!is.null(used)) I(which(names(columns_of(utils::head(x))) %in% used) - 1)
   )
 }
 

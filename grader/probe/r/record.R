@@ -3,6 +3,10 @@
 MAX_RECORD_BYTES <- 48e6
 MAX_CELL_BYTES <- 20e6  # so that one cell of endless refitting does not hide the cells after it
 MAX_ARRAY_CELLS <- 1e6
+MAX_STEP_CELLS <- 2e5  # of a table that a step is given, beyond which its outline is sent
+OUTLINE_CELLS <- 2e4
+PACKED_CELLS <- 5e4  # a larger array is compressed
+WIDE <- 256  # columns
 
 record <- list2env(list(cell = 0L, lines = list(), bytes = 0, limit = 0, spare = 0, last_id = 0L, busy = FALSE))
 sent_arrays <- new.env()
@@ -96,12 +100,26 @@ as_bytes <- function(numbers) writeBin(as.double(numbers), raw(), endian = "litt
 # The rows' names as numbers from 0, unless they only count. A row that was taken twice is named `7` and `7.1`.
 row_labels <- function(x) {
   names <- if (is.data.frame(x)) attr(x, "row.names") else rownames(x)
-  if (is.character(names)) names <- if (all(grepl("^[0-9]+([.][0-9]+)*$", names))) as.double(sub("[.].*", "", names))
+  if (is.character(names)) names <- suppressWarnings(floor(as.double(names)))
+  if (anyNA(names)) return(NULL)
   if (length(names) && !identical(as.double(names), as.double(seq_along(names)))) names - 1
 }
 
+# The id of a table whose rows are to be followed: of its outline, where it is too large. See ArrayEvent.
+rows_id <- function(x, most = MAX_ARRAY_CELLS) {
+  is_sparse <- isS4(x) && inherits(x, "Matrix")
+  if (!is_sparse && (length(dim(x)) != 2 || cells_in(x) <= most)) return(array_id(x))
+  index <- row_labels(x)
+  if (is_sparse || (is.numeric(x) && ncol(x) > WIDE)) {
+    return(array_id(as.vector(x %*% sin(seq_len(ncol(x)))), index, dim(x)))
+  }
+  first <- seq_len(min(max(OUTLINE_CELLS %/% ncol(x), 20), nrow(x)))
+  if (is.data.frame(x)) x <- as.data.frame(x)[vapply(x, is_column, NA)]
+  array_id(x[c(first, if (length(index)) order(index)[first]), , drop = FALSE], index, dim(x))
+}
+
 # Sends `x` unless it was sent before. NULL for what is empty or is no table.
-array_id <- function(x) {
+array_id <- function(x, index = row_labels(x), outlines = NULL) {
   if (!(is.data.frame(x) || is_column(x)) || !cells_in(x)) return(NULL)
   if (cells_in(x) > MAX_ARRAY_CELLS || record$bytes > record$limit) stop("too large to send")
   columns <- columns_of(x)
@@ -111,14 +129,16 @@ array_id <- function(x) {
   labels <- lapply(labels[lengths(labels) > 0], I)
   numbers <- lapply(columns, function(column) as.double(unclass(column)) - is.factor(column))
   bytes <- as_bytes(unlist(numbers, use.names = FALSE))
-  index <- row_labels(x)
-  key <- rlang::hash(list(bytes, length(columns), names(columns), labels, index))
+  key <- rlang::hash(list(bytes, length(columns), names(columns), labels, index, outlines))
   if (is.null(sent_arrays[[key]])) {
     sent_arrays[[key]] <- next_id()
+    packed <- length(bytes) / 8 + length(index) > PACKED_CELLS
+    as_text <- function(bytes) base64enc::base64encode(if (packed) memCompress(bytes, "gzip") else bytes)
     write_line(list(
       event = "array", id = sent_arrays[[key]], rows = length(numbers[[1]]), width = length(numbers),
-      data = base64enc::base64encode(bytes), columns = I(as.character(names(columns))),
-      levels = if (length(labels)) labels, index = if (length(index)) base64enc::base64encode(as_bytes(index))
+      data = as_text(bytes), packed = if (packed) TRUE, outlines = outlines,
+      columns = I(as.character(names(columns))),
+      levels = if (length(labels)) labels, index = if (length(index)) as_text(as_bytes(index))
     ))
   }
   sent_arrays[[key]]

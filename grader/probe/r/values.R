@@ -66,9 +66,9 @@ emit_values <- function(scope, values, name = "", arguments = character()) {
   values <- flattened(values)
   sizes <- vapply(values, cells_in, 0)
   single <- sizes == 1 & !vapply(values, is.data.frame, NA)
-  limit <- if (scope == "data") MAX_ARRAY_CELLS else if (has_spare_room()) MAX_VALUE_CELLS else 1
+  limit <- if (scope == "data") Inf else if (has_spare_room()) MAX_VALUE_CELLS else 1
   if (any(sizes > limit)) gap("values")
-  arrays <- object(lapply(values[!single & sizes <= limit], array_id))
+  arrays <- object(lapply(values[!single & sizes <= limit], rows_id))
   scalars <- object(lapply(values[single], as_scalar))
   if (length(arrays) || length(scalars)) {
     emit(

@@ -21,7 +21,8 @@ preprocessing_kinds <- function(preprocessing) {
   methods <- setdiff(names(Filter(length, preprocessing$method)), "ignore")
   c(
     if ("scale" %in% methods) "standardise", if ("range" %in% methods) "rescale",
-    if (length(setdiff(methods, c("center", "scale", "range")))) "other"
+    if (any(grepl("Impute", methods))) "impute",
+    if (!all(grepl("^(center|scale|range|remove)$|Impute", methods))) "other"
   )
 }
 
@@ -101,7 +102,8 @@ transformed_columns <- function(rows, preprocessing) {
 }
 
 watch("caret", "preProcess.default", keep = "x", function(call) {
-  kind <- c(preprocessing_kinds(call$result), "other")[1]
+  kinds <- preprocessing_kinds(call$result)
+  kind <- if ("other" %in% kinds) "other" else c(kinds, "other")[1]
   transform <- remember(call$result, list(id = next_id(), kind = kind))
   emit_transform(transform$id, kind, "preProcess", TRUE, transformed_columns(call$given$x, call$result))
 })
