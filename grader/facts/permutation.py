@@ -33,7 +33,7 @@ def _importances(model: Model, trials: Sequence[Trial]) -> Iterator[list[float]]
             if output.values.shape == prediction.output.values.shape and (feature := altered(x)) is not None:
                 scores = _scores(model, replace(prediction, output=output))
                 by_feature[feature] += [scores] if len(scores) == len(base) else []
-        if len(by_feature) == len(model.trace.columns) and all(by_feature.values()):
+        if 0 < len(by_feature) == len(model.trace.columns) and all(by_feature.values()):
             means = np.array([np.mean(by_feature[j], axis=0) for j in sorted(by_feature)])
             for before, after in zip(base, means.T, strict=True):
                 yield (after - before).tolist()
