@@ -1,7 +1,7 @@
 """What a statistical test was run on: columns of the data, or a model's residuals."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 import numpy as np
@@ -24,7 +24,7 @@ _OF_PAIRS = ("paired", "pearson", "spearman", "kendall", "independence", "fisher
 class Tested:
     inputs: tuple[Names, ...]
     residuals_of: Model | None = None
-    by_name: bool = False  # a vector is named for a column whose values it does not hold
+    is_guess: bool = False  # it rests on a vector's name, or on a likeness
 
     @property
     def is_known(self) -> bool:
@@ -54,9 +54,11 @@ def what_was_tested(test: StatisticalTest, variables: Variables, models: Sequenc
     earlier = [model for model in models if model.cell <= test.cell]
     if model := residuals_behind(test.samples[0].vector, earlier, SAME):
         return _of_residuals(model)
-    by_name = not all(variables.holding(sample) for sample in test.samples if sample.width == 1)
-    model = residuals_behind(test.samples[0].vector, earlier, ALIKE) if by_name else None
-    return _of_residuals(model) if model else Tested(tuple(_columns(test, variables)), by_name=by_name)
+    is_guess = not all(_by_values(sample, variables) for sample in test.samples if sample.width == 1)
+    model = residuals_behind(test.samples[0].vector, earlier, ALIKE) if is_guess else None
+    return replace(
+        _of_residuals(model) if model else Tested(tuple(_columns(test, variables))), is_guess=is_guess
+    )
 
 
 def _of_residuals(model: Model) -> Tested:
@@ -93,6 +95,10 @@ def residuals(model: Model) -> Iterator[Floats]:
 
 
 def response_names(model: Model, variables: Variables) -> Names:
+    """As its rows were traced, or else by its values."""
+    column = model.response.column if model.response else None
+    if model.trace and column is not None and (name := model.trace.source.table.name(column)):
+        return frozenset({name})
     return _column(model.y, variables) if model.y else frozenset()
 
 
@@ -108,7 +114,13 @@ def _terms(model: Model, variables: Variables) -> list[Names]:
 
 
 def _column(sample: Table, variables: Variables) -> Names:
-    return variables.holding(sample) or variables.named_in("".join(sample.columns))
+    return _by_values(sample, variables) or variables.named_in("".join(sample.columns))
+
+
+def _by_values(sample: Table, variables: Variables) -> Names:
+    """A standardised copy of a column stands for that column."""
+    held = variables.holding(sample)
+    return held if any(map(variables.is_original, held)) else variables.rescaled_in(sample) or held
 
 
 def _columns(test: StatisticalTest, variables: Variables) -> list[Names]:

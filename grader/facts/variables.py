@@ -11,6 +11,7 @@ import numpy as np
 from grader.facts.events import ValuesEvent
 from grader.facts.record import Record
 from grader.facts.tables import Floats, Table
+from grader.facts.tracing import line_between
 
 MOST_TABLES = 12  # of the student's own
 MOST_COLUMNS = 100  # of one table
@@ -67,6 +68,12 @@ class Variables:
             if names := frozenset(t.columns[j] for t, j in in_order or found):
                 return (names & self.named_in("".join(sample.columns))) or names
         return frozenset()
+
+    def rescaled_in(self, sample: Table) -> Names:
+        """The data's own columns, as any table holds them, of which this is a shifted and scaled copy."""
+        alike = (t for t in self.tables if len(t) == len(sample) and not sample.levels)
+        named = ((t, j) for t, j in _columns(alike) if self.is_original(t.columns[j]))
+        return frozenset(t.columns[j] for t, j in named if line_between(sample.vector, t.values[:, j]))
 
     def parting(self, samples: Sequence[Table], names: Names) -> Names:
         """The columns whose levels part one of the named columns into these samples."""

@@ -76,6 +76,18 @@ def test_faults_are_proved(grade, edit, fault):
     assert fault in grade(WORK, edit).proved
 
 
+@pytest.mark.parametrize(
+    "trend",
+    [
+        "np.polyval(np.polyfit(np.arange(48), train, 1), np.arange(48, 60))",
+        "LinearRegression().fit(np.c_[:48], train).predict(np.c_[48:60])",
+    ],
+)
+def test_a_regression_on_time_is_a_forecast(grade_by, trend):
+    code = "from sklearn.linear_model import LinearRegression" + WORK.replace('"ARIMA"', '"Trend"')
+    assert grade_by(CHECKS.replace("arima", "linear"), code, (FORECAST, trend), files=_sales()).unpassed == {}
+
+
 R_START = """d <- read.csv("sales.csv")
 y <- ts(d$sales[order(d$month)], frequency = 12)
 train <- window(y, end = c(4, 12)); test <- window(y, start = 5)

@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from grader.execution import r_kernel
+
 
 def _marks():
     random = np.random.default_rng(3)
@@ -48,6 +50,13 @@ def r(grade_by):
             'print("r %.3f p %.4f" % tuple(stats.pearsonr(d.hours, d.mark)))',
         ),
         ("test: {kind: mood, of: mark, by: gender}", GROUPS + "stats.mood(a, b)"),
+        ("test: {kind: normality, of: mark}", OLS + 'stats.kstest(stats.zscore(d.mark), "norm")'),
+        (
+            "coefficient: {of: [hours, method], response: mark}",
+            "import statsmodels.api as sm\n"
+            'x = pd.get_dummies(d[["hours", "method"]], drop_first=True).astype(float)\n'
+            "sm.OLS(d.mark, sm.add_constant(x)).fit().params",
+        ),
         (RESIDUALS, OLS + "stats.shapiro(m.get_influence().resid_studentized_internal)"),
         (
             "coefficient: {of: hours, sign: positive, show: [coefficient, interval, p_value]}",
@@ -165,3 +174,26 @@ def test_figures_in_python(python, kind, code, status):
 def test_a_pasted_picture_may_be_the_figure(python):
     check = python("plot: box", "len(d)", prose="![marks](marks.png)").only
     assert (check.status, check.suggested_points) == ("review", 10)
+
+
+@pytest.mark.parametrize(
+    ("package", "checks", "code"),
+    [
+        (
+            "glmnet",
+            "fit: {model: Ridge}\nshow: {metrics: rmse, rows: test}\nno_leak: true",
+            """x <- as.matrix(d[c("hours", "sleep")]); set.seed(1); train <- sample(nrow(d), 40)
+search <- glmnet::cv.glmnet(x[train, ], d$mark[train], alpha = 0, nfolds = 4)
+cat("Test RMSE", sqrt(mean((d$mark[-train] - predict(search, x[-train, ], s = "lambda.min"))^2)))""",
+        ),
+        (
+            "mclust",
+            "fit: {model: mixture, k: 2}\nshow: {metrics: cluster_sizes}",
+            'library(mclust)\ntable(Mclust(d[c("hours", "mark")], 2)$classification)',
+        ),
+    ],
+)
+def test_models_of_other_r_packages(r, package, checks, code):
+    if r_kernel.why_unavailable() or package not in r_kernel.packages():
+        pytest.skip(f"the R package {package} is not installed")
+    assert r(checks, code).unpassed == {}

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
@@ -39,11 +39,7 @@ class _Term:
 def check_coefficient(spec: Coefficient, case: Case) -> Outcome:
     variables = Variables(case.evidence.record, (table for _, table in case.evidence.course_data))
     terms = _terms_by_model(variables, case)
-    outcomes = [
-        joined(_judge(wanted, model, terms[model], spec, variables, case) for wanted in spec.of)
-        for model in terms
-        if _explains(model, spec, variables)
-    ]
+    outcomes = list(filter(None, (_of_model(model, terms[model], spec, variables, case) for model in terms)))
     label = say("statistics.coefficient_label", term=list(spec.of))
     unnamed = [m for m in case.all_models if m.family in _WITH_TERMS and m.is_final and m not in terms]
     if unnamed:
@@ -62,11 +58,20 @@ def _standing(outcome: Outcome) -> tuple[int, int]:
     return -answers.count(False), answers.count(True)
 
 
-def _explains(model: Model, spec: Coefficient, variables: Variables) -> bool:
-    if not spec.response:
-        return True
-    names = [name for name in response_names(model, variables) if variables.is_original(name)]
-    return not names or not variables.is_original(spec.response) or key(spec.response) in map(key, names)
+def _of_model(
+    model: Model, terms: Sequence[_Term], spec: Coefficient, variables: Variables, case: Case
+) -> Outcome | None:
+    """None for a model of another of the data's columns."""
+    outcome = joined(_judge(wanted, model, terms, spec, variables, case) for wanted in spec.of)
+    names = response_names(model, variables) if spec.response else ()
+    if not spec.response or key(spec.response) in map(key, names):
+        return outcome
+    if names and all(map(variables.is_original, [*names, spec.response])):
+        return None
+    why = say("statistics.response_unknown", response=spec.response)
+    return Outcome(
+        tuple(replace(it, met=None, likely=True, why=why) if it.met else it for it in outcome.items)
+    )
 
 
 def _terms_by_model(variables: Variables, case: Case) -> dict[Model, list[_Term]]:
@@ -81,18 +86,12 @@ def _terms_by_model(variables: Variables, case: Case) -> dict[Model, list[_Term]
 
 
 def _columns(term: str, model: Model, variables: Variables) -> frozenset[str]:
-    """By its name or, where the student renamed the column, by where its values came from."""
-    named = variables.named_in(term)
-    if (
-        model.trace
-        and (source := model.trace.source.table.columns)
-        and not any(map(variables.is_original, named))
-    ):
-        features = zip(feature_names(model), model.trace.origins, strict=False)
-        origins = {
-            name: source[origin.column] for name, origin in features if origin and term.startswith(name)
-        }
-        named = frozenset({origins[max(origins, key=len)]}) if origins and ":" not in term else named
+    """By its name or, for a column that the student made or renamed, by what that was made from."""
+    named, rows = variables.named_in(term), model.trace
+    if rows and ":" not in term and not any(map(variables.is_original, named)):
+        made = {name: each.made_from for name, each in zip(feature_names(model), rows.history, strict=False)}
+        feature = max(filter(term.startswith, made), key=len, default="")
+        named = frozenset(map(rows.source.table.name, made.get(feature, ()))) - {""} or named
     return frozenset(map(key, named))
 
 

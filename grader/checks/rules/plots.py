@@ -1,6 +1,7 @@
 """The `plot` check."""
 
 from collections.abc import Callable, Sequence
+from pathlib import PurePath
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
@@ -62,6 +63,14 @@ def check_plot(kinds: tuple[PlotKind, ...], case: Case) -> Outcome:
     return _among_pictures(label, "any" in kinds, panels, [place] if place else [], case)
 
 
+def _pasted(case: Case) -> list[Place]:
+    """A report that has the source's name was knitted from it, so its pictures are the code's own."""
+    source, report = case.evidence.document, case.report
+    is_knitted = case.observed and PurePath(report.name).stem == PurePath(source.name).stem
+    blocks = source.blocks if is_knitted else (*source.blocks, *report.blocks)
+    return [block.place for block in blocks if block.kind == "figure"]
+
+
 def _among_pictures(
     label: Message, any_will_do: bool, panels: Sequence[Panel], doubtful: list[Place], case: Case
 ) -> Outcome:
@@ -69,7 +78,7 @@ def _among_pictures(
     read = {panel.event.cell for panel in panels if any(each.kind != "other" for each in panel.event.layers)}
     pictured = (b.place for b in case.evidence.document.code if any(o.kind == "image" for o in b.outputs))
     unread = [place for place in pictured if place.cell not in read]
-    pasted = [b.place for d in (case.report, case.evidence.document) for b in d.blocks if b.kind == "figure"]
+    pasted = _pasted(case)
     if any_will_do and (drawn := unread or ([] if case.observed else pasted)):
         return met(label, place=drawn[0])
     if doubtful or unread:

@@ -150,17 +150,24 @@ def _about_input(run: _Run, spec: HypothesisTest, variables: Variables, case: Ca
     """Only the data's own columns mean the same to the rubric and to the student."""
     label, place, wanted, tested = _label(spec), case.place_of(run.test), [*spec.of, *spec.by], run.tested
     is_plain = all(name == RESIDUALS or variables.is_original(name) for name in [*tested.names, *wanted])
-    if tested.by_name or not (tested.is_known and is_plain):
+    if tested.is_guess or not (tested.is_known and is_plain):
         return unsure(label, say("statistics.input_unknown", name=label), place, likely=True)
     has_more = set(map(key, wanted)) < set(map(key, tested.names))
-    return unsure(label, _run_on(run, spec), place, likely=False) if has_more else None
+    return _suggested(run, spec, _run_on(run, spec), case) if has_more else None
 
 
 def _about_relative(run: _Run, spec: HypothesisTest, case: Case) -> Outcome | None:
     if run.tested.is_known and not _is_about(run, spec):
         return None
     why = say("statistics.other_test", used=_test_name(run.test), name=_label(spec))
-    return unsure(_label(spec), why, case.place_of(run.test), likely=False)
+    return _suggested(run, spec, why, case)
+
+
+def _suggested(run: _Run, spec: HypothesisTest, why: Message, case: Case) -> Outcome:
+    """Whether it will do in place of the wanted test is for a person to say."""
+    return fault(
+        _label(spec), "missing_configuration", why, case.place_of(run.test), run.test.line, basis="read"
+    )
 
 
 def _about_work_by_hand(spec: HypothesisTest, case: Case) -> Outcome | None:
@@ -204,9 +211,9 @@ def _test_name(test: StatisticalTest) -> Message:
 
 
 def _kind_name(kind: str, method: str) -> Message:
-    return (
-        say("statistics.by_method", name=name_of(kind), method=name_of(method)) if method else name_of(kind)
-    )
+    if method in ("", "f", "z"):  # the usual one
+        return name_of(kind)
+    return say("statistics.by_method", name=name_of(kind), method=name_of(method))
 
 
 def _label(spec: HypothesisTest) -> Message:
