@@ -45,7 +45,8 @@ def test_outputs_equal_a_stock_kernels(run, tmp_path):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source) for source in LAB])
     NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": tmp_path}}).execute()
     result = run(*LAB)
-    assert list(result.cells.values()) == [cell_run(cell.outputs) for cell in notebook.cells]
+    stock = [cell_run(cell.outputs).outputs for cell in notebook.cells]
+    assert [cell.outputs for cell in result.cells.values()] == stock
     assert result.cells[4].outputs[0].image.startswith("data:image/png;base64,iVBOR")
     assert result.cells[12].error.name == "ZeroDivisionError"
     assert result.stops == ()

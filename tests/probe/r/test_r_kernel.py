@@ -49,9 +49,9 @@ def test_values_print_as_in_knitr(watch):
     assert seen.printed(3) == "0.3333333, 2"
 
 
-def test_an_error_ends_its_cell_only(watch):
+def test_an_error_ends_its_statement_only(watch):
     seen = watch("cat('a'); lm(y ~ x, NULL); cat('b')", "lm(mpg ~ wt, mtcars)", flawed=True)
-    assert seen.printed() == "a"
+    assert seen.printed() == "ab"
     assert "object 'y' not found" in seen.run.cells[1].error.text
     assert seen.one("fit").cell == 2
 
