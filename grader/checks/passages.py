@@ -2,12 +2,16 @@
 
 import math
 import re
+import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from grader.checks.model import Passage
 from grader.document.model import Block, Document
+from grader.document.words import any_of
+from grader.language import FOLDER
 from grader.reading.handout import Handout
 from grader.reading.outline import section_of
 
@@ -15,7 +19,7 @@ MOST_PASSAGES = 3
 LONGEST_PASSAGE = 1500  # characters
 _STEM = 5  # letters, so that "interprets" finds "interpretation"
 _FULL_PARAGRAPH = 40  # words
-_CODE_WEIGHT = 0.4
+_CODE_WEIGHT = 0.7
 _DISCUSSING = ("results", "conclusion")
 
 
@@ -29,6 +33,8 @@ class _Candidate:
 def passages_for(criterion: str, documents: Sequence[Document], handout: Handout) -> tuple[Passage, ...]:
     """The likeliest first: those with the criterion's rarer words, and the discussion of the results."""
     candidates = [each for document in documents for each in _candidates(document, handout)]
+    if _asks_for_writing().search(criterion):
+        candidates = [each for each in candidates if not each.passage.is_code]
     holders = Counter(stem for each in candidates for stem in each.stems)
     wanted = stems_of(criterion)
 
@@ -46,6 +52,12 @@ def passages_for(criterion: str, documents: Sequence[Document], handout: Handout
 
 def stems_of(text: str) -> frozenset[str]:
     return frozenset(word[:_STEM] for word in re.findall(r"[^\W\d_]{4,}", text.casefold()))
+
+
+@cache
+def _asks_for_writing() -> re.Pattern[str]:
+    files = (tomllib.loads(path.read_text(encoding="utf-8")) for path in FOLDER.glob("*/marking.toml"))
+    return re.compile(r"\b" + any_of(word for file in files for word in file["writing"].split()))
 
 
 def _candidates(document: Document, handout: Handout) -> Iterator[_Candidate]:

@@ -72,6 +72,13 @@ def test_an_edit_of_the_rubrics_item_reaches_those_who_have_it(old, new, expecte
     assert (edited.mark.items[0].text, edited.points) == expected
 
 
+def test_code_is_a_passage_only_where_no_writing_is_asked_for():
+    report = REPORT + "\n```python\nprint(jaccard_index(slope, weight, prediction_interval))\n```\n"
+    interval, jaccard = checks(report, RUBRIC.replace("Explains the slope of weight", "The Jaccard index"))
+    assert jaccard.passages[0].is_code
+    assert not any(each.is_code for each in interval.passages)
+
+
 def test_evidence_changes_only_with_the_passages():
     first = checks()
 
