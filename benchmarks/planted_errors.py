@@ -20,9 +20,11 @@ from grader.document.model import Document
 from grader.document.read import read_document
 from grader.linking.claim import Claim
 from grader.linking.claims import read_claims
+from grader.linking.claims.work import Work
+from grader.linking.evidence import Evidence
+from grader.linking.work_claims import work_of
 from grader.reading.mention import Mention, Number
 from grader.reading.numbers import read_numbers
-from grader.reading.printed import read_printed
 from grader.reading.vocabulary import load_vocabulary
 
 REPORTS = Path(__file__).parent / "reports"
@@ -49,15 +51,16 @@ def main() -> int:
     planted, found, true = Counter[str](), Counter[str](), Counter[str]()
     for path in arguments.files or sorted(REPORTS.iterdir()):
         report = read_document(path)
-        shown = read_printed(report, load_vocabulary())
-        claims = _claims(report, shown)
+        evidence = Evidence(report, load_vocabulary())
+        shown, work = evidence.read, work_of(evidence)
+        claims = read_claims(report, work)
         true.update(claim.verdict for claim in claims)
-        usable = ("supported",) if arguments.files else ("supported", "unverified")
-        chosen = [claim for claim in claims if claim.verdict in usable]
+        chosen = [claim for claim in claims if claim.verdict != "contradicted"]
+        chosen = [claim for claim in chosen if claim.verdict == "supported" or not arguments.files]
         problems = [f"false alarm: {claim.text} in {claim.sentence}" for claim in _contradicted(claims)]
         for error in errors(chosen, shown, random.Random(f"{arguments.seed} {path.name}")):
             planted[error.kind] += 1
-            if _is_found(error, report, shown, claims):
+            if _is_found(error, report, work, claims):
                 found[error.kind] += 1
             else:
                 problems.append(f"missed {error.kind} (was {error.claim.text}): {error.sentence}")
@@ -91,6 +94,9 @@ def _wrong_numbers(claim: Claim, shown: list[Mention], chance: random.Random) ->
     if not numbers:
         return
     number = numbers[0]
+    if len(numbers) == 2:  # a split
+        yield "setting", "55:45"
+        return
     if (number.step >= 1 and not number.percent) or claim.kind == "setting":
         kind = "setting" if claim.kind == "setting" else "count"
         said = {each.value for each in read_numbers(claim.sentence, prose=True)}
@@ -99,10 +105,9 @@ def _wrong_numbers(claim: Claim, shown: list[Mention], chance: random.Random) ->
         values = [number.value + count * unit for count in range(1, 12)]
         yield kind, _written(chance.choice([value for value in values if value not in used][:3]), number)
         return
-    operator = claim.text[: number.start]  # of a term in an equation
-    yield "digit slip", operator + _slipped(number, chance)
-    if operator or number.value < 0:
-        yield "dropped sign", "+" * bool(operator) + claim.text[1:]
+    yield "digit slip", _slipped(number, chance)
+    if number.value < 0:
+        yield "dropped sign", claim.text[1:]
     subject = claim.subject
     if subject.metric and (subject.family or subject.settings):
         rivals = [each for each in shown if each.subject.metric == subject.metric and _is_rival(claim, each)]
@@ -183,22 +188,18 @@ def _with(sentence: str, claim: Claim, text: str) -> str:
     return sentence[: claim.start] + text + sentence[claim.start + len(claim.text) :]
 
 
-def _claims(report: Document, shown: list[Mention]) -> list[Claim]:
-    return read_claims(report, [(report, shown)], load_vocabulary())
-
-
 def _contradicted(claims: list[Claim]) -> list[Claim]:
     return [claim for claim in claims if claim.verdict == "contradicted"]
 
 
-def _is_found(error: Error, report: Document, shown: list[Mention], true: list[Claim]) -> bool:
+def _is_found(error: Error, report: Document, work: Work, true: list[Claim]) -> bool:
     blocks = [
         replace(block, text=block.text.replace(error.claim.sentence, error.sentence))
         for block in report.blocks
     ]
     before, after = (
         sum(claim.place == error.claim.place for claim in _contradicted(claims))
-        for claims in (true, _claims(replace(report, blocks=tuple(blocks)), shown))
+        for claims in (true, read_claims(replace(report, blocks=tuple(blocks)), work))
     )
     return after > before
 

@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
+from grader.catalog.metrics import METRICS
 from grader.checks.model import Finding
 from grader.document.model import Document
 from grader.document.words import pattern, words
@@ -11,29 +13,16 @@ from grader.language import say
 from grader.reading.mention import Mention
 from grader.reading.printed_code import first_unseeded_draw, greatest_rounds
 from grader.reading.vocabulary import Vocabulary, load_vocabulary
-from grader.terms import LOSSES
 
 _FEWEST_PREDICTIONS = 6
 _NEAR_LIMIT = 0.99
-_SHARES = (
-    "r2",
-    "accuracy",
-    "precision",
-    "recall",
-    "specificity",
-    "f1",
-    "auc",
-    "silhouette",
-    "support",
-    "confidence",
-)
 _ROUNDS_TO_WHOLE = re.compile(r"\bdigits *= *0\b|\.round\(0?\)|\bround\([\w.$]+(?:, *0)?\)")
 
 
 def printed_remarks(
     document: Document, shown: Sequence[Mention], vocabulary: Vocabulary | None = None
 ) -> list[Finding]:
-    """At most one remark of each kind."""
+    """At most one remark of each kind. They rest on labels and on the text of the code."""
     vocabulary = vocabulary or load_vocabulary()
     columns: dict[tuple[int, str], list[Mention]] = defaultdict(list)
     for each in shown:
@@ -44,7 +33,7 @@ def printed_remarks(
         _optimum_at_limit(document, shown, vocabulary),
         _rounded_away(document, list(columns.values()), vocabulary),
     )
-    return [remark for remark in remarks if remark]
+    return [replace(remark, certain=False) for remark in remarks if remark]
 
 
 def _remark(kind: str, key: str, at: Mention, **values: object) -> Finding:
@@ -112,8 +101,10 @@ def _rounded_away(document: Document, columns: list[list[Mention]], vocabulary: 
         if 0 in values and vocabulary.setting_named(first.label) in ("rate", "radius"):  # neither can be 0
             zero = next(each for each in column if each.number.value == 0)
             return _remark("rounding_hides_values", "rounded_to_zero", zero, column=first.label)
-        metric = first.subject.metric
-        is_flat = (metric in _SHARES and values <= {0, 1}) or (metric in LOSSES and len(values) == 1)
+        metric = METRICS.get(first.subject.metric or "")
+        is_flat = metric and (
+            len(values) == 1 if metric.better == "lower" else metric.is_share and values <= {0, 1}
+        )
         if is_flat and first.number.step >= 1 and _rounds_to_whole(document, first):
             return _remark("rounding_hides_values", "rounded_alike", first, column=first.label)
     return None

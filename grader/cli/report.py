@@ -62,20 +62,29 @@ def _as_text(checked: "CheckedReport", name: str, words: Translator) -> list[str
     lines = []
     for finding in checked.findings:
         quote = " ".join(finding.quote.split())
-        lines.append(f"{finding.place.file or name}, {words(finding.place.message())}: {finding.kind}")
+        doubt = "" if finding.certain else f" ({words('claims.suggestion')})"
+        lines.append(f"{finding.place.file or name}, {words(finding.place.message())}: {finding.kind}{doubt}")
         lines.append(f"  {words(finding.message)}")
         lines += [f"  > {quote[:_QUOTED]}{'…' * (len(quote) > _QUOTED)}"] * bool(quote) + [""]
     if checked.document is None:
         return lines
-    counts = Counter({"supported": 0, "contradicted": 0, "unverified": 0})
-    counts.update(claim.verdict for claim in checked.claims)
-    lines += [words("claims.no_findings")] * (not checked.findings) + [words("claims.tally", **counts)]
+    counts = Counter(claim.verdict for claim in checked.claims)
+    total, supported, contradicted = counts.total(), counts["supported"], counts["contradicted"]
+    if supported or contradicted:
+        lines += [words("claims.no_findings")] * (not checked.findings)
+        verdicts = {"supported": supported, "contradicted": contradicted}
+        lines.append(words("claims.tally", checked=supported + contradicted, total=total, **verdicts))
+    else:
+        lines.append(
+            words("claims.nothing_checked", total=total) if total else words("claims.nothing_stated")
+        )
     return lines + [words("claims.no_outputs")] * (counts["unverified"] > 0 and not checked.has_outputs)
 
 
 def _as_json(checked: "CheckedReport", words: Translator) -> dict[str, Any]:
     findings = [
-        {"kind": each.kind, "message": words(each.message), "quote": each.quote, **_place(each.place)}
+        {"kind": each.kind, "message": words(each.message), "quote": each.quote, "certain": each.certain}
+        | _place(each.place)
         for each in checked.findings
     ]
     claims = [

@@ -45,3 +45,12 @@ class WordsSpec(Spec):
         if self.at_most is not None and self.at_most < self.at_least:
             raise ValueError("`at_most` is below `at_least`")
         return self
+
+
+class PagesSpec(Spec):
+    """The pages of a report that is handed in as a PDF."""
+
+    at_most: Annotated[Count, Field(ge=1)]
+    """The greatest number of pages."""
+    appendices: bool = True
+    """The bibliography and the appendices count too."""

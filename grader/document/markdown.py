@@ -27,6 +27,9 @@ _MATH = re.compile(
     r"\$\$[^$]{1,2000}\$\$|\$(?!\s)[^$]{1,500}(?<!\s)\$|\\\(.{1,500}?\\\)|\\\[.{1,2000}?\\\]", re.S
 )
 _ATTRIBUTES = re.compile(r"\{(?:[#.][A-Za-z]|-\}|(?:width|height|fig-\w+)=)[^{}\n]{0,200}\}?")
+# Colab and older R Markdown show `##Title` as a heading, and their users rely on that.
+_TIGHT_HEADING = re.compile(r"(?m)^(#{1,6})([^#\s].*?)#*$")
+_TIGHT_SUBHEADING = re.compile(r"(?m)^(#{2,6})([^\W\d].*?)#*$")  # one `#` may be a comment in code
 _LAYOUT_LINE = re.compile(
     r"^(?::::.*|\\(?:newpage|pagebreak|clearpage|tableofcontents)[ \t]*)$", re.MULTILINE
 )
@@ -42,6 +45,7 @@ def split_front_matter(text: str) -> tuple[str, str]:
 def read_markdown(text: str, start: Place, *, rendered: bool) -> list[Block]:
     """In a `rendered` report, preformatted text is code and its outputs. Elsewhere it is only quoted."""
     blocks: list[Block] = []
+    text = (_TIGHT_SUBHEADING if rendered else _TIGHT_HEADING).sub(r"\1 \2", text)
     tokens = iter(_parser().parse(_LAYOUT_LINE.sub("", text.replace("\xa0", " "))))
     marker = ""
     for token in tokens:

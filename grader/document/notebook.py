@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
+from urllib.parse import quote
 
 from grader.document.code import language_named, language_of, looks_like_code
 from grader.document.displays import html_text, latex_text
@@ -63,8 +64,19 @@ def _blocks(cell: dict[str, Any], place: Place) -> list[Block]:
         return [Block("heading", source, place, int(cell.get("level", 1)))]
     if cell["cell_type"] == "raw":
         source = "" if looks_like_code(source) else split_front_matter(source)[1]
-    # Colab shows `#Title` as a heading, and its users rely on that.
-    return read_markdown(re.sub(r"(?m)^(#{1,6})(?=[^#\s])", r"\1 ", source), place, rendered=False)
+    return read_markdown(_with_attachments(source, cell.get("attachments") or {}), place, rendered=False)
+
+
+def _with_attachments(source: str, attachments: dict[str, dict[str, Any]]) -> str:
+    """A picture that was pasted into a text cell is kept beside it, under its name."""
+    for name, forms in attachments.items():
+        for media_type in (each for each in _IMAGES if each in forms):
+            address = f"data:{media_type};base64,{''.join(_joined(forms[media_type]).split())}"
+            written = "|".join(map(re.escape, (name, quote(name))))
+            source = re.sub(
+                rf"attachment:(?:{written})(?=[\s)>\"'])", address.replace("\\", ""), source, count=1
+            )
+    return source
 
 
 def _outputs(saved: list[dict[str, Any]]) -> tuple[Output, ...]:

@@ -7,17 +7,29 @@ from grader.document.model import Place
 from grader.language import Message
 from grader.reading.mention import Subject
 
-# A `winner` is a model named as the best. A `ranking` is the worst model, one that is best only for a
-# purpose or at one setting, or the top rule or variable.
-ClaimKind = Literal["number", "setting", "winner", "ranking"]
+# number     a result
+# count      of rows, columns or anything else that is no result
+# setting    a value that the code was given
+# winner     a model named as the best
+# ranking    the worst model, or the top rule or variable
+# inference  what a test or a coefficient is said to mean
+ClaimKind = Literal["number", "count", "setting", "winner", "ranking", "inference"]
+Word = Literal["supported", "contradicted", "unverified"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    word: Word = "unverified"
+    evidence: Place | None = None
+    reason: Message | None = None  # why it is contradicted, or why what should be checkable is not
 
 
 @dataclass(frozen=True)
 class Claim:
-    """A number or a winner that the prose states, with its verdict."""
+    """A verdict rests on reading, so it only ever suggests."""
 
     text: str
-    verdict: Literal["supported", "contradicted", "unverified"]
+    verdict: Word
     place: Place
     sentence: str
     subject: Subject = field(default_factory=Subject)
@@ -25,5 +37,4 @@ class Claim:
     evidence: Place | None = None
     reason: Message | None = None
     start: int = 0  # of `text` in `sentence`
-    setting: str = ""  # which one it is, where only the text of the code contradicts it
-    stands_alone: bool = False  # the conclusion calls it best, with its own scores and with no rival
+    section: str | None = None  # a key of `[sections]` in `words/layout.toml`

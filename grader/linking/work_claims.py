@@ -1,53 +1,126 @@
-"""The claims of one piece of work, against the outputs that its student saw."""
+"""The claims of one piece of work, against the outputs that its student saw and what its run gave."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from grader.document.model import Document
 from grader.facts.trouble import Trouble
+from grader.language import Message, say
 from grader.linking.claim import Claim
 from grader.linking.claims import read_claims
-from grader.linking.claims.vouching import vouched
-from grader.linking.evidence import Evidence
+from grader.linking.claims.typed import has_notebook, has_typed_tables, typed_in_code, without_tables
+from grader.linking.claims.values import Value, measured_values, printed_values, running_totals
+from grader.linking.claims.work import Work
+from grader.linking.evidence import INLINE_APART, Evidence
 from grader.reading.handout import Handout
+from grader.reading.knitted import is_knitted_from
 from grader.reading.mention import Mention
+from grader.reading.printed import read_printed
+from grader.reading.vocabulary import Vocabulary
 
 
 def claims_of(
     seen: Evidence, rerun: Evidence | None, trouble: Trouble, reports: Sequence[Document], handout: Handout
 ) -> list[Claim]:
-    claims = _claims(seen, rerun, trouble, reports)
-    return vouched(claims, rerun) if rerun else claims
+    """A report and its R Markdown source have the same prose. It is read from the source if that ran."""
+    work, documents = work_of(seen, rerun, trouble, reports), [seen.document, *reports]
+    source = rerun.document if rerun else seen.document
+    if rerun and not trouble.obstacle and is_knitted_from(seen.document, source):
+        documents[0] = source
+    own = [each for each in documents if each is documents[0] or not is_knitted_from(each, source)]
+    return [claim for document in own for claim in read_claims(document, work, handout)]
 
 
-def _claims(
-    seen: Evidence, rerun: Evidence | None, trouble: Trouble, reports: Sequence[Document]
-) -> list[Claim]:
-    """The prose against the outputs that the student saw.
+def work_of(
+    seen: Evidence,
+    rerun: Evidence | None = None,
+    trouble: Trouble | None = None,
+    reports: Sequence[Document] = (),
+) -> Work:
+    """`seen` holds the outputs that were handed in, or is `rerun` itself where there were none."""
+    vocabulary, documents = seen.vocabulary, [seen.document, *reports]
+    is_theirs = seen is not rerun or seen.repeats_exactly
+    values: list[Value] = []
+    shown: list[Mention] = []
+    typed: list[Mention] = []
+    for evidence in (seen, *(Evidence(report, vocabulary) for report in reports)):
+        mentions = _outputs_of(evidence, documents)
+        typed += typed_in_code(evidence.document, mentions)
+        is_typed = set(map(id, typed))
+        shown += (results := [mention for mention in mentions if id(mention) not in is_typed])
+        found = printed_values(evidence.document, results, vocabulary)
+        if evidence is seen:
+            values += _marked(found, is_seen=True, is_theirs=is_theirs)
+        else:
+            values += _beside_a_notebook(found, values) if seen.document.format == "notebook" else found
+    settings = [mention for mention in shown if mention.subject.settings]
+    if rerun is None:
+        values += running_totals(values[:])
+        return Work(documents, vocabulary, values, settings, typed, has_notebook(documents))
+    values += _of_the_run(seen, rerun)
+    values += running_totals(values[:])
+    is_whole = (trouble or Trouble()) == Trouble() and rerun.document.is_source
+    return Work(
+        documents if seen.document.name == rerun.document.name else [*documents, rerun.document],
+        vocabulary, values, settings, typed,
+        shows_everything=has_notebook(documents) or (is_whole and rerun.repeats_exactly),
+        models=rerun.models,
+        inline=[mention for mention in rerun.shown if mention.output <= -INLINE_APART],
+        doubt=_doubt(rerun, is_whole) if seen is rerun else None,
+    )  # fmt: skip
 
-    A re-run stands in for those where none were saved, and for the numbers inside plots. It can contradict
-    the prose only where it ran to its end and must equal the student's own run.
-    """
-    documents = [seen, *(Evidence(report, seen.vocabulary) for report in reports)]
-    sources = [(each.document, each.read) for each in documents]
 
-    def read(sources: list[tuple[Document, list[Mention]]], may_contradict: bool) -> list[Claim]:
-        check = partial(
-            read_claims, sources=sources, vocabulary=seen.vocabulary, may_contradict=may_contradict
-        )
-        return [claim for each in documents for claim in check(each.document)]
+def _outputs_of(evidence: Evidence, documents: Sequence[Document]) -> list[Mention]:
+    document = evidence.document
+    if has_typed_tables(document, documents) and any(block.kind == "table" for block in document.blocks):
+        return read_printed(without_tables(document), evidence.vocabulary)
+    return evidence.read
 
-    printed = {(shown.subject.metric, shown.subject.family) for shown in seen.read if shown.subject.metric}
-    # A legend only repeats a printed score, with fewer digits.
-    new = [s for s in rerun.drawn[1] if (s.subject.metric, s.subject.family) not in printed] if rerun else []
-    drawn = [(rerun.drawn[0], new)] if rerun and new else []
-    is_their_run = rerun is not None and trouble == Trouble() and rerun.repeats_exactly
-    if rerun is None or (seen is not rerun and not (drawn and is_their_run)):
-        return read(sources, True)
-    claims = read(sources + drawn, is_their_run)
-    # A seeded network can still differ between machines; then most of its quoted results are off, not one.
-    verdicts = [claim.verdict for claim in claims if claim.kind == "number" and claim.subject.metric]
-    is_chaotic = any(model.family == "network" for model in rerun.models)
-    if is_chaotic and verdicts.count("contradicted") > verdicts.count("supported"):
-        return read(sources, seen is not rerun)
-    return claims
+
+def _beside_a_notebook(pasted: list[Value], saved: list[Value]) -> list[Value]:
+    """A report's own outputs count only for the metrics that its notebook does not show."""
+    metrics = {value.metric for value in saved} - {None}
+    return [value for value in pasted if value.metric not in metrics]
+
+
+def _of_the_run(seen: Evidence, rerun: Evidence) -> list[Value]:
+    """What it measured, wrote on its plots, and printed anew or in hidden chunks."""
+    vocabulary, is_theirs = rerun.vocabulary, rerun.repeats_exactly
+    places = {block.place.cell: block.place for block in rerun.document.code}
+    unseen = list(measured_values(rerun.measurements, places, vocabulary))
+    again = [] if seen is rerun else _apart("rerun", rerun.document, rerun.printed, vocabulary)
+    hidden = _hidden_chunks(rerun)
+    shown = _apart("hidden", hidden, read_printed(hidden, vocabulary), vocabulary)
+    shown += _apart("plots", *rerun.drawn, vocabulary)
+    (unseen if seen.document.is_source else shown).extend(again)
+    return [
+        *_marked(unseen, is_seen=False, is_theirs=is_theirs),
+        *_marked(shown, is_seen=True, is_theirs=is_theirs),
+    ]
+
+
+def _apart(name: str, document: Document, mentions: Sequence[Mention], vocabulary: Vocabulary) -> list[Value]:
+    """Under another name, so that their outputs are not taken for those that were handed in."""
+    return printed_values(replace(document, name=name), mentions, vocabulary)
+
+
+def _hidden_chunks(rerun: Evidence) -> Document:
+    """The student saw their outputs while writing, though the report leaves them out."""
+    cells = rerun.run.cells if rerun.run else {}
+    hidden = (b for b in rerun.document.code if not b.options.show_text and b.place.cell in cells)
+    blocks = tuple(replace(block, outputs=cells[block.place.cell or 0].outputs) for block in hidden)
+    return replace(rerun.document, blocks=blocks)
+
+
+def _marked(values: Iterable[Value], *, is_seen: bool, is_theirs: bool) -> list[Value]:
+    return [
+        value if (value.is_seen, value.is_theirs) == (is_seen, is_theirs)
+        else replace(value, is_seen=is_seen, is_theirs=is_theirs)
+        for value in values
+    ]  # fmt: skip
+
+
+def _doubt(rerun: Evidence, is_whole: bool) -> Message | None:
+    if not rerun.repeats_exactly:
+        return say("claims.unseeded")
+    return None if is_whole else say("claims.cut_short")

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.checks.model import Finding
 from grader.checks.printed import printed_remarks
 from grader.checks.rules.layout import presentation_findings
-from grader.checks.rules.prose import check_claims, check_conclusion, conclusion_blocks
+from grader.checks.rules.prose import check_conclusion, claim_findings, conclusion_blocks
 from grader.document.model import Document, Place, UnreadableError
 from grader.document.read import read_document
 from grader.document.words import use_course
@@ -15,7 +15,8 @@ from grader.errors import UserError
 from grader.language import Translator
 from grader.linking.claim import Claim
 from grader.linking.claims import read_claims
-from grader.reading.printed import read_printed
+from grader.linking.evidence import Evidence
+from grader.linking.work_claims import work_of
 from grader.reading.vocabulary import load_vocabulary
 
 
@@ -38,17 +39,24 @@ def check_report(path: Path, companions: Sequence[Path], course: Path) -> Checke
         report = read_document(path)
     except UnreadableError as error:
         return CheckedReport(None, [Finding("unreadable", error.reason, Place(path.name))], [])
-    documents = [report, *(_companion(each, path) for each in companions if not each.samefile(path))]
-    sources = [(document, read_printed(document, vocabulary)) for document in documents]
-    claims = read_claims(report, sources, vocabulary)
-    findings = [*check_claims(claims).findings, *presentation_findings(report)]
-    for document, shown in sources:
-        findings += printed_remarks(document, shown, vocabulary)
+    others = [_companion(each, path) for each in companions if not each.samefile(path)]
+    # The notebook's outputs come first: the report was written from them.
+    first, *rest = sorted((Evidence(each, vocabulary) for each in (report, *others)), key=_is_rendered)
+    work = work_of(first, reports=[each.document for each in rest])
+    claims = read_claims(report, work)
+    findings = [*claim_findings(claims), *presentation_findings(report)]
+    for evidence in (first, *rest):
+        findings += printed_remarks(evidence.document, evidence.read, vocabulary)
     # A paper with no code has no result to quote.
-    if conclusion_blocks(report) and any(document.code for document in documents):
-        findings += check_conclusion(report, claims).findings
+    if conclusion_blocks(report) and any(document.code for document in work.documents):
+        items = (item for item in check_conclusion(report, claims).items if item.kind)
+        findings += [Finding(i.kind, i.why, i.place or Place(), i.quote, False) for i in items if i.why]
     findings.sort(key=lambda finding: (finding.place.file != report.name, _position(finding.place)))
-    return CheckedReport(report, findings, claims, any(shown for _, shown in sources))
+    return CheckedReport(report, findings, claims, bool(work.values))
+
+
+def _is_rendered(evidence: Evidence) -> bool:
+    return not evidence.document.is_source
 
 
 def _companion(path: Path, report: Path) -> Document:

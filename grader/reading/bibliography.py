@@ -15,6 +15,7 @@ _AUTHOR_FIRST = re.compile(r"(?:[a-z]{2,3} )?[^\W\d][\w'’ -]{1,30},? (?:[A-Z]\
 _SURELY_AN_ENTRY = re.compile(rf"{_AUTHOR_FIRST.pattern}.{{0,200}}?\({YEAR}[a-z]?\)[.,] \w")
 _AUTHOR_AND_YEAR = re.compile(rf"[A-Z][^\d]{{2,80}}[.,(] ?{YEAR}[a-z]?[).]+ \w")
 _FEWEST_WORDS = 4
+_LONGEST_SKIP = 3  # in the numbers of a list
 
 _Line = tuple[str, Place, bool]  # and whether it starts a paragraph
 
@@ -73,7 +74,7 @@ def _split(lines: list[_Line]) -> list[tuple[str, Place]]:
     groups: list[tuple[list[str], Place]] = []
     is_whole = is_marked = False  # of the entry so far
     for line, place, starts_paragraph in lines:
-        marker = _MARKER.match(line)
+        marker = None if _goes_on(line, groups) else _MARKER.match(line)
         opens = (_AUTHOR_FIRST.match(line) or _AUTHOR_AND_YEAR.match(line)) and is_whole
         opens = opens or (starts_paragraph and (line.startswith("http") or not line[:1].islower()))
         if not groups or marker or (opens and not is_marked and not groups[-1][0][-1].endswith((",", "&"))):
@@ -82,6 +83,16 @@ def _split(lines: list[_Line]) -> list[tuple[str, Place]]:
         groups[-1][0].append(line)
         is_whole = is_whole or bool(re.search(YEAR, line)) or "http" in line
     return [(" ".join(texts), place) for texts, place in groups]
+
+
+def _goes_on(line: str, groups: list[tuple[list[str], Place]]) -> bool:
+    """A wrapped line may start with a page or a volume. An entry's number follows the one before it."""
+    marker = _MARKER.match(line)
+    if not groups or not marker or not marker[2]:
+        return False
+    earlier = _MARKER.match(groups[-1][0][0])
+    last = int(earlier[1] or earlier[2] or 0) if earlier else 0
+    return groups[-1][0][-1].endswith(("-", "–", ",")) or int(marker[2]) > last + _LONGEST_SKIP
 
 
 def _entry(text: str, place: Place) -> Entry:

@@ -23,6 +23,11 @@ _RANDOM_IN_PYTHON = re.compile(
     r"|(?:RandomForest|ExtraTrees|Bagging|MLP)(?:Classifier|Regressor))\("
 )
 _OWN_SEED = re.compile(r"\b(?:random_state|seed) *= *(?!None)|\bshuffle *= *False|\*\*\w")
+# In R a bare name may as well hold the number of clusters.
+_GIVEN_CENTRES = re.compile(
+    r"\binit *= *[A-Za-z_\[]|(?:centers *=|,) *(?:[\w.]+\[[^\]]*,|matrix\(|rbind\(|"
+    r"\w*(?:start|init|cent|awal|pusat)\w* *[,)])"
+)
 _GENERATORS = ("default_rng", "RandomState")
 _DEFINES = re.compile(r"\s*(?:def |class )|.*(?:<-|=) *(?:function *\(|lambda\b)")
 _WHOLE_NUMBER = re.compile(r"(?<![\w.])([A-Za-z][\w.]*+) *(?:=|<-) *(\d{2,6})L?(?![\w.:]| *[-+*/])")
@@ -77,7 +82,8 @@ def _unseeded_call(lines: list[str], is_r: bool) -> str | None:
             arguments += line
     if call[1] in _GENERATORS:
         return call[1] if arguments.lstrip().startswith(")") else None
-    return None if _OWN_SEED.search(arguments) else call[1]
+    is_fixed = call[1].lower() == "kmeans" and _GIVEN_CENTRES.search(arguments)
+    return None if is_fixed or _OWN_SEED.search(arguments) else call[1]
 
 
 def greatest_rounds(document: Document, vocabulary: Vocabulary) -> int | None:

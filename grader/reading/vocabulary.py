@@ -196,10 +196,24 @@ def load_vocabulary(extra: Path | None = None) -> Vocabulary:
     return _vocabulary(extra, tuple(("metric", name, phrase_key(word)) for name, word in named))
 
 
+def handout_vocabulary(extra: Path | None, names: Iterable[tuple[str, str, str]]) -> Vocabulary:
+    """The same terms, the tables under `[handout]`, and `names`: each a kind, a name and a phrase."""
+    names = [*names, *(("metric", metric.name, word) for metric in METRICS.values() for word in metric.words)]
+    entries = [(kind, name, key) for kind, name, phrase in names if (key := phrase_key(phrase))]
+    files = _files(extra)
+    entries += [entry for path, tables in files for entry in _entries(path, tables)]
+    sections = [(path, tables.get("handout", {})) for path, tables in files]
+    return Vocabulary(_phrases(entries + [e for path, own in sections for e in _entries(path, own, own)]))
+
+
+def _files(extra: Path | None) -> list[tuple[Path, dict[str, Any]]]:
+    paths = sorted(FOLDER.glob("*/words/*.toml")) + (sorted(extra.rglob("*.toml")) if extra else [])
+    return [(path, _tables(path)) for path in paths]
+
+
 @cache
 def _vocabulary(extra: Path | None, own_metrics: tuple[tuple[str, str, str], ...]) -> Vocabulary:
-    paths = sorted(FOLDER.glob("*/words/*.toml")) + (sorted(extra.rglob("*.toml")) if extra else [])
-    files = [(path, _tables(path)) for path in paths]
+    files = _files(extra)
     terms = [entry for path, tables in files for entry in _entries(path, tables)] + list(own_metrics)
     prose = [entry for path, tables in files for entry in _entries(path, tables.get("prose", {}))]
     return Vocabulary(_phrases(terms), prose=Vocabulary(_phrases(terms + prose)))
@@ -246,9 +260,9 @@ def _phrases(entries: list[tuple[str, str, str]]) -> dict[str, Meaning]:
     return dict(phrases)
 
 
-def _entries(path: Path, tables: Any) -> Iterable[tuple[str, str, str]]:
+def _entries(path: Path, tables: Any, kinds: Iterable[str] = KINDS) -> Iterable[tuple[str, str, str]]:
     """Each phrase of a file, as its kind, what it names, and its key."""
-    for kind in KINDS:
+    for kind in kinds:
         table = tables.get(kind, {}) if isinstance(tables, dict) else None
         for name, phrases in table.items() if isinstance(table, dict) else [("NAME", None)]:
             if not isinstance(phrases, list) or not all(isinstance(phrase, str) for phrase in phrases):

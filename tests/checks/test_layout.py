@@ -88,7 +88,16 @@ def test_missing_empty_misplaced_and_unknown_sections(report):
 
 def test_any_other_name_is_matched_as_a_heading(report):
     document = report(under(["Pendahuluan", "1.2 Tujuan Praktikum"]) + "**Saran**\n\nIsi.")
-    assert met(check_sections(("tujuan", "Saran", "Latar Belakang"), document)) == [True, True, False]
+    assert met(check_sections(("tujuan", "Saran", "Latar Belakang"), document)) == [True, True, None]
+
+
+@pytest.mark.parametrize(
+    "opening", ["# Synopsis", "##Summary", "##Executive Summary##", "# Executive Summery"]
+)
+def test_a_near_relative_of_a_section_is_never_a_loss(report, opening):
+    document = report(f"{opening}\nManual cars go further.\n\n" + under(["Data", "Models"]), "a.Rmd")
+    (item,) = check_sections(("executive summary",), document).items
+    assert item.met or item.likely
 
 
 def test_a_subsection_stays_in_its_chapter(report):
@@ -107,7 +116,7 @@ def test_contents_and_an_outline_are_neither_duplicates_nor_sections(report):
     assert found(with_chapters(CHAPTERS), "section") == []
     outcome = check_sections(FULL_LAYOUT[:5], with_chapters(CHAPTERS[:2] + CHAPTERS[3:]))
     assert met(outcome) == [True, True, False, True, True]
-    assert outcome.findings[0].message.key == "layout.missing_section"
+    assert outcome.items[2].why.key == "layout.missing_section"
 
 
 @pytest.mark.parametrize(

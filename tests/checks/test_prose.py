@@ -1,53 +1,66 @@
 import pytest
 
+from grader.checks.gate import Sight, decide
 from grader.checks.rules.prose import check_claims, check_conclusion
-from grader.document.model import Place
 from grader.document.read import read_document
-from grader.language import say
-from grader.linking.claim import Claim
 from grader.linking.claims import read_claims
-from grader.reading.printed import read_printed
+from grader.linking.evidence import Evidence
+from grader.linking.work_claims import work_of
 from grader.reading.vocabulary import load_vocabulary
 
-RESULTS = "# Hasil\n\n```r\nrmse\n```\n\n```\n## RMSE: 2.134\n```\n\n"
+RESULTS = "# Hasil\n\n```r\nfit(shrinkage = 0.05, test_size = 0.3)\n```\n\n```\n## RMSE: 2.134\n```\n\n"
 
 
-def claim(verdict, kind="number"):
-    return Claim("1", verdict, Place(line=3), "A sentence.", kind=kind, reason=say("common.somewhere"))
+@pytest.fixture
+def read(tmp_path):
+    def read(ending):
+        (tmp_path / "a.md").write_text(RESULTS + ending)
+        report = read_document(tmp_path / "a.md")
+        return report, read_claims(report, work_of(Evidence(report, load_vocabulary())))
+
+    return read
 
 
-@pytest.mark.parametrize(
-    ("claims", "met", "kinds"),
-    [
-        ([], [None], []),
-        ([claim("unverified")], [None], []),
-        ([claim("supported"), claim("unverified")], [True], []),
-        ([claim("supported"), claim("contradicted", "setting")], [False], ["number_mismatch"]),
-        ([claim("supported"), claim("contradicted", "winner")], [True, False], ["wrong_best_model"]),
-    ],
-)
-def test_claims(claims, met, kinds):
-    outcome = check_claims(claims)
-    assert [item.met for item in outcome.items] == met
-    assert [finding.kind for finding in outcome.findings] == kinds
+def decided(outcome):
+    decision = decide(outcome, Sight(), 10, partial=True, charged=set())
+    assert not any(finding.certain for finding in decision.findings)
+    return decision.status, decision.suggested_points, [finding.kind for finding in decision.findings]
 
 
 @pytest.mark.parametrize(
-    ("ending", "met"),
+    ("text", "expected"),
     [
-        ("# Kesimpulan\n\nModel mencapai RMSE 2,13.", True),
-        ("# Kesimpulan\n\nModel mencapai RMSE 9,99.", True),
-        ("Jadi RMSE model ini 2,13.", True),
-        ("RMSE-nya 2,13.\n\n# Kesimpulan\n\nShrinkage 0,01 dan 0,05 dicoba, dan hasilnya baik.", False),
-        ("", False),
-        ("# Kesimpulan\n\n```r\ncat(rmse)\n```", None),
+        ("RMSE-nya 2,13.", ("passed", None, [])),
+        ("RMSE-nya 2,31.", ("review", 0, ["number_mismatch"])),
+        ("RMSE-nya 2,13. Data dibagi 80/20.", ("review", 0, ["number_mismatch"])),
+        ("Data dibagi 80% latih dan 20% uji.", ("review", 0, ["number_mismatch"])),
+        ("Nilai p 0,21 berarti hasilnya signifikan.", ("review", 0, ["wrong_conclusion"])),
     ],
 )
-def test_conclusion(tmp_path, ending, met):
-    (tmp_path / "a.md").write_text(RESULTS + ending)
-    report, vocabulary = read_document(tmp_path / "a.md"), load_vocabulary()
-    outcome = check_conclusion(
-        report, read_claims(report, [(report, read_printed(report, vocabulary))], vocabulary)
-    )
-    assert [item.met for item in outcome.items] == [met]
-    assert [finding.kind for finding in outcome.findings] == ["conclusion_without_result"] * (met is False)
+def test_claims_pass_or_ask(read, text, expected):
+    assert decided(check_claims(read(text)[1])) == expected
+
+
+@pytest.mark.parametrize("text", ["", "Shrinkage 0,05 dipakai.", "Jika RMSE 2, modelnya baik."])
+def test_prose_with_no_result_is_always_the_same_question(read, text):
+    (item,) = check_claims(read(text)[1]).items
+    assert (item.met, item.likely, item.why.key) == (None, False, "claims.no_result")
+
+
+WITHOUT = ("review", 0, ["conclusion_without_result"])
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [
+        ("# Kesimpulan\n\nModel mencapai RMSE 2,13.", ("passed", None, [])),
+        ("# Kesimpulan\n\nModel mencapai RMSE 9,99.", ("passed", None, [])),
+        ("Jadi RMSE model ini 2,13.", ("passed", None, [])),
+        ("RMSE-nya 2,13.\n\n# Kesimpulan\n\nShrinkage 0,05 dicoba, dan hasilnya baik.", WITHOUT),
+        ("# Kesimpulan\n\nMisalnya, RMSE 1,5 berarti galat 1,5 satuan.", WITHOUT),
+        ("", WITHOUT),
+        ("# Kesimpulan\n\nAkurasinya 91,2%.", ("review", 10, [])),
+    ],
+)
+def test_conclusion(read, ending, expected):
+    assert decided(check_conclusion(*read(ending))) == expected

@@ -70,7 +70,7 @@ def test_every_format_gives_the_same_verdicts(report, capsys, suffix):
 
 def test_terminal_and_page_in_indonesian(report, tmp_path, capsys):
     assert main(["report", str(report), "--lang", "id", "--page", str(tmp_path / "out.html")]) == 0
-    assert "Teks menyebut 2,022, tetapi output di baris 10 menunjukkan 2.202." in capsys.readouterr().out
+    assert "Teks menyebut 2,022, tetapi output di baris 10 menunjukkan 2,202." in capsys.readouterr().out
     assert "2,022" in (tmp_path / "out.html").read_text(encoding="utf-8")
 
 

@@ -4,14 +4,17 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from grader.checks.check_type import CheckType, of_report
-from grader.checks.model import Finding, Item, Outcome
+from grader.checks.check_type import CheckType
+from grader.checks.model import Finding, Outcome
+from grader.checks.observing import fault, joined, met, unsure
+from grader.checks.written import basis_of_layout, faults, of_either_form
 from grader.course.report_specs import CitationsSpec
 from grader.document.model import Document
 from grader.language import say
 from grader.reading.bibliography import YEAR, Entry, entries, names_in
 from grader.reading.citations import Citation, citations, citing_blocks, has_generated_bibliography
 
+_SIGN_OF_A_SOURCE = rf"{YEAR}|\[\d+\]|https?:|@\w"
 _NEAR = 60  # characters from a name to its year, in `Rosenblatt pada tahun 1958`
 _PAST_THE_LIST = 20  # a larger number in square brackets is data
 
@@ -35,23 +38,30 @@ def citation_findings(document: Document) -> list[Finding]:
 
 
 def check_citations(spec: CitationsSpec, report: Document) -> Outcome:
+    """Citations and entries are known only by how they read."""
     enough = say("layout.sources_cited", count=spec.at_least)
     if has_generated_bibliography(report):
-        return Outcome((Item(enough, None, why=say("layout.generated_bibliography")),))
-    listed = entries(report)
-    comparison = _compare(report, listed)
+        return unsure(enough, say("layout.generated_bibliography"), likely=True)
+    comparison = _compare(report, entries(report))
     count = len(comparison.cited)
-    is_enough = count >= spec.at_least
-    few = None if is_enough else say("layout.few_sources", count=count)
-    items = [Item(enough, is_enough, str(count), why=few)]
-    for label, has_any, kinds in (
+    may_cite = any(
+        re.search(_SIGN_OF_A_SOURCE, block.text) for block in report.blocks if block.kind != "code"
+    )
+    basis = "read" if may_cite else basis_of_layout(report)
+    few = fault(enough, "", say("layout.few_sources", count=count), basis=basis)
+    parts = [met(enough, str(count)) if count >= spec.at_least else few]
+    for name, has_any, kinds in (
         ("citations_listed", comparison.citations, ("citation_without_entry", "citation_year_mismatch")),
         ("entries_cited", count, ("uncited_reference",)),
     ):
-        fault = next((finding for finding in comparison.findings if finding.kind in kinds), None)
-        why = fault.message if fault else None if has_any else say("layout.nothing_cited")
-        items.append(Item(say(f"layout.{label}"), why is None, place=fault.place if fault else None, why=why))
-    return Outcome(tuple(items), tuple(comparison.findings))
+        label = say(f"layout.{name}")
+        if found := [finding for finding in comparison.findings if finding.kind in kinds]:
+            parts.append(faults(label, found, "read"))
+        else:
+            parts.append(
+                met(label) if has_any else fault(label, "", say("layout.nothing_cited"), basis=basis)
+            )
+    return joined(parts)
 
 
 def _compare(document: Document, listed: list[Entry]) -> _Comparison:
@@ -131,5 +141,5 @@ def _add_uncited(document: Document, listed: list[Entry], comparison: _Compariso
 
 
 CITATIONS = CheckType(
-    "citations", CitationsSpec, "report", of_report(check_citations), "Citations have entries."
+    "citations", CitationsSpec, "report", of_either_form(check_citations), "Citations have entries."
 )

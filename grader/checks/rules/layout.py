@@ -1,28 +1,39 @@
 """A report's presentation: numbering, captions and length, and all that can be said without a rubric."""
 
+import math
 import re
+from dataclasses import replace
 
+from grader.checks.case import Case
 from grader.checks.check_type import CheckType, of_report
-from grader.checks.model import Finding, Item, Outcome
+from grader.checks.model import Finding, Outcome
+from grader.checks.observing import best_of, fault, joined, met, unsure
 from grader.checks.rules.citations import citation_findings
 from grader.checks.rules.numbering import figure_numbering, section_numbering
 from grader.checks.rules.sections import missing_sections
-from grader.course.report_specs import CaptionsSpec, NumberingSpec, WordsSpec
+from grader.checks.written import basis_of_layout, faults, forms_of_report, of_either_form, own_prose
+from grader.course.report_specs import CaptionsSpec, NumberingSpec, PagesSpec, WordsSpec
 from grader.document.model import Document
 from grader.language import Message, say
-from grader.reading.figures import captions, mentioned_figures
+from grader.reading.figures import captions, figures_named, mentioned_figures
 from grader.reading.outline import headings, section_of
+from grader.terms import Basis
 
+COUNTING_SLACK = 0.1  # editors differ by this much on what a word is
+WORDS_ON_A_PAGE = 400
+
+_BACK_MATTER = ("bibliography", "appendix")
 _FORMULA = re.compile(r"\$\$[^$]{1,2000}\$\$|\\\[.{1,2000}?\\\]", re.DOTALL)
 
 
 def presentation_findings(document: Document) -> list[Finding]:
+    is_marked = basis_of_layout(document) != "read"
+    numbered = [*section_numbering(document), *figure_numbering(document)]
+    read = [*unmentioned_figures(document), *citation_findings(document)]
     return [
         *missing_sections(document),
-        *section_numbering(document),
-        *figure_numbering(document),
-        *unmentioned_figures(document),
-        *citation_findings(document),
+        *(replace(each, certain=is_marked) for each in numbered),
+        *(replace(each, certain=False) for each in read),
     ]
 
 
@@ -44,49 +55,48 @@ def count_words(document: Document) -> int:
     return sum(
         sum(any(map(str.isalnum, word)) for word in _FORMULA.sub(" ", block.text).split())
         for block, section in zip(document.blocks, section_of(document), strict=True)
-        if block.kind == "prose" and section not in ("contents", "bibliography", "appendix")
+        if block.kind == "prose" and section not in ("contents", *_BACK_MATTER)
     )
 
 
-def _faultless(label: str, findings: list[Finding], lacking: Message | None) -> Item:
-    """Met when there is something to look at and no fault in it."""
-    if findings:
-        return Item(say(f"layout.{label}"), False, place=findings[0].place, why=findings[0].message)
-    return Item(say(f"layout.{label}"), lacking is None, why=lacking)
+def _faultless(label: Message, findings: list[Finding], basis: Basis) -> Outcome:
+    return faults(label, findings, basis) if findings else met(label)
+
+
+def _uncaptioned(label: Message, why: Message, report: Document) -> Outcome:
+    """Surely so only if no figure is named by a number anywhere, not even in a plot's title."""
+    may_have_some = any(
+        block.kind in ("caption", "figure") or figures_named(block.text) for block in report.blocks
+    )
+    return fault(label, "", why, basis="read" if may_have_some else basis_of_layout(report))
 
 
 def check_numbering(spec: NumberingSpec, report: Document) -> Outcome:
     """Headings need not be numbered, but there must be some; figures need numbered captions."""
-    items, findings = [], []
+    basis, parts = basis_of_layout(report), []
     if "sections" in spec:
-        faults = section_numbering(report)
-        items.append(
-            _faultless("sections_numbered", faults, None if headings(report) else say("layout.no_sections"))
-        )
-        findings += faults
+        label = say("layout.sections_numbered")
+        lacking = fault(label, "", say("layout.no_sections"), basis="read")
+        parts.append(_faultless(label, section_numbering(report), basis) if headings(report) else lacking)
     if "figures" in spec:
-        faults = figure_numbering(report)
-        items.append(
-            _faultless("figures_numbered", faults, None if captions(report) else say("layout.no_captions"))
-        )
-        findings += faults
-    return Outcome(tuple(items), tuple(findings))
+        label = say("layout.figures_numbered")
+        lacking = _uncaptioned(label, say("layout.no_captions"), report)
+        parts.append(_faultless(label, figure_numbering(report), basis) if captions(report) else lacking)
+    return joined(parts)
 
 
 def check_captions(spec: CaptionsSpec, report: Document) -> Outcome:
-    count = len(captions(report))
-    label = say("layout.captioned_figures", count=spec.at_least)
+    """A caption and a mention are both known by their words."""
+    count, label = len(captions(report)), say("layout.captioned_figures", count=spec.at_least)
     if count >= spec.at_least:
-        enough = Item(label, True, str(count))
+        enough = met(label, str(count))
     elif count + _unnumbered_captions(report) >= spec.at_least:
-        return Outcome((Item(label, None, str(count), why=say("layout.numbered_when_rendered")),))
+        return unsure(label, say("layout.numbered_when_rendered"), likely=True)
     else:
-        enough = Item(label, False, str(count), why=say("layout.few_captions", count=count))
-    if not spec.mentioned:
-        return Outcome((enough,))
-    findings = unmentioned_figures(report)
-    mentioned = _faultless("figures_mentioned", findings, None if count else say("layout.no_captions"))
-    return Outcome((enough, mentioned), tuple(findings))
+        enough = _uncaptioned(label, say("layout.few_captions", count=count), report)
+    if not spec.mentioned or not count:
+        return enough
+    return joined([enough, _faultless(say("layout.figures_mentioned"), unmentioned_figures(report), "read")])
 
 
 def _unnumbered_captions(report: Document) -> int:
@@ -102,14 +112,39 @@ def check_words(spec: WordsSpec, report: Document) -> Outcome:
         label = say("layout.words_at_least", least=spec.at_least)
     else:
         label = say("layout.words_between", least=spec.at_least, most=spec.at_most)
-    fits = spec.at_least <= count <= (spec.at_most or count)
-    return Outcome(
-        (Item(label, fits, str(count), why=None if fits else say("layout.word_count", count=count)),)
+    most = spec.at_most or math.inf
+    if spec.at_least <= count <= most:
+        return met(label, str(count))
+    is_far = not spec.at_least * (1 - COUNTING_SLACK) <= count <= most * (1 + COUNTING_SLACK)
+    basis = basis_of_layout(report) if is_far else "read"
+    return fault(label, "", say("layout.word_count", count=count), basis=basis)
+
+
+def _words(spec: WordsSpec, case: Case) -> Outcome:
+    return best_of(check_words(spec, own_prose(form, case.handout)) for form in forms_of_report(case))
+
+
+def check_pages(spec: PagesSpec, report: Document) -> Outcome:
+    """Only a PDF has pages. Of any other report they are guessed from its words."""
+    label = say("layout.pages_at_most", most=spec.at_most)
+    if report.format != "pdf":
+        guess = math.ceil(count_words(report) / WORDS_ON_A_PAGE)
+        return unsure(label, say("layout.no_pages", count=guess), likely=guess <= spec.at_most)
+    placed = zip(report.blocks, section_of(report), strict=True)
+    counted = [block for block, section in placed if spec.appendices or section not in _BACK_MATTER]
+    count = max((block.place.page or 1 for block in counted), default=1)
+    if count <= spec.at_most:
+        return met(label, str(count))
+    return fault(
+        label, "", say("layout.page_count", count=count), basis="observed" if spec.appendices else "read"
     )
 
 
 NUMBERING = CheckType(
-    "numbering", NumberingSpec, "report", of_report(check_numbering), "Numbers neither repeat nor skip."
+    "numbering", NumberingSpec, "report", of_either_form(check_numbering), "Numbers neither repeat nor skip."
 )
-CAPTIONS = CheckType("captions", CaptionsSpec, "report", of_report(check_captions), "Figures have captions.")
-WORDS = CheckType("words", WordsSpec, "report", of_report(check_words), "The length of the prose.")
+CAPTIONS = CheckType(
+    "captions", CaptionsSpec, "report", of_either_form(check_captions), "Figures have captions."
+)
+WORDS = CheckType("words", WordsSpec, "report", _words, "The length of the prose.")
+PAGES = CheckType("pages", PagesSpec, "report", of_report(check_pages), "The length of a PDF report.")

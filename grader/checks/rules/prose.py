@@ -1,68 +1,90 @@
-"""Checks of what the report's prose says."""
+"""Checks of what the report's prose says. They rest on reading, so they only pass or ask."""
 
 from collections.abc import Sequence
 from typing import Literal
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
-from grader.checks.model import Finding, Item, Outcome
+from grader.checks.model import Finding, Outcome
+from grader.checks.observing import best_of, fault, joined, met, unsure
+from grader.checks.written import faults, forms_of_report, own_prose
 from grader.course.spec import Yes
 from grader.course.specs import Best
-from grader.document.model import INLINE_VALUE, Block, Document
-from grader.language import Message, say
+from grader.document.model import INLINE_VALUE, Block, Document, Place
+from grader.language import say
 from grader.linking.claim import Claim
-from grader.reading.numbers import read_numbers
 from grader.reading.outline import section_of
 
 _QUOTED = 200  # characters of a conclusion
+_FINDINGS = {"winner": "wrong_best_model", "ranking": "wrong_best_model", "inference": "wrong_conclusion"}
+_OF_RESULTS = ("number", "winner", "ranking", "inference")
 
 
-def check_claims(claims: Sequence[Claim]) -> Outcome:
-    """Unverified claims cost nothing, but a report with no other kind goes to a person."""
-    judged = [claim for claim in claims if claim.verdict != "unverified"]
-    numbers = [claim for claim in judged if not _ranks(claim)]
-    rankings = [claim for claim in judged if _ranks(claim)]
-    groups = [(say("claims.numbers_agree"), numbers), (say("claims.winners_agree"), rankings)]
-    items = tuple(_item(label, group) for label, group in groups if group)
-    findings = [
-        Finding(
-            "wrong_best_model" if _ranks(claim) else "number_mismatch",
-            claim.reason,
-            claim.place,
-            claim.sentence,
-        )
-        for claim in judged
-        if claim.verdict == "contradicted" and claim.reason
+def claim_findings(claims: Sequence[Claim]) -> list[Finding]:
+    """A slip that is repeated, or written in two parts as `80% and 20%` is, is one finding."""
+    found: dict[object, Finding] = {}
+    for claim in claims:
+        if claim.verdict == "contradicted" and claim.reason:
+            is_split = claim.reason.key == "claims.split_differs"
+            key = (claim.reason.key, claim.sentence if is_split else claim.text, claim.evidence)
+            kind = _FINDINGS.get(claim.kind, "number_mismatch")
+            found.setdefault(key, Finding(kind, claim.reason, claim.place, claim.sentence, certain=False))
+    return list(found.values())
+
+
+def check_claims(claims: Sequence[Claim], *, silence_is_charged: bool = False) -> Outcome:
+    """It passes on a result that is tied to an output, never on a setting or a count alone."""
+    label = say("claims.numbers_agree")
+    results = [claim for claim in claims if claim.kind in _OF_RESULTS]
+    supported = [claim for claim in results if claim.verdict == "supported"]
+    open_scores = [
+        c for c in results if c.verdict == "unverified" and c.kind == "number" and c.subject.metric
     ]
-    unknown = Item(say("claims.numbers_agree"), None, why=say("claims.nothing_verified"))
-    return Outcome(items or (unknown,), tuple(findings))
+    if findings := claim_findings(claims):
+        return _with_the_rest(claims, findings)
+    if blocked := next((claim for claim in results if claim.verdict == "unverified" and claim.reason), None):
+        return unsure(label, blocked.reason or label, blocked.place, likely=True)
+    if supported and len(supported) >= len(open_scores):
+        checked = sum(claim.verdict != "unverified" for claim in claims)
+        return met(label, f"{checked}/{len(claims)}", supported[0].place)
+    if open_scores:
+        return unsure(label, say("claims.nothing_verified"), open_scores[0].place, likely=bool(supported))
+    return unsure(label, say("claims.no_result"), likely=silence_is_charged)
+
+
+def _with_the_rest(claims: Sequence[Claim], findings: list[Finding]) -> Outcome:
+    """The numbers and the winners each have their share of the points."""
+    parts = []
+    for label, is_of_winners in ((say("claims.numbers_agree"), False), (say("claims.winners_agree"), True)):
+        own = [each for each in findings if (each.kind == "wrong_best_model") == is_of_winners]
+        kinds = ("winner", "ranking") if is_of_winners else ("number",)
+        true = next((c for c in claims if c.kind in kinds and c.verdict == "supported"), None)
+        parts += [faults(label, own, "read")] if own else [met(label, place=true.place)] if true else []
+    return joined(parts)
 
 
 def check_conclusion(report: Document, claims: Sequence[Claim]) -> Outcome:
     """Without a section of that name, the prose after the last code is the conclusion."""
-    label = say("claims.conclusion_quotes")
-    named = conclusion_blocks(report)
+    label, named = say("claims.conclusion_quotes"), conclusion_blocks(report)
     blocks = named or _closing_prose(report)
     text = "\n".join(block.text for block in blocks if block.kind != "code")
-    results = [claim for claim in claims if _is_result(claim)]
-    cells = {(block.place.file, block.place.cell) for block in blocks if block.kind == "table"}
-    for claim in results:
-        if claim.sentence in text or ((claim.place.file, claim.place.cell) in cells and claim.text in text):
-            return Outcome((Item(label, True, claim.text, place=claim.place),))
-    if not blocks:
-        why = say("claims.no_conclusion")
-        if results:
-            return Outcome((Item(label, None, why=why),))
-        return Outcome((Item(label, False, why=why),), (Finding("conclusion_without_result", why),))
-    prose = next((block for block in blocks if block.kind == "prose"), blocks[0])
-    is_printed = any(block.kind in ("code", "figure") for block in blocks)
-    has_decimals = any(number.digits >= 3 and number.step < 0.1 for number in read_numbers(text, prose=True))
-    if INLINE_VALUE in text or is_printed or has_decimals or (results and not named):
-        why = say("claims.conclusion_unfilled" if INLINE_VALUE in text else "claims.conclusion_unclear")
-        return Outcome((Item(label, None, place=prose.place, why=why),))
-    why = say("claims.conclusion_without_result")
-    finding = Finding("conclusion_without_result", why, prose.place, prose.text[:_QUOTED])
-    return Outcome((Item(label, False, place=prose.place, why=why),), (finding,))
+    results = [claim for claim in claims if claim.kind == "number"]
+    own = [c for c in results if c.section == "conclusion" or (not named and c.sentence in text)]
+    # Whether a quoted result is right is for the `claims` check to say.
+    if tied := next((claim for claim in own if claim.verdict != "unverified"), None):
+        return met(label, tied.text, tied.place)
+    prose = next((block for block in blocks if block.kind == "prose"), None)
+    place = prose.place if prose else None
+    if INLINE_VALUE in text:
+        return unsure(label, say("claims.conclusion_unfilled"), place, likely=True)
+    is_told_elsewhere = not named and any(claim.verdict == "supported" for claim in results)
+    if own or is_told_elsewhere or any(block.outputs for block in named):
+        likely = is_told_elsewhere or any(claim.subject.metric for claim in own)
+        return unsure(label, say("claims.conclusion_unclear"), place, likely=likely)
+    why = say("claims.conclusion_without_result" if prose else "claims.no_conclusion")
+    return fault(
+        label, "conclusion_without_result", why, place, prose.text[:_QUOTED] if prose else "", basis="read"
+    )
 
 
 def conclusion_blocks(report: Document) -> list[Block]:
@@ -73,37 +95,41 @@ def conclusion_blocks(report: Document) -> list[Block]:
 def _closing_prose(report: Document) -> list[Block]:
     closing: list[Block] = []
     for block, section in zip(report.blocks, section_of(report), strict=True):
+        if section in ("bibliography", "contents", "appendix"):
+            continue
         if block.kind == "code" and block.text.strip() and not block.options.inline:
             closing = []
-        elif block.kind in ("prose", "table") and section not in ("bibliography", "contents", "appendix"):
+        elif block.kind in ("prose", "table"):
             closing.append(block)
     return closing
 
 
-def _ranks(claim: Claim) -> bool:
-    return claim.kind in ("winner", "ranking")
-
-
-def _is_result(claim: Claim) -> bool:
-    is_fraction = any(mark in claim.text for mark in ".,%")
-    return claim.kind == "number" and (claim.subject.metric is not None or is_fraction)
-
-
-def _item(label: Message, claims: list[Claim]) -> Item:
-    wrong = next((claim for claim in claims if claim.verdict == "contradicted"), None)
-    if wrong:
-        return Item(label, False, wrong.text, place=wrong.place, why=wrong.reason)
-    return Item(label, True, place=claims[0].place)
+def _closing_table(case: Case) -> Place | None:
+    """Where the work ends in a table of its models' scores that code built, in place of a typed one."""
+    evidence = case.handed_in or case.evidence
+    last = [each for each in evidence.printed if each.output == evidence.printed[-1].output]
+    scores = [each.own for each in last if each.own.metric and each.own.family]
+    compares = len({each.family for each in scores}) > 1 and len({each.metric for each in scores}) > 1
+    has_prose = any(
+        block.kind == "prose" for block in _closing_prose(own_prose(evidence.document, case.handout))
+    )
+    return last[0].place if compares and not has_prose else None
 
 
 def _claims(spec: Literal[True], case: Case) -> Outcome:
-    """A wrong winner costs the points of the `best` check, where there is one."""
-    judged_apart = "winner" if case.rubric.specs(Best) else None
-    return check_claims([claim for claim in case.claims if claim.kind != judged_apart])
+    """A wrong winner is left to a `best` check, and a report with no result to a `conclusion` check."""
+    claims = [claim for claim in case.claims if claim.kind != "winner" or not case.rubric.specs(Best)]
+    is_silent = not any(claim.subject.metric or claim.verdict == "contradicted" for claim in claims)
+    if is_silent and (place := _closing_table(case)):
+        return met(say("claims.numbers_agree"), place=place)
+    has_conclusion = any(check.type == CONCLUSION.name for check in case.rubric.checks)
+    return check_claims(claims, silence_is_charged=has_conclusion)
 
 
 def _conclusion(spec: Literal[True], case: Case) -> Outcome:
-    return check_conclusion(case.report, case.claims)
+    return best_of(
+        check_conclusion(own_prose(form, case.handout), case.claims) for form in forms_of_report(case)
+    )
 
 
 CLAIMS = CheckType("claims", Yes, "report", _claims, "The numbers in the prose agree with the outputs.")

@@ -1,18 +1,25 @@
 """The sections that a report must have, in order."""
 
 from collections.abc import Sequence
+from difflib import get_close_matches
 
-from grader.checks.check_type import CheckType, of_report
-from grader.checks.model import Finding, Item, Outcome
+from grader.checks.check_type import CheckType
+from grader.checks.model import Finding, Outcome
+from grader.checks.observing import fault, joined, met, unsure
+from grader.checks.written import basis_of_layout, of_either_form
 from grader.course.report_specs import SectionsSpec
 from grader.document.labels import bare_title, is_section_name
-from grader.document.model import Document
-from grader.document.words import section_names
+from grader.document.model import Document, Place
+from grader.document.words import section_names, words
 from grader.language import LANGUAGES, Message, catalogue, say, verbatim
 from grader.reading.citations import has_generated_bibliography
 from grader.reading.outline import Heading, headings, run_in_section, section_of
 
 FULL_LAYOUT = ("introduction", "literature", "methods", "results", "conclusion", "bibliography")
+
+_ALIKE = 0.85
+_LONGEST_TITLE = 100  # characters
+_OPENING_HEADINGS = 4  # the title, the author and the date may come first
 
 
 def check_sections(spec: SectionsSpec, report: Document) -> Outcome:
@@ -20,22 +27,12 @@ def check_sections(spec: SectionsSpec, report: Document) -> Outcome:
     names = [_canonical(name) for name in spec]
     starts = [outline.start_of(name) for name in names]
     in_order = _longest_in_order(starts)
-    items, findings = [], []
-    for position, (name, start) in enumerate(zip(names, starts, strict=True)):
-        title = _title(name)
-        if start is None:
-            doubt = outline.doubt(name, starts[:position], starts[position + 1 :])
-            why = doubt or say("layout.missing_section", section=title)
-            items.append(Item(title, None if doubt else False, why=why))
-            findings += [] if doubt else [Finding("missing_section", why)]
-            continue
-        block = report.blocks[start]
-        fault = None if position in in_order else "section_out_of_order"
-        fault = fault if outline.has_content(start, name) else "empty_section"
-        why_not = say(f"layout.{fault}", section=title) if fault else None
-        items.append(Item(title, not fault, place=block.place, why=why_not))
-        findings += [Finding("missing_section", why_not, block.place, block.text[:200])] if why_not else []
-    return Outcome(tuple(items), tuple(findings))
+    return joined(
+        outline.absent(name, starts[:at], starts[at + 1 :])
+        if start is None
+        else outline.present(name, start, is_in_order=at in in_order)
+        for at, (name, start) in enumerate(zip(names, starts, strict=True))
+    )
 
 
 def missing_sections(document: Document) -> list[Finding]:
@@ -44,7 +41,12 @@ def missing_sections(document: Document) -> list[Finding]:
     present = {name for heading in found for name in heading.opens} & set(FULL_LAYOUT)
     has_chapters = sum(heading.numbered.style == "chapter" for heading in found) >= 3
     is_formal = len(present) >= (3 if has_chapters else len(FULL_LAYOUT) - 1)
-    return list(check_sections(FULL_LAYOUT, document).findings) if is_formal else []
+    items = check_sections(FULL_LAYOUT, document).items if is_formal else ()
+    return [
+        Finding(item.kind, item.why, item.place or Place(), item.quote, item.basis != "read")
+        for item in items
+        if item.kind and item.why
+    ]
 
 
 def _canonical(name: str) -> str:
@@ -64,7 +66,7 @@ def _is_titled(paragraph: str, title: str) -> bool:
     """A line of its own, not an item of a list, that reads as a rubric's own name for a section."""
     line = paragraph.partition("\n")[0]
     is_own = title not in section_names().values()
-    return is_own and line[:1].isalnum() and len(line) < 100 and bare_title(line) == title
+    return is_own and line[:1].isalnum() and len(line) < _LONGEST_TITLE and bare_title(line) == title
 
 
 def _longest_in_order(starts: Sequence[int | None]) -> set[int]:
@@ -90,6 +92,8 @@ class _Outline:
             found = [each for each in self.headings if name in each.opens and self._opens(each)]
         else:
             found = [each for each in self.headings if f" {title} " in f" {bare_title(each.block.text)} "]
+        if section_names().get(title) == "abstract" or name == "abstract":
+            found = found or self._opening_summary()
         if found:
             return min(found, key=lambda each: (each.rank, not is_section_name(each.block.text))).index
         for index, block in enumerate(self.document.blocks):
@@ -99,6 +103,11 @@ class _Outline:
             if is_named and self.sections[index] != "contents":
                 return index
         return None
+
+    def _opening_summary(self) -> list[Heading]:
+        """Before the work, a `Summary` or a `Synopsis` is the abstract."""
+        first = self.headings[:_OPENING_HEADINGS]
+        return [each for each in first if bare_title(each.block.text) in words("opening_summary")]
 
     def _opens(self, heading: Heading) -> bool:
         """`2.3 Metode Bagging` in the literature review does not open the methods."""
@@ -114,25 +123,60 @@ class _Outline:
         end = next((index for index in ends if self.sections[index] != self.sections[start]), len(blocks))
         return any(b.kind != "heading" and (b.text.strip() or b.outputs) for b in blocks[start + 1 : end])
 
-    def doubt(self, name: str, earlier: Sequence[int | None], later: Sequence[int | None]) -> Message | None:
-        """Why a section that was not found may be there all the same."""
-        if not self.headings:
-            return say("layout.no_headings") if self.document.format in ("pdf", "docx") else None
+    def present(self, name: str, start: int, *, is_in_order: bool) -> Outcome:
+        """A heading may have been taken for another section than its writer meant."""
+        block, title = self.document.blocks[start], _title(name)
+        if self.has_content(start, name) and is_in_order:
+            return met(title, place=block.place)
+        key = "layout.section_out_of_order" if self.has_content(start, name) else "layout.empty_section"
+        is_plain = is_section_name(block.text) and block.kind == "heading"
+        basis = basis_of_layout(self.document) if is_plain else "read"
+        return fault(
+            title, "missing_section", say(key, section=title), block.place, block.text[:200], basis=basis
+        )
+
+    def absent(self, name: str, earlier: Sequence[int | None], later: Sequence[int | None]) -> Outcome:
+        """It is surely absent only if no heading or paragraph that was not understood could open it."""
+        title = _title(name)
         if name == "bibliography" and has_generated_bibliography(self.document):
-            return say("layout.generated_bibliography")
-        ranks = {heading.rank for heading in self.headings if heading.index in (*earlier, *later)}
+            return unsure(title, say("layout.generated_bibliography"), likely=True)
+        if not self.headings and self.document.format in ("pdf", "docx"):
+            return unsure(title, say("layout.no_headings"), likely=False)
         after = max((start for start in earlier if start is not None), default=0)
         before = min((start for start in later if start is not None), default=len(self.sections))
+        unknown = [each for each in self.headings if after < each.index < before and not each.opens]
+        ranks = [heading.rank for heading in self.headings if heading.index in (*earlier, *later)]
+        stand_in = next((each for each in unknown if each.rank <= min(ranks, default=-1)), None)
+        if stand_in := self._relative(name) or stand_in:
+            why = say("layout.unknown_heading", heading=stand_in.block.text, section=title)
+            return unsure(title, why, stand_in.block.place, likely=True)
+        is_sure = not self._may_be_unmarked(name) and (bool(ranks) or not self.headings[1:])
+        basis = basis_of_layout(self.document) if is_sure else "read"
+        return fault(title, "missing_section", say("layout.missing_section", section=title), basis=basis)
+
+    def _relative(self, name: str) -> Heading | None:
+        """Another name of the same section, or a misspelling."""
+        title = bare_title(name)
+        section = section_names().get(title, title)
         for heading in self.headings:
-            if (
-                after < heading.index < before
-                and not heading.opens
-                and heading.rank <= min(ranks, default=-1)
-            ):
-                return say("layout.unknown_heading", heading=heading.block.text, section=_title(name))
+            own = bare_title(heading.block.text)
+            is_misspelt = get_close_matches(own, [title, *_names_of(section)], cutoff=_ALIKE)
+            if (section in heading.opens and self._opens(heading)) or is_misspelt:
+                return heading
         return None
+
+    def _may_be_unmarked(self, name: str) -> bool:
+        """A short line of the prose holds one of its names."""
+        names = [bare_title(name), *_names_of(name)]
+        lines = (line for b in self.document.blocks if b.kind == "prose" for line in b.text.split("\n"))
+        return any(each in line.casefold() for line in lines if len(line) < _LONGEST_TITLE for each in names)
+
+
+def _names_of(section: str) -> list[str]:
+    tables = (section_names(), section_names("loose_sections"))
+    return [heading for table in tables for heading, name in table.items() if name == section]
 
 
 SECTIONS = CheckType(
-    "sections", SectionsSpec, "report", of_report(check_sections), "These sections, in order."
+    "sections", SectionsSpec, "report", of_either_form(check_sections), "These sections, in order."
 )

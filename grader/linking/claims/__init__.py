@@ -1,212 +1,150 @@
-"""Check what a report states against its own code and outputs.
+"""Checks what a report states against the code and the results of the same work.
 
-    sentences -> runs of numbers -> the models they name -> statements -> a verdict each
-
-Finding a number somewhere does not support it, and failing to find it does not contradict it.
+A number is tied to a value by its digits first. The words of its own sentence only choose among equal values,
+or show that it is another model's. All of it rests on reading, so a contradiction is only a suggestion.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import cast
 
-from grader.catalog.metrics import METRICS
-from grader.document.model import Document
-from grader.linking.claim import Claim, ClaimKind
-from grader.linking.claims.binding import Binder
-from grader.linking.claims.code import Code
-from grader.linking.claims.conclusion import Conclusion
-from grader.linking.claims.counts import CountJudge
-from grader.linking.claims.facts import Facts
-from grader.linking.claims.models import ANY_MODEL, Phrase, read_phrases
-from grader.linking.claims.precision import matches
-from grader.linking.claims.restated import judge_restatement
-from grader.linking.claims.results import judge_coefficient, judge_result
-from grader.linking.claims.runs import Run, read_runs
-from grader.linking.claims.sentences import Sentence, read_sentences
-from grader.linking.claims.settings import SettingJudge
-from grader.linking.claims.sizes import SizeJudge
-from grader.linking.claims.statement import Statement, Thread
-from grader.linking.claims.typed import typed_cells, typed_tables, without_typed
-from grader.linking.claims.verdict import UNVERIFIED, Verdict
-from grader.linking.claims.winners import read_rankings
-from grader.reading.mention import Mention, Number, Subject
-from grader.reading.printed.extent import unread_parts
-from grader.reading.vocabulary import Vocabulary
-from grader.terms import Rows
+from grader.document.labels import split_number
+from grader.document.model import Block, Document, Place
+from grader.linking.claim import Claim, Verdict
+from grader.linking.claims.results import ResultChecker
+from grader.linking.claims.sentence import BACKGROUND, SentenceChecker
+from grader.linking.claims.typed import cells_of, printed_sentences
+from grader.linking.claims.values import Value, printed_values
+from grader.linking.claims.work import Work
+from grader.reading.handout import Handout
+from grader.reading.mention import Mention
+from grader.reading.numbers import read_numbers
+from grader.reading.outline import section_of
+from grader.reading.prose.models import read_phrases
+from grader.reading.prose.sentences import Sentence, read_sentences
+from grader.reading.prose.settings import read_lists
+from grader.reading.prose.statements import DESCRIPTIVE, Statement, measure_of
 
-_REMEMBERED = 6  # stated values that a difference may be worked out from
+_UNCHECKED = ("bibliography", "contents")
+_PASTED = re.compile(r"\[={5}|^\W*(?:Residual standard error|Multiple R-squared|F-statistic): .* \d")
+_LONG_SENTENCE = 8  # words. A shorter printed line is a label
 
 
-def read_claims(
-    report: Document,
-    sources: Sequence[tuple[Document, Sequence[Mention]]],
-    vocabulary: Vocabulary,
-    *,
-    may_contradict: bool = True,
-) -> list[Claim]:
-    """The claims of `report`, in order.
+def read_claims(report: Document, work: Work, handout: Handout | None = None) -> list[Claim]:
+    """The claims of `report`, in order. What the handout gave is nobody's claim."""
+    handout, claims = handout or Handout(), []
+    for at, (block, section) in enumerate(zip(report.blocks, section_of(report), strict=True)):
+        if section in _UNCHECKED:
+            continue
+        if block.kind in ("prose", "heading"):
+            neighbours = _code_beside(report.blocks, at)
+            text = split_number(block.text).title if block.kind == "heading" else block.text
+            for sentence in _sentences(text, block.place, work):
+                if not handout.gave_text(sentence.text):
+                    found = SentenceChecker(sentence, work, section, neighbours).claims()
+                    claims += [each for each in found if block.kind == "prose" or _fits_a_heading(each)]
+        elif block.kind == "code":
+            claims += _printed_claims(report, block, section, work)
+        elif block.kind == "table" and work.has_typed_tables(report) and section not in BACKGROUND:
+            cells = [
+                each for each in cells_of(report, at, work.vocabulary) if not handout.gave_text(each.quote)
+            ]
+            claims += _cell_claims(report, cells, section, work)
+    return claims
 
-    `sources` are the documents whose code and outputs are the evidence. Pass `may_contradict=False`
-    when the outputs are not those that the student saw: then only the code can contradict. The same holds
-    when an output is too long to read in full.
-    """
-    may_contradict = may_contradict and not any(unread_parts(document) for document, _ in sources)
-    checker = _Checker(report, sources, vocabulary, may_contradict)
-    claims = [
-        (sentence.block, claim)
-        for sentence in read_sentences(report, vocabulary)
-        for claim in checker.of(sentence)
+
+def check_claim(work: Work, quotation: str, model: str, metric: str, value: str, place: Place) -> Claim:
+    """One claim that another reader proposes, with its `model` and `metric` in any words."""
+    numbers = read_numbers(value, prose=True)
+    said = next(_sentences(f"{model}; {metric}", place, work), Sentence("", (), place))
+    phrases = read_phrases(said, read_lists(said))
+    metrics = tuple(filter(None, map(measure_of, said.tokens)))
+    subject = work.vocabulary.subject(f"{model}; {metric}")
+    if len(numbers) != 1 or numbers[0].text not in quotation:
+        return Claim(value, "unverified", place, quotation, subject)
+    owners = tuple(owner for phrase in phrases for owner in phrase.owners)
+    statement = Statement(numbers[0], metrics, owners, bool(metrics), subject.rows, subject.average)
+    verdict, text = _judged(statement, place, work), numbers[0].text
+    stated = (text, verdict.word, place, quotation, subject)
+    return Claim(*stated, "number", verdict.evidence, verdict.reason, quotation.index(text))
+
+
+def _sentences(text: str, place: Place, work: Work) -> Iterator[Sentence]:
+    for sentence in read_sentences(text, place, work.vocabulary, work.learned):
+        are_numbers = "".join("n" if token.number else "-" for token in sentence.tokens)
+        if "nnn" not in are_numbers and not _PASTED.search(sentence.text):  # as in a row of a pasted output
+            yield sentence
+
+
+def _fits_a_heading(claim: Claim) -> bool:
+    """Its other numbers are mostly those of sections."""
+    return claim.kind == "setting" or (claim.kind == "number" and claim.subject.metric is not None)
+
+
+def _code_beside(blocks: Sequence[Block], at: int) -> list[Place]:
+    """The chunk that the paragraph leads to, and the one that it follows unless it ends with a colon."""
+    sides = [
+        blocks[at + 1 : at + 2],
+        [] if blocks[at].text.rstrip().endswith(":") else blocks[max(at - 1, 0) : at],
     ]
-    claims += checker.of_typed_tables()
-    return checker.conclusion.settled([claim for _, claim in sorted(claims, key=lambda pair: pair[0])])
+    is_heading = blocks[at].kind == "heading"
+    return [
+        b.place for side in sides[: 2 - is_heading] for b in side if b.kind == "code" and not b.options.inline
+    ]
 
 
-class _Checker:
-    def __init__(
-        self,
-        report: Document,
-        sources: Sequence[tuple[Document, Sequence[Mention]]],
-        vocabulary: Vocabulary,
-        may_contradict: bool,
-    ) -> None:
-        self.report, self.vocabulary, self.may_contradict = report, vocabulary, may_contradict
-        self.typed = typed_tables(report, [document for document, _ in sources])
-        evidence = [(each, without_typed(each, shown, report, self.typed)) for each, shown in sources]
-        self.code = Code((document for document, _ in sources), vocabulary)
-        self.facts = Facts(evidence, self.code, vocabulary)
-        self.settings = SettingJudge(report, self.code, self.facts)
-        self.sizes, self.counts = SizeJudge(self.facts, self.code), CountJudge(self.facts)
-        self.thread, self.conclusion = Thread(), Conclusion()
-        self.stated: list[Number] = []
-
-    def of(self, sentence: Sentence) -> list[Claim]:
-        runs = [self._as_setting(run) for run in read_runs(sentence, self.vocabulary)]
-        phrases = read_phrases(sentence, runs)
-        claims = []
-        for ranking in read_rankings(sentence, phrases, self.thread, self.facts):
-            text = sentence.text[ranking.start : ranking.end]
-            kind: ClaimKind = "winner" if ranking.is_best_model else "ranking"
-            claims.append(self._claim(sentence, ranking.start, text, ranking.verdict, ranking.subject, kind))
-            if ranking.suspicion and self.may_contradict and not sentence.says("tentative", "condition"):
-                self.conclusion.suspicions[sentence.text, ranking.start] = ranking.suspicion
-            if ranking.is_best_model:
-                self.thread.crown(ranking.subject, is_overall=ranking.is_overall)
-        judged = [*self._others(sentence, runs, phrases), *self._results(sentence, runs, phrases)]
-        for number, verdict, subject, is_setting in judged:
-            kind = "setting" if is_setting else "number"
-            claims.append(self._claim(sentence, number.start, number.text, verdict, subject, kind))
-        self.thread.follow(sentence, phrases)
-        self.conclusion.follow(sentence, phrases, claims)
-        return sorted(claims, key=lambda claim: claim.start)
-
-    def of_typed_tables(self) -> Iterator[tuple[int, Claim]]:
-        for index, shown, statement in typed_cells(self.report, self.typed, self.vocabulary):
-            verdict = self._allowed(judge_result(statement, self.facts, self.code, []))
-            stated = (shown.number.text, verdict.word, shown.place, shown.quote, shown.subject)
-            yield index, Claim(*stated, "number", verdict.evidence, verdict.reason)
-
-    def _as_setting(self, run: Run) -> Run:
-        """`wt = 3` is a setting when the code has that name."""
-        return (
-            replace(run, role="setting")
-            if run.role == "result" and self.settings.knows(run.identifier)
-            else run
-        )
-
-    def _others(
-        self, sentence: Sentence, runs: list[Run], phrases: list[Phrase]
-    ) -> Iterator[tuple[Number, Verdict, Subject, bool]]:
-        for run in runs:
-            if run.role == "setting":
-                model = next((p.models[0] for p in phrases if p.first <= run.first <= p.last), ANY_MODEL)
-                for number in run.numbers:
-                    yield (
-                        number,
-                        self.settings.judge(number, run, sentence, model),
-                        Subject(family=model.family),
-                        True,
-                    )
-            elif run.role == "split":
-                verdicts = self.sizes.split(run, sentence)
-                yield from (
-                    (number, each, Subject(), True)
-                    for number, each in zip(run.numbers, verdicts, strict=False)
-                )
-            elif run.role == "count":
-                yield run.numbers[0], self.sizes.count(run, sentence), Subject(), False
-            elif run.role == "term":
-                yield run.numbers[0], judge_coefficient(run.numbers[0], self.facts), Subject(), False
-
-    def _results(
-        self, sentence: Sentence, runs: list[Run], phrases: list[Phrase]
-    ) -> Iterator[tuple[Number, Verdict, Subject, bool]]:
-        judged: list[tuple[Statement, Verdict]] = []
-        parts = []
-        for run, statements in (
-            () if sentence.is_heading else Binder(sentence, runs, phrases, self.thread).statements()
-        ):
-            if run.shape == "part":
-                parts.append(run)
-            elif _lists_sizes(run, statements[0], sentence):
-                sizes = [replace(statement, measure="cluster_sizes") for statement in statements]
-                judged += zip(sizes, self.counts.cluster_sizes(run, statements[0]), strict=True)
-            else:
-                for statement in self._as_interval(run, statements):
-                    restated = judge_restatement(statement, run, sentence, judged[-3:])
-                    judged.append(
-                        (statement, restated or judge_result(statement, self.facts, self.code, self.stated))
-                    )
-                    if judged[-1][1].word == "supported":
-                        self.stated = [*self.stated[1 - _REMEMBERED :], statement.number]
-        measured = {(each.measure, each.rows): each for each, _ in judged if each.is_firm}
-        self.thread.measured = measured.popitem()[1] if len(measured) == 1 else None
-        for run in parts:
-            yield run.numbers[0], self.counts.part(run, sentence, judged, len(parts) == 1), Subject(), False
-        for statement, verdict in judged:
-            is_aside = statement.number.step >= 1 and not statement.number.percent and not statement.is_firm
-            if verdict != UNVERIFIED or not is_aside:
-                yield statement.number, verdict, _subject(statement), False
-
-    def _as_interval(self, run: Run, ends: list[Statement]) -> list[Statement]:
-        """A range that shares an end with a printed prediction interval is that interval."""
-        is_vague = run.shape == "range" and ends[0].measure in (None, "min", "prediction")
-        limits = self.facts.measuring("prediction_interval", "limit") if is_vague else []
-        if not any(end.number.digits >= 3 and matches(end.number, f.number) for end in ends for f in limits):
-            return ends
-        return [replace(end, measure="prediction_interval", is_firm=False) for end in ends]
-
-    def _allowed(self, verdict: Verdict) -> Verdict:
-        return (
-            UNVERIFIED
-            if verdict.word == "contradicted" and not (self.may_contradict or verdict.by_code)
-            else verdict
-        )
-
-    def _claim(
-        self, sentence: Sentence, start: int, text: str, verdict: Verdict, subject: Subject, kind: ClaimKind
-    ) -> Claim:
-        is_guessed = verdict.word == "contradicted" and sentence.is_tentative(
-            start, is_setting=kind == "setting"
-        )
-        verdict = UNVERIFIED if is_guessed else self._allowed(verdict)
-        stated = (text, verdict.word, sentence.place_of(start), sentence.text, subject)
-        return Claim(*stated, kind, verdict.evidence, verdict.reason, start, verdict.setting)
+def _printed_claims(report: Document, block: Block, section: str | None, work: Work) -> list[Claim]:
+    """What the code only prints: typed-in scores, winners, and a conclusion's sentences."""
+    typed = [
+        each for each in work.typed if (each.place.file, each.place.cell) == (report.name, block.place.cell)
+    ]
+    claims, lines = [], list(printed_sentences(block))
+    for sentence in (each for line in lines for each in _sentences(line, block.place, work)):
+        is_closing = section == "conclusion" or sentence.says("concludes")
+        for claim in SentenceChecker(sentence, work, "conclusion" if is_closing else section).claims():
+            is_typed = claim.kind in ("number", "winner") and claim.text in block.text
+            is_prose = is_closing or (_is_a_sentence(sentence, claim) and claim.kind == "number")
+            claims += [claim] if is_typed or (is_prose and claim.verdict == "supported") else []
+    in_tables = [each for each in typed if not any(each.quote in line for line in lines)]
+    return claims + _cell_claims(report, in_tables, section, work)
 
 
-def _lists_sizes(run: Run, statement: Statement, sentence: Sentence) -> bool:
-    clusters = sentence.says("group") or any(
-        model.family in ("kmeans", "hierarchical") for model in statement.models
+def _is_a_sentence(sentence: Sentence, claim: Claim) -> bool:
+    is_label = sentence.text[: claim.start].rstrip().endswith((":", "="))
+    return not is_label and sum(token.is_word for token in sentence.tokens) >= _LONG_SENTENCE
+
+
+def _cell_claims(report: Document, cells: Sequence[Mention], section: str | None, work: Work) -> list[Claim]:
+    claims = []
+    results = [each for each in cells if not each.is_setting]
+    for cell, value in zip(
+        results, printed_values(replace(report, blocks=()), results, work.vocabulary), strict=True
+    ):
+        if statement := _statement_of(cell, value, work):
+            verdict = _judged(statement, cell.place, work)
+            subject = replace(cell.subject, metric=value.metric)
+            stated = (cell.number.text, verdict.word, cell.place, cell.quote, subject)
+            start = max(cell.quote.find(cell.number.text), 0)
+            claims.append(Claim(*stated, "number", verdict.evidence, verdict.reason, start, section))
+    return claims
+
+
+def _statement_of(cell: Mention, value: Value, work: Work) -> Statement | None:
+    """A heading that is in no word list is a metric if the work prints something under it."""
+    headings = (
+        token
+        for text in (cell.label, cell.row)
+        for s in _sentences(text, cell.place, work)
+        for token in s.tokens
     )
-    return (
-        run.is_whole
-        and run.shape == "list"
-        and len(run.numbers) > 1
-        and clusters
-        and max(n.value for n in run.numbers) > 9
-    )
+    metric = value.metric or next(filter(None, map(measure_of, headings)), None)
+    if not metric or (cell.number.step >= 1 and metric in DESCRIPTIVE):
+        return None
+    owners = (value.owner,) if value.owner else ()
+    return Statement(cell.number, (metric,), owners, True, cell.subject.rows, cell.subject.average)
 
 
-def _subject(statement: Statement) -> Subject:
-    model = statement.models[0] if len(statement.models) == 1 else ANY_MODEL
-    metric = statement.measure if statement.measure in METRICS else None
-    return replace(model, metric=(metric), rows=cast(Rows | None, statement.rows))
+def _judged(statement: Statement, place: Place, work: Work) -> Verdict:
+    checker = ResultChecker(statement, place, work)
+    value = checker.support()
+    return Verdict("supported", value.place) if value else checker.failure([])

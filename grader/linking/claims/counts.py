@@ -1,93 +1,126 @@
-"""Judge stated counts of cases: cluster sizes, and `42 of 45`."""
+"""Whole numbers that count something: rows, columns, members of a cluster, correct predictions."""
 
-import math
-from collections import Counter, defaultdict
-
-from grader.document.model import Place
 from grader.language import say
-from grader.linking.claims.fact import Fact
-from grader.linking.claims.facts import Facts
-from grader.linking.claims.models import likeness
-from grader.linking.claims.precision import covers
-from grader.linking.claims.results import RATES
-from grader.linking.claims.runs import Run, is_whole, whole_value
-from grader.linking.claims.sentences import Sentence
-from grader.linking.claims.statement import Statement
-from grader.linking.claims.verdict import UNVERIFIED, Verdict, contradicted, differs, supported
+from grader.linking.claim import Verdict
+from grader.linking.claims.precision import matches, scaled
+from grader.linking.claims.values import Value
+from grader.linking.claims.work import Work, nearest_first
+from grader.reading.mention import Number
+from grader.reading.prose.sentences import Sentence
+from grader.reading.prose.statements import NEAR, Statement
 
-_SHARES_OF_CASES = ("accuracy", "support", "confidence")
+TELLING = 10  # a lesser count is found in some output by chance
+FEW = 12  # numbers in an output that gives the size of the data
+FEWEST_ROWS = 20
 
 
-class CountJudge:
-    def __init__(self, facts: Facts) -> None:
-        self.lists: dict[int, list[list[Fact]]] = defaultdict(list)  # by their length
-        for counts in facts.count_lists():
-            self.lists[len(counts)].append(counts)
-        self.matrices: dict[float, dict[float, Place]] = defaultdict(dict)  # total -> diagonal's sum -> place
-        for output in facts.outputs:
-            cells = [f for f in output if f.is_small and is_whole(f.number) and f.label != "support"]
-            side, values = math.isqrt(len(cells)), [fact.number.value for fact in cells]
-            if side >= 2 and side * side == len(cells):
-                self.matrices[sum(values)].setdefault(sum(values[:: side + 1]), cells[0].place)
+def judge_count(statement: Statement, sentence: Sentence, work: Work) -> Verdict | None:
+    """None for a whole number that counts nothing in the work, such as a year."""
+    number, noun = statement.number, sentence.at(statement.at + 1)
+    if _is_part(statement.at - 2, sentence):
+        return None
+    count = number.grouped or number.value
+    if noun.cues("columns") and (widths := [value for value in work.values if value.size == "columns"]):
+        return _judge_columns(statement, sentence, nearest_first(widths, sentence.place))
+    counts_rows = noun.cues("rows") or "rows" in noun.meaning
+    equal = nearest_first((v for v in work.equal_to(number) if _count_of(v) == count), sentence.place)
+    sizes = _sizes(statement.rows, work) if counts_rows else []
+    fitting = [value for value in equal if not (sizes and value.rows and value.rows != statement.rows)]
+    if sizes and statement.rows:
+        fitting = [value for value in fitting if value.crowd <= FEW]
+    is_counted = counts_rows or noun.cues("columns") or sentence.says("group")
+    if _is_part(statement.at, sentence):
+        return _judge_part(statement, sentence, work)
+    if fitting and (count >= TELLING or (is_counted and fitting[0].crowd <= FEW)):
+        return Verdict("supported", fitting[0].place)
+    if counts_rows and count in _other_sizes(statement.rows, work):
+        return Verdict("supported")
+    is_named = statement.rows or sentence.says("whole", stop=statement.at)
+    if sizes and count >= FEWEST_ROWS and is_named and not sentence.says("each", stop=statement.at):
+        return _differs(statement, nearest_first(sizes, sentence.place))
+    members = [value for value in work.measuring(["cluster_sizes"]) if value.is_theirs]
+    if members and count >= TELLING and sentence.says("group", stop=statement.at) and not statement.is_hedged:
+        return _differs(statement, members) if counts_rows or noun.key in (",", "") else Verdict()
+    return Verdict() if counts_rows or noun.cues("columns") else None
 
-    def cluster_sizes(self, run: Run, statement: Statement) -> list[Verdict]:
-        """A list of sizes, in any order."""
-        stated = Counter(number.value for number in run.numbers)
 
-        def shared(counts: list[Fact]) -> int:
-            return (stated & Counter(fact.number.value for fact in counts)).total()
+def _judge_columns(statement: Statement, sentence: Sentence, widths: list[Value]) -> Verdict:
+    """The features are one fewer than the columns. Only beside the rows is it the whole table's width."""
+    for value in widths:
+        if value.number.value - statement.number.value in (0, 1):
+            return Verdict("supported", value.place)
+    before = sentence.between(statement.at - 3, statement.at)
+    is_width = any(token.cues("rows") for token in before) and before[-1].cues("and", "with", "for")
+    return _differs(statement, widths) if is_width and widths[0].is_theirs else Verdict()
 
-        lists = self.lists[len(run.numbers)]
-        own = [
-            each for each in lists if any(likeness(m, each[0].subject) != "other" for m in statement.models)
-        ]
-        nearest = max(own, key=shared, default=[])
-        shown = [fact.number.value for fact in nearest]
-        if nearest and shared(nearest) == len(shown):
-            return [supported(nearest[0].place)] * len(shown)
-        is_anothers = any(shared(each) == len(each) for each in lists)
-        is_this_models = bool(nearest) and nearest[0].subject.family is not None
-        is_same_data = sum(shown) == sum(stated.elements()) and (is_anothers or len(shown) > 2)
-        if shared(nearest) < max(len(shown) - 1, 2) and not (is_same_data and is_this_models):
-            return [UNVERIFIED] * len(run.numbers)
-        text, place = ", ".join(fact.number.text for fact in nearest), nearest[0].place
+
+def _count_of(value: Value) -> float:
+    return value.number.grouped or value.number.value
+
+
+def _sizes(rows: str | None, work: Work) -> list[Value]:
+    """Numbers of rows, as `nrow`, `len` or `shape` print them."""
+    whole = (v for v in work.values if v.number.step == 1 and v.number.value >= 2 and v.is_theirs)
+    if rows:
         return [
-            supported(place) if each.value in shown else differs(each, text, place) for each in run.numbers
+            value for value in whole if value.rows == rows and value.crowd <= FEW and value.size != "columns"
         ]
+    return [value for value in whole if not value.rows and value.size == "rows"]
 
-    def part(
-        self, run: Run, sentence: Sentence, judged: list[tuple[Statement, Verdict]], is_only: bool
-    ) -> Verdict:
-        """`42 of 45`, against a rate that its sentence gives, or else against a confusion matrix."""
-        part, whole = (whole_value(number) for number in run.numbers)
-        if whole <= 0:
-            return UNVERIFIED
-        counts = (part, whole - part) if sentence.says("wrong") else (part,)
-        rates = [
-            (rate, verdict)
-            for rate, verdict in judged
-            if rate.measure in RATES and verdict.word == "supported"
-        ]
-        for rate, verdict in rates:
-            scale = 100 if rate.number.percent or rate.number.value > 1 else 1
-            if any(covers(rate.number, (scale * count / whole,) * 2) for count in counts):
-                return verdict
-        matrices = self.matrices.get(whole, {})
-        if right := next((count for count in counts if count in matrices), None):
-            return supported(matrices[right])
-        is_restated = (
-            is_only and len(rates) == 1 and sentence.says("means") and sentence.at(run.last + 1).cues("rows")
-        )
-        if is_restated and rates[0][0].measure in _SHARES_OF_CASES:
-            (rate, verdict), written = rates[0], sentence.text[run.numbers[0].start : run.numbers[1].end]
-            is_of_a_class = (
-                rate.measure == "accuracy" and sentence.at(run.last + 2).is_strange and not matrices
-            )
-            reason = say(
-                "claims.part_differs", stated=written, share=100 * part / whole, rate=rate.number.text
-            )
-            return UNVERIFIED if is_of_a_class else contradicted(verdict.evidence or sentence.place, reason)
-        if matrices and sentence.says("correct") and not sentence.says("wrong"):
-            nearest = min(matrices, key=lambda count: abs(count - part))
-            return differs(run.numbers[0], f"{nearest:.0f}", matrices[nearest])
-        return UNVERIFIED
+
+def _other_sizes(rows: str | None, work: Work) -> set[float]:
+    """What the run or the code gives, and what follows from a split's share."""
+    fitted = {float(len(model.x.values)) for model in work.models if model.x is not None}
+    tested = {len(p.actual) for model in work.models for p in model.on("test") if p.actual is not None}
+    totals = {_count_of(value) for value in _sizes(None, work)} | {a + b for a in fitted for b in tested}
+    totals |= {value for value in work.code.literals if value >= FEWEST_ROWS and not (rows and totals)}
+    if rows is None:
+        parts = ({_count_of(value) for value in _sizes(each, work)} for each in ("train", "test"))
+        trained, held_out = parts
+        return totals | fitted | tested | trained | held_out | {a + b for a in trained for b in held_out}
+    shares = [1 - share if rows == "train" else share for share in work.code.test_shares()]
+    split = {
+        float(round(total * share + error)) for total in totals for share in shares for error in (-0.49, 0.49)
+    }
+    return split | (fitted if rows == "train" else set(map(float, tested))) | (work.code.literals - totals)
+
+
+def _is_part(at: int, sentence: Sentence) -> bool:
+    """The first number of `42 of 45`."""
+    return sentence.at(at + 1).cues("of") and bool(sentence.at(at).number and sentence.at(at + 2).number)
+
+
+def _judge_part(statement: Statement, sentence: Sentence, work: Work) -> Verdict:
+    """Its share must be a rate that the work gives, if the sentence quotes a rate or counts the correct."""
+    whole = sentence.at(statement.at + 2).number
+    named = [name for token in sentence.tokens if (name := token.name("metric"))]
+    is_correct = sentence.says("correct") and not sentence.says("not")
+    rates = nearest_first(work.measuring(named[-1:] or ["accuracy"] * is_correct), sentence.place)
+    quoted = [token.number for token in sentence.tokens if token.number and token.number.step < 1]
+    rates = [rate for rate in rates if any(_is_quoted(rate, number) for number in quoted)] or rates
+    if not whole or not 0 < statement.number.value <= whole.value or not rates:
+        return Verdict()
+    share = statement.number.value / whole.value
+    for rate in rates:
+        scale = 100 if rate.number.value > 1 else 1
+        if any(abs(rate.number.value - each * scale) <= rate.number.step for each in (share, 1 - share)):
+            return Verdict("supported", rate.place)
+    is_told = is_correct or sentence.says("means", start=statement.at - NEAR, stop=statement.at)
+    if not is_told or not rates[0].is_theirs:
+        return Verdict()
+    stated = sentence.text[statement.number.start : whole.end]
+    why = say(
+        "claims.part_differs", stated=stated, share=round(100 * share, 1), place=rates[0].place.message()
+    )
+    return Verdict("contradicted", rates[0].place, why)
+
+
+def _is_quoted(rate: Value, number: Number) -> bool:
+    return any(matches(number, scaled(rate.number, factor)) for factor in (1, 100))
+
+
+def _differs(statement: Statement, rivals: list[Value]) -> Verdict:
+    same_output = [value for value in rivals if value.output == rivals[0].output]
+    value = min(same_output, key=lambda each: abs(_count_of(each) - statement.number.value))
+    values = {"stated": statement.number.text, "shown": value.number.text, "place": value.place.message()}
+    return Verdict("contradicted", value.place, say("claims.output_differs", **values))

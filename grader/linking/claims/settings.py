@@ -1,165 +1,161 @@
-"""Judge a stated setting against the code."""
+"""Stated settings against the code, and against the models that a run fitted."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import math
+from collections.abc import Iterator, Sequence
 
-from grader.document.model import Document
+from grader.document.model import Place
 from grader.language import say
-from grader.linking.claims.code import Code, Given
-from grader.linking.claims.fact import Fact
-from grader.linking.claims.facts import Facts
-from grader.linking.claims.models import likeness
-from grader.linking.claims.plain import unread_words
-from grader.linking.claims.runs import Run, whole_value
-from grader.linking.claims.sentences import Sentence
-from grader.linking.claims.verdict import UNVERIFIED, Verdict, contradicted, differs, supported
-from grader.reading.mention import Mention, Number, Subject
+from grader.linking.claim import Verdict
+from grader.linking.claims.work import FEW, Work, position
+from grader.reading.given import Given
+from grader.reading.mention import Number
+from grader.reading.prose.sentences import Sentence
+from grader.reading.prose.settings import REACH, THRESHOLDS, Listed
+from grader.reading.vocabulary import setting_value
 
-# A report may count these in the fitted model, where the code only sets a limit or nothing at all.
-_OFTEN_COUNTED = ("layers", "leaves", "components", "min_points")
-# A report speaks of the trees of an ensemble, and a forest that tries every feature is bagging.
-_KIN = {"tree": {"tree", "bagging", "forest", "boosting"}, "bagging": {"bagging", "forest", "tree"}}
-_STOPS_EARLY = ("trees", "iterations")
+MOST_NAMED = 6  # of the code's values, in a message
+TELLING = 20  # a lesser number of trees or clusters is printed somewhere by chance
+SHARE_SLACK = 0.011
 
 
-def _is_of_this_work(run: Run, sentence: Sentence) -> bool:
-    """A setting may also be named to discuss it: `a depth of 10 only memorises`."""
-    if len(run.identifier) > 1 or run.setting == "seed" or sentence.section == "methods":
-        return True
-    clause, unread = sentence.clause(run.first), unread_words(sentence, run.first, run.last)
-    tokens = sentence.tokens[clause.start : clause.stop]
-    has_score = any(t.name("metric") for t in tokens) and any(
-        t.number and t.number.digits >= 3 and t.number.step < 1 for t in tokens
+def judge_setting(setting: str, number: Number, work: Work, beside: Sequence[Place] = ()) -> Verdict:
+    """With `beside`, only those pieces of code count."""
+    value = _value_of(setting, number)
+    given = work.code.of_setting(setting)
+    if beside:
+        return _against([each for each in given if each.place in beside], value, number)
+    known = _known_values(setting, work)
+    if value in known:
+        return Verdict("supported", known[value])
+    equal = (each for each in work.equal_to(number) if each.number.value == value)
+    chosen = [v for v in equal if v.metric in ("trees", "clusters") or (v.crowd <= FEW and not v.rows)]
+    if chosen and setting in ("trees", "iterations", "k") and (value >= TELLING or not known):
+        return Verdict("supported", chosen[0].place)
+    if setting in THRESHOLDS and not known and value in work.code.literals:
+        return Verdict("supported")
+    is_unread = any(each.values is None for each in given) and not work.models
+    if not known or value in work.code.unnamed or (is_unread and value in work.code.listed):
+        return Verdict()
+    return _differs(number, list(known), max(known.values(), key=position))
+
+
+def _known_values(setting: str, work: Work) -> dict[float, Place]:
+    """What the outputs show, the run fitted and the code gives."""
+    found = [(shown.subject.settings.get(setting), shown.place) for shown in work.settings]
+    found += [(model.settings.get(setting), work.place_of(model.cell)) for model in work.models]
+    found += [(value, each.place) for each in work.code.of_setting(setting) for value in each.values or ()]
+    return {round(value, 9): place for value, place in found if isinstance(value, int | float)}
+
+
+def judge_argument(name: str, number: Number, work: Work) -> Verdict | None:
+    """`max_features = 3`. None if the code has no such name. A variable of the data takes many values."""
+    given = work.code.named(name)
+    if not given:
+        return None
+    verdict = _against(given, number.value, number)
+    is_variable = name.lower() in work.variables or name in ("x", "y", "i", "alpha")
+    return Verdict() if verdict.word == "contradicted" and is_variable else verdict
+
+
+def code_beside(lists: Sequence[Listed], neighbours: Sequence[Place], work: Work) -> list[Place]:
+    """Of the chunks below and above a sentence, the one that it describes: it gives each stated setting."""
+    if any(len(listed.numbers) > 1 for listed in lists):
+        return []
+
+    def agreement(place: Place) -> list[bool | None]:
+        found = (judge_setting(each.setting, each.numbers[0], work, [place]).word for each in lists)
+        return [{"supported": True, "contradicted": False}.get(word) for word in found]
+
+    giving = [place for place in neighbours if None not in agreement(place)]
+    return sorted(giving, key=lambda place: agreement(place).count(False))[:1]
+
+
+def judge_split(listed: Listed, sentence: Sentence, work: Work) -> Iterator[tuple[Number, Verdict]]:
+    """`80:20` is one statement."""
+    shares = _test_shares(work)
+    is_pair = sentence.at(listed.first + 1).key in (":", "/")
+    first, last = listed.numbers[0], listed.numbers[-1]
+    text = sentence.text[first.start : last.end]
+    pair = Number(
+        text, 100 * min(first.value, last.value) / (first.value + last.value or 1), 1, 2, start=first.start
     )
-    read_as_far_as = run.last + 4 if sentence.says("own") else min([run.last + 4, *unread])
-    is_plain = not unread and run.named_at is not None  # in `the MLP 109` no word names a setting
-    return is_plain or has_score or sentence.says("used", start=clause.start, end=read_as_far_as)
+    for number in [pair] if is_pair else listed.numbers:
+        rows = "test" if is_pair else _rows_of(listed, sentence)
+        yield number, _against_shares(number, rows, shares, is_pair)
 
 
-class SettingJudge:
-    def __init__(self, report: Document, code: Code, facts: Facts) -> None:
-        self.code, self.facts, self.name = code, facts, report.name
-        self.part: list[int] = []  # for each block, how many headings stand above it
-        for block in report.blocks:
-            self.part.append((self.part[-1] if self.part else 0) + (block.kind == "heading"))
-
-    def knows(self, identifier: str) -> bool:
-        return len(identifier) > 1 and bool(self._given(identifier))
-
-    def judge(self, number: Number, run: Run, sentence: Sentence, model: Subject) -> Verdict:
-        """`model` is the one that the setting is part of."""
-        verdict = self._judge(number, run, sentence, model)
-        if verdict.word == "contradicted" and not _is_of_this_work(run, sentence):
-            return UNVERIFIED
-        return replace(verdict, setting=run.setting) if verdict.by_code else verdict
-
-    def _judge(self, number: Number, run: Run, sentence: Sentence, model: Subject) -> Verdict:
-        value = whole_value(number) if run.setting in (*_STOPS_EARLY, "seed") else number.value
-        verdict = self._as_found(number, run, sentence, model) or self._beside_its_code(
-            number, value, run, sentence
-        )
-        if verdict:
-            return verdict
-        given = self.code.by_setting.get(run.setting, []) if run.setting else self._given(run.identifier)
-        given = [each for each in given if not each.is_styling]
-        for each in given:
-            if value in (self.code.values(each.expression) or ()):
-                return supported(each.place)
-        shown = self.facts.settings.get(run.setting, {})
-        if value in shown:
-            return supported(shown[value])
-        kin = _KIN.get(model.family or "", {model.family})
-        given = [each for each in given if not model.family or not each.families or kin & each.families]
-        if not given or self._may_be_elsewhere(number, value, run, sentence, given):
-            return UNVERIFIED
-        return self._against(number, given, [value for value in shown if isinstance(value, float)])
-
-    def _given(self, identifier: str) -> list[Given]:
-        return [each for each in self.code.given.get(identifier, ()) if not each.is_styling]
-
-    def _as_found(self, number: Number, run: Run, sentence: Sentence, model: Subject) -> Verdict | None:
-        """A number of trees that a search found, or a setting that the code printed as its choice."""
-        found: Sequence[Fact | Mention] = self.facts.measuring("trees") if run.setting in _STOPS_EARLY else []
-        lead = {"start": run.first - 4, "end": run.last + 2}
-        if found:
-            rate = Subject(settings={name: each for name, each in model.settings.items() if name == "rate"})
-            found = [fact for fact in found if likeness(rate, fact.subject) == "same"] or found
-            is_named = any(token.name("metric") == "trees" for token in sentence.tokens[: run.first][-3:])
-            is_firm = bool(rate.settings) or is_named or sentence.says("best", "chosen", **lead)
-            is_firm = is_firm and not run.identifier and not sentence.says("cap", **lead)
-            is_firm = is_firm and not self._lists_candidates(run, sentence)
-        else:
-            is_firm = sentence.says("chosen", start=run.first - 4, end=run.first) and len(run.numbers) == 1
-            is_firm = is_firm and not sentence.says("person", "not", "compared")
-            found = self.facts.chosen.get(run.setting, []) if is_firm else []
-        for each in found:
-            if each.number.value in (number.value, number.grouped):
-                return supported(each.place)
-        return differs(number, found[0].number.text, found[0].place) if found and is_firm else None
-
-    def _lists_candidates(self, run: Run, sentence: Sentence) -> bool:
-        """`chosen from 20, 50 and 90`"""
-        stated = frozenset(number.value for number in run.numbers)
-        given = (self.code.values(each.expression) for each in self.code.by_setting.get(run.setting, []))
-        is_led = sentence.says("chosen", start=run.first - 3, end=run.first - 1) and not sentence.at(
-            run.first - 1
-        ).cues("is")
-        return len(stated) > 1 and (is_led or stated in given)
-
-    def _beside_its_code(self, number: Number, value: float, run: Run, sentence: Sentence) -> Verdict | None:
-        """`centers = 3` under the code that says so explains that code, whatever other sections use."""
-        named = self.code.by_setting.get("seed", []) if run.setting == "seed" else self._given(run.identifier)
-        if (
-            (run.setting != "seed" and len(run.identifier) < 2)
-            or len(run.numbers) > 1
-            or sentence.says("compared")
-        ):
-            return None
-        here = [
-            each
-            for each in named
-            if each.place.file == self.name and self.part[each.block] == self.part[sentence.block]
+def _against_shares(number: Number, rows: str | None, shares: dict[float, Place], is_pair: bool) -> Verdict:
+    for share, place in shares.items():
+        parts = {"train": [1 - share], "test": [share]}.get(rows or "", [share, 1 - share])
+        parts += [1 - share] * is_pair
+        # A second split parts the held-out rows again, or the training rows.
+        parts += [
+            a * b
+            for other in shares
+            if other != share
+            for a in (share, 1 - share)
+            for b in (other, 1 - other)
         ]
-        values = [self.code.values(each.expression) for each in here]
-        is_used = value in self.code.unnamed or any(value in (each or ()) for each in values)
-        if not any(values) or None in values or is_used:
-            return None
-        mentioned = {token.number.value for token in sentence.tokens if token.number}
-        is_set_against = run.setting != "starts" and any(mentioned & set(each or ()) for each in values)
-        return None if is_set_against else self._against(number, here, [])
+        if any(abs(part - number.value / 100) < SHARE_SLACK for part in parts):
+            return Verdict("supported", place)
+    if not shares or rows == "validation" or (number.value % 5 and not is_pair):
+        return Verdict()
+    share, place = next(iter(shares.items()))
+    sizes = {"train": round(100 * (1 - share)), "test": round(100 * share)}
+    why = say("claims.split_differs", stated=number.text, place=place.message(), **sizes)
+    return Verdict("contradicted", place, why)
 
-    def _may_be_elsewhere(
-        self, number: Number, value: float, run: Run, sentence: Sentence, given: list[Given]
-    ) -> bool:
-        values = [self.code.values(each.expression) for each in given]
-        known = set().union(*filter(None, values)) | set(self.facts.settings.get(run.setting, ()))
-        is_grid = len(self.facts.settings.get(run.setting, ())) > 1
-        if not known or (self.code.tunes and not is_grid and run.setting not in ("seed", "folds")):
-            return True
-        is_written = value in (self.code.listed if is_grid else self.code.literals)
-        may_be_computed = not is_grid and run.setting not in ("seed", "folds")
-        if value in self.code.unnamed or (None in values and (is_written or may_be_computed)):
-            return True
-        if run.identifier and run.setting != "k":
-            return not run.setting and (None in values or value == 0)
-        stretch = sentence.stretch(run.first)
-        if sentence.says("wrong", start=stretch.start, end=stretch.stop):  # `500 trees were not tried`
-            return True
-        if run.setting in _OFTEN_COUNTED or value == 1 or sentence.at(run.last + 1).cues("means"):
-            return True
-        if run.setting == "k" and "dbscan" in self.code.families:
-            return True
-        if run.setting not in _STOPS_EARLY or len(run.numbers) > 1:
-            return False
-        is_limit = sentence.says("cap", start=run.first - 4, end=run.last + 2)
-        is_below = any(isinstance(each, float) and value < each for each in known)
-        is_fixed = run.setting == "trees" and "boosting" not in self.code.families
-        is_printed = self.facts.unlabelled(number, scaled=False) is not None
-        return not (is_grid or is_limit or is_fixed) and (is_below or is_printed)
 
-    def _against(self, number: Number, given: list[Given], shown: list[float]) -> Verdict:
-        known = [(each, values) for each in given if (values := self.code.values(each.expression))]
-        used = sorted(set(shown).union(*(values for _, values in known)))
-        place = (known[0][0] if known else given[0]).place
-        reason = say("claims.code_differs", stated=number.text, values=used[:8], place=place.message())
-        return contradicted(place, reason, by_code=bool(known))
+def _rows_of(listed: Listed, sentence: Sentence) -> str | None:
+    """`80% for training`, or else `training data (80%)`."""
+    if len(listed.numbers) > 1:
+        return None
+    is_closed = sentence.at(listed.first - 1).key in ("(", ":", "=") or sentence.at(listed.first - 1).cues(
+        "link"
+    )
+    is_closed = is_closed or "rows" in sentence.at(listed.first - 1).meaning
+    before = sentence.between(listed.first - REACH, listed.first)[::-1]
+    after = sentence.between(listed.last + 1, listed.last + REACH + 2)
+    for tokens in (before, after) if is_closed else (after, before):
+        for token in tokens:
+            if token.number or token.cues("and") or token.key == ",":
+                break
+            if "rows" in token.meaning:
+                return token.name("rows")
+    return None
+
+
+def _test_shares(work: Work) -> dict[float, Place]:
+    shares = work.code.test_shares()
+    for model in work.models:
+        for tested in (
+            len(p.actual) for p in model.on("test") if p.actual is not None and model.x is not None
+        ):
+            share = round(tested / (tested + len(model.x.values)), 2) if model.x else 0
+            if all(abs(share - other) >= SHARE_SLACK for other in shares):
+                shares[share] = work.place_of(model.cell)
+    return shares
+
+
+def _value_of(setting: str, number: Number) -> float:
+    return round(number.value / 100 if number.percent else setting_value(setting, number) or number.value, 9)
+
+
+def _against(given: Sequence[Given], value: float, number: Number) -> Verdict:
+    for each in given:
+        if any(math.isclose(value, other) for other in each.values or ()):
+            return Verdict("supported", each.place)
+    if not given or any(each.values is None for each in given):
+        return Verdict()
+    values = {value for each in given for value in each.values or ()}
+    return (
+        _differs(number, list(values), max((each.place for each in given), key=position))
+        if values
+        else Verdict()
+    )
+
+
+def _differs(number: Number, values: list[float], place: Place) -> Verdict:
+    nearest = sorted(sorted(values, key=lambda value: abs(value - number.value))[:MOST_NAMED])
+    why = say("claims.code_differs", stated=number.text, place=place.message(), values=nearest)
+    return Verdict("contradicted", place, why)

@@ -1,61 +1,67 @@
-"""Tables that the student typed. Beside real outputs their cells are claims, not evidence."""
+"""Results that the student typed into a table or into the code. They are claims, not evidence."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from grader.document.model import Document
-from grader.linking.claims.models import ANY_MODEL, is_model
-from grader.linking.claims.statement import Statement
+from grader.document.model import Block, Document
 from grader.reading.mention import Mention
-from grader.reading.outline import section_of
 from grader.reading.printed import read_printed
+from grader.reading.prose.settings import THRESHOLDS
 from grader.reading.vocabulary import Vocabulary
 
+FEWEST_WORDS = 6  # of a printed sentence
+OWN_WORDS = 3  # in a row that stand in the code, unlike those of a library's message
+MOST_LINES = 200  # of an output that may hold sentences
 
-def typed_tables(report: Document, sources: Sequence[Document]) -> list[int]:
-    """Their places among the blocks. In a rendered report, a table under code is that code's output."""
-    tables = [index for index, block in enumerate(report.blocks) if block.kind == "table"]
-    if report.format in ("notebook", "rmarkdown"):
-        return tables
-    if not any(block.outputs for each in sources if each.name != report.name for block in each.code):
-        return []
+_WORD = re.compile(r"[^\W\d]{2,}")
+
+
+def has_typed_tables(report: Document, documents: Sequence[Document]) -> bool:
+    """A rendered report's tables are its evidence, unless it was written from a notebook."""
+    is_knitted = any(block.outputs and block.text.strip() for block in report.code)
+    return report.is_source or (has_notebook(documents) and not is_knitted)
+
+
+def has_notebook(documents: Sequence[Document]) -> bool:
+    return any(each.format == "notebook" and any(block.outputs for block in each.code) for each in documents)
+
+
+def cells_of(report: Document, at: int, vocabulary: Vocabulary) -> list[Mention]:
+    above = [block for block in report.blocks[max(at - 1, 0) : at] if block.kind in ("caption", "prose")]
+    return read_printed(replace(report, blocks=(*above, report.blocks[at])), vocabulary)
+
+
+def without_tables(document: Document) -> Document:
+    return replace(document, blocks=tuple(block for block in document.blocks if block.kind != "table"))
+
+
+def typed_in_code(document: Document, mentions: Sequence[Mention]) -> list[Mention]:
+    """Printed scores whose digits stand in the code that printed them."""
+    literals = {
+        block.place.cell: {
+            float(each.replace(",", ".")) for each in re.findall(r"(?<![\w.])\d+[.,]\d\d+", block.text)
+        }
+        for block in document.code
+        if block.outputs
+    }
+    scores = (
+        each for each in mentions if each.subject.metric not in (None, *THRESHOLDS) and not each.is_setting
+    )
     return [
-        at for at in tables if not any(block.kind == "code" for block in report.blocks[max(at - 2, 0) : at])
+        each
+        for each in scores
+        if each.number.step < 0.1 and each.number.value in literals.get(each.place.cell, ())
     ]
 
 
-def without_typed(
-    source: Document, shown: Sequence[Mention], report: Document, typed: list[int]
-) -> Sequence[Mention]:
-    if source.name != report.name or not typed:
-        return shown
-    blocks = [report.blocks[index] for index in typed]
-    places = {
-        replace(block.place, line=block.place.line and block.place.line + offset)
-        for block in blocks
-        for offset in range(max(block.text.count("\n"), len(block.rows)) + 1)
-    }
-    return [each for each in shown if each.place not in places]
-
-
-def typed_cells(
-    report: Document, typed: list[int], vocabulary: Vocabulary
-) -> Iterator[tuple[int, Mention, Statement]]:
-    sections = section_of(report) if typed else []
-    for index in typed:
-        if sections[index] in ("introduction", "literature"):
-            continue
-        around = [
-            block for block in report.blocks[max(index - 1, 0) : index] if block.kind in ("caption", "prose")
-        ]
-        for shown in read_printed(replace(report, blocks=(*around, report.blocks[index])), vocabulary):
-            subject = shown.subject
-            if subject.metric and not shown.is_setting:
-                model = replace(subject, metric=None, rows=None)
-                names = frozenset(vocabulary.read(f"{shown.row} {shown.label}").unknown)
-                models = (model if is_model(model) else ANY_MODEL,)
-                yield (
-                    index,
-                    shown,
-                    Statement(shown.number, subject.metric, True, models, subject.rows, names=(names,)),
-                )
+def printed_sentences(block: Block) -> Iterator[str]:
+    """The lines of prose that the student's own code printed."""
+    code = " ".join(_WORD.findall(block.text))
+    for output in block.outputs:
+        lines = output.text.splitlines() if output.kind == "text" and not output.html else []
+        for line in lines if len(lines) <= MOST_LINES else ():
+            words = _WORD.findall(line)
+            runs = (" ".join(words[at : at + OWN_WORDS]) for at in range(len(words) - OWN_WORDS + 1))
+            if len(words) >= FEWEST_WORDS and "  " not in line.strip() and any(run in code for run in runs):
+                yield line

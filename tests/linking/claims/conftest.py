@@ -2,7 +2,8 @@ import pytest
 
 from grader.document.model import Block, Document, Output, Place
 from grader.linking.claims import read_claims
-from grader.reading.printed import read_printed
+from grader.linking.evidence import Evidence
+from grader.linking.work_claims import work_of
 from grader.reading.vocabulary import load_vocabulary
 
 # Each lab is a list of cells: code, and what it printed.
@@ -38,17 +39,30 @@ LABS = {
         ("show(BaggingRegressor(n_estimators=25))", "RMSE: 2.4417"),
         ("show(BaggingRegressor(n_estimators=50))", "RMSE: 2.3052"),
     ],
-    "loop": [
-        ("for model in (dt, second):\n    print('accuracy', score(model))", "accuracy 0.911\naccuracy 0.956"),
-        ("search(KNeighborsClassifier())", "k=3 CV accuracy 0.9312\nk=5 CV accuracy 0.9463"),
-        ("importance(model)", "Variable importance\nx1 6.675\nx2 1.204"),
-        ("print(error)", "MSE 6.587"),
+    "named": [
+        (
+            "scores",
+            "     model   rmse  sMAPE\n1     mars  6.871  17.20\n"
+            "2   cubist  5.733  12.81\n3  Model B  6.204  14.55",
+        )
     ],
-    "search": [("search(KNeighborsClassifier())", "k=3 CV accuracy 0.9312\nk=5 CV accuracy 0.9463")],
-    "tie": [
-        ("score(rpart(Species ~ ., train))", "Accuracy 0.9333333"),
-        ("score(second)", "Accuracy 0.9333333"),
-        ("sapply(ks, function(k) score(knn.cv(z, y, k)))", "   K=3    K=5 \n0.9429 0.9524 "),
+    "averages": [
+        ("scores", "Naive Bayes macro F1: 0.84, weighted F1: 0.88\nSVM macro F1: 0.78, weighted F1: 0.91"),
+    ],
+    "inference": [
+        (
+            "summary(fit)$coef",
+            "             Estimate Std. Error   t value     Pr(>|t|)\n"
+            "(Intercept)  9.272500  1.2823649  7.230781 1.312335e-09\n"
+            "dose         9.763571  0.8768343 11.135025 6.313519e-16\n"
+            "suppVC      -3.700000  1.0936045 -3.383307 1.300662e-03\n"
+            "age          0.120000  0.2100000  0.571429 5.700000e-01",
+        ),
+        (
+            "t.test(len ~ supp)",
+            "t = 1.2595, df = 55.309, p-value = 0.2104\n"
+            "95 percent confidence interval:\n -0.1710156  7.5710156",
+        ),
     ],
     "pictures": [("plot([SVC(), GaussianNB(), MLPClassifier(20, max_iter=500), MLPClassifier(10)])", "")],
     "log": [("fit()", "\n".join(f"RMSE {2 + step / 997:.4f}" for step in range(400)))],
@@ -85,7 +99,7 @@ def claims_of():
         ]
         place = Place("lab", cell=len(blocks) + 1)
         blocks += [Block("heading", heading, place, level=1), Block("prose", prose, place), *extra]
-        report, vocabulary = Document("lab", "notebook", tuple(blocks)), load_vocabulary()
-        return read_claims(report, [(report, read_printed(report, vocabulary))], vocabulary, **options)
+        report = Document("lab", "notebook", tuple(blocks))
+        return read_claims(report, work_of(Evidence(report, load_vocabulary())), **options)
 
     return claims_of

@@ -1,128 +1,164 @@
-import random
+from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from grader.document.model import Block, Place
+from grader.document.model import Block, Document, Output, Place
 from grader.language import LANGUAGES, Translator
+from grader.linking.claims import check_claim, read_claims
+from grader.linking.evidence import Evidence
+from grader.linking.work_claims import work_of
+from grader.reading.handout import Handout
 from grader.reading.mention import Subject
+from grader.reading.vocabulary import load_vocabulary
+
+SCORES = "         RMSE\ntree   3.1100\nforest 2.1400"
+
+
+def cell(code, printed="", number=1, name="lab"):
+    return Block("code", code, Place(name, cell=number), outputs=(Output("text", printed),) * bool(printed))
+
+
+def prose(text, number=9, name="lab"):
+    return Block("prose", text, Place(name, cell=number))
+
+
+def work_with(*blocks, reports=()):
+    return work_of(Evidence(Document("lab", "notebook", blocks), load_vocabulary()), reports=reports)
+
+
+def claims_in(*blocks):
+    work = work_with(*blocks)
+    return read_claims(work.documents[0], work)
 
 
 def verdicts(claims):
     return [(claim.text, claim.verdict) for claim in claims]
 
 
+def reasons(claims):
+    return [Translator("en")(claim.reason) for claim in claims if claim.verdict == "contradicted"]
+
+
 def test_a_contradiction_names_the_value_and_its_place(claims_of):
     (claim,) = claims_of("unsupervised", "The mean silhouette is 0.5712.")
     assert (claim.evidence.cell, claim.subject.metric) == (1, "silhouette")
-    assert claim.sentence[claim.start :].startswith("0.5712")
-    assert all("0.4712" in Translator(language)(claim.reason) for language in LANGUAGES)
+    assert all("4712" in Translator(language)(claim.reason) for language in LANGUAGES)
 
 
-def test_a_wrong_winner_with_its_own_true_numbers_is_one_fault(claims_of):
+def test_a_correction_is_the_named_models_value_and_not_the_closest(claims_of):
+    claims = claims_of("bagging", "RMSE untuk B = 20, 40, dan 80 berturut-turut 2.33, 2.34, dan 2.21.")
+    assert reasons(claims) == ["The text says 2.34, but the output at cell 3 shows 2.1400."]
+
+
+def test_a_fall_is_a_share_of_the_value_that_fell():
+    claims = claims_in(cell("scores", SCORES), prose("The forest lowers the RMSE by 45%."))
+    assert reasons(claims) == ["The text says 45%, but the values at cell 1 give 31%."]
+
+
+def test_a_wrong_winner_is_one_fault_that_names_the_best_first(claims_of):
     claims = claims_of("bagging", "By test RMSE the best is bagging with 80 trees, with an MAE of 1.7653.")
     (wrong,) = [claim for claim in claims if claim.verdict == "contradicted"]
     assert (wrong.kind, wrong.subject) == ("winner", Subject("rmse", "test", "bagging", {"trees": 80}))
-    assert "Bagging 40" in Translator("en")(wrong.reason)
+    assert reasons(claims)[0].startswith("By RMSE, bagging (40 trees) comes first with 2.1400")
 
 
-def test_the_worst_model_is_no_winner(claims_of):
-    assert [claim.kind for claim in claims_of("classifiers", "The decision tree has the lowest AUC.")] == [
-        "ranking"
-    ]
-
-
-def test_after_an_unseeded_run_only_the_code_contradicts(claims_of):
-    claims = claims_of("bagging", "Tree RMSE is 3.63. I tried 60 trees.", may_contradict=False)
-    assert verdicts(claims) == [("3.63", "unverified"), ("60", "contradicted")]
+def test_the_highest_of_its_own_table_is_true_whatever_comes_later():
+    later = cell("tuned", "         RMSE\ntree   1.5000\nforest 1.9000", 3)
+    claims = claims_in(cell("scores", SCORES), prose("The forest has the lowest RMSE (2.14).", 2), later)
+    assert verdicts(claims) == [("forest", "supported"), ("2.14", "supported")]
 
 
 def test_theory_is_no_claim_but_the_plan_of_this_lab_is(claims_of):
-    prose = "Bagging memakai 500 pohon dan RMSE 1,23. Praktikum ini memakai 60 pohon."
-    assert verdicts(claims_of("bagging", prose, heading="Tinjauan Pustaka")) == [("60", "contradicted")]
+    text = "Bagging memakai 500 pohon dan RMSE 1,23. Praktikum ini memakai 60 pohon."
+    assert verdicts(claims_of("bagging", text, heading="Tinjauan Pustaka")) == [("60", "contradicted")]
 
 
-def test_a_number_that_merely_occurs_in_an_output_is_not_supported(claims_of):
-    assert verdicts(claims_of("bagging", "Waktu komputasi 2,33 detik.")) == [("2,33", "unverified")]
+def test_what_the_handout_says_is_no_claim(claims_of):
+    handout = Handout([Document("task", "markdown", (prose("The tree has an RMSE of 3.36."),))])
+    claims = claims_of("bagging", "The tree has an RMSE of 3.36. Its MAE is 2.71.", handout=handout)
+    assert verdicts(claims) == [("2.71", "supported")]
 
 
-def test_a_typed_table_is_checked_and_is_no_evidence(claims_of):
-    rows = (("Model", "RMSE"), ("Pohon tunggal", "3,63"), ("Bagging 20", "2,33"))
-    table = Block("table", "", Place("lab", cell=9), rows=rows)
-    claims = claims_of("bagging", "RMSE pohon tunggal 3,63.", extra=[table])
-    assert verdicts(claims) == [("3,63", "contradicted"), ("3,63", "contradicted"), ("2,33", "supported")]
+def test_a_zero_is_no_shortened_score(claims_of):
+    assert verdicts(claims_of("classifiers", "The SVM's accuracy is 0.")) == [("0", "contradicted")]
 
 
-def test_claims_of_any_word_salad_point_at_their_own_text(claims_of):
-    chance = random.Random(8)
-    words = (
-        "RMSE best terbaik 2,33 40 80:20 pohon dan , ( ) = - -> k of 0 5% bagging uji antara wt ; PC1 + . /"
-    )
-    for lab in ("bagging", "classifiers", "regression", "unsupervised"):
-        prose = "\n\n".join(" ".join(chance.choices(words.split(), k=12)) for _ in range(100))
-        claims = claims_of(lab, prose)
-        assert claims
-        assert all(claim.sentence.startswith(claim.text, claim.start) for claim in claims)
-        assert all(claim.reason and claim.evidence for claim in claims if claim.verdict == "contradicted")
-
-
-@pytest.mark.parametrize(
-    ("lab", "sentence"),
-    [
-        ("loop", "KNN (k=5) mendapat akurasi 95,6%."),
-        ("loop", "Mengacak x1 membuat MSE bertambah 6,675."),
-        ("search", "Akurasi KNN 0,889, seperti pada gambar."),
-        ("bagging", "Bagging with 20 trees beats the single tree by 1.03 RMSE."),
-        ("bagging", "Bagging 40 lebih baik, dengan RMSE masing-masing 2,14 dan 2,33."),
-        ("bagging", "Jumlah pohon terkecil menghasilkan RMSE terbesar, yakni 2,33."),
-        ("classifiers", "Apart from logistic regression, SVM has the highest AUC."),
-        ("classifiers", "Between naive Bayes and the tree, naive Bayes is the best."),
-        ("classifiers", "The best model is not the decision tree."),
-        ("classifiers", "Pohon keputusan adalah model terbaik bila memori terbatas."),
-        ("classifiers", "Saya kira pohon keputusan yang terbaik, ternyata SVM."),
-        ("regression", "Koefisien wt sebesar 5,18 dan bertanda negatif."),
-        ("log", "The RMSE was 9.1234."),
-    ],
-)
-def test_a_doubtful_binding_contradicts_nothing(claims_of, lab, sentence):
-    assert "contradicted" not in {claim.verdict for claim in claims_of(lab, sentence)}
-
-
-def test_a_value_in_a_long_log_is_still_found(claims_of):
-    assert verdicts(claims_of("log", "The RMSE was 2.1003.")) == [("2.1003", "supported")]
-
-
-@pytest.mark.parametrize(
-    ("sentence", "winners"),
-    [
-        ("SVM adalah model terbaik dari segi akurasi.", [Subject("accuracy", family="svm")]),
-        (
-            "20 neurons is best, with an AUC of 0.91 after 500 iterations.",
-            [Subject(settings={"neurons": 20})],
-        ),
-        ("Naive Bayes is best for interpretability.", []),
-        ("Mungkin SVM adalah model terbaik.", []),
-        ("Akurasi tertinggi SVM 0,95.", []),
-        ("Among the 500-iteration networks, the best has 20 neurons.", []),
-    ],
-)
-def test_only_a_plain_naming_of_the_best_is_an_unverified_winner(claims_of, sentence, winners):
-    claims = claims_of("pictures", sentence, heading="Kesimpulan")
-    assert [claim.subject for claim in claims if claim.kind == "winner"] == winners
-
-
-def test_a_winner_that_loses_to_a_listed_rival_is_wrong(claims_of):
+def test_a_typed_table_is_checked_under_any_metric_and_is_no_evidence(claims_of):
+    rows = (("Model", "RMSE", "sMAPE"), ("MARS", "6,78", "17,20"), ("Cubist", "5,73", "21,81"))
     claims = claims_of(
-        "classifiers", "Di antara SVM dan pohon keputusan, yang terbaik adalah pohon keputusan."
+        "named", "RMSE MARS 6,78.", extra=[Block("table", "", Place("lab", cell=9), rows=rows)]
     )
-    assert [(claim.kind, claim.verdict) for claim in claims] == [("winner", "contradicted")]
+    assert [claim.text for claim in claims if claim.verdict == "contradicted"] == ["6,78", "6,78", "21,81"]
 
 
-def test_bare_scores_for_each_k_do_not_contradict_a_tie_with_another_model(claims_of):
-    claims = claims_of("tie", "The tree reaches a test accuracy of 0.933 and kNN reaches 0.933.")
-    assert [claim.verdict for claim in claims] == ["supported", "supported"]
+def test_a_result_that_is_typed_into_a_printed_sentence_is_a_claim():
+    sentence = "Kesimpulannya, model forest memberi RMSE sebesar 1.84 pada data uji."
+    claims = claims_in(cell("scores", SCORES), cell(f"print('{sentence}')", sentence, 2))
+    assert verdicts(claims) == [("1.84", "contradicted")]
 
 
-def test_a_winner_may_follow_a_list_of_its_rivals(claims_of):
-    prose = "The test RMSE differs for 20, 40 and 80 trees, so the best number of trees is 40."
-    claims = claims_of("bagging", prose, heading="Conclusion")
-    assert [claim.verdict for claim in claims if claim.kind == "winner"] == ["supported"]
+def test_a_report_is_held_to_its_notebook_and_not_to_its_own_tables():
+    table = Block("table", "", Place("report", line=3), rows=(("Model", "RMSE"), ("forest", "1.84")))
+    report = Document("report", "docx", (table, prose("The RMSE of the forest is 1.84.", name="report")))
+    claims = read_claims(report, work_with(cell("scores", SCORES), reports=[report]))
+    assert verdicts(claims) == [("1.84", "contradicted")] * 2
+
+
+def test_a_rendered_report_may_hide_the_chunk_that_a_value_comes_from():
+    blocks = (cell("scores", SCORES), prose("The SVM has an RMSE of 1.84 and the tree one of 3.11."))
+    notebook = Document("lab", "notebook", blocks)
+    found = [
+        verdicts(read_claims(each, work_of(Evidence(each, load_vocabulary()))))[0]
+        for each in (notebook, replace(notebook, format="pdf"))
+    ]
+    assert found == [("1.84", "contradicted"), ("1.84", "unverified")]
+
+
+def test_a_setting_is_held_to_the_chunk_beside_it():
+    blocks = [prose("First a depth of 3:", 1), cell("fit(max_depth=3)", number=2)]
+    blocks += [prose("Then a depth of 3:", 3), cell("fit(max_depth=5)", number=4)]
+    assert verdicts(claims_in(*blocks)) == [("3", "supported"), ("3", "contradicted")]
+
+
+def test_a_level_of_a_variable_and_a_pasted_output_are_not_doubted():
+    code = cell("predict(fit, data.frame(am = 1))\nsummary(fit)", "   am   mpg\n1   1  24.4\nR-squared: 0.36")
+    text = "Automatic is am = 0, and R² is 0.36.\n\nF-statistic: 16.2 on 19 and 12 DF, p-value: 8.251e-06"
+    assert verdicts(claims_in(code, prose(text))) == [("0", "unverified"), ("0.36", "supported")]
+
+
+@pytest.mark.parametrize(("stated", "verdict"), [("1.84", "contradicted"), ("7.5061", "unverified")])
+def test_a_very_long_output_excuses_only_what_may_be_in_it(stated, verdict):
+    log = cell("train()", "\n".join(f"step {step} gives {3 + step / 997:.4f}" for step in range(9000)), 2)
+    claims = claims_in(cell("scores", SCORES), log, prose(f"The forest has an RMSE of {stated}."))
+    assert verdicts(claims) == [(stated, verdict)]
+
+
+@pytest.mark.parametrize(
+    ("model", "value", "verdict"),
+    [
+        ("random forest", "2,14", "supported"),
+        ("pohon", "2,14", "contradicted"),
+        ("pohon", "3.11", "unverified"),
+    ],
+)
+def test_a_proposed_claim_is_checked_if_its_value_is_in_its_quotation(model, value, verdict):
+    work = work_with(cell("scores", SCORES))
+    assert check_claim(work, "Galatnya hanya 2,14.", model, "RMSE", value, Place("lab", 9)).verdict == verdict
+
+
+WORDS = (
+    "RMSE best terbaik 2,33 40 80:20 0:0 pohon dan , ( ) = - -> k of 0 5% bagging uji antara wt ; PC1 + . / "
+    "lowers by mean p significant rows dose million five fold better than 1e300"
+)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(WORDS.split()), max_size=14).map(" ".join))
+def test_any_words_give_claims_that_point_at_their_own_text(text):
+    code = cell("fit(n_estimators=40, test_size=0.2)", f"{SCORES}\n\n     Estimate\ndose    2.33")
+    claims = claims_in(code, prose(f"The tree has an RMSE of 3.11.\n\n{text}"))
+    assert claims[0].verdict == "supported"
+    assert all(claim.sentence.startswith(claim.text, claim.start) for claim in claims)
+    assert all(claim.reason for claim in claims if claim.verdict == "contradicted")

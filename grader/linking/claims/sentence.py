@@ -1,0 +1,195 @@
+"""The claims of one sentence."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from grader.catalog.metrics import METRICS
+from grader.document.model import Place
+from grader.linking.claim import Claim, ClaimKind, Verdict
+from grader.linking.claims.counts import judge_count
+from grader.linking.claims.derived import judge_change, judge_gap, judge_mean
+from grader.linking.claims.inference import judge_direction, judge_effect, judge_significance
+from grader.linking.claims.precision import telling_digits
+from grader.linking.claims.results import LONG, ResultChecker
+from grader.linking.claims.settings import code_beside, judge_argument, judge_setting, judge_split
+from grader.linking.claims.values import Value
+from grader.linking.claims.winners import judge_superlative
+from grader.linking.claims.work import Work
+from grader.reading.mention import Number, Subject
+from grader.reading.prose.models import Owner, read_phrases
+from grader.reading.prose.sentences import Sentence
+from grader.reading.prose.settings import SPLIT, read_lists
+from grader.reading.prose.statements import DESCRIPTIVE, Statement, read_statements
+from grader.reading.prose.superlatives import Superlative, read_superlatives
+
+BACKGROUND = ("introduction", "literature")
+INLINE_LINES = 8  # from the start of a paragraph, where its inline code is placed
+
+_ARGUMENT = re.compile(r"([A-Za-z_][\w.]*)[`*$\s]*=[\s`*$]*\Z")
+
+
+@dataclass
+class SentenceChecker:
+    sentence: Sentence
+    work: Work
+    section: str | None = None
+    neighbours: Sequence[Place] = ()  # the chunks just below and above its paragraph
+
+    def __post_init__(self) -> None:
+        self._lists = read_lists(self.sentence)
+        self._phrases = read_phrases(self.sentence, self._lists)
+        self._statements = read_statements(self.sentence, self._lists, self._phrases)
+        self._superlatives = list(read_superlatives(self.sentence, self._phrases))
+
+    def claims(self) -> list[Claim]:
+        found = [*self._settings(), *self._numbers(), *self._rankings(), *self._inferences()]
+        return sorted(filter(None, found), key=lambda claim: claim.start)
+
+    def _settings(self) -> Iterator[Claim | None]:
+        lists = [listed for listed in self._lists if listed.setting and listed.setting != SPLIT]
+        describes_code = lists and not (
+            self._statements or self._superlatives or self.section == "conclusion"
+        )
+        beside = code_beside(lists, self.neighbours, self.work) if describes_code else []
+        for listed in lists:
+            for number in listed.numbers:
+                yield self._of_number(
+                    number, judge_setting(listed.setting, number, self.work, beside), "setting"
+                )
+        splits = (listed for listed in self._lists if listed.setting == SPLIT)
+        for number, verdict in (
+            pair for each in splits for pair in judge_split(each, self.sentence, self.work)
+        ):
+            yield self._of_number(number, verdict, "setting")
+
+    def _numbers(self) -> Iterator[Claim | None]:
+        checkers = [
+            ResultChecker(statement, self.sentence.place, self.work) for statement in self._statements
+        ]
+        ties = [checker.support() if _is_result(checker.statement) else None for checker in checkers]
+        beside = [value for value in ties if value]
+        for checker, value in zip(checkers, ties, strict=True):
+            statement, number = checker.statement, checker.statement.number
+            argument = _ARGUMENT.search(self.sentence.text, max(number.start - 70, 0), number.start)
+            as_setting = judge_argument(argument[1], number, self.work) if argument else None
+            if as_setting and not statement.is_firm and (not value or as_setting.word == "supported"):
+                yield self._of_number(number, as_setting, "setting")
+            elif _is_result(statement):
+                verdict = self._of_result(checker, value, [each for each in beside if each is not value])
+                kind: ClaimKind = (
+                    "count" if number.step == 1 and not statement.is_firm and not number.percent else "number"
+                )
+                yield self._of_number(number, verdict, kind, _subject(statement))
+            elif verdict_of_count := judge_count(statement, self.sentence, self.work):
+                yield self._of_number(number, verdict_of_count, "count")
+
+    def _of_result(self, checker: ResultChecker, value: Value | None, beside: list[Value]) -> Verdict:
+        statement, place = checker.statement, self.sentence.place
+        if value and value.metric == "coefficient":
+            return judge_direction(self.sentence, statement, value) or Verdict("supported", value.place)
+        derived = None
+        if statement.change:
+            owners = [owner for phrase in self._phrases for owner in phrase.owners]
+            derived = judge_change(statement, owners, beside, place, self.work)
+            if len({token.name("rows") for token in self.sentence.tokens} - {None}) > 1:
+                derived = derived if derived.word == "supported" else judge_gap(statement, place, self.work)
+        elif statement.is_mean and not value:
+            derived = judge_mean(statement, place, self.work)
+        is_a_level = value and derived and derived.word == "contradicted" and value.number.value >= 0
+        if value and not (is_a_level and statement.change == "either"):
+            return Verdict("supported", value.place)
+        return derived or checker.failure(beside)
+
+    def _rankings(self) -> Iterator[Claim | None]:
+        """Of `the best is X, with the lowest RMSE` and the like, each owner is claimed once."""
+        judged: dict[tuple[int, str], Claim | None] = {}
+        for said in self._superlatives:
+            owner, verdict = judge_superlative(said, self.sentence.place, self.work)
+            kind = _kind_of(said, owner)
+            is_plain = kind == "winner" and (owner.family or owner.settings) and not said.is_choice
+            if verdict.word == "unverified" and not (is_plain and self.section != "methods"):
+                continue
+            first, last = (self.sentence.at(at) for at in (said.phrase.first, said.phrase.last))
+            metric = said.metrics[0] if said.names_criterion else None
+            subject = Subject(metric, said.rows, owner.family, owner.settings, said.average)
+            claim = self._claim(first.start, last.end, verdict, kind, subject)
+            earlier = judged.get((first.start, kind))
+            if not earlier or earlier.verdict == "unverified" or (said.names_criterion and verdict.reason):
+                judged[first.start, kind] = claim
+        yield from judged.values()
+
+    def _inferences(self) -> Iterator[Claim | None]:
+        sentence = self.sentence
+        judged = [
+            *judge_significance(sentence, self._statements, self.work),
+            *judge_effect(sentence, self.work),
+        ]
+        return (self._claim(token.start, token.end, verdict, "inference") for token, verdict in judged)
+
+    def _of_number(
+        self, number: Number, verdict: Verdict, kind: ClaimKind, subject: Subject | None = None
+    ) -> Claim | None:
+        if inline := self._inline.get(number.text):
+            verdict = verdict if verdict.word == "supported" else Verdict("supported", inline)
+        if (
+            verdict == Verdict()
+            and kind == "number"
+            and number.digits < LONG
+            and not (subject and subject.metric)
+        ):
+            return None  # a short number with no name is hardly a result
+        is_long = telling_digits(number) >= LONG and number.step < 1
+        is_of_a_model = bool(subject and subject.metric and (subject.family or subject.settings))
+        if (verdict.word == "supported" and is_long) or (is_of_a_model and is_long and not self._is_theory):
+            return self._stated(number.start, number.end, verdict, kind, subject or Subject())
+        return self._claim(number.start, number.end, verdict, kind, subject)
+
+    def _claim(
+        self, start: int, end: int, verdict: Verdict, kind: ClaimKind, subject: Subject | None = None
+    ) -> Claim | None:
+        """What is theory, or follows an `if` or a `for example`, claims nothing of this work."""
+        is_unreal = any(token.cues("unreal") and token.start < start for token in self.sentence.tokens)
+        if self._is_theory or is_unreal or self.sentence.text.endswith("?"):
+            return None
+        return self._stated(start, end, verdict, kind, subject or Subject())
+
+    def _stated(self, start: int, end: int, verdict: Verdict, kind: ClaimKind, subject: Subject) -> Claim:
+        text = self.sentence.text
+        stated = (text[start:end], verdict.word, self.sentence.place_of(start), text, subject, kind)
+        return Claim(*stated, verdict.evidence, verdict.reason, start, self.section)
+
+    @cached_property
+    def _is_theory(self) -> bool:
+        is_background = self.section in BACKGROUND or self.sentence.cites or self.sentence.says("source")
+        return is_background and (not self.sentence.says("own") or self.sentence.says("source"))
+
+    @cached_property
+    def _inline(self) -> dict[str, Place]:
+        """What inline code wrote is true by construction. A short number may be alike by chance."""
+        line = self.sentence.place.line or 0
+        return {
+            each.number.text: each.place
+            for each in self.work.inline
+            if each.number.digits >= LONG or abs((each.place.line or 0) - line) <= INLINE_LINES
+        }
+
+
+def _is_result(statement: Statement) -> bool:
+    number = statement.number
+    is_whole = (number.step == 1 or number.grouped is not None) and not number.percent
+    return statement.is_firm or not is_whole or (number.step < 1 and not statement.counts)
+
+
+def _kind_of(said: Superlative, owner: Owner) -> ClaimKind:
+    metric = METRICS.get(said.metrics[0]) if said.names_criterion else None
+    wanted = {"higher": "most", "lower": "least"}.get(metric.better or "") if metric else None
+    is_best = said.direction in ("best", wanted) and (wanted or not said.names_criterion)
+    return "winner" if is_best and not said.among else "ranking"
+
+
+def _subject(statement: Statement) -> Subject:
+    owner = statement.owners[0] if statement.owners else Owner()
+    metric = statement.metrics[0] if statement.is_firm and statement.metrics[0] not in DESCRIPTIVE else None
+    return Subject(metric, statement.rows, owner.family, owner.settings, statement.average)

@@ -1,0 +1,148 @@
+"""Everything in one piece of work that its prose can be checked against."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from grader.document.model import Document, Place
+from grader.facts.models import Model
+from grader.language import Message
+from grader.linking.claims.precision import matches, scaled
+from grader.linking.claims.typed import has_typed_tables
+from grader.linking.claims.values import Value, differs, likeness
+from grader.reading.given import Givens
+from grader.reading.mention import Mention, Number
+from grader.reading.printed.extent import unread_parts
+from grader.reading.prose.models import Owner
+from grader.reading.vocabulary import Meaning, Vocabulary
+from grader.terms import Metric
+
+FEW = 3
+_REACH = 0.06  # no number matches a value that is further off than this share of it, plus two steps
+
+
+@dataclass
+class Work:
+    documents: Sequence[Document]
+    vocabulary: Vocabulary
+    values: Sequence[Value]
+    settings: Sequence[Mention] = ()  # those that outputs show
+    typed: Sequence[Mention] = ()  # printed scores that were typed into the code
+    shows_everything: bool = False  # no chunk is hidden, as one may be in a knitted report
+    models: Sequence[Model] = ()  # that a run fitted
+    inline: Sequence[Mention] = ()  # what inline code put into the prose
+    doubt: Message | None = None  # why a value that is nowhere may be true all the same
+    _by_metric: dict[Metric | None, list[Value]] = field(default_factory=lambda: defaultdict(list))
+
+    def __post_init__(self) -> None:
+        self._by_size = sorted(self.values, key=lambda value: value.number.value)
+        for value in self.values:
+            self._by_metric[value.metric].append(value)
+
+    @cached_property
+    def code(self) -> Givens:
+        return Givens((block for document in self.documents for block in document.code), self.vocabulary)
+
+    @cached_property
+    def learned(self) -> dict[str, Meaning]:
+        """The work's own names for what it measures, and for whose those values are."""
+        known = self.vocabulary.prose.words
+        names: dict[str, Meaning] = {
+            value.owner.name: {"name": (value.owner.name,)} for value in self.values if value.metric
+        }
+        metrics = (metric for metric in self._by_metric if metric and not known(metric)[0].meaning)
+        quantities: dict[str, Meaning] = {metric: {"quantity": (metric,)} for metric in metrics}
+        return {key: meaning for key, meaning in (quantities | names).items() if key}
+
+    @cached_property
+    def shows_code(self) -> bool:
+        return any(block.text.strip() and block.outputs for each in self.documents for block in each.code)
+
+    @cached_property
+    def has_figures(self) -> bool:
+        outputs = (out for each in self.documents for block in each.blocks for out in block.outputs)
+        return any(output.kind == "image" for output in outputs)
+
+    @cached_property
+    def _unread(self) -> str:
+        return "\n".join(text for document in self.documents for _, text in unread_parts(document))
+
+    def is_in_unread_part(self, number: Number) -> bool:
+        """Of a very long output only the ends are read as values."""
+        digits = re.sub(r"\D", "", number.text).lstrip("0")[:-1]
+        decimal = r"(?<![\d.])(?=\d*\.\d)(?:0\.0*)?" + r"\.?".join(digits)
+        return len(digits) > 1 and bool(re.search(decimal, self._unread))
+
+    @cached_property
+    def bare(self) -> list[Value]:
+        """Decimals that were printed with no label, and nearly alone."""
+        return [v for v in self._by_metric[None] if v.crowd <= FEW and v.number.step < 1 and v.is_seen]
+
+    @cached_property
+    def variables(self) -> set[str]:
+        """The names of the data's columns, and whatever else heads a printed number."""
+        return {value.owner.name for value in self.values}
+
+    def has_typed_tables(self, document: Document) -> bool:
+        return has_typed_tables(document, self.documents)
+
+    def place_of(self, cell: int) -> Place:
+        sources = (block.place for each in self.documents if each.is_source for block in each.code)
+        return next((place for place in sources if place.cell == cell), Place())
+
+    def output_above(self, place: Place) -> tuple[str, int] | None:
+        above = (v for v in reversed(self.values) if v.is_seen and v.place.file == place.file)
+        return next((value.output for value in above if position(value.place) <= position(place)), None)
+
+    def measuring(self, metrics: Iterable[Metric | None]) -> list[Value]:
+        return [value for metric in metrics for value in self._by_metric.get(metric, ())]
+
+    def equal_to(
+        self, number: Number, factors: Iterable[float] = (1,), *, hedged: bool = False
+    ) -> list[Value]:
+        """The values that, multiplied by one of `factors`, may be written as `number`."""
+        found = []
+        for factor in factors:
+            for written in {number.value, number.grouped or number.value}:
+                centre = written / factor
+                reach = abs(centre) * _REACH + 2 * number.step / abs(factor)
+                low, high = (
+                    bisect_left(self._by_size, end, key=lambda value: value.number.value)
+                    for end in (centre - reach, centre + reach)
+                )
+                near = (v for v in self._by_size[low:high] if abs(factor) != 100 or not v.number.percent)
+                found += [v for v in near if matches(number, scaled(v.number, factor), hedged=hedged)]
+        return found
+
+    def is_anothers(self, value: Value, named: Owner) -> bool:
+        """Its own words say so, or another row of its table fits the name better."""
+        if differs(named, value.owner):
+            return True
+        own = likeness(named, value.owner)
+        peers = (peer for peer in self._by_metric[value.metric] if _are_peers(peer, value))
+        is_part = bool(named.name) and named.name in value.owner.name
+        return bool(value.metric) and not is_part and any(likeness(named, peer.owner) > own for peer in peers)
+
+
+def _are_peers(one: Value, other: Value) -> bool:
+    """Rows of one table, or lines that each give a name."""
+    is_named = bool(one.owner.name and other.owner.name and not (one.owner.family or other.owner.family))
+    return one.is_seen == other.is_seen and bool(other.owner) and (one.output == other.output or is_named)
+
+
+def nearest_first(values: Iterable[Value], place: Place) -> list[Value]:
+    """Seen before unseen, and above the sentence before below it. In another file, the last comes first."""
+
+    def distance(value: Value) -> tuple[bool, bool, bool, int]:
+        is_here = value.place.file == place.file
+        gap = (position(place) if is_here else 0) - position(value.place)
+        return not value.is_seen, not is_here, is_here and gap < 0, abs(gap) if is_here else gap
+
+    return sorted(values, key=distance)
+
+
+def position(place: Place) -> int:
+    return place.line or place.cell or place.page or 0

@@ -1,0 +1,1 @@
+"""What a report's sentences state, before anything is known of whether it is true."""
