@@ -4,7 +4,6 @@ A call is tied to the prediction that it scored. It may have been given that pre
 renamed, or taken back to the response's own scale, and it is then measured in that form too.
 """
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,7 +15,7 @@ from numpy.typing import NDArray
 from grader.catalog.metrics import metric_type
 from grader.facts.events import MetricEvent
 from grader.facts.measurement import Measurement
-from grader.facts.measuring import measurements_of
+from grader.facts.measuring import is_usable, measurements_of
 from grader.facts.models import Model, Prediction
 from grader.facts.record import Record
 from grader.facts.tables import Floats, Table, class_name, same_partition
@@ -45,7 +44,7 @@ def called_measurements(record: Record, models: Sequence[Model]) -> list[Measure
         else:
             earlier = [each for each in by_length[len(truth)] if each[1].cell <= call.cell]
             found += _of_predictions(call, truth, predicted, earlier, tied)
-    return [each for each in found if all(map(math.isfinite, each.numbers))]
+    return [each for each in found if is_usable(each)]
 
 
 def _of_predictions(

@@ -29,7 +29,11 @@ def true_quantities(model: Model) -> list[Measurement]:
         if metric_type(metric).better == "lower":  # scikit-learn's scorers give errors a minus sign
             found.append(Measurement(model, metric, (-value,), "validation", "negated"))
     found += [each for prediction in model.predictions for each in measurements_of(model, prediction)]
-    return [measurement for measurement in found if all(map(math.isfinite, measurement.numbers))]
+    return [measurement for measurement in found if is_usable(measurement)]
+
+
+def is_usable(measurement: Measurement) -> bool:
+    return bool(measurement.numbers) and all(map(math.isfinite, measurement.numbers))
 
 
 def measurements_of(model: Model, prediction: Prediction) -> list[Measurement]:

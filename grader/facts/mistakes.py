@@ -16,6 +16,7 @@ from grader.facts.measuring import (
     MOST_SILHOUETTE_ROWS,
     as_numbers,
     by_class,
+    is_usable,
     numeric_pairs,
     original_features,
     predicted_labels,
@@ -36,7 +37,7 @@ def mistaken_measurements(model: Model, metric: Metric) -> list[Measurement]:
         for prediction in model.predictions
         for slip, value in _of_prediction(model, prediction, metric_type(metric))
     ]
-    return [each for each in found if each.metric == metric and all(map(np.isfinite, each.numbers))]
+    return [each for each in found if each.metric == metric and is_usable(each)]
 
 
 def _of_prediction(model: Model, prediction: Prediction, metric: MetricType) -> Iterator[tuple[str, Any]]:

@@ -16,7 +16,7 @@ from grader.facts.calls import called_measurements
 from grader.facts.events import FitEvent, MetricEvent, RandomEvent, ValuesEvent
 from grader.facts.forecasts import forecast_models, is_in_time
 from grader.facts.measurement import Measurement
-from grader.facts.measuring import measure, true_quantities
+from grader.facts.measuring import is_usable, measure, true_quantities
 from grader.facts.models import Model
 from grader.facts.observed import observed_models, predictions_from_coefficients
 from grader.facts.record import Record
@@ -135,7 +135,7 @@ class Evidence:
     def models(self) -> list[Model]:
         """What libraries fitted or validated."""
         models = self.complete(self._observed) + list(library_validations(self.record, self.sources))
-        models += forecast_models(self.record, self.sources, self.holds)
+        models += forecast_models(self.record, self.sources, self.holds, self._observed)
         by_fit = {model.fit: model for model in self._observed}
         for call in self.record.of(MetricEvent):
             if call.metric == "importance" and call.fit in by_fit:
@@ -159,7 +159,7 @@ class Evidence:
         """Those recomputed from its predictions, then any others that a library gave."""
         if model not in self._measured:
             found: dict[tuple[object, ...], Measurement] = {}
-            given = (each for each in self._reported.get(model, ()) if not each.mistake)
+            given = (each for each in self._reported.get(model, ()) if is_usable(each) and not each.mistake)
             for each in [*true_quantities(model), *given]:
                 found.setdefault(
                     (

@@ -104,10 +104,14 @@ def test_a_label_that_names_another_average_is_suggested(grade_by):
 
 
 @pytest.mark.parametrize(
-    "line", ['print("AUC", metrics.roc_auc_score(yt, p))', 'print("recall", metrics.recall_score(p, yt))']
+    ("check", "line"),
+    [
+        ("show: {model: logistic, metrics: auc, rows: test}", 'print("AUC", metrics.roc_auc_score(yt, p))'),
+        ("true_metrics: true", 'print("recall", metrics.recall_score(p, yt))'),
+    ],
 )
-def test_wrong_arguments_to_a_library_are_proof_and_their_line_is_quoted(grade_by, line):
-    verdict = grade_by("true_metrics: true", CLASSES, (F1, line))
+def test_wrong_arguments_to_a_library_are_proof_and_their_line_is_quoted(grade_by, check, line):
+    verdict = grade_by(check, CLASSES, (F1, line))
     assert verdict.proved == {"wrong_metric"}
     assert "metrics." in verdict.only.findings[0].quote
 

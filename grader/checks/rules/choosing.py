@@ -143,7 +143,9 @@ def _another_than_the_winner(
 ) -> Outcome:  # fmt: skip
     values = {"setting": setting_name(name), "best": settings_of(winners[0])[name]}
     if not used:
-        return unsure(label, say("checks.never_used", **values), case.place_of(winners[0]), likely=True)
+        tests_others = any(model.on("test") for model in case.all_models)
+        why = say("checks.never_used", **values)
+        return unsure(label, why, case.place_of(winners[0]), likely=not tests_others)
     value, final = list(used.items())[-1]
     tried = [model for model in validations if _is_near(model, name, value)]
     if tried and tried[-1] is validations[-1] and final.cell == tried[-1].cell:

@@ -105,7 +105,10 @@ def _slip(metric: Metric, mention: Mention, case: Case) -> Outcome | None:
     for rows in ("test", "train", "validation", "oob", None) if models else ():
         wanted = Measurement(models[-1], metric, (), rows)
         if found := Shortfall(case, Linker(case.evidence), label, wanted, (), models).slip_at(mention):
-            return Outcome((found if found.basis == "observed" else replace(found, basis="read"),))
+            is_a_relative = found.cause.endswith("from_labels")  # a true score, of the classes
+            return Outcome(
+                (found if found.basis == "observed" and not is_a_relative else replace(found, basis="read"),)
+            )
     return None
 
 
