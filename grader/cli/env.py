@@ -9,9 +9,10 @@ from grader.language import LANGUAGES
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", type=Path, metavar="PATH", help="a class's folder or zip, or one file")
-    named = {"action": "extend", "nargs": "+", "default": [], "type": _requirement, "metavar": "NAME"}
-    add("--add", **named, help="also install this Python package, which you vouch for")  # type: ignore[arg-type]
-    add("--add-r", **named, help="the same for an R package")  # type: ignore[arg-type]
+    # One name each time: a folder that followed would be taken for a package.
+    for option, language in (("--add", "Python"), ("--add-r", "R")):
+        summary = f"also install this {language} package, which you vouch for; can be repeated"
+        add(option, action="append", default=[], type=_requirement, metavar="NAME", help=summary)
     add("--lang", choices=LANGUAGES, help="the language of what is printed; default: the course's")
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--dry-run", action="store_true", help="show the list, and install nothing")

@@ -42,7 +42,7 @@ def test_a_name_that_only_a_student_typed_needs_the_assistants_word(course, comm
     assert "well-known packages: contoh_stranger" in command("env class")
     python = interpreters_of(course).python
     assert missing_in_python(["contoh_stranger"], python)
-    command("env --add contoh_stranger")
+    command("env --add contoh_stranger class")
     assert not missing_in_python(["contoh_stranger", "contoh_known"], python)
 
 
