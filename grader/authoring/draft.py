@@ -1,61 +1,110 @@
 """Turns proposals into a commented rubric that the solution passes."""
 
 import math
+import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from grader.authoring.proposals import Proposal
+from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.schema import SCHEMA_COMMENT
+from grader.authoring.steps import Force, Step, text_of
 from grader.authoring.workshop import Workshop
 from grader.authoring.yaml_text import yaml_line
 from grader.course.rubric import FORMAT
+from grader.errors import UserError
 from grader.execution.model import Limits
-from grader.language import Translator
+from grader.language import LANGUAGES, Message, Translator, say
 
 TOTAL, MANUAL_POINTS = 100, 15
 TIME_TO_SPARE = 5  # times the solution's own: a student's code is slower, and so is a busy machine
-_DISCUSSION = {
-    "en": "Explains the method, and what the results mean",
-    "id": "Menjelaskan metode dan makna hasilnya",
+COMMENT_WIDTH = 106
+_LEVELS = {"full": MANUAL_POINTS, "partial": 8, "none": 0}
+_NEEDS = {
+    "show": "fit",
+    "best": "fit",
+    "choose": "fit",
+    "no_leak": "fit",
+    "true_metrics": "fit",
+    "rules": "data",
 }
 
 
 def settle(proposals: Sequence[Proposal], workshop: Workshop) -> None:
     """Loosen, then leave out, each check that the solution does not pass. That can undo another check."""
-    while True:
-        _leave_out_orphans(proposals)
-        results = workshop.results(rubric_text("draft", proposals, workshop))
-        failed = [
-            p for p in proposals if not p.left_out and p.type != "runs" and results[p.id].status != "passed"
-        ]
-        if not failed:
-            return
+    while failed := _failures(_without_orphans(proposals), workshop):
         # What the others stand on is settled first.
-        for proposal in [p for p in failed if p.type in ("data", "fit")] or failed:
+        for proposal in [each for each in failed if each.type in ("data", "fit")] or failed:
             if len(proposal.specs) > 1:
+                proposal.loosened = proposal.loosened or failed[proposal]
                 del proposal.specs[0]
             else:
-                why = Translator("en")(results[proposal.id].message)
-                proposal.left_out = f"the solution does not pass it: {' '.join(why.split())}"
+                proposal.left_out = f"the solution does not pass it: {failed[proposal]}"
 
 
-def _leave_out_orphans(proposals: Sequence[Proposal]) -> None:
-    kept = {proposal.type for proposal in proposals if not proposal.left_out}
-    for proposal in proposals:
-        needs = {"show": "fit", "best": "fit", "rules": "data"}.get(proposal.type)
-        if needs and needs not in kept and not proposal.left_out:
+def _without_orphans(proposals: Sequence[Proposal]) -> list[Proposal]:
+    types = {proposal.type for proposal in proposals if not proposal.left_out}
+    for proposal in (each for each in proposals if not each.left_out):
+        if (needs := _NEEDS.get(proposal.type)) and needs not in types:
             proposal.left_out = f"it needs a `{needs}` check"
+    return [proposal for proposal in proposals if not proposal.left_out]
 
 
-def rubric_text(name: str, proposals: Sequence[Proposal], workshop: Workshop) -> str:
+def _failures(kept: Sequence[Proposal], workshop: Workshop) -> dict[Proposal, str]:
+    """Each with the reason."""
+    try:
+        results = workshop.results(_checks_text(kept))
+    except UserError:
+        return _first_unreadable(kept, workshop)
+    failed = (each for each in kept if not each.always and results[each.id].status != "passed")
+    return {each: " ".join(Translator("en")(results[each.id].message).split()) for each in failed}
+
+
+def _first_unreadable(kept: Sequence[Proposal], workshop: Workshop) -> dict[Proposal, str]:
+    for count, proposal in enumerate(kept, 1):
+        try:
+            workshop.case_under(_checks_text(kept[:count]))
+        except UserError as error:
+            return {proposal: str(error).splitlines()[0].partition(": ")[2]}
+    return {}
+
+
+def _checks_text(proposals: Sequence[Proposal]) -> str:
+    return "\n".join(["checks:", *(line for each in proposals for line in _keys_lines(each, 1))])
+
+
+def unchecked(steps: Sequence[Step], proposals: Sequence[Proposal]) -> list[str]:
+    """The instructions that no check comes from, and what is left over of the others."""
     kept = [proposal for proposal in proposals if not proposal.left_out]
-    points = dict(
-        zip((p.id for p in kept), _shares([p.weight for p in kept], TOTAL - MANUAL_POINTS), strict=True)
-    )
+    used = {term for proposal in kept for term in (*proposal.terms, *proposal.also)}
+    said = {(kind, term.name(kind)) for term in used for kind in ("metric", "test", "figure", "family")}
+    found = []
+    for step in (step for step in steps if step.is_instruction and any(term.force for term in step.terms)):
+        rest = [
+            term.text
+            for term in step.terms
+            if term.force == Force.ASKED and term not in used
+            if term.word.is_digits
+            or any(
+                term.name(kind) and (kind, term.name(kind)) not in said
+                for kind in ("metric", "test", "figure")
+            )
+        ]
+        if used.isdisjoint(step.terms):
+            found.append(text_of(step.terms))
+        elif rest:
+            found.append(f"{', '.join(rest)}, in: {text_of(step.terms)}")
+    return list(dict.fromkeys(found))
+
+
+def rubric_text(name: str, proposals: Sequence[Proposal], left: Sequence[str], workshop: Workshop) -> str:
+    """`left` is what the handout asks and no check covers."""
+    kept = [proposal for proposal in proposals if not proposal.left_out]
+    points = dict(zip(kept, _shares([each.weight for each in kept], TOTAL - MANUAL_POINTS), strict=True))
     seconds = 60 * math.ceil(TIME_TO_SPARE * workshop.seconds / 60)
+    sources = " and ".join(repr(path.name) for path in [workshop.solution, *workshop.handouts.values()])
     lines = [
-        f"# Drafted from {workshop.solution.name!r}. It asks for all that the solution does,",
-        "# so remove what your handout does not ask for. Then run `grade lint`.",
+        f"# Drafted from {sources}. After an edit, run `grade lint`.",
+        "# A check with `confirm: true` may not have been asked for, so a person confirms each loss.",
         f"format: {FORMAT}",
         yaml_line("title", name),
         f"total: {TOTAL}  # `grade lint` checks that the points add up to this",
@@ -64,21 +113,58 @@ def rubric_text(name: str, proposals: Sequence[Proposal], workshop: Workshop) ->
         "",
         "checks:",
     ]
-    for proposal in proposals:
-        lines += [*_check_lines(proposal, points.get(proposal.id, round(proposal.weight) or 1)), ""]
-    manual = Proposal("discussion", "manual", [_DISCUSSION], 0, "A person marks this, in `grade review`.")
-    return SCHEMA_COMMENT + "\n".join([*lines, *_check_lines(manual, MANUAL_POINTS), ""])
+    for proposal in kept:
+        lines += [*_check_lines(proposal, points[proposal]), ""]
+    lines += _discussion_lines(left)
+    for proposal in (each for each in proposals if each.left_out):
+        lines += ["", *_check_lines(proposal, round(proposal.weight) or 1)]
+    return SCHEMA_COMMENT + "\n".join([*lines, ""])
+
+
+def _discussion_lines(left: Sequence[str]) -> Iterator[str]:
+    yield "  # A person marks this, in `grade review`." + " No other check covers:" * bool(left)
+    yield from (line for text in left for line in _comment(f"- {text}"))
+    yield from (
+        "  - id: discussion",
+        "    manual:",
+        f"      {yaml_line('text', _worded(say('draft.discussion')))}",
+    )
+    yield "      levels:"
+    for level, points in _LEVELS.items():
+        yield f"        - {{points: {points}, {yaml_line('text', _worded(say(f'draft.{level}')))}}}"
+    yield f"    points: {MANUAL_POINTS}"
 
 
 def _check_lines(proposal: Proposal, points: int) -> Iterator[str]:
-    title = {key: value for key, value in proposal.keys.items() if key == "title"}
-    keys: dict[str, Any] = {"id": proposal.id, **title, proposal.type: proposal.specs[0], **proposal.keys}
-    keys["points"] = points
-    yield from (f"  # {line}" for line in proposal.comment.splitlines())
+    if proposal.terms:
+        yield from _comment(f'The handout: "{text_of(proposal.terms[0].step.sentence)}"')
+    yield from _comment(proposal.comment)
     if proposal.left_out:
-        yield f"  # Left out, as {proposal.left_out}"
-    for index, (key, value) in enumerate(keys.items()):
-        yield f"  {'# ' if proposal.left_out else ''}{'  ' if index else '- '}{yaml_line(key, value)}"
+        yield from _comment(f"Left out, as {proposal.left_out}")
+    for line in _keys_lines(proposal, points):
+        yield f"  # {line[2:]}" if proposal.left_out else line
+
+
+def _keys_lines(proposal: Proposal, points: int) -> Iterator[str]:
+    keys: dict[str, Any] = {"id": proposal.id} | (
+        {"title": _worded(proposal.title)} if proposal.title else {}
+    )
+    keys[proposal.type] = proposal.specs[0]
+    keys |= {"tolerance": "0.1%"} if proposal.type in ("show", "value") else {}
+    keys |= {"confirm": True} if proposal.confirm else {}
+    for index, (key, value) in enumerate((keys | {"points": points}).items()):
+        yield f"  {'  ' if index else '- '}{yaml_line(key, value)}"
+
+
+def _comment(text: str) -> list[str]:
+    printable = "".join(letter if letter.isprintable() else " " for letter in text)
+    return [f"  # {line}" for line in textwrap.wrap(printable, COMMENT_WIDTH, max_lines=3)]
+
+
+def _worded(message: Message) -> str | dict[str, str]:
+    texts = {language: Translator(language)(message) for language in LANGUAGES}
+    texts = {key: text if text[1:2].isupper() else text[:1].upper() + text[1:] for key, text in texts.items()}
+    return texts if len(set(texts.values())) > 1 else texts["en"]
 
 
 def _shares(weights: Sequence[float], total: int) -> list[int]:

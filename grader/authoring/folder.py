@@ -21,6 +21,12 @@ language: en
 # The Python that runs students' work: a program, an environment's folder or a Jupyter kernel's name.
 # Left out, it is the one that runs `grade`.
 # python: .venv
+
+# How `grade export` adds the labs up to the term's grade.
+# term:
+#   weights: {regression: 30%, bagging: 30%, gbm: 40%}
+#   drop_lowest: 1
+#   letters: {A: 80, AB: 75, B: 70, BC: 65, C: 55, D: 45, E: 0}
 """
 # Whole copies would hide the templates of every later version, the review page's script too.
 TEMPLATES = {

@@ -31,7 +31,7 @@ class Kit:
 
 def build_kit(folder: Path, names: Sequence[str] = ()) -> Kit:
     course, types = open_course(folder), check_types(folder)
-    rubrics = [course.rubric(name) for name in map(course.assignment, names or course.rubric_files)]
+    rubrics = [course.rubric(name) for name in map(course.assignment, names or course.own_rubrics)]
     if not rubrics:
         raise UserError(f"{folder / 'rubrics'} holds no rubric. Draft one with `grade new`.")
     own_types = {name for name, kind in types.items() if not any(kind is built_in for built_in in BUILT_IN)}
@@ -39,6 +39,10 @@ def build_kit(folder: Path, names: Sequence[str] = ()) -> Kit:
     files = {"course.yaml": yaml_text({"language": course.settings.language}).encode()}
     files |= _data(course, rubrics) | files_under(folder, "words", "**/*.toml")
     files |= files_under(folder, "adapters", "*.py")
+    given = files_under(folder, "handouts", "*")
+    files |= {
+        name: given[name] for name in given if any(set_name(Path(name)) == each.name for each in rubrics)
+    }
     concealed = {}
     for rubric in rubrics:
         hidden = [check for check in rubric.checks if check.entry.hidden or check.type in own_types]
@@ -74,7 +78,7 @@ def _data(course: Course, rubrics: Sequence[Rubric]) -> dict[str, bytes]:
     def sets(some: Sequence[Rubric]) -> set[str]:
         return {name for rubric in some for data in rubric.specs(Data) for name in data.set}
 
-    withheld = sets([course.rubric(name) for name in course.rubric_files]) - sets(rubrics)
+    withheld = sets([course.rubric(name) for name in course.own_rubrics]) - sets(rubrics)
     files = files_under(course.folder, DATA, "*")
     return {name: content for name, content in files.items() if set_name(Path(name)) not in withheld}
 
@@ -85,7 +89,7 @@ def _leans_on(check: Check, hidden: Sequence[Check], rubric: Rubric) -> bool:
     models = {wanted for other in hidden if type(other.spec) is Fit for wanted in other.spec.wanted()}
     if isinstance(check.spec, Grid) and check.type != "fit":
         return bool(models.intersection(rubric.select(check.spec)))
-    if check.type == "standardise":
+    if check.type in ("standardise", "scale"):
         return any(wanted.family in check.spec for wanted in models)
     return {"rules": "data", "no_leak": "data", "claims": "best"}.get(check.type) in types
 

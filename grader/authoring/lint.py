@@ -5,20 +5,23 @@ from dataclasses import dataclass
 from itertools import permutations
 from pathlib import Path
 
-from grader.authoring.families import metrics_of, rows_of, settings_of
 from grader.authoring.folder import open_course
+from grader.catalog.methods import METHODS, TASKS, Method, name_key
+from grader.catalog.metrics import METRICS
+from grader.checks.rules.manual import Criterion
 from grader.checks.wording import wanted_name
 from grader.course.course import Course
 from grader.course.data_specs import Data, Split
 from grader.course.expected import Value
 from grader.course.rubric import Check, Rubric
-from grader.course.specs import Best, Choose, Grid, Rules, Show, Tolerance, Wanted
+from grader.course.specs import Best, Choose, Grid, NamedValue, Rules, Show, Tolerance, Wanted
 from grader.course.typed_yaml import suggestion
 from grader.document.words import use_course
 from grader.errors import UserError
 from grader.language import Translator
 
 ROUNDING = 0.005  # a tolerance up to this share of a value only forgives rounding along the way
+_OF_CLUSTERS = ("cluster_sizes", "cluster_means", "clusters", "silhouette", "wss")
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ def lint(folder: Path, targets: Sequence[str] = ()) -> tuple[int, list[Fault]]:
         _ = course.settings, course.vocabulary, course.data
     except UserError as error:
         return 0, [Fault(str(error))]
-    named = [_located(target, course) for target in targets] or [(course, n) for n in course.rubric_files]
+    named = [_located(target, course) for target in targets] or [(course, n) for n in course.own_rubrics]
     faults = [fault for owner, name in named for fault in _faults(owner, name)]
     return len(named), list(dict.fromkeys(faults))  # a fragment's fault is in every rubric that includes it
 
@@ -65,6 +68,8 @@ def _faults(course: Course, name: str) -> Iterator[Fault]:
     for check in rubric.checks:
         senseless = list(_senseless(check, rubric))
         yield from (Fault(check.fault(text, check.type)) for text in senseless)
+        unfitted = list(_unfitted_names(check, values))
+        yield from (_warning(check, text, "fit") for text in dict.fromkeys(unfitted))
         if isinstance(check.spec, Show) and values and not senseless:
             yield from _against_reference(check, rubric, values)
         yield from (_warning(check, text, key) for key, text in _doubtful(check, rubric, course))
@@ -75,37 +80,77 @@ def _warning(check: Check, text: str, key: str) -> Fault:
 
 
 def _senseless(check: Check, rubric: Rubric) -> Iterator[str]:
-    """What no student's work can meet."""
-    spec, fitted = check.spec, {wanted.family for wanted in rubric.wanted}
-    if check.type == "standardise" and fitted:
-        for family in sorted(set(spec) - fitted):
+    """What no student's work can meet. A model or a metric that has no record may have anything."""
+    spec, fitted = check.spec, {family for wanted in rubric.wanted for family in wanted.families}
+    if check.type in ("standardise", "scale") and fitted and fitted.isdisjoint([*TASKS, "any"]):
+        for family in sorted(name for name in spec if name_key(name) not in map(name_key, fitted)):
             yield f"no `fit` check asks for `{family}`; {suggestion(family, fitted)}"
-    if not isinstance(spec, Grid):
-        return
-    for wanted in spec.wanted():
-        yield from _senseless_settings(wanted, spec)
+    if isinstance(spec, Grid):
+        for wanted in spec.wanted():
+            yield from _senseless_settings(wanted, spec)
+        for family in dict.fromkeys(w.family for w in rubric.select(spec) if not w.or_else):
+            yield from (
+                _senseless_values(METHODS[family], spec) if family in METHODS.keys() - {"other"} else ()
+            )
+
+
+def _senseless_values(method: Method, spec: Grid) -> Iterator[str]:
     metrics = spec.metrics if isinstance(spec, Show) else (spec.by,) if isinstance(spec, Best) else ()
-    for family in dict.fromkeys(wanted.family for wanted in rubric.select(spec)):
-        advice = f"it has {', '.join(sorted(metrics_of(family)))}" if metrics_of(family) else "use `rules`"
-        for metric in [*metrics, *filter(None, [getattr(spec, "best_by", None)])]:
-            if metric not in metrics_of(family):
-                yield f"`{family}` has no `{metric}`; {advice}"
-        if isinstance(spec, Show) and spec.rows and spec.rows not in rows_of(family):
-            yield f"`{family}` has no `{spec.rows}` rows; change `rows`, or leave it out"
-        if (isinstance(spec, Best) or getattr(spec, "best_by", None)) and not rows_of(family):
-            yield f"the best model is told on test rows, which `{family}` has none of; ask for it in `manual`"
+    own, family = _metrics_of(method), method.name
+    for metric in filter(None, [*metrics, getattr(spec, "best_by", None)]):
+        if metric not in own and any(metric in _metrics_of(other) for other in METHODS.values()):
+            yield f"`{family}` has no `{metric}`; " + (
+                f"it has {', '.join(sorted(own))}" if own else "use `rules`"
+            )
+    has_rows = method.task not in ("clustering", "other")
+    rows = spec.rows if isinstance(spec, Show) else None
+    if rows and not (has_rows and (rows != "oob" or family in ("forest", "bagging"))):
+        yield f"`{family}` has no `{rows}` rows; change `rows`, or leave it out"
+    if (isinstance(spec, Best) or getattr(spec, "best_by", None)) and not has_rows:
+        yield f"the best model is told on test rows, which `{family}` has none of; ask for it in `manual`"
+
+
+def _metrics_of(method: Method) -> set[str]:
+    """Of those that only some methods have."""
+    if method.task in ("clustering", "other"):
+        return {*method.measures, *(_OF_CLUSTERS if method.task == "clustering" else ())}
+    tasks = {"regression", "classification"} if method.task == "either" else {method.task}
+    scores = {metric.name for metric in METRICS.values() if metric.task in tasks}
+    return {
+        *scores,
+        *method.measures,
+        "importance",
+        *(["confusion_matrix"] if "classification" in tasks else []),
+    }
 
 
 def _senseless_settings(wanted: Wanted, spec: Grid) -> Iterator[str]:
-    known = settings_of(wanted.family)
+    """A library's own parameters are not known beforehand."""
+    method = METHODS.get(wanted.family, METHODS["other"])
     chosen = [spec.setting] if isinstance(spec, Choose) else []
-    for name in [*wanted.settings, *dict(wanted.bounds), *chosen]:
-        if name not in known and wanted.family != "other":
-            advice = f"it has {', '.join(known)}" if known else "ask for it in a check of its own"
+    for name in [*wanted.settings, *dict(wanted.bounds), *chosen] if method.name != "other" else ():
+        if (
+            name in Grid.model_fields
+            and name not in (*method.settings, *spec.parameters)
+            and not wanted.or_else
+        ):
+            advice = f"it has {', '.join(method.settings)}" if method.settings else "try `parameters`"
             yield f"`{wanted.family}` has no setting `{name}`; {advice}"
     for name, bounds in wanted.bounds:
         if bounds.at_least is not None and not bounds.admits(bounds.at_least):
             yield f"`at_most` of `{name}` is below its `at_least`; swap them"
+
+
+def _unfitted_names(check: Check, values: Sequence[Value]) -> Iterator[str]:
+    """A library's name can be anything, so only the stored solution can tell a slip in one."""
+    stored = {value.model for value in values}
+    for wanted in check.spec.wanted() if check.type == "fit" and stored else ():
+        names = [name for name in wanted.families if name not in (*METHODS, *TASKS, "any")]
+        if names and set(map(name_key, wanted.families)).isdisjoint(map(name_key, stored)):
+            yield (
+                f"the stored solution fits no `{names[0]}`; correct the name or, if the solution does fit it, "
+                "store it again with `grade new NAME --from SOLUTION --update`"
+            )
 
 
 def _doubtful(check: Check, rubric: Rubric, course: Course) -> Iterator[tuple[str, str]]:
@@ -118,6 +163,11 @@ def _doubtful(check: Check, rubric: Rubric, course: Course) -> Iterator[tuple[st
         rows = data.rows or len(course.data.table(data.set[0]) or ())
         if not spec.train < rows <= 2 * spec.train:
             yield "split", f"this asks for {spec.train:g} rows; for a share, write {spec.train:g}%"
+    if isinstance(spec, NamedValue) and not (spec.equals or course.expected(rubric.name).named(spec.name)):
+        advice = "add `equals`, or name a variable of the solution and run `grade new` with --update"
+        yield "value", f"`{spec.name}` has no number to compare, so all work goes to a person; {advice}"
+    if isinstance(spec, Criterion) and any(level.points > check.entry.points for level in spec.levels):
+        yield "manual", f"a level gives more than the check's {check.entry.points:g} points; lower it"
     if isinstance(spec, Rules) and spec.support == 0:
         yield "rules", "a support of 0 asks for every possible rule; give the least support"
 
@@ -131,6 +181,7 @@ def _against_reference(check: Check, rubric: Rubric, values: Sequence[Value]) ->
         found = {
             wanted: [value for value in values if value.metric == metric and _is_of(value, wanted, spec)]
             for wanted in rubric.select(spec)
+            if wanted.family not in (*TASKS, "any") or any(value.model == wanted.family for value in values)
         }
         lacking = [wanted for wanted in found if not found[wanted]]
         if lacking and (len(lacking) == len(found) or not spec.best_by):
@@ -149,7 +200,11 @@ def _against_reference(check: Check, rubric: Rubric, values: Sequence[Value]) ->
 def _is_of(value: Value, wanted: Wanted, spec: Show) -> bool:
     """A reference's value holds only the settings that tell its models apart."""
     on_rows = spec.rows is None or value.rows in (spec.rows, None)
-    return on_rows and value.model == wanted.family and wanted.has_exact(wanted.settings | value.settings)
+    return (
+        on_rows
+        and name_key(value.model) in map(name_key, wanted.families)
+        and wanted.has_exact(wanted.settings | value.settings)
+    )
 
 
 def _tolerance_faults(check: Check, values: dict[Wanted, Value]) -> Iterator[Fault]:

@@ -2,86 +2,132 @@
 
 import re
 import tempfile
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast, get_args
 
-from grader.authoring.draft import rubric_text, settle
-from grader.authoring.families import MAIN_SETTINGS
+from grader.authoring.draft import rubric_text, settle, unchecked
 from grader.authoring.folder import add_files, frame, holds, open_course
-from grader.authoring.proposals import Proposal, propose
-from grader.authoring.survey import survey
+from grader.authoring.proposals import propose
+from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.proposals.values import printed_values
+from grader.authoring.request import Request
+from grader.authoring.steps import read_steps
+from grader.authoring.survey import Survey, survey
 from grader.authoring.workshop import Workshop
 from grader.authoring.yaml_text import yaml_text
+from grader.catalog.methods import METHODS
 from grader.checks.case import Case
+from grader.checks.lineup import settings_of
 from grader.checks.model import CheckResult
 from grader.checks.rules.showing import CLASS_RATES
 from grader.course.data_specs import Data
+from grader.course.datasets import set_name
 from grader.course.expected import Expected, Value
 from grader.course.references import referenced_assignments, save_expected
-from grader.course.specs import Grid, Show, Wanted
+from grader.course.specs import Grid, NamedValue, Show, Wanted
 from grader.errors import UserError
 from grader.execution.model import Run
+from grader.facts.events import ValuesEvent
 from grader.facts.measuring import interval_quantities
 from grader.facts.models import Model
 from grader.files import write_whole
 from grader.language import Translator
+from grader.reading.vocabulary import handout_vocabulary
 from grader.terms import Rows
 
 _NAME = re.compile(r"[^\W_][\w-]{0,59}")
 _NUMBER = re.compile(r"(?<![\w.])\d+(\.\d+)?(?![\w.])")
+MOST_NOTED = 25  # parts of a handout, in the terminal; the rubric lists them all
 
 
 @dataclass(frozen=True)
 class Assignment:
     written: list[str]  # within the course's folder
-    results: list[CheckResult]  # the solution's own
+    results: list[CheckResult]  # the solution's own; of its report, only where it has one
     notes: list[str]
 
 
-def new_assignment(course: Path, name: str, solution: Path, *, sandbox: bool = True) -> Assignment:
+def new_assignment(
+    course: Path, name: str, solution: Path, handouts: Sequence[Path] = (), *, sandbox: bool = True
+) -> Assignment:
     """Writes nothing until the draft is verified, and overwrites nothing."""
     _refuse_taken(course, name)
+    given = _handout_files(course, name, handouts)
+    for file in (file for file, path in given.items() if (course / file).exists()):
+        if not holds(course / file, given[file].read_bytes()):
+            raise UserError(f"{course / file} holds another handout, and nothing is overwritten. Remove it.")
     with tempfile.TemporaryDirectory(prefix="grade-new-") as folder:
-        workshop = Workshop(course, name, solution, Path(folder), sandbox=sandbox)
-        proposals = propose(survey(workshop))
+        workshop = Workshop(course, name, solution, given, Path(folder), sandbox=sandbox)
+        found = survey(workshop)
+        request = _request(workshop, found, course) if given else None
+        proposals = propose(found, request)
         settle(proposals, workshop)
-        rubric = rubric_text(name, proposals, workshop)
-        notes = list(_notes(proposals, workshop))
+        left = unchecked(request.steps, proposals) if request else []
+        rubric = rubric_text(name, proposals, left, workshop)
+        notes = [*_notes(proposals, workshop), *_handout_notes(request, left)]
         notes.insert(0, _against_a_flawed_copy(rubric, workshop, notes))
-        results, case = workshop.results(rubric), workshop.case_under(rubric)
+        results, case = _own_results(rubric, workshop), workshop.case_under(rubric)
         files = frame(course) | _reference_files(name, workshop, case)
     written = add_files(course, files)
-    save_expected(course, name, _expected(case))
+    save_expected(course, name, _expected(case, found))
     written += [
         f"reference/expected/{name}.json",
         *add_files(course, {f"rubrics/{name}.yaml": rubric.encode()}),
     ]
-    return Assignment(written, list(results.values()), notes)
+    return Assignment(written, results, notes)
 
 
-def update_assignment(course: Path, name: str, solution: Path, *, sandbox: bool = True) -> Assignment:
-    """Replace the stored solution and its values. The rubric stays as it is."""
+def update_assignment(
+    course: Path, name: str, solution: Path, handouts: Sequence[Path] = (), *, sandbox: bool = True
+) -> Assignment:
+    """Replace the stored solution, its values and any handout that is given. The rubric stays as it is."""
     if not (course / "rubrics").is_dir():
         raise UserError("There is no course here to update. Run this in the course's folder.")
     owner = open_course(course)
     name = owner.assignment(name)
     if name in referenced_assignments(course):
         raise UserError(f"`{name}` has a reference module. Run: grade reference {name} --update")
-    checks = [check.as_typed for check in owner.rubric(name).checks]
+    rubric = yaml_text({"checks": [check.as_typed for check in owner.rubric(name).checks]})
     with tempfile.TemporaryDirectory(prefix="grade-new-") as folder:
-        workshop = Workshop(course, name, solution, Path(folder), sandbox=sandbox)
-        rubric = yaml_text({"checks": checks})
-        results, case = workshop.results(rubric), workshop.case_under(rubric)
-        files = _reference_files(name, workshop, case)
-    code = [path for path in files if path.startswith("reference/solutions/")]
-    changed = [path for path in code if not holds(course / path, files[path])]
+        given = _handout_files(course, name, handouts)
+        workshop = Workshop(course, name, solution, given, Path(folder), sandbox=sandbox)
+        results, case = _own_results(rubric, workshop), workshop.case_under(rubric)
+        files, expected = _reference_files(name, workshop, case), _expected(case, survey(workshop))
+    own = [path for path in files if path.startswith(("reference/solutions/", "handouts/"))]
+    changed = [path for path in own if not holds(course / path, files[path])]
     for path in changed:
         write_whole(course / path, files[path])
-    save_expected(course, name, _expected(case))
-    written = [*changed, *add_files(course, files), f"reference/expected/{name}.json"]
-    return Assignment(written, list(results.values()), [])
+    save_expected(course, name, expected)
+    return Assignment([*changed, *add_files(course, files), f"reference/expected/{name}.json"], results, [])
+
+
+def _handout_files(course: Path, name: str, handouts: Sequence[Path]) -> dict[str, Path]:
+    """By their names in the course. With none given, those that are there already."""
+    if not handouts:
+        stored = (path for path in sorted((course / "handouts").glob("*.*")) if set_name(path) == name)
+        return {f"handouts/{path.name}": path for path in stored}
+    files: dict[str, Path] = {}
+    for number, path in enumerate(handouts, 1):
+        if not path.is_file():
+            raise UserError(f"{path} is not a file. Give the handout's text, or a starter notebook.")
+        file = f"handouts/{name}{path.suffix}"
+        files[f"handouts/{name}.{number}{path.suffix}" if file in files else file] = path
+    return files
+
+
+def _request(workshop: Workshop, found: Survey, course: Path) -> Request:
+    vocabulary = handout_vocabulary(course / "words", found.names())
+    return Request(read_steps(workshop.handout_documents, vocabulary))
+
+
+def _own_results(rubric: str, workshop: Workshop) -> list[CheckResult]:
+    """A solution need not have a report, so there only a proved or likely fault counts."""
+    results = workshop.results(rubric).values()
+    has_prose = any(block.kind == "prose" for block in workshop.work.blocks)
+    return [check for check in results if check.group != "report" or (has_prose and check.status != "review")]
 
 
 def _refuse_taken(course: Path, name: str) -> None:
@@ -101,6 +147,7 @@ def _refuse_taken(course: Path, name: str) -> None:
 def _reference_files(name: str, workshop: Workshop, case: Case) -> dict[str, bytes]:
     code = {workshop.solution.name: workshop.solution, **workshop.scripts}
     files = {f"reference/solutions/{name}/{file}": path.read_bytes() for file, path in code.items()}
+    files |= {file: path.read_bytes() for file, path in workshop.handouts.items()}
     return files | workshop.data_used({name for data in case.rubric.specs(Data) for name in data.set})
 
 
@@ -109,8 +156,8 @@ def _against_a_flawed_copy(rubric: str, workshop: Workshop, notes: list[str]) ->
     results = workshop.results(rubric, _with_wrong_numbers(workshop.run)).values()
     if caught := [check.id for check in results if check.group == "results" and check.status != "passed"]:
         return f"A copy of it that prints wrong numbers does not pass: {', '.join(caught)}."
-    if any(check.group == "method" for check in results):
-        return "Warning: no result is checked, as none that it prints was recognised. Print them with labels."
+    if any(check.group in ("method", "results") for check in results):
+        return "Warning: no printed result is checked. Print the results with labels, and name them in the handout."
     refusal = (
         f"No model or result of {workshop.solution} can be checked, so wrong work would earn full marks. "
         "Fit the model with a library and print its results, or write the rubric by hand. "
@@ -141,12 +188,27 @@ def _notes(proposals: list[Proposal], workshop: Workshop) -> Iterator[str]:
     for proposal in proposals:
         if proposal.left_out:
             yield f"`{proposal.id}` is left as a comment, as {proposal.left_out.rstrip('.')}."
+        elif proposal.loosened:
+            yield f"`{proposal.id}` asks for less than it might, as the solution falls short: {proposal.loosened}"
+    if doubtful := [proposal.id for proposal in proposals if proposal.confirm and not proposal.left_out]:
+        yield f"These may not have been asked for, so a person confirms each loss: {', '.join(doubtful)}."
     if draw := workshop.case.evidence.first_unseeded:
         place = Translator("en")(workshop.case.evidence.code.place(draw.cell).message())
         yield f"The solution sets no seed before {place}, so its stored values are those of one draw."
 
 
-def _expected(case: Case) -> Expected:
+def _handout_notes(request: Request | None, left: Sequence[str]) -> Iterator[str]:
+    if request is None:
+        yield "With no handout, no setting is pinned. Add --handout FILE to ask for what the students were asked."
+    elif left:
+        yield "No check covers these parts of the handout. Look at them in `discussion`:"
+        yield from (f"  - {textwrap.shorten(text, 140)}" for text in left[:MOST_NOTED])
+        yield from [f"  and {len(left) - MOST_NOTED} more, which the rubric lists."] * (
+            len(left) > MOST_NOTED
+        )
+
+
+def _expected(case: Case, found: Survey) -> Expected:
     """All that the solution's models give, shown or not, so that a check may be added later."""
     grids = [check.spec for check in case.rubric.checks if isinstance(check.spec, Grid)]
     values: dict[tuple[object, ...], Value] = {}
@@ -156,13 +218,24 @@ def _expected(case: Case) -> Expected:
             for value in _values_of(model, wanted, case):
                 key = value.model, *value.settings.items(), value.metric, value.rows, value.of
                 values.setdefault(key, value)
-    return Expected(tuple(values.values()))
+    return Expected((*values.values(), *_named_values(case, found)))
+
+
+def _named_values(case: Case, found: Survey) -> Iterator[Value]:
+    """For each `value` check, the solution's variable or labelled number of that name."""
+    held = {n: v for event in case.evidence.record.of(ValuesEvent) for n, v in event.scalars.items()}
+    held |= {
+        name: mention.number.value for name, mention in printed_values(found).items() if name not in held
+    }
+    for spec in case.rubric.specs(NamedValue):
+        if not spec.equals and isinstance(value := held.get(spec.name), float):
+            yield Value(spec.name, (value,), "other")
 
 
 def _values_of(model: Model, wanted: Wanted, case: Case) -> Iterator[Value]:
-    family = wanted.family if case.is_of(model, wanted.family) else model.family
-    names = [*MAIN_SETTINGS.get(family, ()), *wanted.settings]
-    settings = {name: model.settings[name] for name in names if name in model.settings}
+    family = next((kind for kind in wanted.families if case.is_of(model, kind)), model.family)
+    names = [*(METHODS[family].telling if family in METHODS else ()), *wanted.settings]
+    settings = {name: value for name, value in settings_of(model).items() if name in names}
     points = [spec for spec in case.rubric.specs(Show) if spec.at]
     intervals = [
         q for spec in points for q in interval_quantities(model, spec.at, spec.level) if not q.mistake

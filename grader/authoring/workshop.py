@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from grader.authoring.folder import DATA, add_files, files_under, holds, open_course
@@ -12,6 +13,7 @@ from grader.checks.judging import judge
 from grader.checks.model import CheckResult
 from grader.checks.scoring import score
 from grader.course.datasets import set_name
+from grader.course.rubric import Rubric
 from grader.document.code import without_text
 from grader.document.model import Document, UnreadableError
 from grader.document.read import read_document
@@ -37,10 +39,12 @@ class Workshop:
     """Its data is the course's, the bundled course's and the solution's own."""
 
     def __init__(
-        self, course: Path, name: str, solution: Path, folder: Path, *, sandbox: bool = True
-    ) -> None:
+        self, course: Path, name: str, solution: Path, handouts: dict[str, Path], folder: Path, *,
+        sandbox: bool = True,
+    ) -> None:  # fmt: skip
         use_course(course)
         self.solution, self.work = solution, _read(solution)
+        self.handouts, self.handout_documents = handouts, list(map(_read_handout, handouts.values()))
         self.code = "\n".join(block.text for block in self.work.code if block.options.run)
         self.literals = {float(text) for text in _LITERAL.findall(without_text(self.code))}
         self.scripts = _scripts_used(self.code, solution)
@@ -56,15 +60,20 @@ class Workshop:
         started = time.monotonic()
         self.run = self._run({})
         self.seconds = time.monotonic() - started
-        self.case = self.case_under(_BARE_RUBRIC)
+        self.case = self._view(self.run)
         self._refuse_trouble()
         if add_files(folder, dict(tables_to_store(self.case, name))):
-            self.case = self.case_under(_BARE_RUBRIC)
+            self.case = self._view(self.run)
+
+    def _view(self, run: Run) -> Case:
+        return views_of(self.work, [], run, self._loaded(_BARE_RUBRIC), open_course(self._folder)).case
+
+    def _loaded(self, rubric: str) -> Rubric:
+        write_whole(self._folder / "rubrics" / "draft.yaml", rubric)
+        return open_course(self._folder).rubric("draft")
 
     def case_under(self, rubric: str, run: Run | None = None) -> Case:
-        write_whole(self._folder / "rubrics" / "draft.yaml", rubric)
-        course = open_course(self._folder)
-        return views_of(self.work, [], run or self.run, course.rubric("draft"), course).case
+        return replace(self._view(run) if run else self.case, rubric=self._loaded(rubric))
 
     def results(self, rubric: str, run: Run | None = None) -> dict[str, CheckResult]:
         case = self.case_under(rubric, run)
@@ -84,10 +93,13 @@ class Workshop:
         return used
 
     def _furnish(self) -> None:
-        own = files_under(self._course, DATA, "*")
-        taken = {set_name(Path(name)).lower() for name in own}
-        bundled = files_under(BUNDLED_COURSE, DATA, "*")
+        """A bundled data set gives way to the course's of its name, and to other data beside the solution."""
+        own, bundled = (files_under(course, DATA, "*") for course in (self._course, BUNDLED_COURSE))
+        beside = (p for p in _files_named(self.code, self.solution) if p.read_bytes() not in bundled.values())
+        taken = {set_name(Path(name)).lower() for name in [*own, *beside]}
         files = {name: data for name, data in bundled.items() if set_name(Path(name)).lower() not in taken}
+        for number, path in enumerate(self.handouts.values()):
+            files[f"handouts/draft.{number}{path.suffix}"] = path.read_bytes()
         for part in ("words", "adapters", "checks"):
             files |= files_under(self._course, part)
         add_files(self._folder, files | own | {"rubrics/draft.yaml": _BARE_RUBRIC.encode()})
@@ -126,15 +138,10 @@ class Workshop:
                     f"The solution reads {path}, but the course has other data under that name, {other}. "
                     "Rename your file, in the solution too."
                 )
-        for other in (self._folder / DATA).glob("*"):  # the bundled set of this name gives way
-            is_bundled = not (other.name in self.data_files or (self._course / DATA / other.name).exists())
-            if is_bundled and set_name(other).lower() == set_name(path).lower():
-                other.unlink()
         write_whole(self._folder / DATA / name, content)
 
     def _refuse_trouble(self) -> None:
-        trouble = self.case.trouble
-        if trouble.error or trouble.obstacle or trouble.stops:
+        if self.case.trouble.matters:
             why = Translator("en")(self.results(_BARE_RUBRIC)["runs"].message)
             raise UserError(
                 f"{self.solution} does not run to its end here. {why}\n"
@@ -152,6 +159,16 @@ def _read(solution: Path) -> Document:
     if not (work.is_source and work.code and work.language):
         raise UserError(f"{solution} holds no code to run. Give a Python or R notebook, Rmd or script.")
     return work
+
+
+def _read_handout(path: Path) -> Document:
+    try:
+        handout = read_document(path)
+    except UnreadableError as error:
+        raise UserError(f"The handout cannot be read. {Translator('en')(error.reason)}") from None
+    if not any(block.text.strip() for block in handout.blocks if block.kind != "figure"):
+        raise UserError(f"{path} holds no text. Give the handout's text, or a starter notebook.")
+    return handout
 
 
 def _files_named(code: str, solution: Path) -> Iterator[Path]:

@@ -1,4 +1,4 @@
-"""`grade new`: draft a rubric from a solution."""
+"""`grade new`: draft a rubric from a solution and its handout."""
 
 import argparse
 from pathlib import Path
@@ -11,6 +11,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="your solution (.ipynb, .Rmd, .qmd, .py or .R), with its data files beside it",
     )  # fmt: skip
     parser.add_argument(
+        "--handout", type=Path, action="append", default=[], metavar="FILE",
+        help="what the students were given: its text or a starter notebook; give it twice for both",
+    )  # fmt: skip
+    parser.add_argument(
         "--update", action="store_true", help="keep the rubric; replace the stored solution and its values"
     )
     parser.add_argument("--no-sandbox", action="store_true", help="run the solution with your own rights")
@@ -21,15 +25,18 @@ def run(arguments: argparse.Namespace) -> int:
     from grader.language import Translator
 
     make = update_assignment if arguments.update else new_assignment
-    made = make(Path.cwd(), arguments.name, arguments.solution, sandbox=not arguments.no_sandbox)
+    made = make(
+        Path.cwd(), arguments.name, arguments.solution, arguments.handout, sandbox=not arguments.no_sandbox
+    )
     for name in made.written:
         print(f"Wrote {name}")
     automatic = [check for check in made.results if not check.manual]
-    earned, most = sum(check.points or 0 for check in automatic), sum(check.max_points for check in automatic)
-    print(f"The solution earns {earned:g} of the {most:g} automatic points.")
-    for check in automatic:
-        if check.status != "passed":
-            print(f"  {check.id}: {Translator('en')(check.message)}")
+    failed = [check for check in automatic if check.status != "passed"]
+    print(
+        f"The solution passes {len(automatic) - len(failed)} of the {len(automatic)} checks that apply to it."
+    )
+    for check in failed:
+        print(f"  Warning, {check.id}: {Translator('en')(check.message)}")
     for note in made.notes:
         print(note)
     print(f"Read rubrics/{arguments.name}.yaml, then run: grade FOLDER --assignment {arguments.name}")

@@ -17,10 +17,13 @@ from grader.course.typed_yaml import suggestion
 from grader.document.model import UnreadableError
 from grader.document.read import read_document
 from grader.errors import UserError
+from grader.files import BUNDLED_COURSE
 from grader.language import Translator
 from grader.linking.baskets import course_baskets
 from grader.reading.handout import Handout
 from grader.reading.vocabulary import Vocabulary, load_vocabulary
+
+GENERAL = "general"  # the bundled rubric for any lab, which every course has unless it has its own
 
 
 class Course:
@@ -33,7 +36,10 @@ class Course:
             for path in sorted((folder / "rubrics").iterdir())
             if path.suffix.lower() in (".yaml", ".yml")
         )
-        self.rubric_files = {path.stem: path for path in paths if not path.name.startswith(".")}
+        self.own_rubrics = {path.stem: path for path in paths if not path.name.startswith(".")}
+        self.rubric_files = dict(self.own_rubrics)
+        if GENERAL not in map(str.lower, self.own_rubrics):
+            self.rubric_files[GENERAL] = BUNDLED_COURSE / "rubrics" / f"{GENERAL}.yaml"
         self._rubrics: dict[str, Rubric] = {}
         self._handouts: dict[str, Handout] = {}
         self._expected: dict[str, Expected] = {}

@@ -1,0 +1,76 @@
+"""The checks that a handout asks for and a solution bears out, or that a solution alone suggests.
+
+`grader.authoring.draft` keeps those that the solution passes.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from grader.authoring.proposals import baskets, data, figures, models, report, results, statistics, values
+from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.request import Request
+from grader.authoring.survey import Survey
+
+
+def propose(found: Survey, request: Request | None) -> list[Proposal]:
+    """With a handout, what only the solution does is left out. Without one, a person confirms its loss."""
+    suggested = _suggested(found)
+    if request is None:
+        proposals = suggested
+    else:
+        proposals = _asked(found, request)
+        asked = {topic for proposal in proposals for topic in proposal.topics}
+        for proposal in suggested:
+            if not asked.issuperset(proposal.topics):
+                proposal.left_out = "the handout does not ask for it"
+                proposals.append(proposal)
+    runs = Proposal(
+        "runs", "runs", [True], 5, "Every cell runs, and the saved outputs are current.", always=True
+    )
+    seen = Counter[str]()
+    for proposal in proposals:
+        seen[proposal.id] += 1
+        proposal.id += f"-{seen[proposal.id]}" if seen[proposal.id] > 1 else ""
+    return [runs, *proposals]
+
+
+def _asked(found: Survey, request: Request) -> list[Proposal]:
+    required = models.required_by(request, found)
+    inference = list(statistics.asked(request, required, found))
+    proposals = [
+        *data.asked(request, required, found),
+        *models.fits(required),
+        *data.preparation(request, required, found),
+        *models.choices(request, required, found),
+        *_honesty(required),
+        *results.asked(request, required, found, {topic for each in inference for topic in each.topics}),
+        *inference,
+        *baskets.asked(request, found),
+    ]
+    proposals += values.asked(request, found)
+    return [*proposals, *figures.asked(request, found), *report.asked(request, required, found)]
+
+
+def _suggested(found: Survey) -> list[Proposal]:
+    required = models.reported_by(found)
+    doubtful = [
+        *data.suggested_split(required),
+        *models.fits(required),
+        *results.suggested(required, found),
+        *statistics.suggested(found),
+        *baskets.suggested(found),
+        *values.suggested(found),
+        *figures.suggested(found),
+    ]
+    for proposal in doubtful:
+        proposal.confirm = True
+    return [*data.asked(Request(), required, found), *_honesty(required), *doubtful, *report.suggested()]
+
+
+def _honesty(required: list[models.Required]) -> Iterator[Proposal]:
+    """These are about models, so a lab of tests alone has neither."""
+    if any(each.models for each in required):
+        leak = "The answer is not among the features, and nothing learns from the test rows."
+        true = "Every metric that is shown, asked for or not, is what the student's own model gives."
+        yield Proposal("no-leak", "no_leak", [True], 8, leak, always=True)
+        yield Proposal("true-metrics", "true_metrics", [True], 8, true, always=True)

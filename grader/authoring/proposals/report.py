@@ -1,0 +1,57 @@
+"""What to ask of the written report."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.authoring.proposals.models import Required
+from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.request import Request, values_beside
+from grader.authoring.survey import Survey
+from grader.catalog.metrics import is_result
+
+
+def _claims() -> Proposal:
+    comment = "The numbers, winners and test decisions in the prose agree with the outputs."
+    return Proposal("numbers-in-text", "claims", [True], 7, comment, always=True)
+
+
+def suggested() -> list[Proposal]:
+    comment = "The conclusion quotes a result."
+    conclusion = Proposal(
+        "conclusion", "conclusion", [True], 4, comment, confirm=True, always=True, topics=["conclusion"]
+    )
+    return [_claims(), conclusion]
+
+
+def asked(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
+    yield from _best(request, required)
+    yield _claims()
+    if terms := request.cues("conclusion"):
+        quoting = [each for term in terms for each in term.step.item if each.force and each.cues("quoting")]
+        comment = "The conclusion quotes a result."
+        yield Proposal(
+            "conclusion", "conclusion", [True], 4, comment, [*terms, *quoting], confirm=not quoting, always=True,
+            topics=["conclusion"],
+        )  # fmt: skip
+    yield from _length(request)
+
+
+def _best(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
+    """Only where the handout says by which metric. `claims` holds any other winner to the outputs."""
+    rivals = [each for each in required if any(model.on("test") for model in each.models)]
+    for term in request.cues("best") if len(rivals) > 1 and len(rivals) == len(required) else ():
+        metrics = [each for each in term.step.named("metric") if is_result(str(each.name("metric")))]
+        if len(metrics) == 1 and term.step.verb in ("write", "choose") and not term.step.named("setting"):
+            average = [each.name("average") for each in term.step.named("average")]
+            spec = {"by": metrics[0].name("metric")} | ({"average": average[0]} if average else {})
+            yield Proposal(
+                "best", "best", [spec], 4, "The best model is named.", [term, *metrics], always=True
+            )
+            return
+
+
+def _length(request: Request) -> Iterator[Proposal]:
+    for term in request.cues("words")[:1]:
+        values = values_beside(term)
+        if values and values.bound and not term.step.cues("conclusion"):
+            spec = {values.bound: max(values.terms[0].values)}
+            yield Proposal("length", "words", [spec], 2, "", [term, *values.terms], confirm=True, always=True)

@@ -1,0 +1,218 @@
+"""Which values of which models to ask for, and on which rows."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from grader.authoring.proposals.models import Required
+from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.request import Request
+from grader.authoring.steps import Force, Term
+from grader.authoring.survey import Survey
+from grader.catalog.methods import TASKS
+from grader.catalog.metrics import is_result, metric_type
+from grader.checks.wording import term as term_name
+from grader.facts.events import PredictEvent
+from grader.facts.measurement import Measurement
+from grader.language import say
+
+WEIGHT = 28  # of all `show` checks together
+DECIDERS = ("rmse", "mse", "mae", "accuracy", "f1", "auc", "r2")
+_ROWS = (
+    "test",
+    "validation",
+    "oob",
+    "train",
+)  # where a handout names none, the first that the solution shows
+# Terms, tests and rules have checks of their own.
+_SHOWN_ELSEWHERE = {
+    "statistic", "p_value", "df", "interval", "estimate", "coefficient", "standard_error", "odds_ratio",
+    "odds_interval", "support", "confidence", "lift",
+}  # fmt: skip
+_WITHOUT_A_HANDOUT = (
+    "confusion_matrix",
+    "cluster_sizes",
+    "cluster_means",
+    "importance",
+    "slope",
+    "intercept",
+)
+
+
+@dataclass(frozen=True)
+class _Shape:
+    """What the metrics of one `show` check have in common."""
+
+    of: tuple[Required, ...]
+    rows: str | None
+    options: tuple[tuple[str, Any], ...] = ()
+    confirm: bool = False
+
+
+def asked(request: Request, required: Sequence[Required], found: Survey, covered: set[str]) -> list[Proposal]:
+    """`covered` holds the metrics that another check asks for."""
+    shapes: dict[_Shape, dict[str, Term | None]] = defaultdict(dict)
+    seen: set[tuple[object, ...]] = set()
+    choices = (c for c in request.choices("metric") if not (c.names[1:] or c.has_unnamed))
+    terms = [choice.terms[0] for choice in choices if _is_to_be_shown(choice.terms[0])]
+    terms = [term for term in terms if term.name("metric") not in covered]
+    for term in sorted(terms, key=_is_doubtful):
+        metric = str(term.name("metric"))
+        for shape in _shapes(term, metric, required, found):
+            keys = {(metric, each, shape.rows, dict(shape.options).get("average")) for each in shape.of}
+            is_said = any(key[:2] == (metric, each) for key in seen for each in shape.of)
+            if not keys <= seen and not (_is_doubtful(term) and is_said):
+                seen |= keys
+                shapes[shape][metric] = term
+    return _proposals(shapes, required)
+
+
+def _is_to_be_shown(term: Term) -> bool:
+    """`Choose k by the silhouette` and `plot the WSS` ask for no number."""
+    is_other = term.name("metric") in _SHOWN_ELSEWHERE or term.name("figure")
+    is_drawn = term.name("metric") != "importance" and (term.step.verb == "plot" or term.step.cues("figure"))
+    return not (is_other or term.step.verb == "choose" or (is_drawn and term.step.verb != "show"))
+
+
+def _is_doubtful(term: Term) -> bool:
+    is_shown = term.step.verb in ("show", None) or (
+        term.name("metric") == "importance" and term.step.verb == "plot"
+    )
+    is_summed = term.name("metric") == "variance_share" and term.step.cues("cumulative")
+    return term.force < Force.ASKED or not is_shown or bool(is_summed)
+
+
+def _shapes(term: Term, metric: str, required: Sequence[Required], found: Survey) -> Iterator[_Shape]:
+    shown = {each: [m for m in found.shown(each.models) if m.metric == metric] for each in required}
+    meant, of_the_best = _models_meant(term, [each for each in required if shown[each]], required)
+    options = _options(term, metric, [m for each in meant for m in shown[each]], found)
+    if of_the_best and (decider := _decider(term, meant or required, found)):
+        options["best_by"], meant = (
+            decider,
+            [each for each in required if each.models[0].task != "unsupervised"],
+        )
+        shown = dict.fromkeys(meant, [m for own in shown.values() for m in own])
+    for rows in _rows_meant(term, metric, {m.rows for each in meant for m in shown[each]}):
+        having = [each for each in meant if rows is None or any(m.rows == rows for m in shown[each])]
+        for is_sure in (True, False):
+            if own := _without_overlap([each for each in having if each.is_sure == is_sure]):
+                yield _Shape(own, rows, tuple(options.items()), _is_doubtful(term) or not is_sure)
+
+
+def _without_overlap(required: Sequence[Required]) -> tuple[Required, ...]:
+    """`Any three classifiers` holds the one that is also named."""
+    of_a_task = {model for each in required if each.kinds[0] in TASKS for model in each.models}
+    return tuple(each for each in required if each.kinds[0] in TASKS or of_a_task.isdisjoint(each.models))
+
+
+def _models_meant(
+    term: Term, showing: list[Required], every: Sequence[Required]
+) -> tuple[list[Required], bool]:
+    """Those named after it in its step, or else before it in its sentence; and whether only the best one."""
+    owners = {own: each for each in every for own in each.terms if own.name("family") or own.name("class")}
+    for side in ([each for each in term.after if each in term.step.terms], term.before):
+        first = next((t for t in side if t in owners or t.cues("every", "best")), None)
+        if first in owners:
+            named = {owners[each] for each in side if each in owners}
+            return [each for each in showing if each in named], False
+        if first:
+            return showing, first.cues("best") and any(
+                each.cues("models") for each in (*first.after[:1], *first.before[:1])
+            )
+    return showing, False
+
+
+def _decider(term: Term, required: Sequence[Required], found: Survey) -> str | None:
+    """The metric that tells the best model, where several compete."""
+    tested = {m.metric for each in required for m in found.shown(each.models) if m.rows == "test"}
+    named = [each.name("metric") for each in term.step.item if each.before[:2] and _is_criterion(each)]
+    has_rivals = len({model for each in required for model in each.models if model.on("test")}) > 1
+    return next((metric for metric in [*named, *DECIDERS] if metric in tested and has_rivals), None)
+
+
+def _is_criterion(term: Term) -> bool:
+    return any(each.cues("criterion") for each in term.before[:3])
+
+
+def _rows_meant(term: Term, metric: str, shown: set[Any]) -> list[str | None]:
+    if metric_type(metric).takes == "model" and not (shown & {"test", "validation"}):
+        return [None]
+    named = [each for each in term.step.terms if each.force and each.name("rows") and not _is_the_verb(each)]
+    joined = [each for each in named if any(other in named for other in (*each.before[:3], *each.after[:3]))]
+    touching = [each for each in (*term.before[:1], *term.after[:2]) if each in named and "," not in each.gap]
+    kinds = {each.name("rows") for each in named}
+    meant = kinds if len(kinds) == 1 else {each.name("rows") for each in touching + joined}
+    if own := [rows for rows in _ROWS if rows in meant & shown]:
+        return list(own)
+    return [next((rows for rows in _ROWS[:2] if rows in shown), None)]
+
+
+def _is_the_verb(term: Term) -> bool:
+    return term is term.step.terms[0] and term.name("verb") == term.step.verb is not None
+
+
+def _options(term: Term, metric: str, shown: Sequence[Measurement], found: Survey) -> dict[str, Any]:
+    if metric == "prediction_interval":
+        return _point(found)
+    if metric_type(metric).takes != "matrix":
+        return {}
+    near = [*term.before[:1], *[each for each in term.after[:2] if "," not in each.gap]]
+    if average := next(filter(None, (each.name("average") for each in near)), None):
+        has_rival = len({each.name("average") for each in term.step.terms} - {None}) > 1
+        return {} if has_rival else {"average": average}
+    of_class = next((each for each in term.after if each in term.step.terms and each.cues("class")), None)
+    if of_class and any(each.cues("every") for each in of_class.before[:1]):
+        return {"per_class": True} if any(each.of == "each" for each in shown) else {}
+    return {"average": "binary"} if of_class and any(m.of.startswith("class ") for m in shown) else {}
+
+
+def _point(found: Survey) -> dict[str, Any]:
+    record = found.case.evidence.record
+    for event in record.of(PredictEvent):
+        if event.kind == "interval" and (x := record.table(event.x)) and len(x) == 1:
+            return {"at": tuple(x.values[0].tolist()), "level": event.settings.get("level", 0.95)}
+    return {}
+
+
+def suggested(required: Sequence[Required], found: Survey) -> list[Proposal]:
+    """Each result that the solution shows on purpose, on the rows that count most."""
+    showing: dict[tuple[str, str | None], list[Required]] = defaultdict(list)
+    for each in required:
+        rows_of: dict[str, set[Any]] = defaultdict(set)
+        for shown in found.labelled(each.models):
+            if is_result(shown.metric) or shown.metric in (*_WITHOUT_A_HANDOUT, "noise_points"):
+                rows_of[shown.metric].add(shown.rows)
+        for metric, rows in rows_of.items():
+            showing[metric, next((name for name in _ROWS[:2] if name in rows), None)].append(each)
+    shapes: dict[_Shape, dict[str, Term | None]] = defaultdict(dict)
+    for (metric, on_rows), models in showing.items():
+        shapes[_Shape(tuple(models), on_rows)][metric] = None
+    return _proposals(shapes, required)
+
+
+def _proposals(shapes: dict[_Shape, dict[str, Term | None]], required: Sequence[Required]) -> list[Proposal]:
+    proposals = [_show(shape, metrics, required) for shape, metrics in shapes.items()]
+    total = sum(proposal.weight for proposal in proposals)
+    for proposal in proposals:
+        proposal.weight *= WEIGHT / total
+    return proposals
+
+
+def _show(shape: _Shape, metrics: dict[str, Term | None], required: Sequence[Required]) -> Proposal:
+    kinds = [kind for each in shape.of for kind in each.kinds]
+    which = {} if len(shape.of) == len(required) else {"model": kinds}
+    spec = which | {"metrics": list(metrics)} | ({"rows": shape.rows} if shape.rows else {})
+    names = say("common.verbatim", text=list(map(term_name, metrics)))
+    words = [
+        kinds[0] if which and not kinds[1:] else "",
+        shape.rows,
+        "results" if len(metrics) > 1 else [*metrics][0],
+    ]
+    return Proposal(
+        "-".join(filter(None, words)), "show", [spec | dict(shape.options)],
+        math.sqrt(len(metrics) * len(shape.of)),
+        "Each must be what the student's own model and rows give.", list(filter(None, metrics.values())),
+        say(f"terms.on_{shape.rows}", name=names) if shape.rows else names, shape.confirm, topics=list(metrics),
+    )  # fmt: skip

@@ -1,0 +1,72 @@
+"""Which numbers to ask for that belong to no model or test, such as an entropy or a count of rows."""
+
+import re
+from collections.abc import Iterator
+
+from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.request import Request
+from grader.authoring.steps import Term
+from grader.authoring.survey import Survey
+from grader.facts.events import RandomEvent
+from grader.language import verbatim
+from grader.linking.literals import typed_in
+from grader.reading.mention import Mention
+
+WEIGHT = 30  # of all of them together, at most
+MOST_VALUES = 12
+STEM = 5  # letters; `entropi` and `entropy` are one word
+FEWEST_DIGITS = 2
+
+
+def printed_values(found: Survey) -> dict[str, Mention]:
+    """By name. Only what comes before any random draw is the same in everyone's work."""
+    case, named = found.case, {}
+    draws = [event.cell for event in case.evidence.record.of(RandomEvent) if event.decisive]
+    for mention in case.evidence.printed:
+        name = " ".join(re.findall(r"\w+", " ".join(dict.fromkeys([mention.row, mention.label]))))
+        is_fixed = not draws or (mention.place.cell or 0) < min(draws)
+        is_computed = not (mention.is_setting or typed_in(case.matcher, (mention,)))
+        if name and is_fixed and is_computed and mention.number.digits >= FEWEST_DIGITS:
+            named.setdefault(name, mention)
+    return {name: mention for name, mention in named.items() if not case.explanations_of(mention)}
+
+
+def asked(request: Request, found: Survey) -> list[Proposal]:
+    """Those whose label has a word of a step that says what to work out."""
+    words = [
+        term
+        for step in request.steps
+        if step.verb == "show" and step.is_instruction
+        for term in step.terms
+        if term.force and _tells(term)
+    ]
+    matched = {}
+    for name, mention in printed_values(found).items():
+        stems = {word[:STEM] for word in re.findall(r"[^\W_]+", f"{name} {mention.context}".lower())}
+        if terms := [term for term in words if term.word.key[:STEM] in stems]:
+            matched[name] = mention, terms
+    if len(matched) > MOST_VALUES:  # a whole table, of which a student may show another part
+        return []
+    return [_value(name, mention, terms, len(matched)) for name, (mention, terms) in matched.items()]
+
+
+def _tells(term: Term) -> bool:
+    """A column's name, or a word such as `of`, does not say what was worked out."""
+    is_plain = not term.word.meaning and len(term.word.key) > 3 and not term.word.is_digits
+    return is_plain or term.name("test") == "correlation" or term.cues("of_anything", "rows")
+
+
+def suggested(found: Survey) -> Iterator[Proposal]:
+    """Only where the solution has nothing else to check."""
+    printed = {} if found.models or found.tests else printed_values(found)
+    for name, mention in printed.items() if len(printed) <= MOST_VALUES else ():
+        yield _value(name, mention, [], len(printed))
+
+
+def _value(name: str, mention: Mention, terms: list[Term], count: int) -> Proposal:
+    spec = {"name": name, "equals": mention.number.value / (100 if mention.number.percent else 1)}
+    comment = "The solution's own number. Remove this if a correct student may get another."
+    words = "-".join(name.split()[:4])
+    return Proposal(
+        words, "value", [spec], min(6, WEIGHT / count), comment, terms, verbatim(name), True, topics=[name]
+    )
