@@ -14,7 +14,7 @@ _RUN = re.compile(
     r"""
     (?P<chain> [0-9]+(?P<link>[-:/])[0-9]+(?:(?P=link)[0-9]+)+(?![.,]?[0-9]) )  # a date, a time, 10-10-1
     | (?P<digits> (?:[0-9]+|(?<![\w.)\]])(?=\.[0-9])) (?:(?:[.,]|\{,\})[0-9]+)* )
-      (?: \.?[eE](?P<power>[-+−]?[0-9]{1,3})(?![0-9A-Za-z])
+      (?: \.?[eE](?P<power>[-+−]?[0-9]{1,3}|[-+][ ]{1,2}[0-9]{1,2})(?![0-9A-Za-z])
         | [ ]?(?:×|x|\\times|\\cdot)[ ]?10
           (?: \^\{?(?P<raised>[-−–]?[0-9]{1,2})\}? | (?P<superscript>⁻?[⁰¹²³⁴-⁹]{1,2}) )
       )?
@@ -80,7 +80,7 @@ def _numbers_of(run: re.Match[str], text: str, prose: bool) -> Iterator[Number]:
         if plain and not is_name:
             signed = bool(is_first and _SIGN.search(before))
             power = (run["power"] or run["raised"] or run["superscript"] or "0") if is_last else "0"
-            exponent = min(max(int(power.translate(_SUPERSCRIPTS)), -240), 240)
+            exponent = min(max(int(power.translate(_SUPERSCRIPTS).replace(" ", "")), -240), 240)
             sign = "-" if signed else ""
             two_ways = end == start + len(piece) and _TWO_WAYS.fullmatch(piece) and (prose or "," in piece)
             yield Number(
