@@ -38,19 +38,30 @@ def test_a_setting_that_a_model_had_is_not_contradicted_by_the_code(grade, trees
 
 
 @pytest.mark.parametrize(
-    ("prose", "status"),
+    ("prose", "status", "found"),
     [
-        ("The ensemble of 100 trees generalises best: its test RMSE is 2.1413.", "passed"),
-        ("The ensemble of 50 trees generalises best: its test RMSE is 2.2064.", "failed"),
-        ("The ensemble of 50 trees is best: its test RMSE is 2.2064. We went by the OOB error.", "review"),
+        ("The ensemble of 100 trees generalises best: its test RMSE is 2.1413.", "passed", False),
+        ("The ensemble of 50 trees generalises best: its test RMSE is 2.2064.", "review", True),
     ],
 )
-def test_the_run_tells_whose_score_a_conclusion_quotes(grade, prose, status):
-    assert grade("bagging", UNLABELLED, prose="## Conclusion\n" + prose).check("best").status == status
+def test_the_run_tells_whose_score_a_conclusion_quotes(grade, prose, status, found):
+    verdict = grade("bagging", UNLABELLED, prose="## Conclusion\n" + prose)
+    assert (verdict.check("best").status, "wrong_best_model" in kinds(verdict)) == (status, found)
 
 
-@pytest.mark.parametrize(("later", "is_contradicted"), [("", True), ("\nimport a_package_not_here", False)])
-def test_a_run_that_was_cut_short_does_not_contradict_the_prose(grade, later, is_contradicted):
-    code = 'print("test RMSE", (10.17) ** 0.5)\n' + later
+@pytest.mark.parametrize("later", ["", "\nimport a_package_not_here"])
+def test_a_false_number_is_a_suggestion_even_if_the_run_is_cut_short(grade, later):
+    verdict = grade(
+        "general", 'print("test RMSE", (10.17) ** 0.5)\n' + later, prose="The test RMSE is 1.392."
+    )
+    assert [each.certain for each in verdict.result.findings if each.kind == "number_mismatch"] == [False]
+
+
+def test_an_unseeded_run_cannot_contradict_and_does_not_pass(grade):
+    code = "import numpy as np\nfrom sklearn.model_selection import train_test_split\n"
+    code += "a, b = train_test_split(np.arange(200.0))\nprint('test RMSE', b.std())"
     verdict = grade("general", code, prose="The test RMSE is 1.392.")
-    assert ("number_mismatch" in {finding.kind for finding in verdict.result.findings}) == is_contradicted
+    (claims,) = [
+        c for c in verdict.result.checks if any(i.label.key == "claims.numbers_agree" for i in c.items)
+    ]
+    assert (claims.status, claims.items[0].why.key) == ("review", "claims.unseeded")

@@ -52,7 +52,7 @@ class SentenceChecker:
         describes_code = lists and not (
             self._statements or self._superlatives or self.section == "conclusion"
         )
-        beside = code_beside(lists, self.neighbours, self.work) if describes_code else []
+        beside = code_beside(lists, self.sentence.place, self.neighbours, self.work) if describes_code else []
         for listed in lists:
             for number in listed.numbers:
                 yield self._of_number(

@@ -57,7 +57,9 @@ def judge_argument(name: str, number: Number, work: Work) -> Verdict | None:
     return Verdict() if verdict.word == "contradicted" and is_variable else verdict
 
 
-def code_beside(lists: Sequence[Listed], neighbours: Sequence[Place], work: Work) -> list[Place]:
+def code_beside(
+    lists: Sequence[Listed], sentence: Place, neighbours: Sequence[Place], work: Work
+) -> list[Place]:
     """Of the chunks below and above a sentence, the one that it describes: it gives each stated setting."""
     if any(len(listed.numbers) > 1 for listed in lists):
         return []
@@ -67,6 +69,8 @@ def code_beside(lists: Sequence[Listed], neighbours: Sequence[Place], work: Work
         return [{"supported": True, "contradicted": False}.get(word) for word in found]
 
     giving = [place for place in neighbours if None not in agreement(place)]
+    if not giving or position(giving[0]) < position(sentence):
+        return []  # it leads to no such chunk, so it may sum up any
     return sorted(giving, key=lambda place: agreement(place).count(False))[:1]
 
 
