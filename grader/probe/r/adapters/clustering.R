@@ -100,6 +100,7 @@ report_components <- function(call, standardised) {
     list(components = ncol(call$result$rotation %||% call$result$loadings)),
     steps = if (standardised) "standardise", variances = variances / sum(variances)
   )
+  report_projection(call, training_data(call)$x)
 }
 
 watch_fit("stats", c("prcomp.default", "prcomp.formula"), keep = "x", function(call) {
