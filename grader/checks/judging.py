@@ -39,7 +39,7 @@ def judge(case: Case, witness: Case | None, types: Mapping[str, CheckType]) -> O
             check.entry.id: _judged(types[check.type], check, case, witness, sight)
             for check in case.rubric.checks
         }
-        return Outcomes(outcomes, remarks(case), sight)
+        return Outcomes(outcomes, _remarks(case), sight)
 
 
 def _judged(kind: CheckType, check: Check, case: Case, witness: Case | None, sight: Sight) -> Outcome:
@@ -82,6 +82,14 @@ def _as_seen_by(witness: Case, item: Item) -> Item:
     if item.absent and (reason := witness.blind(item.absent)):
         return replace(item, met=None, likely=True, why=reason)
     return replace(item, absent=None)
+
+
+def _remarks(case: Case) -> list[Finding]:
+    try:
+        return remarks(case)
+    except Exception:  # they cost nothing, so no grade waits for them
+        log.debug("remarks failed", exc_info=True)
+        return []
 
 
 def _is_met(outcome: Outcome) -> bool:

@@ -23,7 +23,7 @@ _QUOTED = 300
 _UNDEFINED = re.compile(
     r"""(?:name|object|could not find function) ['‘"](.+?)['’"](?: is not| not found|$)""", re.M
 )
-_NOT_PARSED = re.compile(r"SyntaxError|IndentationError|TabError|Error: Syntax error")
+_NOT_PARSED = re.compile(r"SyntaxError|IndentationError|TabError|Error: bad syntax")
 _NO_SUCH_COLUMN = re.compile(r"KeyError|not found|n.t exist|undefined columns|'DataFrame' object has no attr")
 _ROW_NUMBERS = ("Id", "id", "X", "Unnamed: 0")  # that many editions of a data set begin with
 _WITHOUT_DATA = ("file", "network", "format")  # little of the work ran, and saved outputs are too little
@@ -100,6 +100,11 @@ class _Blamer:
             return True
         if _is_not_parsed(error) or _is_a_variable(error):
             return False
+        drawing = self.losses.code.purposes.drawing
+        if statements[0] in drawing and any(
+            each in drawing and each.cell == statements[0].cell for each in earlier
+        ):
+            return True  # it adds to a figure that was never begun
         return not program.users_of(each for each in earlier if not each.is_import).isdisjoint(statements)
 
     def _failure(self, error: CellError, statement: Statement) -> Iterator[Failure]:

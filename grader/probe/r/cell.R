@@ -126,7 +126,7 @@ error_text <- function(error) {
   place <- place_of(conditionCall(error))
   causes <- c(
     if (grepl("cannot open|cannot read", conditionMessage(error))) running$warnings,
-    if (grepl("could not find function|object .* not found", conditionMessage(error))) running$absent_packages
+    if (grepl("could not find function|object .* not found|no (applicable )?method|inherited method", conditionMessage(error))) running$absent_packages
   )
   paste(c(paste0("Error", place, ": ", conditionMessage(error)), causes), collapse = "\n")
 }
@@ -137,7 +137,8 @@ run_code <- function(code, lines, show) {
   if (inherits(statements, "error")) {
     at <- as.integer(sub("^<text>:([0-9]+):.*|.*", "0\\1", conditionMessage(statements)))
     running$line <- c(0L, lines)[min(at, length(lines)) + 1]
-    return(note_failure(simpleError(paste("Syntax error:", conditionMessage(statements)))))
+    reason <- sub("^<text>:[0-9:]+ ([^\n]*).*", "\\1", conditionMessage(statements))
+    return(note_failure(simpleError(paste("bad syntax,", reason))))
   }
   for (index in seq_along(statements)) {
     running$line <- lines[attr(statements, "srcref")[[index]][1]]
