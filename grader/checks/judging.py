@@ -29,39 +29,51 @@ class Outcomes:
     sight: Sight = field(default_factory=Sight)
 
 
-def judge(case: Case, witness: Case | None, types: Mapping[str, CheckType]) -> Outcomes:
-    """`witness` is a second view of the same work, which can only pass a check that is open."""
+def judge(
+    case: Case, witness: Case | None, types: Mapping[str, CheckType], source: Case | None = None
+) -> Outcomes:
+    """`witness` is a second view of the same work, which can only pass a check that is open.
+
+    `source` has the code behind a knitted report, which may hide some of it.
+    """
     with np.errstate(all="ignore"):
         if witness and witness.observed and not _is_met(check_runs(True, witness)):
             witness = None  # a report's code confirms nothing unless it runs and prints what the report does
-        sight = _sight(case)
-        outcomes = {
-            check.entry.id: _judged(types[check.type], check, case, witness, sight)
-            for check in case.rubric.checks
-        }
-        return Outcomes(outcomes, _remarks(case), sight)
+        views = _Views(case, witness, source, _sight(case))
+        outcomes = {check.entry.id: views.judged(types[check.type], check) for check in case.rubric.checks}
+        return Outcomes(outcomes, _remarks(case), views.sight)
 
 
-def _judged(kind: CheckType, check: Check, case: Case, witness: Case | None, sight: Sight) -> Outcome:
-    try:
-        outcome = with_suggestions(_outcome(kind, check, case), check, case, sight.unseen)
-        if witness and _may_yet_pass(outcome):
-            second = _outcome(kind, check, witness)
-            if _is_met(second):
-                return replace(second, items=tuple(_as_seen_by(witness, item) for item in second.items))
-        return outcome
-    except Exception as error:  # our fault is never the student's
-        log.debug("check %s failed", check.entry.id, exc_info=True)
-        why = say("checks.crashed", error=f"{type(error).__name__}: {error}")
-        return unsure(verbatim(check.entry.id), why)
+@dataclass(frozen=True)
+class _Views:
+    case: Case
+    witness: Case | None
+    source: Case | None
+    sight: Sight
 
+    def judged(self, kind: CheckType, check: Check) -> Outcome:
+        try:
+            outcome = self._outcome(kind, check, self.case)
+            outcome = with_suggestions(outcome, check, self._with_code(self.case), self.sight.unseen)
+            if self.witness and _may_yet_pass(outcome):
+                second = self._outcome(kind, check, self.witness)
+                if _is_met(second) and not _rests_on_the_unseen(second, self.witness):
+                    return replace(second, items=tuple(replace(each, absent=None) for each in second.items))
+            return outcome
+        except Exception as error:  # our fault is never the student's
+            log.debug("check %s failed", check.entry.id, exc_info=True)
+            why = say("checks.crashed", error=f"{type(error).__name__}: {error}")
+            return unsure(verbatim(check.entry.id), why)
 
-def _outcome(kind: CheckType, check: Check, case: Case) -> Outcome:
-    outcome = kind.check(check.spec, case)
-    if kind.group in ("execution", "report"):
-        return outcome
-    outcome = held_to_the_code(outcome, check, case)
-    return replace(outcome, items=tuple(_on_what_it_ran(item, case) for item in outcome.items))
+    def _outcome(self, kind: CheckType, check: Check, case: Case) -> Outcome:
+        outcome = kind.check(check.spec, case)
+        if kind.group in ("execution", "report"):
+            return outcome
+        outcome = held_to_the_code(outcome, check, self._with_code(case))
+        return replace(outcome, items=tuple(_on_what_it_ran(item, case) for item in outcome.items))
+
+    def _with_code(self, case: Case) -> Case:
+        return case if case.observed else self.source or case
 
 
 def _on_what_it_ran(item: Item, case: Case) -> Item:
@@ -77,11 +89,8 @@ def _may_yet_pass(outcome: Outcome) -> bool:
     return is_open and not is_doubted
 
 
-def _as_seen_by(witness: Case, item: Item) -> Item:
-    """Finding no fault is enough only where the witness saw everything."""
-    if item.absent and (reason := witness.blind(item.absent)):
-        return replace(item, met=None, likely=True, why=reason)
-    return replace(item, absent=None)
+def _rests_on_the_unseen(outcome: Outcome, witness: Case) -> bool:
+    return any(item.absent and witness.blind(item.absent) for item in outcome.items)
 
 
 def _remarks(case: Case) -> list[Finding]:

@@ -34,16 +34,22 @@ def stale_output(case: Case) -> tuple[Mention, Message] | None:
         return None
     then, now = _by_cell(case.handed_in.printed), _by_cell(case.evidence.printed)
     repeatable = _repeatable_cells(case)
+    blocks = case.evidence.document.code
+    printing = {block.place.cell for block in blocks if any(each.kind == "text" for each in block.outputs)}
     for cell in sorted(then.keys() - case.trouble.incomplete - case.trouble.spoiled):
-        results = [old for old in then[cell] if old.subject.metric and old.number.step < 1]
-        if results and cell not in now:
-            old = results[0]
+        if cell not in now and (old := _no_longer_shown(then[cell], is_silent=cell not in printing)):
             return old, say("running.no_longer_shown", place=old.place.message(), saved=old.number.text)
         for old, new in _changes(then[cell], now[cell]) if cell in repeatable else ():
             if _gap(old, new) > _leeway(new, case):
                 values = {"saved": old.number.text, "now": new.number.text}
                 return old, say("running.stale", place=old.place.message(), **values)
     return None
+
+
+def _no_longer_shown(then: list[Mention], *, is_silent: bool) -> Mention | None:
+    """Where the cell still prints something, only a score counts: models once printed all their settings."""
+    named = ((old, metric_type(old.subject.metric)) for old in then if old.subject.metric)
+    return next((old for old, metric in named if metric.better or (is_silent and old.number.step < 1)), None)
 
 
 def _by_cell(printed: list[Mention]) -> dict[int, list[Mention]]:

@@ -99,7 +99,7 @@ class Judge:
         notes = [*_obstacles(case.trouble), *_accommodations(case.evidence)]
         return Judgement(
             views.basis,
-            judge(case, views.witness, self.types),
+            judge(case, views.witness, self.types, views.source),
             notes,
             views.documents,
             list(case.claims),

@@ -24,6 +24,7 @@ class Views:
     witness: Case | None  # may settle what `case` leaves open
     basis: Literal["run", "saved", "prose"]
     documents: list[Document]  # to show the student: the work, then any other reports
+    source: Case | None = None  # the code behind a knitted report
 
 
 def views_of(
@@ -43,16 +44,17 @@ def views_of(
     claims = claims_of(seen_by_student, rerun, trouble, others, handout)
     report = max([seen_by_student.document, *others], key=_prose_length)
     as_saved = Case(saved, rubric, course.data, course.expected(rubric.name), report, claims, handout)
+    source = replace(as_saved, evidence=Evidence(work, course.vocabulary)) if knitted else None
     if rerun is None:
         case = replace(as_saved, trouble=trouble) if work.is_source else as_saved
-        return Views(case, None, "saved" if work.code else "prose", [work, *reports])
+        return Views(case, None, "saved" if work.code else "prose", [work, *reports], source)
     as_run = replace(as_saved, evidence=rerun, trouble=trouble, handed_in=_handed_in(work, saved, course))
     if not work.is_source:  # a report's hidden chunks are missing, so a failure proves nothing
         return Views(as_saved, as_run, "saved", [work, *reports])
-    if has_saved and trouble.obstacles and trouble.hidden.keys() & {"models", "values"}:
-        return Views(as_run, as_saved, "saved", [work, *reports])
-    has_witness = has_saved and trouble.obstacles and trouble.hidden
-    return Views(as_run, as_saved if has_witness else None, "run", [rerun.document, *reports])
+    is_witnessed = has_saved and bool(trouble.obstacles and trouble.hidden)
+    if is_witnessed and "values" in trouble.hidden:
+        return Views(as_run, as_saved, "saved", [work, *reports], source)
+    return Views(as_run, as_saved if is_witnessed else None, "run", [rerun.document, *reports], source)
 
 
 def _rerun(work: Document, run: Run, record: Record, course: Course) -> Evidence:

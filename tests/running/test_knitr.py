@@ -21,6 +21,7 @@ SHOW = "cat('value', 6 * 7)"
         ("", [(" eval=-1", f"nowhere\n{SHOW}")], {}),
         ("", ["knitr::opts_knit$set(root.dir = 'D:/kuliah')", (" cache=TRUE", SHOW)], {}),
         ("", [(" child='part.Rmd'", "")], {"part.Rmd": f"It is `r x`.\n\n```{{r}}\nx <- 1\n{SHOW}\n```\n"}),
+        ("", ["cat(knitr::knit_child(text = 'value `r 6 * 7`', quiet = TRUE))"], {}),
         ("", [(" file='code.R'", "")], {"code.R": SHOW}),
     ],
 )

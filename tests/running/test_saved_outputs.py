@@ -40,6 +40,26 @@ def test_a_moved_boosting_round_raises_nothing(notebook):
     )
 
 
+def test_a_model_that_once_printed_its_settings_raises_nothing(notebook):
+    cell = "from sklearn.svm import SVC\nSVC().fit(x, y > 4)"
+    assert notebook(ROWS, (cell, "SVC(C=1.0, coef0=0.0, tol=0.001)")).answer("runs") == "passed"
+
+
+def test_a_friends_knitted_report_counts_only_for_code_that_could_have_made_it(hand_in):
+    own = next(BUNDLED_COURSE.glob("submissions/clustering/*ani.ipynb")).read_text("utf-8")
+    outputs = (each for cell in json.loads(own)["cells"] for each in cell.get("outputs", ()))
+    printed = "".join(line for each in outputs for line in each.get("text", ())).splitlines()
+    knitted = "```r\nkmeans(z, 3)\n```\n\n```\n" + "".join(f"## {line}\n" for line in printed) + "```\n"
+
+    def earned(code):
+        graded = hand_in(
+            {"work.Rmd": f"```{{r}}\n{code}\n```\n", "work.md": knitted}, "clustering", run=False
+        )
+        return sum(check.points or 0 for check in graded.result.checks if check.group == "results")
+
+    assert earned("x <- 1") == 0 < earned("kmeans(z, 3); hclust(d); prcomp(z)")
+
+
 def test_an_unseeded_sample_raises_nothing(notebook):
     assert (
         notebook(ROWS, ("pd.Series(y).sample(1)", "7    3.141592\ndtype: float64"), LINE).answer("runs")

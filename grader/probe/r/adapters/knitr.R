@@ -26,13 +26,7 @@ begin_knitting <- function() {
   knitr::pat_md()
   knitr::opts_knit$set(out.format = "markdown", progress = FALSE)
   knitr::opts_chunk$set(error = FALSE)
-  knitr::knit_hooks$set(evaluate.inline = function(code, envir) "")
   knitr::knit_engines$set(keep_piece = keep_piece, skip_piece = function(options) "")
-  knitr::opts_hooks$set(engine = function(options) {
-    options$engine <- if (tolower(options$engine) == "r") "keep_piece" else "skip_piece"
-    options$cache <- FALSE
-    options
-  })
   for (row in seq_len(nrow(knitting$chunks))) {  # a chunk may refer to one further down
     chunk <- knitting$chunks[row, ]
     label <- label_of(chunk[2], chunk[3])
@@ -41,11 +35,24 @@ begin_knitting <- function() {
   }
 }
 
+to_our_engine <- function(options) {
+  options$engine <- if (tolower(options$engine) == "r") "keep_piece" else "skip_piece"
+  options$cache <- FALSE
+  options
+}
+
 resolve_chunk <- function(header, code) {
   if (!knitting$has_begun) begin_knitting()
   knitting$pieces <- list()
-  folders <- list(root.dir = getwd(), output.dir = getwd())  # not the student's, which is on their machine
-  knitr::opts_knit$set(folders)
+  knitr::opts_knit$set(root.dir = getwd(), output.dir = getwd())  # not the student's, which is elsewhere
+  # The student's own calls of knit_child() must find knitr as it was.
+  hooks <- list(options = knitr::opts_hooks$get(), output = knitr::knit_hooks$get())
+  on.exit({
+    knitr::opts_hooks$restore(hooks$options)
+    knitr::knit_hooks$restore(hooks$output)
+  })
+  knitr::opts_hooks$set(engine = to_our_engine)
+  knitr::knit_hooks$set(evaluate.inline = function(code, envir) "")
   fence <- strrep("`", 8)
   text <- c(paste0(fence, "{r", header, "}"), if (!identical(code, "#")) code, fence)
   running$warnings <- character()
