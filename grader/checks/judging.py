@@ -34,7 +34,7 @@ def judge(
 ) -> Outcomes:
     """`witness` is a second view of the same work, which can only pass a check that is open.
 
-    `source` has the code behind a knitted report, which may hide some of it.
+    `source` has the code to read where the case has none that ran, as behind a knitted report.
     """
     with np.errstate(all="ignore"):
         if witness and witness.observed and not _is_met(check_runs(True, witness)):
@@ -73,7 +73,7 @@ class _Views:
         return replace(outcome, items=tuple(_on_what_it_ran(item, case) for item in outcome.items))
 
     def _with_code(self, case: Case) -> Case:
-        return case if case.observed else self.source or case
+        return case if case.observed and case.evidence.code.cells else self.source or case
 
 
 def _on_what_it_ran(item: Item, case: Case) -> Item:

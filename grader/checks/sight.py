@@ -1,5 +1,7 @@
 """How much of a piece of work was seen. One failure hides only what depends on it."""
 
+from grader.document.code import without_comments
+from grader.document.model import Block
 from grader.facts.trouble import Trouble
 from grader.language import Message, say
 from grader.linking.evidence import Evidence
@@ -15,8 +17,8 @@ def why_unseen(evidence: Evidence, trouble: Trouble, scope: str) -> Message | No
         return why_not_run(evidence)
     if place := trouble.hidden.get(scope):
         return say("checks.after_trouble", place=place.message())
-    if engine := _engine_left_out(evidence):
-        return say("obstacles.other_engine", name=engine)
+    if block := _left_out(evidence):
+        return say("running.left_out", place=block.place.message())
     if evidence.record.missed(scope) or any(stop.reason == "output_limit" for stop in evidence.run.stops):
         return say("checks.not_all_seen")
     if evidence.unread and scope != "plots":
@@ -24,7 +26,13 @@ def why_unseen(evidence: Evidence, trouble: Trouble, scope: str) -> Message | No
     return None
 
 
-def _engine_left_out(evidence: Evidence) -> str | None:
-    """A chunk in the other of our two languages, unless it only sets up knitr."""
-    left_out = (block for block in evidence.document.code if block.options.other_engine in ("r", "python"))
-    return next((each.options.other_engine for each in left_out if evidence.code.names_in(each.text)), None)
+def _left_out(evidence: Evidence) -> Block | None:
+    """Code that the work shows and does not run, if it is all there is, or alone names some model."""
+    code = evidence.code
+    for block in evidence.document.code:
+        if not (block.options.run or block.options.inline):
+            named = code.families_in(without_comments(block.text))
+            named -= {model.family for model in evidence.models}.union(*map(code.names, code.cells))
+            if named or not code.cells:
+                return block
+    return None

@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.catalog.methods import METHODS
+from grader.catalog.tests import kind_and_method
 from grader.checks.case import Case
 from grader.checks.model import Item, Outcome, Scope
 from grader.checks.wording import term
 from grader.course.data_specs import Data, Split
 from grader.course.rubric import Check
 from grader.course.specs import Grid, Show, Wanted
+from grader.course.statistics_specs import HypothesisTest
 from grader.document.model import Place
 from grader.language import Message, say
 from grader.reading.program import Statement, leaks
@@ -112,7 +114,8 @@ def _named(name: str, case: Case) -> Reading | None:
     is_shown = not is_model and any(
         name in (m.subject.metric, m.subject.family) for m in case.evidence.printed
     )
-    is_told = not document.is_source and any(name in code.names_in(each.text) for each in document.blocks)
+    unrun = (each for each in document.blocks if not (document.is_source and each.options.run))
+    is_told = any(name in code.names_in(each.text) for each in unrun)
     return Reading(True) if is_shown or is_told else None
 
 
@@ -221,6 +224,7 @@ def _plot(kinds: tuple[str, ...], label: Message, case: Case) -> Reading:
     return Reading(True) if has_pictures and not document.is_source else _lacking("missing_figure", label)
 
 
+<<<<<<< ours
 def _runs(spec: Any, label: Message, case: Case) -> Reading:
     """What speaks against it is among the run's failures already."""
     return Reading(bool(case.evidence.code.program.statements or case.evidence.printed))
@@ -229,4 +233,16 @@ def _runs(spec: Any, label: Message, case: Case) -> Reading:
 _READERS: dict[str, Callable[[Any, Message, Case], Reading]] = {
     "runs": _runs, "data": _data, "split": _split, "fit": _fit, "choose": _choose,
     "standardise": _standardise, "no_leak": _no_leak, "show": _show, "plot": _plot,
+=======
+def _test(spec: HypothesisTest, label: Message, case: Case) -> Reading:
+    kinds = {kind_and_method(name)[0] for name in spec.kind}
+    statements = case.evidence.code.program.statements
+    testing = (each for each in statements if any(kind_and_method(name)[0] in kinds for name in each.called))
+    return _first(testing, case, "missing_configuration", label)
+
+
+_READERS: dict[str, Callable[[Any, Message, Case], Reading]] = {
+    "data": _data, "split": _split, "fit": _fit, "choose": _choose,
+    "standardise": _standardise, "no_leak": _no_leak, "show": _show, "plot": _plot, "test": _test,
+>>>>>>> theirs
 }  # fmt: skip

@@ -42,12 +42,6 @@ class Trouble:
         return [failure for failure in self.failures if failure.is_obstacle]
 
     @property
-    def error(self) -> bool:
-        return self.matters
-
-    obstacle = stops = error
-
-    @property
     def matters(self) -> bool:
         """Something was hidden, or the `runs` check cannot pass."""
         return bool(self.hidden) or any(failure.blame != "excused" for failure in self.failures)

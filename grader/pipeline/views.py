@@ -7,7 +7,7 @@ from typing import Literal
 from grader.checks.case import Case
 from grader.course.course import Course
 from grader.course.rubric import Rubric
-from grader.document.model import Document
+from grader.document.model import ChunkOptions, Document
 from grader.document.rerun import with_outputs
 from grader.execution.model import Run
 from grader.facts.record import Record, read_record
@@ -24,7 +24,7 @@ class Views:
     witness: Case | None  # may settle what `case` leaves open
     basis: Literal["run", "saved", "prose"]
     documents: list[Document]  # to show the student: the work, then any other reports
-    source: Case | None = None  # the code behind a knitted report
+    source: Case | None = None  # the code to read, behind a knitted report or where none of it runs
 
 
 def views_of(
@@ -44,7 +44,8 @@ def views_of(
     claims = claims_of(seen_by_student, rerun, trouble, others, handout)
     report = max([seen_by_student.document, *others], key=_prose_length)
     as_saved = Case(saved, rubric, course.data, course.expected(rubric.name), report, claims, handout)
-    source = replace(as_saved, evidence=Evidence(work, course.vocabulary)) if knitted else None
+    written = replace(as_saved, evidence=Evidence(_as_written(work, code), course.vocabulary))
+    source = written if work.is_source and (knitted or not code.cells) else None
     if rerun is None:
         case = replace(as_saved, trouble=trouble) if work.is_source else as_saved
         return Views(case, None, "saved" if work.code else "prose", [work, *reports], source)
@@ -61,6 +62,13 @@ def _rerun(work: Document, run: Run, record: Record, course: Course) -> Evidence
     document = with_outputs(work, {number: cell.outputs for number, cell in run.cells.items()})
     inline = [block.place.cell for block in work.code if block.options.inline and block.place.cell]
     return Evidence(document, course.vocabulary, course.data.tables, run, record, inline)
+
+
+def _as_written(work: Document, code: Code) -> Document:
+    """Where no chunk runs, the code that the work only shows."""
+    if code.cells:
+        return work
+    return replace(work, blocks=tuple(replace(block, options=ChunkOptions()) for block in work.blocks))
 
 
 def _vouched_for(work: Document, code: Code, rerun: Evidence | None) -> Document:

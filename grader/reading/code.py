@@ -72,7 +72,10 @@ class Code:
         return self.names_in(self.source(cell))
 
     def names_in(self, text: str) -> set[str]:
-        return self._named(text, "metric") | self._named(text, "family")
+        return self._named(text, "metric") | self.families_in(text)
+
+    def families_in(self, text: str) -> set[str]:
+        return self._named(text, "family")
 
     def _find_named(self, text: str, kind: str) -> set[str]:
         return {name for word in self._vocabulary.words(text) for name in word.meaning.get(kind, ())}

@@ -149,4 +149,10 @@ def test_a_substituted_file_is_never_the_students_error(rmd, notebook):
 
 
 def test_work_with_no_code_to_run_does_not_pass(hand_in):
-    assert hand_in({"work.Rmd": "# Report\n\n```r\nlm(mpg ~ wt, mtcars)\n```\n"}).answer("runs") == "lost?"
+    graded = hand_in({"work.Rmd": "# Report\n\n```r\nfit <- lm(mpg ~ wt, mtcars)\n```\n"}, "regression")
+    assert (graded.answer("runs"), graded.answer("fit")) == ("lost?", "met?")
+
+
+def test_a_model_in_a_chunk_that_is_switched_off_is_not_called_missing(rmd):
+    assert rmd("head(mtcars)", (" eval=FALSE", R_FIT), assignment="regression").answer("fit") == "met?"
+    assert rmd(R_FIT, (" eval=FALSE", R_FIT)).answer("no-leak") == "passed"
