@@ -224,16 +224,11 @@ def _plot(kinds: tuple[str, ...], label: Message, case: Case) -> Reading:
     return Reading(True) if has_pictures and not document.is_source else _lacking("missing_figure", label)
 
 
-<<<<<<< ours
 def _runs(spec: Any, label: Message, case: Case) -> Reading:
     """What speaks against it is among the run's failures already."""
     return Reading(bool(case.evidence.code.program.statements or case.evidence.printed))
 
 
-_READERS: dict[str, Callable[[Any, Message, Case], Reading]] = {
-    "runs": _runs, "data": _data, "split": _split, "fit": _fit, "choose": _choose,
-    "standardise": _standardise, "no_leak": _no_leak, "show": _show, "plot": _plot,
-=======
 def _test(spec: HypothesisTest, label: Message, case: Case) -> Reading:
     kinds = {kind_and_method(name)[0] for name in spec.kind}
     statements = case.evidence.code.program.statements
@@ -242,7 +237,6 @@ def _test(spec: HypothesisTest, label: Message, case: Case) -> Reading:
 
 
 _READERS: dict[str, Callable[[Any, Message, Case], Reading]] = {
-    "data": _data, "split": _split, "fit": _fit, "choose": _choose,
+    "runs": _runs, "data": _data, "split": _split, "fit": _fit, "choose": _choose,
     "standardise": _standardise, "no_leak": _no_leak, "show": _show, "plot": _plot, "test": _test,
->>>>>>> theirs
 }  # fmt: skip
