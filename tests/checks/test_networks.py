@@ -29,10 +29,15 @@ test = DataLoader(TensorDataset(torch.tensor(X_test), torch.tensor(y_test)), 32)
 net = nn.Sequential(nn.Conv2d(1, 4, 3, 3), nn.ReLU(), nn.Flatten(), nn.Linear(256, 10))
 optimiser = torch.optim.Adam(net.parameters(), 0.01)
 for epoch in range(3):
+    right = 0
     for images, labels in train:
         optimiser.zero_grad()
-        nn.CrossEntropyLoss()(net(images), labels).backward()
+        scores = net(images)
+        loss = nn.CrossEntropyLoss()(scores, labels)
+        loss.backward()
         optimiser.step()
+        right += (scores.argmax(1) == labels).sum().item()
+    print(f"Epoch {epoch + 1}, loss {loss.item():.4f}, train accuracy {right / 300:.4f}")
 
 right = rows = 0
 for images, labels in test:
@@ -42,7 +47,8 @@ print(f"Test accuracy: {right / rows:.4f}")
 
 
 def test_a_loop_over_images_passes(grade_by):
-    assert grade_by(CHECKS, IMAGES + LOOP).unpassed == {}
+    verdict = grade_by(CHECKS, IMAGES + LOOP)
+    assert (verdict.unpassed, verdict.remarks) == ({}, set())
 
 
 def test_a_score_of_the_training_rows_is_no_test_score(grade_by):
@@ -57,7 +63,6 @@ from sklearn.datasets import load_diabetes
 from sklearn.model_selection import train_test_split
 parts = train_test_split(*load_diabetes(return_X_y=True), random_state=0)
 X_train, X_test, y_train, y_test = (torch.tensor(part).float() for part in parts)
-torch.manual_seed(0)
 net = torch.nn.Sequential(torch.nn.Linear(10, 8), torch.nn.ReLU(), torch.nn.Linear(8, 1))
 optimiser = torch.optim.Adam(net.parameters(), 0.5)
 for epoch in range(50):
@@ -66,7 +71,8 @@ for epoch in range(50):
     optimiser.step()
 print("Test MSE", ((net(X_test).squeeze() - y_test) ** 2).mean().item())"""
     checks = "fit: {model: network, neurons: 8, iterations: 50, rate: 0.5}\nshow: {metrics: mse, rows: test}"
-    assert grade_by(checks, code).unpassed == {}
+    verdict = grade_by(checks, code)
+    assert (verdict.unpassed, "not_reproducible" in verdict.remarks) == ({}, True)
 
 
 @pytest.mark.skipif(not importlib.util.find_spec("keras"), reason="Keras is not installed")

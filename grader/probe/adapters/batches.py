@@ -9,6 +9,7 @@ from ..outlines import is_wide, outline
 from ..recorder import record
 from ..tables import Table
 
+MOST_EPOCHS = 300  # the latest, of which the scores are sent
 MOST_ROWS = 100_000  # of one epoch
 ENOUGH_REPEATS = 32  # rows in a row that were seen before, which show that the first epoch is over
 
@@ -49,14 +50,20 @@ class Epoch:
         self._repeats: list[Batch] = []  # the latest, while it is in doubt whether they start the next epoch
         self._seen: set[bytes] = set()
         self._is_whole = False
-        self._rows_in_all = 0
+        self._tallies: list[tuple[int, float, float]] = []  # of every batch
 
     @property
     def count(self) -> int:
-        return round(self._rows_in_all / _length(self.batches))
+        return round(sum(rows for rows, *_ in self._tallies) / _length(self.batches))
+
+    def running_scores(self, classifies: bool) -> list[float]:
+        """Each epoch's accuracy or mean squared error, added up while the weights changed, as a loop prints it."""
+        tallies, size = np.array(self._tallies), len(self.batches)
+        sums = tallies[: len(tallies) // size * size].reshape(-1, size, 3).sum(axis=1)
+        return list(sums[:, 1 if classifies else 2] / sums[:, 0])
 
     def add(self, batch: Batch) -> None:
-        self._rows_in_all += len(batch.rows)
+        self._tallies.append((len(batch.rows), *_right_and_squared(batch)))
         if self._is_whole:
             return
         keys = [row.tobytes() for row in batch.rows]
@@ -70,6 +77,15 @@ class Epoch:
         if len(self._seen) > MOST_ROWS:  # as when images are altered anew for each epoch
             self._is_whole = True
             record.gap("models", "a network was trained on too many rows to follow")
+
+
+def _right_and_squared(batch: Batch) -> tuple[float, float]:
+    """How many rows it classed rightly, and its sum of squared errors, as far as each has a meaning."""
+    if batch.truth is None or (truth := as_classes(batch.truth)).size != len(batch.output):
+        return np.nan, np.nan
+    output, truth = batch.output.reshape(len(truth), -1), truth.ravel()
+    labels = output.argmax(axis=1) if output.shape[1] > 1 else as_scores(output)[:, 0] > 0.5
+    return float((labels == truth).sum()), float(((output[:, 0] - truth) ** 2).sum())
 
 
 def _length(batches: list[Batch]) -> int:

@@ -9,11 +9,10 @@ from .. import kit, summaries
 from ..kit import Call, watch
 from ..summaries import values
 from ..tables import shape_of
-from .batches import as_classes
+from .batches import MOST_EPOCHS, as_classes
 from .estimators import connection_weights
 
 BATCH = 512
-MOST_EPOCHS = 300  # the latest, of which the scores are sent
 _METRICS = {
     "acc": "accuracy", "binary_accuracy": "accuracy", "categorical_accuracy": "accuracy",
     "sparse_categorical_accuracy": "accuracy", "mean_squared_error": "mse", "mean_absolute_error": "mae",

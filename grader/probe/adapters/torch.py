@@ -12,10 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from .. import kit
+from .. import kit, summaries
 from ..kit import Call, Notes, record, watch
+from ..patching import intercept
+from ..randomness import GlobalGenerator
 from ..watching import safely
-from .batches import Batch, Epoch, as_classes, as_numpy, as_scores, joined, rows_of
+from .batches import MOST_EPOCHS, Batch, Epoch, as_classes, as_numpy, as_scores, joined, rows_of
 from .estimators import connection_weights
 
 _LOSSES = (
@@ -37,7 +39,8 @@ class _Network:
 
 
 class _Training:
-    def __init__(self) -> None:
+    def __init__(self, generator: GlobalGenerator) -> None:
+        self.generator = generator
         self.networks: dict[int, _Network] = {}  # those used in this cell
         self.waiting: list[tuple[_Network, Batch]] = []
         self.loaded: Any = None  # what a loader gave last
@@ -107,6 +110,7 @@ class _Training:
             events.register("post_execute", lambda: safely("models", self._report))
 
     def _report(self) -> None:
+        self.generator.settle()
         self._predicted(len(self.waiting))
         networks, self.networks = self.networks, {}
         for network in networks.values():
@@ -122,7 +126,11 @@ def install() -> None:
 
 
 def _patch(torch: ModuleType) -> None:
-    training = _Training()
+    torch.default_generator.manual_seed(0)  # so that unseeded work is graded the same each time
+    generator = GlobalGenerator("torch", lambda: torch.get_rng_state().numpy().tobytes())
+    generator.moved()
+    intercept(torch, "manual_seed", generator.around_seed)
+    training = _Training(generator)
     watch(torch.nn.Module, "__call__", training.called, direct=True)
     watch(
         torch.nn.functional,
@@ -167,6 +175,10 @@ def _report_fit(network: _Network, rate: float | None) -> None:
         parameters={"convolutions": convolutions, "batch_size": len(network.epoch.batches[0].output)},
         importance=connection_weights(weights) if hidden and not convolutions else None,
     )
+    metric = "accuracy" if classifies else "mse"
+    scores = list(enumerate(network.epoch.running_scores(classifies), 1))[-MOST_EPOCHS:]
+    reported = (summaries.values(f"epoch {number}", "train", **{metric: score}) for number, score in scores)
+    summaries.summary(network.module, [value for each in reported for value in each])
 
 
 def _report_pass(module: Any, batches: list[Batch]) -> None:

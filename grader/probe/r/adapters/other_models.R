@@ -70,6 +70,10 @@ intercept("stats", "model.frame.default", function(frame) {
   at <- guarded("models", library_call(frames, calls))
   if (is.null(at)) return()
   data <- NULL
+  known_before <- length(fits)
   at_exit(frame, function(rows) if (is.data.frame(rows)) data <<- guarded("models", frame_data(rows)))
-  at_exit(frames[[at]], function(model) guarded("models", report_other_model(model, calls[[at]], frames[[at]], data)))
+  at_exit(frames[[at]], function(model) {
+    only_wraps <- length(fits) > known_before  # as tidymodels does with a model that has its own adapter
+    if (!only_wraps) guarded("models", report_other_model(model, calls[[at]], frames[[at]], data))
+  })
 })
