@@ -15,10 +15,11 @@ from grader.language import FOLDER
 from grader.reading.handout import Handout
 from grader.reading.outline import section_of
 
-MOST_PASSAGES = 3
+MOST_PASSAGES = 6
 LONGEST_PASSAGE = 1500  # characters
 _STEM = 5  # letters, so that "interprets" finds "interpretation"
 _FULL_PARAGRAPH = 40  # words
+_LEAST_SHARE = 0.3  # of the best passage's score
 _CODE_WEIGHT = 0.7
 _DISCUSSING = ("results", "conclusion")
 
@@ -47,7 +48,7 @@ def passages_for(criterion: str, documents: Sequence[Document], handout: Handout
 
     scores = {each.passage.text: (score(each), each.passage) for each in reversed(candidates)}
     best = sorted(scores.values(), key=lambda scored: -scored[0])[:MOST_PASSAGES]
-    return tuple(passage for value, passage in best if value)
+    return tuple(passage for value, passage in best if value > _LEAST_SHARE * best[0][0])
 
 
 def stems_of(text: str) -> frozenset[str]:

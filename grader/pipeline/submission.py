@@ -107,7 +107,7 @@ class Grader:
             noted(result if result.assignment else self._under(rubric, result, submission), *found.notes),
             basis=found.basis,
             checks=for_marking(
-                scores.checks, rubric, documents, self.course.handout(rubric.name), self.language
+                scores.checks, rubric, found.documents, self.course.handout(rubric.name), self.language
             ),
             remarks=unreadable + scores.remarks,
         )

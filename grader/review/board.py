@@ -1,11 +1,11 @@
 """The class in memory, sorted into queues, so that a request costs the same however large the class is."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from grader.checks.model import CheckResult, Result
+from grader.checks.model import CheckResult, Passage, Result
 from grader.gradebook.book import Gradebook
 from grader.gradebook.final import Marks, apply_marks, counting_marks, markable_checks
 from grader.gradebook.identity import Key
@@ -20,6 +20,7 @@ from grader.review.alike import alike_together
 QUESTION, CHECK = "question:", "check:"  # in a queue's name, before a question's code or a check's id
 SEVERAL = "several"  # the queue of those with several open automatic checks
 FEWEST_FOR_SEVERAL = 3
+FEWEST_FOR_GIVEN = 3  # a passage that so many have word for word is probably the task's own text
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Paper:
     proposals: dict[str, Proposal]  # by check
     history: Sequence[Mark] = ()
     marks: Marks = field(default_factory=dict)
+    given: set[str] = field(default_factory=set)  # the texts of its passages that several classmates have
     final: Result = field(init=False)
 
     def automatic_check(self, target: str) -> CheckResult | None:
@@ -46,6 +48,11 @@ class Paper:
         """Those that no person has given points."""
         checks = (check for check in self.final.checks if not check.manual and check.points is None)
         return [check for check in checks if all(m.points is None for m in self.marks.get(check.id, ()))]
+
+    def passages(self, target: str) -> list[Passage]:
+        """The student's own first."""
+        check = self.automatic_check(target)
+        return sorted(check.passages if check else (), key=lambda passage: passage.text in self.given)
 
     def standing_ids(self, target: str) -> list[str]:
         return [mark.id for mark in standing(self.history).get(target, [])]
@@ -217,11 +224,19 @@ def _arrange(assignment: Assignment) -> None:
             queue.title = say("review.several")
         queue.is_alarm = queue.is_question and is_alarming(len(queue.papers), len(assignment.students.papers))
         if queue.check and queue.check.manual:
-            checks = [paper.automatic_check(queue.target) for paper in queue.papers]
-            answers = [" ".join(each.text for each in check.passages) if check else "" for check in checks]
-            order = alike_together(answers)
-            queue.like_the_last = {queue.papers[index].id for index, is_alike in order if is_alike}
-            queue.papers = [queue.papers[index] for index, _ in order]
+            _put_like_answers_together(queue)
+
+
+def _put_like_answers_together(queue: Queue) -> None:
+    texts = [[each.text for each in paper.passages(queue.target)] for paper in queue.papers]
+    holders = Counter(text for own in texts for text in own)
+    for paper, own in zip(queue.papers, texts, strict=True):
+        paper.given.update(text for text in own if holders[text] >= FEWEST_FOR_GIVEN)
+    order = alike_together(
+        [" ".join(text for text in own if holders[text] < FEWEST_FOR_GIVEN) for own in texts]
+    )
+    queue.like_the_last = {queue.papers[index].id for index, is_alike in order if is_alike}
+    queue.papers = [queue.papers[index] for index, _ in order]
 
 
 def _agrees(proposal: Proposal, mark: Mark, check: CheckResult | None) -> bool:

@@ -51,7 +51,7 @@ class Row:
         if check is None or check.status == "passed":
             return ""
         if check.manual:
-            return "".join(each.text for each in check.passages[:1])
+            return "".join(each.text for each in self.paper.passages(self.target)[:1])
         return " ".join([t(check.message), *[f"“{each.quote}”" for each in check.findings if each.quote][:1]])
 
     def subject(self, target: str = "") -> dict[str, Any]:
@@ -180,7 +180,7 @@ class Card(Row):
         """At what was found, or else at what is in doubt."""
         spots: list[tuple[Place | None, str]] = [(each.place, each.quote) for each, _, _ in self.findings]
         if check := self.automatic:
-            spots += [(each.place, each.text) for each in check.passages]
+            spots += [(each.place, each.text) for each in self.paper.passages(self.target)]
             spots += [(each.place, each.quote) for each in sorted(check.items, key=lambda it: it.met is True)]
         else:
             causes = (each for each in self.paper.final.findings if self.paper.open_automatic)

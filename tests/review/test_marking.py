@@ -98,6 +98,11 @@ def test_like_answers_come_together_with_their_passages(sit):
     assert answers[0] in desk.text("#card .passage")
 
 
+def test_a_passage_that_classmates_share_is_labelled(sit):
+    desk = sit([discussing(name, answer="Explain your results.") for name in NAMES])
+    assert "classmates have the same words" in desk.text("#card .passage")
+
+
 def test_a_remark_on_a_sentence_and_a_bonus_reach_the_students_page(sit, tmp_path):
     desk = sit([discussing("ani")])
     desk.page.frame_locator("#work").locator("#p2 .content").click(click_count=3)
