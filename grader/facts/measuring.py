@@ -174,7 +174,8 @@ def _has_pure_leaves(model: Model) -> bool:
 
 def original_features(model: Model) -> Floats | None:
     """The model's rows in the data's own units."""
-    return model.trace.source.values[model.trace.rows][:, model.trace.columns] if model.trace else None
+    rows = model.trace
+    return rows.source.values[rows.rows][:, rows.columns] if rows and rows.columns else None
 
 
 def standardised(x: NDArray[Any], like: NDArray[Any] | None = None, ddof: int = 0) -> Floats:
@@ -231,12 +232,13 @@ def _of_clusters(model: Model, clusters: Floats, x: Floats | None) -> Measured:
     if not member.any():
         return
     yield "cluster_sizes", metrics.cluster_sizes(clusters[member]), ""
-    if (original := original_features(model)) is not None:
-        table = model.trace and model.trace.source.table
-        measured = (
-            [column not in table.levels for column in model.trace.columns] if model.trace and table else []
+    data = model.trace and model.trace.source
+    if model.trace and data and data.is_whole:  # a profile is in the data's units, even after a logarithm
+        measured = [column for column in model.trace.originals if column not in data.table.levels]
+        original = data.values[model.trace.rows][member][:, measured]
+        yield from (
+            [("cluster_means", metrics.cluster_means(original, clusters[member]), "")] if measured else []
         )
-        yield "cluster_means", metrics.cluster_means(original[member][:, measured], clusters[member]), ""
     if x is not None:
         yield "wss", metrics.wss(x[member], clusters[member]), ""
         for rows in [member] if member.all() else [member, np.ones_like(member)]:

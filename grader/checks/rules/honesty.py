@@ -105,10 +105,9 @@ def _slip(metric: Metric, mention: Mention, case: Case) -> Outcome | None:
     for rows in ("test", "train", "validation", "oob", None) if models else ():
         wanted = Measurement(models[-1], metric, (), rows)
         if found := Shortfall(case, Linker(case.evidence), label, wanted, (), models).slip_at(mention):
-            is_a_relative = found.cause.endswith("from_labels")  # a true score, of the classes
-            return Outcome(
-                (found if found.basis == "observed" and not is_a_relative else replace(found, basis="read"),)
-            )
+            # A score of predicted classes, where probabilities were wanted, is still the model's own.
+            is_proved = found.basis == "observed" and not found.cause.endswith("from_labels")
+            return Outcome((found if is_proved else replace(found, basis="read"),))
     return None
 
 
