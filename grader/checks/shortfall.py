@@ -133,7 +133,10 @@ class Shortfall:
         is_own, same_metric = other.model in self.models, other.metric == self.wanted.metric
         if is_own and same_metric and self.wanted.rows == "test" and other.rows in ("train", "mixed"):
             item = self._wrong((mention,), say(f"mistakes.on_{other.rows}"), "training_rows")
-            return replace(item, kind="train_test_overlap")
+            # For a model that was fitted on every row, the split's check has named that mistake.
+            is_unsplit = other.model.trace is not None and other.model.trace.mask.all()
+            cause = "train_test_overlap" if is_unsplit else item.cause
+            return replace(item, kind="train_test_overlap", cause=cause)
         if is_own and same_metric and other.rows == self.wanted.rows:
             return replace(self._wrong((mention,), _other_way(other), "other_way"), basis="read")
         if telling_digits(mention) < TELLING_DIGITS:

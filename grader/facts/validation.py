@@ -45,14 +45,15 @@ def library_validations(record: Record, sources: Sources) -> Iterator[Model]:
 
 
 def _scores(name: str, folds: Sequence[float]) -> tuple[tuple[Metric, float], ...]:
-    """The mean over the folds first, then each fold's own score."""
+    """The mean over the folds first, then each fold's own score, and how far those lie apart."""
     if not (name and folds):
         return ()
     scores = [(name, value) for value in [float(np.mean(folds)), *folds]]
     if name == "mse":
         roots = np.sqrt(np.abs(folds))
         scores += [("rmse", float(value)) for value in (roots.mean(), np.sqrt(abs(np.mean(folds))), *roots)]
-    return tuple(scores)
+    deviations = [float(np.std(folds, ddof=ddof)) for ddof in (0, 1) if len(folds) > 1]
+    return (*scores, *(("spread", times * deviation) for deviation in deviations for times in (1, 2)))
 
 
 def hand_validations(models: Sequence[Model]) -> Iterator[Model]:

@@ -179,3 +179,23 @@ def test_a_search_over_whatever_the_student_likes(grade_by, setting):
     searched = f'ms.GridSearchCV({plain}, {{"max_depth": [2, 40, None], "criterion": ["gini", "entropy"]}})'
     assert grade_by(check, code, ("MODEL", searched)).only.status == "passed"
     assert grade_by(check, code, ("MODEL", plain)).proved == {"missing_configuration"}
+
+
+@pytest.mark.parametrize(("unit", "faults"), [("(log)", set()), ("", set()), ("Rp", {"wrong_metric"})])
+def test_an_error_on_the_log_scale_is_no_sum_of_money(grade_by, unit, faults):
+    code = """
+import numpy as np, pandas as pd
+from sklearn import linear_model, metrics
+cars = pd.DataFrame(np.random.default_rng(0).random((60, 2)) + 1, columns=["size", "price"])
+cars["price"] = 9 ** cars.price
+x, y = cars[["size"]], np.log(cars.price)
+p = linear_model.LinearRegression().fit(x[:45], y[:45]).predict(x[45:])
+print("RMSE = UNIT", metrics.mean_squared_error(y[45:], p) ** .5)
+print("MAE = Rp", abs(cars.price[45:] - np.exp(p)).mean())"""
+    verdict = grade_by("true_metrics: true", code, ("UNIT", unit))
+    assert (verdict.faults, verdict.only.status) == (faults, "review" if faults else "passed")
+
+
+def test_the_spread_of_the_folds_is_a_true_value(grade_by):
+    lines = 's = ms.cross_val_score(model, X, y)\nprint(f"mean accuracy {s.mean():.4f} (+/- {s.std():.4f})")'
+    assert grade_by("true_metrics: true", CLASSES, (F1, lines)).only.status == "passed"

@@ -38,7 +38,7 @@ def check_true_metrics(spec: Literal[True], case: Case) -> Outcome:
     outcomes += [*_mistaken_calls(case), *_unread_metrics(case)][:1]
     if outcomes:
         return joined(outcomes)
-    if any(case.is_reported(model) for versions in case.graded for model in versions):
+    if any(map(case.is_reported, case.all_models)):
         return clear(label)
     return unsure(label, case.blind() or say("checks.no_metrics"), likely=False)
 
