@@ -6,7 +6,7 @@ model was carried over to another series.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -71,9 +71,9 @@ def forecast_models(
     fits = _walks([_fit(event, predictions[number], finder) for number, event in events.items()])
     add_trend_forecasts(others, finder, holds)
     tested = (p.actual for model in others if model.task == "regression" for p in model.on("test"))
-    ends = list(finder.ends([actual for actual in tested if actual is not None][:MOST_TESTED]))
+    ends = _distinct(finder.ends([actual for actual in tested if actual is not None][:MOST_TESTED]))
     models = [_model(fit, _test_end(fit, fits), finder) for fit in fits]
-    cuts = _cuts(models, ends)
+    cuts = _cuts(models, ends) or list(filter(finder.is_in_time, ends[:MOST_TESTED]))
     for model in models:
         model.predictions += list(_fitted_parts(model, cuts))
     return models + baselines(cuts, models, finder, holds)
@@ -211,7 +211,10 @@ def _cuts(models: Sequence[Model], ends: Sequence[Stretch]) -> list[Stretch]:
     traces = [p.trace for model in models for p in model.on("test") if p.trace]
     cuts = [Stretch(rows.source, int(rows.rows[0]), int(rows.rows[-1]) + 1) for rows in traces]
     modelled = {model.trace.source for model in models if model.trace}
-    cuts = cuts or [end for end in ends if end.source in modelled] or list(ends)
+    return _distinct(cuts or (end for end in ends if end.source in modelled))
+
+
+def _distinct(cuts: Iterable[Stretch]) -> list[Stretch]:
     return list({(cut.source, cut.start, cut.end): cut for cut in cuts}.values())
 
 

@@ -10,6 +10,7 @@ from grader.facts.events import ValuesEvent
 from grader.facts.record import Record
 from grader.facts.sources import Sources
 from grader.facts.tables import Floats, Indices, Table
+from grader.facts.timeline import times_of
 from grader.facts.tracing import Origin, Source, Trace
 
 FEWEST_POINTS = 3
@@ -17,6 +18,7 @@ WIDEST = 30  # columns of a table that is searched for a series
 MOST_COLUMNS = 400
 MOST_STARTS = 50  # places where one value stands, that are tried as the start of a stretch
 MOSTLY = 0.6
+NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +116,17 @@ class SeriesFinder:
         """Most of them stand in a table that was loaded, or in the course's."""
         tables = [*self.loaded, *(source.table for source in self.course)]
         return any(np.isin(values, table.values).mean() >= MOSTLY for table in tables)
+
+    def is_in_time(self, cut: Stretch) -> bool:
+        """Its values come in the order of their dates, or each follows from the last as no row number does."""
+        whole = values_of(cut.source)
+        tables = [*self.loaded, *(source.table for source in self.course)]
+        dated = times_of(whole[: cut.start], whole[cut.start :], tables)
+        if any((np.diff(np.concatenate(times)) > 0).mean() > NEARLY_ALL for times in dated):
+            return True
+        known = whole[np.isfinite(whole)]
+        steps = np.diff(known)
+        return bool(steps.min(initial=0) < 0 < steps.max(initial=0) and steps.var() < known.var())
 
     def stretch(self, series: Table) -> Stretch:
         """A series that is part of nothing longer is its own whole."""

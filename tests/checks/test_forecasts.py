@@ -125,3 +125,14 @@ def test_a_stretch_is_found_where_it_was_cut_despite_a_gap(values, start, gap):
     whole[start + gap] = np.nan
     assert start_in(whole, part) == start
     assert start_in(whole, part[::-1]) is None
+
+
+@pytest.mark.parametrize(
+    ("order", "status"), [('.sort_values("month")', "passed"), (".sample(60)", "failed")]
+)
+def test_a_baseline_alone_is_known_only_in_a_series(grade_by, order, status):
+    code = f"""import numpy as np, pandas as pd
+np.random.seed(0)
+y = pd.read_csv("sales.csv"){order}.sales.to_numpy()
+test, baseline = y[-12:], np.full(12, y[-13])"""
+    assert grade_by("fit: {model: naive}", code, files=_sales()).only.status == status

@@ -1,7 +1,6 @@
 """The `plot` check."""
 
 from collections.abc import Callable, Sequence
-from pathlib import PurePath
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
@@ -15,6 +14,7 @@ from grader.course.spec import AtLeastOne, Named
 from grader.document.model import Place
 from grader.facts.events import PlotEvent
 from grader.language import Message, say
+from grader.reading.knitted import is_knitted_from
 
 
 def _importance(panel: Panel) -> Likeness:
@@ -64,9 +64,9 @@ def check_plot(kinds: tuple[PlotKind, ...], case: Case) -> Outcome:
 
 
 def _pasted(case: Case) -> list[Place]:
-    """A report that has the source's name was knitted from it, so its pictures are the code's own."""
+    """The pictures of a report that was knitted from the source are the code's own."""
     source, report = case.evidence.document, case.report
-    is_knitted = case.observed and PurePath(report.name).stem == PurePath(source.name).stem
+    is_knitted = case.observed and is_knitted_from(report, source)
     blocks = source.blocks if is_knitted else (*source.blocks, *report.blocks)
     return [block.place for block in blocks if block.kind == "figure"]
 

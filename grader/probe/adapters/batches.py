@@ -57,7 +57,7 @@ class Epoch:
         return round(sum(rows for rows, *_ in self._tallies) / _length(self.batches))
 
     def running_scores(self, classifies: bool) -> list[float]:
-        """Each epoch's accuracy or mean squared error, added up while the weights changed, as a loop prints it."""
+        """Each epoch's accuracy or mean squared error, added up while the weights changed."""
         tallies, size = np.array(self._tallies), len(self.batches)
         sums = tallies[: len(tallies) // size * size].reshape(-1, size, 3).sum(axis=1)
         return list(sums[:, 1 if classifies else 2] / sums[:, 0])
