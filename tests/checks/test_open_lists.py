@@ -197,5 +197,5 @@ print("MAE = Rp", abs(cars.price[45:] - np.exp(p)).mean())"""
 
 
 def test_the_spread_of_the_folds_is_a_true_value(grade_by):
-    lines = 's = ms.cross_val_score(model, X, y)\nprint(f"mean accuracy {s.mean():.4f} (+/- {s.std():.4f})")'
+    lines = 's = ms.cross_val_score(model, x, y)\nprint(f"mean accuracy {s.mean():.4f} (+/- {s.std():.4f})")'
     assert grade_by("true_metrics: true", CLASSES, (F1, lines)).only.status == "passed"
