@@ -78,6 +78,7 @@ def _as_text(checked: "CheckedReport", name: str, words: Translator) -> list[str
         lines.append(
             words("claims.nothing_checked", total=total) if total else words("claims.nothing_stated")
         )
+    lines += [words("claims.screenshots_unread")] * checked.has_unread_pictures
     return lines + [words("claims.no_outputs")] * (counts["unverified"] > 0 and not checked.has_outputs)
 
 

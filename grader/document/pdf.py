@@ -5,39 +5,53 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import pypdfium2
 
 from grader.document.labels import caption_label, heading_level, is_title, split_number
 from grader.document.limits import MOST_PAGES
 from grader.document.model import Block, Place, UnreadableError
-from grader.document.pdf_page import PageLine, read_page
+from grader.document.pdf_page import PageLine, picture_address, read_page
 from grader.document.printed import figure_block
+from grader.document.screenshots import MOST_PICTURES, can_read
 from grader.document.text import Line, read_lines
 from grader.document.words import pattern
 from grader.language import say
 
 _MARGIN = 0.12  # of the page's height, where headers and footers stand
 _HEADING_SIZE = 1.15  # of the body's
+_NEXT_COLUMN = 40  # points back up the page
 _NUMBERS = re.compile(r"-?\d+(?:[.,]\d+)?(?: +-?\d+(?:[.,]\d+)?)*")
 _ITEM = re.compile(r"(?:\w{1,2}[.)]|\[\d+\]|[•●§–-]) ")
 
 
 def read_pdf(data: bytes, name: str) -> list[Block]:
     try:
-        document = pypdfium2.PdfDocument(data)
-        try:
-            if len(document) > MOST_PAGES:
-                raise UnreadableError(say("document.too_many_pages", name=name, limit=MOST_PAGES))
-            pages = [(read_page(page), page.get_height()) for page in document]
-        finally:
-            document.close()
+        with pypdfium2.PdfDocument(data) as document:
+            return _read(document, name)
     except pypdfium2.PdfiumError as error:
         raise UnreadableError(say("document.not_pdf", name=name)) from error
+
+
+def _read(document: Any, name: str) -> list[Block]:
+    if len(document) > MOST_PAGES:
+        raise UnreadableError(say("document.too_many_pages", name=name, limit=MOST_PAGES))
+    pages = [(read_page(page), page.get_height()) for page in document]
     lines = [(number, line) for number, page in enumerate(_without_furniture(pages), 1) for line in page]
     if not any(line.text for _, line in lines):
         raise UnreadableError(say("document.no_text", name=name))
     blocks = read_lines(list(_Flow(_mend_words(lines), name).items()))
+    # Unpacking pictures is slow, and a report that prints its outputs needs no screenshots.
+    if can_read() and not any(output.text for block in blocks for output in block.outputs):
+        pictures = [(at + 1, page, line) for at, (page, line) in enumerate(lines) if not line.text]
+        found = {
+            at: picture_address(document[page - 1], line) for at, page, line in pictures[-MOST_PICTURES:]
+        }
+        blocks = [
+            figure_block(found.get(b.place.line or 0, ""), "", b.place) if b.kind == "figure" else b
+            for b in blocks
+        ]
     # Wide gaps have served to find the tables. In a justified paragraph they mean nothing.
     return [b if b.kind == "code" else replace(b, text=re.sub(" +", " ", b.text)) for b in blocks]
 
@@ -115,12 +129,13 @@ class _Flow:
 
     def items(self) -> Iterator[Line | Block]:
         heading: Block | None = None
-        turned = False  # the page turned inside this paragraph
+        turned = False  # the page or the column turned inside this paragraph
         for index, (page, line) in enumerate(self.lines):
             place = Place(self.name, line=index + 1, page=page)
             previous_page, previous = self.lines[max(index - 1, 0)]
-            turned |= page != previous_page
-            starts = self._starts_paragraph(previous, line, page == previous_page)
+            is_turn = page != previous_page or line.baseline > previous.baseline + _NEXT_COLUMN
+            turned |= is_turn
+            starts = self._starts_paragraph(previous, line, not is_turn)
             starts |= turned and previous.text.endswith(".")
             turned &= not starts
             level = self._level(line)

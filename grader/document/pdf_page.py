@@ -1,15 +1,20 @@
 """The lines and pictures on one page of a PDF, with where they stand. Distances are in points."""
 
+import base64
 import ctypes
+import io
+import math
 import re
 import unicodedata
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
 from typing import Any
 
+import pypdfium2
 import pypdfium2.raw as pdfium
 
 from grader.document.labels import caption_label
+from grader.document.screenshots import MOST_PIXELS
 from grader.document.text import FIXED_WIDTH_FONT
 
 _HYPHEN = "\x02\ufffe"  # PDFium's marks for a word that is broken at the end of a line
@@ -18,6 +23,8 @@ _COMPOSED = re.compile("[\ufb00-\ufb06\U0001d400-\U0001d7ff]")  # ligatures and 
 _TYPOGRAPHY = str.maketrans({"−": "-", "\ufffe": "\xad", "\x02": "\xad", "\uf0b7": "•", "\0": ""})
 _CODE_TYPOGRAPHY = str.maketrans("‘’“”ˆ˜\xad", "''\"\"^~-")
 _SMALLEST_PICTURE = 40
+_GUTTER = 10
+_WORDS_IN_A_COLUMN, _LINES_IN_A_COLUMN = 4, 5  # at the least
 _COLUMN_GAP = 0.9  # of the font size
 
 
@@ -54,18 +61,73 @@ class PageLine:
     size: float = 0
     fixed_width: bool = False
     bold: bool = False
+    picture: int = 0  # its number among the objects of the page
 
 
 def read_page(page: Any) -> list[PageLine]:
     """In reading order. Text inside a drawn figure, such as its axis ticks, is left out."""
     text_page = page.get_textpage()
-    lines = [_line(words, text_page.raw) for words in _rows(_words(text_page.raw))]
+    middle = page.get_width() / 2
+    rows = _rows(_words(text_page.raw))
+    columns = _by_column(rows, middle)
+    lines = [_line(words, text_page.raw) for words in columns or rows]
     text_page.close()
-    for box, is_drawn in _pictures(page):
+    for box, is_drawn, picture in _pictures(page):
         lines = [line for line in lines if not (is_drawn and box.holds(line.box) and _is_lettering(line))]
-        position = next((i for i, line in enumerate(lines) if line.box.top < box.bottom + 5), len(lines))
-        lines.insert(position, PageLine("", box))
-    return lines
+        beside = (i for i, line in enumerate(lines) if not columns or line.box.right > box.left)
+        position = next((i for i in beside if lines[i].box.top < box.bottom + 5), len(lines))
+        lines.insert(position, PageLine("", box, picture=picture))
+    return _as_one_column(lines, middle) if columns else lines
+
+
+def _by_column(rows: list[list[_Word]], middle: float) -> list[list[_Word]]:
+    """The rows of a page with two columns of prose, in reading order. Empty for any other page."""
+    spanning, sides = [], []
+    for row in rows:
+        left, right = ([word for word in row if (word.box.left < middle) == side] for side in (True, False))
+        is_parted = not left or (
+            left[-1].box.right < middle and (not right or right[0].box.left - left[-1].box.right > _GUTTER)
+        )
+        sides += filter(None, (left, right)) if is_parted else ()
+        spanning += [] if is_parted else [row]
+    prose = [row for row in sides if sum(word.text.isalpha() for word in row) >= _WORDS_IN_A_COLUMN]
+    on_the_right = sum(row[0].box.left >= middle for row in prose)
+    if min(on_the_right, len(prose) - on_the_right) < _LINES_IN_A_COLUMN:
+        return []
+
+    def order(row: list[_Word]) -> tuple[int, bool, bool, float]:
+        above = sum(each[0].baseline > row[0].baseline for each in spanning)
+        return above, row in spanning, row[0].box.left >= middle, -row[0].baseline
+
+    return sorted(spanning + sides, key=order)
+
+
+def _as_one_column(lines: list[PageLine], middle: float) -> list[PageLine]:
+    """Each column's lines start at the page's left margin, and its full lines end at the right one."""
+    boxes = [line.box for line in lines if line.text]
+    indent = min(box.left for box in boxes if box.left >= middle) - min(box.left for box in boxes)
+    rest = max(box.right for box in boxes) - max(box.right for box in boxes if box.right < middle)
+    moved = []
+    for line in lines:
+        left, right = (-indent, 0.0) if line.box.left >= middle else (0.0, rest * (line.box.right < middle))
+        right = left if line.fixed_width else right
+        moved.append(
+            replace(line, box=replace(line.box, left=line.box.left + left, right=line.box.right + right))
+        )
+    return moved
+
+
+def picture_address(page: Any, line: PageLine) -> str:
+    """The picture as a `data:` address. Empty for a drawing, and for one that cannot be unpacked."""
+    item = next(islice(page.get_objects(max_depth=1), line.picture, None), None)
+    if not isinstance(item, pypdfium2.PdfImage) or math.prod(item.get_px_size()) > MOST_PIXELS:
+        return ""
+    saved = io.BytesIO()
+    try:
+        item.get_bitmap().to_pil().convert("RGB").save(saved, "jpeg", quality=90)
+    except (pypdfium2.PdfiumError, OSError):
+        return ""
+    return f"data:image/jpeg;base64,{base64.b64encode(saved.getvalue()).decode()}"
 
 
 def _is_lettering(line: PageLine) -> bool:
@@ -74,7 +136,7 @@ def _is_lettering(line: PageLine) -> bool:
     return bool(line.text) and not (is_sentence or line.fixed_width or caption_label(line.text))
 
 
-def _pictures(page: Any) -> list[tuple[Box, bool]]:
+def _pictures(page: Any) -> list[tuple[Box, bool, int]]:
     found = []
     width, height = page.get_size()
     for index in range(pdfium.FPDFPage_CountObjects(page.raw)):
@@ -86,7 +148,7 @@ def _pictures(page: Any) -> list[tuple[Box, bool]]:
             box = Box(*(edge.value for edge in edges))
             sides = box.right - box.left, box.top - box.bottom
             if min(sides) >= _SMALLEST_PICTURE and sides[0] * sides[1] < 0.8 * width * height:
-                found.append((box, kind == pdfium.FPDF_PAGEOBJ_FORM))
+                found.append((box, kind == pdfium.FPDF_PAGEOBJ_FORM, index))
     return found[:100]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from grader.document.model import Document
+from grader.document.screenshots import read_screenshots
 from grader.facts.trouble import Trouble
 from grader.language import Message, say
 from grader.linking.claim import Claim
@@ -28,7 +29,28 @@ def claims_of(
     if rerun and not trouble.obstacle and is_knitted_from(seen.document, source):
         documents[0] = source
     own = [each for each in documents if each is documents[0] or not is_knitted_from(each, source)]
-    return [claim for document in own for claim in read_claims(document, work, handout)]
+    return claims_in(own, work, handout)
+
+
+def claims_in(reports: Sequence[Document], work: Work, handout: Handout | None = None) -> list[Claim]:
+    """Screenshots are slow to read, so they are read only for a score that no text bears on."""
+    claims = [claim for report in reports for claim in read_claims(report, work, handout)]
+    if not any(map(wants_screenshots, claims)):
+        return claims
+    pictures = [read_screenshots(document) for document in work.documents]
+    values = [
+        value
+        for each in pictures
+        for value in printed_values(each, read_printed(each, work.vocabulary), work.vocabulary)
+    ]
+    if not values:
+        return claims
+    work = replace(work, values=[*work.values, *values, *running_totals(values)], has_screenshots=True)
+    return [claim for report in reports for claim in read_claims(report, work, handout)]
+
+
+def wants_screenshots(claim: Claim) -> bool:
+    return claim.kind == "number" and bool(claim.subject.metric) and claim.evidence is None
 
 
 def work_of(

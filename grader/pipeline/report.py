@@ -10,13 +10,13 @@ from grader.checks.rules.layout import presentation_findings
 from grader.checks.rules.prose import check_conclusion, claim_findings, conclusion_blocks
 from grader.document.model import Document, Place, UnreadableError
 from grader.document.read import read_document
+from grader.document.screenshots import can_read, pasted_pictures
 from grader.document.words import use_course
 from grader.errors import UserError
 from grader.language import Translator
 from grader.linking.claim import Claim
-from grader.linking.claims import read_claims
 from grader.linking.evidence import Evidence
-from grader.linking.work_claims import work_of
+from grader.linking.work_claims import claims_in, wants_screenshots, work_of
 from grader.reading.vocabulary import load_vocabulary
 
 
@@ -26,6 +26,7 @@ class CheckedReport:
     findings: list[Finding]
     claims: list[Claim]
     has_outputs: bool = False
+    has_unread_pictures: bool = False  # they might settle a claim, and the `ocr` extra is not installed
 
 
 def check_report(path: Path, companions: Sequence[Path], course: Path) -> CheckedReport:
@@ -43,7 +44,7 @@ def check_report(path: Path, companions: Sequence[Path], course: Path) -> Checke
     # The notebook's outputs come first: the report was written from them.
     first, *rest = sorted((Evidence(each, vocabulary) for each in (report, *others)), key=_is_rendered)
     work = work_of(first, reports=[each.document for each in rest])
-    claims = read_claims(report, work)
+    claims = claims_in([report], work)
     findings = [*claim_findings(claims), *presentation_findings(report)]
     for evidence in (first, *rest):
         findings += printed_remarks(evidence.document, evidence.read, vocabulary)
@@ -52,7 +53,9 @@ def check_report(path: Path, companions: Sequence[Path], course: Path) -> Checke
         items = (item for item in check_conclusion(report, claims).items if item.kind)
         findings += [Finding(i.kind, i.why, i.place or Place(), i.quote, False) for i in items if i.why]
     findings.sort(key=lambda finding: (finding.place.file != report.name, _position(finding.place)))
-    return CheckedReport(report, findings, claims, bool(work.values))
+    is_unread = any(map(wants_screenshots, claims)) and bool(pasted_pictures(report)) and not can_read()
+    has_outputs = bool(work.values) or any(claim.evidence for claim in claims)
+    return CheckedReport(report, findings, claims, has_outputs, is_unread)
 
 
 def _is_rendered(evidence: Evidence) -> bool:

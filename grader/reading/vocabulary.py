@@ -66,7 +66,7 @@ class Word:
         return self.meaning[kind][0] if kind in self.meaning else None
 
     def cues(self, *names: str) -> bool:
-        return "cue" in self.meaning and not set(names).isdisjoint(self.meaning["cue"])
+        return "cue" in self.meaning and any(name in names for name in self.meaning["cue"])
 
     @property
     def is_digits(self) -> bool:

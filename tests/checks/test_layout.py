@@ -4,9 +4,16 @@ import pytest
 from pydantic import TypeAdapter, ValidationError
 
 from grader.checks.rules.citations import check_citations
-from grader.checks.rules.layout import check_captions, check_numbering, check_words, presentation_findings
+from grader.checks.rules.layout import (
+    check_captions,
+    check_numbering,
+    check_pages,
+    check_words,
+    presentation_findings,
+)
 from grader.checks.rules.sections import FULL_LAYOUT, check_sections
-from grader.course.report_specs import CaptionsSpec, CitationsSpec, NumberingSpec, WordsSpec
+from grader.course.report_specs import CaptionsSpec, CitationsSpec, NumberingSpec, PagesSpec, WordsSpec
+from grader.document.model import Block, Document, Place
 from grader.document.read import read_document
 from grader.language import LANGUAGES, Translator
 from grader.reading.outline import section_of
@@ -239,3 +246,22 @@ def test_specs_take_what_people_type_and_refuse_nonsense():
     assert not CaptionsSpec(mentioned="false").mentioned
     with pytest.raises(ValidationError, match="below"):
         WordsSpec(at_least="500", at_most="100")
+
+
+def test_a_wrapped_line_that_starts_with_a_page_is_no_entry(report):
+    listed = "Contoh, A. (2021). Menilai klaster. Jurnal Contoh, 15(2), 109-\n116. https://contoh.example/a"
+    assert found(report(f"Menurut Contoh (2021), begitu.\n\n# Daftar Pustaka\n\n{listed}")) == []
+
+
+@pytest.mark.parametrize(("appendices", "is_met"), [(True, False), (False, True)])
+def test_a_page_limit(appendices, is_met):
+    texts = [
+        ("heading", "Results", 1),
+        ("prose", "Text.", 2),
+        ("heading", "Appendix", 3),
+        ("prose", "More.", 4),
+    ]
+    blocks = tuple(Block(kind, text, Place("a", line=page, page=page), 1) for kind, text, page in texts)
+    spec = PagesSpec(at_most=2, appendices=appendices)
+    assert met(check_pages(spec, Document("a", "pdf", blocks))) == [is_met]
+    assert met(check_pages(spec, Document("a", "docx", blocks))) == [None]

@@ -1,6 +1,7 @@
 import io
 
 import matplotlib
+import pytest
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
@@ -41,3 +42,16 @@ def test_broken_words_are_mended(read):
     lines = [(0, f"{FULL} aku-"), (1, f"rasi {FULL} rata-"), (2, "rata 0,9.")]
     (block,) = read("a.pdf", pdf_of(lines, [])).blocks
     assert block.text == f"{FULL}\nakurasi {FULL}\nrata-rata 0,9."
+
+
+@pytest.mark.parametrize("by_row", [False, True])
+def test_two_columns_are_read_one_after_the_other(read, by_row):
+    left = [f"baris kiri yang nomor {word} berlanjut" for word in "abcdef"]
+    right = [f"baris kanan yang nomor {word} berlanjut" for word in "ghijkl"]
+    texts = [(x, row, text) for x, side in ((0.1, left), (0.55, right)) for row, text in enumerate(side)]
+    figure, saved = Figure(figsize=(8, 11)), io.BytesIO()
+    for x, row, text in sorted(texts, key=lambda each: each[1] if by_row else 0):
+        figure.text(x, 0.8 - row * 0.018, text)
+    with matplotlib.rc_context({"pdf.fonttype": 42}):
+        figure.savefig(saved, format="pdf")
+    assert [block.text for block in read("a.pdf", saved.getvalue()).blocks] == ["\n".join(left + right)]

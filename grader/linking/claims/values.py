@@ -21,6 +21,7 @@ MEASURED_DIGITS = 7
 
 _ALIKE_FAMILIES = ({"bagging", "forest"}, {"linear", "logistic"}, {"linear", "other"})
 _AVERAGES = ("macro", "weighted", "micro")
+_COMPLEMENTS = {"r2": "unexplained", "accuracy": "error_rate"}
 _INTERCEPTS = ("intercept", "const")
 
 
@@ -90,6 +91,8 @@ def printed_values(document: Document, mentions: Sequence[Mention], vocabulary: 
             crowds[mention.output] == 1 or code.last.metric == "variance_share"
         ):
             metric = code.last.metric and common_name(code.last.metric)
+        if code.last.metric == "correlation" and abs(mention.number.value) <= 1 and mention.number.step < 1:
+            metric = "correlation"
         if metric == "variance_share" and not name:
             components[mention.output] += 1
             name = f"pc{components[mention.output]}" if crowds[mention.output] > 1 else ""
@@ -208,6 +211,7 @@ class _Cells:
             r"\*\*|\^", last
         )
         said = vocabulary.subject(last) if is_plain else Subject()
+        said = Subject("correlation") if is_plain and re.search(r"\bcorr?\(", last) else said
         return _Code(frozenset(filter(None, map(measure_of, words))), owner, counts, said)
 
     def above(self, place: Place) -> _Code:
@@ -241,7 +245,7 @@ def exact(value: float) -> Number:
 
 
 def running_totals(values: Sequence[Value]) -> Iterator[Value]:
-    """What the first components explain together, and what a model leaves unexplained."""
+    """What the first components explain together, and what is left of a share such as the accuracy."""
     totals: dict[object, float] = defaultdict(float)
     for value in values:
         number = value.number
@@ -250,6 +254,7 @@ def running_totals(values: Sequence[Value]) -> Iterator[Value]:
             totals[key] += number.value
             total = replace(number, value=totals[key], step=2 * number.step, text=f"{totals[key]:.4g}")
             yield replace(value, number=total, metric="cumulative", owner=Owner())
-        elif value.metric == "r2" and 0 <= number.value <= 1:
-            rest = replace(number, value=1 - number.value, text=f"{1 - number.value:.4g}")
-            yield replace(value, number=rest, metric="unexplained")
+        elif value.metric in _COMPLEMENTS and number.value >= 0:
+            left = (100 if number.percent or number.value > 1 else 1) - number.value
+            rest = replace(number, value=left, text=f"{left:.4g}" + "%" * number.percent, grouped=None)
+            yield replace(value, number=rest, metric=_COMPLEMENTS[value.metric])

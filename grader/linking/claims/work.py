@@ -3,14 +3,15 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 from grader.document.model import Document, Place
 from grader.facts.models import Model
 from grader.language import Message
-from grader.linking.claims.precision import matches, scaled
+from grader.linking.claims.precision import HEDGE, matches, scaled
 from grader.linking.claims.typed import has_typed_tables
 from grader.linking.claims.values import Value, differs, likeness
 from grader.reading.given import Givens
@@ -21,7 +22,7 @@ from grader.reading.vocabulary import Meaning, Vocabulary
 from grader.terms import Metric
 
 FEW = 3
-_REACH = 0.06  # no number matches a value that is further off than this share of it, plus two steps
+_COARSEST = 0.06  # the share by which a value of two digits may be off
 
 
 @dataclass
@@ -35,10 +36,11 @@ class Work:
     models: Sequence[Model] = ()  # that a run fitted
     inline: Sequence[Mention] = ()  # what inline code put into the prose
     doubt: Message | None = None  # why a value that is nowhere may be true all the same
-    _by_metric: dict[Metric | None, list[Value]] = field(default_factory=lambda: defaultdict(list))
+    has_screenshots: bool = False  # some of the values were read from pictures
 
     def __post_init__(self) -> None:
         self._by_size = sorted(self.values, key=lambda value: value.number.value)
+        self._by_metric: dict[Metric | None, list[Value]] = defaultdict(list)
         for value in self.values:
             self._by_metric[value.metric].append(value)
 
@@ -59,7 +61,8 @@ class Work:
 
     @cached_property
     def shows_code(self) -> bool:
-        return any(block.text.strip() and block.outputs for each in self.documents for block in each.code)
+        code = (block for each in self.documents for block in each.code)
+        return self.has_screenshots or any(block.text.strip() and block.outputs for block in code)
 
     @cached_property
     def has_figures(self) -> bool:
@@ -105,17 +108,21 @@ class Work:
     ) -> list[Value]:
         """The values that, multiplied by one of `factors`, may be written as `number`."""
         found = []
-        for factor in factors:
-            for written in {number.value, number.grouped or number.value}:
-                centre = written / factor
-                reach = abs(centre) * _REACH + 2 * number.step / abs(factor)
-                low, high = (
-                    bisect_left(self._by_size, end, key=lambda value: value.number.value)
-                    for end in (centre - reach, centre + reach)
-                )
-                near = (v for v in self._by_size[low:high] if abs(factor) != 100 or not v.number.percent)
+        for factor, (written, step) in product(factors, {(number.value, number.step), (number.grouped, 1)}):
+            if written is not None:
+                slack = 2 * step + abs(written) * HEDGE * hedged
+                near = self._near(written / factor, slack / abs(factor))
+                near = (value for value in near if abs(factor) != 100 or not value.number.percent)
                 found += [v for v in near if matches(number, scaled(v.number, factor), hedged=hedged)]
         return found
+
+    def _near(self, centre: float, slack: float) -> Iterator[Value]:
+        reach = abs(centre) * _COARSEST + slack
+        low, high = (
+            bisect_left(self._by_size, end, key=lambda value: value.number.value)
+            for end in (centre - reach, centre + reach)
+        )
+        return (v for v in self._by_size[low:high] if abs(v.number.value - centre) <= slack + v.number.step)
 
     def is_anothers(self, value: Value, named: Owner) -> bool:
         """Its own words say so, or another row of its table fits the name better."""

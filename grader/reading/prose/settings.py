@@ -145,6 +145,12 @@ def _is_split(listed: Listed, sentence: Sentence, spent: int) -> bool:
     """`80:20`, `80% for training`, `test data (20%)`."""
     if sentence.at(listed.first + 1).key in (":", "/") and listed.last == listed.first + 2:
         return True
+    if (
+        len(listed.numbers) > 1
+        and sum(each.value for each in listed.numbers) == 100
+        and sentence.says("split")
+    ):
+        return True
     if not listed.numbers[0].percent or any(
         token.meaning.keys() & {"metric", "quantity"} or token.cues("explains", "correct", "up", "down")
         for token in sentence.between(0, listed.last + 3)

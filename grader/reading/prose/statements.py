@@ -1,5 +1,6 @@
 """Each number of a sentence, with what that sentence says it is. No other sentence is consulted."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, cast
@@ -21,6 +22,10 @@ _SAME_METRIC = {
     "prediction_interval": "interval",
     "odds_interval": "interval",
 }
+
+_GREATEST: dict[Metric | None, float] = {"p_value": 1, "correlation": 1} | dict.fromkeys(
+    ("accuracy", "precision", "recall", "f1", "auc", "r2"), 100
+)
 
 Change = Literal["up", "down", "better", "either"]
 
@@ -75,7 +80,8 @@ def _is_bound(sentence: Sentence, listed: Listed) -> bool:
     is_level = sentence.at(at).cues("level") or sentence.at(listed.last + 1).cues("level")
     is_direct = sentence.at(at).cues("bound") and not sentence.at(at).cues("compared")
     is_round = listed.numbers[0].digits <= 2 and sentence.at(at).cues("bound")
-    return is_level or is_direct or is_round or sentence.at(at).key in ("<", ">", "±")
+    is_summed = "+" in (sentence.at(at).key, sentence.at(listed.last + 1).key) and listed.numbers[0].step == 1
+    return is_level or is_direct or is_round or is_summed or sentence.at(at).key in ("<", ">", "±")
 
 
 @dataclass
@@ -175,6 +181,8 @@ class _Words:
                 listed.numbers[0].percent or listed.numbers[0].step < 0.1 or after in ("interval", "weights")
             )
             return (after, *before), is_plain
+        if not named and sentence.says("error", start=self.span.start, stop=listed.first):
+            return ("error_rate", "mape"), False
         if named:
             return before, self._is_plainly_named(named[-1][0])
         if previous and previous.metrics:
@@ -197,7 +205,7 @@ class _Words:
         gap = sentence.between(name_at + 1, self.listed.first)
         unknown = sum(token.is_unknown for token in gap)
         has_own_label = gap and gap[-1].is_unknown and any(token.cues("with") for token in gap[-2:-1])
-        is_impossible = measure_of(sentence.at(name_at)) == "p_value" and number.value > 1
+        is_impossible = number.value > _GREATEST.get(measure_of(sentence.at(name_at)), math.inf)
         if has_own_label or is_impossible or self._has_own_noun() or any(map(_names_another_thing, gap)):
             return False
         if number.step >= 1 and not number.percent and number.digits < 4:
