@@ -17,8 +17,9 @@ function close() {
 }
 
 field.addEventListener("input", () => (searching = search()));
-field.addEventListener("keydown", async ({ key }) => {
-  if (key === "Enter") await searching.then(() => found.querySelector("a")?.click());
-  if (key === "Escape") close();
+field.addEventListener("keydown", (event) => {
+  event.stopPropagation(); // or Enter would also act on the card that it opens
+  if (event.key === "Enter") searching.then(() => found.querySelector("a")?.click());
+  if (event.key === "Escape") close();
 });
 document.addEventListener("click", ({ target }) => target !== field && found.innerHTML && close());

@@ -120,7 +120,9 @@ def test_a_remark_on_a_sentence_and_a_bonus_reach_the_students_page(sit, tmp_pat
 def test_the_desk_keeps_the_assistants_place(sit):
     desk = sit([discussing(name, assignment=lab) for lab in ("lab", "next") for name in NAMES])
     desk.page.locator("#queues a", has_text="next").click()
-    desk.settled().type("/budi\n")
+    desk.settled().type("/budi")
+    expect(desk.page.locator("#found a")).to_have_count(2)
+    desk.type("\n")
     expect(desk.page.locator("#spot h2")).to_contain_text("budi")
     desk.type("f")
     assert "Overall comment" in desk.text("#card h3")
