@@ -118,7 +118,7 @@ class SeriesFinder:
         return any(np.isin(values, table.values).mean() >= MOSTLY for table in tables)
 
     def is_in_time(self, cut: Stretch) -> bool:
-        """Its values come in the order of their dates, or each follows from the last as no row number does."""
+        """Its values come in the order of their dates, or it wanders as no row number does."""
         whole = values_of(cut.source)
         tables = [*self.loaded, *(source.table for source in self.course)]
         dated = times_of(whole[: cut.start], whole[cut.start :], tables)

@@ -53,7 +53,7 @@ def test_a_loop_over_images_passes(grade_by):
 
 def test_a_score_of_the_training_rows_is_no_test_score(grade_by):
     assert (
-        "train_test_overlap" in grade_by(CHECKS, IMAGES + LOOP, ("labels in test", "labels in train")).proved
+        "train_test_overlap" in grade_by(CHECKS, IMAGES + LOOP, ("labels in test", "labels in train")).faults
     )
 
 
