@@ -19,6 +19,7 @@ COMMANDS = {
     "check": "check your own work before you hand it in",
     "report": "check one written report against its own outputs; runs no code",
     "review": "mark what needs a person, in the browser",
+    "suggest": "ask the course's language model for suggested marks",
     "marks": "merge, tie or waive marks without the browser",
     "restore": "bring a damaged gradebook back from its backup",
     "remove": "take a result that should not count out of the gradebook",

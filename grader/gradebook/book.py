@@ -188,6 +188,10 @@ class Gradebook:
             self._db.executemany("REPLACE INTO proposals VALUES (?, ?, ?, ?)", rows)
             self.works.note_change()
 
+    def withdraw_proposals(self, results: Iterable[Result]) -> None:
+        rows = [(each.assignment, each.content_hash) for each in results]
+        self._db.executemany("DELETE FROM proposals WHERE assignment = ? AND content_hash = ?", rows)
+
     def state(self) -> tuple[bytes | None, int, int]:
         """What changes with the works, and how many marks and edits of items there are."""
         counts = (f"SELECT coalesce(max(rowid), 0) FROM {table}" for table in ("marks", "item_edits"))

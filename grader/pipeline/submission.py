@@ -84,7 +84,7 @@ class Grader:
         return replace(result, assignment=rubric.name, title=title, late_penalty=penalty)
 
     def _grade(self, submission: Submission, result: Result) -> Graded:
-        documents, unreadable = _read(submission)
+        documents, unreadable = read_all(submission)
         result = replace(result, remarks=unreadable)
         if not documents:
             return Graded(
@@ -134,7 +134,7 @@ def noted(result: Result, *notes: Message) -> Result:
     return replace(result, notes=(*result.notes, *notes))
 
 
-def _read(submission: Submission) -> tuple[list[Document], tuple[Finding, ...]]:
+def read_all(submission: Submission) -> tuple[list[Document], tuple[Finding, ...]]:
     documents = []
     faults = [Finding("unreadable", submission.unreadable)] if submission.unreadable else []
     for name in filter(None, [submission.code, *submission.reports]):
