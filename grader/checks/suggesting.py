@@ -181,7 +181,7 @@ def _data(spec: Data, label: Message, case: Case) -> Reading:
 def _split(spec: Split, label: Message, case: Case) -> Reading:
     program = case.evidence.code.program
     splits = leaks.splits(program) or [s for s in program.statements if calls_one_that("draws_rows", s)]
-    if label.key == "checks.apart_label":
+    if label.key == "data.apart_label":
         return _first(splits, case, "", label)
     return _first((each for each in splits if _may_have_sizes(each, spec)), case, "wrong_split", label)
 
@@ -203,9 +203,7 @@ def _no_leak(spec: Any, label: Message, case: Case) -> Reading:
         "target_leak": (leaks.labels_among_features, "running.label_among_features"),
         "preprocessing_leak": (leaks.fits_before_split, "running.fit_before_split"),
     }
-    only = {"checks.target_label": "target_leak", "checks.statistics_label": "preprocessing_leak"}.get(
-        label.key
-    )
+    only = {"data.target_label": "target_leak", "data.statistics_label": "preprocessing_leak"}.get(label.key)
     for kind, (search, key) in searches.items():
         for statement, word in search(code.program) if only in (kind, None) else ():
             if not case.is_given(statement.cell):
