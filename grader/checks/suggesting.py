@@ -24,6 +24,10 @@ ANY_MODEL = {"any", "regressor", "classifier", "clusterer"}
 SPLIT_SLACK = 0.02
 _STANDARDISES = re.compile(r"StandardScaler|scale|zscore|std|sd|center|step_normalize")
 _VALIDATES = re.compile(r"(?i).*(cv|cross_?val|fold|valid|trainControl|early_stop|oob).*|tune.*|.*_val")
+_LEAKS = {  # by the label of the item: the finding's kind, what looks for it, and its message
+    "data.target_label": ("target_leak", leaks.labels_among_features, "running.label_among_features"),
+    "data.statistics_label": ("preprocessing_leak", leaks.fits_before_split, "running.fit_before_split"),
+}
 
 
 @dataclass(frozen=True)
@@ -199,13 +203,9 @@ def _may_have_sizes(split: Statement, spec: Split) -> bool:
 
 def _no_leak(spec: Any, label: Message, case: Case) -> Reading:
     code = case.evidence.code
-    searches = {
-        "target_leak": (leaks.labels_among_features, "running.label_among_features"),
-        "preprocessing_leak": (leaks.fits_before_split, "running.fit_before_split"),
-    }
-    only = {"data.target_label": "target_leak", "data.statistics_label": "preprocessing_leak"}.get(label.key)
-    for kind, (search, key) in searches.items():
-        for statement, word in search(code.program) if only in (kind, None) else ():
+    is_alone = not any(model.on("test") for model in case.all_models)  # then the check has one item only
+    for about, (kind, search, key) in _LEAKS.items():
+        for statement, word in search(code.program) if is_alone or about == label.key else ():
             if not case.is_given(statement.cell):
                 line, quote = statement.line_with(word)
                 place = code.place(statement.cell, line)

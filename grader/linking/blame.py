@@ -60,7 +60,7 @@ def _read_failures(witness: Witness, unrun: set[Statement], started: Collection[
         place = code.place(cell, unparsed.line)
         why = say("running.not_parsed", place=place.message(), reason=unparsed.reason)
         yield Failure("suspected", why, place, code.line(cell, unparsed.line))
-    if not any(block.options.other_engine for block in witness.work.code):
+    if witness.work.format != "rmarkdown":  # there knitr and other languages define names too
         yield from (_undefined(name, each, code) for name, each in code.program.undefined() if each in unrun)
     for cell in sorted(cells & witness.errors.keys()):
         why = say(

@@ -1,7 +1,7 @@
 """What the student's own run left behind: a notebook's saved outputs, or a knitted report."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -10,11 +10,9 @@ from grader.document.code import without_comments
 from grader.document.model import Block, Document
 from grader.execution.model import CellError
 from grader.reading.code import Code
+from grader.reading.knitted import is_knitted_from
 from grader.reading.program import Statement
 from grader.reading.program.purposes import calls_one_that
-
-PHRASE = 4  # words
-SAME_TEXT = 0.5  # the share of a source's phrases that a report knitted from it holds at least
 
 
 def has_outputs(document: Document) -> bool:
@@ -25,19 +23,11 @@ def knitted_from(work: Document, reports: Sequence[Document]) -> Document | None
     """The report that is this source rendered: it has the source's text, or its name and some outputs."""
     if has_outputs(work) or not work.is_source:
         return None
-    prose, code = _phrases(b for b in work.blocks if b.kind == "prose"), _phrases(work.code)
     for report in reports:
         has_name = PurePosixPath(report.name).stem.lower() == PurePosixPath(work.name).stem.lower()
-        held = _phrases(report.blocks)
-        has_text = any(len(own & held) > SAME_TEXT * len(own) for own in (prose, code))
-        if (has_name and has_outputs(report)) or (has_text and work.format == "rmarkdown"):
+        if (has_name and has_outputs(report)) or is_knitted_from(report, work):
             return report
     return None
-
-
-def _phrases(blocks: Iterable[Block]) -> set[tuple[str, ...]]:
-    words = re.findall(r"[^\W_]+", " ".join(block.text for block in blocks).casefold())
-    return set(zip(*(words[start:] for start in range(PHRASE)), strict=False))
 
 
 def credible(work: Document, code: Code) -> Document:

@@ -110,6 +110,11 @@ def test_a_name_that_no_cell_defines_is_lost_even_behind_a_missing_file(notebook
     assert (graded.answer("runs"), finding.certain, finding.quote) == ("lost", True, "print(m + zzq)")
 
 
+def test_with_no_run_a_fit_before_the_split_is_suggested(notebook):
+    graded = notebook(DATA, UNRUN_LEAK, run=False)
+    assert (graded.answer("no-leak"), len(graded.found("preprocessing_leak"))) == ("lost?", 1)
+
+
 def test_the_very_line_is_quoted(notebook):
     graded = notebook("def ratio(n):\n    return 1 / n", "\n\nx = 1\nratio(0)\nprint('on')")
     (finding,) = graded.found("cell_error")
