@@ -8,6 +8,7 @@ model was carried over to another series.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -70,13 +71,20 @@ def forecast_models(
     finder = SeriesFinder(record, sources, np.concatenate([[], *(t.vector for t in outputs if t)]))
     fits = _walks([_fit(event, predictions[number], finder) for number, event in events.items()])
     add_trend_forecasts(others, finder, holds)
-    tested = (p.actual for model in others if model.task == "regression" for p in model.on("test"))
-    ends = _distinct(finder.ends([actual for actual in tested if actual is not None][:MOST_TESTED]))
+    ends = _distinct(finder.ends(list(islice(_scored_values(others, record), MOST_TESTED))))
     models = [_model(fit, _test_end(fit, fits), finder) for fit in fits]
     cuts = _cuts(models, ends) or list(filter(finder.is_in_time, ends[:MOST_TESTED]))
     for model in models:
         model.predictions += list(_fitted_parts(model, cuts))
     return models + baselines(cuts, models, finder, holds)
+
+
+def _scored_values(models: Sequence[Model], record: Record) -> Iterator[Floats]:
+    """The actual values that other regressions were tested on, and those that a metric was given."""
+    tests = (made for model in models if model.task == "regression" for made in model.on("test"))
+    yield from (made.actual for made in tests if made.actual is not None)
+    truths = dict.fromkeys(record.table(call.truth) for call in record.of(MetricEvent))
+    yield from (truth.vector for truth in truths if truth)
 
 
 def _fit(event: FitEvent, predictions: Sequence[PredictEvent], finder: SeriesFinder) -> _Fit:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from grader.facts.events import ValuesEvent
 from grader.facts.record import Record
 from grader.facts.sources import Sources
 from grader.facts.tables import Floats, Indices, Table
-from grader.facts.timeline import times_of
+from grader.facts.timeline import NEARLY_ALL, times_of
 from grader.facts.tracing import Origin, Source, Trace
 
 FEWEST_POINTS = 3
@@ -18,7 +19,7 @@ WIDEST = 30  # columns of a table that is searched for a series
 MOST_COLUMNS = 400
 MOST_STARTS = 50  # places where one value stands, that are tried as the start of a stretch
 MOSTLY = 0.6
-NEARLY_ALL = 0.9
+SAME_LEVEL = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +99,7 @@ class SeriesFinder:
     def __init__(self, record: Record, sources: Sources, forecasts: Floats) -> None:
         """`forecasts` are all the forecast values: a column that runs on with them is not data."""
         self.record, self.course, self.forecasts = record, sources.course, forecasts
+        self.sources = sources
         self.loaded = list(sources.held.loaded)
         self.first_cell: dict[Source, int] = {}
         self._sources: dict[bytes, Source] = {}
@@ -144,15 +146,20 @@ class SeriesFinder:
 
     def source(self, column: Column) -> Source:
         if (key := column.values.tobytes()) not in self._sources:
-            course, name = self._course_column(column.values) or ("", column.name)
+            course, name = self._course_column(column) or ("", column.name)
             table = Table(np.c_[np.arange(len(column.values)), column.values], ("time", name))
             self._sources[key] = Source(table, course)
             self.first_cell[self._sources[key]] = column.cell
         return self._sources[key]
 
-    def _course_column(self, values: Floats) -> tuple[str, str] | None:
-        columns = ((source.name, column) for source in self.course for column in _columns(source.table, 0))
-        return next(((n, c.name) for n, c in columns if np.isin(values, c.values).mean() >= MOSTLY), None)
+    def _course_column(self, own: Column) -> tuple[str, str] | None:
+        """The data set and the column that it is, or that it sums up by week or month."""
+        columns = [(source.name, column) for source in self.course for column in _columns(source.table, 0)]
+        same = ((name, c.name) for name, c in columns if np.isin(own.values, c.values).mean() >= MOSTLY)
+        summed = (
+            (name, c.name) for name, c in columns if name in self.sources.names_loaded and _sums_up(own, c)
+        )
+        return next(chain(same, summed), None)
 
     def _in_known(self, part: Floats) -> Stretch | None:
         for source in self._sources.values():
@@ -201,6 +208,14 @@ class SeriesFinder:
                 yield Stretch(
                     known.source if known and is_known else self.source(whole), start, len(whole.values)
                 )
+
+
+def _sums_up(own: Column, column: Column) -> bool:
+    if own.name not in ("", column.name) or 2 * len(own.values) > len(column.values):
+        return False
+    known, theirs = (each.values[np.isfinite(each.values)] for each in (own, column))
+    levels = ((total(known), total(theirs)) for total in (np.sum, np.mean) if len(known) and len(theirs))
+    return any(abs(ours - right) <= SAME_LEVEL * abs(right) for ours, right in levels)
 
 
 def _is_end_of(whole: Floats, part: Floats) -> bool:

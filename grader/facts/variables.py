@@ -105,9 +105,11 @@ class Variables:
         return [j for _, j in _columns([table]) if 1 < len(self._counts(table, j)) <= MOST_LEVELS]
 
     def _holds(self, table: Table, column: int, sample: Counter[str], among: Counter[str]) -> bool:
-        """What was missing may have been filled in with anything."""
+        """What was missing may have been filled in with anything, and a few outliers mended."""
         strange = (sample - among).total()
-        return strange <= min(self._counts(table, column)[MISSING], sample.total() // 3)
+        return (
+            strange <= min(self._counts(table, column)[MISSING], sample.total() // 3) + sample.total() // 20
+        )
 
     def _parts(self, table: Table, column: int, by: int, samples: Sequence[Counter[str]]) -> bool:
         values, levels = table.labels(column), table.labels(by)

@@ -66,6 +66,7 @@ def test_sound_forecasts_pass(grade, edit):
     [
         (('.sort_values("month")', ""), "wrong_split"),
         ((".sales.", ".sales.sample(frac=1, random_state=1)."), "wrong_split"),
+        ((".sales.", ".sales.iloc[::-1]."), "wrong_split"),
         (("12", "6"), "wrong_split"),
         ((FORECAST, "ARIMA(y, order=(1, 1, 0)).fit().fittedvalues[-12:]"), "train_test_overlap"),
         ((', ("Naive", train[-1]):', ",:"), "missing_configuration"),

@@ -95,7 +95,8 @@ def forecast(panel: Panel) -> Likeness:
 def _forecasts(panel: Panel) -> Iterator[Floats]:
     """For the test rows, or past the end of the data. A naive one is only the series' own values again."""
     for model in (model for model in _regressions(panel) if model.family != "naive"):
-        yield from (predicted for made in model.on("test") for _, predicted in numeric_pairs(model, made))
+        tests = {each.prediction: None for each in panel.case.quantities(model) if each.rows == "test"}
+        yield from (predicted for made in tests if made for _, predicted in numeric_pairs(model, made))
     record = panel.case.evidence.record
     in_time = {fit.id for fit in record.of(FitEvent) if IN_TIME in fit.steps and fit.family != "naive"}
     outputs = (record.table(made.output) for made in record.of(PredictEvent) if made.fit in in_time)

@@ -12,7 +12,7 @@ from grader.course.statistics_specs import TimeSplit
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model, Prediction
 from grader.facts.tables import Floats, Table
-from grader.facts.timeline import times_of
+from grader.facts.timeline import are_dated, times_of
 from grader.language import Message, say
 from grader.linking.links import TELLING_DIGITS, telling_digits
 
@@ -97,9 +97,19 @@ def _is_last(model: Model, spec: TimeSplit, label: Message, case: Case) -> Outco
     if earlier >= TOO_MANY_EARLIER:
         why = say("forecasts.not_last", share=round(100 * float(earlier)))
         return fault(label, "wrong_split", why, place, basis="derived" if dated else "read")
-    if not dated and _is_scattered(test, case):
-        return fault(label, "wrong_split", say("forecasts.scattered"), place, basis="read")
-    return _has_length(model, test, spec, label, case)
+    doubt = None if dated else _without_dates(model, test, label, case)
+    return doubt or _has_length(model, test, spec, label, case)
+
+
+def _without_dates(model: Model, test: Prediction, label: Message, case: Case) -> Outcome | None:
+    """The student's own order stands, unless the file gives reason to doubt it."""
+    if model.task != "regression" or test.actual is None:
+        return None
+    if _is_scattered(test.actual, case):
+        return fault(label, "wrong_split", say("forecasts.scattered"), case.place_of(model), basis="read")
+    if are_dated(test.actual, _loaded(case)):
+        return unsure(label, say("forecasts.order_unknown"), case.place_of(model), likely=True)
+    return None
 
 
 def _loaded(case: Case) -> list[Table]:
@@ -112,11 +122,8 @@ def _times(model: Model, test: Prediction, case: Case) -> Iterator[tuple[Floats,
         yield from times_of(train, test.actual, _loaded(case))
 
 
-def _is_scattered(test: Prediction, case: Case) -> bool:
-    """With no dates to go by: the test values stand far apart in the file."""
-    actual = test.actual
-    if actual is None or actual.dtype.kind != "f":
-        return False
+def _is_scattered(actual: Floats, case: Case) -> bool:
+    """The test values stand far apart in the file."""
     for column in (column for table in _loaded(case) for column in table.values.T):
         rows = np.flatnonzero(np.isin(column, actual))
         if len(rows) == len(actual) and np.isin(actual, column).all():
