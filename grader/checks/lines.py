@@ -42,15 +42,15 @@ def _likest(call: str, lines: list[str]) -> int | None:
 
 
 def _setting(site: Site, hint: str, code: Code) -> int | None:
-    """Among the lines that lead to the variable, the one that best fits the column's name and the hint."""
+    """Among the lines that lead to the variable, the first with the hint and the column's name, if any."""
     name, statements = site.variable.partition("[")[0], code.program.at(site.cell)
     setting = [each for each in statements if name in each.binds | each.changes | each.called]
     behind = {each for statement in setting for each in code.program.sources_of(statement)}
     lines = without_comments(code.source(site.cell)).splitlines()
-    patterns = [hint, site.column and rf"(?<!\w){re.escape(site.column)}(?!\w)"]
+    column = site.column and rf"(?<!\w){re.escape(site.column)}(?!\w)"
 
-    def fit(number: int) -> int:
-        return sum(bool(pattern and re.search(pattern, lines[number])) for pattern in patterns)
+    def fit(number: int) -> list[bool]:
+        return [bool(pattern and re.search(pattern, lines[number])) for pattern in (hint, column)]
 
     leading = [*setting, *(each for each in statements if each in behind and not each.is_import)]
     return max((n - 1 for each in leading for n in each.lines if n <= len(lines)), key=fit, default=None)

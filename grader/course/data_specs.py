@@ -1,10 +1,10 @@
 """What a rubric may ask of the data and its split."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Discriminator, Field, Tag
 
-from grader.course.spec import Amount, Count, OneOrMore, Spec, read_share
+from grader.course.spec import Amount, Count, OneOrMore, Spec, Yes, read_share
 
 
 class Data(Spec):
@@ -21,7 +21,7 @@ class Data(Spec):
     computed: dict[str, Annotated[tuple[Amount, ...], Field(min_length=11, max_length=11)]] = Field(
         default_factory=dict
     )
-    """Features that the student works out, each with its deciles from least to greatest. They may be scaled."""
+    """Features that the student works out, each with its 11 deciles. Scaling or a logarithm may follow."""
     rows: Count | None = None
     """The number of rows of simulated data, or of `any` data."""
     noise: Amount | None = None
@@ -37,3 +37,14 @@ class Split(Spec):
     """A share (`70%`) or a number of rows. Left out, any split will do."""
     stratified: bool = False
     """Every class is split in that proportion."""
+
+
+class Leaks(Spec):
+    allow: OneOrMore[Literal["scaling", "filling", "choosing", "duplicates"]] = ()
+    """What to let pass: scaling or filling gaps before the split, choosing on the test rows, duplicates."""
+
+
+NoLeak = Annotated[
+    Annotated[Yes, Tag("yes")] | Annotated[Leaks, Tag("settings")],
+    Discriminator(lambda value: "settings" if isinstance(value, dict | Leaks) else "yes"),
+]

@@ -84,7 +84,9 @@ class Parent:
             is_most = 2 * len(child) >= len(self.table) and len(rows.columns) > 2
             if rows.mask.sum() >= 0.9 * distinct and (len(rows.sure) >= LEAST_SURE * len(child) or is_most):
                 found = self._borne_out(child, y, rows.rows)
-                if found and (best is None or found.share > best.share):
+                # Windows over a series match it in one column or another, each at other rows.
+                is_one_way = found and (found.share > 0.5 or len(rows.columns) > 2 or child.width == 1)
+                if found and is_one_way and (best is None or found.share > best.share):
                     best = Alignment(rows.rows, found.share, rows.kinds)
                     self._searched.remember(rows.origins)
             if best and (best.share == 1 or (len(rows.sure) == len(child) and len(rows.columns) > 1)):

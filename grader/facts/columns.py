@@ -19,6 +19,7 @@ class Relation:
 
     column: int
     line: Origin | None  # where it is a shifted and scaled copy
+    is_one_to_one: bool  # it loses none of that column's values or, for numbers, their order
     fills: bool  # it has values where that column has none
 
     @property
@@ -75,7 +76,14 @@ def _relation(child: Table, j: int, parent: Table, k: int) -> Relation:
     known = np.isfinite(own) & np.isfinite(other)
     line = line_between(own[known], other[known], k) if known.any() else None
     is_coding = line and not line.raw and (j in child.texts or k in parent.texts)
-    return Relation(k, None if is_coding else line, bool((np.isfinite(own) & ~known).any()))
+    is_one_to_one = bool(line) or k in parent.texts or _keeps_order(own[known], other[known])
+    return Relation(k, None if is_coding else line, is_one_to_one, bool((np.isfinite(own) & ~known).any()))
+
+
+def _keeps_order(own: Floats, other: Floats) -> bool:
+    order = np.argsort(other)
+    steps = np.diff(own[order])[np.diff(other[order]) > 0]
+    return bool((steps > 0).all() or (steps < 0).all())
 
 
 def _followed(child: Table, columns: list[int], parent: Table) -> dict[int, int]:

@@ -82,7 +82,9 @@ class _Features:
         """A feature that the response decides may be an honest one, such as a dummy that parts a class."""
         name, values, origin = self.x.name(j), self.x.numbers[:, j], self.rows.origins[j]
         rival = self._other_origin(j)
+        has_classes = 3 * len(np.unique(self.y)) <= len(self.y)
         is_the_same = same_partition(np.nan_to_num(values), np.nan_to_num(self.y))
+        is_the_same = is_the_same and (has_classes or line_between(values, self.y) is not None)
         is_named = self.column is not None and is_named_for(name, self.data.name(self.column))
         is_its_copy = origin is not None and origin.column == self.column
         if rival is None or is_named or is_its_copy:
@@ -90,8 +92,7 @@ class _Features:
         elif is_the_same and same_partition(
             np.nan_to_num(self.data.numbers[:, rival]), np.nan_to_num(values)
         ):
-            has_classes = self.column is None and 2 < 3 * len(np.unique(self.y)) <= len(self.y)
-            yield TargetLeak(j, False, "derived" if has_classes else "read")
+            yield TargetLeak(j, False, "derived" if has_classes and self.column is None else "read")
 
     def _other_origin(self, j: int) -> int | None:
         """A column of the data, other than the response, that the feature follows too."""

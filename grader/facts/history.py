@@ -68,7 +68,9 @@ def _explanations(
 ) -> Iterator[tuple[tuple[int, ...], Column]]:
     if relation:
         column = _inherited(relation, earlier.trace)
-        yield (0, relation.fills, not relation.is_copy, not relation.line, _learnt(column[1])), column
+        is_close = relation.is_one_to_one
+        distance = not relation.line, not is_close, is_close and relation.fills, not relation.is_copy
+        yield (0, *distance, _learnt(column[1])), column
         return
     for k, original in enumerate(earlier.table.columns[: earlier.table.width]):
         if is_named_for(name, original):

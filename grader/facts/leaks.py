@@ -2,19 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal
 
 import numpy as np
 
-from grader.facts.events import AverageEvent, TakeEvent
+from grader.facts.events import AverageEvent, TransformEvent
 from grader.facts.models import Model
-from grader.facts.sites import Site, site_of, site_of_column, site_of_data, site_of_repeats, site_of_rows
+from grader.facts.sites import Site, site_of, site_of_column
 from grader.facts.sources import Sources
-from grader.facts.tables import Floats, Indices
+from grader.facts.tables import Floats, Indices, Table
 from grader.facts.tracing import SCALINGS, Origin, Step, Trace, line_between
 from grader.terms import Basis
 
+MOST_GROUPS = 30
 FEWEST_GROUPS = 4  # any coding of fewer is nearly a line through their means
+
+RowSets = tuple[
+    list[Indices], list[Indices]
+]  # the rows that a statistic may be taken from, and those it may not
 
 
 @dataclass(frozen=True)
@@ -25,32 +31,51 @@ class Leak:
     site: Site
     step: str = ""
     basis: Basis = "derived"
+    kind: str = ""  # of the step
+
+    @property
+    def purpose(self) -> str:
+        """`scaling`, `filling`, or neither."""
+        return "scaling" if self.kind in SCALINGS else "filling" if self.kind == "impute" else self.how
 
 
-@dataclass(frozen=True)
-class Overlap:
-    shared: int  # test rows that were trained on
-    site: Site
-    copied_by: Step | None = None  # the resampling before the split that put them on both sides
-    is_of_a_file: bool = False  # the test rows were read from a file of their own
+def find_leaks(model: Model, train: Trace, test: Trace, sources: Sources) -> Iterator[Leak]:
+    """The surest first."""
+    yield from _learnt_from(test, _steps(model, train, sources))
+    if test.source is train.source and train.source.is_whole:
+        yield from _by_hand(model, train, test, sources)
+    yield from filter(None, [_before_own_table(model, train, test, sources), _on_test(model, train, test)])
 
 
-def find_leak(model: Model, train: Trace, test: Trace, sources: Sources) -> Leak | None:
-    fitted = (step for step in _steps(model, train, sources) if step.given and step.learns)
-    for step in fitted:
-        if step.given and test.share_in(step.given) > 0.5:
-            return Leak("step", site_of(step), step.name, "observed")
-    by_hand = _by_hand(model, train, test, sources) if test.source is train.source else iter(())
-    return next(by_hand, None) or _on_test(model, train, test)
+def leaks_into_folds(validation: Model) -> Iterator[Leak]:
+    """Steps fitted once on all the rows that were then cross-validated."""
+    return _learnt_from(validation.trace, validation.trace.steps) if validation.trace else iter(())
 
 
-def leak_into_folds(validation: Model) -> Leak | None:
-    """A step fitted once on all the rows that were then cross-validated."""
-    rows = validation.trace
-    for step in rows.steps if rows else ():
-        if rows and step.given and step.learns and rows.share_in(step.given) > 0.5:
-            return Leak("step", site_of(step), step.name, "observed")
+def _learnt_from(rows: Trace, steps: Sequence[Step]) -> Iterator[Leak]:
+    for step in steps:
+        if step.given and step.learns and rows.share_in(step.given) > 0.5:
+            yield Leak("step", site_of(step), step.name, "observed", step.kind)
+
+
+def _before_own_table(model: Model, train: Trace, test: Trace, sources: Sources) -> Leak | None:
+    """A step on all the rows, whose output went into a table that could not be followed, such as windows."""
+    record, made = sources.held.record, train.source.table
+    fits = {step.id: step for step in record.of(TransformEvent) if step.fitted and step.kind != "encode"}
+    for use in record.of(TransformEvent) if not sources.is_loaded(train.source) else ():
+        fit = fits.get(use.id)
+        given, x, output = (record.seen(array) for array in (fit and fit.x, use.x, use.output))
+        if not (fit and given and x and output) or use.cell > model.cell or use.kind == "inverse":
+            continue
+        is_on_all = given.rows >= len(train.rows) + len(test.rows)
+        if is_on_all and sources.follow(given).source is not train.source and _went_into(x, output, made):
+            return Leak("step", site_of(fit), fit.name, "read", fit.kind)
     return None
+
+
+def _went_into(x: Table, output: Table, made: Table) -> bool:
+    new = np.setdiff1d(output.numbers.astype(np.float32), x.numbers.astype(np.float32))
+    return bool(np.isin(made.numbers.astype(np.float32), new).mean() >= 0.5)
 
 
 def _steps(model: Model, train: Trace, sources: Sources) -> list[Step]:
@@ -62,8 +87,6 @@ def _steps(model: Model, train: Trace, sources: Sources) -> list[Step]:
 
 
 def _by_hand(model: Model, train: Trace, test: Trace, sources: Sources) -> Iterator[Leak]:
-    if not train.source.is_whole:
-        return
     honest = [train.rows, np.flatnonzero(train.mask), np.flatnonzero(~test.mask)]
     leaky = [np.arange(len(train.source)), np.flatnonzero(train.mask | test.mask)]
 
@@ -74,12 +97,29 @@ def _by_hand(model: Model, train: Trace, test: Trace, sources: Sources) -> Itera
     if is_leaky(train.origins, train.source.table.numbers):
         j = next(j for j, origin in enumerate(train.origins) if origin and not origin.raw)
         yield Leak("scaling", site_of_column(model, j, sources, as_scaled=True))
+    for j, basis in _standardised_together(model, train, test, sources):
+        yield Leak("scaling", site_of_column(model, j, sources, as_scaled=True), basis=basis)
     if model.response and is_leaky((model.response.scaling,), model.response.values[:, None]):
         yield Leak("scaling", site_of(model))
     yield from _filled(model, train, test, sources, (honest, leaky))
     of_all = {j for rows in leaky for j in _coded_as_means(model, train, rows)}
     for j in sorted(of_all - set(_coded_as_means(model, train, train.rows))):
         yield Leak("means", site_of_column(model, j, sources))
+
+
+def _standardised_together(
+    model: Model, train: Trace, test: Trace, sources: Sources
+) -> Iterator[tuple[int, Basis]]:
+    """Features of the student's making, such as logarithms, that are standard only with the test rows."""
+    x, is_loaded = model.features_for(test), sources.is_loaded(train.source)
+    if not (model.x and x):
+        return
+    both = np.vstack([model.x.numbers, x.numbers])
+    has_unit_spread = np.minimum(*(np.abs(both.std(axis=0, ddof=ddof) - 1) for ddof in (0, 1))) < 1e-6
+    is_centred, is_alone = (np.abs(rows.mean(axis=0)) < 1e-6 for rows in (both, model.x.numbers))
+    for j in np.flatnonzero(has_unit_spread & is_centred & ~is_alone).tolist():
+        if not is_loaded or train.origins[j] is None:  # else the data was given so
+            yield j, "derived" if is_loaded else "read"
 
 
 def scaled_with(origins: Sequence[Origin | None], values: Floats, rows: Indices) -> bool:
@@ -104,49 +144,56 @@ def scaled_with(origins: Sequence[Origin | None], values: Floats, rows: Indices)
     return any(statistics())
 
 
-def _filled(
-    model: Model, train: Trace, test: Trace, sources: Sources, sets: tuple[list[Indices], list[Indices]]
-) -> Iterator[Leak]:
+def _filled(model: Model, train: Trace, test: Trace, sources: Sources, sets: RowSets) -> Iterator[Leak]:
     """Gaps that the student's own code filled with an average over the test rows too."""
     most = min(len(train.source) - test.mask.sum(), (train.mask | test.mask).sum() - 1)
-    for j, column, value in _fillings(model, train):
-        slack = 1e-6 * np.nanstd(column)
-        calls = [
-            call
-            for call in sources.held.record.of(AverageEvent)
-            if call.cell <= model.cell and any(abs(average - value) <= slack for average in call.values)
-        ]
-        honest, leaky = (any(_is_average(value, column[rows], slack) for rows in each) for each in sets)
-        if calls and all(call.rows > most for call in calls) and (value or not honest):
-            yield Leak(
-                "filling",
-                site_of(calls[-1]),
-                basis="read" if honest and calls[-1].name == "mode" else "derived",
-            )
+    for j, gaps in _fillings(model, train):
+        honest, leaky = (any(map(gaps.are_averages_over, each)) for each in sets)
+        calls = [call for call in sources.held.record.of(AverageEvent) if call.cell <= model.cell]
+        calls = [call for call in calls if any(map(gaps.hold, call.values))]
+        is_round = gaps.hold(round(gaps.values[0], 2))  # it may have been typed
+        if calls and all(call.rows > most for call in calls) and not (honest and gaps.hold(0)):
+            yield Leak("filling", site_of(calls[-1]), basis="read" if calls[-1].name == "mode" else "derived")
         elif leaky and not honest and not calls:
-            is_round = value == round(value, 2)  # it may have been typed
             yield Leak("filling", site_of_column(model, j, sources), basis="read" if is_round else "derived")
 
 
-def _fillings(model: Model, train: Trace) -> Iterator[tuple[int, Floats, float]]:
-    """Each feature whose gaps the student filled with one value, with its column of the data and that value."""
-    x, table = model.x, train.source.table
+@dataclass
+class _Gaps:
+    """The training rows that have no value in one column of the data, and what the model was given there."""
+
+    data: Table
+    column: Floats
+    rows: Indices
+    values: Floats
+
+    def hold(self, values: float | Floats) -> bool:
+        return bool((np.abs(self.values - values) <= 1e-6 * np.nanstd(self.column)).all())
+
+    def are_averages_over(self, rows: Indices) -> bool:
+        """Means or medians: of them all, or within the groups of another column."""
+        rows = rows[np.isfinite(self.column[rows])]
+        others = () if self.hold(self.values[0]) else self.data.numbers.T
+        groupings = [np.zeros(len(self.column)), *(c for c in others if len(np.unique(c)) <= MOST_GROUPS)]
+        for groups, average in product(groupings, (np.mean, np.median)):
+            members = {name: self.column[rows[groups[rows] == name]] for name in set(groups[self.rows])}
+            averages = {name: average(values) for name, values in members.items() if len(values)}
+            if self.hold(np.array([averages.get(name, np.nan) for name in groups[self.rows]])):
+                return True
+        return False
+
+
+def _fillings(model: Model, train: Trace) -> Iterator[tuple[int, _Gaps]]:
+    """Each numeric feature whose gaps were filled, and not by a library's step."""
+    x, data = model.x, train.source.table
     for j, (origin, history) in enumerate(zip(train.origins, train.history, strict=False)):
-        if (
-            x
-            and origin
-            and origin.column not in table.texts
-            and all(s.kind in SCALINGS for s in history.steps)
-        ):
-            column = table.numbers[:, origin.column]
-            filled = x.numbers[np.isnan(column[train.rows]), j] * origin.scale + origin.shift
-            if len(filled) and np.ptp(filled) <= 1e-6 * np.nanstd(column):
-                yield j, column, float(np.round(filled[0], 9))
-
-
-def _is_average(value: float, column: Floats, slack: float) -> bool:
-    known = column[np.isfinite(column)]
-    return len(known) > 0 and min(abs(known.mean() - value), abs(np.median(known) - value)) <= slack
+        is_by_hand = all(step.kind in SCALINGS for step in history.steps)
+        if x and origin and is_by_hand and origin.column not in data.texts:
+            column = data.numbers[:, origin.column]
+            is_gap = np.isnan(column[train.rows])
+            values = x.numbers[is_gap, j] * origin.scale + origin.shift
+            if len(values) and np.isfinite(values).all():
+                yield j, _Gaps(data, column, train.rows[is_gap], values)
 
 
 def _coded_as_means(model: Model, train: Trace, rows: Indices) -> Iterator[int]:
@@ -168,71 +215,8 @@ def _coded_as_means(model: Model, train: Trace, rows: Indices) -> Iterator[int]:
 def _on_test(model: Model, train: Trace, test: Trace) -> Leak | None:
     for step in test.steps:
         if step.learns and step.given and step.given.share_in(test) == 1 and step not in train.steps:
-            return Leak("on_test", site_of(step), step.name, "read")
+            return Leak("on_test", site_of(step), step.name, "read", step.kind)
     differs = any(a and b and not a.scales_like(b) for a, b in zip(train.origins, test.origins, strict=False))
     if differs and test.source.is_whole and scaled_with(test.origins, test.source.table.numbers, test.rows):
-        return Leak("on_test", site_of(model), basis="read")
+        return Leak("on_test", site_of(model), basis="read", kind="standardise")
     return None
-
-
-def find_overlap(model: Model, train: Trace, test: Trace, sources: Sources) -> Overlap | None:
-    """Only rows with no look-alike prove an overlap. The count adds those whose whole kind was trained on."""
-    if not (len(test.sure) and test.share_in(train)):
-        return None
-    left_out = np.bincount(test.kinds, weights=~train.mask)
-    shared = int((left_out[test.kinds[test.rows]] == 0).sum())
-    if step := next(_copyings(test, sources), None):
-        return Overlap(shared, site_of(step), step)
-    if site := site_of_repeats(test, sources):
-        return Overlap(shared, site, Step("", "sample", site.cell))
-    for table, reading in sources.held.loaded.items():
-        if (
-            table.rows == len(test.rows)
-            and reading.function != "datasets"
-            and sources.follow(table).same_rows(test)
-        ):
-            return Overlap(shared, site_of(reading), is_of_a_file=True)
-    site = None if test.splits or train.mask.all() else site_of_rows(test, sources)
-    return Overlap(shared, site or site_of(model))
-
-
-def _copyings(test: Trace, sources: Sources) -> Iterator[Step]:
-    """The resamplings that were given test rows, and repeated some."""
-    record = sources.held.record
-    for take in record.of(TakeEvent):
-        output = (
-            record.seen(take.outputs[0]) if take.kind in ("sample", "resample") and take.outputs else None
-        )
-        rows = sources.follow(output) if output else None
-        if rows and rows.takes and test.share_in(rows) > 0 and rows.mask.sum() < len(rows.rows):
-            yield rows.takes[-1]
-
-
-def repeated_rows(rows: Trace) -> Indices:
-    """For each row of the source, the first that equals it in every column."""
-    values = np.nan_to_num(rows.source.table.numbers, nan=np.inf)
-    _, first, groups = np.unique(values, axis=0, return_index=True, return_inverse=True)
-    return np.asarray(first[groups.ravel()])
-
-
-def copies_across(train: Trace, test: Trace, sources: Sources) -> Overlap | None:
-    """Test rows that the data holds twice, the other time among the training rows.
-
-    Rows may agree by chance, unless some column tells nearly all the others apart.
-    """
-    first, other = train.source.table, test.source.table
-    names = [name for name in first.columns if name in other.columns]
-    if not (train.source.is_whole and test.source.is_whole) or (first is not other and len(names) < 2):
-        return None
-    own, theirs = (
-        np.nan_to_num(
-            t.numbers if first is other else t.numbers[:, [t.columns.index(n) for n in names]], nan=np.inf
-        )
-        for t in (first, other)
-    )
-    trained = {row.tobytes() for row in own[train.mask]}
-    shared = sum(row.tobytes() in trained for row in theirs[test.rows])
-    distinct = np.unique(own, axis=0) if shared else own[:0]
-    if not shared or first.width < 3 or max(len(np.unique(c)) for c in distinct.T) < 0.9 * len(distinct):
-        return None
-    return Overlap(shared, site_of_data(test.source, sources) or Site(0))

@@ -29,6 +29,7 @@ class Prediction:
     certain: bool = True  # false when `actual` or `output` is a guess, which may confirm but never accuse
     # Where the response was transformed before the fit: this prediction on the data's own scale.
     original: "Prediction | None" = None
+    x: Table | None = None  # the features that it was made for
     line: str = ""  # the student's line that asked for it
     order: int = 0  # among the run's predictions
 
@@ -106,3 +107,8 @@ class Model:
 
     def on(self, role: Role) -> list[Prediction]:
         return [prediction for prediction in self.predictions if prediction.role == role]
+
+    def features_for(self, rows: Trace) -> Table | None:
+        """What it was given for rows that it predicted, if that is known for each and is as wide as `x`."""
+        x = next((prediction.x for prediction in self.predictions if prediction.trace is rows), None)
+        return x if x and self.x and x.is_whole and x.width == self.x.width else None

@@ -67,7 +67,8 @@ class _Builder:
         model = Model(
             fit.family, implied_settings(fit.settings), fit.cell, task,
             name=fit.name, parameters=fit.parameters, fit=fit.id, line=fit.line, x=x, y=y,
-            outline=None if x else self.record.seen(fit.x), used=None if fit.used is None else tuple(fit.used),
+            outline=None if x else self.record.seen(fit.x),
+            used=None if fit.used is None else tuple(fit.used),
             steps=tuple(fit.steps), learned=fit.learned,
         )  # fmt: skip
         if fit.learned.depth is not None:
@@ -133,7 +134,7 @@ class _Builder:
         rows = self._rows(model, x) if x else None
         order = self._order.get(id(event), 0)
         prediction = Prediction(
-            event.cell, kind, output, rows, settings=event.settings, line=event.line, order=order
+            event.cell, kind, output, rows, settings=event.settings, x=x, line=event.line, order=order
         )
         is_own = x is not None and x in (model.x, model.outline)
         if rows and model.trace and model.response:
@@ -165,13 +166,19 @@ class _Builder:
         if found and found.source is not own.source and not self.sources.is_loaded(found.source):
             columns = [origin.column if origin else None for origin in own.origins]
             by_value = not x.outlines and x.width == len(columns) and own.columns and not x.levels
-            found = trace(x.values, own.source, columns=columns) if by_value else None
+            matched = trace(x.values, own.source, columns=columns) if by_value else None
+            found = matched or (found if _is_made_apart(own, self.sources) else None)
         if found is None or found.source is not own.source:
             return found
         if found.splits:
             return None if _is_altered(found, own) else found
         wanted = own.mask if found.share_in(own) > 0.5 else ~own.mask
         return None if _is_altered(found, own) else found.preferring(wanted)
+
+    def _is_data(self, prediction: Prediction, model: Model) -> bool:
+        """Its rows are known to be the model's data, or a file's."""
+        source, own = (rows and rows.source for rows in (prediction.trace, model.trace))
+        return source is not None and (source is own or self.sources.is_loaded(source))
 
     def _take_actual_from_metric_call(self, model: Model, prediction: Prediction) -> None:
         """Where the rows do not tell, the truth is what the student scored this very prediction against."""
@@ -184,10 +191,15 @@ class _Builder:
                     if predicted is output or any(np.array_equal(predicted.vector, c) for c in columns):
                         prediction.actual, prediction.certain = (
                             actual_values(model, given),
-                            bool(prediction.trace),
+                            self._is_data(prediction, model),
                         )
                         prediction.role = prediction.role or (None if prediction.trace else "test")
                         return
+
+
+def _is_made_apart(own: Trace, sources: Sources) -> bool:
+    """The training rows are a table of their own, such as images or windows, so the test rows may be too."""
+    return bool(own.mask.all()) and not sources.is_loaded(own.source)
 
 
 def _is_altered(rows: Trace, own: Trace) -> bool:
@@ -266,5 +278,6 @@ def part_of(prediction: Prediction, keep: NDArray[np.bool_]) -> Prediction:
         trace=rows and replace(rows, rows=rows.rows[keep]),
         output=output and replace(output, values=output.values[keep]),
         actual=None if actual is None else actual[keep],
+        x=None,
         original=prediction.original and part_of(prediction.original, keep),
     )

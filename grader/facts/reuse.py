@@ -3,22 +3,23 @@
 from collections.abc import Sequence
 
 from grader.facts.models import Model
+from grader.facts.tracing import Trace
 
 FEWEST_TRIED = 3  # fewer are a comparison, not a search
 
 
-def chosen_on_test(model: Model, models: Sequence[Model]) -> list[Model]:
-    """The settings that were tried on the test rows, if one of them was then fitted anew and none validated."""
+def tried_on_test(model: Model, test: Trace, models: Sequence[Model]) -> list[Model]:
+    """The search whose scores came from the test rows, if one of its settings was then fitted anew."""
     alike = [other for other in models if (other.name, other.family) == (model.name, model.family)]
-    test = next((prediction.trace for prediction in model.on("test") if prediction.trace), None)
-    if test is None or any(other.validation for other in alike):
-        return []
     tested = [m for m in alike if any(p.trace and p.trace.same_rows(test) for p in m.on("test"))]
     *earlier, last = tested or [model]
-    tried = [other for other in earlier if other.line != last.line]
+    validated = [other for other in alike if other.validation and other.cell <= last.cell]
+    if any(other.trace is None or not test.share_in(other.trace) for other in validated):
+        return []
+    tried = validated or [other for other in earlier if other.line != last.line]
     settings = [_settings(other) for other in tried]
-    is_a_search = len(set(settings)) >= FEWEST_TRIED and _settings(last) in settings
-    return tried if is_a_search else []
+    was_chosen = any(each <= _settings(last) for each in settings)
+    return tried if len(set(settings)) >= FEWEST_TRIED and was_chosen else []
 
 
 def _settings(model: Model) -> frozenset[tuple[str, float | str]]:

@@ -40,7 +40,7 @@ def find_test_rows(models: Sequence[Model]) -> dict[Source, Trace]:
 
 def _may_be_a_test(prediction: Prediction, rows: Trace, own: Trace) -> bool:
     if rows.source is not own.source:
-        return prediction.actual is not None
+        return prediction.actual is not None and prediction.certain
     is_large = len(rows.rows) / len(rows.source) >= LEAST_SHARE and not rows.mask.all()
     is_training = rows.same_rows(own) or own.share_in(rows) == 1
     return rows.is_set_aside or (is_large and not is_training)

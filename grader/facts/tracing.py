@@ -160,9 +160,18 @@ class Trace:
         return np.bincount(self.rows, minlength=len(self.source)) > 0
 
     @cached_property
+    def told_apart(self) -> NDArray[np.bool_]:
+        """For each row of the source, whether it has no look-alike."""
+        return np.asarray(np.bincount(self.kinds)[self.kinds] == 1)
+
+    @cached_property
     def sure(self) -> Indices:
-        """The rows that have no look-alike, and so are known for certain."""
-        return np.asarray(self.rows[np.bincount(self.kinds)[self.kinds[self.rows]] == 1])
+        """The rows that are known for certain."""
+        return np.asarray(self.rows[self.told_apart[self.rows]])
+
+    def sure_beside(self, other: "Trace") -> Indices:
+        """Those of them of which it is certain too whether the other holds them."""
+        return np.asarray(self.sure[other.told_apart[self.sure]])
 
     def values(self) -> Floats:
         """The traced columns of these rows, scaled as the origins say."""
@@ -179,7 +188,8 @@ class Trace:
         """How much of this array lies among the other's rows."""
         if other.source is not self.source or not len(self.rows):
             return 0
-        return float(other.mask[self.sure if len(self.sure) else self.rows].mean())
+        sure = self.sure_beside(other)
+        return float(other.mask[sure if len(sure) else self.rows].mean())
 
     def same_rows(self, other: "Trace") -> bool:
         return len(self.rows) == len(other.rows) and self.share_in(other) == other.share_in(self) == 1

@@ -33,7 +33,8 @@ from .tables import NUMBER, shape_of
 from .watching import watch
 
 __all__ = [
-    "Call", "data", "fit", "metric", "predict", "record", "take", "transform", "validation", "watch", "when_imported",
+    "Call", "data", "fit", "metric", "predict", "record", "take", "transform", "validation", "watch",
+    "when_imported",
 ]  # fmt: skip
 
 _ids = itertools.count(1)

@@ -17,15 +17,16 @@ from grader.course.data_specs import Data
 from grader.course.datasets import set_name
 from grader.course.specs import Rules
 from grader.facts.features import columns_read, find_target_leak, response_name
-from grader.facts.leaks import repeated_rows
 from grader.facts.models import Model
+from grader.facts.overlap import repeated_rows
 from grader.facts.problem import Simulation
 from grader.facts.profiles import has_feature
 from grader.facts.sites import Site, site_of, site_of_data, site_of_features
-from grader.facts.tables import Floats
+from grader.facts.tables import Floats, Indices
 from grader.facts.tracing import Trace
 from grader.language import Message, say
 
+NEARLY_ALL = 0.8
 SIGMAS = 5  # an honest simulation strays this far less than once in a million
 
 
@@ -96,21 +97,27 @@ def _of_the_response(model: Model, rows: Trace, spec: Data, case: Case) -> Itera
 
 
 def _of_the_rows(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:
-    source, site = rows.source, site_of_data(rows.source, case.evidence.sources)
-    if not source.is_whole or not (spec.distinct or model.task == "unsupervised"):
+    source, wants_all = rows.source, model.task == "unsupervised" and bool(spec.features)
+    if not source.is_whole or not (spec.distinct or wants_all):
         return
     firsts, test = repeated_rows(rows), tested_rows(model, case)
-    used = rows.mask | test.mask if test and test.source is source else rows.mask
-    repeats = int(used.sum()) - len(np.unique(firsts[used]))
-    if spec.distinct and repeats:
-        is_sure = len(rows.sure) == len(rows.rows) or rows.mask.sum() == len(rows.rows)
-        why = say("data.duplicates", count=repeats)
-        yield Difference(why, site, None if is_sure else False, cause="train_test_overlap")
-    complete = np.isfinite(source.table.numbers).all(axis=1)
-    left_out = np.setdiff1d(firsts[complete], firsts[used])  # dropping duplicates or gaps loses nothing
-    if model.task == "unsupervised" and len(left_out):
-        why = say("data.other_size", found=len(rows.rows), wanted=len(source))
-        yield Difference(why, likely=None if spec.features or spec.rows else True)
+    sides = [rows, test] if test and test.source is source else [rows]
+    if spec.distinct and (repeats := _duplicates_kept(sides, firsts)):
+        site = site_of_data(source, case.evidence.sources)
+        yield Difference(say("data.duplicates", count=repeats), site, cause="train_test_overlap")
+    complete = np.isfinite(source.table.numbers).all(axis=1)  # dropping duplicates or gaps loses nothing
+    if wants_all and len(np.setdiff1d(firsts[complete], firsts[rows.mask])):
+        yield Difference(say("data.other_size", found=len(rows.rows), wanted=len(source)))
+
+
+def _duplicates_kept(sides: list[Trace], firsts: Indices) -> int:
+    """A few may be other rows that were matched by value. Nearly all of them cannot be."""
+    used, sure = (
+        np.unique(np.concatenate(each)) for each in zip(*((s.rows, s.sure) for s in sides), strict=True)
+    )
+    kept, surely = (len(rows) - len(np.unique(firsts[rows])) for rows in (used, sure))
+    possible = np.isin(firsts, firsts[used]).sum() - len(np.unique(firsts[used]))
+    return kept if surely or kept >= NEARLY_ALL * possible else 0
 
 
 def _of_the_features(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:

@@ -1,7 +1,8 @@
 """The `no_leak` check."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from grader.checks.case import Case
@@ -11,27 +12,29 @@ from grader.checks.lineup import by_method
 from grader.checks.model import Outcome
 from grader.checks.observing import clear, joined, met, unsure, worst_of
 from grader.checks.rules.splitting import OVERLAP, overlap_fault
-from grader.course.data_specs import Split
-from grader.course.spec import Yes
+from grader.course.data_specs import Leaks, NoLeak, Split
 from grader.course.specs import Choose
 from grader.facts.features import find_target_leak
-from grader.facts.leaks import Leak, copies_across, find_leak, find_overlap, leak_into_folds
+from grader.facts.leaks import Leak, find_leaks, leaks_into_folds
 from grader.facts.models import Model
-from grader.facts.reuse import chosen_on_test
+from grader.facts.overlap import copies_across, find_overlap
+from grader.facts.reuse import tried_on_test
 from grader.facts.sites import site_of, site_of_column, site_of_features
+from grader.facts.tracing import Trace
 from grader.language import Message, say
 
 Judge = Callable[[Model, Message, Case], Outcome]
 NOTABLE_COPIES = 0.02  # of the test rows; fewer copies hardly move a score
-_AVERAGES = r"mean|median|std|sd\(|min|max|scale"
+FEWEST_COPIES = 3
+_AVERAGES = r"(mean|median|std|sd|min|max|scale|[Mm]eans)\b"
 
 
-def check_no_leak(spec: Literal[True], case: Case) -> Outcome:
+def check_no_leak(spec: Literal[True] | Leaks, case: Case) -> Outcome:
     models = [model for versions in judged(case) for model in versions]
     parts: list[tuple[str, Judge]] = [("data.target_label", _without_target)]
     is_tested = any(model.on("test") for model in models)
     if is_tested or any(_validations(model, case) for model in models):
-        parts.append(("data.statistics_label", _learnt_apart))
+        parts.append(("data.statistics_label", partial(_learnt_apart, () if spec is True else spec.allow)))
     if is_tested and not case.rubric.specs(Split):
         parts.append(("data.apart_label", _tested_apart))
     return joined(_of_every_model(say(words), judge, case) for words, judge in parts)
@@ -87,49 +90,46 @@ def _validations(model: Model, case: Case) -> list[Model]:
     return [other for other in alike if other.validation and other.family == model.family]
 
 
-def _learnt_apart(model: Model, label: Message, case: Case) -> Outcome:
-    train, test, sources = model.trace, tested_rows(model, case), case.evidence.sources
-    if folded := [leak_into_folds(validation) for validation in _validations(model, case)]:
-        return _leak_fault(folded[0], "data.leak_into_folds", label, case) if all(folded) else clear(label)
+def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Case) -> Outcome:
+    train, test = model.trace, tested_rows(model, case)
+    if validations := _validations(model, case):
+        leaks = ([leak for leak in leaks_into_folds(v) if leak.purpose not in allowed] for v in validations)
+        fewest = min(leaks, key=len)
+        return _leak_fault(fewest[0], "data.leak_into_folds", label, case) if fewest else clear(label)
+    if not model.on("test") or (model.known_by == "hand" and not test):
+        return clear(label)
     if not (train and test):
-        is_untraced = model.on("test") and model.known_by != "hand"
-        return (
-            unsure(label, say("data.rows_unknown"), case.place_of(model), likely=True)
-            if is_untraced
-            else clear(label)
-        )
+        return unsure(label, say("data.rows_unknown"), case.place_of(model), likely=True)
     if test.share_in(train) > 0:
         return met(label)  # that the rows overlap is the one mistake
-    if leak := find_leak(model, train, test, sources):
-        return _leak_fault(leak, f"data.leak_{leak.how}", label, case)
-    return _copies(model, label, case) or _chosen_on_test(model, label, case) or clear(label)
+    for leak in find_leaks(model, train, test, case.evidence.sources):
+        if leak.purpose not in allowed:
+            return _leak_fault(leak, f"data.leak_{leak.how}", label, case)
+    copies = "duplicates" not in allowed and _copies(train, test, label, case)
+    return copies or ("choosing" not in allowed and _chosen_on_test(model, test, label, case)) or clear(label)
 
 
-def _leak_fault(leak: Leak | None, words: str, label: Message, case: Case) -> Outcome:
-    assert leak is not None
+def _leak_fault(leak: Leak, words: str, label: Message, case: Case) -> Outcome:
     why = say(words, step=leak.step or say("data.a_scaling"))
     return fault_at(leak.site, case, label, "preprocessing_leak", why, hint=_AVERAGES, basis=leak.basis)
 
 
-def _copies(model: Model, label: Message, case: Case) -> Outcome | None:
+def _copies(train: Trace, test: Trace, label: Message, case: Case) -> Outcome | None:
     """Where the rubric has duplicates dropped, the `data` check says so."""
-    train, test = model.trace, tested_rows(model, case)
-    if case.data_spec.distinct or not (train and test):
-        return None
-    copies = copies_across(train, test, case.evidence.sources)
-    if copies is None or copies.shared < max(NOTABLE_COPIES * len(test.rows), 3):
+    copies = None if case.data_spec.distinct else copies_across(train, test, case.evidence.sources)
+    if copies is None or copies.shared < max(NOTABLE_COPIES * len(test.rows), FEWEST_COPIES):
         return None
     why = say("data.copies_across", shared=copies.shared, test=len(test.rows))
     return fault_at(copies.site, case, label, OVERLAP, why, basis="read", cause=OVERLAP)
 
 
-def _chosen_on_test(model: Model, label: Message, case: Case) -> Outcome | None:
-    """Where the rubric asks for a choice, or for several settings, `choose` judges it or it is no mistake."""
+def _chosen_on_test(model: Model, test: Trace, label: Message, case: Case) -> Outcome | None:
+    """A choice that the rubric asks for is left to `choose`, and settings that it lists are no mistake."""
     asked = [wanted for wanted in case.rubric.wanted if any(case.is_of(model, f) for f in wanted.families)]
     choices = [wanted for spec in case.rubric.specs(Choose) for wanted in spec.wanted()]
     if len(asked) > 1 or any(case.is_of(model, f) for wanted in choices for f in wanted.families):
         return None
-    tried = chosen_on_test(model, case.all_models)
+    tried = tried_on_test(model, test, case.all_models)
     if not tried:
         return None
     why, kind = say("data.chosen_on_test", count=len(tried)), "test_set_selection"
@@ -141,13 +141,15 @@ def _tested_apart(model: Model, label: Message, case: Case) -> Outcome:
     overlap = find_overlap(model, train, test, case.evidence.sources) if train and test else None
     if not (train and test and overlap) or model.rows_assumed:
         return clear(label)
-    # Some of the training rows may be predicted only to be looked at.
-    is_a_test = test.is_set_aside or test.share_in(train) < 1 or overlap.is_of_a_file
-    if not (is_a_test or case.is_reported(model)):
-        return clear(label)
-    return overlap_fault(overlap, test, label, case, "observed" if is_a_test else "read")
+    if test.is_set_aside or test.share_in(train) < 1 or overlap.is_of_a_file:
+        return overlap_fault(overlap, test, label, case)
+    # Some of the training rows may be scored for their own sake, so only a label makes them a test.
+    found = (case.matcher.find([each]) for each in case.quantities(model) if each.rows == "test")
+    if any(mention.subject.rows == "test" for link in found if link for mention in link[1]):
+        return overlap_fault(replace(overlap, basis="read"), test, label, case)
+    return clear(label)
 
 
 NO_LEAK = CheckType(
-    "no_leak", Yes, "method", check_no_leak, "Neither the response nor any test row reached the training."
+    "no_leak", NoLeak, "method", check_no_leak, "Neither the response nor any test row reached the training."
 )

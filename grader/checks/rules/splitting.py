@@ -12,8 +12,8 @@ from grader.checks.model import Outcome
 from grader.checks.observing import joined, met, unsure
 from grader.course.data_specs import Split
 from grader.course.spec import Yes
-from grader.facts.leaks import Overlap, find_overlap
 from grader.facts.models import Model
+from grader.facts.overlap import Overlap, find_overlap
 from grader.facts.sites import site_of, site_of_rows
 from grader.facts.tracing import Trace
 from grader.language import Message, say
@@ -96,12 +96,17 @@ def _held_out(model: Model, case: Case) -> Trace | None:
     """The test rows or, beside a test file, those held out of the training file."""
     source = model.trace and model.trace.source
     found = [tested_rows(model, case), *(prediction.trace for prediction in model.on("validation"))]
-    return next((rows for rows in found if rows and rows.source is source), None)
+    is_loaded = case.evidence.sources.is_loaded
+    return next(
+        (rows for rows in found if rows and (rows.source is source or not is_loaded(rows.source))), None
+    )
 
 
 def _sizes(train: Trace, test: Trace) -> list[tuple[int, int]]:
     """Each way to count the two sides. Rows kept to validate, or lost in resampling, may count as trained."""
     trained, tested, total = int(train.mask.sum()), len(test.rows), len(train.source)
+    if test.source is not train.source:
+        return [(trained, tested)]
     if test.splits and (first := test.splits[0]).given:
         total, tested = len(first.given.rows), test.splits[-1].taken
         return [(total - tested, tested), (total - first.taken, first.taken)][: 1 + (first.kind == "test")]
@@ -138,7 +143,7 @@ def _other_sizes(
 
 def _unstratified(model: Model, train: Trace, test: Trace) -> list[int]:
     """The test rows of each class, if those are not in proportion."""
-    if model.response is None or model.task != "classification":
+    if model.response is None or model.task != "classification" or test.source is not train.source:
         return []
     given = test.splits[-1].given if test.splits else None
     both, everything = np.concatenate([train.rows, test.rows]), np.arange(len(train.source))
@@ -165,9 +170,7 @@ def _is_apart(model: Model, label: Message, case: Case) -> Outcome:
     return unsure(label, case.blind() or say("data.rows_unknown"), place, likely=True)
 
 
-def overlap_fault(
-    overlap: Overlap, test: Trace, label: Message, case: Case, basis: Literal["observed", "read"] = "observed"
-) -> Outcome:
+def overlap_fault(overlap: Overlap, test: Trace, label: Message, case: Case) -> Outcome:
     step, kind = overlap.copied_by, OVERLAP
     if step and step.learns:
         kind, why = "preprocessing_leak", say("data.resampled_first", step=step.name)
@@ -175,7 +178,7 @@ def overlap_fault(
         why = say("data.copied_first", shared=overlap.shared, test=len(test.rows))
     else:
         why = say("data.overlap", shared=overlap.shared, test=len(test.rows))
-    return fault_at(overlap.site, case, label, kind, why, hint=_DRAWS, basis=basis, cause=OVERLAP)
+    return fault_at(overlap.site, case, label, kind, why, hint=_DRAWS, basis=overlap.basis, cause=OVERLAP)
 
 
 def check_balance(spec: Literal[True], case: Case) -> Outcome:

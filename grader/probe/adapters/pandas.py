@@ -40,7 +40,7 @@ def _sampled(call: Call) -> None:
 
 
 def _averaged(call: Call) -> None:
-    """`fillna` itself cannot be watched: pandas counts the references to its frame, to decide on a warning."""
+    """`fillna` itself cannot be watched: pandas counts the references to its frame to decide on a warning."""
     values = np.ravel(call.result)
     if values.dtype.kind == "f" and len(values) <= MOST_FEATURES and call[0].isna().to_numpy().any():
         record.once(
