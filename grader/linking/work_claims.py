@@ -26,7 +26,7 @@ def claims_of(
     """A report and its R Markdown source have the same prose. It is read from the source if that ran."""
     work, documents = work_of(seen, rerun, trouble, reports), [seen.document, *reports]
     source = rerun.document if rerun else seen.document
-    if rerun and not trouble.obstacle and is_knitted_from(seen.document, source):
+    if rerun and "values" not in trouble.hidden and is_knitted_from(seen.document, source):
         documents[0] = source
     own = [each for each in documents if each is documents[0] or not is_knitted_from(each, source)]
     return claims_in(own, work, handout)
@@ -81,7 +81,7 @@ def work_of(
         return Work(documents, vocabulary, values, settings, typed, has_notebook(documents))
     values += _of_the_run(seen, rerun)
     values += running_totals(values[:])
-    is_whole = (trouble or Trouble()) == Trouble() and rerun.document.is_source
+    is_whole = "values" not in (trouble or Trouble()).hidden and rerun.document.is_source
     return Work(
         documents if seen.document.name == rerun.document.name else [*documents, rerun.document],
         vocabulary, values, settings, typed,

@@ -35,9 +35,17 @@ def judge_count(statement: Statement, sentence: Sentence, work: Work) -> Verdict
         return Verdict("supported", fitting[0].place)
     if counts_rows and count in _other_sizes(statement.rows, work):
         return Verdict("supported")
-    is_narrowed = any(token.is_unknown for token in sentence.between(statement.at - 2, statement.at))
+    is_narrowed = any(
+        token.is_unknown and sentence.text[token.start].islower()
+        for token in sentence.between(statement.at - 2, statement.at)
+    )
     is_named = statement.rows or (sentence.says("whole", stop=statement.at) and not is_narrowed)
-    if sizes and count >= FEWEST_ROWS and is_named and not sentence.says("each", stop=statement.at):
+    if (
+        sizes
+        and (statement.rows or count >= FEWEST_ROWS)
+        and is_named
+        and not sentence.says("each", stop=statement.at)
+    ):
         return _differs(statement, nearest_first(sizes, sentence.place))
     members = [value for value in work.measuring(["cluster_sizes"]) if value.is_theirs]
     if members and count >= TELLING and sentence.says("group", stop=statement.at) and not statement.is_hedged:

@@ -51,7 +51,7 @@ class ResultChecker:
         fitting = [value for value in measured if not self._is_gainsaid(value)]
         value = max(fitting, key=lambda each: (each.is_seen, self._likeness(each)), default=None)
         # An unnamed copy of another model's value is still that model's.
-        is_a_copy = value and len(fitting) < len(measured) and not any(each.owner.name for each in fitting)
+        is_a_copy = value and len(fitting) < len(measured) and telling_digits(self.statement.number) > LONG
         if value and is_a_copy and self._likeness(value) < max(map(self._likeness, self._rivals), default=0):
             return None
         return value
@@ -62,11 +62,7 @@ class ResultChecker:
         if self.work.is_in_unread_part(statement.number):
             return Verdict(reason=say("claims.in_long_output"))
         if not statement.is_firm:
-            restated = (
-                v for v in beside if statement.number.digits >= LONG and is_slip(statement.number, v.number)
-            )
-            value = None if self._equal else next(restated, None)
-            return self._differs_from(value) if value and value.is_theirs else self._slip()
+            return self.as_restated(beside) or self._slip()
         if statement.number.value in LANDMARKS and not statement.owners and statement.number.digits < LONG:
             return Verdict()
         if statement.metrics[0] in DESCRIPTIVE:
@@ -81,6 +77,12 @@ class ResultChecker:
         if self.work.doubt or self._equal or not self._would_be_shown():
             return Verdict(reason=self.work.doubt)
         return Verdict("contradicted", reason=say("claims.nowhere", stated=statement.number.text))
+
+    def as_restated(self, beside: Sequence[Value]) -> Verdict | None:
+        """It repeats another number of its sentence, with a slip."""
+        number = self.statement.number
+        slips = (v for v in beside if v.is_theirs and number.digits >= LONG and is_slip(number, v.number))
+        return next(map(self._differs_from, slips), None)
 
     @cached_property
     def _metrics(self) -> tuple[Metric, ...]:
@@ -142,7 +144,8 @@ class ResultChecker:
             digits += 2 if digits > 1 or value.crowd <= 2 else 1
         elif self._likeness(value) or value.metric == "coefficient" or self._is_just_above(value):
             digits += 1
-        return digits >= LONG and 10**digits >= ODDS * value.crowd
+        has_own = not is_hinted and self.statement.is_firm and any(map(self._likeness, self._rivals))
+        return digits >= LONG + has_own and 10**digits >= ODDS * value.crowd
 
     def _is_just_above(self, value: Value) -> bool:
         return value.output == self._output_above
@@ -267,13 +270,14 @@ class ResultChecker:
 
     def _of_a_variable(self) -> Verdict:
         number = self.statement.number
+        fewest = 2 if self._metrics[0] == "correlation" else LONG
         own = (v for v in self._rivals if v.is_seen and v.is_theirs and self._likeness(v))
         close = (
             v
             for v in own
             if is_slip(number, v.number) or abs(v.number.value - number.value) < CLOSE * abs(number.value)
         )
-        value = next(close, None) if number.digits >= LONG and number.step < 1 else None
+        value = next(close, None) if number.digits >= fewest and number.step < 1 else None
         return self._differs_from(value) if value else self._slip()
 
     def _slip(self) -> Verdict:

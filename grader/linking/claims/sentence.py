@@ -89,18 +89,22 @@ class SentenceChecker:
         statement, place = checker.statement, self.sentence.place
         if value and value.metric == "coefficient":
             return judge_direction(self.sentence, statement, value) or Verdict("supported", value.place)
-        derived = None
-        if statement.change:
-            owners = [owner for phrase in self._phrases for owner in phrase.owners]
-            derived = judge_change(statement, owners, beside, place, self.work)
-            if len({token.name("rows") for token in self.sentence.tokens} - {None}) > 1:
-                derived = derived if derived.word == "supported" else judge_gap(statement, place, self.work)
-        elif statement.is_mean and not value:
-            derived = judge_mean(statement, place, self.work)
-        is_a_level = value and derived and derived.word == "contradicted" and value.number.value >= 0
-        if value and not (is_a_level and statement.change == "either"):
+        change = self._of_change(statement, beside) if statement.change else Verdict()
+        is_a_difference = statement.change == "either" and change.word == "contradicted"
+        if value and not is_a_difference:  # `the gap in MSE is 4.58` does not hold because one MSE is
             return Verdict("supported", value.place)
-        return derived or checker.failure(beside)
+        if statement.change:
+            return (checker.as_restated(beside) or change) if change.word == "unverified" else change
+        return (judge_mean(statement, place, self.work) if statement.is_mean else None) or checker.failure(
+            beside
+        )
+
+    def _of_change(self, statement: Statement, beside: list[Value]) -> Verdict:
+        owners = [owner for phrase in self._phrases for owner in phrase.owners]
+        verdict = judge_change(statement, owners, beside, self.sentence.place, self.work)
+        has_two_sets = len({token.name("rows") for token in self.sentence.tokens} - {None}) > 1
+        is_settled = verdict.word == "supported" or not has_two_sets
+        return verdict if is_settled else judge_gap(statement, self.sentence.place, self.work)
 
     def _rankings(self) -> Iterator[Claim | None]:
         """Of `the best is X, with the lowest RMSE` and the like, each owner is claimed once."""

@@ -66,6 +66,8 @@ def _joins(sentence: Sentence, listed: Listed, at: int) -> bool:
         return False
     if gap[0].key in (":", "/"):
         return len(gap) == 1 and previous.value + number.value in (10, 100) and _is_about_split(sentence)
+    if sentence.at(listed.first - 1).key == "=" and sentence.at(at + 1).cues("rows"):
+        return False
     is_alike = (previous.step < 1 or previous.percent) == (number.step < 1 or number.percent)
     is_linked = all(token.key in (",", ";", "-") or token.cues("and", "to") for token in gap)
     return is_linked and (is_alike or not sentence.at(at + 1).is_word) and not _is_a_term(sentence, at)

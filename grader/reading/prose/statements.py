@@ -99,7 +99,7 @@ class _Words:
         in_turn = [name for _, name in self._named_before() if name != "mean"][-len(numbers) :]
         is_by_metric = len(numbers) > 1 and len(set(in_turn)) == len(numbers)
         is_range = len(numbers) == 2 and self.sentence.says("ranges", stop=self.listed.first)
-        if is_range and not in_turn and (not metrics or metrics[0] in DESCRIPTIVE):
+        if is_range and numbers[0].step < 1 and not in_turn and (not metrics or metrics[0] in DESCRIPTIVE):
             in_turn, is_by_metric, is_firm = ["min", "max"], True, True
         before = self.sentence.between(max(self.span.start, self.listed.first - NEAR), self.listed.first)
         places = [at for at in range(self.listed.first, self.listed.last + 1) if self.sentence.at(at).number]
