@@ -17,6 +17,7 @@ from grader.reading.prose.models import Owner
 from grader.reading.prose.statements import DESCRIPTIVE, Statement
 
 LONGEST_COLUMN = 12  # values, of which any two may be the operands of a long number
+FEWEST_STEPS = 10  # in a divisor. One that is rounded to almost nothing gives any quotient
 LONG = 4  # digits
 
 Pair = tuple[Value, Value]
@@ -117,13 +118,14 @@ def _changes(statement: Statement, pair: Pair) -> Iterator[Number]:
         change = "down" if metric.better == "lower" else "up"
     if not statement.number.percent:
         yield _number(high - low, step)
-        yield from [_number(high / low, step * high / low**2)] if low > 0 and change != "down" else []
+        has_ratio = low > FEWEST_STEPS * step and change != "down"
+        yield from [_number(high / low, step * high / low**2)] if has_ratio else []
     if metric.is_share and high <= 1:
         yield _number(100 * (high - low), 100 * step)  # in points
     elif metric.is_share and statement.number.percent:
         yield _number(high - low, step)
     bases = {"down": [high], "up": [low]}.get(change or "", [high, low])
-    for base in filter(None, bases) if statement.number.percent else ():
+    for base in (each for each in bases if statement.number.percent and abs(each) > FEWEST_STEPS * step):
         yield _number(100 * (high - low) / abs(base), 100 * step / abs(base))
 
 

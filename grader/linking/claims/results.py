@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from grader.catalog.metrics import metric_type
+from grader.catalog.metrics import METRICS, metric_type
 from grader.document.model import Place
 from grader.language import say
 from grader.linking.claim import Verdict
@@ -211,7 +211,10 @@ class ResultChecker:
             return True
         if statement.rows == "train" and not value.rows and telling_digits(statement.number) < LONG:
             return False
-        is_a_score = self.work.shows_code and metric_type(statement.metrics[0]).better is not None
+        metric = METRICS.get(statement.metrics[0])
+        is_a_score = (
+            self.work.shows_code and metric and (metric.better or metric.is_share or metric.name == "lift")
+        )
         is_tied = self._likeness(value) or self._is_just_above(value)
         return self.work.shows_everything or bool(self.work.doubt or is_a_score or is_tied)
 
