@@ -15,7 +15,7 @@ USUAL_PERIODS = (4, 7, 12, 24, 52)
 WINDOWS = (3, 4, 5, 6, 7, 12)  # of a moving average
 MOST_CUTS = 12
 _LAG = re.compile(r"(?i)lag|shift|prev|t[-_]\d|^\d+$")  # or a column of an array, which has only a number
-_ASKED_FOR = ("last", "seasonal")  # one score is enough to know these by, beside a library's forecast
+_ASKED_FOR = ("last", "seasonal")  # one score is enough to know these by
 
 
 def baselines(
@@ -31,7 +31,7 @@ def baselines(
         for settings, forecast in _replays(whole, cut, sorted(periods | set(USUAL_PERIODS))):
             if not np.isfinite(actual + forecast).all() or any(_same(forecast, other) for other in made):
                 continue
-            needed = 1 if fitted and settings["baseline"] in _ASKED_FOR else 2
+            needed = 1 if settings["baseline"] in _ASKED_FOR else 2
             cell = _cell_holding(forecast, finder)
             if cell is not None or sum(map(holds, _scores(actual, forecast))) >= needed:
                 made.append(forecast)

@@ -136,6 +136,7 @@ qqnorm(rstandard(m))"""
         ("test: {kind: anova, of: mark, by: method}", "summary(aov(mark ~ method + hours, d))", "review"),
         ("test: {kind: correlation, of: [hours, mark]}", "cor.test(~ mark + hours, d)", "passed"),
         ("test: {kind: chi_square, of: [gender, method]}", "chisq.test(table(d$gender, d$method))", "passed"),
+        ("test: {kind: stationarity, of: mark}", "PP.test(d$mark)", "passed"),
         (RESIDUALS, "shapiro.test(d$mark - fitted(lm(mark ~ hours, d)))", "passed"),
         (RESIDUALS, "m <- lm(mark ~ sleep, d)\nshapiro.test(d$mark)", "failed"),
         ("plot: residuals", "plot(lm(mark ~ hours, d), which = 2)", "passed"),

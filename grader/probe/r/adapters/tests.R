@@ -35,7 +35,8 @@ formula_input <- function(frame) {
 test_input <- function(call) {
   given <- call$given
   if (length(model <- Filter(function(value) inherits(value, "lm"), given))) return(list(model = model[[1]]))
-  if (!is.null(frame <- call$inner$model.frame.default$result)) return(formula_input(frame))
+  frame <- call$inner$model.frame.default$result  # a test of a vector may fit a regression of its own
+  if (!is.null(frame) && any(vapply(given, inherits, NA, "formula"))) return(formula_input(frame))
   if (length(dim(given[["x"]])) == 2 && NCOL(given[["x"]]) > 1) return(list(counts = given[["x"]]))
   if (is.list(given[["x"]])) return(list(samples = given[["x"]]))
   vectors <- Filter(function(value) is_column(value) && length(value) > 1, given[c("x", "y")])
