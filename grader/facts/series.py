@@ -18,6 +18,7 @@ FEWEST_POINTS = 3
 WIDEST = 30  # columns of a table that is searched for a series
 MOST_COLUMNS = 400
 MOST_STARTS = 50  # places where one value stands, that are tried as the start of a stretch
+MOST_CLASSES = 10  # a column with no more different values is no series
 MOSTLY = 0.6
 SAME_LEVEL = 0.03
 
@@ -219,7 +220,7 @@ def _sums_up(own: Column, column: Column) -> bool:
 
 
 def _is_end_of(whole: Floats, part: Floats) -> bool:
-    is_varied = len(np.unique(part)) > MOSTLY * len(part)
+    is_varied = len(np.unique(part)) > min(MOSTLY * len(part), MOST_CLASSES)
     return is_varied and 2 * len(part) <= len(whole) and start_in(whole[-len(part) :], part) == 0
 
 

@@ -231,7 +231,7 @@ def test_clustering_knows_the_rows_behind_its_distances(watch):
     assert seen.one("metric").values == approx([0.4467], abs=1e-4)
     first, second = seen.events("fit", family="pca", steps=["standardise"])
     assert first.learned.variances[0] == approx(second.learned.variances[0]) == approx(0.7296, abs=1e-4)
-    assert len(seen.events("transform")) == 1
+    assert len(seen.events("transform", kind="standardise")) == 1
 
 
 def test_a_scaler_is_fitted_once_and_then_applied(watch):
