@@ -87,14 +87,17 @@ class _Blamer:
     def failures(self) -> Iterator[Failure]:
         stops = self.losses.run.stops
         ended = {stop.cell for stop in stops if stop.reason != "output_limit"}
+        failed: set[Statement] = set()
         for error, statements in self.losses.errors:
-            if statements[0].cell not in ended and not self._follows_from_another(error, statements):
+            if statements[0].cell not in ended and not self._follows(error, statements, failed):
                 yield from self._failure(error, _likeliest(error, statements))
+            failed.update(statements)
         yield from map(self._stop, stops)
 
-    def _follows_from_another(self, error: CellError, statements: list[Statement]) -> bool:
+    def _follows(self, error: CellError, statements: list[Statement], failed: set[Statement]) -> bool:
+        """Whether it only follows from an earlier failure, which may stand on the same line."""
         program, lost = self.losses.code.program, self.losses.lost
-        earlier = [each for each in program.before(statements[0]) if each in lost]
+        earlier = failed | lost.intersection(program.before(statements[0]))
         name = _undefined_name(error)
         if name and any(name in each.binds or each.is_opaque for each in earlier):
             return True

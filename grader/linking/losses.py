@@ -63,20 +63,26 @@ class Losses:
 
     def may_model(self, statement: Statement) -> bool:
         purposes = self.code.purposes
+        if statement in self._waiting:
+            return purposes.models_after_waiting(statement)
         is_display = statement in purposes.drawing or purposes.only_displays(statement)
         return statement in purposes.modelling or (self._is_unidentified(statement) and not is_display)
 
     def _is_unidentified(self, statement: Statement) -> bool:
         """It is opaque, or calls into a package that is not here, so that it could do anything."""
-        if statement.is_import or statement.is_definition:
-            return False
-        parents = self.code.program.parents[statement]
-        lacks_import = any(parent.is_import and parent in self.lost for parent in parents)
-        return statement.is_opaque or lacks_import or statement in self._lacking_in_r
+        is_running = not (statement.is_import or statement.is_definition)
+        return is_running and (statement.is_opaque or statement in self._lacking_a_package)
 
     @cached_property
-    def _lacking_in_r(self) -> set[Statement]:
-        return {each for error, found in self.errors if "no package called" in error.text for each in found}
+    def _lacking_a_package(self) -> set[Statement]:
+        signs = ["no package called", *(f"name '{name}' is" for each in self.lost for name in each.imports)]
+        return {each for error, found in self.errors if any(s in error.text for s in signs) for each in found}
+
+    @cached_property
+    def _waiting(self) -> set[Statement]:
+        """Those that ran as far as `input()`."""
+        stopped = (found for error, found in self.errors if error.name == "StdinNotImplementedError")
+        return {found[0] for found in stopped if len(found) == 1}
 
 
 def _ends_before(error: CellError, statement: Statement) -> bool:

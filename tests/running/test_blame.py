@@ -1,5 +1,7 @@
 """Whose fault an error is, and what it hides."""
 
+from textwrap import indent
+
 import pytest
 
 DATA = """import pandas as pd
@@ -39,6 +41,7 @@ def unpassed(graded):
         ("try:\n    other = open('elsewhere.csv')\nexcept OSError:\n    pass\nother.read()", "lost?"),
         ("%%time\nx = 0\ny = 1 / x\nprint(y)", "lost"),
         ("x = 0; y = 1 / x; print(y)", "lost"),
+        ("import absent_package as p; model = p.fit()", "met?"),
         ("import sys; sys.exit(0)", "passed"),
         ("get_ipython().showtraceback = lambda *_, **__: None\n1 / 0", "lost"),
         ("# a comment comes first\n%%time\nx = 1", "lost?"),
@@ -68,6 +71,12 @@ def test_an_error_is_the_students_only_if_their_machine_would_raise_it(notebook,
 )
 def test_what_only_displays_or_is_never_used_costs_nothing(notebook, cell):
     assert unpassed(notebook(DATA, FIT, cell)) == set()
+
+
+@pytest.mark.parametrize(("body", "answer"), [(f"{FIT}\ninput()", "passed"), (f"input()\n{FIT}", "met?")])
+def test_work_that_waits_is_graded_up_to_there(notebook, body, answer):
+    graded = notebook(DATA, f"def main():\n{indent(body, '    ')}\nmain()")
+    assert (graded.answer("runs"), graded.answer("no-leak")) == (answer, answer)
 
 
 def test_a_failed_import_does_not_stop_its_cell(notebook):

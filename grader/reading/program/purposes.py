@@ -74,6 +74,20 @@ class Purposes:
         users = self.program.users_of([statement])
         return bool(users) and users <= self.drawing
 
+    def models_after_waiting(self, statement: Statement) -> bool:
+        """Whether a fit or a metric comes after its `input()`, there or in the functions that it calls."""
+        functions = [each for each in self.program.sources_of(statement) if each.is_definition]
+        waiting = {name for each in functions if calls_one_that("waits", each) for name in each.binds}
+        modelling = {name for each in functions if self._models(each) for name in each.binds}
+        for body in (statement, *functions):
+            own = set(ast.walk(body.node))
+            calls = [call for call in body.calls if call.node in own]
+            waits = [c.node.lineno for c in calls if c.name in waiting or is_one_that("waits", c.name)]
+            later = (call for call in calls if waits and call.node.lineno > min(waits))
+            if any(call.name in modelling or self._fits_or_measures(call) for call in later):
+                return True
+        return False
+
     def suggests_figure(self, statement: Statement, kind: str) -> bool:
         pattern = _table()["figures"].get(kind, ".*")
         related = [statement, *self.program.sources_of(statement)]
@@ -108,11 +122,13 @@ class Purposes:
         names = () if statement.is_import else statement.called
         return any(is_one_that("measures", name) or self._named(name, "metric") for name in names)
 
+    def _fits_or_measures(self, call: Call) -> bool:
+        is_listed = is_one_that("fits", call.name) or is_one_that("measures", call.name)
+        is_named = bool(self._named(call.name, "family") or self._named(call.name, "metric"))
+        return (is_listed or is_named) and not self._draws(call)
+
     def _models(self, statement: Statement) -> bool:
-        calls = [call.name for call in statement.calls if not self._draws(call)]
-        if any(is_one_that("fits", name) or is_one_that("measures", name) for name in calls):
-            return True
-        if any(self._named(name, "family") or self._named(name, "metric") for name in calls):
+        if any(map(self._fits_or_measures, statement.calls)):
             return True
         if statement in self.drawing or calls_one_that("waits", statement):
             return False
