@@ -3,18 +3,19 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.checks.model import Result
 from grader.document.model import Document
+from grader.execution.model import Job, Run
 from grader.gradebook.book import Gradebook
 from grader.gradebook.remembered import roster_of
 from grader.intake.collect import collect
 from grader.intake.model import Student, Submission
 from grader.linking.witness import knitted_from
 from grader.pipeline.content import content_hash
-from grader.pipeline.running import job_of
+from grader.pipeline.running import job_of, runner_for
 from grader.pipeline.submission import Grader, read_all
 from grader.pipeline.views import Views, views_of
 
@@ -54,8 +55,13 @@ def _reopened(
     if not documents:
         return None
     work, *reports = sorted(documents, key=lambda document: not document.code)
-    run = grader.runner.stored(job_of(work, submission, grader.course, rubric)) if work.language else None
+    run = _stored(job_of(work, submission, grader.course, rubric), grader) if work.language else None
     if result.basis == "run" and run is None:
         return None
     views, knitted = views_of(work, reports, run, rubric, grader.course), knitted_from(work, reports)
     return Reopened(result, views, [each for each in views.documents if each is not knitted], classmates)
+
+
+def _stored(job: Job, grader: Grader) -> Run | None:
+    """Whether it was made in the sandbox or with `--no-sandbox`."""
+    return grader.runner.stored(job) or runner_for(replace(grader.options, sandbox=False), None).stored(job)

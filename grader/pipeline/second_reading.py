@@ -1,7 +1,7 @@
 """A graded class's way to a language model, and its suggestions' way into the gradebook."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,10 +12,12 @@ from grader.feedback.publish import last_style
 from grader.gradebook.book import Gradebook
 from grader.gradebook.proposals import Proposal
 from grader.language import Message, Translator, say
+from grader.linking.claim import Claim
 from grader.pipeline.options import Options
 from grader.pipeline.reopening import Reopened, reopen
 from grader.pipeline.submission import Grader
-from grader.second_reader.answer import read_answer
+from grader.second_reader.answer import Answer, Suggestion, read_answer
+from grader.second_reader.claims import missed_claims
 from grader.second_reader.privacy import Anonymiser
 from grader.second_reader.prompt import Prompt, passages_of, prompt_for
 from grader.second_reader.store import Store
@@ -53,42 +55,63 @@ class SecondReading:
         return [prompt for prompt in prompts.values() if self._store.load(prompt) is None]
 
     def ask(self, prompts: Iterable[Prompt]) -> Message | None:
-        """Stores each answer that can be read. Returns the commonest reason why there was none."""
+        """Stores each answer that can be read. Returns why the last one that failed did so."""
         from grader.second_reader.server import NoAnswer, ask  # the only part that needs the extra
 
-        failures: Counter[str] = Counter()
-        reasons, in_a_row = {}, 0
+        why, in_a_row = None, 0
         for prompt in prompts:
             try:
                 text = ask(self.reader, prompt.text)
                 if read_answer(text, prompt) is None:
                     raise NoAnswer(say("reader.babble"), is_about_the_work=True)
             except NoAnswer as error:
-                failures[error.why.key] += 1
-                reasons[error.why.key] = error.why
-                in_a_row = 0 if error.is_about_the_work else in_a_row + 1
-                if in_a_row == MOST_FAILURES_IN_A_ROW:
-                    return error.why
+                why, in_a_row = error.why, 0 if error.is_about_the_work else in_a_row + 1
             else:
                 self._store.save(prompt, text)
                 in_a_row = 0
-        return reasons[failures.most_common(1)[0][0]] if failures else None
+            if in_a_row == MOST_FAILURES_IN_A_ROW:
+                break
+        return why
 
     def propose(self) -> list[Message]:
         """Puts the stored answers on the desk, in place of any earlier ones. Returns what to tell."""
         loaded = ((request.result, self._store.load(request.prompt)) for request in self.requests)
         answers = [(result, answer) for result, answer in loaded if answer]
-        proposals = [
-            Proposal(*_work_of(result), it.check, self.reader.model, it.items, it.comment, it.quote, it.place)
-            for result, answer in answers
-            for it in answer.suggestions
-        ]
-        dropped = sum(answer.dropped for _, answer in answers)
-        lines = [say("reader.done", suggestions=len(proposals), works=len(answers), dropped=dropped)]
+        missed = self._missed_claims(answers)
+        suggestions = [(result, each) for result, answer in answers for each in answer.suggestions]
+        suggestions += [(result, each) for result, claims in missed for each in self._doubts(result, claims)]
         with Gradebook.existing(self._out) as book, book.transaction():
             book.withdraw_proposals(result for result, _ in answers)
-            book.propose(proposals)
-        return lines if answers or not self.requests else []
+            book.propose(
+                Proposal(result.assignment or "", result.content_hash, model=self.reader.model, **vars(each))
+                for result, each in suggestions
+            )
+        dropped = sum(answer.dropped for _, answer in answers)
+        done = say("reader.done", works=len(answers), suggestions=len(suggestions), dropped=dropped)
+        return [done, *_claim_lines(missed)] if answers or not self.requests else []
+
+    def _missed_claims(self, answers: Sequence[tuple[Result, Answer]]) -> list[tuple[Result, list[Claim]]]:
+        """The works are opened once more, since a whole class's runs are too large to hold."""
+        stated = {(it.assignment, it.student.key): answer.claims for it, answer in answers}
+        works = reopen([result for result, answer in answers if answer.claims], self._out, self._grader)
+        return [
+            (
+                work.result,
+                missed_claims(
+                    stated[work.result.assignment, work.result.student.key],
+                    work.views.case,
+                    work.texts[1:],
+                ),
+            )
+            for work in works
+        ]
+
+    def _doubts(self, result: Result, claims: Sequence[Claim]) -> Iterator[Suggestion]:
+        """What the run contradicts, in the grader's own words. With no items, it offers no points."""
+        wrong = [claim for claim in claims if claim.verdict == "contradicted"]
+        if wrong and (check := self._claims_check(result)):
+            comment = " ".join(self.translate(claim.reason) for claim in wrong if claim.reason)
+            yield Suggestion(check, (), comment, wrong[0].sentence, wrong[0].place)
 
     def _is_wanted(self, result: Result) -> bool:
         if not result.checks or result.assignment not in self._grader.course.rubric_files:
@@ -114,5 +137,13 @@ class SecondReading:
         )
 
 
-def _work_of(result: Result) -> tuple[str, str]:
-    return result.assignment or "", result.content_hash
+def _claim_lines(missed: Sequence[tuple[Result, Sequence[Claim]]]) -> Iterator[Message]:
+    """Each contradiction is told here too, since the desk does not stop at a check that has passed."""
+    verdicts = Counter(claim.verdict for _, claims in missed for claim in claims)
+    if verdicts:
+        supported, contradicted = verdicts["supported"], verdicts["contradicted"]
+        yield say("reader.claims", count=verdicts.total(), supported=supported, contradicted=contradicted)
+    for result, claims in missed:
+        for claim in (each for each in claims if each.verdict == "contradicted"):
+            place = claim.place.message()
+            yield say("reader.claim", student=result.student.label, place=place, reason=claim.reason)

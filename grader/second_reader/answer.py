@@ -105,7 +105,7 @@ def _suggestion(entry: Judged, prompt: Prompt) -> Suggestion | None:
 
 
 def _items(names: Sequence[str], check: CheckResult) -> tuple[str, ...] | None:
-    """None unless all are on offer, with one level where there are levels: no level would mean full points."""
+    """None unless all are on offer, with one level if there are any: no level would mean full points."""
     offered = named_items(check)
     chosen = [item for name, item in offered.items() if name in names]
     levels, has_levels = sum(item.kind == "level" for item in chosen), "L1" in offered

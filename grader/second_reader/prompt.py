@@ -21,7 +21,8 @@ _LEFT_OUT = "[... left out ...]"
 _PLOT = "[plot]"
 
 _PROMPT = """\
-You are the second reader of a student's lab report. A teaching assistant decides every mark; you only suggest.
+You are the second reader of a student's lab report. A teaching assistant decides every mark; \
+you only suggest.
 
 <criteria>
 {criteria}
@@ -48,7 +49,8 @@ Answer with one JSON object and nothing else:
 - "comment": one or two sentences to the student, in {language}.
 - "items": exactly one of its levels (L), if it has levels, and each of its deductions (D) that applies.
 
-"claims" has up to {most_claims} sentences in which the student states a model's result as a number. It may be empty.
+"claims" has up to {most_claims} sentences in which the student states a model's result as a number. \
+It may be empty.
 Copy the sentence as "quote" and the number as "value", exactly, and name the "model" and the "metric".
 Leave out these numbers, which are checked already: {checked}
 """
@@ -126,7 +128,7 @@ def _criterion(name: str, check: CheckResult) -> str:
 
 
 def _results(run: Evidence) -> Iterator[str]:
-    """Of the final models. Values of classes and their averages are told only for metrics that the code names."""
+    """Of the final models. Values of classes are told only for metrics that the code names."""
     named = {name for cell in run.code.cells for name in run.names_in(cell)}
     by_model: dict[Model, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for each in [each for each in run.measurements if each.model.is_final] or run.measurements:

@@ -52,7 +52,7 @@ def ask(reader: SecondReader, prompt: str) -> str:
 
 
 def _key() -> str:
-    """Never OPENAI_API_KEY, which is meant for one vendor and would go to whichever address a course names."""
+    """Never OPENAI_API_KEY, which is one vendor's and would go to whichever address a course names."""
     key = os.environ.get(KEY_VARIABLE, "").strip()
     if not (key.isascii() and key.isprintable()):
         raise UserError(f"{KEY_VARIABLE} holds a line break or an unusual character. Copy the key again.")
