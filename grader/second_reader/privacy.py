@@ -63,7 +63,9 @@ def _signers(work: str) -> set[str]:
         labelled = _labelled().search(line)
         if labelled and ":" in labelled[1]:
             names.append(labelled[2] or after)
-        if any(map(_may_be_a_students_number, _DIGITS.findall(line))) and (labelled or not _VALUE.search(line)):
+        if any(map(_may_be_a_students_number, _DIGITS.findall(line))) and (
+            labelled or not _VALUE.search(line)
+        ):
             names.append(line if personal_words(_DIGITS.sub("", line)) else before)
     return {word for name in filter(_is_capitalised, names) for word in personal_words(name)}
 

@@ -1,5 +1,6 @@
 """The one text that is sent for a piece of work."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ MOST_CLAIMS = 5
 _MOST_NUMBERS = 4  # of one measurement
 _LEFT_OUT = "[... left out ...]"
 _PLOT = "[plot]"
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")  # a dry run goes to a terminal
 
 _PROMPT = """\
 You are the second reader of a student's lab report. A teaching assistant decides every mark; \
@@ -68,13 +70,17 @@ def prompt_for(
     checked: Iterable[str], anonymise: Callable[[str], str], language: str,
 ) -> Prompt:  # fmt: skip
     """`checked` are the numbers in the prose that the grader has judged itself."""
+
+    def cleaned(text: str) -> str:
+        return anonymise(_UNPRINTABLE.sub("", text))
+
     named = {f"C{number}": check for number, check in enumerate(criteria, 1)}
-    sent = [replace(each, text=anonymise(each.text)) for each in passages]
+    sent = [replace(each, text=cleaned(each.text)) for each in passages]
     text = _PROMPT.format(
         criteria="\n\n".join(_criterion(name, check) for name, check in named.items()) or "(none)",
-        results=_shortened(anonymise("\n".join(_results(run))), LONGEST_RESULTS) or "(none)",
+        results=_shortened(cleaned("\n".join(_results(run))), LONGEST_RESULTS) or "(none)",
         work=_shortened("\n\n".join(map(_fenced, sent)), LONGEST_WORK),
-        checked=anonymise("; ".join(dict.fromkeys(checked))) or "(none)",
+        checked=cleaned("; ".join(dict.fromkeys(checked))) or "(none)",
         language=Translator(language)("reader.language_in_english"),
         most_claims=MOST_CLAIMS,
         plot=_PLOT,

@@ -103,6 +103,7 @@ def test_names_and_student_numbers_are_not_sent(server):
 def test_a_dry_run_shows_the_exact_text_and_sends_nothing(server, capsys):
     assert main(["suggest", "--dry-run"]) == 0
     shown = re.split(r"===== \d/3 =====\n", capsys.readouterr().out)[1:]
+    assert "\x1b" not in "".join(shown)
     assert not server.requests
     main(["suggest"])
     assert shown == server.prompts
@@ -161,7 +162,7 @@ def test_a_vendors_own_variables_are_not_sent(server, monkeypatch):
 
 def test_neither_a_self_check_nor_grading_asks(server, capsys):
     main(["check", "line/Contoh Ani.ipynb", "--assignment", "line"])
-    assert "discussion" in capsys.readouterr().out.lower()
+    assert "2 earned" in capsys.readouterr().out
     assert main(["line", "--jobs", "1"]) == 0
     assert not server.requests
 
@@ -266,7 +267,7 @@ def test_the_desk_shows_a_suggestion_as_the_models_and_as_text(server):
     with chromium() as browser, serving(OUT) as address:
         page = browser.new_page()
         page.goto(address)
-        shown = Sitting(page, OUT).settled().click("Discussion").text("#proposal")
+        shown = Sitting(page, OUT).settled().click("Says what the error means").text("#proposal")
     for part in ("language model: tiny", "<b>Units</b>?", QUOTE, "No units"):
         assert part in shown
     assert "for all" not in shown
