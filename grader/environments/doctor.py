@@ -6,9 +6,9 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 
+from grader.document import screenshots
 from grader.document.model import CodeLanguage
 from grader.environments.built import interpreters_of
 from grader.environments.needs import Users, packages_needed
@@ -44,7 +44,6 @@ _NOTEBOOKS: dict[CodeLanguage, dict[int, str]] = {
     },
 }
 _USUAL_IN_PYTHON = ("numpy", "pandas", "scipy", "sklearn", "matplotlib", "seaborn", "statsmodels", "mlxtend")
-_OCR_MODULE = "rapidocr"
 
 
 def examine(course: Path, work: Path | None, out: Path, python: str | None) -> Iterator[Row]:
@@ -71,7 +70,7 @@ def examine(course: Path, work: Path | None, out: Path, python: str | None) -> I
     yield from _packages("python", needs.get("python", {}), own.python)
     if "r" in needs:
         yield from _packages("r", needs["r"], own.r_home)
-    yield say("doctor.screenshots"), say("doctor.ocr" if find_spec(_OCR_MODULE) else "doctor.no_ocr")
+    yield say("doctor.screenshots"), say("doctor.ocr" if screenshots.can_read() else "doctor.no_ocr")
 
 
 def _proof(run: Run) -> Message:

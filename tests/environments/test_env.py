@@ -28,7 +28,7 @@ def status(course):
 
 
 def test_grading_offers_the_environment_and_then_uses_it(course, command):
-    hand_in(course, "import contoh_known\nprint(contoh_known.VERSION)")
+    hand_in(course, "import contoh_known\nmodel = contoh_known.VERSION.split()")
     assert "(contoh_known). Run `grade env`" in command(GRADE)
     assert status(course) == "review"
     assert "contoh_known: used by contoh-ani.py" in command("env class")
