@@ -20,7 +20,7 @@ y = 3 * x[:, 0] + rng.normal(scale=2, size=60)
 model = LinearRegression().fit(x[:40], y[:40])
 mse = np.mean((y[40:] - model.predict(x[40:])) ** 2)
 """
-RIGHT, WRONG = (f"print(f'Test RMSE: {{{value}:.5f}}')" for value in ("mse ** 0.5", "mse"))
+RIGHT, WRONG = (f"print(f'Test RMSE: {{{value}:.5f}}')" for value in ("mse ** 0.5", "mse ** 0.25"))
 
 
 def make_course(folder, rubric=RUBRIC):

@@ -25,10 +25,10 @@ def check(desk, kit, capsys):
 def test_a_mistake_is_named_with_its_cell_its_cost_and_its_fix(desk, check):
     status, said = check(notebook(desk / "tugas.ipynb", FIT, WRONG), "--page", "page.html")
     assert status == 1
-    for part in ("-5", "cell 2", "take the square root", "See the second lecture.", "5 earned, 5 lost"):
+    for part in ("-5", "cell 2", "once too often", "See the second lecture.", "5 earned, 5 lost"):
         assert part in said
     assert said.endswith(f"{(desk / 'page.html').as_uri()}\n")
-    assert "take the square root" in (desk / "page.html").read_text()
+    assert "once too often" in (desk / "page.html").read_text()
 
 
 def test_the_result_is_that_of_real_grading(desk, kit):
@@ -58,7 +58,9 @@ def test_open_points_are_told_apart_and_all_is_never_said_to_be_well(desk, check
     course = make_course(tmp_path / "made" / "kit", RUBRIC + more)
     (course / "course.yaml").write_text("language: id")
     zipped = shutil.make_archive(tmp_path / "kit", "zip", course.parent)
-    status, said = check(notebook(desk / "tugas.ipynb", FIT, RIGHT, "import not_installed_here"), kit=zipped)
+    status, said = check(
+        notebook(desk / "tugas.ipynb", FIT, RIGHT, "import not_installed_here as n; m = n.fit()"), kit=zipped
+    )
     assert status == 1  # the code stopped, though no points are lost
     assert "Dari 20 poin: 8 diperoleh, 0 hilang, dan 12 belum bisa dipastikan" in said
     assert "4?  Explains the slope. Dinilai oleh asisten." in said

@@ -35,7 +35,11 @@ def test_a_pipeline_is_one_fit_of_its_last_step_and_its_score_sends_predictions(
     assert np.mean(seen.values(labels.output) == seen.values(metric.truth)) == float(seen.text(2))
     assert (scores.kind, seen.table(scores.output).columns) == ("score", ("a", "b", "c"))
     assert not seen.of("transform")
-    assert seen.values(seen.of("values", function="train_test_split")[0].arrays["x"]).shape == (150, 4)
+    train, test = seen.of("take")
+    assert np.array_equal(
+        seen.values(train.tables[0])[seen.values(train.positions).astype(int)], seen.values(fit.x)
+    )
+    assert (test.kind, test.outputs[0]) == ("test", labels.x)
 
 
 def test_families_and_effective_settings(watch):
@@ -119,7 +123,7 @@ def test_searches_and_cross_validation(watch):
     assert [each.folds for each in seen.of("validation", cell=6)] == [3, 5]
 
 
-def test_scalers_are_followed_and_encoders_are_not(watch):
+def test_scalers_are_followed_and_encoders_learn_nothing(watch):
     seen = watch(
         SETUP,
         """
@@ -130,7 +134,8 @@ def test_scalers_are_followed_and_encoders_are_not(watch):
         mutual_info_classif(X, y);
         """,
     )
-    fitted, applied, function = seen.of("transform")
+    fitted, applied, function, encoder = seen.of("transform")
+    assert encoder.kind == "encode"
     assert not seen.of("fit")
     assert (fitted.id, fitted.fitted, applied.fitted) == (applied.id, True, False)
     assert (applied.kind, function.kind, len(seen.values(applied.output))) == ("standardise", "rescale", 50)
@@ -194,7 +199,7 @@ def test_what_cannot_be_seen_is_a_gap_and_never_an_error(watch):
     seen = watch(
         SETUP,
         "import copy; copy.deepcopy(svm.SVR().fit(A, b)).predict(A);",
-        "linear_model.LinearRegression().fit(np.ones((600_000, 2)), np.ones(600_000));",
+        "linear_model.LinearRegression().fit(np.ones((1_100_000, 2)), np.ones(1_100_000));",
         clean=False,
     )
     assert not seen.errors
