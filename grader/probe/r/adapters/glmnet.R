@@ -40,7 +40,8 @@ watch_fit("glmnet", "cv.glmnet", keep = c("x", "y"), sealed = TRUE, function(cal
   measure <- names(search$name)
   candidates <- lapply(unique(c(search$lambda.min, search$lambda.1se)), function(lambda) {
     score <- search$cvm[search$lambda == lambda]
-    list(settings = list(lambda = lambda, alpha = lambda), scores = numbers(if (measure == "class") 1 - score else score))
+    if (measure == "class") score <- 1 - score
+    list(settings = list(lambda = lambda, alpha = lambda), scores = numbers(score))
   })
   emit(
     event = "validation", family = fit$family, name = fit$name, x = fit$x, y = array_id(fit$data$y),
