@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from grader.catalog.methods import METHODS, TASKS
-from grader.catalog.metrics import METRICS, is_result, metric_type
+from grader.catalog.metrics import is_result, metric_type
 from grader.checks.lineup import Lineup, settings_of
 from grader.checks.model import Outcome
 from grader.checks.observing import unsure
@@ -29,7 +29,6 @@ from grader.reading.mention import Mention, Number
 from grader.reading.numbers import agrees, read_numbers
 from grader.terms import Metric, Rows
 
-RESULTS = set(filter(is_result, METRICS))
 REPRODUCING_DIGITS = 6
 
 

@@ -60,8 +60,6 @@ class Linker:
         found = (Link(each, mentions) for each in measurements for mentions in self.matches(each))
         return [link for link in found if self.is_telling(link)]
 
-    options = links
-
     def is_plainly_shown(self, measurement: Measurement) -> bool:
         return any(self.is_telling(Link(measurement, mentions)) for mentions in self.matches(measurement))
 

@@ -140,7 +140,7 @@ class Workings:
         half = len(self.problem.source) / 2
         held = _distinct(rows for rows in sets if len(rows.rows) <= half)
         trained = _distinct(rows for rows in sets if len(rows.rows) >= half)
-        paired = [(a, b) for b in held for a in trained if (a.mask ^ b.mask).all()]
+        paired = [(a, b) for b in held for a in trained if a.source is b.source and (a.mask ^ b.mask).all()]
         alone = [(self._rest(b), b) for b in held if not any(b is pair[1] for pair in paired)]
         alone += [(a, self._rest(a)) for a in trained if not any(a is pair[0] for pair in paired)]
         return sorted(paired + alone, key=lambda pair: not (test and pair[1].same_rows(test)))[:MOST_SPLITS]
