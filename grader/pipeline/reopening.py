@@ -10,11 +10,14 @@ from grader.checks.model import Result
 from grader.document.model import Document
 from grader.execution.model import Job, Run
 from grader.gradebook.book import Gradebook
+from grader.gradebook.identity import key_of
 from grader.gradebook.remembered import roster_of
 from grader.intake.collect import collect
 from grader.intake.model import Student, Submission
 from grader.linking.witness import knitted_from
 from grader.pipeline.content import content_hash
+from grader.pipeline.judgement import MOST_SECONDS
+from grader.pipeline.patience import OutOfPatience, at_most
 from grader.pipeline.running import job_of, runner_for
 from grader.pipeline.submission import Grader, read_all
 from grader.pipeline.views import Views, views_of
@@ -34,7 +37,7 @@ def reopen(results: Sequence[Result], out: Path, grader: Grader) -> Iterator[Reo
     with Gradebook.existing(out) as book:
         works = book.works.current()
         for result in results:
-            if origin := works[result.assignment or "", result.student.key].origin:
+            if origin := works[key_of(result)].origin:
                 by_origin[book.located(Path(origin))].append(result)
     rubrics = {name: grader.course.rubric(name) for name in grader.course.rubric_files}
     everyone = [work.student for work in works.values()]
@@ -58,7 +61,12 @@ def _reopened(
     run = _stored(job_of(work, submission, grader.course, rubric), grader) if work.language else None
     if result.basis == "run" and run is None:
         return None
-    views, knitted = views_of(work, reports, run, rubric, grader.course), knitted_from(work, reports)
+    try:
+        with at_most(MOST_SECONDS):
+            views = views_of(work, reports, run, rubric, grader.course)
+    except OutOfPatience:
+        return None
+    knitted = knitted_from(work, reports)
     return Reopened(result, views, [each for each in views.documents if each is not knitted], classmates)
 
 

@@ -10,6 +10,7 @@ from grader.course.settings import load_settings
 from grader.errors import UserError
 from grader.feedback.publish import last_style
 from grader.gradebook.book import Gradebook
+from grader.gradebook.identity import key_of
 from grader.gradebook.proposals import Proposal
 from grader.language import Message, Translator, say
 from grader.linking.claim import Claim
@@ -77,7 +78,7 @@ class SecondReading:
         """Puts the stored answers on the desk, in place of any earlier ones. Returns what to tell."""
         loaded = ((request.result, self._store.load(request.prompt)) for request in self.requests)
         answers = [(result, answer) for result, answer in loaded if answer]
-        missed = self._missed_claims(answers)
+        missed = list(self._missed_claims(answers))
         suggestions = [(result, each) for result, answer in answers for each in answer.suggestions]
         suggestions += [(result, each) for result, claims in missed for each in self._doubts(result, claims)]
         with Gradebook.existing(self._out) as book, book.transaction():
@@ -90,21 +91,13 @@ class SecondReading:
         done = say("reader.done", works=len(answers), suggestions=len(suggestions), dropped=dropped)
         return [done, *_claim_lines(missed)] if answers or not self.requests else []
 
-    def _missed_claims(self, answers: Sequence[tuple[Result, Answer]]) -> list[tuple[Result, list[Claim]]]:
+    def _missed_claims(
+        self, answers: Sequence[tuple[Result, Answer]]
+    ) -> Iterator[tuple[Result, list[Claim]]]:
         """The works are opened once more, since a whole class's runs are too large to hold."""
-        stated = {(it.assignment, it.student.key): answer.claims for it, answer in answers}
-        works = reopen([result for result, answer in answers if answer.claims], self._out, self._grader)
-        return [
-            (
-                work.result,
-                missed_claims(
-                    stated[work.result.assignment, work.result.student.key],
-                    work.views.case,
-                    work.texts[1:],
-                ),
-            )
-            for work in works
-        ]
+        stated = {key_of(result): answer.claims for result, answer in answers}
+        for work in reopen([result for result, answer in answers if answer.claims], self._out, self._grader):
+            yield work.result, missed_claims(stated[key_of(work.result)], work.views.case, work.texts[1:])
 
     def _doubts(self, result: Result, claims: Sequence[Claim]) -> Iterator[Suggestion]:
         """What the run contradicts, in the grader's own words. With no items, it offers no points."""
