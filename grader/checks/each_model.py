@@ -64,4 +64,5 @@ def tested_rows(model: Model, case: Case) -> Trace | None:
     tests = [prediction for prediction in model.on("test") if prediction.trace]
     if len(tests) > 1:
         tests = [q.prediction for q in scores if q.prediction and case.matcher.is_plainly_shown(q)] + tests
-    return next((prediction.trace for prediction in tests if prediction.trace), None)
+    rows = next((prediction.trace for prediction in tests if prediction.trace), None)
+    return case.evidence.sources.within(rows, model.trace) if rows and model.trace else rows

@@ -11,12 +11,13 @@ import numpy as np
 
 from grader.facts.columns import beside, relations, varies
 from grader.facts.tables import Floats, Indices, Table
-from grader.facts.tracing import Source, matches
+from grader.facts.tracing import Source, Trace, matches
 
 COMPARED = 200  # rows that must bear out an alignment
 TELLING = 8  # rows that must differ from a column's commonest value, for its agreement to be no chance
 MOST_DUMMIES = 12
 MOST_KEYS = 30  # columns that are tried as the key of a summary
+NEARLY_ALL = 0.9  # rows that differ must not be matched with the same row
 LEAST_SURE = 0.3  # of rows matched by value, those that must have no look-alike
 
 
@@ -80,18 +81,34 @@ class Parent:
         values = np.column_stack([child.numbers, y.numbers]) if y else child.numbers
         distinct = len({row.tobytes() for row in values})
         best = None
-        for rows in matches(values, self._searched) if 0.9 * distinct <= len(self.table) else ():
-            is_most = 2 * len(child) >= len(self.table) and len(rows.columns) > 2
-            if rows.mask.sum() >= 0.9 * distinct and (len(rows.sure) >= LEAST_SURE * len(child) or is_most):
-                found = self._borne_out(child, y, rows.rows)
-                # Windows over a series match it in one column or another, each at other rows.
-                is_one_way = found and (found.share > 0.5 or len(rows.columns) > 2 or child.width == 1)
-                if found and is_one_way and (best is None or found.share > best.share):
-                    best = Alignment(rows.rows, found.share, rows.kinds)
-                    self._searched.remember(rows.origins)
-            if best and (best.share == 1 or (len(rows.sure) == len(child) and len(rows.columns) > 1)):
+        for match in matches(values, self._searched) if NEARLY_ALL * distinct <= len(self.table) else ():
+            found = self._judged(child, match) if match.mask.sum() >= NEARLY_ALL * distinct else None
+            if found and (best is None or found.share > best.share):
+                best = self._sharpened(child, values, match) or found
+            if best and (best.share == 1 or len(match.columns) > 2):
                 break
         return best
+
+    def _judged(self, child: Table, match: Trace) -> Alignment | None:
+        """Rows with look-alikes may be mixed up, so the others must bear the match out."""
+        (sure,) = np.nonzero(match.told_apart[match.rows])
+        if len(sure) < LEAST_SURE * len(child):
+            if 2 * len(child) < len(self.table) or len(match.columns) <= 2:
+                return None
+            sure = np.arange(len(child))
+        found = self._borne_out(child.part(sure), None, match.rows[sure])
+        # Windows over a series match it in one column or another, each at other rows.
+        if found and (found.share > 0.5 or len(match.columns) > 2):
+            return Alignment(match.rows, found.share, match.kinds)
+        return None
+
+    def _sharpened(self, child: Table, values: Floats, match: Trace) -> Alignment | None:
+        """The sure rows show how the columns of few values were scaled, and those tell more rows apart."""
+        (sure,) = np.nonzero(match.told_apart[match.rows])
+        found = relations(Table(values[sure]), self._searched.table.part(match.rows[sure]))
+        self._searched.remember([relation and relation.line for relation in found])
+        again = next(matches(values, self._searched), None) if len(sure) < len(child) else None
+        return self._judged(child, again) if again and len(again.sure) > len(sure) else None
 
     @cached_property
     def _searched(self) -> Source:

@@ -11,6 +11,7 @@ from grader.facts.tables import Floats, Table, same_partition
 from grader.facts.tracing import Trace, line_between
 from grader.terms import Basis
 
+FEWEST_ROWS = 20  # in fewer, a feature may rise with the response by chance
 MOST_COMPARED = 2_000  # rows
 MOST_OPERANDS = 40  # columns that the response may have been combined with
 
@@ -69,6 +70,8 @@ class _Features:
         follows = followers(self.x.numbers, self.y)
         for j in np.flatnonzero(varies(self.x.numbers)).tolist():
             if self.model.used is not None and j not in self.model.used:
+                continue
+            if len(self.y) < FEWEST_ROWS and not line_between(self.x.numbers[:, j], self.y):
                 continue
             made_from = self.rows.history[j].made_from if self.rows.history else frozenset()
             if follows[j]:

@@ -15,6 +15,7 @@ from grader.facts.events import (
 from grader.facts.record import Record
 from grader.facts.tables import Indices, Table
 
+MOST_BEHIND = 100  # tables
 NO_LOADING = ("sample",)  # it reports data that the student had already
 
 
@@ -36,6 +37,8 @@ class Holdings:
         self.loaded: dict[Table, ValuesEvent] = {}
         self.makings: dict[Table, list[Making]] = {}
         self.response: dict[Table, Table] = {}  # the vector that was split or fitted with it
+        self.fits = {step.id: step for step in record.of(TransformEvent) if step.fitted}
+        self._behind: dict[Table, set[Table]] = {}
         self._note_variables()
         self._note_calls()
         self._place = {table: place for place, table in enumerate(self.first_cell)}
@@ -44,6 +47,23 @@ class Holdings:
         """Older tables sort first. A cell reports its variables as it ends, so there the larger is older."""
         cell = self.first_cell.get(table, np.inf)
         return cell, table not in self.loaded, -table.rows, self._place.get(table, len(self._place))
+
+    def behind(self, table: Table) -> set[Table]:
+        """It, and every table that calls made it from or learnt from on the way."""
+        if table not in self._behind:
+            found, waiting = {table}, [table]
+            while waiting and len(found) < MOST_BEHIND:
+                new = {
+                    t for making in self.makings.get(waiting.pop(), ()) for t in self._inputs(making)
+                } - found
+                found |= new
+                waiting += new
+            self._behind[table] = found
+        return self._behind[table]
+
+    def _inputs(self, making: Making) -> list[Table]:
+        fit = self.fits.get(making.event.id) if isinstance(making.event, TransformEvent) else None
+        return list(filter(None, [making.given, fit and self.record.seen(fit.x)]))
 
     def _hold(self, array: int | None, event: InCell) -> Table | None:
         if table := self.record.seen(array):

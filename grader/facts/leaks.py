@@ -41,31 +41,30 @@ class Leak:
 
 def find_leaks(model: Model, train: Trace, test: Trace, sources: Sources) -> Iterator[Leak]:
     """The surest first."""
-    yield from _learnt_from(test, _steps(model, train, sources))
+    yield from _learnt_from(test, _steps(model, train, sources), sources)
     if test.source is train.source and train.source.is_whole:
         yield from _by_hand(model, train, test, sources)
     yield from filter(None, [_before_own_table(model, train, test, sources), _on_test(model, train, test)])
 
 
-def leaks_into_folds(validation: Model) -> Iterator[Leak]:
+def leaks_into_folds(validation: Model, sources: Sources) -> Iterator[Leak]:
     """Steps fitted once on all the rows that were then cross-validated."""
-    return _learnt_from(validation.trace, validation.trace.steps) if validation.trace else iter(())
+    return _learnt_from(validation.trace, validation.trace.steps, sources) if validation.trace else iter(())
 
 
-def _learnt_from(rows: Trace, steps: Sequence[Step]) -> Iterator[Leak]:
+def _learnt_from(rows: Trace, steps: Sequence[Step], sources: Sources) -> Iterator[Leak]:
     for step in steps:
-        if step.given and step.learns and rows.share_in(step.given) > 0.5:
+        if step.given and step.learns and sources.within(rows, step.given).share_in(step.given) > 0.5:
             yield Leak("step", site_of(step), step.name, "observed", step.kind)
 
 
 def _before_own_table(model: Model, train: Trace, test: Trace, sources: Sources) -> Leak | None:
     """A step on all the rows, whose output went into a table that could not be followed, such as windows."""
     record, made = sources.held.record, train.source.table
-    fits = {step.id: step for step in record.of(TransformEvent) if step.fitted and step.kind != "encode"}
     for use in record.of(TransformEvent) if not sources.is_loaded(train.source) else ():
-        fit = fits.get(use.id)
+        fit = sources.held.fits.get(use.id)
         given, x, output = (record.seen(array) for array in (fit and fit.x, use.x, use.output))
-        if not (fit and given and x and output) or use.cell > model.cell or use.kind == "inverse":
+        if not (fit and given and x and output) or use.cell > model.cell or use.kind in ("encode", "inverse"):
             continue
         is_on_all = given.rows >= len(train.rows) + len(test.rows)
         if is_on_all and sources.follow(given).source is not train.source and _went_into(x, output, made):

@@ -36,8 +36,8 @@ class Sources:
         self._sources = {source.table: source for source in self.course}
         self._traces: dict[Table, Trace] = {source.table: source.everything for source in self.course}
         self._parents: dict[Table, Parent] = {}
+        self._joins: dict[tuple[Source, Source], Alignment | None] = {}
         self._steps: dict[int, Step] = {}
-        self._fits = {step.id: step for step in record.of(TransformEvent) if step.fitted}
         self._open: list[Table] = []  # being followed now
         self._searches = 0
 
@@ -87,6 +87,17 @@ class Sources:
         loaded = {self.follow(table).source for table in self.held.loaded}
         return {self.name_of(other) for other in loaded if shares_a_key(source.table, other.table)} - {""}
 
+    def within(self, rows: Trace, other: Trace) -> Trace:
+        """A file's rows as rows of the other's data, if the student joined that from several files."""
+        file, joined = rows.source, other.source
+        if not (self.is_loaded(file) and not self.is_loaded(joined) and len(file) < len(joined)):
+            return rows
+        if (file, joined) not in self._joins:
+            self._joins[file, joined] = Parent(joined.table, is_data=True).by_value(file.table, None)
+        if (found := self._joins[file, joined]) is None:
+            return rows
+        return replace(_with_look_alikes(joined.everything, found), rows=found.positions[rows.rows])
+
     def _from_call(self, table: Table) -> Trace | None:
         """Where several calls gave this very table, the one that learnt from the fewest rows."""
         makings = self.held.makings.get(table, [])[:MOST_PARENTS]
@@ -101,7 +112,7 @@ class Sources:
         return replace(rows, takes=(*rows.takes, step))
 
     def _learnt_step(self, use: TransformEvent) -> Step | None:
-        fit = self._fits.get(use.id)
+        fit = self.held.fits.get(use.id)
         if fit is None or use.kind in ("encode", "inverse"):
             return None
         if fit.id not in self._steps:
@@ -144,7 +155,7 @@ class Sources:
                 return 3 * other.rows >= table.rows or other in held.loaded
             return other.rows == table.rows or (table.index is not None and 2 * other.rows > table.rows)
 
-        older = [t for t in held.first_cell if may_hold(t) and held.age(t) < age and t not in self._open]
+        older = [t for t in held.first_cell if may_hold(t) and held.age(t) < age and not self._waits(t)]
         loaded = [t for t in older if t in held.loaded][-MOST_PARENTS:]
         made = [t for t in self._outputs_before(table, learnt=False) if may_hold(t)]
         wide = (t for t in older if t not in held.loaded and 2 * t.width >= min(table.width, 8))
@@ -158,13 +169,17 @@ class Sources:
             is_data = other in held.loaded or other in held.makings or other not in held.number
             yield self._parents.setdefault(other, Parent(other, is_data))
 
+    def _waits(self, table: Table) -> bool:
+        """It was made from a table that is being followed now, and so cannot be that one's parent."""
+        return not self.held.behind(table).isdisjoint(self._open)
+
     def _outputs_before(self, table: Table, *, learnt: bool) -> Iterator[Table]:
         """The latest tables that calls gave before this one was seen; with `learnt`, those of steps alone."""
         number = self.held.number.get(table, np.inf)
         outputs = (
             output
             for output, (making, *_) in self.held.makings.items()
-            if self.held.number[output] < number and output not in self._open and output.rows >= FEWEST_ROWS
+            if self.held.number[output] < number and output.rows >= FEWEST_ROWS and not self._waits(output)
             if not learnt or (isinstance(making.event, TransformEvent) and making.event.kind != "encode")
         )
         return islice(sorted(outputs, key=self.held.number.__getitem__, reverse=True), 2 * MOST_PARENTS)

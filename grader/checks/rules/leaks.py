@@ -91,9 +91,12 @@ def _validations(model: Model, case: Case) -> list[Model]:
 
 
 def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Case) -> Outcome:
-    train, test = model.trace, tested_rows(model, case)
+    train, test, sources = model.trace, tested_rows(model, case), case.evidence.sources
     if validations := _validations(model, case):
-        leaks = ([leak for leak in leaks_into_folds(v) if leak.purpose not in allowed] for v in validations)
+        leaks = (
+            [leak for leak in leaks_into_folds(v, sources) if leak.purpose not in allowed]
+            for v in validations
+        )
         fewest = min(leaks, key=len)
         return _leak_fault(fewest[0], "data.leak_into_folds", label, case) if fewest else clear(label)
     if not model.on("test") or (model.known_by == "hand" and not test):
@@ -102,7 +105,7 @@ def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Ca
         return unsure(label, say("data.rows_unknown"), case.place_of(model), likely=True)
     if test.share_in(train) > 0:
         return met(label)  # that the rows overlap is the one mistake
-    for leak in find_leaks(model, train, test, case.evidence.sources):
+    for leak in find_leaks(model, train, test, sources):
         if leak.purpose not in allowed:
             return _leak_fault(leak, f"data.leak_{leak.how}", label, case)
     copies = "duplicates" not in allowed and _copies(train, test, label, case)
