@@ -41,8 +41,6 @@ class Trouble:
     def obstacles(self) -> list[Failure]:
         return [failure for failure in self.failures if failure.is_obstacle]
 
-    obstacle = obstacles
-
     @property
     def matters(self) -> bool:
         """Something was hidden, or the `runs` check cannot pass."""

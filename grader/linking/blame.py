@@ -135,7 +135,7 @@ class _Blamer:
             return self._for_undefined(error, _undefined_name(error), statement)
         if self.witness.shows_working(statement):
             return self._for_one_that_worked(error), Obstacle("worked", error)
-        return "suspected" if error.library or self._course_files_read(statement) else "own", None
+        return "suspected" if error.library or self._depends_on_this_machine(statement) else "own", None
 
     def _for_one_that_worked(self, error: CellError) -> Blame:
         """In a notebook, a column that is missing may be one that a deleted cell made."""
@@ -190,6 +190,12 @@ class _Blamer:
             if is_unsplit or (is_about_columns and (file in self._stood_in or foreign & asked)):
                 return file
         return None
+
+    def _depends_on_this_machine(self, statement: Statement) -> bool:
+        """On a file that the course supplied, or on which files are here."""
+        related = (statement, *self.losses.code.program.sources_of(statement))
+        has_looked = any(calls_one_that("looks_at_the_machine", each) for each in related)
+        return has_looked or bool(self._course_files_read(statement))
 
     def _course_files_read(self, statement: Statement) -> list[ValuesEvent]:
         cells = {each.cell for each in (statement, *self.losses.code.program.sources_of(statement))}

@@ -42,6 +42,7 @@ def unpassed(graded):
         ("%%time\nx = 0\ny = 1 / x\nprint(y)", "lost"),
         ("x = 0; y = 1 / x; print(y)", "lost"),
         ("import absent_package as p; model = p.fit()", "met?"),
+        ("import glob\nfound = glob.glob('D:/kuliah/*.csv')\nfound[0]", "lost?"),
         ("import sys; sys.exit(0)", "passed"),
         ("get_ipython().showtraceback = lambda *_, **__: None\n1 / 0", "lost"),
         ("# a comment comes first\n%%time\nx = 1", "lost?"),

@@ -18,6 +18,12 @@ _NOT_PLAIN = re.compile(r"[^\t\n -~]")  # what R makes of these depends on the m
 _REFERENCE = re.compile(r"(?m)^[ \t]*<<.+>>[ \t]*$")  # knitr's, to another chunk
 _ARITHMETIC = {"+", "-", "*", "/", "^", "%*%"}
 Tree = Any  # as `r_syntax.R` writes it
+_course: dict[str, Path | None] = {"home": None}
+
+
+def use_r(home: Path | None) -> None:
+    """A course's own R may be the only one on the machine."""
+    _course["home"] = home
 
 
 def parse(cells: list[str]) -> list[list[ast.stmt] | Unparsed | None]:
@@ -29,7 +35,7 @@ def parse(cells: list[str]) -> list[list[ast.stmt] | Unparsed | None]:
 
 @lru_cache(maxsize=4)
 def _ask_r(code: str) -> list[str]:
-    found = installation()
+    found = installation(_course["home"]) if _course["home"] else installation()
     if found is None:
         return []
     command = [str(found.home / "bin" / "Rscript"), "--vanilla", "--default-packages=NULL", str(_SCRIPT)]
