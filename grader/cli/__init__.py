@@ -78,7 +78,7 @@ def _run(argv: list[str] | None) -> int:
         sys.stdout.reconfigure(errors="replace")  # students' names, on any console
     words = list(sys.argv[1:] if argv is None else argv)
     command = words.pop(0) if words and words[0] in COMMANDS else None
-    arguments = parser_for(command).parse_args(words)
+    arguments = parser_for(command).parse_intermixed_args(words)
     try:
         return int(arguments.run(arguments))
     except UserError as error:

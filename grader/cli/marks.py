@@ -20,7 +20,7 @@ _ARGUMENT_COUNTS = {"unmatched": (0,), "tie": (0, 2), "untie": (1,), "waive": (1
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("action", choices=_ACTIONS, help="; ".join(f"`{name}` {text}" for name, text in _ACTIONS.items()))
-    add("names", nargs="*", metavar="NAME", help="what the action takes, such as marks.json")
+    add("names", nargs="*", default=[], metavar="NAME", help="what the action takes, such as marks.json")
     add(
         "--out", type=Path, default=Path("feedback"), metavar="DIR",
         help="the folder that `grade` wrote (default: feedback)",

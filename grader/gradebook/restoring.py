@@ -28,7 +28,7 @@ def restore(out: Path, chosen: Path | None = None) -> Restored:
         raise UserError(
             f"{chosen} is not a sound gradebook."
             if chosen
-            else f"{out / FOLDER} holds no sound backup. The pages and sheets in {out} still show the marks, "
+            else f"{out / FOLDER} holds no sound backup. Any pages and sheets in {out} still show the marks, "
             "so keep them, and grade into another --out."
         )
     file, content = out / FILE_NAME, backup.read_bytes()

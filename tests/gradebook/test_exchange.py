@@ -21,7 +21,7 @@ def assistant(out, results, *marks):
 
 def hand_over(giver, taker):
     assert main(["marks", "export", f"{giver.name}.json", "--out", str(giver)]) == 0
-    return main(["marks", "merge", f"{giver.name}.json", "--out", str(taker)])
+    return main(["marks", "merge", "--out", str(taker), f"{giver.name}.json"])
 
 
 def test_marks_merge_and_a_conflict_waits_for_a_person(tmp_path, capsys):
