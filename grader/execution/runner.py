@@ -128,7 +128,9 @@ class Runner:
         return Request(
             command=r.command(scratch.connection, scratch.settings) if r else [],
             embedded_r=r.embedding() if r else {},
-            libraries=(r_kernel.used_by if r else used_by)("\n".join(job.cells.values())),
+            libraries=(r_kernel.used_by if r else used_by)(
+                "\n".join([*job.cells.values(), "knitr" * bool(job.chunks)])
+            ),
             connection=str(scratch.connection),
             settings=str(scratch.settings),
             log=scratch.log.name,

@@ -13,11 +13,13 @@ from grader.execution.model import Job, Limits
 from grader.execution.runner import Runner
 from grader.intake.model import Submission
 from grader.pipeline.options import Options
+from grader.reading.program.r_syntax import use_r
 
 
 def runner_for(options: Options, warm: Runner | None) -> Runner:
     """A course with interpreters of its own has no use for the `warm` runner."""
     own = options.interpreters or (interpreters_of(options.course) if options.run_code else Interpreters())
+    use_r(own.r_home)
     if warm and warm.interpreters == own:
         return warm
     if options.scheduler:
