@@ -18,6 +18,7 @@ TELLING = 8  # rows that must differ from a column's commonest value, for its ag
 MOST_DUMMIES = 12
 MOST_KEYS = 30  # columns that are tried as the key of a summary
 NEARLY_ALL = 0.9  # rows that differ must not be matched with the same row
+MANY_ROWS = 30  # fewer may agree by chance in some columns, so all of their columns must agree
 LEAST_SURE = 0.3  # of rows matched by value, those that must have no look-alike
 
 
@@ -98,7 +99,8 @@ class Parent:
             sure = np.arange(len(child))
         found = self._borne_out(child.part(sure), None, match.rows[sure])
         # Windows over a series match it in one column or another, each at other rows.
-        if found and (found.share > 0.5 or len(match.columns) > 2):
+        is_one_way = found and (found.share > 0.5 or len(match.columns) > 2)
+        if found and is_one_way and (found.share == 1 or len(sure) >= MANY_ROWS):
             return Alignment(match.rows, found.share, match.kinds)
         return None
 
@@ -106,7 +108,7 @@ class Parent:
         """The sure rows show how the columns of few values were scaled, and those tell more rows apart."""
         (sure,) = np.nonzero(match.told_apart[match.rows])
         found = relations(Table(values[sure]), self._searched.table.part(match.rows[sure]))
-        self._searched.remember([relation and relation.line for relation in found])
+        self._searched.remember([relation.line for relation in found if relation])
         again = next(matches(values, self._searched), None) if len(sure) < len(child) else None
         return self._judged(child, again) if again and len(again.sure) > len(sure) else None
 

@@ -97,7 +97,7 @@ class FitEvent(InCell):
     # `unit_rows` (which scales no feature), `resample`, `own` (the student's code), or a kind of
     # `TransformEvent`.
     steps: list[str] = []
-    used: list[int] | None = None  # the columns of `x` that its first step reads, if not all
+    used: list[int] | None = None  # the columns of `x` that its first step reads; empty if that is not known
     learned: Learned = Learned()
 
 
@@ -130,7 +130,7 @@ class TransformEvent(InCell):
     fitted: bool
     x: ArrayId | None = None
     output: ArrayId | None = None
-    used: list[int] | None = None  # the columns of `x` that it reads, if not all
+    used: list[int] | None = None  # the columns of `x` that it reads; empty if that is not known
 
 
 class TakeEvent(InCell):

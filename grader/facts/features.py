@@ -69,7 +69,7 @@ class _Features:
     def leaks(self) -> Iterator[TargetLeak]:
         follows = followers(self.x.numbers, self.y)
         for j in np.flatnonzero(varies(self.x.numbers)).tolist():
-            if self.model.used is not None and j not in self.model.used:
+            if self.model.used and j not in self.model.used:
                 continue
             if len(self.y) < FEWEST_ROWS and not line_between(self.x.numbers[:, j], self.y):
                 continue

@@ -63,7 +63,7 @@ class Holdings:
 
     def _inputs(self, making: Making) -> list[Table]:
         fit = self.fits.get(making.event.id) if isinstance(making.event, TransformEvent) else None
-        return list(filter(None, [making.given, fit and self.record.seen(fit.x)]))
+        return list(filter(None, [making.given, self.record.seen(fit.x) if fit else None]))
 
     def _hold(self, array: int | None, event: InCell) -> Table | None:
         if table := self.record.seen(array):

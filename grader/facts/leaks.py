@@ -63,7 +63,7 @@ def _before_own_table(model: Model, train: Trace, test: Trace, sources: Sources)
     record, made = sources.held.record, train.source.table
     for use in record.of(TransformEvent) if not sources.is_loaded(train.source) else ():
         fit = sources.held.fits.get(use.id)
-        given, x, output = (record.seen(array) for array in (fit and fit.x, use.x, use.output))
+        given, x, output = (record.seen(array) for array in (fit.x if fit else None, use.x, use.output))
         if not (fit and given and x and output) or use.cell > model.cell or use.kind in ("encode", "inverse"):
             continue
         is_on_all = given.rows >= len(train.rows) + len(test.rows)
@@ -197,17 +197,18 @@ def _fillings(model: Model, train: Trace) -> Iterator[tuple[int, _Gaps]]:
 
 def _coded_as_means(model: Model, train: Trace, rows: Indices) -> Iterator[int]:
     """The features that are a category's mean response over these rows."""
-    x, response, table = model.x, model.response, train.source.table
+    x, response, data = model.x, model.response, train.source.table
     if x is None or response is None:
         return
-    y = response.values if model.task == "regression" else response.values == response.values[train.rows[0]]
+    values = response.values
+    scales = [values if model.task == "regression" else values == values[train.rows[0]]]
+    scales += [response.transform.original] if response.transform else []
     for j, (origin, history) in enumerate(zip(train.origins, train.history, strict=False)):
         if origin is None and len(history.made_from) == 1 and len(np.unique(x.values[:, j])) >= FEWEST_GROUPS:
-            groups = np.unique(table.values[:, min(history.made_from)], return_inverse=True)[1]
-            sums, counts = (
-                np.bincount(groups[rows], weights, groups.max() + 1) for weights in (y[rows], None)
-            )
-            if line_between(x.numbers[:, j], (sums / np.maximum(counts, 1))[groups[train.rows]]):
+            groups = np.unique(data.values[:, min(history.made_from)], return_inverse=True)[1]
+            counts = np.maximum(np.bincount(groups[rows], minlength=groups.max() + 1), 1)
+            means = (np.bincount(groups[rows], y[rows], len(counts)) / counts for y in scales)
+            if any(line_between(x.numbers[:, j], each[groups[train.rows]]) for each in means):
                 yield j
 
 

@@ -103,7 +103,7 @@ class Model:
     @property
     def may_drop_columns(self) -> bool:
         """A step of the student's own is inside it, so it may not read all of `x`."""
-        return "own" in self.steps
+        return "own" in self.steps or self.used == ()
 
     def on(self, role: Role) -> list[Prediction]:
         return [prediction for prediction in self.predictions if prediction.role == role]

@@ -177,7 +177,7 @@ class _Builder:
 
     def _is_data(self, prediction: Prediction, model: Model) -> bool:
         """Its rows are known to be the model's data, or a file's."""
-        source, own = (rows and rows.source for rows in (prediction.trace, model.trace))
+        source, own = (rows.source if rows else None for rows in (prediction.trace, model.trace))
         return source is not None and (source is own or self.sources.is_loaded(source))
 
     def _take_actual_from_metric_call(self, model: Model, prediction: Prediction) -> None:

@@ -47,7 +47,7 @@ def has_feature(model: Model, wanted: Sequence[float]) -> bool:
 def is_alike(first: Floats, second: Floats) -> bool:
     """Equal but for scaling, or one is a logarithm or the square root of the other."""
     if not (np.ptp(first) and np.ptp(second)):
-        return np.ptp(first) == np.ptp(second)
+        return bool(np.ptp(first) == np.ptp(second))
     first, second = _stretched(first), _stretched(second)
     for plain, curved in ((first, second), (second, first)):
         shifted = plain + SHIFTS[:, None]

@@ -6,8 +6,8 @@ import numpy as np
 
 from grader.facts.models import Model
 from grader.facts.sources import Sources
-from grader.facts.tables import Floats, Table, same_partition
-from grader.facts.tracing import SCALINGS, Trace, line_between
+from grader.facts.tables import Floats
+from grader.facts.tracing import SCALINGS, Trace
 
 Scaling = Literal["standardised", "rescaled", "raw", "test_raw", "unknown"]
 UNSCALED_SPREAD = 20  # no scaling leaves a standard deviation so large
@@ -74,15 +74,3 @@ def _spreads(x: Floats) -> Floats:
 
 def _has_unit_spread(spreads: Floats) -> bool:
     return bool(len(spreads) and (np.abs(np.log(spreads)) < UNIT_SLACK).mean() >= 0.8)
-
-
-def holds_label(x: Table, label: Floats) -> bool:
-    """Whether a feature is the label under another coding, or one class of it picked out."""
-    if len(x) != len(label) or np.ptp(label) == 0:
-        return False
-    classes = np.unique(label)
-    if len(classes) > 20:
-        return any(line_between(label, column) for column in x.values.T)
-    codings = [label, *(label == name for name in classes if len(classes) > 2)]
-    columns = (column for column in x.values.T if len(set(column[:40].tolist())) <= len(classes))
-    return any(same_partition(column, coding) for column in columns for coding in codings)

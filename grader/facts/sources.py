@@ -54,7 +54,7 @@ class Sources:
         rows.source.remember(rows.origins)
         if rows.source not in self.used:
             self.used.append(rows.source)
-        return rows if used is None else only(rows, used)
+        return only(rows, used) if used else rows
 
     def follow(self, table: Table) -> Trace:
         if table not in self._traces:

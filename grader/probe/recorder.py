@@ -6,6 +6,7 @@ import math
 import threading
 import zlib
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -82,15 +83,13 @@ class Recorder:
         """The id of a table whose rows are to be followed: of its outline, where it is too large."""
         if isinstance(value, Table):  # an outline that was put together from batches
             return self.table(value, budget)
-        fits = not is_wide(value) and math.prod(shape_of(value)) <= budget.values
-        try:
-            table = as_table(value, DATA.values, columns) if fits else None
-        except TooLarge:
-            table, fits = None, False
-        if fits and (table is None or self._send(table, budget)):
-            return table and self.known(table)
-        table = outline(value)
-        return table and self.table(table, budget)
+        if not is_wide(value) and math.prod(shape_of(value)) <= budget.values:
+            with suppress(TooLarge):
+                table = as_table(value, DATA.values, columns)
+                if table is None or self._send(table, budget):
+                    return self.known(table) if table else None
+        stand_in = outline(value)
+        return self.table(stand_in, budget) if stand_in else None
 
     def known(self, table: Table) -> int | None:
         return self._arrays.get(table.key)

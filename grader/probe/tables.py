@@ -57,7 +57,8 @@ def index_of(value: Any) -> NDArray[Any] | None:
         return None
     index = np.asarray(value.index)
     if index.dtype.kind == "O":
-        return np.array([checksum(str(label)) for label in index], dtype=float)
+        are_texts = all(isinstance(label, str) for label in index)
+        return np.array(list(map(checksum, index)), dtype=float) if are_texts else None
     index = index.astype("int64" if index.dtype.kind in "mM" else index.dtype).astype(float)
     return None if np.array_equal(index, np.arange(len(index))) else index
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from grader.course.datasets import load_datasets
-from grader.facts.record import read_record
 from grader.facts.leaks import scaled_with
+from grader.facts.record import read_record
 from grader.facts.tables import Table
 from grader.facts.tracing import Source, trace
 from grader.files import BUNDLED_COURSE

@@ -92,12 +92,24 @@ CELLS = [
         return smf.ols("b ~ I(a ** power)", frame).fit()
     print(fitted(pd.DataFrame({"a": X[:, 0], "b": X[:, 1]})).params.round(6).tolist())
     """,
+    """
+    from sklearn.compose import make_column_transformer
+    from sklearn.feature_selection import SelectKBest
+    from sklearn.model_selection import train_test_split
+    from sklearn.utils import resample
+    gaps = pd.DataFrame({"a": [1, None, 3, 4, 5, 6], "b": [2, 3, 5, 7, 11, 13]}, index=list("uvwxyz"))
+    gaps["a"].fillna(gaps["a"].median(), inplace=True)
+    print(gaps.mean(), train_test_split(gaps, random_state=1), resample(gaps, random_state=1))
+    def picked(frame): print("picked"); return ["b"]
+    print(make_column_transformer((StandardScaler(), picked)).fit_transform(gaps))
+    print(SelectKBest(k=0).fit(X, y > y.mean()).get_support().sum())
+    """,
     "print(sorted(name for name in globals() if not name.startswith('_')))",
 ]
 
 
 def plain(text):
-    return re.sub(r"\d{6,}\.py|0x[0-9a-f]+", "", text).strip()
+    return re.sub(r"\S*\d{6,}\.py|0x[0-9a-f]+", "", text).strip()
 
 
 def test_outputs_are_those_of_a_stock_kernel(watch, tmp_path):

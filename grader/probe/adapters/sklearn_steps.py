@@ -50,7 +50,8 @@ def _describe(step: Any) -> tuple[str, str]:
 
 def report_fit(step: Any, x: Any, output: Any) -> None:
     if output is None and is_a(step, "SelectorMixin"):  # its columns are often picked by hand
-        output = step.transform(x) if not hasattr(x, "iloc") else x.iloc[:, step.get_support()]
+        cells = x.iloc if hasattr(x, "iloc") else x.tocsr() if hasattr(x, "tocsr") else np.asarray(x)
+        output = cells[:, step.get_support(indices=True)]
     kit.transform(step, *_describe(step), x, output, fitted=True, used=_surely_used(step, x))
 
 
@@ -69,13 +70,15 @@ def report_inverse(step: Any, x: Any, output: Any) -> None:
 
 
 def used_columns(model: Any, x: Any) -> list[int] | None:
-    """The columns that a first `ColumnTransformer` does not drop. None where all are read."""
+    """The columns that a first `ColumnTransformer` does not drop. None if all, and empty if unknown."""
     first = _first_step(model)
     if not is_a(first, "ColumnTransformer") or first.remainder != "drop" or len(shape_of(x)) != 2:
         return None
     names, positions = list(getattr(x, "columns", ())), np.arange(x.shape[1])
     used: set[int] = set()
     for _, part, columns in first.transformers:
+        if getattr(columns, "__module__", "") == "__main__":  # the student's function is not run twice
+            return []
         if part != "drop":
             chosen = columns(x) if callable(columns) else columns
             used.update(np.ravel(positions[_as_positions(chosen, names)]).tolist())

@@ -1,0 +1,274 @@
+"""The checks of the data, on messy tables, text and long tables, in Python and R."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from grader.facts.profiles import profile
+
+
+def houses():
+    rng, count = np.random.default_rng(1), 200
+    area, age = rng.gamma(9, 12, count).round(1), rng.integers(1, 40, count).astype(float)
+    city = rng.choice(["Bogor", "Depok", "Solo", "Tegal", "Medan"], count)
+    price = (area * 4 - age + 30 * (city == "Bogor") + rng.normal(300, 40, count)).round(2)
+    table = pd.DataFrame({"id": rng.permutation(count) + 500, "area": area, "age": age, "city": city})
+    table.loc[::9, "age"] = np.nan
+    table = table.assign(price=price, sold=np.where(rng.random(count) < 0.2, "yes", "no"))
+    return pd.concat([table, table[:30]]).sample(frac=1, random_state=1)
+
+
+FILES = {"reference/data/houses.csv": houses().to_csv(index=False)}
+CHECKS = """data: {set: houses, response: price, without: id, distinct: true}
+split: {train: 80%}
+standardise: Ridge
+no_leak: true
+true_metrics: true"""
+IMPORTS = """
+import numpy as np, pandas as pd
+from sklearn.compose import make_column_transformer
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_selection import SelectKBest, f_regression
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import cross_val_score, train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.utils import resample
+"""
+PRICES = f"""{IMPORTS}
+d = pd.read_csv("houses.csv").drop_duplicates()
+pass
+
+X = pd.get_dummies(d.drop(columns=["id", "price", "sold"]))
+A, B, a, b = train_test_split(X, np.log(d.price), test_size=0.2, random_state=1)
+imputer = SimpleImputer().fit(A)
+A, B = imputer.transform(A), imputer.transform(B)
+scaler = StandardScaler().fit(A)
+
+model = Ridge().fit(scaler.transform(A), a)
+print("test R2:", model.score(scaler.transform(B), b))
+"""
+
+
+def named(verdict):
+    findings = (finding for check in verdict.result.checks for finding in check.findings)
+    return [(finding.kind, finding.certain, finding.quote) for finding in findings]
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [],
+        [("drop_duplicates()", "drop_duplicates().dropna().reset_index(drop=True)")],
+        [("(X, np.log(d.price)", "(X.fillna(0).astype(int).values, d.price.values")],
+        [("pass", 'SimpleImputer().fit_transform(d[["age"]]); d["age"] = d.age.fillna(0)')],
+        [("pass", "Ridge().fit(d[['price']], d.area).score(d[['price']], d.area);")],
+    ],
+)
+def test_sound_work_passes_with_no_question(grade_by, edits):
+    assert grade_by(CHECKS, PRICES, *edits, files=FILES).unpassed == {}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind"),
+    [
+        ("pass", 'd[["age"]] = SimpleImputer().fit_transform(d[["age"]])', "preprocessing_leak"),
+        ("pass", 'd["age"] = d.age.fillna(d.age.median())', "preprocessing_leak"),
+        ("pass", 'd["age"] = d.age.fillna(d.groupby("city").age.transform("mean"))', "preprocessing_leak"),
+        ("pass", 'd["city"] = d.groupby("city").price.transform("mean")', "preprocessing_leak"),
+        ("pass", 'd["per_metre"] = d.price / d.area', "target_leak"),
+        ("imputer = SimpleImputer().fit(A)", "imputer = SimpleImputer().fit(X)", "preprocessing_leak"),
+        (
+            'X = pd.get_dummies(d.drop(columns=["id", "price", "sold"]))',
+            'X = d[["id", "area"]]',
+            "wrong_data",
+        ),
+        (
+            'X = pd.get_dummies(d.drop(columns=["id", "price", "sold"]))',
+            'X = d[["price", "age"]]',
+            "target_leak",
+        ),
+        ('d = pd.read_csv("houses.csv").drop_duplicates()', 'd = pd.read_csv("houses.csv")', "wrong_data"),
+    ],
+)
+def test_a_fault_is_named_once_at_its_line(grade_by, old, new, kind):
+    verdict = grade_by(CHECKS, PRICES, (old, new), files=FILES)
+    assert named(verdict) == [(kind, True, new)]
+
+
+def test_a_rubric_may_allow_a_leak(grade_by):
+    edit = "pass", 'd["age"] = d.age.fillna(d.age.median())'
+    assert grade_by("no_leak: {allow: filling}", PRICES, edit, files=FILES).unpassed == {}
+    assert grade_by("no_leak: {allow: scaling}", PRICES, edit, files=FILES).faults == {"preprocessing_leak"}
+
+
+def test_what_is_no_proof_is_only_suggested(grade_by):
+    def suggested(*edits):
+        verdict = grade_by("no_leak: true", PRICES, *edits, files=FILES)
+        assert verdict.only.status == "review"
+        return [(kind, certain) for kind, certain, _ in named(verdict)]
+
+    assert suggested((".drop_duplicates()", "")) == [("train_test_overlap", False)]
+    refitted = "scaler.transform(B)", "StandardScaler().fit_transform(B)"
+    assert suggested(refitted) == [("preprocessing_leak", False)]
+    search = "best = max([1, 5, 9], key=lambda k: Ridge(k).fit(A, a).score(B, b))\nmodel = Ridge(best)"
+    assert suggested(("model = Ridge()", search)) == [("test_set_selection", False)]
+
+
+def test_a_column_that_a_pipeline_drops_is_no_feature(grade_by):
+    code = f"""{IMPORTS}
+train, test = train_test_split(pd.read_csv("houses.csv").drop_duplicates(), test_size=0.2, random_state=1)
+columns = make_column_transformer((OneHotEncoder(), ["city"]), (StandardScaler(), ["area"]))
+print("test R2:", make_pipeline(columns, Ridge()).fit(train, train.price).score(test, test.price))
+"""
+    assert grade_by(CHECKS, code, files=FILES).unpassed == {}
+    assert grade_by(CHECKS, code, ('["area"]', '["area", "price"]'), files=FILES).faults == {"target_leak"}
+
+
+def test_cross_validation_alone_is_judged_by_its_folds(grade_by):
+    code = f"""{IMPORTS}
+d = pd.read_csv("houses.csv").drop_duplicates().dropna()
+X, model = d[["area", "age"]], make_pipeline(SelectKBest(f_regression, k=1), Ridge())
+print("CV R2:", cross_val_score(model, X, d.price).mean())
+"""
+    assert grade_by("no_leak: true", code, files=FILES).unpassed == {}
+    leaky = grade_by(
+        "no_leak: true", code, ("model, X,", "Ridge(), model[0].fit_transform(X, d.price),"), files=FILES
+    )
+    assert "SelectKBest was fitted on all the rows" in leaky.text
+
+
+def test_a_test_file_is_apart_unless_it_is_joined_to_the_training_file(grade_by):
+    table = houses().drop_duplicates().dropna()
+    parts = {"train": table[:130], "test": table[130:]}
+    files = {f"reference/data/{name}.csv": part.to_csv(index=False) for name, part in parts.items()}
+    code = f"""{IMPORTS}
+train, test = pd.read_csv("train.csv"), pd.read_csv("test.csv")
+both, names = pd.concat([train, test]), ["area", "age"]
+scaler = StandardScaler().fit(train[names])
+model = Ridge().fit(scaler.transform(train[names]), train.price)
+print("test R2:", model.score(scaler.transform(test[names]), test.price))
+"""
+    checks = "data: {set: train, response: price}\nsplit: {}\nno_leak: true\ntrue_metrics: true"
+    assert grade_by(checks, code, files=files).unpassed == {}
+    assert grade_by(checks, code, (".fit(train[", ".fit(both["), files=files).faults == {"preprocessing_leak"}
+    joined = grade_by(checks, code, ("(train[names]), train.price", "(both[names]), both.price"), files=files)
+    assert joined.faults == {"train_test_overlap"}
+
+
+SALES = f"""{IMPORTS}
+def even(t): return pd.concat([no := t[t.sold == "no"], resample(t[t.sold == "yes"], n_samples=len(no))])
+np.random.seed(1)
+d = pd.read_csv("houses.csv").drop_duplicates()
+train, test = train_test_split(d, test_size=0.25, stratify=d.sold)
+train, names = even(train), ["area", "price"]
+print("test accuracy:", LogisticRegression().fit(train[names], train.sold).score(test[names], test.sold))
+"""
+
+
+def test_only_the_training_rows_are_resampled(grade_by):
+    checks = "split: {train: 75%, stratified: true}\nbalance: true\nno_leak: true"
+    assert grade_by(checks, SALES, files=FILES).unpassed == {}
+    assert grade_by(checks, SALES, ("= even(train)", "= train"), files=FILES).unpassed == {
+        "balance": "failed"
+    }
+    first = ("= even(train)", "= train"), ("drop_duplicates()", "drop_duplicates().pipe(even)")
+    for rubric, lost in ((checks, "split"), ("no_leak: true", "no_leak")):
+        verdict = grade_by(rubric, SALES, *first, files=FILES)
+        [(kind, certain, quote)] = named(verdict)
+        assert (kind, certain, list(verdict.unpassed)) == ("train_test_overlap", True, [lost])
+        assert quote.startswith("def even")
+
+
+def test_smote_before_the_split_is_named(grade_by):
+    smote = """from imblearn.over_sampling import SMOTE
+x, y = SMOTE().fit_resample(d[["area", "price"]], d.sold); d = x.assign(sold=y)
+train, test ="""
+    verdict = grade_by(
+        "no_leak: true", SALES, ("train, test =", smote), ("= even(train)", "= train"), files=FILES
+    )
+    assert verdict.faults == {"preprocessing_leak"} and verdict.text.startswith("SMOTE")
+
+
+def test_a_failed_stratification_is_not_labelled_with_the_size(grade_by):
+    verdict = grade_by(
+        "split: {train: 75%, stratified: true}", SALES, ("stratify=d.sold", "random_state=3"), files=FILES
+    )
+    assert [item.label.key for item in verdict.only.items if not item.met] == ["data.stratified_label"]
+
+
+def test_a_dummy_that_parts_a_class_is_not_the_label(grade_by):
+    code = f"""{IMPORTS}
+from sklearn.datasets import load_iris
+x, y = load_iris(return_X_y=True)
+A, B, a, b = train_test_split(np.column_stack([x[:, 2] < 2.5, x[:, 0] > 6]), y, random_state=1)
+print("test accuracy:", LogisticRegression().fit(A, a).score(B, b))
+"""
+    assert grade_by("no_leak: true", code).unpassed == {}
+
+
+def test_features_are_compared_with_the_solutions(grade_by):
+    by_age = houses().groupby("age").agg(cheapest=("price", "min"), total=("area", "sum"), last=("id", "max"))
+    wanted = {name: profile(column.to_numpy(float)).tolist() for name, column in by_age.items()}
+    code = f"""{IMPORTS}
+from sklearn.cluster import KMeans
+d = pd.read_csv("houses.csv")
+t = d.groupby("age").agg(a=("area", "sum"), b=("price", "min"), c=("id", "max"))
+KMeans(3, random_state=1).fit(StandardScaler().fit_transform(np.log1p(t[::-1])));
+"""
+    checks = f"data: {{set: houses, computed: {wanted}}}\nstandardise: kmeans"
+    assert grade_by(checks, code, files=FILES).unpassed == {}
+    assert "The values of cheapest" in grade_by(checks, code, ('"min"', '"mean"'), files=FILES).text
+
+
+@pytest.mark.parametrize(
+    ("made", "step"),
+    [
+        ("[' '.join(f'w{k}' for k in r) for r in rng.integers(0, 50_000, (8_000, 40))]", "TfidfVectorizer()"),
+        ("rng.normal(size=(500_000, 4))", "StandardScaler()"),
+    ],
+)
+def test_wide_and_long_tables_are_followed(grade_by, made, step):
+    code = f"""{IMPORTS}
+rng = np.random.default_rng(1)
+x, step = {made}, {step}
+A, B, a, b = train_test_split(x, rng.integers(0, 2, len(x)), test_size=0.2, random_state=1)
+step.fit(A)
+print("test accuracy:", LogisticRegression().fit(step.transform(A), a).score(step.transform(B), b))
+"""
+    checks = "split: {train: 80%}\nno_leak: true\ntrue_metrics: true"
+    assert grade_by(checks, code).unpassed == {}
+    assert named(grade_by(checks, code, ("fit(A)", "fit(x)"))) == [
+        ("preprocessing_leak", True, "step.fit(x)")
+    ]
+
+
+R_PRICES = """
+suppressMessages(library(dplyr))
+d <- read.csv("houses.csv") %>% distinct() %>% as_tibble()
+invisible()
+
+set.seed(1)
+train <- slice_sample(d, prop = 0.8)
+test <- anti_join(d, train, by = "id")
+filled <- function(rows) mutate(rows, age = ifelse(is.na(age), median(train$age, na.rm = TRUE), age))
+model <- lm(log(price) ~ area + age + city, filled(train))
+cat("test RMSE:", sqrt(mean((predict(model, filled(test)) - log(test$price))^2)))
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("invisible()", None),
+        ("d$age[is.na(d$age)] <- median(d$age, na.rm = TRUE)", "preprocessing_leak"),
+        ("d$area <- as.vector(scale(d$area))", "preprocessing_leak"),
+        ("d$area <- d$price / d$area", "target_leak"),
+    ],
+)
+def test_rows_are_followed_through_dplyr(grade_by, line, kind):
+    checks = CHECKS.replace("standardise: Ridge\n", "")
+    verdict = grade_by(checks, R_PRICES, ("invisible()", line), files=FILES, language="r")
+    assert named(verdict) == ([(kind, True, line)] if kind else [])
+    assert len(verdict.unpassed) == bool(kind)
