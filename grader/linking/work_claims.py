@@ -9,8 +9,9 @@ from grader.facts.trouble import Trouble
 from grader.language import Message, say
 from grader.linking.claim import Claim
 from grader.linking.claims import read_claims
+from grader.linking.claims.printed import printed_values
 from grader.linking.claims.typed import has_notebook, has_typed_tables, typed_in_code, without_tables
-from grader.linking.claims.values import Value, measured_values, printed_values, running_totals
+from grader.linking.claims.values import Value, measured_values, running_totals
 from grader.linking.claims.work import Work
 from grader.linking.evidence import INLINE_APART, Evidence
 from grader.reading.handout import Handout
@@ -75,7 +76,7 @@ def work_of(
             values += _marked(found, is_seen=True, is_theirs=is_theirs)
         else:
             values += _beside_a_notebook(found, values) if seen.document.format == "notebook" else found
-    settings = [mention for mention in shown if mention.subject.settings]
+    settings = [each for each in shown if each.subject.settings and _is_of_a_model(each)]
     if rerun is None:
         values += running_totals(values[:])
         return Work(documents, vocabulary, values, settings, typed, has_notebook(documents))
@@ -90,6 +91,12 @@ def work_of(
         inline=[mention for mention in rerun.shown if mention.output <= -INLINE_APART],
         doubt=_doubt(rerun, is_whole) if seen is rerun else None,
     )  # fmt: skip
+
+
+def _is_of_a_model(mention: Mention) -> bool:
+    """Unlike a column of the data that happens to be named `K` or `B`."""
+    subject = mention.subject
+    return bool(subject.metric or subject.family or (mention.is_setting and len(mention.label) > 2))
 
 
 def _outputs_of(evidence: Evidence, documents: Sequence[Document]) -> list[Mention]:

@@ -33,7 +33,7 @@ _CALL = re.compile(r"([A-Za-z_][\w.]{0,60})\(([^()]{0,200})\)")
 _DEFINED = re.compile(r"\bdef (\w+)|([\w.]{1,60})\s*(?:<-|=)\s*(?:function|lambda)")
 _SHARE = re.compile(
     r"""(0?\.\d+)\s*\*\s*(?:n\b|N\b|n_|nrow|len|length) | (?:nrow\(\w+\)|len\(\w+\)|\bn)\s*\*\s*(0?\.\d+)
-    | (?:sample|Partition|split)\(.{0,150}?\b(?:p|prop|prob|frac)\s?=\s?(?:c\()?(0?\.\d+)""",
+    | (?:sample|Partition|split)\([\s\S]{0,150}?\b(?:p|prop|prob|frac)\s?=\s?(?:c\()?(0?\.\d+)""",
     re.VERBOSE,
 )
 _SHARE_NAME = re.compile(r"(?i)(test|train|val)\w{0,7}?_?(?:size|frac|ratio|prop|split)|split_?ratio")

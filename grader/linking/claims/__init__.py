@@ -11,10 +11,13 @@ from dataclasses import replace
 from grader.document.labels import split_number
 from grader.document.model import Block, Document, Place
 from grader.linking.claim import Claim, Verdict
-from grader.linking.claims.results import ResultChecker
+from grader.linking.claims.correction import judge_unsupported
+from grader.linking.claims.printed import printed_values
+from grader.linking.claims.question import Question
 from grader.linking.claims.sentence import BACKGROUND, SentenceChecker
+from grader.linking.claims.support import supporting_value
 from grader.linking.claims.typed import cells_of, printed_sentences
-from grader.linking.claims.values import Value, printed_values
+from grader.linking.claims.values import Value
 from grader.linking.claims.work import Work
 from grader.reading.handout import Handout
 from grader.reading.mention import Mention
@@ -145,6 +148,6 @@ def _statement_of(cell: Mention, value: Value, work: Work) -> Statement | None:
 
 
 def _judged(statement: Statement, place: Place, work: Work) -> Verdict:
-    checker = ResultChecker(statement, place, work)
-    value = checker.support()
-    return Verdict("supported", value.place) if value else checker.failure([])
+    question = Question(statement, place, work)
+    value = supporting_value(question)
+    return Verdict("supported", value.place) if value else judge_unsupported(question, [])

@@ -1,5 +1,7 @@
 """Whole numbers that count something: rows, columns, members of a cluster, correct predictions."""
 
+from collections.abc import Iterable
+
 from grader.language import say
 from grader.linking.claim import Verdict
 from grader.linking.claims.precision import matches, scaled
@@ -16,41 +18,51 @@ FEWEST_ROWS = 20
 
 def judge_count(statement: Statement, sentence: Sentence, work: Work) -> Verdict | None:
     """None for a whole number that counts nothing in the work, such as a year."""
-    number, noun = statement.number, sentence.at(statement.at + 1)
+    noun = sentence.at(statement.at + 1)
     if _is_part(statement.at - 2, sentence):
         return None
-    count = number.grouped or number.value
-    if noun.cues("columns") and (widths := [value for value in work.values if value.size == "columns"]):
-        return _judge_columns(statement, sentence, nearest_first(widths, sentence.place))
-    counts_rows = noun.cues("rows") or "rows" in noun.meaning
-    equal = nearest_first((v for v in work.equal_to(number) if _count_of(v) == count), sentence.place)
-    sizes = _sizes(statement.rows, work) if counts_rows else []
-    fitting = [value for value in equal if not (sizes and value.rows and value.rows != statement.rows)]
-    if sizes and statement.rows:
-        fitting = [value for value in fitting if value.crowd <= FEW]
-    is_counted = counts_rows or noun.cues("columns") or sentence.says("group")
     if _is_part(statement.at, sentence):
         return _judge_part(statement, sentence, work)
-    if fitting and (count >= TELLING or (is_counted and fitting[0].crowd <= FEW)):
-        return Verdict("supported", fitting[0].place)
-    if counts_rows and count in _other_sizes(statement.rows, work):
+    if noun.cues("columns") and (widths := [value for value in work.values if value.size == "columns"]):
+        return _judge_columns(statement, sentence, nearest_first(widths, sentence.place))
+    if noun.cues("rows") or "rows" in noun.meaning:
+        return _judge_rows(statement, sentence, work)
+    if value := _shown(statement, sentence, work.equal_to(statement.number)):
+        return Verdict("supported", value.place)
+    members = _judge_members(statement, sentence, work) if noun.key in (",", "") else None
+    return members or (Verdict() if noun.cues("columns") else None)
+
+
+def _shown(statement: Statement, sentence: Sentence, values: Iterable[Value]) -> Value | None:
+    """A small count is tied only to a short output, and only where the sentence says what it counts."""
+    count = statement.number.grouped or statement.number.value
+    is_counted = statement.counts or sentence.says("group", "columns")
+    equal = (v for v in nearest_first(values, sentence.place) if _count_of(v) == count)
+    return next((value for value in equal if count >= TELLING or (is_counted and value.crowd <= FEW)), None)
+
+
+def _judge_rows(statement: Statement, sentence: Sentence, work: Work) -> Verdict:
+    count, rows = statement.number.grouped or statement.number.value, statement.rows
+    sizes, equal = _sizes(rows, work), work.equal_to(statement.number)
+    if sizes and rows:
+        equal = [value for value in equal if value.rows in (None, rows) and value.crowd <= FEW]
+    if value := _shown(statement, sentence, equal):
+        return Verdict("supported", value.place)
+    if count in _other_sizes(rows, work):
         return Verdict("supported")
-    is_narrowed = any(
-        token.is_unknown and sentence.text[token.start].islower()
-        for token in sentence.between(statement.at - 2, statement.at)
-    )
-    is_named = statement.rows or (sentence.says("whole", stop=statement.at) and not is_narrowed)
-    if (
-        sizes
-        and (statement.rows or count >= FEWEST_ROWS)
-        and is_named
-        and not sentence.says("each", stop=statement.at)
-    ):
+    # `The data set has missing values in 205 rows` is not its size.
+    before = sentence.between(statement.at - 2, statement.at)
+    is_narrowed = any(token.is_unknown and sentence.text[token.start].islower() for token in before)
+    is_whole = sentence.says("whole", stop=statement.at) and not is_narrowed and count >= FEWEST_ROWS
+    if sizes and (rows or is_whole) and not sentence.says("each", stop=statement.at):
         return _differs(statement, nearest_first(sizes, sentence.place))
-    members = [value for value in work.measuring(["cluster_sizes"]) if value.is_theirs]
-    if members and count >= TELLING and sentence.says("group", stop=statement.at) and not statement.is_hedged:
-        return _differs(statement, members) if counts_rows or noun.key in (",", "") else Verdict()
-    return Verdict() if counts_rows or noun.cues("columns") else None
+    return _judge_members(statement, sentence, work) or Verdict()
+
+
+def _judge_members(statement: Statement, sentence: Sentence, work: Work) -> Verdict | None:
+    sizes = [value for value in work.measuring(["cluster_sizes"]) if value.is_theirs]
+    is_a_size = statement.number.value >= TELLING and sentence.says("group", stop=statement.at)
+    return _differs(statement, sizes) if sizes and is_a_size and not statement.is_hedged else None
 
 
 def _judge_columns(statement: Statement, sentence: Sentence, widths: list[Value]) -> Verdict:

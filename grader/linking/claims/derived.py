@@ -9,7 +9,7 @@ from grader.catalog.metrics import metric_type
 from grader.document.model import Place
 from grader.language import say
 from grader.linking.claim import Verdict
-from grader.linking.claims.precision import matches, telling_digits, written_like
+from grader.linking.claims.precision import LONG, matches, telling_digits, written_like
 from grader.linking.claims.values import Value, likeness
 from grader.linking.claims.work import Work, nearest_first
 from grader.reading.mention import Number
@@ -18,7 +18,6 @@ from grader.reading.prose.statements import DESCRIPTIVE, Statement
 
 LONGEST_COLUMN = 12  # values, of which any two may be the operands of a long number
 FEWEST_STEPS = 10  # in a divisor. One that is rounded to almost nothing gives any quotient
-LONG = 4  # digits
 
 Pair = tuple[Value, Value]
 
@@ -35,14 +34,14 @@ def judge_change(
     ]
     named = [pair for column in columns for pair in _named_pairs(column, owners)]
     others = [pair for column in columns for pair in combinations(column[:LONGEST_COLUMN], 2)]
-    for pair in [*quoted, *named, *(others if telling_digits(statement.number) >= LONG else ())]:
+    for pair in [*quoted, *named, *(others if telling_digits(statement.number) > LONG else ())]:
         if any(_is_stated(statement, each) for each in _changes(statement, pair)):
             return Verdict("supported", pair[0].place)
     operands = [pair for pair in quoted or named if pair[0].is_theirs]
     results = [(each, pair) for pair in operands for each in _changes(statement, pair)]
     if (
         not results
-        or not (statement.is_firm or quoted or statement.number.digits > LONG)
+        or not (statement.is_firm or quoted or statement.number.digits > LONG + 1)
         or statement.number.digits < 2
     ):
         return Verdict()
@@ -130,7 +129,7 @@ def _changes(statement: Statement, pair: Pair) -> Iterator[Number]:
 
 
 def _number(value: float, step: float) -> Number:
-    return Number("", value, step, LONG)
+    return Number("", value, step, LONG + 1)
 
 
 def _is_stated(statement: Statement, result: Number) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from grader.reading.mention import Number
 from grader.reading.numbers import agrees
 
+LONG = 3  # digits, from which on a number is seldom matched by chance
 NEARLY_ZERO = 0.005  # may be written as 0
 HEDGE = 0.05  # of a round number after `about`
 

@@ -8,12 +8,14 @@ from functools import cached_property
 from grader.catalog.metrics import METRICS
 from grader.document.model import Place
 from grader.linking.claim import Claim, ClaimKind, Verdict
+from grader.linking.claims.correction import as_restated, judge_unsupported
 from grader.linking.claims.counts import judge_count
 from grader.linking.claims.derived import judge_change, judge_gap, judge_mean
 from grader.linking.claims.inference import judge_direction, judge_effect, judge_significance
-from grader.linking.claims.precision import telling_digits
-from grader.linking.claims.results import LONG, ResultChecker
+from grader.linking.claims.precision import LONG, telling_digits
+from grader.linking.claims.question import Question
 from grader.linking.claims.settings import code_beside, judge_argument, judge_setting, judge_split
+from grader.linking.claims.support import supporting_value
 from grader.linking.claims.values import Value
 from grader.linking.claims.winners import judge_superlative
 from grader.linking.claims.work import Work
@@ -27,7 +29,8 @@ from grader.reading.prose.superlatives import Superlative, read_superlatives
 BACKGROUND = ("introduction", "literature")
 INLINE_LINES = 8  # from the start of a paragraph, where its inline code is placed
 
-_ARGUMENT = re.compile(r"([A-Za-z_][\w.]*)[`*$\s]*=[\s`*$]*\Z")
+_LONGEST_NAME = 70  # characters
+_ARGUMENT = re.compile(r"([A-Za-z_][\w.]*)(?:[`*$\s]*=|['\"]:)[\s`*$]*\Z")
 
 
 @dataclass
@@ -65,28 +68,33 @@ class SentenceChecker:
             yield self._of_number(number, verdict, "setting")
 
     def _numbers(self) -> Iterator[Claim | None]:
-        checkers = [
-            ResultChecker(statement, self.sentence.place, self.work) for statement in self._statements
-        ]
-        ties = [checker.support() if _is_result(checker.statement) else None for checker in checkers]
-        beside = [value for value in ties if value]
-        for checker, value in zip(checkers, ties, strict=True):
-            statement, number = checker.statement, checker.statement.number
-            argument = _ARGUMENT.search(self.sentence.text, max(number.start - 70, 0), number.start)
-            as_setting = judge_argument(argument[1], number, self.work) if argument else None
-            if as_setting and not statement.is_firm and (not value or as_setting.word == "supported"):
-                yield self._of_number(number, as_setting, "setting")
+        questions = [Question(statement, self.sentence.place, self.work) for statement in self._statements]
+        ties = [supporting_value(each) if _is_result(each.statement) else None for each in questions]
+        for question, value in zip(questions, ties, strict=True):
+            statement, number = question.statement, question.number
+            if verdict := self._as_argument(statement, value):
+                yield self._of_number(number, verdict, "setting")
             elif _is_result(statement):
-                verdict = self._of_result(checker, value, [each for each in beside if each is not value])
-                kind: ClaimKind = (
-                    "count" if number.step == 1 and not statement.is_firm and not number.percent else "number"
+                verdict = self._of_result(
+                    question, value, [each for each in ties if each and each is not value]
                 )
-                yield self._of_number(number, verdict, kind, _subject(statement))
-            elif verdict_of_count := judge_count(statement, self.sentence, self.work):
-                yield self._of_number(number, verdict_of_count, "count")
+                yield self._of_number(number, verdict, "number", _subject(statement))
+            elif verdict := judge_count(statement, self.sentence, self.work):
+                yield self._of_number(number, verdict, "count")
 
-    def _of_result(self, checker: ResultChecker, value: Value | None, beside: list[Value]) -> Verdict:
-        statement, place = checker.statement, self.sentence.place
+    def _as_argument(self, statement: Statement, value: Value | None) -> Verdict | None:
+        """`max_features = 3`, unless the number is a result."""
+        start = statement.number.start
+        name = (
+            None
+            if statement.is_firm
+            else _ARGUMENT.search(self.sentence.text, max(start - _LONGEST_NAME, 0), start)
+        )
+        verdict = judge_argument(name[1], statement.number, self.work) if name else None
+        return verdict if verdict and (not value or verdict.word == "supported") else None
+
+    def _of_result(self, question: Question, value: Value | None, beside: list[Value]) -> Verdict:
+        statement = question.statement
         if value and value.metric == "coefficient":
             return judge_direction(self.sentence, statement, value) or Verdict("supported", value.place)
         change = self._of_change(statement, beside) if statement.change else Verdict()
@@ -94,10 +102,9 @@ class SentenceChecker:
         if value and not is_a_difference:  # `the gap in MSE is 4.58` does not hold because one MSE is
             return Verdict("supported", value.place)
         if statement.change:
-            return (checker.as_restated(beside) or change) if change.word == "unverified" else change
-        return (judge_mean(statement, place, self.work) if statement.is_mean else None) or checker.failure(
-            beside
-        )
+            return (as_restated(question, beside) or change) if change.word == "unverified" else change
+        mean = judge_mean(statement, self.sentence.place, self.work) if statement.is_mean else None
+        return mean or judge_unsupported(question, beside)
 
     def _of_change(self, statement: Statement, beside: list[Value]) -> Verdict:
         owners = [owner for phrase in self._phrases for owner in phrase.owners]

@@ -41,7 +41,7 @@ def judge_setting(setting: str, number: Number, work: Work, beside: Sequence[Pla
 
 def _known_values(setting: str, work: Work) -> dict[float, Place]:
     """What the outputs show, the run fitted and the code gives."""
-    found = [(shown.subject.settings.get(setting), shown.place) for shown in work.settings]
+    found = [(each.subject.settings.get(setting), each.place) for each in work.settings]
     found += [(model.settings.get(setting), work.place_of(model.cell)) for model in work.models]
     found += [(value, each.place) for each in work.code.of_setting(setting) for value in each.values or ()]
     return {round(value, 9): place for value, place in found if isinstance(value, int | float)}

@@ -41,6 +41,7 @@ class Work:
     def __post_init__(self) -> None:
         self._by_size = sorted(self.values, key=lambda value: value.number.value)
         self._by_metric: dict[Metric | None, list[Value]] = defaultdict(list)
+        self._likeness: dict[object, dict[object, int]] = {}
         for value in self.values:
             self._by_metric[value.metric].append(value)
 
@@ -125,19 +126,29 @@ class Work:
         return (v for v in self._by_size[low:high] if abs(v.number.value - centre) <= slack + v.number.step)
 
     def is_anothers(self, value: Value, named: Owner) -> bool:
-        """Its own words say so, or another row of its table fits the name better."""
+        """Its own words say so, or another value beside it fits the name better."""
         if differs(named, value.owner):
             return True
-        own = likeness(named, value.owner)
-        peers = (peer for peer in self._by_metric[value.metric] if _are_peers(peer, value))
-        is_part = bool(named.name) and named.name in value.owner.name
-        return bool(value.metric) and not is_part and any(likeness(named, peer.owner) > own for peer in peers)
+        if not value.metric or (named.name and named.name in value.owner.name):
+            return False
+        closest = self._closest(value.metric, named)
+        return any(closest[group] > likeness(named, value.owner) for group in _groups(value))
+
+    def _closest(self, metric: Metric, named: Owner) -> dict[object, int]:
+        """For each group of values, the greatest likeness of one of them to `named`."""
+        key = (metric, repr(named))
+        if key not in self._likeness:
+            closest = self._likeness[key] = defaultdict(int)
+            for value in self._by_metric[metric]:
+                for group in _groups(value):
+                    closest[group] = max(closest[group], likeness(named, value.owner))
+        return self._likeness[key]
 
 
-def _are_peers(one: Value, other: Value) -> bool:
-    """Rows of one table, or lines that each give a name."""
-    is_named = bool(one.owner.name and other.owner.name and not (one.owner.family or other.owner.family))
-    return one.is_seen == other.is_seen and bool(other.owner) and (one.output == other.output or is_named)
+def _groups(value: Value) -> list[object]:
+    """A value stands beside the others of its output, and one of no family beside all others with a name."""
+    is_only_named = value.owner.name and not value.owner.family
+    return [value.output, *([value.is_seen] if is_only_named else [])]
 
 
 def nearest_first(values: Iterable[Value], place: Place) -> list[Value]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, cast
 
 from grader.reading.mention import Number
+from grader.reading.prose.attribution import Attribution
 from grader.reading.prose.models import Owner, Phrase
 from grader.reading.prose.sentences import Sentence, Token, only_one
 from grader.reading.prose.settings import Listed, is_in_equation
@@ -81,6 +82,7 @@ def _is_bound(sentence: Sentence, listed: Listed) -> bool:
     is_direct = sentence.at(at).cues("bound") and not sentence.at(at).cues("compared")
     is_round = listed.numbers[0].digits <= 2 and sentence.at(at).cues("bound")
     is_summed = "+" in (sentence.at(at).key, sentence.at(listed.last + 1).key) and listed.numbers[0].step == 1
+    is_summed = is_summed or (len(listed.numbers) > 1 and sentence.at(listed.last + 1).key == "=")
     return is_level or is_direct or is_round or is_summed or sentence.at(at).key in ("<", ">", "±")
 
 
@@ -102,12 +104,13 @@ class _Words:
         if is_range and numbers[0].step < 1 and not in_turn and (not metrics or metrics[0] in DESCRIPTIVE):
             in_turn, is_by_metric, is_firm = ["min", "max"], True, True
         before = self.sentence.between(max(self.span.start, self.listed.first - NEAR), self.listed.first)
+        owners = Attribution(self.sentence, self.listed, self.span, self.phrases)
         places = [at for at in range(self.listed.first, self.listed.last + 1) if self.sentence.at(at).number]
         for index, (number, at) in enumerate(zip(numbers, places, strict=True)):
             yield Statement(
                 number,
                 (in_turn[index],) if is_by_metric else metrics,
-                self._owners(None if is_by_metric else index),
+                owners.of(None if is_by_metric else index),
                 is_firm=is_firm and not self._is_a_band(),
                 rows=self._rows() if len(numbers) == 1 or is_by_metric else self._rows_of_all(),
                 average=self._average(),
@@ -215,10 +218,7 @@ class _Words:
 
     def _has_own_noun(self) -> bool:
         """`60% of the patients`, `12 seconds`."""
-        following = self.sentence.at(self.listed.last + 1)
-        if following.cues("of"):
-            return True
-        return following.cues("rows", "columns", "unit")
+        return self.sentence.at(self.listed.last + 1).cues("of", "rows", "columns", "unit")
 
     def _is_parallel(self) -> bool:
         """It goes on from the last result: `2.1 for bagging and 3.3 for the tree`, `0.82 or 82%`."""
@@ -228,67 +228,8 @@ class _Words:
         if self._has_own_noun() or any(map(_names_another_thing, gap)) or self.listed.numbers[0].digits < 2:
             return False
         is_restated = len(gap) <= 2 and any(token.cues("or", "to") or token.key == "(" for token in gap)
-        return (
-            self.listed.numbers[0].step < 1 or self.listed.numbers[0].percent
-            if ((is_restated and not unknown) or (is_named and unknown <= 2))
-            else False
-        )
-
-    def _owners(self, position: int | None) -> tuple[Owner, ...]:
-        """`position` is the number's place in its list, unless the list has one for each metric."""
-        count, clause = len(self.listed.numbers), self.sentence.clause(self.listed.first)
-        before = [phrase for phrase in self.phrases if phrase.last < self.listed.first]
-        following = [p for p in self.phrases if self.listed.last < p.first < min(self.span.stop, clause.stop)]
-        if is_in_equation(self.sentence, self.listed.first):
-            return _owners_in([phrase for phrase in following if phrase.first == self.listed.last + 1])
-        if count == 2 and self.sentence.at(self.listed.first - 1).cues("from") and position == 0:
-            return ()
-        if position is not None and count > 1:
-            for phrases in (before, following, before[-1:], following[:1]):
-                if len(named := _owners_in(phrases)) == count:
-                    return (named[position],)
-            return _owners_in([*before, *following])
-        own = [phrase for phrase in before if phrase.first >= self.span.start]
-        if self.span.start and own and self._is_for(self.span.start - 1, own[0]) and following:
-            own = own[1:]  # it closes the last result's words
-        if following and self._is_for(self.listed.last, following[0]):
-            return _owners_in(following[:1] + own[-1:])
-        own = own or before
-        if own and self._may_be_anothers(own[-1]):
-            return ()
-        if not own:
-            return _owners_in(following)
-        subject = max((at for at, phrase in enumerate(own) if not self._is_an_aside(phrase)), default=0)
-        return _owners_in(own[subject:][::-1])
-
-    def _is_an_aside(self, phrase: Phrase) -> bool:
-        """It is compared with, ends a list, or is perhaps only a variable."""
-        start = max(
-            [
-                self.sentence.stretch(phrase.first).start,
-                *(p.last for p in self.phrases if p.last < phrase.first),
-            ]
-        )
-        before = self.sentence.at(phrase.first - 1)
-        is_listed = before.cues("and", "or") or (
-            before.key == "," and any(p.last == phrase.first - 2 for p in self.phrases)
-        )
-        is_model = phrase.owners[0].family or phrase.owners[0].settings
-        return is_listed or not is_model or self.sentence.says("compared", start=start, stop=phrase.first)
-
-    def _is_for(self, last: int, phrase: Phrase) -> bool:
-        """`0.93 for the tree`"""
-        gap = self.sentence.between(last + 1, phrase.first)
-        is_direct = not any(t.is_unknown or t.cues("and", "compared") or t.key in (",", ";") for t in gap[1:])
-        is_linked = any(token.cues("for") for token in gap[:3]) or [token.key for token in gap] == ["("]
-        return len(gap) <= NEAR + 1 and is_direct and is_linked and not gap[0].cues("and", "compared")
-
-    def _may_be_anothers(self, phrase: Phrase) -> bool:
-        """In `KNN scores 0.9, against 0.8` and `from 3.3 to 2.1` one number is not the named model's."""
-        sentence = self.sentence
-        gap = sentence.between(phrase.last + 1, self.listed.first)
-        is_start = sentence.at(self.listed.first - 1).cues("from") and sentence.says("to", "becomes")
-        return is_start or any(token.cues("contrast", "compared", "other") for token in gap)
+        is_a_score = self.listed.numbers[0].step < 1 or self.listed.numbers[0].percent
+        return is_a_score and ((is_restated and not unknown) or (is_named and unknown <= 2))
 
     def _rows(self) -> Rows | None:
         after = self.sentence.between(self.listed.last + 1, min(self.listed.last + NEAR + 1, self.span.stop))
@@ -358,7 +299,3 @@ def _names_another_thing(token: Token) -> bool:
 
 def _only_rows(tokens: Sequence[Token]) -> Rows | None:
     return cast(Rows | None, only_one("rows", tokens))
-
-
-def _owners_in(phrases: Sequence[Phrase]) -> tuple[Owner, ...]:
-    return tuple(owner for phrase in phrases for owner in phrase.owners)

@@ -24,7 +24,7 @@ class Superlative:
     rows: Rows | None = None
     average: str | None = None
     among: tuple[Owner, ...] = ()
-    is_choice: bool = False  # `we chose`, which may have had other reasons
+    is_choice: bool = False  # `we chose`, which may have had other reasons; or one of several named
     is_of_error: bool = False  # `the lowest error`
 
 
@@ -37,9 +37,17 @@ def read_superlatives(sentence: Sentence, phrases: Sequence[Phrase]) -> Iterator
         stretch = sentence.stretch(at)
         is_denied = sentence.says("not", "runner_up", start=stretch.start, stop=at)
         is_second = sentence.at(at + 1).cues("runner_up", "not") or sentence.at(at + 2).cues("not")
+        is_second = is_second or _is_of_another_noun(sentence, at)
         is_limit = token.meaning.keys() & {"quantity", "setting"}  # `maximum depth`
         found = None if is_denied or is_second or is_limit else _superlative(sentence, phrases, at)
         yield from filter(None, [found])
+
+
+def _is_of_another_noun(sentence: Sentence, at: int) -> bool:
+    """`SVR seeks the best hyperplane`, unlike `SVR is the best approach`."""
+    noun = sentence.at(at - 1 if sentence.at(at).cues("attributive") else at + 1)
+    is_linked = at < 2 or sentence.says("link", "chosen", start=sentence.stretch(at).start, stop=at + NEAR)
+    return noun.is_unknown and not is_linked and sentence.at(at).cues("best")
 
 
 def _beats(sentence: Sentence, at: int) -> bool:
@@ -75,7 +83,7 @@ def _superlative(sentence: Sentence, phrases: Sequence[Phrase], at: int) -> Supe
         rows=cast(Rows | None, rows),
         average=only_one("average", words),
         among=among,
-        is_choice=token.cues("chosen") and not is_validated,
+        is_choice=(token.cues("chosen") and not is_validated) or sentence.at(named[0].first - 1).cues("and"),
         is_of_error=measure.cues("error"),
     )
 

@@ -1,0 +1,130 @@
+"""The verdict on a stated result that no value supports, with the right value where one is singled out."""
+
+from collections.abc import Callable, Sequence
+
+from grader.catalog.metrics import METRICS
+from grader.language import say
+from grader.linking.claim import Verdict
+from grader.linking.claims.precision import LONG, is_slip, telling_digits, written_like
+from grader.linking.claims.question import Question
+from grader.linking.claims.values import Value, likeness
+from grader.linking.claims.work import nearest_first
+from grader.reading.prose.statements import DESCRIPTIVE
+
+LANDMARKS = (0, 0.5, 1, -1, 100)  # of a scale, which a sentence on theory quotes
+CLOSE = 0.25  # of a variable's mean. A value further off is more likely a group's
+
+
+def judge_unsupported(question: Question, beside: Sequence[Value]) -> Verdict:
+    """The other numbers of its sentence are tied to `beside`."""
+    statement, number = question.statement, question.number
+    if question.work.is_in_unread_part(number):
+        return Verdict(reason=say("claims.in_long_output"))
+    if not statement.is_firm:
+        return as_restated(question, beside) or _as_miscopied(question)
+    if number.value in LANDMARKS and number.digits < LONG and not question.owners:
+        return Verdict()
+    if statement.metrics[0] in DESCRIPTIVE:
+        return _of_a_variable(question)
+    return _against_rivals(question, beside) if question.rivals else _found_nowhere(question)
+
+
+def as_restated(question: Question, beside: Sequence[Value]) -> Verdict | None:
+    """It repeats another number of its sentence, with a slip."""
+    slips = (value for value in beside if value.is_theirs and is_slip(question.number, value.number))
+    return next((_differs(question, value) for value in slips if question.number.digits >= LONG), None)
+
+
+def _as_miscopied(question: Question) -> Verdict:
+    """With no plain name, only a long number is doubted, and only as a slip in a labelled one."""
+    number = question.number
+    if telling_digits(number) <= LONG or number.step >= 1 or question.equal:
+        return Verdict()
+    labelled = (v for v in question.work.values if v.metric and v.is_seen and v.is_theirs)
+    own = (
+        v
+        for v in labelled
+        if v.metric in question.metrics or question.likeness(v) or question.is_just_above(v)
+    )
+    slips = (v for v in own if v.number.digits > LONG and is_slip(number, question.in_stated_unit(v)))
+    return next((_differs(question, value) for value in nearest_first(slips, question.place)), Verdict())
+
+
+def _of_a_variable(question: Question) -> Verdict:
+    """A mean or a correlation is held only to that of the variable which the sentence names."""
+    number, fewest = question.number, 2 if question.metrics[0] == "correlation" else LONG
+    for value in question.rivals if number.digits >= fewest and number.step < 1 else ():
+        is_close = abs(value.number.value - number.value) < CLOSE * abs(number.value)
+        is_own = value.is_seen and value.is_theirs and question.likeness(value)
+        if is_own and (is_close or is_slip(number, value.number)):
+            return _differs(question, value)
+    return _as_miscopied(question)
+
+
+def _found_nowhere(question: Question) -> Verdict:
+    """A notebook hides no chunk, but a plot may hold a score that no text does."""
+    work, metric = question.work, METRICS.get(question.metrics[0])
+    is_a_models_score = (
+        metric and metric.better and any(each.family or each.settings for each in question.owners)
+    )
+    would_be_shown = work.shows_everything and (work.measuring(question.metrics) or not work.has_figures)
+    if is_a_models_score and would_be_shown and not (work.doubt or question.equal):
+        return Verdict("contradicted", reason=say("claims.nowhere", stated=question.number.text))
+    return Verdict(reason=work.doubt)
+
+
+def _against_rivals(question: Question, beside: Sequence[Value]) -> Verdict:
+    meant = [value for value in question.rivals if _can_be_meant(question, value)]
+    rivals = [value for value in meant if value.is_theirs]
+    if not rivals:
+        return Verdict(reason=question.work.doubt if meant else None)
+    for merit in _merits(question, beside):
+        top = max(map(merit, rivals))
+        rivals = [value for value in rivals if merit(value) == top]
+    nearest = [value for value in rivals if value.output == rivals[0].output]
+    if len({_written(question, value) for value in nearest}) == 1:
+        return _differs(question, nearest[0])
+    place = nearest[0].place
+    return Verdict(
+        "contradicted", place, say("claims.not_among", stated=question.number.text, place=place.message())
+    )
+
+
+def _can_be_meant(question: Question, value: Value) -> bool:
+    """Else the number may be of the training rows, or from a chunk that the report hides."""
+    work, metric = question.work, METRICS.get(question.metrics[0])
+    if is_slip(question.number, question.in_stated_unit(value)):
+        return True
+    if question.statement.rows == "train" and not value.rows and telling_digits(question.number) < LONG:
+        return False
+    is_a_score = metric and (metric.better or metric.is_share or metric.name == "lift")
+    is_tied = question.likeness(value) or question.is_just_above(value)
+    return bool(work.shows_everything or work.doubt or is_tied or (is_a_score and work.shows_code))
+
+
+def _merits(question: Question, beside: Sequence[Value]) -> list[Callable[[Value], int]]:
+    """What makes a rival the one that was meant. The words come before the digits."""
+    statement, lines = question.statement, [(value.output, value.line) for value in beside]
+    return [
+        lambda value: likeness(question.owners[0], value.whose) if question.owners else 0,
+        lambda value: value.metric == question.metrics[0],
+        lambda value: value.rows == statement.rows is not None,
+        lambda value: value.part == (statement.average or ""),
+        lambda value: lines.count((value.output, value.line)),
+        lambda value: not question.is_inside_the_range(value),
+        lambda value: is_slip(question.number, question.in_stated_unit(value)),
+        lambda value: value.rows in ("test", None),
+    ]
+
+
+def _written(question: Question, value: Value) -> str:
+    if value.is_seen and not value.is_derived:
+        return value.short_text
+    return written_like(question.number, question.in_stated_unit(value).value) + "%" * question.number.percent
+
+
+def _differs(question: Question, value: Value) -> Verdict:
+    stated = "-" * (question.statement.sign == "minus") + question.number.text
+    key = "claims.output_differs" if value.is_seen and not value.is_derived else "claims.run_differs"
+    why = say(key, stated=stated, shown=_written(question, value), place=value.place.message())
+    return Verdict("contradicted", value.place, why)

@@ -1,0 +1,75 @@
+"""Ties a stated result to a value: by its digits first, and by its words only to choose among equals."""
+
+from grader.linking.claims.precision import LONG, telling_digits
+from grader.linking.claims.question import Question
+from grader.linking.claims.values import Value, differs
+from grader.reading.prose.statements import DESCRIPTIVE
+
+ODDS = 50  # against a chance match, for a number to be tied to a value by its digits alone
+
+
+def supporting_value(question: Question) -> Value | None:
+    """The nearest value that has the stated digits, and that the words do not gainsay."""
+    measured = [value for value in question.equal if _may_be_it(question, value)]
+    fitting = [value for value in measured if not _is_gainsaid(question, value)]
+    value = max(fitting, key=lambda each: (each.is_seen, question.likeness(each)), default=None)
+    # An unnamed copy of another model's value is still that model's.
+    is_a_copy = len(fitting) < len(measured) and telling_digits(question.number) > LONG
+    return None if value and is_a_copy and question.likeness(value) < question.closest else value
+
+
+def _may_be_it(question: Question, value: Value) -> bool:
+    """It has the stated metric, or no rival one and too many digits in common for chance."""
+    digits = min(telling_digits(question.number), value.number.digits)
+    if value.metric in question.metrics:
+        return value.is_seen or digits >= LONG or not any(each.is_seen for each in question.rivals)
+    are_scores = value.metric and {value.metric, *question.metrics[:1]}.isdisjoint(DESCRIPTIVE)
+    if are_scores and question.statement.is_firm and question.rivals:
+        return False
+    if not value.is_seen:
+        return digits > LONG or (digits > 1 and value.metric == "coefficient")
+    return _is_beyond_chance(question, value, digits)
+
+
+def _is_beyond_chance(question: Question, value: Value, digits: int) -> bool:
+    """A name in common, or a place just above, is worth a digit. The metric's code is worth two."""
+    fewest = LONG
+    if not value.metric and not value.hints.isdisjoint(question.metrics) and question.number.digits > 1:
+        digits += 2
+    else:
+        digits += bool(
+            question.likeness(value) or value.metric == "coefficient" or question.is_just_above(value)
+        )
+        fewest += bool(question.statement.is_firm and question.closest)
+    return bool(digits >= fewest and 10**digits >= ODDS * value.crowd)
+
+
+def _is_gainsaid(question: Question, value: Value) -> bool:
+    """The words are about another value of the same metric."""
+    if not (
+        question.statement.is_firm and value.metric and any(each is not value for each in question.rivals)
+    ):
+        return False
+    return (
+        not question.fits(value)
+        or question.is_anothers(value)
+        or question.is_inside_the_range(value)
+        or _has_a_closer_column(question, value)
+        or _follows_another_model(question, value)
+    )
+
+
+def _has_a_closer_column(question: Question, value: Value) -> bool:
+    """It names no rows, and its own line has the same score for the stated rows."""
+    rows = question.statement.rows
+    if value.rows or not rows:
+        return False
+    return any(
+        (each.output, each.line, each.rows) == (value.output, value.line, rows) for each in question.rivals
+    )
+
+
+def _follows_another_model(question: Question, value: Value) -> bool:
+    """It has no name, the code above it is another model's, and the named model has a value of its own."""
+    is_elsewhere = not value.owner and all(differs(named, value.likely_owner) for named in question.owners)
+    return is_elsewhere and question.closest > 0

@@ -1,0 +1,76 @@
+"""Whose a number in a sentence is."""
+
+from collections.abc import Sequence
+
+from grader.reading.prose.models import FURTHEST_PART, Owner, Phrase
+from grader.reading.prose.sentences import Sentence
+from grader.reading.prose.settings import Listed, is_in_equation
+
+
+class Attribution:
+    """`span` runs from the result before `listed` to the result after it."""
+
+    def __init__(self, sentence: Sentence, listed: Listed, span: range, phrases: Sequence[Phrase]) -> None:
+        self.sentence, self.listed, self.span, self.phrases = sentence, listed, span, phrases
+        stop = min(span.stop, sentence.clause(listed.first).stop)
+        self.before = [phrase for phrase in phrases if phrase.last < listed.first]
+        self.after = [phrase for phrase in phrases if listed.last < phrase.first < stop]
+
+    def of(self, position: int | None) -> tuple[Owner, ...]:
+        """Every fair reading, the likeliest first. `position` is None if the list is of several metrics."""
+        if is_in_equation(self.sentence, self.listed.first):
+            return _owners_in([phrase for phrase in self.after if phrase.first == self.listed.last + 1])
+        if position is not None and len(self.listed.numbers) > 1:
+            return self._in_turn(position)
+        return _owners_in(self._nearest())
+
+    def _in_turn(self, position: int) -> tuple[Owner, ...]:
+        """`For 25, 50 and 100 trees: 2.7, 2.6 and 2.5`"""
+        if position == 0 and self._starts_a_change():
+            return ()
+        for phrases in (self.before, self.after, self.before[-1:], self.after[:1]):
+            if len(named := _owners_in(phrases)) == len(self.listed.numbers):
+                return (named[position],)
+        return _owners_in([*self.before, *self.after])
+
+    def _nearest(self) -> list[Phrase]:
+        own = [phrase for phrase in self.before if phrase.first >= self.span.start]
+        if self.span.start and own and self.after and self._is_for(self.span.start - 1, own[0]):
+            own = own[1:]  # it closes the last result's words
+        if self.after and self._is_for(self.listed.last, self.after[0]):
+            return self.after[:1] + own[-1:]
+        own = own or self.before
+        if not own:
+            return self.after
+        gap = {"start": own[-1].last + 1, "stop": self.listed.first}
+        if self._starts_a_change() or self.sentence.says("contrast", "compared", "other", **gap):
+            return []  # `KNN scores 0.9, against 0.8`
+        subject = max((at for at, phrase in enumerate(own) if not self._is_an_aside(phrase)), default=0)
+        return own[subject:][::-1]
+
+    def _starts_a_change(self) -> bool:
+        """In `bagging lowers it from 3.3 to 2.1` the first number is not bagging's."""
+        return self.sentence.at(self.listed.first - 1).cues("from") and self.sentence.says("to", "becomes")
+
+    def _is_an_aside(self, phrase: Phrase) -> bool:
+        """It is compared with, ends a list, or is perhaps only a variable."""
+        ends = [other.last for other in self.phrases if other.last < phrase.first]
+        start, lead = (
+            max([self.sentence.stretch(phrase.first).start, *ends]),
+            self.sentence.at(phrase.first - 1),
+        )
+        is_listed = lead.cues("and", "or") or (lead.key == "," and phrase.first - 2 in ends)
+        is_model = phrase.owners[0].family or phrase.owners[0].settings
+        return is_listed or not is_model or self.sentence.says("compared", start=start, stop=phrase.first)
+
+    def _is_for(self, last: int, phrase: Phrase) -> bool:
+        """`0.93 for the tree`, `0.93 (tree)`"""
+        gap = self.sentence.between(last + 1, phrase.first)
+        if len(gap) > FURTHEST_PART or any(token.cues("and", "compared") for token in gap):
+            return False
+        is_direct = not any(token.is_unknown or token.key in (",", ";") for token in gap[1:])
+        return is_direct and (any(token.cues("for") for token in gap[:3]) or [t.key for t in gap] == ["("])
+
+
+def _owners_in(phrases: Sequence[Phrase]) -> tuple[Owner, ...]:
+    return tuple(owner for phrase in phrases for owner in phrase.owners)
