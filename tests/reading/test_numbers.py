@@ -98,3 +98,10 @@ def test_numbers_of_any_text_are_where_they_say_and_do_not_overlap():
             assert done <= number.start and text[number.start : number.end] == number.text
             assert number.step > 0 and agrees(number, number.value)
             done = number.end
+
+
+@pytest.mark.parametrize(
+    "power", ["x 10^-10", "× 10−10", "* 10^(-10)", "\\times 10^{-10}", "×10<sup>-10</sup>"]
+)
+def test_a_power_of_ten_as_each_format_writes_it(power):
+    assert [number.value for number in read_numbers(f"p = 7.4 {power}.", prose=True)] == [7.4e-10]

@@ -68,6 +68,11 @@ def check_claim(work: Work, quotation: str, model: str, metric: str, value: str,
     owners = tuple(owner for phrase in phrases for owner in phrase.owners)
     statement = Statement(numbers[0], metrics, owners, bool(metrics), subject.rows, subject.average)
     verdict, text = _judged(statement, place, work), numbers[0].text
+    # The proposer may have dropped a sign or a group that the sentence has in words.
+    if verdict.word == "contradicted" and (
+        not set(metrics).isdisjoint(DESCRIPTIVE) or work.equal_to(numbers[0], [-1])
+    ):
+        verdict = Verdict()
     stated = (text, verdict.word, place, quotation, subject)
     return Claim(*stated, "number", verdict.evidence, verdict.reason, quotation.index(text))
 

@@ -12,6 +12,8 @@ HEDGE = 0.05  # of a round number after `about`
 
 def scaled(number: Number, factor: float) -> Number:
     grouped = None if number.grouped is None else number.grouped * factor
+    if factor == 1:
+        return number
     return replace(number, value=number.value * factor, step=number.step * abs(factor), grouped=grouped)
 
 

@@ -44,7 +44,11 @@ def _known_values(setting: str, work: Work) -> dict[float, Place]:
     found = [(each.subject.settings.get(setting), each.place) for each in work.settings]
     found += [(model.settings.get(setting), work.place_of(model.cell)) for model in work.models]
     found += [(value, each.place) for each in work.code.of_setting(setting) for value in each.values or ()]
-    return {round(value, 9): place for value, place in found if isinstance(value, int | float)}
+    return {
+        round(value, 9): place
+        for value, place in found
+        if isinstance(value, int | float) and (value or setting == "seed")
+    }
 
 
 def judge_argument(name: str, number: Number, work: Work) -> Verdict | None:

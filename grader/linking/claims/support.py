@@ -14,7 +14,9 @@ def supporting_value(question: Question) -> Value | None:
     fitting = [value for value in measured if not _is_gainsaid(question, value)]
     value = max(fitting, key=lambda each: (each.is_seen, question.likeness(each)), default=None)
     # An unnamed copy of another model's value is still that model's.
-    is_a_copy = len(fitting) < len(measured) and telling_digits(question.number) > LONG
+    is_a_copy = (
+        any(v.is_seen and v not in fitting for v in measured) and telling_digits(question.number) > LONG
+    )
     return None if value and is_a_copy and question.likeness(value) < question.closest else value
 
 

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +21,8 @@ from grader.reading.prose.models import Owner
 from grader.reading.vocabulary import Meaning, Vocabulary
 from grader.terms import Metric
 
-FEW = 3
+FEW = 3  # numbers in an output
+LONGEST_COLUMN = 200  # of a training log, only the last values are rivals. Any of them may support
 _COARSEST = 0.06  # the share by which a value of two digits may be off
 
 
@@ -42,8 +43,11 @@ class Work:
         self._by_size = sorted(self.values, key=lambda value: value.number.value)
         self._by_metric: dict[Metric | None, list[Value]] = defaultdict(list)
         self._likeness: dict[object, dict[object, int]] = {}
+        counts = Counter((value.output, value.metric) for value in self.values)
         for value in self.values:
-            self._by_metric[value.metric].append(value)
+            counts[value.output, value.metric] -= 1
+            if counts[value.output, value.metric] < LONGEST_COLUMN or not value.is_seen:
+                self._by_metric[value.metric].append(value)
 
     @cached_property
     def code(self) -> Givens:

@@ -23,7 +23,7 @@ _ENDS = re.compile(
 )
 _SHORT_LINE = re.compile(r"^.{0,50}[\d%)] *\n(?=[A-Z])", re.MULTILINE)  # an item without a bullet
 _NOT_PROSE = re.compile(
-    r"""https?://\S+ | \]\([^)\s]*\) | </?[a-z][^<>]{0,200}>  # links and tags
+    r"""https?://\S+ | \]\([^)\s]*\) | </?(?!sup>)[a-z][^<>]{0,200}>  # links and tags
     | \\d?frac\{[^{}]{0,200}\}\{[^{}]{0,200}\}  # the working of a result
     | \\(?!times|cdot|beta|approx|pm\b|[Rr]ightarrow|to\b)[A-Za-z]+ | \\[()\[\]|]  # LaTeX
     | ^\W{0,3}\d{1,2}(?:\.\d{1,2})*[.)](?=\s) | \#\s?\d+  # the number of an item
