@@ -7,9 +7,11 @@ from typing import Any
 
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.schema import SCHEMA_COMMENT
-from grader.authoring.steps import Force, Step, text_of
+from grader.authoring.steps import Force, Step, Term, text_of
 from grader.authoring.workshop import Workshop
 from grader.authoring.yaml_text import yaml_line
+from grader.catalog.tests import kind_and_method
+from grader.checks.model import CheckResult
 from grader.course.rubric import FORMAT
 from grader.errors import UserError
 from grader.execution.model import Limits
@@ -31,12 +33,14 @@ _NEEDS = {
 
 def settle(proposals: Sequence[Proposal], workshop: Workshop) -> None:
     """Loosen, then leave out, each check that the solution does not pass. That can undo another check."""
+    strictest = {proposal: proposal.specs[0] for proposal in proposals}
     while failed := _failures(_without_orphans(proposals), workshop):
         # What the others stand on is settled first.
         for proposal in [each for each in failed if each.type in ("data", "fit")] or failed:
             if len(proposal.specs) > 1:
-                proposal.loosened = proposal.loosened or failed[proposal]
                 del proposal.specs[0]
+                is_looser = proposal.specs[0] != strictest[proposal]
+                proposal.loosened = (proposal.loosened or failed[proposal]) if is_looser else ""
             else:
                 proposal.left_out = f"the solution does not pass it: {failed[proposal]}"
 
@@ -55,8 +59,14 @@ def _failures(kept: Sequence[Proposal], workshop: Workshop) -> dict[Proposal, st
         results = workshop.results(_checks_text(kept))
     except UserError:
         return _first_unreadable(kept, workshop)
-    failed = (each for each in kept if not each.always and results[each.id].status != "passed")
+    failed = (each for each in kept if _falls_short(each, results[each.id]))
     return {each: " ".join(Translator("en")(results[each.id].message).split()) for each in failed}
+
+
+def _falls_short(proposal: Proposal, result: CheckResult) -> bool:
+    if proposal.always:
+        return len(proposal.specs) > 1 and result.status != "passed" and bool(result.findings)
+    return result.status != "passed"
 
 
 def _first_unreadable(kept: Sequence[Proposal], workshop: Workshop) -> dict[Proposal, str]:
@@ -76,24 +86,23 @@ def unchecked(steps: Sequence[Step], proposals: Sequence[Proposal]) -> list[str]
     """The instructions that no check comes from, and what is left over of the others."""
     kept = [proposal for proposal in proposals if not proposal.left_out]
     used = {term for proposal in kept for term in (*proposal.terms, *proposal.also)}
-    said = {(kind, term.name(kind)) for term in used for kind in ("metric", "test", "figure", "family")}
+    topics = {topic for proposal in kept for topic in proposal.topics}
     found = []
     for step in (step for step in steps if step.is_instruction and any(term.force for term in step.terms)):
-        rest = [
-            term.text
-            for term in step.terms
-            if term.force == Force.ASKED and term not in used
-            if term.word.is_digits
-            or any(
-                term.name(kind) and (kind, term.name(kind)) not in said
-                for kind in ("metric", "test", "figure")
-            )
-        ]
-        if used.isdisjoint(step.terms):
+        rest = [term.text for term in step.terms if term not in used and _is_left_over(term, topics)]
+        if used.isdisjoint(step.terms) and (step.verb or not step.cues("free")):
             found.append(text_of(step.terms))
         elif rest:
             found.append(f"{', '.join(rest)}, in: {text_of(step.terms)}")
     return list(dict.fromkeys(found))
+
+
+def _is_left_over(term: Term, topics: set[str]) -> bool:
+    """A number, or a metric, test or figure that no check is about."""
+    test = kind_and_method(term.name("test") or "")[0]
+    names = {term.name("metric"), term.name("figure"), test} - {None, ""}
+    is_named = names and names.isdisjoint(topics) and not term.cues("of_anything")
+    return term.force == Force.ASKED and bool(term.word.is_digits or is_named)
 
 
 def rubric_text(name: str, proposals: Sequence[Proposal], left: Sequence[str], workshop: Workshop) -> str:
@@ -127,11 +136,11 @@ def _discussion_lines(left: Sequence[str]) -> Iterator[str]:
     yield from (
         "  - id: discussion",
         "    manual:",
-        f"      {yaml_line('text', _worded(say('draft.discussion')))}",
+        f"      {yaml_line('text', _worded(say('discussion.text')))}",
     )
     yield "      levels:"
     for level, points in _LEVELS.items():
-        yield f"        - {{points: {points}, {yaml_line('text', _worded(say(f'draft.{level}')))}}}"
+        yield f"        - {{points: {points}, {yaml_line('text', _worded(say(f'discussion.{level}')))}}}"
     yield f"    points: {MANUAL_POINTS}"
 
 
@@ -151,6 +160,7 @@ def _keys_lines(proposal: Proposal, points: int) -> Iterator[str]:
     )
     keys[proposal.type] = proposal.specs[0]
     keys |= {"tolerance": "0.1%"} if proposal.type in ("show", "value") else {}
+    keys |= {"hidden": True} if proposal.type == "value" else {}  # it holds the answer
     keys |= {"confirm": True} if proposal.confirm else {}
     for index, (key, value) in enumerate((keys | {"points": points}).items()):
         yield f"  {'  ' if index else '- '}{yaml_line(key, value)}"

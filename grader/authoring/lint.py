@@ -148,8 +148,8 @@ def _unfitted_names(check: Check, values: Sequence[Value]) -> Iterator[str]:
         names = [name for name in wanted.families if name not in (*METHODS, *TASKS, "any")]
         if names and set(map(name_key, wanted.families)).isdisjoint(map(name_key, stored)):
             yield (
-                f"the stored solution fits no `{names[0]}`; correct the name or, if the solution does fit it, "
-                "store it again with `grade new NAME --from SOLUTION --update`"
+                f"the stored solution fits no `{names[0]}`; correct the name, or "
+                "store the solution again with `grade new NAME --from SOLUTION --update`"
             )
 
 

@@ -10,12 +10,12 @@ from typing import cast, get_args
 
 from grader.authoring.draft import rubric_text, settle, unchecked
 from grader.authoring.folder import add_files, frame, holds, open_course
-from grader.authoring.proposals import propose
+from grader.authoring.proposals import NOT_ASKED, propose
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.proposals.values import printed_values
 from grader.authoring.request import Request
 from grader.authoring.steps import read_steps
-from grader.authoring.survey import Survey, survey
+from grader.authoring.survey import Survey, kind_of, survey
 from grader.authoring.workshop import Workshop
 from grader.authoring.yaml_text import yaml_text
 from grader.catalog.methods import METHODS
@@ -67,7 +67,7 @@ def new_assignment(
         settle(proposals, workshop)
         left = unchecked(request.steps, proposals) if request else []
         rubric = rubric_text(name, proposals, left, workshop)
-        notes = [*_notes(proposals, workshop), *_handout_notes(request, left)]
+        notes = [*_notes(proposals, found, workshop), *_handout_notes(request, left)]
         notes.insert(0, _against_a_flawed_copy(rubric, workshop, notes))
         results, case = _own_results(rubric, workshop), workshop.case_under(rubric)
         files = frame(course) | _reference_files(name, workshop, case)
@@ -157,7 +157,7 @@ def _against_a_flawed_copy(rubric: str, workshop: Workshop, notes: list[str]) ->
     if caught := [check.id for check in results if check.group == "results" and check.status != "passed"]:
         return f"A copy of it that prints wrong numbers does not pass: {', '.join(caught)}."
     if any(check.group in ("method", "results") for check in results):
-        return "Warning: no printed result is checked. Print the results with labels, and name them in the handout."
+        return "Warning: no printed result is checked. Label the results, and name them in the handout."
     refusal = (
         f"No model or result of {workshop.solution} can be checked, so wrong work would earn full marks. "
         "Fit the model with a library and print its results, or write the rubric by hand. "
@@ -184,12 +184,18 @@ def _with_wrong_numbers(run: Run) -> Run:
     return replace(run, cells=cells)
 
 
-def _notes(proposals: list[Proposal], workshop: Workshop) -> Iterator[str]:
-    for proposal in proposals:
+def _notes(proposals: list[Proposal], found: Survey, workshop: Workshop) -> Iterator[str]:
+    for proposal in (each for each in proposals if each.left_out != NOT_ASKED):
         if proposal.left_out:
             yield f"`{proposal.id}` is left as a comment, as {proposal.left_out.rstrip('.')}."
         elif proposal.loosened:
-            yield f"`{proposal.id}` asks for less than it might, as the solution falls short: {proposal.loosened}"
+            yield f"`{proposal.id}` asks for less, as the solution falls short: {proposal.loosened}"
+    if unasked := [proposal.id for proposal in proposals if proposal.left_out == NOT_ASKED]:
+        yield f"Only the solution does these, so they are left as comments: {', '.join(unasked)}."
+    topics = {topic for proposal in proposals for topic in proposal.topics}
+    others = dict.fromkeys([*map(kind_of, found.models), *printed_values(found)])
+    if rest := ", ".join(name for name in others if name not in topics):
+        yield f"No check comes from these parts of the solution: {textwrap.shorten(rest, 300)}"
     if doubtful := [proposal.id for proposal in proposals if proposal.confirm and not proposal.left_out]:
         yield f"These may not have been asked for, so a person confirms each loss: {', '.join(doubtful)}."
     if draw := workshop.case.evidence.first_unseeded:
@@ -199,7 +205,7 @@ def _notes(proposals: list[Proposal], workshop: Workshop) -> Iterator[str]:
 
 def _handout_notes(request: Request | None, left: Sequence[str]) -> Iterator[str]:
     if request is None:
-        yield "With no handout, no setting is pinned. Add --handout FILE to ask for what the students were asked."
+        yield "With no handout, no setting is pinned. Add --handout FILE to ask for what it asks."
     elif left:
         yield "No check covers these parts of the handout. Look at them in `discussion`:"
         yield from (f"  - {textwrap.shorten(text, 140)}" for text in left[:MOST_NOTED])

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from functools import cached_property
+from itertools import takewhile
 
 from grader.authoring.steps import Force, Step, Term
 
@@ -20,7 +21,7 @@ class Choice:
 
     @property
     def force(self) -> Force:
-        return min(term.force for term in self.terms)
+        return max(term.force for term in self.terms)
 
     @property
     def step(self) -> Step:
@@ -45,7 +46,7 @@ class Values:
 class Request:
     steps: Sequence[Step] = ()
 
-    @property
+    @cached_property
     def terms(self) -> list[Term]:
         return [term for step in self.steps for term in step.terms]
 
@@ -57,20 +58,27 @@ class Request:
         return firmest(term for term in self.terms if term.force and term.values.intersection(values))
 
     def choices(self, kind: str) -> list[Choice]:
-        """What is left open anywhere is not asked for by a mere mention elsewhere."""
+        """A mere mention counts only beside an instruction, or where no instruction names its kind at all."""
         left_open = {term.name(kind) for term in self.terms if not term.force and not term.is_denied}
-        found = (choice for step in self.steps for choice in _choices(step, kind) if choice.force)
-        return [each for each in found if each.force == Force.ASKED or left_open.isdisjoint(each.names)]
+        sentences = {id(step.sentence): step.sentence for step in self.steps}.values()
+        found = [choice for sentence in sentences for choice in _choices(sentence, kind) if choice.force]
+        is_named = any(choice.step.is_instruction for choice in found)
+        return [
+            choice
+            for choice in found
+            if choice.force == Force.ASKED or left_open.isdisjoint(choice.names)
+            if not is_named or any(term.step.is_instruction for term in choice.step.item)
+        ]
 
 
 def firmest(terms: Iterable[Term]) -> list[Term]:
     return sorted(terms, key=lambda term: -term.force)
 
 
-def _choices(step: Step, kind: str) -> Iterator[Choice]:
+def _choices(sentence: Sequence[Term], kind: str) -> Iterator[Choice]:
     """`A, B or C` is one choice, and `A, B and C` are three."""
-    terms = [term for term in step.terms if term.name(kind) and not _is_incidental(term, kind)]
-    links = [_link(step.terms[step.terms.index(a) + 1 : step.terms.index(b) + 1]) for a, b in pairwise(terms)]
+    terms = [term for term in sentence if term.name(kind) and not _is_incidental(term, kind)]
+    links = list(map(_link, terms, terms[1:]))
     for at in reversed(range(len(links) - 1)):
         links[at] = "or" if (links[at], links[at + 1]) == (",", "or") else links[at]
     start = 0
@@ -78,20 +86,41 @@ def _choices(step: Step, kind: str) -> Iterator[Choice]:
         if link != "or":
             group, start = tuple(terms[start:end]), end
             names = tuple(dict.fromkeys(str(term.name(kind)) for term in group))
-            yield Choice(group, names, any(each.cues("or") for each in _beside(group)))
+            yield Choice(group, names, _has_unnamed(group))
+
+
+def _has_unnamed(group: Sequence[Term]) -> bool:
+    """As in `the elbow or the silhouette` and `normality, by a Q-Q plot or Shapiro-Wilk`."""
+    figures = (t.before[1] for t in group if t.before[1:] and t.before[0].cues("or") and not t.name("figure"))
+    return any(each.cues("or") for each in _beside(group)) or any(
+        each.name("figure") and each not in group for each in figures
+    )
 
 
 def _beside(group: Sequence[Term]) -> list[Term]:
     return [*group[0].before[:1], *group[-1].after[:1]]
 
 
-def _link(up_to_the_next: Sequence[Term]) -> str:
-    *between, last = up_to_the_next
-    if len(between) > MOST_BETWEEN or any(term.cues("and") for term in between):
-        return ""
-    if any(term.cues("or") for term in between) or (not between and "/" in last.gap):
+def _link(first: Term, second: Term) -> str:
+    """The last conjunction between them decides. What stands in brackets of its own is passed over."""
+    between = first.after[: first.after.index(second)]
+    between = [term for term in between if term.bracket in (None, first.bracket, second.bracket)]
+    conjunction = next((term for term in reversed(between) if term.cues("and", "or")), None)
+    if conjunction:
+        is_near = between[::-1].index(conjunction) <= MOST_BETWEEN
+        return "or" if conjunction.cues("or") and is_near else ""
+    if not between and "/" in second.gap:
         return "or"
-    return "," if any("," in term.gap for term in up_to_the_next) else ""
+    return "," if len(between) <= MOST_BETWEEN and any("," in t.gap for t in [*between, second]) else ""
+
+
+def count_in(terms: Iterable[Term], noun: str) -> Term | None:
+    """As in `two of these` and `at least two models`, where `noun` is the cue `models`."""
+    for term in (term for term in terms if term.force and term.values and min(term.values) in range(1, 10)):
+        follows = term.after[:2]
+        if any(each.cues(noun) for each in follows) or any(each.cues("among") for each in follows[:1]):
+            return term
+    return None
 
 
 def _is_incidental(term: Term, kind: str) -> bool:
@@ -107,15 +136,35 @@ def _is_incidental(term: Term, kind: str) -> bool:
     return False
 
 
+def choosing_words(step: Step) -> list[Term]:
+    """As in `choose k`, `tuning` and `the best k`."""
+    return firmest(
+        term
+        for term in step.terms
+        if term.force
+        if term.cues("tuned")
+        or term.name("verb") == step.verb == "choose"
+        or (term.cues("best") and any(t.name("setting") or t.name("parameter") for t in _beside([term])))
+    )
+
+
 def values_beside(name: Term) -> Values | None:
     """As in `K = 3, 5 and 7`, `a depth of at most 3` and `at least 25 starts`."""
     leading = _numbers(name.before) if not name.gap.strip(" -") else []
     if leading and "=" not in "".join(term.gap for term in name.after[:1]):
+        leading = _without_anothers(leading, leading[-1].before[:1])
         return _values(leading[::-1], leading[-1].before[:2])
     skipped = list(takewhile(lambda term: not term.values, name.after))
     is_near = len(skipped) <= MOST_BEFORE_A_VALUE and not any(map(_ends_a_phrase, skipped))
     following = _numbers(name.after[len(skipped) :]) if is_near else []
+    following = _without_anothers(following, following[-1].after[:1]) if following else []
     return _values(following, [*skipped, *name.before[:1], name]) if following else None
+
+
+def _without_anothers(run: list[Term], beyond: Sequence[Term]) -> list[Term]:
+    """In `depth 3 and 100 trees`, each setting has one of the numbers."""
+    is_anothers = len(run) > 1 and any(term.name("setting") and "," not in term.gap for term in beyond)
+    return _numbers(run[:-1]) if is_anothers else run
 
 
 def _ends_a_phrase(term: Term) -> bool:
@@ -132,5 +181,7 @@ def _numbers(terms: Sequence[Term]) -> list[Term]:
 
 def _values(run: Sequence[Term], around: Sequence[Term]) -> Values:
     bound = next((name for name in ("at_least", "at_most") if any(term.cues(name) for term in around)), None)
-    is_range = any(term.cues("or", "through") or {*term.gap} & {*"-–.…:"} for term in run[1:])
+    is_range = any(term.cues("about") for term in around) or any(
+        term.cues("or", "through") or {*term.gap} & {*"-–.…:"} for term in run[1:]
+    )
     return Values(tuple(term for term in run if term.values), bound, not is_range)

@@ -5,6 +5,7 @@ mentioned   it stands in a title, in theory or under a condition, so a person co
 open        it is optional, an example, or denied
 """
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ from grader.document.model import Block, Document
 from grader.reading.vocabulary import Vocabulary, Word
 
 LONGEST_SHORT_ITEM = 7  # words; a list of such items continues the sentence that ends in a colon
+DEEPEST_HEADING = 9
+LONGEST_SECTION_NAME = 3  # words
 _MARKER = re.compile(r"\s*(?:[•*+-]|\(?(?:\d{1,2}|[a-z])[.)])\s+")
 _COMMENT = re.compile(r"(?m)(?:^|\s)#+ *(.+)$")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -37,6 +40,7 @@ class Term:
     gap: str  # the marks between it and the word before
     force: Force
     is_denied: bool = False
+    bracket: range | None = None  # the brackets that it stands in
     step: "Step" = field(init=False, repr=False)
 
     def name(self, kind: str) -> str | None:
@@ -58,7 +62,7 @@ class Term:
     @property
     def values(self) -> set[float]:
         """Every way to read it as a number: `1.000`, `0,5`, `3,5` in a list, `three`."""
-        if number := self.name("number"):
+        if number := self.name("number") or self.name("share"):
             return {float(number)}
         if not self.word.is_digits:
             return set()
@@ -95,21 +99,31 @@ class _Item:
 def read_steps(documents: Sequence[Document], vocabulary: Vocabulary) -> list[Step]:
     steps: list[Step] = []
     for document in documents:
-        optional_from: int | None = None  # the level of the heading that made this part optional
-        for item in _with_lists_joined([item for block in document.blocks for item in _items(block)]):
+        most, level = Force.ASKED, DEEPEST_HEADING  # how firm this part can be, and its heading's level
+        items = [item for block in document.blocks for item in _items(block)]
+        for item in _with_lists_joined(items, vocabulary):
             words = vocabulary.words(item.text)
-            starts_optional = any(word.cues("optional") for word in words[: None if item.is_heading else 3])
-            if item.is_heading and (optional_from is None or item.level <= optional_from):
-                optional_from = item.level if starts_optional else None
-            is_open = optional_from is not None or (starts_optional and ":" in item.text)
-            steps += _steps_of(item, words, is_open or _ends_optional(item.text, words))
-            if starts_optional and item.text.endswith(":"):
-                optional_from = optional_from or 9
+            if item.is_heading and (most == Force.ASKED or item.level <= level):
+                most, level = _force_under(words), item.level
+            is_optional = _is_marked_optional(item.text, words)
+            steps += _steps_of(item, words, Force.OPEN if is_optional else most)
+            if is_optional and item.text.endswith(":"):
+                most, level = Force.OPEN, DEEPEST_HEADING
     return steps
 
 
-def _ends_optional(text: str, words: Sequence[Word]) -> bool:
-    """As in `Plot the tree. (Optional)` or `(Optional) Plot the tree. Explain it.`"""
+def _force_under(words: Sequence[Word]) -> Force:
+    """A title, unlike a section's heading, may speak of theory and still have tasks under it."""
+    is_short = len(words) <= LONGEST_SECTION_NAME
+    if any(word.cues("optional") or (is_short and word.cues("theory")) for word in words):
+        return Force.OPEN
+    return Force.MENTIONED if is_short and any(word.cues("aims") for word in words) else Force.ASKED
+
+
+def _is_marked_optional(text: str, words: Sequence[Word]) -> bool:
+    """As in `Bonus: plot the tree. Explain it.` and `Plot the tree. (Optional)`."""
+    if any(word.cues("optional") for word in words[:3]) and text.endswith(":"):
+        return True
     marks = (word for word in (*words[:1], *words[-1:]) if word.cues("optional"))
     return any(re.search(r"(^|[.:])\s*[(\[]?$", text[: word.start]) for word in marks)
 
@@ -121,42 +135,48 @@ def _items(block: Block) -> Iterator[_Item]:
     elif block.kind == "code":
         yield from (_Item(comment) for comment in _COMMENT.findall(block.text))
     elif block.kind == "table":
-        yield from (_Item(", ".join(row)) for row in block.rows)
+        for first, *rest in filter(None, block.rows):
+            is_numbered = first.rstrip(".").isdigit()
+            yield _Item(", ".join(rest if is_numbered else [first, *rest]), is_listed=is_numbered)
     elif block.kind == "prose":
         for part in re.split(rf"\n(?={_MARKER.pattern})", block.text):
             marker = _MARKER.match(part)
             yield _Item(" ".join(part[marker.end() if marker else 0 :].split()), is_listed=bool(marker))
 
 
-def _with_lists_joined(items: Sequence[_Item]) -> list[_Item]:
+def _with_lists_joined(items: Sequence[_Item], vocabulary: Vocabulary) -> list[_Item]:
+    """After `one of these:`, even long items are members of its list."""
     joined: list[_Item] = []
-    is_collecting = False
+    longest = 0.0
     for item in items:
-        if is_collecting and item.is_listed and len(item.text.split()) <= LONGEST_SHORT_ITEM:
+        if item.is_listed and 0 < len(item.text.split()) <= longest:
             lead = joined[-1].text.rstrip(".;,")
             joined[-1] = _Item(f"{lead}{'' if lead.endswith(':') else ','} {item.text}", is_listed=True)
-        else:
-            joined.append(item)
-            is_collecting = item.text.endswith(":") and not item.is_heading
+            continue
+        joined.append(item)
+        longest = 0
+        if item.text.endswith(":") and not item.is_heading:
+            offers = any(word.name("number") for word in vocabulary.words(item.text.rpartition(". ")[2]))
+            longest = math.inf if offers else LONGEST_SHORT_ITEM
     return joined
 
 
-def _steps_of(item: _Item, words: Sequence[Word], is_open: bool) -> Iterator[Step]:
+def _steps_of(item: _Item, words: Sequence[Word], most: Force) -> Iterator[Step]:
     text, ends = item.text, [0, *(word.end for word in words)]
     terms = [
-        Term(
-            word, text[word.start : word.end], text[end : word.start], Force.OPEN if is_open else Force.ASKED
-        )
+        Term(word, text[word.start : word.end], text[end : word.start], most)
         for word, end in zip(words, ends, strict=False)
     ]
     brackets = [range(*found.span()) for found in _BRACKETS.finditer(text)]
+    for term in terms:
+        term.bracket = next((each for each in brackets if term.word.start in each), None)
     stops = [found.start() for found in _STOP.finditer(text) if not any(found.start() in b for b in brackets)]
     for start, end in pairwise([0, *stops, len(text)]):
         sentence = [term for term in terms if start <= term.word.start < end]
         verbs = [at for at in range(len(sentence)) if _is_verb(sentence, at)]
         is_ordered = any(_can_open(sentence, at) for at in verbs) or any(t.cues("must") for t in sentence)
-        is_instruction = not item.is_heading and (item.is_listed or is_ordered)
-        _soften(sentence, brackets, is_instruction)
+        is_instruction = most == Force.ASKED and not item.is_heading and (item.is_listed or is_ordered)
+        _soften(sentence, is_instruction)
         for first, last in pairwise([0, *verbs[1:], len(sentence)]) if sentence else ():
             verb = sentence[first or verbs[0]].name("verb") if verbs else None
             step = Step(verb, sentence[first:last], sentence, terms, is_instruction)
@@ -176,25 +196,26 @@ def _is_verb(sentence: Sequence[Term], at: int) -> bool:
     term, following = sentence[at], sentence[at + 1 : at + 2]
     if term.name("rows") and any(each.name("metric") for each in following):
         return False
+    if term.name("verb") == "plot" and term.cues("noun") and any(each.word.is_digits for each in following):
+        return False  # a caption
     return bool(term.name("verb")) and (not term.cues("noun") or _can_open(sentence, at))
 
 
-def _soften(sentence: Sequence[Term], brackets: Sequence[range], is_instruction: bool) -> None:
-    for at, term in enumerate(sentence):
-        if not is_instruction or term.cues("vague"):
-            term.force = min(term.force, Force.MENTIONED)
-        bracket = next((each for each in brackets if term.word.start in each), None)
-        within = [each for each in sentence if bracket is None or each.word.start in bracket]
-        rest = within[within.index(term) :]
+def _soften(sentence: Sequence[Term], is_instruction: bool) -> None:
+    """A hedge in brackets reaches no further than they do, unless it is all that they hold."""
+    _limit([term for term in sentence if not is_instruction or term.cues("vague")], Force.MENTIONED)
+    for term in (term for term in sentence if term.cues("optional", "may", "example", "etc", "if", "not")):
+        within = [each for each in sentence if term.bracket in (None, each.bracket)]
+        start, rest = within[: within.index(term) + 1], within[within.index(term) :]
         if term.cues("optional"):
             _limit(within if len(within) > 1 else sentence, Force.OPEN)
         elif term.cues("may"):
-            _limit([*_to_a_comma(within[: within.index(term) + 1][::-1], backwards=True), *rest], Force.OPEN)
-        elif term.cues("example"):
-            _limit(rest, Force.OPEN)
+            _limit([*_to_a_comma(start[::-1], backwards=True), *rest], Force.OPEN)
+        elif term.cues("example", "etc"):
+            _limit(rest if term.cues("example") else start, Force.OPEN)
         elif term.cues("if"):
             _limit(within, Force.MENTIONED)
-        elif term.cues("not") and at + 1 < len(sentence):
+        else:
             for each in _to_a_comma(rest):
                 each.force, each.is_denied = Force.OPEN, True
 
@@ -215,4 +236,5 @@ def _limit(terms: Sequence[Term], force: Force) -> None:
 
 def text_of(terms: Sequence[Term]) -> str:
     text = terms[0].text + "".join(term.gap + term.text for term in terms[1:])
+    text = text.removesuffix(terms[-1].text).rstrip(" ,") if terms[1:] and terms[-1].cues("and") else text
     return text + ")" * (text.count("(") - text.count(")"))

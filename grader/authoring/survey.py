@@ -20,6 +20,7 @@ from grader.facts.variables import Variables
 from grader.language import verbatim
 from grader.terms import Setting
 
+FORECASTS = ("arima", "smoothing", "naive")
 _IN_A_SUMMARY = ("omni_normtest", "jarque_bera", "durbin_watson")
 
 

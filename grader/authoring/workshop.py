@@ -96,7 +96,7 @@ class Workshop:
         """A bundled data set gives way to the course's of its name, and to other data beside the solution."""
         own, bundled = (files_under(course, DATA, "*") for course in (self._course, BUNDLED_COURSE))
         beside = (p for p in _files_named(self.code, self.solution) if p.read_bytes() not in bundled.values())
-        taken = {set_name(Path(name)).lower() for name in [*own, *beside]}
+        taken = {set_name(path).lower() for path in [*map(Path, own), *beside]}
         files = {name: data for name, data in bundled.items() if set_name(Path(name)).lower() not in taken}
         for number, path in enumerate(self.handouts.values()):
             files[f"handouts/draft.{number}{path.suffix}"] = path.read_bytes()

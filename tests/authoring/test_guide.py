@@ -31,8 +31,7 @@ def test_the_tutorial_goes_from_a_solution_to_a_graded_class(grade):
         if target:
             assert printed == Path(target).read_text(encoding="utf-8")
         if words.startswith("grade new"):
-            assert "earns 85 of the 85" in printed
-            assert "left as a comment" not in printed
+            assert "Warning" not in printed and "left as a comment" not in printed
 
     lost = not_passed()
     assert lost["contoh-ani"] == {}
@@ -43,7 +42,7 @@ def test_the_tutorial_goes_from_a_solution_to_a_graded_class(grade):
     assert lost["unscaled"]["standardised"] == "failed"
     assert lost["miscounted"] == {"results": "partial"}
     assert lost["terse"] == {}
-    assert lost["unplotted"] == {"plot-clusters": "failed"}
+    assert lost["unplotted"] == {"plot-clusters": "review"}
 
 
 LIBRARY = """
@@ -77,17 +76,18 @@ def test_a_course_adds_a_check_type_an_adapter_words_and_a_template(grade):
     )
     write({name: text for text, name in examples} | {"checks/short_cells.py": check_type[1]})
     write({"class/ani/work.py": WITH_LIBRARY, "class/ani/campus.py": LIBRARY})
-    grade("new", "knn", "--from", "class/ani/work.py")
+    write({"task.md": "Latih kNN dengan k = 7, lalu tampilkan nilai jitu pada data uji."})
+    grade("new", "knn", "--from", "class/ani/work.py", "--handout", "task.md")
     rubric = Path("rubrics/knn.yaml").read_text(encoding="utf-8")
     assert "fit: {model: knn, k: 7}" in rubric  # through the adapter
-    assert "show: {metrics: accuracy, rows: test}" in rubric  # two digits, so by the course's word
+    assert "show: {metrics: accuracy, rows: test}" in rubric  # by the course's word
     own = "  - {id: tidy, short_cells: {lines: 0}, points: 5}\n"
     write({"rubrics/knn.yaml": changed(rubric, "points: 15", "points: 10") + own})
 
     grade("lint")
     assert '"short_cells"' in grade("lint", "--schema")
     grade("class", "--assignment", "knn")
-    assert not_passed() == {"ani": {"tidy": "failed"}}
+    assert not_passed() == {"ani": {"tidy": "failed", "numbers-in-text": "review"}}
     assert any(
         "Laboratorium Statistika" in page.read_text("utf-8") for page in Path("feedback").rglob("*.html")
     )

@@ -5,6 +5,7 @@ import jsonschema
 import pytest
 import yaml
 
+from grader.authoring.folder import open_course
 from grader.files import BUNDLED_COURSE
 from tests.builders.own_course import changed, write
 
@@ -74,3 +75,27 @@ def test_the_schema_takes_rubrics_as_typed_and_refuses_typing_mistakes(grade):
         ("runs: true", "hint: a"),
     ]:
         assert not validator.is_valid(yaml.safe_load(changed(BAGGING, old, new)))
+
+
+@pytest.mark.parametrize(
+    ("check", "message"),
+    [
+        ("fit: {model: HuberRegresor}", "the stored solution fits no `HuberRegresor`"),
+        ("value: {name: entropy}", "`entropy` has no number to compare"),
+        (
+            "manual: {text: Style, levels: {points: 2, text: Good}}",
+            "a level gives more than the check's 1 points",
+        ),
+    ],
+)
+def test_the_open_lists_are_held_to_the_stored_solution(grade, check, message):
+    grade("init", ".")
+    write({"rubrics/bagging.yaml": f"checks:\n- id: a\n  points: 1\n  {check}\n"})
+    assert f"warning: {message}" in grade("lint", "bagging")
+
+
+def test_general_is_in_every_course_unless_it_has_its_own(grade):
+    write({"rubrics/ours.yaml": "checks: [{id: a, runs: true, points: 1}]"})
+    assert len(open_course(Path()).rubric("general").checks) > 1
+    write({"rubrics/general.yaml": "checks: [{id: mine, runs: true, points: 1}]"})
+    assert [check.entry.id for check in open_course(Path()).rubric("general").checks] == ["mine"]

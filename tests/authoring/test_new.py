@@ -1,3 +1,4 @@
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -38,27 +39,85 @@ def everything():
     return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
-def test_a_search_is_left_open_and_a_side_trial_is_only_a_comment(grade):
-    write({"wine.py": EXPLORING})
-    printed = grade("new", "wine", "--from", "wine.py")
-    assert "earns 85 of the 85" in printed
-    assert "`conclusion` is left as a comment, as the solution does not pass it" in printed
+HANDOUT = """# Wine
+1. Split scikit-learn's wine data 70:30, stratified.
+2. Standardise the features, and choose the k of a kNN by 3-fold cross-validation.
+3. Show the test accuracy, and the recall of each class.
+4. Say which wines are hardest to tell apart.
+"""
+
+
+def test_the_draft_asks_what_the_handout_asks_and_names_the_rest(grade):
+    write({"wine.py": EXPLORING, "task.md": HANDOUT})
+    printed = grade("new", "wine", "--from", "wine.py", "--handout", "task.md")
+    assert "Warning" not in printed
+    assert "  - Say which wines are hardest to tell apart" in printed
+    assert "parts of the solution: logistic" in printed
+    assert Path("handouts/wine.md").read_text(encoding="utf-8") == HANDOUT
     assert set(drafted("wine")) >= {
         "data: {set: wine, response: target}",
         "split: {train: 70%, stratified: true}",
         "fit: {model: knn}",
         "standardise: knn",
-        "choose: {model: knn, setting: k}",
-        "show: {metrics: [accuracy, precision, recall, f1], rows: test, per_class: true}",
-        "#   fit: {model: logistic}",
+        "choose: {model: knn, setting: k, folds: 3}",
+        "show: {metrics: recall, rows: test, per_class: true}",
+        "no_leak: true",
+        "true_metrics: true",
+        "claims: true",
     }
-    grade("lint")
+    assert "errors: 0, warnings: 0" in grade("lint")
+    report = "# %% [markdown]\n# We use 3-fold cross-validation.\n"
     write({
-        "class/seed.py": changed(EXPLORING, "random_state=4", "random_state=9"),
-        "class/iris.py": changed(EXPLORING, "load_wine", "load_iris"),
+        "class/seed.py": changed(EXPLORING, "random_state=4", "random_state=9") + report,
+        "class/half.py": changed(EXPLORING, "test_size=0.3", "test_size=0.5") + report,
     })  # fmt: skip
-    grade("class", "--assignment", "wine")
-    assert not_passed() == {"seed": {}, "iris": {"data": "failed"}}
+    grade("class", "--assignment", "wine", "--jobs", "1")
+    lost = {name: checks.keys() - {"numbers-in-text"} for name, checks in not_passed().items()}
+    assert lost == {"seed": set(), "half": {"split"}}
+    grade("kit")
+    with zipfile.ZipFile("kit.zip") as kit:
+        assert "handouts/wine.md" in kit.namelist()
+
+
+def test_with_no_handout_another_method_costs_nothing_unconfirmed(grade):
+    write({"solution.py": FOREST})
+    assert "no setting is pinned" in grade("new", "lab", "--from", "solution.py")
+    assert {"fit: {model: forest}", "split: {}"} <= set(drafted("lab"))
+    write({
+        "class/more.py": changed(FOREST, "n_estimators=12", "n_estimators=20"),
+        "class/other.py": changed(FOREST, "RandomForestRegressor", "GradientBoostingRegressor"),
+    })  # fmt: skip
+    grade("class", "--assignment", "lab", "--jobs", "1")
+    lost = not_passed()
+    assert lost["more"].keys() <= {"numbers-in-text", "conclusion"}
+    assert lost["other"]["forest"] == "review"
+    assert "failed" not in {lost["other"].get(name) for name in ("data", "split", "test-mae")}
+
+
+def test_a_solutions_own_file_is_not_shadowed_by_a_bundled_one(grade):
+    write({"line.py": changed(LINE, "sizes.csv", "iris.csv"), "iris.csv": SIZES})
+    grade("new", "line", "--from", "line.py")
+    assert [path.name for path in Path("reference/data").iterdir()] == ["iris.csv"]
+    assert Path("reference/data/iris.csv").read_text() == SIZES
+
+
+def test_a_solutions_shortcut_is_allowed_unless_the_handout_warns_of_it(grade):
+    early = changed(EXPLORING, "x_train, x_test,", "x = StandardScaler().fit_transform(x)\nx_train, x_test,")
+    early = changed(early, "make_pipeline(StandardScaler(), ", "make_pipeline(")
+    write(
+        {"early.py": early, "a.md": HANDOUT, "b.md": HANDOUT + "5. Fit the scaler on the training rows only."}
+    )
+    assert "`no-leak` asks for less" in grade("new", "silent", "--from", "early.py", "--handout", "a.md")
+    assert "no_leak: {allow: scaling}" in drafted("silent")
+    assert "Warning, no-leak" in grade("new", "strict", "--from", "early.py", "--handout", "b.md")
+    assert "no_leak: true" in drafted("strict")
+
+
+@pytest.mark.parametrize(("content", "message"), [(None, "is not a file"), ("", "task.md")])
+def test_a_handout_that_cannot_be_read_is_refused(grade, content, message):
+    write({"line.py": LINE} | ({} if content is None else {"task.md": content}))
+    assert message in grade("new", "line", "--from", "line.py", "--handout", "task.md", status=2)
+    assert not Path("rubrics").exists()
 
 
 def test_nothing_is_overwritten_and_update_keeps_the_rubric(grade):
@@ -86,7 +145,7 @@ def test_nothing_is_overwritten_and_update_keeps_the_rubric(grade):
     ("name", "file", "code", "message"),
     [
         ("lab", "a.py", "print(1 / 0)", "ZeroDivisionError"),
-        ("lab", "a.py", "print(6 * 7)", "No model or result"),
+        ("lab", "a.py", "print('hello')", "No model or result"),
         ("lab", "a.md", "Only prose.", "holds no code"),
         ("lab", "a.ipynb", "{", "a.ipynb"),
         ("../lab", "a.py", "print(1)", "cannot name an assignment"),
@@ -105,6 +164,10 @@ from sklearn.model_selection import train_test_split
 x_train, x_test, y_train, y_test = train_test_split(*load_diabetes(return_X_y=True), random_state=0)
 model = RandomForestRegressor(n_estimators=12, random_state=0).fit(x_train, y_train)
 print("test MAE", abs(model.predict(x_test) - y_test).mean())
+"""
+ENTROPY = """
+from math import log2
+print(f"entropy: {-sum(n / 5 * log2(n / 5) for n in (2, 3)):.4f}")
 """
 BASKETS = """
 import pandas as pd
@@ -129,11 +192,11 @@ print(f"intercept {intercept:.4f} slope {slope:.5f} test MAE {abs(test.mpg - pre
 @pytest.mark.parametrize(
     ("code", "lines"),
     [
-        (FOREST, {"data: {set: diabetes, response: target}", "fit: {model: forest, trees: 12}"}),
+        (ENTROPY, {"value: {name: entropy, equals: 0.971}"}),
         (BASKETS, {"data: {set: lab-baskets}", "rules: {support: 0.3, confidence: 0.7}"}),
-        (FROM_SCRATCH, {"data: {set: mtcars, response: mpg, features: hp}", "fit: {model: linear}"}),
+        (FROM_SCRATCH, {"data: {set: mtcars, response: mpg}", "fit: {model: linear}"}),
     ],
-    ids=["forest", "baskets", "from scratch"],
+    ids=["a value", "baskets", "from scratch"],
 )
 def test_other_kinds_of_solution_are_drafted(grade, code, lines):
     write({"solution.py": code})

@@ -54,6 +54,9 @@ sprintf("test accuracy = %.1f%%", score)
 
 The test accuracy is `r score`%.
 """
+HANDOUT = """Bagi kelulusan.csv menjadi 75% data latih dan 25% data uji. Latih naive Bayes untuk memprediksi
+lulus dari ipk, kehadiran dan bekerja. Tampilkan akurasi dan matriks konfusi pada data uji.
+"""
 FLAWED = {
     "overlap": changed(SOLUTION, "data = latih", "data = mahasiswa"),
     "split": changed(SOLUTION, "0.75", "0.5"),
@@ -81,7 +84,8 @@ def test_an_r_solution_grades_other_styles_and_flawed_copies(grade):
             "mine/hasil.csv": "a,b\n1,2\n",
         }
     )
-    assert "earns 85 of the 85" in grade("new", "kelulusan", "--from", "mine/solusi.Rmd")
+    write({"tugas.md": HANDOUT})
+    assert "Warning" not in grade("new", "kelulusan", "--from", "mine/solusi.Rmd", "--handout", "tugas.md")
     assert [path.name for path in Path("reference/data").iterdir()] == ["kelulusan.csv"]  # not its results
     rubric = Path("rubrics/kelulusan.yaml").read_text(encoding="utf-8")
     assert "data: {set: kelulusan, response: lulus, features: [ipk, kehadiran, bekerja]}" in rubric
@@ -96,3 +100,9 @@ def test_an_r_solution_grades_other_styles_and_flawed_copies(grade):
     assert lost["split"] == {"split": "partial"}
     assert lost["features"]["data"] == "failed"
     assert "test-results" in lost["formula"]
+
+
+def test_two_models_of_a_built_in_table_are_drafted_on_that_table(grade):
+    write({"cars.R": "summary(lm(mpg ~ am, mtcars))\nsummary(lm(mpg ~ am + wt + qsec, mtcars))\n"})
+    grade("new", "cars", "--from", "cars.R")
+    assert "data: {set: mtcars, response: mpg}" in Path("rubrics/cars.yaml").read_text(encoding="utf-8")

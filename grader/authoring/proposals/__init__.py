@@ -5,11 +5,31 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations
 
-from grader.authoring.proposals import baskets, data, figures, models, report, results, statistics, values
+from grader.authoring.proposals import (
+    baskets,
+    data,
+    figures,
+    models,
+    preparation,
+    report,
+    results,
+    searches,
+    splits,
+    statistics,
+    values,
+)
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request
 from grader.authoring.survey import Survey
+
+NOT_ASKED = "the handout does not ask for it"
+_SHORTCUTS = [
+    list(allowed)
+    for count in (1, 2, 3, 4)
+    for allowed in combinations(("scaling", "filling", "choosing", "duplicates"), count)
+]
 
 
 def propose(found: Survey, request: Request | None) -> list[Proposal]:
@@ -22,7 +42,7 @@ def propose(found: Survey, request: Request | None) -> list[Proposal]:
         asked = {topic for proposal in proposals for topic in proposal.topics}
         for proposal in suggested:
             if not asked.issuperset(proposal.topics):
-                proposal.left_out = "the handout does not ask for it"
+                proposal.left_out = NOT_ASKED
                 proposals.append(proposal)
     runs = Proposal(
         "runs", "runs", [True], 5, "Every cell runs, and the saved outputs are current.", always=True
@@ -39,23 +59,26 @@ def _asked(found: Survey, request: Request) -> list[Proposal]:
     inference = list(statistics.asked(request, required, found))
     proposals = [
         *data.asked(request, required, found),
-        *models.fits(required),
-        *data.preparation(request, required, found),
-        *models.choices(request, required, found),
-        *_honesty(required),
+        *splits.asked(request, required, found),
+        *models.fits(required, found),
+        *preparation.asked(request, required, found),
+        *searches.asked(request, required),
+        *_honesty(required, request),
         *results.asked(request, required, found, {topic for each in inference for topic in each.topics}),
         *inference,
         *baskets.asked(request, found),
     ]
     proposals += values.asked(request, found)
-    return [*proposals, *figures.asked(request, found), *report.asked(request, required, found)]
+    return [*proposals, *figures.asked(request, found), *report.asked(request, required)]
 
 
 def _suggested(found: Survey) -> list[Proposal]:
     required = models.reported_by(found)
     doubtful = [
-        *data.suggested_split(required),
-        *models.fits(required),
+        *splits.suggested(required),
+        *models.fits(required, found),
+        *preparation.suggested(required, found),
+        *searches.suggested(required),
         *results.suggested(required, found),
         *statistics.suggested(found),
         *baskets.suggested(found),
@@ -64,13 +87,24 @@ def _suggested(found: Survey) -> list[Proposal]:
     ]
     for proposal in doubtful:
         proposal.confirm = True
-    return [*data.asked(Request(), required, found), *_honesty(required), *doubtful, *report.suggested()]
+    return [
+        *data.asked(Request(), required, found),
+        *_honesty(required, Request()),
+        *doubtful,
+        *report.suggested(),
+    ]
 
 
-def _honesty(required: list[models.Required]) -> Iterator[Proposal]:
-    """These are about models, so a lab of tests alone has neither."""
+def _honesty(required: list[models.Required], request: Request) -> Iterator[Proposal]:
+    """These are about models, so a lab of tests alone has neither.
+
+    A shortcut that the solution takes is allowed, unless the handout warns of leaks.
+    """
     if any(each.models for each in required):
+        only = (term for term in request.cues("only") if "train" in (t.name("rows") for t in term.step.terms))
+        warnings = [*only, *(term for term in request.terms if term.cues("leak"))]
+        specs = [True] if warnings else [True, *({"allow": allowed} for allowed in _SHORTCUTS), True]
         leak = "The answer is not among the features, and nothing learns from the test rows."
         true = "Every metric that is shown, asked for or not, is what the student's own model gives."
-        yield Proposal("no-leak", "no_leak", [True], 8, leak, always=True)
+        yield Proposal("no-leak", "no_leak", specs, 8, leak, always=True)
         yield Proposal("true-metrics", "true_metrics", [True], 8, true, always=True)

@@ -1,13 +1,11 @@
-"""What to ask of the data: which it is, how it is split, and how it is prepared."""
+"""What to ask of the data: which it is, and which of its columns and rows count."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
-from grader.authoring.proposals.models import Required
+from grader.authoring.proposals.models import Required, models_of
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, firmest
 from grader.authoring.steps import Force, Term
@@ -20,19 +18,13 @@ from grader.facts.profiles import computed_features
 from grader.facts.variables import key
 from grader.language import say
 
-FORECASTS = ("arima", "smoothing", "naive")
-SCALE_FREE = ("tree", "forest", "bagging", "boosting", "naive_bayes", "linear", *FORECASTS)
-ROUNDING = 2  # rows, by which a split may miss its share
 MOST_CLASSES = 10
-
-
-def _models(required: Sequence[Required]) -> list[Model]:
-    return list(dict.fromkeys(model for each in required for model in each.models))
+MOST_APART = 6  # words, between a column and what is said of it
 
 
 def asked(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
     sources, by_set = found.case.evidence.sources, defaultdict(list)
-    traced = [(model, model.trace.source) for model in _models(required) if model.trace]
+    traced = [(model, model.trace.source) for model in models_of(required) if model.trace]
     for model, source in traced:
         for name in {sources.name_of(source)} - {""} or sorted(sources.names_behind(source)):
             by_set[name].append(model)
@@ -40,8 +32,6 @@ def asked(request: Request, required: Sequence[Required], found: Survey) -> Iter
         yield _course_data(list(by_set), next(iter(by_set.values())), request, found)
     elif traced:
         yield from _own_data(traced[0][0], request, found)
-    if request.steps:
-        yield from _split(request, _models(required))
 
 
 def _course_data(names: list[str], models: Sequence[Model], request: Request, found: Survey) -> Proposal:
@@ -94,9 +84,10 @@ def _is_removed(term: Term) -> bool:
 
 def _is_barred(column: Term) -> bool:
     """As in `id is not a feature`, `do not use id` and `drop id`; but not in `drop the rows without id`."""
-    denial = next((each for each in column.after[:4] if each.cues("not")), None)
-    is_no_feature = denial and any(
-        each.cues("features") or each.name("verb") == "fit" for each in denial.after[:4]
+    following = column.after[:MOST_APART]
+    denial = next((each for each in following if each.cues("not")), None)
+    is_no_feature = any(each.cues("identifier") for each in following) or (
+        denial and any(each.cues("features", "used") for each in denial.after[:MOST_APART])
     )
     is_of_rows = any(each.cues("rows") for each in column.step.terms)
     return bool(is_no_feature) or (not is_of_rows and (column.is_denied or _is_removed(column)))
@@ -151,103 +142,3 @@ def _simulations(request: Request, found: Survey) -> Iterator[dict[str, Any]]:
             nearest = min(found.literals | {1}, key=lambda value: abs(value - spread))
             yield from [{"set": name, "noise": nearest}] if request.stating(nearest) else []
             yield {"set": name}
-
-
-def _sizes(models: Sequence[Model]) -> tuple[int, int] | None:
-    """The rows that train and those that test. Copies that a resampling made do not count."""
-    for model in models:
-        for test in model.on("test"):
-            trained = int(model.trace.mask.sum()) if model.trace else len(model.y or ())
-            return trained, len(test.trace.rows) if test.trace else len(test.output or ())
-    return None
-
-
-def suggested_split(required: Sequence[Required]) -> Iterator[Proposal]:
-    models = _models(required)
-    if _sizes(models):
-        kind = "time_split" if any(model.family in FORECASTS for model in models) else "split"
-        yield Proposal("split", kind, [{}], 8, "Any proportion and any seed will do.", topics=["split"])
-
-
-def _split(request: Request, models: Sequence[Model]) -> Iterator[Proposal]:
-    sizes = _sizes(models)
-    said = request.cues("split") + firmest(t for t in request.terms if t.force and t.name("rows") == "test")
-    if not (sizes and said):
-        return
-    steps = [step for step in request.steps if any(term in said for term in step.sentence)]
-    numbers = [term for step in steps for term in step.terms if term.force == Force.ASKED and term.values]
-    numbers = [
-        term for term in numbers if not any(each.cues("at_least", "at_most") for each in term.before[:2])
-    ]
-    in_time = [
-        term for step in steps if step.verb in ("prepare", "fit", None) for term in step.cues("in_time")
-    ]
-    is_forecast = any(model.family in FORECASTS for model in models)
-    if is_forecast or any(each.cues("split") for term in in_time for each in term.step.terms):
-        lengths = [(term, size) for term in numbers for size in _test_lengths(term, *sizes)][:1]
-        specs = [*({"test": size} for _, size in lengths), {}]
-        terms = [*said, *in_time, *(term for term, _ in lengths)]
-        yield Proposal("split", "time_split", specs, 10, "", terms, topics=["split"])
-        return
-    shares = {term: size for term in numbers if (size := _train_size(term, *sizes))}
-    is_in_three = any(
-        term.name("rows") == "validation" and term.step.cues("split") and term.step.verb == "prepare"
-        for term in request.terms
-    )
-    size = {} if is_in_three or not shares else {"train": next(iter(shares.values()))}
-    stratified = [
-        term for term in request.cues("stratified") if term.force == Force.ASKED and term.step in steps
-    ]
-    kinds = [{"stratified": True}, {}] if stratified else [{}]
-    specs = [own | kind for own in (size, {}) for kind in kinds]
-    terms = [*said, *(shares if size else ()), *stratified]
-    yield Proposal("split", "split", specs, 8, "Any seed will do.", terms, topics=["split"])
-
-
-def _shares(term: Term) -> list[float]:
-    is_percent = any({*each.gap} & {*"%:/"} for each in (term, *term.after[:1]))
-    is_percent = is_percent or any(each.cues("percent") for each in term.after[:1])
-    return [value / 100 if value >= 1 else value for value in term.values if value < 1 or is_percent]
-
-
-def _train_size(term: Term, trained: int, tested: int) -> str | int | None:
-    total = trained + tested
-    for share in _shares(term):
-        for own in (share, 1 - share):
-            if np.isclose(own * total, trained, rtol=0, atol=ROUNDING):
-                return f"{100 * own:g}%"
-    return trained if {trained, tested} & term.values else None
-
-
-def _test_lengths(term: Term, trained: int, tested: int) -> Iterator[str | int]:
-    if isinstance(size := _train_size(term, trained, tested), str):
-        yield f"{100 - float(size[:-1]):g}%"
-    elif tested in term.values:
-        yield tested
-
-
-def preparation(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
-    yield from _scaling(request, required)
-    resampling = request.cues("resample")
-    weighing = request.cues("balance")
-    if found.of_kind("classifier") and (terms := resampling + weighing):
-        has_others = any(term.step.cues("or", "free") for term in terms)
-        if resampling and not (has_others and any(term.cues("weights") for term in request.terms)):
-            yield Proposal("balance", "balance", [True], 7, "", terms, confirm=has_others)
-
-
-def _scaling(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
-    """Of the models that its sentence names, or else of all that a feature's scale matters to."""
-    terms = firmest(term for term in request.cues("standardise", "scale") if not term.step.cues("free"))
-    terms = [term for term in terms if not (term.word.key == "scale" and term.step.verb != "prepare")]
-    sensitive = [each for each in required if each.models and not set(each.kinds) & set(SCALE_FREE)]
-    sensitive = [each for each in sensitive if each.models[0].family not in SCALE_FREE]
-    if not (terms and sensitive):
-        return
-    named = [each for each in sensitive if any(set(each.terms) & set(term.step.terms) for term in terms)]
-    is_narrowed = any(each.name("family") for term in terms for each in term.step.terms)
-    kinds = [kind for each in (named if is_narrowed else sensitive) for kind in each.kinds]
-    is_z_score = all(term.cues("standardise") for term in terms if term.force == terms[0].force)
-    if kinds:
-        specs = [kinds, *([kind] for kind in kinds if kinds[1:])]
-        yield Proposal("scaled", "standardise" if is_z_score else "scale", specs, 7, "", terms)

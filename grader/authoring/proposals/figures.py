@@ -53,7 +53,8 @@ def _draws(step: Step) -> list[Term]:
     return [
         term
         for term in step.terms
-        if term.force and (term.name("verb") == "plot" or term.cues("figure") or term.name("figure"))
+        if term.force
+        and (term.name("verb") == step.verb == "plot" or term.cues("figure") or term.name("figure"))
     ]
 
 
@@ -73,6 +74,7 @@ def _is_a_detail(choice: Choice, choices: Sequence[Choice]) -> bool:
 def suggested(found: Survey) -> Iterator[Proposal]:
     places = _drawn(found)
     for kinds in places.values():
+        kinds = ["forecast"] if "forecast" in kinds else kinds
         yield _plot([kind for kind in kinds if kind not in _SHAPES] or kinds, WEIGHT / len(places), [])
 
 
@@ -81,4 +83,14 @@ def _plot(kinds: Sequence[str], weight: float, terms: Sequence[Term]) -> Proposa
     title = say("terms.any_of", names=names) if names[1:] else names[0]
     comment = "Any figure will do." if "any" in kinds else "Told by the values behind it, never by its title."
     specs = [list(kinds), ["any"]] if terms and "any" not in kinds else [list(kinds)]
-    return Proposal(f"plot-{kinds[0]}", "plot", specs, weight, comment, terms, title, topics=kinds[:1])
+    return Proposal(
+        f"plot-{kinds[0]}",
+        "plot",
+        specs,
+        weight,
+        comment,
+        terms,
+        title,
+        "clusters" in kinds,
+        topics=kinds[:1],
+    )

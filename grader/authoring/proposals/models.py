@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.authoring.proposals.proposal import Proposal
-from grader.authoring.request import Choice, Request, Values, firmest, values_beside
-from grader.authoring.steps import Force, Step, Term
+from grader.authoring.request import Choice, Request, Values, choosing_words, count_in, firmest, values_beside
+from grader.authoring.steps import Force, Term
 from grader.authoring.survey import Survey, kind_of, searched_settings, values_of
 from grader.catalog.methods import METHODS, TASKS
 from grader.checks.wording import term as term_name
@@ -28,6 +28,7 @@ class Required:
     terms: list[Term] = field(default_factory=list)
     count: int | None = None
     settings: dict[str, Any] = field(default_factory=dict)
+    is_partial: bool = False  # the handout names more than the solution fits
 
     @property
     def is_sure(self) -> bool:
@@ -36,6 +37,10 @@ class Required:
     @property
     def spec(self) -> dict[str, Any]:
         return {"model": list(self.kinds)} | ({"at_least": self.count} if self.count else {})
+
+
+def models_of(required: Sequence[Required]) -> list[Model]:
+    return list(dict.fromkeys(model for each in required for model in each.models))
 
 
 def reported_by(found: Survey) -> list[Required]:
@@ -53,9 +58,30 @@ def required_by(request: Request, found: Survey) -> list[Required]:
             same.terms += each.terms
         elif each.models or each.is_sure:
             required.append(each)
+    required = _as_the_solution_reads_it(required)
     for each in required:
         _pin_settings(each, request, required)
     return required + list(_of_any_method(request, required, found))
+
+
+def _as_the_solution_reads_it(required: list[Required]) -> list[Required]:
+    """A solution that fits only some of the named methods shows that they are a list to pick from."""
+    for is_clustering in (False, True):
+        listed = [each for each in required if each.is_sure and _clusters(each.kinds[0]) == is_clustering]
+        fitted = [each for each in listed if each.models]
+        if fitted and len(fitted) < len(listed):
+            kinds = tuple(kind for each in listed for kind in each.kinds)
+            models = list(dict.fromkeys(model for each in fitted for model in each.models))
+            terms = [term for each in listed for term in each.terms]
+            merged = Required(kinds, models, terms, sum(each.count or 1 for each in fitted), is_partial=True)
+            required = [merged, *(each for each in required if each not in listed)]
+    return required
+
+
+def _clusters(kind: str) -> bool | None:
+    """None for a method that stands in for no other."""
+    task = METHODS.get(kind, METHODS["other"]).task
+    return None if task == "other" or kind == "naive" else task == "clustering"
 
 
 def _covers(one: Required, other: Required) -> bool:
@@ -66,45 +92,47 @@ def _covers(one: Required, other: Required) -> bool:
 def _named(request: Request, found: Survey) -> Iterator[Required]:
     choices = [c for c in request.choices("family") if not c.has_unnamed and {*c.names} - {"other", "rules"}]
     choices += [c for c in request.choices("class") if c.terms[0].name("family") in (None, "other")]
-    for sentence in {id(choice.step.sentence): choice.step.sentence for choice in choices}.values():
-        own = [choice for choice in choices if choice.step.sentence is sentence]
+    # `Explain why k-means would fail` asks for no fit.
+    choices = [choice for choice in choices if choice.step.verb != "write"] or choices
+    for item in {id(choice.step.item): choice.step.item for choice in choices}.values():
+        own = [choice for choice in choices if choice.step.item is item]
         kinds = tuple(dict.fromkeys(name for choice in own for name in choice.names if name != "other"))
-        count = next((term for term in sentence if _counts_among(term)), None)
-        if count and min(count.values) < len(kinds):
-            terms = [term for choice in own for term in choice.terms]
+        count = count_in((term for term in item if term.step.verb != "write"), "models")
+        if count and min(count.values) < len(kinds) and _leads(count, own):
+            terms = firmest(term for choice in own for term in choice.terms)
             yield Required(kinds, found.of_kind(*kinds), [*terms, count], int(min(count.values)))
         else:
             yield from (_one_of(choice, found) for choice in own)
 
 
+def _leads(count: Term, choices: Sequence[Choice]) -> bool:
+    return all(choice.terms[0].word.start > count.word.start for choice in choices)
+
+
 def _one_of(choice: Choice, found: Survey) -> Required:
     kinds = tuple(name for name in choice.names if name != "other")
-    terms = sorted(choice.terms, key=lambda term: term.force)
+    terms = firmest(choice.terms)
     return Required(kinds, found.of_kind(*kinds), terms, 1 if kinds[1:] else None)
-
-
-def _counts_among(term: Term) -> bool:
-    """As in `two of these` and `at least two models`."""
-    follows = term.after[:2]
-    is_counted = any(each.cues("models") for each in follows) or any(e.cues("among") for e in follows[:1])
-    return bool(term.values) and is_counted and min(term.values) in range(1, 10)
 
 
 def _of_any_method(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Required]:
     """Where the handout leaves the method to the student, or asks for more models than it names."""
-    counts = firmest(t for t in request.terms if t.force and _counts_among(t) and t.step.verb != "write")
+    fitting = [step for step in request.steps if step.verb != "write" and step.is_instruction]
+    counts = [term for step in fitting if (term := count_in(step.terms, "models"))]
     counts = [term for term in counts if any(each.cues("models") for each in term.after[:2])]
     for task in TASKS:
         models = found.of_kind(task)
         named = [each for each in required if each.is_sure and set(each.models) & set(models)]
         methods = len(set(map(kind_of, models)))
         count = next((term for term in counts if min(term.values) <= methods), None)
-        number = int(min(count.values)) if count else 1
-        steps = [step for step in request.steps if step.verb == "fit" and step.is_instruction]
-        is_wanted = (count or steps) and not (named and number == 1) and _is_the_point(models, found)
-        if is_wanted and number > sum(each.count or 1 for each in named):
-            terms = [count] if count else steps[0].terms[:1]
-            yield Required((task,), models, terms, number if number > 1 else None)
+        baselines = [each for each in named if each.kinds == ("naive",)]  # not the model that is asked for
+        number = max(int(min(count.values)) if count else 1, min(len(baselines) + 1, methods))
+        verbs = firmest(step.terms[0] for step in request.steps if step.verb == "fit" or step.cues("models"))
+        if not any(set(each.models) & set(models) for each in required):
+            verbs = verbs or firmest(request.terms)
+        is_the_point = _is_the_point(models, found) or (models and request.cues("regression"))
+        if verbs and is_the_point and number > sum(each.count or 1 for each in named):
+            yield Required((task,), models, [count or verbs[0]], number if number > 1 else None)
 
 
 def _is_the_point(models: Sequence[Model], found: Survey) -> bool:
@@ -115,38 +143,36 @@ def _is_the_point(models: Sequence[Model], found: Survey) -> bool:
 
 def _pin_settings(required: Required, request: Request, every: Sequence[Required]) -> None:
     """Only those that the handout states and the solution has."""
-    final = [model for model in required.models if model.is_final]
     searched = searched_settings([model for model in required.models if model.validation])
     for term in _naming_settings(request, required, every):
         name, values = _setting(term, required), values_beside(term)
-        if not (name and values and values.is_list) or name in searched or _is_choosing(term.step):
-            continue
-        if pinned := _pinned(name, values, final):
-            target = (
-                required.settings
-                if name in Grid.model_fields
-                else required.settings.setdefault("parameters", {})
-            )
-            target.setdefault(name, pinned)
-            required.terms += [term, *values.terms]
-    for name in ("linkage", "kernel"):
+        if name and values and values.is_list and name not in searched and not choosing_words(term.step):
+            # A tree's `depth` is what it grew to, which differs with the rows.
+            name = "max_depth" if name == "depth" and values.terms[1:] else name
+            if pinned := _pinned(name, values, required.models):
+                is_common = name in Grid.model_fields
+                target = required.settings if is_common else required.settings.setdefault("parameters", {})
+                target.setdefault(name, pinned)
+                required.terms += [term, *values.terms]
+    for name in ("linkage", "kernel") if not required.count else ():
         named = [c for c in request.choices(name) if _is_about(c.terms[0], required, every)]
         listed = [c.names[0] for c in named if c.force == Force.ASKED and not (c.names[1:] or c.has_unnamed)]
-        if own := [value for value in dict.fromkeys(listed) if value in values_of(final, name)]:
+        if own := [value for value in dict.fromkeys(listed) if value in values_of(required.models, name)]:
             required.settings[name] = own
 
 
-def _pinned(name: str, values: Values, final: Sequence[Model]) -> Any:
+def _pinned(name: str, values: Values, models: Sequence[Model]) -> Any:
     bound = values.bound or _BOUNDS.get(name)
     if bound and len(values.terms) == 1:
-        return {bound: max(values.terms[0].values)} if values_of(final, name) else None
-    own = values.among(values_of(final, name))
-    is_a_search = len(own) > 1 and final[0].task == "unsupervised"
+        return {bound: max(values.terms[0].values)} if values_of(models, name) else None
+    own = values.among(values_of([model for model in models if model.is_final] or models, name))
+    is_a_search = len(own) > 1 and not any(model.on("test") for model in models)
     return None if is_a_search else own
 
 
 def _naming_settings(request: Request, required: Required, every: Sequence[Required]) -> list[Term]:
-    asked = (term for term in request.terms if term.force == Force.ASKED and not term.step.cues("free"))
+    firmness = Force.ASKED if required.is_sure else Force.MENTIONED
+    asked = (term for term in request.terms if term.force >= firmness and not term.step.cues("free"))
     return [term for term in asked if _is_about(term, required, every)] if not required.count else []
 
 
@@ -155,7 +181,8 @@ def _setting(term: Term, required: Required) -> str | None:
     name = term.name("setting") if method and term.name("setting") in method.settings else None
     is_everyday = term.cues("loose") and "=" not in "".join(each.gap for each in term.after[:1])
     name = None if is_everyday else name or term.name("parameter")
-    return None if name in _NEVER_PINNED else name
+    is_a_cap = name in ("iterations", "max_iter") and required.kinds != ("network",)
+    return None if is_a_cap or name in _NEVER_PINNED else name
 
 
 def _is_about(term: Term, required: Required, every: Sequence[Required]) -> bool:
@@ -168,78 +195,26 @@ def _is_about(term: Term, required: Required, every: Sequence[Required]) -> bool
     return has_it == [required]
 
 
-def fits(required: Sequence[Required]) -> Iterator[Proposal]:
+def fits(required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
     for each in required:
         names = list(map(term_name, each.kinds))
-        title = names[0] if not each.count else say("terms.some_of", count=each.count, names=names)
-        is_by_hand = any(model.known_by == "hand" for model in each.models)
+        title = say("terms.some_of", count=each.count, names=names) if each.count else names[0]
+        title = say("terms.any_of", names=names) if each.count == 1 else title
         yield Proposal(
             "models" if each.kinds[1:] else each.kinds[0], "fit",
             [each.spec | each.settings, each.spec] if each.settings else [each.spec], WEIGHT / len(required),
-            "The solution writes it from scratch; a library's will pass too." if is_by_hand else "",
-            each.terms, say("terms.any_of", names=names) if each.count == 1 else title, topics=each.kinds,
+            _left_open(each, found), each.terms, title,
+            topics=[*each.kinds, *map(kind_of, each.models)],
+            loosened="it does not fit all the methods that the handout names." if each.is_partial else "",
         )  # fmt: skip
 
 
-def _is_choosing(step: Step) -> bool:
-    return step.verb == "choose" or bool(step.cues("tuned"))
-
-
-def choices(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
-    """One check for each model and setting that a step says to choose."""
-    seen: set[tuple[Required, str]] = set()
-    searching = [each for each in required if each.terms and _searches(each.models)]
-    for step in sorted(filter(_is_choosing, request.steps), key=lambda step: not step.is_instruction):
-        verbs = firmest(t for t in step.terms if t.force and (t.cues("tuned") or t.name("verb") == "choose"))
-        for each in _meant(step, searching) if verbs else ():
-            named = _chosen_in(step, each)
-            for name, term in named.items() or ([("", verbs[0])] if _tunes(step, each) else []):
-                if (each, name) not in seen and not (name == "" and any(own is each for own, _ in seen)):
-                    seen.add((each, name))
-                    yield _choose(each, name, [verbs[0], term], 8 / max(len(named), 1) / len(searching))
-
-
-def _searches(models: Sequence[Model]) -> bool:
-    return bool(searched_settings(models)) or any(m.validation and not m.validation.scores for m in models)
-
-
-def _meant(step: Step, searching: Sequence[Required]) -> Sequence[Required]:
-    for terms in (step.sentence, step.item):
-        if named := [each for each in searching if set(each.terms) & set(terms)]:
-            return named
-    return searching
-
-
-def _tunes(step: Step, required: Required) -> bool:
-    """`Choose the best model` names no setting, and asks for no search."""
-    return bool(step.cues("tuned")) and required.models[0].task != "unsupervised"
-
-
-def _chosen_in(step: Step, required: Required) -> dict[str, Term]:
-    searched = searched_settings(required.models)
-    named = {
-        name: term
-        for term in reversed(step.sentence)
-        for name in (term.name("setting"), term.name("parameter"))
-        if name and term.force and not term.cues("loose")
-        if name in searched or (not searched and name == term.name("parameter"))
+def _left_open(required: Required, found: Survey) -> str:
+    written = {
+        f"{name} {value:g}": None
+        for model in required.models
+        for name, value in model.settings.items()
+        if model.is_final and isinstance(value, float) and value in found.literals - {1}
+        if name not in required.settings
     }
-    is_an_elbow = "k" in searched and required.models[0].task == "unsupervised" and step.cues("tuned")
-    return named or ({"k": step.cues("tuned")[0]} if is_an_elbow else {})
-
-
-def _choose(required: Required, name: str, terms: list[Term], weight: float) -> Proposal:
-    item = terms[0].step.item
-    spec = required.spec | ({"setting": name} if name else {})
-    folds = {model.validation.folds for model in required.models if model.validation}
-    beside = (values_beside(term) for term in item if term.force and term.name("setting") == "folds")
-    stated = next((values for values in beside if values and values.among(folds)), None)
-    is_exact = stated and stated.is_list and not stated.bound
-    specs = [spec | {"folds": stated.among(folds)[0]}, spec] if stated and is_exact else [spec]
-    is_validated = any(term.name("rows") == "validation" or term.cues("tuned") for term in item)
-    return Proposal(
-        f"choose-{name or 'settings'}", "choose", specs, weight,
-        "It is chosen without the test rows, and then used. Each student may end with another value.",
-        [*terms, *(stated.terms if stated else ())],
-        confirm=not (required.is_sure and (is_validated or required.models[0].task == "unsupervised")),
-    )  # fmt: skip
+    return f"Left open, though the solution sets them: {', '.join(written)}." if written else ""

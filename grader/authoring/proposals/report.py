@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from grader.authoring.proposals.models import Required
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, values_beside
-from grader.authoring.survey import Survey
 from grader.catalog.metrics import is_result
+from grader.reading.outline import sections_named
+
+FEWEST_SECTIONS = 3  # fewer are everyday words, such as `results` and `conclusion`
 
 
 def _claims() -> Proposal:
@@ -22,17 +24,18 @@ def suggested() -> list[Proposal]:
     return [_claims(), conclusion]
 
 
-def asked(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
+def asked(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
     yield from _best(request, required)
     yield _claims()
     if terms := request.cues("conclusion"):
         quoting = [each for term in terms for each in term.step.item if each.force and each.cues("quoting")]
         comment = "The conclusion quotes a result."
         yield Proposal(
-            "conclusion", "conclusion", [True], 4, comment, [*terms, *quoting], confirm=not quoting, always=True,
-            topics=["conclusion"],
+            "conclusion", "conclusion", [True], 4, comment, [*terms, *quoting], confirm=not quoting,
+            always=True, topics=["conclusion"],
         )  # fmt: skip
     yield from _length(request)
+    yield from _sections(request)
 
 
 def _best(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
@@ -50,8 +53,18 @@ def _best(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
 
 
 def _length(request: Request) -> Iterator[Proposal]:
-    for term in request.cues("words")[:1]:
-        values = values_beside(term)
-        if values and values.bound and not term.step.cues("conclusion"):
-            spec = {values.bound: max(values.terms[0].values)}
-            yield Proposal("length", "words", [spec], 2, "", [term, *values.terms], confirm=True, always=True)
+    for unit, bounds in {"words": ("at_least", "at_most"), "pages": ("at_most",)}.items():
+        for term in request.cues(unit)[:1]:
+            values = values_beside(term)
+            if values and values.bound in bounds and not term.step.cues("conclusion"):
+                spec = {str(values.bound): max(values.terms[0].values)}
+                yield Proposal(unit, unit, [spec], 2, "", [term, *values.terms], confirm=True, always=True)
+
+
+def _sections(request: Request) -> Iterator[Proposal]:
+    for step in request.steps:
+        named = {name: term for term in step.terms if term.force for name in sections_named(term.text)}
+        if len(named) >= FEWEST_SECTIONS and "introduction" in named:
+            terms = list(named.values())
+            yield Proposal("sections", "sections", [list(named)], 4, "", terms, confirm=True, always=True)
+            return

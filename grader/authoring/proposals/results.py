@@ -3,12 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.authoring.proposals.models import Required
 from grader.authoring.proposals.proposal import Proposal
-from grader.authoring.request import Request
+from grader.authoring.request import Request, count_in
 from grader.authoring.steps import Force, Term
 from grader.authoring.survey import Survey
 from grader.catalog.methods import TASKS
@@ -54,26 +54,37 @@ class _Shape:
 def asked(request: Request, required: Sequence[Required], found: Survey, covered: set[str]) -> list[Proposal]:
     """`covered` holds the metrics that another check asks for."""
     shapes: dict[_Shape, dict[str, Term | None]] = defaultdict(dict)
-    seen: set[tuple[object, ...]] = set()
+    seen: dict[tuple[str, Required], set[object]] = defaultdict(set)
     choices = (c for c in request.choices("metric") if not (c.names[1:] or c.has_unnamed))
     terms = [choice.terms[0] for choice in choices if _is_to_be_shown(choice.terms[0])]
     terms = [term for term in terms if term.name("metric") not in covered]
     for term in sorted(terms, key=_is_doubtful):
         metric = str(term.name("metric"))
         for shape in _shapes(term, metric, required, found):
-            keys = {(metric, each, shape.rows, dict(shape.options).get("average")) for each in shape.of}
-            is_said = any(key[:2] == (metric, each) for key in seen for each in shape.of)
-            if not keys <= seen and not (_is_doubtful(term) and is_said):
-                seen |= keys
-                shapes[shape][metric] = term
+            form = None if _is_doubtful(term) else (shape.rows, dict(shape.options).get("average"))
+            if new := tuple(each for each in shape.of if _is_new(form, seen[metric, each])):
+                shapes[replace(shape, of=new)][metric] = term
+                for each in new:
+                    seen[metric, each].add(form)
     return _proposals(shapes, required)
+
+
+def _is_new(form: object, seen: set[object]) -> bool:
+    """A doubtful mention, which has no form, adds nothing to what is asked already."""
+    return form not in seen if form else not seen
 
 
 def _is_to_be_shown(term: Term) -> bool:
     """`Choose k by the silhouette` and `plot the WSS` ask for no number."""
-    is_other = term.name("metric") in _SHOWN_ELSEWHERE or term.name("figure")
+    is_other = term.name("metric") in _SHOWN_ELSEWHERE or term.name("figure") or _is_one_to_pick(term)
     is_drawn = term.name("metric") != "importance" and (term.step.verb == "plot" or term.step.cues("figure"))
     return not (is_other or term.step.verb == "choose" or (is_drawn and term.step.verb != "show"))
+
+
+def _is_one_to_pick(term: Term) -> bool:
+    """As in `two of accuracy, recall and F1`."""
+    count = count_in(term.step.terms, "metrics")
+    return bool(count and count in term.before and min(count.values) < len(term.step.named("metric")))
 
 
 def _is_doubtful(term: Term) -> bool:
@@ -86,19 +97,21 @@ def _is_doubtful(term: Term) -> bool:
 
 def _shapes(term: Term, metric: str, required: Sequence[Required], found: Survey) -> Iterator[_Shape]:
     shown = {each: [m for m in found.shown(each.models) if m.metric == metric] for each in required}
+    if metric == "prediction_interval" and _point(found):
+        shown = {e: [Measurement(m, metric, ()) for m in e.models if m.family == "linear"] for e in required}
     meant, of_the_best = _models_meant(term, [each for each in required if shown[each]], required)
     options = _options(term, metric, [m for each in meant for m in shown[each]], found)
-    if of_the_best and (decider := _decider(term, meant or required, found)):
-        options["best_by"], meant = (
-            decider,
-            [each for each in required if each.models[0].task != "unsupervised"],
-        )
-        shown = dict.fromkeys(meant, [m for own in shown.values() for m in own])
+    is_doubtful = _is_doubtful(term)
+    if of_the_best and (decider := _decider(term, required, found)):
+        options["best_by"] = decider
+        is_doubtful = is_doubtful or decider not in _criteria(term)  # a student may have gone by another
+        meant = [each for each in required if any(model.on("test") for model in each.models)]
+        shown = {each: [m for own in shown.values() for m in own] for each in meant}
     for rows in _rows_meant(term, metric, {m.rows for each in meant for m in shown[each]}):
         having = [each for each in meant if rows is None or any(m.rows == rows for m in shown[each])]
         for is_sure in (True, False):
             if own := _without_overlap([each for each in having if each.is_sure == is_sure]):
-                yield _Shape(own, rows, tuple(options.items()), _is_doubtful(term) or not is_sure)
+                yield _Shape(own, rows, tuple(options.items()), is_doubtful or not is_sure)
 
 
 def _without_overlap(required: Sequence[Required]) -> tuple[Required, ...]:
@@ -110,30 +123,41 @@ def _without_overlap(required: Sequence[Required]) -> tuple[Required, ...]:
 def _models_meant(
     term: Term, showing: list[Required], every: Sequence[Required]
 ) -> tuple[list[Required], bool]:
-    """Those named after it in its step, or else before it in its sentence; and whether only the best one."""
+    """Those named after it in its step, or else before it; and whether only the best one is meant."""
     owners = {own: each for each in every for own in each.terms if own.name("family") or own.name("class")}
-    for side in ([each for each in term.after if each in term.step.terms], term.before):
-        first = next((t for t in side if t in owners or t.cues("every", "best")), None)
+    item = term.step.item
+    for side in ([each for each in term.after if each in term.step.terms], item[: item.index(term)][::-1]):
+        first = next((t for t in side if t in owners or _qualifies_models(t)), None)
         if first in owners:
             named = {owners[each] for each in side if each in owners}
-            return [each for each in showing if each in named], False
+            is_a_rival = len(named) == 1 and term.step.cues("compare")
+            return [each for each in showing if each in named or is_a_rival], False
         if first:
-            return showing, first.cues("best") and any(
-                each.cues("models") for each in (*first.after[:1], *first.before[:1])
-            )
+            return showing, first.cues("best")
     return showing, False
+
+
+def _qualifies_models(term: Term) -> bool:
+    """As in `both models`, `the best one` and `the best k`; but not in `each class`."""
+    near = (term, *term.after[:2], *term.before[:1])
+    if term.cues("best"):
+        return any(each.cues("models") or each.name("setting") or each.name("number") for each in near)
+    return term.cues("every") and not any(each.cues("class", "cluster") for each in term.after[:1])
 
 
 def _decider(term: Term, required: Sequence[Required], found: Survey) -> str | None:
     """The metric that tells the best model, where several compete."""
     tested = {m.metric for each in required for m in found.shown(each.models) if m.rows == "test"}
-    named = [each.name("metric") for each in term.step.item if each.before[:2] and _is_criterion(each)]
     has_rivals = len({model for each in required for model in each.models if model.on("test")}) > 1
-    return next((metric for metric in [*named, *DECIDERS] if metric in tested and has_rivals), None)
+    return next((metric for metric in [*_criteria(term), *DECIDERS] if metric in tested and has_rivals), None)
 
 
-def _is_criterion(term: Term) -> bool:
-    return any(each.cues("criterion") for each in term.before[:3])
+def _criteria(term: Term) -> list[str | None]:
+    """As in `the best by test RMSE`."""
+    metrics = (each for each in term.step.item if each.name("metric"))
+    return [
+        each.name("metric") for each in metrics if any(word.cues("criterion") for word in each.before[:3])
+    ]
 
 
 def _rows_meant(term: Term, metric: str, shown: set[Any]) -> list[str | None]:
@@ -205,14 +229,16 @@ def _show(shape: _Shape, metrics: dict[str, Term | None], required: Sequence[Req
     which = {} if len(shape.of) == len(required) else {"model": kinds}
     spec = which | {"metrics": list(metrics)} | ({"rows": shape.rows} if shape.rows else {})
     names = say("common.verbatim", text=list(map(term_name, metrics)))
+    subject = next(iter(metrics)) if len(metrics) == 1 else "results"
     words = [
         kinds[0] if which and not kinds[1:] else "",
         shape.rows,
-        "results" if len(metrics) > 1 else [*metrics][0],
+        subject,
     ]
     return Proposal(
         "-".join(filter(None, words)), "show", [spec | dict(shape.options)],
         math.sqrt(len(metrics) * len(shape.of)),
         "Each must be what the student's own model and rows give.", list(filter(None, metrics.values())),
-        say(f"terms.on_{shape.rows}", name=names) if shape.rows else names, shape.confirm, topics=list(metrics),
+        say(f"terms.on_{shape.rows}", name=names) if shape.rows else names, shape.confirm,
+        topics=list(metrics),
     )  # fmt: skip

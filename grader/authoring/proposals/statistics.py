@@ -17,6 +17,7 @@ from grader.facts.variables import key
 WEIGHT = 10  # of one test
 _OF_A_TEST = ("statistic", "p_value", "df", "interval")
 _OF_A_TERM = ("odds_ratio", "interval", "p_value", "standard_error")
+_BY_EYE = ("normality", "equal_variance", "heteroscedasticity", "stationarity")
 _BETWEEN_GROUPS = ("two_sample", "f", "tukey", "mann_whitney", "kruskal", "levene", "bartlett")
 
 
@@ -55,9 +56,17 @@ def _named_tests(
     wanted = list(map(kind_and_method, choice.names))
     run = [test for test in found.tests if {(test.kind, ""), (test.kind, test.method)} & {*wanted}]
     is_plain_correlation = wanted[0][0] == "correlation" and not _speaks_of_inference(choice.step.item)
-    if choice.has_unnamed or is_plain_correlation or not (run or choice.force == Force.ASKED):
+    is_passed_over = (
+        not run and any(test.kind == wanted[0][0] for test in found.tests) and choice.step.named("test")[1:]
+    )
+    if (
+        choice.has_unnamed
+        or is_plain_correlation
+        or is_passed_over
+        or not (run or choice.force == Force.ASKED)
+    ):
         return
-    terms, kinds = [*choice.terms], list(choice.names)
+    terms, kinds = [*choice.terms], _kinds(choice, run, found)
     for scope in (choice.step.sentence, choice.step.item):
         if named := [test for test in run if test.columns and _names(test) <= _named_in(scope)]:
             yield from ((test.columns, _test(kinds, test, terms, request)) for test in named)
@@ -69,6 +78,18 @@ def _named_tests(
         yield partly[0].columns, _test(kinds, partly[0], terms, request, confirm=True)
     else:
         yield (), _test(kinds, None, terms, request)
+
+
+def _kinds(choice: Choice, run: Sequence[RunTest], found: Survey) -> list[str]:
+    """The design decides which t test is right. Where the solution picks from a list, any will do."""
+    kind = kind_and_method(choice.names[0])[0]
+    listed = {kind_and_method(name) for term in choice.step.terms if (name := term.name("test"))}
+    if run and {each for each in listed if each[0] == kind and each[1]} - {
+        (t.kind, t.method) for t in found.tests
+    }:
+        return list(dict.fromkeys(kind_and_method(name)[0] for name in choice.names))
+    designs = list(dict.fromkeys(test.method for test in run if test.kind == "t_test"))
+    return [designs[0] if name == "t_test" and len(designs) == 1 else name for name in choice.names]
 
 
 def _speaks_of_inference(terms: Sequence[Term]) -> bool:
@@ -98,16 +119,22 @@ def _test(
     kinds: list[str], run: RunTest | None, terms: list[Term], request: Request, *, confirm: bool = False
 ) -> Proposal:
     """A test's p-value is always wanted, and its other values where the handout names them."""
-    general = [
-        step for step in request.steps if not any(t.name("test") or t.name("family") for t in step.item)
+    item = terms[0].step.item if terms else []
+    general = [s for s in request.steps if not any(t.name("test") or t.name("family") for t in s.item)]
+    near = [
+        t for t in item if terms[0] in t.step.sentence or not any(e.name("family") for e in t.step.sentence)
     ]
-    scope = [*(terms[0].step.item if terms else ()), *(term for step in general for term in step.terms)]
+    scope = [*near, *(term for step in general for term in step.terms)]
     values = [t for t in scope if t.force == Force.ASKED and t.name("metric") in _OF_A_TEST]
     shown = [
         name for name in _OF_A_TEST if name == "p_value" or any(t.name("metric") == name for t in values)
     ]
     spec: dict[str, Any] = {"kind": kinds} | _inputs(run) | {"show": shown}
     name = "-".join([kinds[0], *(run.columns[-1:] if run else ())])
+    # `Check the normality` may be done by eye.
+    confirm = confirm or (
+        kinds[0] in _BY_EYE and not any(_speaks_of_inference(t.step.terms) for t in terms[:1])
+    )
     topics = [kind_and_method(kind)[0] for kind in kinds]
     return Proposal(
         name, "test", [spec], WEIGHT, "", [*terms, *values], name_of(kinds[0]), confirm, topics=topics
@@ -129,7 +156,9 @@ def suggested(found: Survey) -> Iterator[Proposal]:
 def _coefficients(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
     """Of the columns that the handout names for a model, where it also asks for their coefficients."""
     asking = [t for t in request.terms if t.force and t.name("metric") in ("slope", "odds_ratio")]
-    for each in (each for each in required if each.kinds[0] in ("linear", "logistic") and each.models):
+    for each in (
+        each for each in required if each.models and each.models[0].family in ("linear", "logistic")
+    ):
         for term in sorted(asking, key=lambda term: -term.force):
             items = [term.step.sentence, term.step.item, *(own.step.item for own in each.terms[:1])]
             model = max(

@@ -16,11 +16,12 @@ WEIGHT = 30  # of all of them together, at most
 MOST_VALUES = 12
 STEM = 5  # letters; `entropi` and `entropy` are one word
 FEWEST_DIGITS = 2
+_OF_RULES = ("support", "confidence", "lift")
 
 
 def printed_values(found: Survey) -> dict[str, Mention]:
     """By name. Only what comes before any random draw is the same in everyone's work."""
-    case, named = found.case, {}
+    case, named = found.case, dict[str, Mention]()
     draws = [event.cell for event in case.evidence.record.of(RandomEvent) if event.decisive]
     for mention in case.evidence.printed:
         name = " ".join(re.findall(r"\w+", " ".join(dict.fromkeys([mention.row, mention.label]))))
@@ -28,7 +29,8 @@ def printed_values(found: Survey) -> dict[str, Mention]:
         is_computed = not (mention.is_setting or typed_in(case.matcher, (mention,)))
         if name and is_fixed and is_computed and mention.number.digits >= FEWEST_DIGITS:
             named.setdefault(name, mention)
-    return {name: mention for name, mention in named.items() if not case.explanations_of(mention)}
+    unexplained = {name: mention for name, mention in named.items() if not case.explanations_of(mention)}
+    return {name: each for name, each in unexplained.items() if each.subject.metric not in _OF_RULES}
 
 
 def asked(request: Request, found: Survey) -> list[Proposal]:
@@ -42,7 +44,9 @@ def asked(request: Request, found: Survey) -> list[Proposal]:
     ]
     matched = {}
     for name, mention in printed_values(found).items():
-        stems = {word[:STEM] for word in re.findall(r"[^\W_]+", f"{name} {mention.context}".lower())}
+        is_a_column = found.variables.is_original(name)  # then only the code says what the number is
+        code = found.case.evidence.code.source(mention.place.cell) if is_a_column else ""
+        stems = {word[:STEM] for word in re.findall(r"[^\W_]+", f"{name} {mention.context} {code}".lower())}
         if terms := [term for term in words if term.word.key[:STEM] in stems]:
             matched[name] = mention, terms
     if len(matched) > MOST_VALUES:  # a whole table, of which a student may show another part
@@ -52,7 +56,8 @@ def asked(request: Request, found: Survey) -> list[Proposal]:
 
 def _tells(term: Term) -> bool:
     """A column's name, or a word such as `of`, does not say what was worked out."""
-    is_plain = not term.word.meaning and len(term.word.key) > 3 and not term.word.is_digits
+    meaning = term.word.meaning
+    is_plain = meaning in ({}, {"cue": ("foreign",)}) and len(term.word.key) > 3 and not term.word.is_digits
     return is_plain or term.name("test") == "correlation" or term.cues("of_anything", "rows")
 
 

@@ -1,0 +1,127 @@
+"""Which settings must be chosen, and which models cross-validated."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from grader.authoring.proposals.models import Required
+from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.request import Request, choosing_words, firmest, values_beside
+from grader.authoring.steps import Force, Step, Term
+from grader.authoring.survey import searched_settings, values_of
+from grader.course.specs import Grid
+from grader.language import say
+
+WEIGHT = 9  # of all `choose` checks together
+_COMMENT = "It is chosen without the test rows, and then used. Each student may end with another value."
+
+
+def asked(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
+    """One check for each model and setting that a step says to choose."""
+    searching = [each for each in required if each.terms and _searches(each)]
+    chosen: dict[Required, dict[str, list[Term]]] = {each: {} for each in searching}
+    for step in sorted(request.steps, key=lambda step: not step.is_instruction):
+        verbs = choosing_words(step)
+        for each in _meant(step, searching) if verbs else ():
+            for name, term in _chosen_in(step, each).items():
+                chosen[each].setdefault(name, [verbs[0], term])
+    for each, names in chosen.items():
+        named = {name: terms for name, terms in names.items() if name != "any"} or names
+        for name, terms in named.items():
+            yield _choose(each, name, terms, WEIGHT / len(named) / len(searching), request)
+    yield from _candidates(request, searching)
+    yield from _cross_validation(request, [each for each in required if not chosen.get(each)])
+
+
+def _candidates(request: Request, searching: Sequence[Required]) -> Iterator[Proposal]:
+    """Each value of a list such as `k = 3, 5 and 7` is tried."""
+    seen = set()
+    for term in (term for term in request.terms if term.force == Force.ASKED and not term.cues("loose")):
+        name, meant = term.name("setting"), _meant(term.step, searching)
+        values = values_beside(term) if name in Grid.model_fields and len(meant) == 1 else None
+        if name and values and values.is_list and name in searched_settings(meant[0].models):
+            own = values.among(values_of(meant[0].models, name))
+            if own[1:] and not meant[0].count and (meant[0], name) not in seen:
+                seen.add((meant[0], name))
+                spec = meant[0].spec | {"setting": name, name: own}
+                yield Proposal(
+                    f"tried-{name}",
+                    "choose",
+                    [spec],
+                    3,
+                    "Each is tried.",
+                    [term, *values.terms],
+                    confirm=True,
+                )
+
+
+def suggested(required: Sequence[Required]) -> Iterator[Proposal]:
+    for each in filter(_searches, required):
+        setting = {"setting": "k"} if _has_no_response(each) else {}
+        yield Proposal("choose", "choose", [each.spec | setting], WEIGHT, _COMMENT, topics=["choose"])
+
+
+def _searches(required: Required) -> bool:
+    """A model such as `RidgeCV` chooses by itself, and gives no scores."""
+    models = required.models
+    return bool(searched_settings(models)) or any(m.validation and not m.validation.scores for m in models)
+
+
+def _has_no_response(required: Required) -> bool:
+    return required.models[0].task == "unsupervised"
+
+
+def _meant(step: Step, searching: Sequence[Required]) -> Sequence[Required]:
+    for terms in (step.sentence, step.item):
+        if named := [each for each in searching if set(each.terms) & set(terms)]:
+            return named
+    return searching
+
+
+def _chosen_in(step: Step, required: Required) -> dict[str, Term]:
+    """`Tune it` leaves the setting open, and `choose the best model` asks for no search."""
+    searched, named = searched_settings(required.models), dict[str, Term]()
+    for term in (term for term in step.sentence if term.force and not term.cues("loose")):
+        known = [name for name in (term.name("setting"), term.name("parameter")) if name in searched]
+        if name := next(iter(known), None) if searched else term.name("parameter"):
+            named.setdefault(name, term)
+    if named or not (tuned := step.cues("tuned")):
+        return named
+    return {"k" if _has_no_response(required) else "any": tuned[0]}
+
+
+def _choose(required: Required, name: str, terms: list[Term], weight: float, request: Request) -> Proposal:
+    item = terms[0].step.item
+    spec = required.spec | ({} if name == "any" else {"setting": name})
+    folds, stating = _folds(item, [required])
+    if not folds and not any(term.name("setting") == "folds" for term in item):
+        folds, stating = _folds([t for t in request.terms if t.step.verb != "show"], [required])
+    is_validated = any(term.name("rows") == "validation" or term.cues("tuned") for term in item)
+    return Proposal(
+        "choose" if name == "any" else f"choose-{name}", "choose", [spec | folds, spec] if folds else [spec],
+        weight, _COMMENT, [*terms, *stating], topics=["choose"],
+        confirm=not (required.is_sure and (is_validated or _has_no_response(required))),
+    )  # fmt: skip
+
+
+def _folds(terms: Sequence[Term], required: Sequence[Required]) -> tuple[dict[str, Any], Sequence[Term]]:
+    """The number that these words state and the solution has, with the words."""
+    own = {model.validation.folds for each in required for model in each.models if model.validation}
+    for term in (term for term in terms if term.force == Force.ASKED and term.name("setting") == "folds"):
+        values = values_beside(term)
+        if values and values.is_list and not values.bound and values.among(own):
+            return {"folds": values.among(own)[0]}, values.terms
+    return {}, ()
+
+
+def _cross_validation(request: Request, unchosen: Sequence[Required]) -> Iterator[Proposal]:
+    """Where it scores the models, and chooses nothing."""
+    validated = [
+        each for each in unchosen if any(m.validation and m.validation.folds != 1 for m in each.models)
+    ]
+    terms = firmest(t for t in request.terms if t.force and t.cues("cross_validation"))
+    if validated and terms:
+        folds, stating = _folds(request.terms, validated)
+        yield Proposal(
+            "cross-validation", "cross_validation", [folds], WEIGHT, "", [*terms, *stating],
+            say("folds.label"), confirm=bool(terms[0].step.cues("or")),
+        )  # fmt: skip

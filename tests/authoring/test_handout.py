@@ -1,0 +1,132 @@
+"""One solution, and what each wording of a handout makes of it."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.authoring.draft import settle, unchecked
+from grader.authoring.proposals import propose
+from grader.authoring.request import Request
+from grader.authoring.steps import read_steps
+from grader.authoring.survey import survey
+from grader.authoring.workshop import Workshop
+from grader.authoring.yaml_text import yaml_line
+from grader.document.read import read_document
+from grader.reading.vocabulary import handout_vocabulary
+
+SOLUTION = """
+import pandas as pd
+from scipy.stats import ttest_ind
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import accuracy_score, f1_score
+from sklearn.model_selection import train_test_split
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+data = pd.read_csv("synthetic_students.csv").drop_duplicates().dropna()
+print(ttest_ind(data.ipk[data.bekerja == "ya"], data.ipk[data.bekerja == "tidak"]))
+x, y = data[["ipk", "kehadiran"]], data.terlambat
+x_train, x_test, y_train, y_test = train_test_split(x, y, test_size=0.25, stratify=y, random_state=1)
+forest = RandomForestClassifier(20, random_state=1)
+for name, model in {"forest": forest, "kNN": make_pipeline(StandardScaler(), KNeighborsClassifier(7))}.items():
+    guess = model.fit(x_train, y_train).predict(x_test)
+    print(name, "train accuracy", model.score(x_train, y_train))
+    print(name, "test accuracy", accuracy_score(y_test, guess))
+    print(name, "test macro F1", f1_score(y_test, guess, average="macro"))
+"""
+BOTH = "Fit a random forest and a kNN. "
+
+
+@pytest.fixture(scope="module")
+def draft(tmp_path_factory):
+    """Gives the checks as the rubric has them, a `?` after each that is to be confirmed, and what is left."""
+    course, folder = tmp_path_factory.mktemp("course"), tmp_path_factory.mktemp("workshop")
+    (course / "solution.py").write_text(SOLUTION, encoding="utf-8")
+    workshop = Workshop(course, "lab", course / "solution.py", {}, folder)
+    found = survey(workshop)
+    vocabulary = handout_vocabulary(None, found.names())
+
+    def read(handout, *, settled=True):
+        (course / "handout.md").write_text(handout, encoding="utf-8")
+        steps = read_steps([read_document(course / "handout.md")], vocabulary)
+        proposals = propose(found, Request(steps))
+        if settled:
+            settle(proposals, workshop)
+        kept = (each for each in proposals if not each.left_out)
+        return [yaml_line(p.type, p.specs[0]) + "?" * p.confirm for p in kept], unchecked(steps, proposals)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("handout", "kind", "checks"),
+    [
+        (BOTH, "fit", ["{model: forest}", "{model: knn}"]),
+        ("Latih random forest dengan 20 pohon dan KNN (k = 7).", "fit", ["{model: forest, trees: 20}", "{model: knn, k: 7}"]),
+        ("Fit a forest with at least 10 trees.", "fit", ["{model: forest, trees: {at_least: 10}}"]),
+        ("Fit a forest with 20 or 50 trees.", "fit", ["{model: forest}"]),
+        ("Fit a forest (many trees, any depth) or use an SVM.", "fit", ["{model: [forest, svm], at_least: 1}"]),
+        ("Pilih dua dari:\n\n- KNN\n- SVM\n- random forest", "fit", ["{model: [knn, svm, forest], at_least: 2}"]),
+        ("Try at least two classifiers, such as kNN.", "fit", ["{model: classifier, at_least: 2}"]),
+        ("Fit a kNN, an SVM, naive Bayes.", "fit", ["{model: [knn, svm, naive_bayes], at_least: 1}"]),
+        ("Fit a kNN. Explain why an SVM might do better.", "fit", ["{model: knn}"]),
+        ("1. Latih KNN.\n2. Bonus: latih random forest.", "fit", ["{model: knn}"]),
+        ("## Theory\n\n- Fit a forest to vote.\n\n## Tasks\n\nFit a kNN.", "fit", ["{model: knn}"]),
+        ("Fit a kNN. If it is poor, fit a forest.", "fit", ["{model: knn}", "{model: forest}?"]),
+        (BOTH + "Bagi data 75:25 secara stratified.", "split", ["{train: 75%, stratified: true}"]),
+        (BOTH + "Keep a quarter as a test set.", "split", ["{train: 75%}"]),
+        (BOTH + "Split the data 75:25 or 80:20.", "split", ["{}"]),
+        (BOTH + "Hold out at least 25%.", "split", ["{}"]),
+        (BOTH + "Standardise the features.", "standardise", ["knn"]),
+        (BOTH + "Normalisasi fitur.", "scale", ["knn"]),
+        (BOTH + "Scale the features if needed.", "scale", []),
+        (BOTH + "Show the accuracy.", "show", ["{metrics: accuracy, rows: test}"]),
+        ("Latih KNN pada data latih dan tampilkan akurasi.", "show", ["{metrics: accuracy, rows: test}"]),
+        (BOTH + "Report the macro F1 of the kNN.", "show", ["{model: knn, metrics: f1, rows: test, average: macro}"]),
+        (BOTH + "Show the training and test accuracy.", "show", ["{metrics: accuracy, rows: test}", "{metrics: accuracy, rows: train}"]),
+        (BOTH + "Show accuracy or F1.", "show", []),
+        (BOTH + "Report F1, not accuracy.", "show", ["{metrics: f1, rows: test}"]),
+        (BOTH + "Hitung metrik yang sesuai (akurasi, F1, dll).", "show", []),
+        (BOTH + "Simpulkan model terbaik menurut akurasi.", "best", ["{by: accuracy}"]),
+        (BOTH + "Drop duplicates; id is not a feature.", "data", ["{set: synthetic_students, response: terlambat, without: id, distinct: true}"]),
+        (BOTH + "Drop the rows without id.", "data", ["{set: synthetic_students, response: terlambat}"]),
+        ("Lakukan uji t: apakah ipk berbeda menurut bekerja?", "test", ["{kind: two_sample, of: ipk, by: bekerja, show: p_value}"]),
+        (BOTH, "test", []),
+    ],
+)  # fmt: skip
+def test_a_wording_asks_for_just_this(draft, handout, kind, checks):
+    drafted, _ = draft(handout)
+    assert [line.removeprefix(f"{kind}: ") for line in drafted if line.startswith(f"{kind}: ")] == checks
+
+
+def test_what_no_check_covers_is_listed(draft):
+    _, left = draft("1. Fit a kNN with k = 9.\n2. Show its accuracy and its AUC.\n3. Interview a lecturer.")
+    assert left == [
+        "9, in: Fit a kNN with k = 9",
+        "AUC, in: Show its accuracy and its AUC",
+        "Interview a lecturer",
+    ]
+
+
+def test_a_starter_notebook_is_read_by_its_text_and_comments(tmp_path):
+    starter = "# %% [markdown]\n# Show the accuracy.\n\n# %%\nimport sklearn.svm\n# TODO: fit a kNN\n"
+    (tmp_path / "starter.py").write_text(starter, encoding="utf-8")
+    request = Request(read_steps([read_document(tmp_path / "starter.py")], handout_vocabulary(None, ())))
+    assert [choice.names for kind in ("metric", "family") for choice in request.choices(kind)] == [
+        ("accuracy",),
+        ("knn",),
+    ]
+
+
+WORDS = (
+    "fit show plot choose split kNN forest accuracy F1 macro best test train k trees fold 7 20 0,5 25% two of models "
+    "or and not if may optional such_as at_least t_test normality id ipk ( ) , : . / = - \n\n \n- \n#"
+)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(WORDS.split(" ")), min_size=1, max_size=25))
+def test_any_jumble_of_words_gives_the_checks_that_every_draft_has(draft, words):
+    drafted, _ = draft("Task " + " ".join(words).replace("_", " "), settled=False)
+    assert {"runs: true", "claims: true"} <= set(drafted)
