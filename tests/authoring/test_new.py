@@ -194,7 +194,7 @@ print(f"intercept {intercept:.4f} slope {slope:.5f} test MAE {abs(test.mpg - pre
     [
         (ENTROPY, {"value: {name: entropy, equals: 0.971}"}),
         (BASKETS, {"data: {set: lab-baskets}", "rules: {support: 0.3, confidence: 0.7}"}),
-        (FROM_SCRATCH, {"data: {set: mtcars, response: mpg}", "fit: {model: linear}"}),
+        (FROM_SCRATCH, {"data: {set: mtcars, response: mpg, features: hp}", "fit: {model: linear}"}),
     ],
     ids=["a value", "baskets", "from scratch"],
 )

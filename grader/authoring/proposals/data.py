@@ -47,11 +47,13 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
     listed = _listed_features(read, models, request)
     more = {"without": list(dict.fromkeys(t.name("column") for t in barred)), "distinct": bool(duplicates)}
     strict = plain | {name: value for name, value in more.items() if value}
-    specs = [*([strict | {"features": read}] if listed else []), strict, plain, {"set": names}]
+    is_by_hand = any(model.known_by == "hand" for model in models)  # which is replayed on known features
+    specs = [*([strict | {"features": read}] if listed or is_by_hand else []), strict, plain, {"set": names}]
     naming = [
         term for term in request.terms if term.name("set") or term.name("column") == plain.get("response", "")
     ]
-    return Proposal("data", "data", specs, 7, "", also=[*barred, *duplicates, *listed, *naming])
+    also = [*barred, *duplicates, *listed, *naming]
+    return Proposal("data", "data", specs, 7, also=also, confirm=is_by_hand and not listed)
 
 
 def _computed_data(names: list[str], model: Model, request: Request) -> Proposal:
