@@ -199,3 +199,14 @@ print("MAE = Rp", abs(cars.price[45:] - np.exp(p)).mean())"""
 def test_the_spread_of_the_folds_is_a_true_value(grade_by):
     lines = 's = ms.cross_val_score(model, x, y)\nprint(f"mean accuracy {s.mean():.4f} (+/- {s.std():.4f})")'
     assert grade_by("true_metrics: true", CLASSES, (F1, lines)).only.status == "passed"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'print(f"Accuracy with {x.shape[1] * 3} features: {model.score(xt, yt):.4f}")',
+        'print("F-score of the first feature:", 1234.5 * x.std())\n' + F1,
+    ],
+)
+def test_a_count_or_a_statistic_under_a_rates_name_is_no_rate(grade_by, line):
+    assert grade_by("true_metrics: true", CLASSES, (F1, line)).only.status == "passed"

@@ -73,7 +73,7 @@ def _doubt(metric: Metric, mention: Mention, label: Message, case: Case) -> Outc
     values = sorted(case.explanations_of(mention), key=lambda each: -agreement(mention, each))
     truth = next((each for each in values if not gainsays(mention, each)), None)
     if why := typed_in(case.matcher, (mention,), truth):
-        is_a_target = telling_digits(mention) < TELLING_DIGITS and _stands_beside_a_true_one(mention, case)
+        is_a_target = telling_digits(mention) < TELLING_DIGITS and _true_ones_beside(mention, case)
         return None if is_a_target else _suspected(label, "hardcoded_result", why, mention)
     if truth:
         return _left_over(mention, truth, label, case) or _in_money(mention, truth, label, case)
@@ -81,6 +81,8 @@ def _doubt(metric: Metric, mention: Mention, label: Message, case: Case) -> Outc
         return slip
     if values and telling_digits(mention) >= TELLING_DIGITS:
         return _mislabelled(mention, values[0], label)
+    if _is_no_score(metric, mention, case):
+        return None
     why = say("checks.metric_unexplained", place=mention.place.message(), shown=mention.number.text)
     return unsure(label, why, mention.place, likely=True)
 
@@ -89,13 +91,24 @@ def _suspected(label: Message, kind: str, why: Message, mention: Mention) -> Out
     return fault(label, kind, why, mention.place, mention.quote, basis="read")
 
 
-def _stands_beside_a_true_one(mention: Mention, case: Case) -> bool:
-    return any(
-        each.metric == other.subject.metric == mention.subject.metric
-        for other in case.evidence.shown
-        if other.place.cell == mention.place.cell and other is not mention
-        for each in case.explanations_of(other)
-    )
+def _is_no_score(metric: Metric, mention: Mention, case: Case) -> bool:
+    """Too large for a rate, as an F statistic is for F1; or a count on the line of the score itself."""
+    number = mention.number
+    if metric_type(metric).task == "classification" and metric_type(metric).is_share and number.value > 100:
+        return True
+    is_whole = number.step >= 1 and not number.percent
+    return is_whole and any(other.line == mention.line for other in _true_ones_beside(mention, case))
+
+
+def _true_ones_beside(mention: Mention, case: Case) -> list[Mention]:
+    """The other numbers of its cell that are true values of the metric that it is labelled as."""
+    others = (each for each in case.evidence.shown if each.place.cell == mention.place.cell)
+    return [
+        other
+        for other in others
+        if other is not mention and other.number.step < 1
+        if any(each.metric == mention.subject.metric for each in case.explanations_of(other))
+    ]
 
 
 def _slip(metric: Metric, mention: Mention, case: Case) -> Outcome | None:
