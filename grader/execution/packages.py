@@ -13,10 +13,11 @@ _PYTHON_IMPORT = re.compile(
 )
 _R_NAME = r"[A-Za-z][A-Za-z0-9.]*"
 _R_LOAD = re.compile(
-    rf"""\b(?:library|require|requireNamespace)\(\s*["']?({_R_NAME})(?!.*character\.only)|\b({_R_NAME})::"""
+    rf"""\b(?:library|require|requireNamespace)\s*\(\s*(?:package\s*=\s*)?["']?({_R_NAME})"""
+    rf"(?!.*character\.only)|\b({_R_NAME})::"
 )
-_R_SEVERAL = re.compile(r"\bp_load\(([^()=]*)\)")
-_R_DATA = re.compile(rf"""\bdata\([^()]*\bpackage\s*=\s*["']({_R_NAME})""")
+_R_SEVERAL = re.compile(r"\bp_load\s*\(([^()=]*)\)")
+_R_DATA = re.compile(rf"""\bdata\s*\([^()]*\bpackage\s*=\s*["']({_R_NAME})""")
 _STOOD_IN_FOR = {"google", "grader"}  # the probe plays `google.colab` and the self-check
 
 _FIND_IN_PYTHON = """
