@@ -93,16 +93,16 @@ class Parent:
     def _judged(self, child: Table, match: Trace) -> Alignment | None:
         """Rows with look-alikes may be mixed up, so the others must bear the match out."""
         (sure,) = np.nonzero(match.told_apart[match.rows])
-        if len(sure) < LEAST_SURE * len(child):
-            if 2 * len(child) < len(self.table) or len(match.columns) <= 2:
-                return None
-            sure = np.arange(len(child))
-        found = self._borne_out(child.part(sure), None, match.rows[sure])
+        is_most = 2 * len(child) >= len(self.table) and len(match.columns) > 2
+        if len(sure) < LEAST_SURE * len(child) and not is_most:
+            return None
+        rows = sure if len(sure) >= MANY_ROWS else np.arange(len(child))
+        found = self._borne_out(child.part(rows), None, match.rows[rows])
+        if found is None or (found.share < 1 and len(rows) < MANY_ROWS):
+            return None
         # Windows over a series match it in one column or another, each at other rows.
-        is_one_way = found and (found.share > 0.5 or len(match.columns) > 2)
-        if found and is_one_way and (found.share == 1 or len(sure) >= MANY_ROWS):
-            return Alignment(match.rows, found.share, match.kinds)
-        return None
+        is_one_way = found.share > 0.5 or len(match.columns) > 2
+        return Alignment(match.rows, found.share, match.kinds) if is_one_way else None
 
     def _sharpened(self, child: Table, values: Floats, match: Trace) -> Alignment | None:
         """The sure rows show how the columns of few values were scaled, and those tell more rows apart."""

@@ -79,10 +79,15 @@ def _went_into(x: Table, output: Table, made: Table) -> bool:
 
 def _steps(model: Model, train: Trace, sources: Sources) -> list[Step]:
     """Of the features, and of a response that a step made."""
-    y = model.y
-    if y is None or y not in sources.held.makings or model.response is None:
+    held = sources.held
+    makings = (
+        [making for table in held.behind(model.y) for making in held.makings.get(table, ())]
+        if model.y
+        else []
+    )
+    if not (model.y and any(isinstance(making.event, TransformEvent) for making in makings)):
         return train.steps
-    return train.steps + [step for step in sources.follow(y).steps if step.kind != "resample"]
+    return train.steps + [step for step in sources.follow(model.y).steps if step.kind != "resample"]
 
 
 def _by_hand(model: Model, train: Trace, test: Trace, sources: Sources) -> Iterator[Leak]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,8 @@ from grader.facts.tracing import Trace, trace
 from grader.terms import Settings
 
 MOST_PARTS = 8
+
+Task = Literal["regression", "classification", "unsupervised"]
 
 
 def observed_models(record: Record, sources: Sources) -> list[Model]:
@@ -55,15 +57,7 @@ class _Builder:
         self._responses: dict[tuple[Any, ...], Any] = {}
 
     def model(self, fit: FitEvent, predictions: list[PredictEvent]) -> Model:
-        x, y = self.record.table(fit.x), self.record.table(fit.y)
-        task = fit.task
-        if y and y.width > 1:  # a column for each class; several numeric responses are not followed
-            one_hot = np.isin(y.values, (0, 1)).all()
-            levels = {0: list(y.columns)} if y.columns else {}
-            y = Table(y.values.argmax(axis=1)[:, None].astype(float), levels=levels) if one_hot else None
-            task = "classification" if one_hot else task
-        elif y and task == "regression" and set(y.vector.tolist()) == {0, 1} and fit.family != "linear":
-            task = "classification"
+        x, (y, task) = self.record.table(fit.x), _response_and_task(fit, self.record.table(fit.y))
         model = Model(
             fit.family, implied_settings(fit.settings), fit.cell, task,
             name=fit.name, parameters=fit.parameters, fit=fit.id, line=fit.line, x=x, y=y,
@@ -109,15 +103,8 @@ class _Builder:
             prediction = None if _is_shuffled(x, finders) else self._prediction(model, event, x, output)
             if prediction and (prediction.trace or prediction.actual is not None):
                 model.predictions.append(prediction)
-                if (
-                    prediction.trace
-                    and model.trace
-                    and model.trace.columns
-                    and prediction.trace.source is model.trace.source
-                    and len(finders) < MOST_PARTS
-                    and len(events) > model_width > 1
-                ):
-                    finders.append(feature_finder(prediction.trace, model.trace.columns))
+                if len(finders) < MOST_PARTS and len(events) > model_width > 1:
+                    finders += _finders(model, prediction)
             elif x and len(x) >= FEWEST_ROWS:
                 model.perturbed[event.cell] += 1
                 trials[event.cell] += [(x, output)] if output else []
@@ -132,18 +119,18 @@ class _Builder:
         if model.task == "classification" and kind == "value" and output:
             kind = "label" if output.levels else "score"
         rows = self._rows(model, x) if x else None
-        order = self._order.get(id(event), 0)
-        prediction = Prediction(
-            event.cell, kind, output, rows, settings=event.settings, x=x, line=event.line, order=order
-        )
+        prediction = Prediction(event.cell, kind, output, rows, settings=event.settings)
+        prediction.x, prediction.line, prediction.order = x, event.line, self._order.get(id(event), 0)
         is_own = x is not None and x in (model.x, model.outline)
         if rows and model.trace and model.response:
             prediction.actual = truth(model.response, model.trace, rows)
             prediction.certain = is_own or _response_is_known(model, rows)
         elif x and is_own and model.y and len(model.y) == x.rows:
             prediction.actual, prediction.role = actual_values(model, model.y), "train"
-        if prediction.actual is None or not prediction.certain:
-            self._take_actual_from_metric_call(model, prediction)
+        is_in_doubt = prediction.actual is None or not prediction.certain
+        if is_in_doubt and output and (given := self._scored_against(output)):
+            prediction.actual, prediction.certain = actual_values(model, given), self._is_data(rows, model)
+            prediction.role = prediction.role or (None if rows else "test")
         if rows and model.trace and rows.source is not model.trace.source and prediction.actual is None:
             prediction.trace = None  # new rows that nothing was scored on
         prediction.original = _on_original_scale(model, prediction)
@@ -170,31 +157,52 @@ class _Builder:
             found = matched or (found if _is_made_apart(own, self.sources) else None)
         if found is None or found.source is not own.source:
             return found
-        if found.splits:
-            return None if _is_altered(found, own) else found
-        wanted = own.mask if found.share_in(own) > 0.5 else ~own.mask
-        return None if _is_altered(found, own) else found.preferring(wanted)
+        if _is_altered(found, own):
+            return None
+        return (
+            found if found.splits else found.preferring(own.mask if found.share_in(own) > 0.5 else ~own.mask)
+        )
 
-    def _is_data(self, prediction: Prediction, model: Model) -> bool:
-        """Its rows are known to be the model's data, or a file's."""
-        source, own = (rows.source if rows else None for rows in (prediction.trace, model.trace))
-        return source is not None and (source is own or self.sources.is_loaded(source))
+    def _is_data(self, rows: Trace | None, model: Model) -> bool:
+        """They are known to be rows of the model's data, or of a file."""
+        if not (rows and model.trace):
+            return False
+        return rows.source is model.trace.source or self.sources.is_loaded(rows.source)
 
-    def _take_actual_from_metric_call(self, model: Model, prediction: Prediction) -> None:
+    def _scored_against(self, output: Table) -> Table | None:
         """Where the rows do not tell, the truth is what the student scored this very prediction against."""
-        output = prediction.output
-        for call in self.metric_calls if output else ():
-            pair = [self.record.table(call.truth), self.record.table(call.predicted)]
-            for given, predicted in (pair, pair[::-1]):
-                if output and given and predicted and given.width == 1 and len(given) == len(output):
-                    columns = (output.values[:, j] for j in range(output.width))
-                    if predicted is output or any(np.array_equal(predicted.vector, c) for c in columns):
-                        prediction.actual, prediction.certain = (
-                            actual_values(model, given),
-                            self._is_data(prediction, model),
-                        )
-                        prediction.role = prediction.role or (None if prediction.trace else "test")
-                        return
+        for call in self.metric_calls:
+            first, second = self.record.table(call.truth), self.record.table(call.predicted)
+            for given, predicted in ((first, second), (second, first)):
+                is_as_long = given and given.values.shape == (len(output), 1)
+                if (
+                    is_as_long
+                    and predicted
+                    and any(np.array_equal(predicted.vector, c) for c in output.values.T)
+                ):
+                    return given
+        return None
+
+
+def _response_and_task(fit: FitEvent, y: Table | None) -> tuple[Table | None, Task]:
+    """A column for each class becomes one of labels. Several numeric responses are not followed."""
+    if y and y.width > 1:
+        if not np.isin(y.values, (0, 1)).all():
+            return None, fit.task
+        levels = {0: list(y.columns)} if y.columns else {}
+        return Table(y.values.argmax(axis=1)[:, None].astype(float), levels=levels), "classification"
+    is_binary = y and fit.task == "regression" and set(y.vector.tolist()) == {0, 1}
+    return y, "classification" if is_binary and fit.family != "linear" else fit.task
+
+
+def _finders(model: Model, prediction: Prediction) -> list[Callable[[Table], int | None]]:
+    """What tells whether a later table is these rows with one feature shuffled."""
+    own, rows = model.trace, prediction.trace
+    return (
+        [feature_finder(rows, own.columns)]
+        if own and rows and own.columns and rows.source is own.source
+        else []
+    )
 
 
 def _is_made_apart(own: Trace, sources: Sources) -> bool:

@@ -14,8 +14,7 @@ UNSCALED_SPREAD = 20  # no scaling leaves a standard deviation so large
 UNIT_SLACK = 0.35  # in the logarithm of the spread, since a fold or a leaky scaler moves it a little
 
 
-def scaling_of(model: Model, sources: Sources | None = None) -> Scaling:
-    """`sources` tells data that is as it was loaded from a table of the student's, which may be scaled."""
+def scaling_of(model: Model, sources: Sources) -> Scaling:
     if inside := _by_kinds(set(model.steps)):
         return inside
     if {"other", "own"} & set(model.steps):
@@ -24,7 +23,7 @@ def scaling_of(model: Model, sources: Sources | None = None) -> Scaling:
     if x is None:
         return "unknown"
     tests = [prediction.trace for prediction in model.on("test") if prediction.trace]
-    if rows and _is_scaled(rows) and tests and not any(map(_may_be_scaled, tests)):
+    if rows and _is_scaled(rows) and tests and all(_is_unscaled(test, rows, sources) for test in tests):
         return "test_raw"
     spreads = _spreads(x.numbers[:, [j for j in model.used or range(x.width) if j not in x.texts]])
     is_as_given = rows is not None and not _may_be_scaled(rows)
@@ -34,8 +33,14 @@ def scaling_of(model: Model, sources: Sources | None = None) -> Scaling:
         return "raw"
     if rows and _is_scaled(rows):
         return _by_steps(rows, spreads)
-    is_data = rows is not None and (sources.is_loaded(rows.source) if sources else bool(rows.source.name))
-    return "raw" if rows and is_as_given and (is_data or len(rows.source) > x.rows) else "unknown"
+    # A table of the student's own making may have been scaled before it was first seen.
+    is_data = rows is not None and (sources.is_loaded(rows.source) or len(rows.source) > x.rows)
+    return "raw" if is_as_given and is_data else "unknown"
+
+
+def _is_unscaled(test: Trace, train: Trace, sources: Sources) -> bool:
+    is_data = test.source is train.source or sources.is_loaded(test.source)
+    return is_data and not _may_be_scaled(test)
 
 
 def _by_kinds(kinds: set[str]) -> Scaling | None:

@@ -105,9 +105,12 @@ def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Ca
         return unsure(label, say("data.rows_unknown"), case.place_of(model), likely=True)
     if test.share_in(train) > 0:
         return met(label)  # that the rows overlap is the one mistake
-    for leak in find_leaks(model, train, test, sources):
-        if leak.purpose not in allowed:
-            return _leak_fault(leak, f"data.leak_{leak.how}", label, case)
+    leaks = (leak for leak in find_leaks(model, train, test, sources) if leak.purpose not in allowed)
+    if leak := next(leaks, None):
+        found = _leak_fault(leak, f"data.leak_{leak.how}", label, case)
+        # A test file is commonly prepared on its own, and nothing of that reaches the training.
+        is_harmless = leak.how == "on_test" and test.source is not train.source
+        return Outcome((replace(found.items[0], met=None, likely=True, kind=""),)) if is_harmless else found
     copies = "duplicates" not in allowed and _copies(train, test, label, case)
     return copies or ("choosing" not in allowed and _chosen_on_test(model, test, label, case)) or clear(label)
 
