@@ -65,3 +65,13 @@ def test_an_unseeded_run_cannot_contradict_and_does_not_pass(grade):
         c for c in verdict.result.checks if any(i.label.key == "claims.numbers_agree" for i in c.items)
     ]
     assert (claims.status, claims.items[0].why.key) == ("review", "claims.unseeded")
+
+
+def test_a_score_that_was_measured_but_never_printed_is_supported(grade):
+    code = UNLABELLED.replace('print(f"test RMSE {np.sqrt((error**2).mean()):.4f}")', "pass")
+    found = [
+        "number_mismatch"
+        in kinds(grade("bagging", code, prose=f"Bagging with 50 trees has a test RMSE of {x}."))
+        for x in ("2.206", "2.602")
+    ]
+    assert found == [False, True]

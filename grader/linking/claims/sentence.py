@@ -27,7 +27,7 @@ from grader.reading.prose.statements import DESCRIPTIVE, Statement, read_stateme
 from grader.reading.prose.superlatives import Superlative, read_superlatives
 
 BACKGROUND = ("introduction", "literature")
-INLINE_LINES = 8  # from the start of a paragraph, where its inline code is placed
+
 
 _LONGEST_NAME = 70  # characters
 _ARGUMENT = re.compile(r"([A-Za-z_][\w.]*)(?:[`*$\s]*=|['\"]:)[\s`*$]*\Z")
@@ -142,8 +142,8 @@ class SentenceChecker:
     def _of_number(
         self, number: Number, verdict: Verdict, kind: ClaimKind, subject: Subject | None = None
     ) -> Claim | None:
-        if inline := self._inline.get(number.text):
-            verdict = verdict if verdict.word == "supported" else Verdict("supported", inline)
+        if number.text.rstrip(" %") in self.work.inline and verdict.word != "supported":
+            verdict = Verdict("supported")  # inline code wrote it, so it is the run's own
         if (
             verdict == Verdict()
             and kind == "number"
@@ -175,16 +175,6 @@ class SentenceChecker:
     def _is_theory(self) -> bool:
         is_background = self.section in BACKGROUND or self.sentence.cites or self.sentence.says("source")
         return is_background and (not self.sentence.says("own") or self.sentence.says("source"))
-
-    @cached_property
-    def _inline(self) -> dict[str, Place]:
-        """What inline code wrote is true by construction. A short number may be alike by chance."""
-        line = self.sentence.place.line or 0
-        return {
-            each.number.text: each.place
-            for each in self.work.inline
-            if each.number.digits >= LONG or abs((each.place.line or 0) - line) <= INLINE_LINES
-        }
 
 
 def _is_result(statement: Statement) -> bool:

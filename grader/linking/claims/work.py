@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -35,7 +35,7 @@ class Work:
     typed: Sequence[Mention] = ()  # printed scores that were typed into the code
     shows_everything: bool = False  # no chunk is hidden, as one may be in a knitted report
     models: Sequence[Model] = ()  # that a run fitted
-    inline: Sequence[Mention] = ()  # what inline code put into the prose
+    inline: Collection[str] = ()  # what inline code put into the prose
     doubt: Message | None = None  # why a value that is nowhere may be true all the same
     has_screenshots: bool = False  # some of the values were read from pictures
 

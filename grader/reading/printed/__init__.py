@@ -15,14 +15,15 @@ from grader.reading.printed.extent import read_at_each_end
 from grader.reading.printed.headings import under_heading
 from grader.reading.printed.markup import html_tables
 from grader.reading.printed.printout import Printout
-from grader.reading.printed.table import Entry, Row, Table
+from grader.reading.printed.table import Entry, Row, Table, scores_of
 from grader.reading.vocabulary import Vocabulary
-from grader.terms import OF_A_CLASSIFIER, OF_A_REGRESSION, Metric
+from grader.terms import Metric
 
 LONGEST_HTML = 500_000  # characters; of a longer table the text form is read
 MOST_ON_A_LINE = 12
 
-_SCORES = (*OF_A_REGRESSION, *OF_A_CLASSIFIER)
+_SCORES = scores_of("regression") | scores_of("classification")
+_OF_A_CLASSIFIER = scores_of("classification")
 _TABLE = re.compile(r"(<table\b(?:[^<]++|<(?!/?table\b))*+</table>)")
 _WARNING = re.compile(r"(?im)^.*warn.*$(?:\n[ \t].*)*")  # with the indented code that Python quotes
 _LR = re.compile(r"(?i)(?<![a-z])lr(?![a-z])")
@@ -138,7 +139,7 @@ def _with_family(entry: Entry) -> Entry:
     subject = entry.subject
     if subject.family == "tree" and "rate" in subject.settings:
         return replace(entry, subject=replace(subject, family=None))
-    if subject.metric not in OF_A_CLASSIFIER or subject.family or subject.settings:
+    if subject.metric not in _OF_A_CLASSIFIER or subject.family or subject.settings:
         return entry
     is_named = _LR.search(entry.label) or (len(entry.row) <= 3 and _LR.search(entry.row))
     return replace(entry, subject=replace(subject, family="logistic")) if is_named else entry

@@ -6,32 +6,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+from grader.catalog.metrics import METRICS
 from grader.reading.mention import Number, Subject
 from grader.reading.numbers import fraction, read_numbers
 from grader.reading.vocabulary import FRACTIONAL_SETTINGS, Reading, Vocabulary, merged
-from grader.terms import OF_A_REGRESSION, Metric, Settings
+from grader.terms import Metric, Settings
 
-MISSING = {
-    "NA",
-    "NaN",
-    "nan",
-    "<NA>",
-    "None",
-    "-",
-    "–",
-    "—",
-    "...",
-    "…",
-    "⋯",
-    "⋮",
-    "Inf",
-    "inf",
-    "-Inf",
-    "-inf",
-}
+MISSING = set("NA NaN nan <NA> None - – — ... … ⋯ ⋮ Inf inf -Inf -inf".split())  # noqa: SIM905
+
+
+def scores_of(task: str) -> set[Metric]:
+    return {name for name, metric in METRICS.items() if metric.task == task}
+
 
 # These have one value for a model, so a title that names one does not speak of rows such as `x1`.
-OF_A_WHOLE_MODEL = {*OF_A_REGRESSION, "accuracy", "auc", "wss", "intercept", "slope"}
+OF_A_WHOLE_MODEL = {*scores_of("regression"), "accuracy", "auc", "wss", "intercept", "slope"}
 
 _DRESSING = re.compile(r"^[<+*$`\"' ]+|[*$`\"' ]+$|\.$")
 _SPREAD = re.compile(r"\s*(?:±|\+/-)\s*[\d.,]+%?$|(?<=\d)\s*\([\d.,]+ ?%\)$")

@@ -40,7 +40,7 @@ def read_lists(sentence: Sentence) -> list[Listed]:
 def _lists(sentence: Sentence) -> Iterator[Listed]:
     listed: Listed | None = None
     for at, token in enumerate(sentence.tokens):
-        if not token.number:
+        if not token.number or _is_a_level(token.number, at, sentence):
             continue
         number = _multiplied(token.number, sentence.at(at + 1))
         if listed and _joins(sentence, listed, at):
@@ -109,14 +109,15 @@ def _parted(listed: Listed, setting: str, name_at: int | None, sentence: Sentenc
 
 
 def _is_a_label(listed: Listed, sentence: Sentence) -> bool:
-    """`Figure 3`, `class 1`, and the level of a `95% interval`."""
+    """`Figure 3`, `class 1`"""
     before, number = sentence.at(listed.first - 1), listed.numbers[0]
-    is_level = (
-        sentence.says("interval", "level") or sentence.at(listed.last + 1).name("metric") == "confidence"
-    )
-    is_level = is_level and number.percent and number.value in (90, 95, 99) and number.step == 1
-    is_numbered = before.cues("numbered") and number.step == 1 and not number.percent
-    return is_level or is_numbered or before.cues("part")
+    return before.cues("part") or (before.cues("numbered") and number.step == 1 and not number.percent)
+
+
+def _is_a_level(number: Number, at: int, sentence: Sentence) -> bool:
+    """As in `the 95% interval`."""
+    is_said = sentence.says("interval", "level") or sentence.at(at + 1).name("metric") == "confidence"
+    return number.percent and number.value in (90, 95, 99) and number.step == 1 and is_said
 
 
 def _named(listed: Listed, sentence: Sentence, spent: int) -> Listed:

@@ -70,6 +70,7 @@ TRUE_OR_FALSE = {
         "Diperoleh p-value 0,21, sehingga H0 [tidak ditolak|ditolak].",
         "With p = 0.0013 the effect of suppVC is [significant|not significant].",
         "Dengan p = 0,21 hasilnya [tidak signifikan|signifikan] pada taraf 5%.",
+        "The intercept is [9.27|9.72], 95% CI not shown.",
         "The 95% confidence interval is [-0.17 to 7.57|2.51 to 3.42].",
     ],
     "cells": ["Bagging [50|25] ulangan paling baik.", "With 25 trees the RMSE is [2.4417|2.3052]."],
