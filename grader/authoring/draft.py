@@ -83,18 +83,19 @@ def _checks_text(proposals: Sequence[Proposal]) -> str:
 
 
 def unchecked(steps: Sequence[Step], proposals: Sequence[Proposal]) -> list[str]:
-    """The instructions that no check comes from, and what is left over of the others."""
+    """The sentences that no check comes from, or that one covers only in part."""
     kept = [proposal for proposal in proposals if not proposal.left_out]
     used = {term for proposal in kept for term in (*proposal.terms, *proposal.also)}
     topics = {topic for proposal in kept for topic in proposal.topics}
-    found = []
+    lacking: dict[str, list[str]] = {}
     for step in (step for step in steps if step.is_instruction and any(term.force for term in step.terms)):
         rest = [term.text for term in step.terms if term not in used and _is_left_over(term, topics)]
-        if used.isdisjoint(step.terms) and (step.verb or not step.cues("free")):
-            found.append(text_of(step.terms))
-        elif rest:
-            found.append(f"{', '.join(rest)}, in: {text_of(step.terms)}")
-    return list(dict.fromkeys(found))
+        is_covered = not used.isdisjoint(step.terms) or (not step.verb and step.cues("free"))
+        if rest or not is_covered:
+            words = lacking.setdefault(text_of(step.sentence), [])
+            is_partly = not used.isdisjoint(step.sentence)
+            words += rest if is_covered else [text_of(step.terms)] * is_partly
+    return [f"{text} [not checked: {'; '.join(rest)}]" if rest else text for text, rest in lacking.items()]
 
 
 def _is_left_over(term: Term, topics: set[str]) -> bool:

@@ -54,10 +54,11 @@ def init_course(folder: Path) -> tuple[list[str], list[str]]:
     return written, [name for name in files if not holds(folder / name, files[name])]
 
 
-def frame(folder: Path) -> dict[str, bytes]:
+def frame(folder: Path, language: str = "en") -> dict[str, bytes]:
     """What every course has, whatever its assignments."""
     entry = entry_model({name: kind.spec for name, kind in check_types(folder).items()})
-    return {"course.yaml": COURSE_SETTINGS.encode(), f"rubrics/{SCHEMA_FILE}": schema_text(entry).encode()}
+    settings = COURSE_SETTINGS.replace("language: en", f"language: {language}")
+    return {"course.yaml": settings.encode(), f"rubrics/{SCHEMA_FILE}": schema_text(entry).encode()}
 
 
 def files_under(folder: Path, part: str, pattern: str = "**/*") -> dict[str, bytes]:

@@ -3,6 +3,8 @@
 import re
 import tempfile
 import textwrap
+import tomllib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -34,7 +36,7 @@ from grader.facts.events import ValuesEvent
 from grader.facts.measuring import interval_quantities
 from grader.facts.models import Model
 from grader.files import write_whole
-from grader.language import Translator
+from grader.language import FOLDER, LANGUAGES, Translator
 from grader.reading.vocabulary import handout_vocabulary
 from grader.terms import Rows
 
@@ -70,7 +72,7 @@ def new_assignment(
         notes = [*_notes(proposals, found, workshop), *_handout_notes(request, left)]
         notes.insert(0, _against_a_flawed_copy(rubric, workshop, notes))
         results, case = _own_results(rubric, workshop), workshop.case_under(rubric)
-        files = frame(course) | _reference_files(name, workshop, case)
+        files = frame(course, _language(workshop)) | _reference_files(name, workshop, case)
     written = add_files(course, files)
     save_expected(course, name, _expected(case, found))
     written += [
@@ -121,6 +123,18 @@ def _handout_files(course: Path, name: str, handouts: Sequence[Path]) -> dict[st
 def _request(workshop: Workshop, found: Survey, course: Path) -> Request:
     vocabulary = handout_vocabulary(course / "words", found.names())
     return Request(read_steps(workshop.handout_documents, vocabulary))
+
+
+def _language(workshop: Workshop) -> str:
+    """The handout's, by its commonest words. A new course gives its feedback in it."""
+    text = " ".join(b.text for each in workshop.handout_documents for b in each.blocks if b.kind != "code")
+    used = Counter(re.findall(r"\w+", text.lower()))
+
+    def count(language: str) -> int:
+        tables = tomllib.loads((FOLDER / language / "words" / "handout.toml").read_text(encoding="utf-8"))
+        return sum(used[word] for word in tables.get("commonest", ()))
+
+    return max(LANGUAGES, key=lambda language: (count(language), language == "en"))
 
 
 def _own_results(rubric: str, workshop: Workshop) -> list[CheckResult]:
@@ -208,7 +222,7 @@ def _handout_notes(request: Request | None, left: Sequence[str]) -> Iterator[str
         yield "With no handout, no setting is pinned. Add --handout FILE to ask for what it asks."
     elif left:
         yield "No check covers these parts of the handout. Look at them in `discussion`:"
-        yield from (f"  - {textwrap.shorten(text, 140)}" for text in left[:MOST_NOTED])
+        yield from (f"  - {textwrap.shorten(text, 260)}" for text in left[:MOST_NOTED])
         yield from [f"  and {len(left) - MOST_NOTED} more, which the rubric lists."] * (
             len(left) > MOST_NOTED
         )

@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import takewhile
 
 from grader.authoring.steps import Force, Step, Term
+from grader.facts.tested import RESIDUALS
+from grader.facts.variables import key
 
 MOST_BETWEEN = 5  # words between two members of one list
 MOST_BEFORE_A_VALUE = 3  # words between a setting's name and its value
@@ -58,7 +60,7 @@ class Request:
         return firmest(term for term in self.terms if term.force and term.values.intersection(values))
 
     def choices(self, kind: str) -> list[Choice]:
-        """A mere mention counts only beside an instruction, or where no instruction names its kind at all."""
+        """A mere mention counts in a title, beside an instruction, or where no instruction names its kind."""
         left_open = {term.name(kind) for term in self.terms if not term.force and not term.is_denied}
         sentences = {id(step.sentence): step.sentence for step in self.steps}.values()
         found = [choice for sentence in sentences for choice in _choices(sentence, kind) if choice.force]
@@ -67,7 +69,7 @@ class Request:
             choice
             for choice in found
             if choice.force == Force.ASKED or left_open.isdisjoint(choice.names)
-            if not is_named or any(term.step.is_instruction for term in choice.step.item)
+            if not is_named or choice.step.is_title or any(t.step.is_instruction for t in choice.step.item)
         ]
 
 
@@ -89,11 +91,19 @@ def _choices(sentence: Sequence[Term], kind: str) -> Iterator[Choice]:
             yield Choice(group, names, _has_unnamed(group))
 
 
+def is_one_of_two(term: Term) -> bool:
+    return _has_unnamed([term])
+
+
 def _has_unnamed(group: Sequence[Term]) -> bool:
     """As in `the elbow or the silhouette` and `normality, by a Q-Q plot or Shapiro-Wilk`."""
     figures = (t.before[1] for t in group if t.before[1:] and t.before[0].cues("or") and not t.name("figure"))
-    return any(each.cues("or") for each in _beside(group)) or any(
-        each.name("figure") and each not in group for each in figures
+    following = group[-1].after[:2]  # `and/or`
+    is_joined = any(each.cues("or") and "/" in each.gap for each in following)
+    return (
+        is_joined
+        or any(each.cues("or") for each in _beside(group))
+        or any(each.name("figure") and each not in group for each in figures)
     )
 
 
@@ -134,6 +144,12 @@ def _is_incidental(term: Term, kind: str) -> bool:
         speaks_of_clusters = any(each.cues("cluster") for each in term.step.sentence)
         return not speaks_of_clusters or any(each.name("metric") for each in after)
     return False
+
+
+def columns_in(terms: Sequence[Term]) -> set[str]:
+    """The keys of the columns that these words name, a model's residuals among them."""
+    columns = {key(name) for term in terms if term.force and (name := term.name("column"))}
+    return columns | ({RESIDUALS} if any(term.cues("residuals") for term in terms) else set())
 
 
 def choosing_words(step: Step) -> list[Term]:

@@ -19,6 +19,7 @@ LONGEST_SHORT_ITEM = 7  # words; a list of such items continues the sentence tha
 DEEPEST_HEADING = 9
 LONGEST_SECTION_NAME = 3  # words
 _MARKER = re.compile(r"\s*(?:[•*+-]|\(?(?:\d{1,2}|[a-z])[.)])\s+")
+_LETTERED_HEADING = re.compile(r"[A-Z]\. +((?:\w+ ?){1,3})(?:\n|$)")
 _COMMENT = re.compile(r"(?m)(?:^|\s)#+ *(.+)$")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _BRACKETS = re.compile(r"\([^()]*\)")
@@ -39,6 +40,7 @@ class Term:
     text: str
     gap: str  # the marks between it and the word before
     force: Force
+    is_percent: bool
     is_denied: bool = False
     bracket: range | None = None  # the brackets that it stands in
     step: "Step" = field(init=False, repr=False)
@@ -80,6 +82,7 @@ class Step:
     sentence: list[Term]
     item: list[Term]  # the paragraph or the list's item
     is_instruction: bool
+    is_title: bool
 
     def cues(self, *names: str) -> list[Term]:
         return [term for term in self.terms if term.force and term.cues(*names)]
@@ -140,6 +143,9 @@ def _items(block: Block) -> Iterator[_Item]:
             yield _Item(", ".join(rest if is_numbered else [first, *rest]), is_listed=is_numbered)
     elif block.kind == "prose":
         for part in re.split(rf"\n(?={_MARKER.pattern})", block.text):
+            if heading := _LETTERED_HEADING.match(part):
+                yield _Item(heading[1], is_heading=True, level=2)
+                part = part[heading.end() :]
             marker = _MARKER.match(part)
             yield _Item(" ".join(part[marker.end() if marker else 0 :].split()), is_listed=bool(marker))
 
@@ -164,7 +170,13 @@ def _with_lists_joined(items: Sequence[_Item], vocabulary: Vocabulary) -> list[_
 def _steps_of(item: _Item, words: Sequence[Word], most: Force) -> Iterator[Step]:
     text, ends = item.text, [0, *(word.end for word in words)]
     terms = [
-        Term(word, text[word.start : word.end], text[end : word.start], most)
+        Term(
+            word,
+            text[word.start : word.end],
+            text[end : word.start],
+            most,
+            text[word.end :].lstrip().startswith("%"),
+        )
         for word, end in zip(words, ends, strict=False)
     ]
     brackets = [range(*found.span()) for found in _BRACKETS.finditer(text)]
@@ -174,12 +186,14 @@ def _steps_of(item: _Item, words: Sequence[Word], most: Force) -> Iterator[Step]
     for start, end in pairwise([0, *stops, len(text)]):
         sentence = [term for term in terms if start <= term.word.start < end]
         verbs = [at for at in range(len(sentence)) if _is_verb(sentence, at)]
-        is_ordered = any(_can_open(sentence, at) for at in verbs) or any(t.cues("must") for t in sentence)
+        is_ordered = any(_can_open(sentence, at) for at in verbs) or any(
+            t.cues("must", "addressed") for t in sentence
+        )
         is_instruction = most == Force.ASKED and not item.is_heading and (item.is_listed or is_ordered)
         _soften(sentence, is_instruction)
         for first, last in pairwise([0, *verbs[1:], len(sentence)]) if sentence else ():
             verb = sentence[first or verbs[0]].name("verb") if verbs else None
-            step = Step(verb, sentence[first:last], sentence, terms, is_instruction)
+            step = Step(verb, sentence[first:last], sentence, terms, is_instruction, item.is_heading)
             for term in step.terms:
                 term.step = step
             yield step
@@ -236,5 +250,4 @@ def _limit(terms: Sequence[Term], force: Force) -> None:
 
 def text_of(terms: Sequence[Term]) -> str:
     text = terms[0].text + "".join(term.gap + term.text for term in terms[1:])
-    text = text.removesuffix(terms[-1].text).rstrip(" ,") if terms[1:] and terms[-1].cues("and") else text
-    return text + ")" * (text.count("(") - text.count(")"))
+    return text + "%" * terms[-1].is_percent + ")" * (text.count("(") - text.count(")"))

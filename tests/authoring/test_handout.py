@@ -28,8 +28,8 @@ data = pd.read_csv("synthetic_students.csv").drop_duplicates().dropna()
 print(ttest_ind(data.ipk[data.bekerja == "ya"], data.ipk[data.bekerja == "tidak"]))
 x, y = data[["ipk", "kehadiran"]], data.terlambat
 x_train, x_test, y_train, y_test = train_test_split(x, y, test_size=0.25, stratify=y, random_state=1)
-forest = RandomForestClassifier(20, random_state=1)
-for name, model in {"forest": forest, "kNN": make_pipeline(StandardScaler(), KNeighborsClassifier(7))}.items():
+knn = make_pipeline(StandardScaler(), KNeighborsClassifier(7))
+for name, model in {"forest": RandomForestClassifier(20, random_state=1), "kNN": knn}.items():
     guess = model.fit(x_train, y_train).predict(x_test)
     print(name, "train accuracy", model.score(x_train, y_train))
     print(name, "test accuracy", accuracy_score(y_test, guess))
@@ -40,7 +40,7 @@ BOTH = "Fit a random forest and a kNN. "
 
 @pytest.fixture(scope="module")
 def draft(tmp_path_factory):
-    """Gives the checks as the rubric has them, a `?` after each that is to be confirmed, and what is left."""
+    """Gives the checks, with a `?` after each that is to be confirmed, and what is left."""
     course, folder = tmp_path_factory.mktemp("course"), tmp_path_factory.mktemp("workshop")
     (course / "solution.py").write_text(SOLUTION, encoding="utf-8")
     workshop = Workshop(course, "lab", course / "solution.py", {}, folder)
@@ -59,52 +59,71 @@ def draft(tmp_path_factory):
     return read
 
 
+WORDINGS = {
+    "fit": {
+        BOTH: "{model: forest} {model: knn}",
+        "Latih hutan acak dengan 20 pohon dan KNN (k = 7).": "{model: forest, trees: 20} {model: knn, k: 7}",
+        "Fit a forest with at least 10 trees.": "{model: forest, trees: {at_least: 10}}",
+        "Fit a forest with 20 or 50 trees.": "{model: forest}",
+        "Fit a forest (many trees, any depth) or use an SVM.": "{model: [forest, svm], at_least: 1}",
+        "Pilih dua dari:\n\n- KNN\n- SVM\n- random forest": "{model: [knn, svm, forest], at_least: 2}",
+        "Try at least two classifiers, such as kNN.": "{model: classifier, at_least: 2}",
+        "Fit a kNN, an SVM, naive Bayes.": "{model: [knn, svm, naive_bayes], at_least: 1}",
+        "Fit a kNN. Explain why an SVM might do better.": "{model: knn}",
+        "1. Latih KNN.\n2. Bonus: latih random forest.": "{model: knn}",
+        "## Theory\n\n- Fit a forest to vote.\n\n## Tasks\n\nFit a kNN.": "{model: knn}",
+        "A. Dasar Teori\n1. Latih hutan acak.\n\nB. Tugas\n1. Latih KNN.": "{model: knn}",
+        "Fit a kNN. If it is poor, fit a forest.": "{model: knn} {model: forest}?",
+    },
+    "split": {
+        BOTH + "Bagi data 75:25 secara stratified.": "{train: 75%, stratified: true}",
+        BOTH + "Keep a quarter as a test set.": "{train: 75%}",
+        BOTH + "Sisihkan data uji 25%.": "{train: 75%}",
+        BOTH + "Split the data 75:25 or 80:20.": "{}",
+        BOTH + "Hold out at least 25%.": "{}",
+    },
+    "standardise": {BOTH + "Standardise the features.": "knn"},
+    "scale": {BOTH + "Normalisasi fitur.": "knn", BOTH + "Scale the features if needed.": ""},
+    "show": {
+        BOTH + "Show the accuracy.": "{metrics: accuracy, rows: test}",
+        "Latih KNN pada data latih dan tampilkan akurasi.": "{metrics: accuracy, rows: test}",
+        BOTH + "Report the macro F1 of the kNN.": "{model: knn, metrics: f1, rows: test, average: macro}",
+        BOTH + "Show the training and test accuracy.":
+            "{metrics: accuracy, rows: test} {metrics: accuracy, rows: train}",
+        BOTH + "Show accuracy or F1.": "",
+        BOTH + "Report F1, not accuracy.": "{metrics: f1, rows: test}",
+        BOTH + "Hitung metrik yang sesuai (akurasi, F1, dll).": "",
+    },
+    "best": {BOTH + "Simpulkan model terbaik menurut akurasi.": "{by: accuracy}"},
+    "conclusion": {"Write a conclusion that quotes your scores.": "true", "State your conclusions.": ""},
+    "data": {
+        BOTH + "Drop duplicates; id is not a feature.":
+            "{set: synthetic_students, response: terlambat, without: id, distinct: true}",
+        BOTH + "Drop the rows without id.": "{set: synthetic_students, response: terlambat}",
+    },
+    "test": {
+        "Lakukan uji t: apakah ipk berbeda menurut bekerja?":
+            "{kind: two_sample, of: ipk, by: bekerja, show: p_value}",
+        "Use confidence intervals and/or a t test to compare ipk by bekerja.":
+            "{kind: [t_test, rank_test, z_test, anova], of: ipk, by: bekerja, show: []}?",
+        BOTH: "",
+    },
+}  # fmt: skip
+
+
 @pytest.mark.parametrize(
-    ("handout", "kind", "checks"),
-    [
-        (BOTH, "fit", ["{model: forest}", "{model: knn}"]),
-        ("Latih random forest dengan 20 pohon dan KNN (k = 7).", "fit", ["{model: forest, trees: 20}", "{model: knn, k: 7}"]),
-        ("Fit a forest with at least 10 trees.", "fit", ["{model: forest, trees: {at_least: 10}}"]),
-        ("Fit a forest with 20 or 50 trees.", "fit", ["{model: forest}"]),
-        ("Fit a forest (many trees, any depth) or use an SVM.", "fit", ["{model: [forest, svm], at_least: 1}"]),
-        ("Pilih dua dari:\n\n- KNN\n- SVM\n- random forest", "fit", ["{model: [knn, svm, forest], at_least: 2}"]),
-        ("Try at least two classifiers, such as kNN.", "fit", ["{model: classifier, at_least: 2}"]),
-        ("Fit a kNN, an SVM, naive Bayes.", "fit", ["{model: [knn, svm, naive_bayes], at_least: 1}"]),
-        ("Fit a kNN. Explain why an SVM might do better.", "fit", ["{model: knn}"]),
-        ("1. Latih KNN.\n2. Bonus: latih random forest.", "fit", ["{model: knn}"]),
-        ("## Theory\n\n- Fit a forest to vote.\n\n## Tasks\n\nFit a kNN.", "fit", ["{model: knn}"]),
-        ("Fit a kNN. If it is poor, fit a forest.", "fit", ["{model: knn}", "{model: forest}?"]),
-        (BOTH + "Bagi data 75:25 secara stratified.", "split", ["{train: 75%, stratified: true}"]),
-        (BOTH + "Keep a quarter as a test set.", "split", ["{train: 75%}"]),
-        (BOTH + "Split the data 75:25 or 80:20.", "split", ["{}"]),
-        (BOTH + "Hold out at least 25%.", "split", ["{}"]),
-        (BOTH + "Standardise the features.", "standardise", ["knn"]),
-        (BOTH + "Normalisasi fitur.", "scale", ["knn"]),
-        (BOTH + "Scale the features if needed.", "scale", []),
-        (BOTH + "Show the accuracy.", "show", ["{metrics: accuracy, rows: test}"]),
-        ("Latih KNN pada data latih dan tampilkan akurasi.", "show", ["{metrics: accuracy, rows: test}"]),
-        (BOTH + "Report the macro F1 of the kNN.", "show", ["{model: knn, metrics: f1, rows: test, average: macro}"]),
-        (BOTH + "Show the training and test accuracy.", "show", ["{metrics: accuracy, rows: test}", "{metrics: accuracy, rows: train}"]),
-        (BOTH + "Show accuracy or F1.", "show", []),
-        (BOTH + "Report F1, not accuracy.", "show", ["{metrics: f1, rows: test}"]),
-        (BOTH + "Hitung metrik yang sesuai (akurasi, F1, dll).", "show", []),
-        (BOTH + "Simpulkan model terbaik menurut akurasi.", "best", ["{by: accuracy}"]),
-        (BOTH + "Drop duplicates; id is not a feature.", "data", ["{set: synthetic_students, response: terlambat, without: id, distinct: true}"]),
-        (BOTH + "Drop the rows without id.", "data", ["{set: synthetic_students, response: terlambat}"]),
-        ("Lakukan uji t: apakah ipk berbeda menurut bekerja?", "test", ["{kind: two_sample, of: ipk, by: bekerja, show: p_value}"]),
-        (BOTH, "test", []),
-    ],
-)  # fmt: skip
-def test_a_wording_asks_for_just_this(draft, handout, kind, checks):
-    drafted, _ = draft(handout)
-    assert [line.removeprefix(f"{kind}: ") for line in drafted if line.startswith(f"{kind}: ")] == checks
+    ("kind", "handout"), [(kind, handout) for kind, wordings in WORDINGS.items() for handout in wordings]
+)
+def test_a_wording_asks_for_just_this(draft, kind, handout):
+    own = (line.removeprefix(f"{kind}: ") for line in draft(handout)[0] if line.startswith(f"{kind}: "))
+    assert " ".join(own) == WORDINGS[kind][handout]
 
 
 def test_what_no_check_covers_is_listed(draft):
     _, left = draft("1. Fit a kNN with k = 9.\n2. Show its accuracy and its AUC.\n3. Interview a lecturer.")
     assert left == [
-        "9, in: Fit a kNN with k = 9",
-        "AUC, in: Show its accuracy and its AUC",
+        "Fit a kNN with k = 9 [not checked: 9]",
+        "Show its accuracy and its AUC [not checked: AUC]",
         "Interview a lecturer",
     ]
 
@@ -120,8 +139,9 @@ def test_a_starter_notebook_is_read_by_its_text_and_comments(tmp_path):
 
 
 WORDS = (
-    "fit show plot choose split kNN forest accuracy F1 macro best test train k trees fold 7 20 0,5 25% two of models "
-    "or and not if may optional such_as at_least t_test normality id ipk ( ) , : . / = - \n\n \n- \n#"
+    "fit show plot choose split kNN forest accuracy F1 macro best test train k trees fold 7 20 0,5 25% "
+    "two of models or and not if may optional such_as at_least "
+    "t_test normality id ipk ( ) , : . / = - \n\n \n- \n#"
 )
 
 

@@ -90,6 +90,7 @@ def test_an_r_solution_grades_other_styles_and_flawed_copies(grade):
     rubric = Path("rubrics/kelulusan.yaml").read_text(encoding="utf-8")
     assert "data: {set: kelulusan, response: lulus, features: [ipk, kehadiran, bekerja]}" in rubric
     assert "show: {metrics: [accuracy, confusion_matrix], rows: test}" in rubric
+    assert "language: id" in Path("course.yaml").read_text(encoding="utf-8")
     grade("lint")
 
     write({f"class/{name}.Rmd": text for name, text in (FLAWED | {"honest": ANOTHER_STYLE}).items()})

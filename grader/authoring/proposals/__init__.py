@@ -9,6 +9,7 @@ from itertools import combinations
 
 from grader.authoring.proposals import (
     baskets,
+    coefficients,
     data,
     figures,
     models,
@@ -56,7 +57,7 @@ def propose(found: Survey, request: Request | None) -> list[Proposal]:
 
 def _asked(found: Survey, request: Request) -> list[Proposal]:
     required = models.required_by(request, found)
-    inference = list(statistics.asked(request, required, found))
+    inference = [*statistics.asked(request, found), *coefficients.asked(request, required, found)]
     proposals = [
         *data.asked(request, required, found),
         *splits.asked(request, required, found),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from grader.authoring.proposals.proposal import Proposal
-from grader.authoring.request import Choice, Request, firmest
+from grader.authoring.request import Choice, Request, firmest, is_one_of_two
 from grader.authoring.steps import Step, Term
 from grader.authoring.survey import Survey
 from grader.checks.rules.plots import check_plot
@@ -13,8 +13,8 @@ from grader.course.plot_specs import PlotKind
 from grader.language import say
 
 WEIGHT = 8  # of all figures together
-# These say only what a figure looks like, so they give way to what it shows.
-_SHAPES = ("any", "scatter", "histogram", "box")
+_DETAILS = ("actual_vs_predicted", "clusters", "tree")  # their words also describe other figures
+_SHAPES = ("any", "scatter", "histogram", "box")  # these say only what a figure looks like
 
 
 def _drawn(found: Survey) -> dict[object, list[str]]:
@@ -29,46 +29,40 @@ def _drawn(found: Survey) -> dict[object, list[str]]:
 
 def asked(request: Request, found: Survey) -> Iterator[Proposal]:
     drawn = {kind for kinds in _drawn(found).values() for kind in kinds}
-    drawing = [step for step in request.steps if _draws(step)]
-    choices = [
-        choice for choice in request.choices("drawn") if choice.step in drawing and drawn & {*choice.names}
-    ]
-    choices = [choice for choice in choices if not _is_a_detail(choice, choices)]
-    for choice in request.choices("figure"):
-        if not (set(choice.names) <= {"any", "scatter"} and any(c.step is choice.step for c in choices)):
-            choices.append(choice)
+    subjects = [choice for choice in request.choices("drawn") if drawn & {*choice.names}]
+    choices = _exact([*(c for c in subjects if _draws(c.step)), *request.choices("figure")])
     wanted: dict[tuple[str, ...], list[Term]] = defaultdict(list)
     for choice in (choice for choice in choices if not choice.has_unnamed):
         wanted[choice.names] += choice.terms
-    for step in (
-        step for step in drawing if step.is_instruction and all(c.step is not step for c in choices)
-    ):
-        wanted[("any",)] += _draws(step)
+    for step in request.steps:
+        if step.is_instruction and all(choice.step is not step for choice in choices):
+            wanted[("any",)] += (term for term in _draws(step) if not is_one_of_two(term))
+    wanted = {kinds: firmest(terms) for kinds, terms in wanted.items() if terms}
     for kinds, terms in wanted.items():
         if drawn & set(kinds) or terms[0].step.is_instruction:
-            yield _plot(kinds, WEIGHT / len(wanted), firmest(terms))
+            yield _plot(kinds, WEIGHT / len(wanted), terms, confirm="clusters" in kinds)
+    # The elbow method is nearly always a figure, whether or not the handout says so.
+    elbows = [c.terms[0] for c in subjects if c.terms[0].cues("tuned") and not (c.has_unnamed or c.names[1:])]
+    if elbows and ("elbow",) not in wanted and not elbows[0].step.cues("or"):
+        yield _plot(["elbow"], WEIGHT / 2, elbows, confirm=True)
 
 
 def _draws(step: Step) -> list[Term]:
+    verbs = [term for term in step.named("verb") if term.name("verb") == step.verb == "plot"]
+    return [*verbs, *step.cues("figure"), *step.named("figure")]
+
+
+def _exact(choices: Sequence[Choice]) -> list[Choice]:
+    """`The forecast against the actual values` is one figure, and so is `a scatter plot of the residuals`."""
+
+    def exactness(choice: Choice) -> int:
+        return 0 if choice.names[0] in ("any", "scatter") else 1 if choice.names[0] in _DETAILS else 2
+
     return [
-        term
-        for term in step.terms
-        if term.force
-        and (term.name("verb") == step.verb == "plot" or term.cues("figure") or term.name("figure"))
+        c
+        for c in choices
+        if all(exactness(c) >= exactness(other) for other in choices if other.step is c.step)
     ]
-
-
-def _is_a_detail(choice: Choice, choices: Sequence[Choice]) -> bool:
-    """`The forecast against the actual values` is one figure, and so is `the elbow by number of clusters`."""
-    others = {
-        name for other in choices if other.step is choice.step and other is not choice for name in other.names
-    }
-    is_named = bool(choice.step.named("figure")) and not {
-        t.name("figure") for t in choice.step.named("figure")
-    } <= {"any", "scatter"}
-    return choice.names[0] in ("actual_vs_predicted", "clusters", "tree") and (
-        bool(others - {*choice.names}) or is_named
-    )
 
 
 def suggested(found: Survey) -> Iterator[Proposal]:
@@ -78,19 +72,11 @@ def suggested(found: Survey) -> Iterator[Proposal]:
         yield _plot([kind for kind in kinds if kind not in _SHAPES] or kinds, WEIGHT / len(places), [])
 
 
-def _plot(kinds: Sequence[str], weight: float, terms: Sequence[Term]) -> Proposal:
+def _plot(kinds: Sequence[str], weight: float, terms: Sequence[Term], *, confirm: bool = False) -> Proposal:
     names = [say(f"plots.{kind}") for kind in kinds]
     title = say("terms.any_of", names=names) if names[1:] else names[0]
     comment = "Any figure will do." if "any" in kinds else "Told by the values behind it, never by its title."
     specs = [list(kinds), ["any"]] if terms and "any" not in kinds else [list(kinds)]
     return Proposal(
-        f"plot-{kinds[0]}",
-        "plot",
-        specs,
-        weight,
-        comment,
-        terms,
-        title,
-        "clusters" in kinds,
-        topics=kinds[:1],
+        f"plot-{kinds[0]}", "plot", specs, weight, comment, terms, title, confirm, topics=kinds[:1]
     )

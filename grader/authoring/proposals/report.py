@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from grader.authoring.proposals.models import Required
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, values_beside
+from grader.authoring.steps import Term
 from grader.catalog.metrics import is_result
 from grader.reading.outline import sections_named
 
@@ -17,25 +18,32 @@ def _claims() -> Proposal:
 
 
 def suggested() -> list[Proposal]:
-    comment = "The conclusion quotes a result."
-    conclusion = Proposal(
-        "conclusion", "conclusion", [True], 4, comment, confirm=True, always=True, topics=["conclusion"]
-    )
-    return [_claims(), conclusion]
+    return [_claims(), _quoting([], confirm=True)]
 
 
 def asked(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
     yield from _best(request, required)
     yield _claims()
-    if terms := request.cues("conclusion"):
-        quoting = [each for term in terms for each in term.step.item if each.force and each.cues("quoting")]
-        comment = "The conclusion quotes a result."
-        yield Proposal(
-            "conclusion", "conclusion", [True], 4, comment, [*terms, *quoting], confirm=not quoting,
-            always=True, topics=["conclusion"],
-        )  # fmt: skip
+    yield from _conclusion(request)
     yield from _length(request)
     yield from _sections(request)
+
+
+def _conclusion(request: Request) -> Iterator[Proposal]:
+    """A conclusion in words alone is fair, unless the handout asks for results in it."""
+    terms = request.cues("conclusion")
+    beside = [each for term in terms for each in term.step.sentence if each.force]
+    if any(each.cues("quoting", "results") for each in beside):
+        is_sure = any(each.cues("quoting") for each in beside)
+        yield _quoting(terms, confirm=not is_sure)
+
+
+def _quoting(terms: Sequence[Term], *, confirm: bool) -> Proposal:
+    return Proposal(
+        "conclusion", "conclusion", [True], 4, "The conclusion quotes a result.", terms, confirm=confirm,
+        always=True, also=[each for term in terms for each in term.step.sentence if each.cues("quoting")],
+        topics=["conclusion"],
+    )  # fmt: skip
 
 
 def _best(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:

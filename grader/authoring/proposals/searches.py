@@ -95,7 +95,8 @@ def _choose(required: Required, name: str, terms: list[Term], weight: float, req
     folds, stating = _folds(item, [required])
     if not folds and not any(term.name("setting") == "folds" for term in item):
         folds, stating = _folds([t for t in request.terms if t.step.verb != "show"], [required])
-    is_validated = any(term.name("rows") == "validation" or term.cues("tuned") for term in item)
+    is_validated = any(term.name("rows") == "validation" or term.cues("search") for term in item)
+    is_validated = is_validated or bool(folds)
     return Proposal(
         "choose" if name == "any" else f"choose-{name}", "choose", [spec | folds, spec] if folds else [spec],
         weight, _COMMENT, [*terms, *stating], topics=["choose"],

@@ -26,7 +26,9 @@ class _Split:
 
     def share_in(self, term: Term) -> float | None:
         """The training share, if this number states it or the rest."""
-        is_percent = any({*each.gap} & {*"%:/"} or each.cues("percent") for each in (term, *term.after[:1]))
+        is_percent = term.is_percent or any(
+            {*each.gap} & {*":/"} or each.cues("percent") for each in (term, *term.after[:1])
+        )
         stated = [value if value < 1 else value / 100 for value in term.values if value < 1 or is_percent]
         shares = (own for share in stated for own in (share, 1 - share))
         return next(
