@@ -15,20 +15,31 @@ def locate(site: Site | None, code: Code, hint: str = "") -> tuple[Place | None,
     """The place and the line. `hint` is a pattern that a line of the student's own is likely to hold."""
     if site is None or not site.cell:
         return None, ""
-    # A function's lines are in the cell that defined it.
+    cell, number = _find(site, code, hint)
+    lines = code.source(cell).splitlines()
+    return code.place(cell), lines[number].strip() if number is not None and number < len(lines) else ""
+
+
+def depends_on(later: Site, earlier: Site, code: Code) -> bool:
+    """Whether the code at one site uses, however indirectly, what the code at the other gave."""
+    program = code.program
+    (cell, number), (first_cell, first) = _find(later, code), _find(earlier, code)
+    if number is None or first is None:
+        return False
+    own, given = program.at(cell, number + 1), set(program.at(first_cell, first + 1))
+    callers = [each for each in program.users_of(own) if each.cell == later.cell]
+    using = callers if any(each.is_definition for each in own) else own
+    return any(given & program.sources_of(each) for each in using)
+
+
+def _find(site: Site, code: Code, hint: str = "") -> tuple[int, int | None]:
+    """The cell, and the line in it from 0. A function's lines are in the cell that defined it."""
     for cell in reversed([cell for cell in code.cells if cell <= site.cell] if site.line else []):
         lines = [line.strip() for line in code.source(cell).splitlines()]
         if site.line in lines:
-            return _at(code, cell, lines.index(site.line))
-    lines = without_comments(code.source(site.cell)).splitlines()
-    number = _likest(site.line, lines) if site.line else None
-    number = _setting(site, hint, code) if number is None else number
-    return (code.place(site.cell), "") if number is None else _at(code, site.cell, number)
-
-
-def _at(code: Code, cell: int, number: int) -> tuple[Place, str]:
-    lines = code.source(cell).splitlines()
-    return code.place(cell), lines[number].strip() if number < len(lines) else ""
+            return cell, lines.index(site.line)
+    number = _likest(site.line, without_comments(code.source(site.cell)).splitlines()) if site.line else None
+    return site.cell, _setting(site, hint, code) if number is None else number
 
 
 def _likest(call: str, lines: list[str]) -> int | None:

@@ -40,8 +40,8 @@ class Split(Spec):
 
 
 class Leaks(Spec):
-    allow: OneOrMore[Literal["scaling", "filling", "choosing", "duplicates"]] = ()
-    """What to let pass: scaling or filling gaps before the split, choosing on the test rows, duplicates."""
+    allow: OneOrMore[Literal["scaling", "filling", "selecting", "choosing", "duplicates"]] = ()
+    """What passes: scaling, filling gaps or selecting features on all rows; choosing on test rows; copies."""
 
 
 NoLeak = Annotated[

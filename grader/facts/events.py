@@ -157,6 +157,15 @@ class AverageEvent(InCell):
     values: list[float] = []
 
 
+class RankingEvent(InCell):
+    """Columns were scored or correlated, which the student's code may go on to pick features by."""
+
+    event: Literal["ranking"]
+    name: str
+    rows: int
+    width: int
+
+
 class Candidate(BaseModel):
     settings: Settings = {}
     scores: list[float] = []  # a score a fold where the library keeps them, else the one mean
@@ -263,6 +272,7 @@ Event = (
     | TransformEvent
     | TakeEvent
     | AverageEvent
+    | RankingEvent
     | ValidationEvent
     | MetricEvent
     | PlotEvent

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from grader.facts.events import AverageEvent, TransformEvent
+from grader.facts.events import AverageEvent, RankingEvent, TransformEvent
 from grader.facts.models import Model
 from grader.facts.sites import Site, site_of, site_of_column
 from grader.facts.sources import Sources
@@ -15,6 +15,7 @@ from grader.facts.tables import Floats, Indices, Table
 from grader.facts.tracing import SCALINGS, Origin, Step, Trace, line_between
 from grader.terms import Basis
 
+PURPOSES = {"standardise": "scaling", "rescale": "scaling", "impute": "filling", "select": "selecting"}
 MOST_GROUPS = 30
 FEWEST_GROUPS = 4  # any coding of fewer is nearly a line through their means
 
@@ -35,8 +36,8 @@ class Leak:
 
     @property
     def purpose(self) -> str:
-        """`scaling`, `filling`, or neither."""
-        return "scaling" if self.kind in SCALINGS else "filling" if self.kind == "impute" else self.how
+        """As a rubric names it, where it may be allowed."""
+        return PURPOSES.get(self.kind, self.how)
 
 
 def find_leaks(model: Model, train: Trace, test: Trace, sources: Sources) -> Iterator[Leak]:
@@ -148,9 +149,23 @@ def scaled_with(origins: Sequence[Origin | None], values: Floats, rows: Indices)
     return any(statistics())
 
 
+def _most_rows_apart(train: Trace, test: Trace) -> int:
+    """A table of more rows than this holds test rows."""
+    return int(min(len(train.source) - test.mask.sum(), (train.mask | test.mask).sum() - 1))
+
+
+def rankings_on_test(model: Model, train: Trace, test: Trace, sources: Sources) -> list[RankingEvent]:
+    """Those before the model that saw its test rows, and scored more columns than it reads."""
+    if model.x is None or test.source is not train.source:
+        return []
+    most, rankings = _most_rows_apart(train, test), sources.held.record.of(RankingEvent)
+    before = (each for each in rankings if each.cell <= model.cell and each.width > model.x.width)
+    return [each for each in before if most < each.rows <= len(train.source)]
+
+
 def _filled(model: Model, train: Trace, test: Trace, sources: Sources, sets: RowSets) -> Iterator[Leak]:
     """Gaps that the student's own code filled with an average over the test rows too."""
-    most = min(len(train.source) - test.mask.sum(), (train.mask | test.mask).sum() - 1)
+    most = _most_rows_apart(train, test)
     for j, gaps in _fillings(model, train):
         honest, leaky = (any(map(gaps.are_averages_over, each)) for each in sets)
         calls = [call for call in sources.held.record.of(AverageEvent) if call.cell <= model.cell]

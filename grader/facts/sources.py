@@ -4,7 +4,7 @@ A table that a call made takes its rows from that call. Any other is aligned wit
 row labels, by its order, or at last by its values. One that fits no older table is a data set itself.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -21,7 +21,7 @@ from grader.facts.tracing import Source, Step, Trace
 
 FEWEST_ROWS = 5
 MOST_PARENTS = 8  # of each sort, that one table is compared with
-MOST_SEARCHES = 400  # by value, in one run
+MOST_FAILURES = 100  # searches by value that find nothing, in one run
 MOST_DEPTH = 60  # tables in one chain
 SAME_FILE = 0.75  # of a loaded table's columns, those that must follow another's for it to be that data
 
@@ -39,7 +39,8 @@ class Sources:
         self._joins: dict[tuple[Source, Source], Alignment | None] = {}
         self._steps: dict[int, Step] = {}
         self._open: list[Table] = []  # being followed now
-        self._searches = 0
+        self._last: Table | None = None  # in which a search by value last succeeded
+        self._failures = 0
 
     def wrap(self, table: Table) -> Source:
         return self._sources.setdefault(table, Source(table))
@@ -133,17 +134,14 @@ class Sources:
 
     def _aligned(self, table: Table) -> tuple[Table, Alignment] | None:
         y, least = self.held.response.get(table), SAME_FILE if table in self.held.loaded else 0
-        best: tuple[Table, Alignment] | None = None
-        for by_value in (False, True):
-            for parent in self._candidates(table, by_value):
-                self._searches += by_value
-                found = parent.by_value(table, y) if by_value else parent.by_identity(table, y)
-                if found and found.share >= least and (best is None or found.share > best[1].share):
-                    best = parent.table, found
-                if best and (best[1].share == 1 or (by_value and best[1].share >= SAME_FILE)):
-                    break
-            if best or self._searches > MOST_SEARCHES:
-                break
+        known = ((parent, parent.by_identity(table, y)) for parent in self._candidates(table, by_value=False))
+        best = _best(known, least, enough=1)
+        if best is None and self._failures < MOST_FAILURES:
+            # A loop takes its rows from the same table each time.
+            parents = sorted(self._candidates(table, by_value=True), key=lambda p: p.table is not self._last)
+            best = _best(((parent, parent.by_value(table, y)) for parent in parents), least, SAME_FILE)
+            self._failures += best is None
+            self._last = best[0] if best else self._last
         return best
 
     def _candidates(self, table: Table, by_value: bool) -> Iterator[Parent]:
@@ -183,6 +181,18 @@ class Sources:
             if not learnt or (isinstance(making.event, TransformEvent) and making.event.kind != "encode")
         )
         return islice(sorted(outputs, key=self.held.number.__getitem__, reverse=True), 2 * MOST_PARENTS)
+
+
+def _best(
+    tried: Iterable[tuple[Parent, Alignment | None]], least: float, enough: float
+) -> tuple[Table, Alignment] | None:
+    """The first alignment in which `enough` of the columns agree, or else the one in which most do."""
+    found = []
+    for parent, alignment in tried:
+        if alignment and alignment.share >= enough:
+            return parent.table, alignment
+        found += [(parent.table, alignment)] if alignment and alignment.share >= least else []
+    return max(found, key=lambda each: each[1].share, default=None)
 
 
 def _rows_learnt_from(rows: Trace) -> int:

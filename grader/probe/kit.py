@@ -194,6 +194,12 @@ def take(kind: str, name: str, tables: Any, outputs: Any, positions: Any) -> Non
     record.event("take", kind=kind, name=name, tables=given, outputs=taken, positions=record.array(positions))
 
 
+def ranking(name: str, x: Any) -> None:
+    """Report that the columns of `x` were scored."""
+    if len(shape := shape_of(x)) == 2:
+        record.once("ranking", name=name, rows=shape[0], width=shape[1])
+
+
 def validation(
     family: str, x: Any, y: Any, candidates: list[tuple[dict[str, Any], Any]], **fields: Any
 ) -> None:

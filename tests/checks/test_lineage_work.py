@@ -63,6 +63,7 @@ def named(verdict):
         [("drop_duplicates()", "drop_duplicates().dropna().reset_index(drop=True)")],
         [("(X, np.log(d.price)", "(X.fillna(0).astype(int).values, d.price.values")],
         [("pass", 'SimpleImputer().fit_transform(d[["age"]]); d["age"] = d.age.fillna(0)')],
+        [("pass", "c = d.corr(numeric_only=True); print(c)"), ("split(X,", 'split(X[["area", "age"]],')],
         [("pass", "Ridge().fit(d[['price']], d.area).score(d[['price']], d.area);")],
     ],
 )
@@ -112,6 +113,14 @@ def test_what_is_no_proof_is_only_suggested(grade_by):
     assert suggested((".drop_duplicates()", "")) == [("train_test_overlap", False)]
     refitted = "scaler.transform(B)", "StandardScaler().fit_transform(B)"
     assert suggested(refitted) == [("preprocessing_leak", False)]
+    picked = "top = d.corr(numeric_only=True).price.abs().nlargest(3).index[1:]"
+    assert suggested(("pass", picked), ("split(X,", "split(d[top],")) == [("preprocessing_leak", False)]
+    later = """score(scaler.transform(B), b))
+
+Z = StandardScaler().fit_transform(X[["area"]])
+A, B, a, b = train_test_split(Z, d.price, random_state=2)
+print("test R2:", Ridge().fit(A, a).score(B, b))"""
+    assert suggested(("score(scaler.transform(B), b))", later)) == [("preprocessing_leak", False)]
     search = "best = max([1, 5, 9], key=lambda k: Ridge(k).fit(A, a).score(B, b))\nmodel = Ridge(best)"
     assert suggested(("model = Ridge()", search)) == [("test_set_selection", False)]
 

@@ -8,6 +8,7 @@ from typing import Literal
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.each_model import Groups, fault_at, for_each_model, is_on_task, judged, tested_rows
+from grader.checks.lines import depends_on
 from grader.checks.lineup import by_method
 from grader.checks.model import Outcome
 from grader.checks.observing import clear, joined, met, unsure, worst_of
@@ -15,7 +16,7 @@ from grader.checks.rules.splitting import OVERLAP, overlap_fault
 from grader.course.data_specs import Leaks, NoLeak, Split
 from grader.course.specs import Choose
 from grader.facts.features import find_target_leak
-from grader.facts.leaks import Leak, find_leaks, leaks_into_folds
+from grader.facts.leaks import Leak, find_leaks, leaks_into_folds, rankings_on_test
 from grader.facts.models import Model
 from grader.facts.overlap import copies_across, find_overlap
 from grader.facts.reuse import tried_on_test
@@ -41,22 +42,22 @@ def check_no_leak(spec: Literal[True] | Leaks, case: Case) -> Outcome:
 
 
 def _of_every_model(label: Message, judge: Judge, case: Case) -> Outcome:
-    """A leak in a reported model that the rubric does not ask for is only suggested."""
+    """One sound version of each model is enough for the points. A leak in a further model is suggested."""
     asked = for_each_model(label, case, lambda model: judge(model, label, case))
-    if not (case.observed and (others := _unasked(case))):
+    if not (case.observed and (further := _further(case))):
         return asked
-    found = for_each_model(label, case, lambda model: judge(model, label, case), others)
+    found = for_each_model(label, case, lambda model: judge(model, label, case), further)
     faults = [Outcome((replace(item, basis="read"),)) for item in found.items if item.met is False]
     return worst_of([asked, *faults])
 
 
-def _unasked(case: Case) -> Groups:
-    asked = [model for versions in judged(case) for model in versions]
+def _further(case: Case) -> Groups:
+    """The last that is reported of each method, asked for or not. An earlier leak may have been mended."""
     tested = [model for model in case.all_models if model.on("test") and is_on_task(model, case)]
-    groups = by_method(
-        [*asked, *(model for model in tested if model not in asked and case.is_reported(model))]
+    groups = (
+        by_method([model for model in tested if case.is_reported(model)] or tested) if judged(case) else []
     )
-    return [group for group in groups if group[0] not in asked] if asked else []
+    return [[max(reversed(group), key=lambda model: model.cell)] for group in groups]
 
 
 def _unknown(model: Model, label: Message, case: Case) -> Outcome:
@@ -111,8 +112,9 @@ def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Ca
         # A test file is commonly prepared on its own, and nothing of that reaches the training.
         is_harmless = leak.how == "on_test" and test.source is not train.source
         return Outcome((replace(found.items[0], met=None, likely=True, kind=""),)) if is_harmless else found
-    copies = "duplicates" not in allowed and _copies(train, test, label, case)
-    return copies or ("choosing" not in allowed and _chosen_on_test(model, test, label, case)) or clear(label)
+    doubts = {"selecting": _picked_on_test, "duplicates": _copies, "choosing": _chosen_on_test}
+    raised = (doubt(model, train, test, label, case) for name, doubt in doubts.items() if name not in allowed)
+    return next(filter(None, raised), clear(label))
 
 
 def _leak_fault(leak: Leak, words: str, label: Message, case: Case) -> Outcome:
@@ -120,7 +122,15 @@ def _leak_fault(leak: Leak, words: str, label: Message, case: Case) -> Outcome:
     return fault_at(leak.site, case, label, "preprocessing_leak", why, hint=_AVERAGES, basis=leak.basis)
 
 
-def _copies(train: Trace, test: Trace, label: Message, case: Case) -> Outcome | None:
+def _picked_on_test(model: Model, train: Trace, test: Trace, label: Message, case: Case) -> Outcome | None:
+    for ranking in rankings_on_test(model, train, test, case.evidence.sources):
+        if depends_on(site_of(model), site_of(ranking), case.evidence.code):
+            why = say("data.leak_ranking", step=ranking.name)
+            return fault_at(site_of(ranking), case, label, "preprocessing_leak", why, basis="read")
+    return None
+
+
+def _copies(model: Model, train: Trace, test: Trace, label: Message, case: Case) -> Outcome | None:
     """Where the rubric has duplicates dropped, the `data` check says so."""
     copies = None if case.data_spec.distinct else copies_across(train, test, case.evidence.sources)
     if copies is None or copies.shared < max(NOTABLE_COPIES * len(test.rows), FEWEST_COPIES):
@@ -129,7 +139,7 @@ def _copies(train: Trace, test: Trace, label: Message, case: Case) -> Outcome | 
     return fault_at(copies.site, case, label, OVERLAP, why, basis="read", cause=OVERLAP)
 
 
-def _chosen_on_test(model: Model, test: Trace, label: Message, case: Case) -> Outcome | None:
+def _chosen_on_test(model: Model, train: Trace, test: Trace, label: Message, case: Case) -> Outcome | None:
     """A choice that the rubric asks for is left to `choose`, and settings that it lists are no mistake."""
     asked = [wanted for wanted in case.rubric.wanted if any(case.is_of(model, f) for f in wanted.families)]
     choices = [wanted for spec in case.rubric.specs(Choose) for wanted in spec.wanted()]

@@ -1,4 +1,4 @@
-"""pandas: the tables that it reads, its sampling, and the averages that may fill a gap."""
+"""pandas: the tables that it reads, its sampling, correlations, and the averages that may fill a gap."""
 
 import re
 from pathlib import Path
@@ -21,6 +21,7 @@ def install() -> None:
 def _patch(pandas: ModuleType) -> None:
     watch(pandas, PANDAS_READERS, _read, missed="values")
     watch(pandas.core.generic.NDFrame, "sample", _sampled, before=randomness.before_call, missed="values")
+    watch(pandas.DataFrame, "corr corrwith", lambda call: kit.ranking(call.name, call[0]), direct=True)
     for owner in (pandas.Series, pandas.DataFrame):
         watch(owner, "mean median mode", _averaged, missed="", direct=True)
 

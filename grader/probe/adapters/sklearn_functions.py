@@ -29,7 +29,7 @@ def install() -> None:
         "sklearn.preprocessing", lambda module: watch(module, " ".join(_SCALINGS), _scaled, direct=True)
     )
     when_imported("sklearn.model_selection", _patch_splits)
-    when_imported("sklearn.feature_selection", lambda module: _watch_random(module, _INFORMATION, _drew))
+    when_imported("sklearn.feature_selection", _patch_scores)
     when_imported("sklearn.inspection", _patch_inspection)
     when_imported("sklearn.utils", _patch_resampling)
 
@@ -40,6 +40,20 @@ def _watch_random(module: ModuleType, names: str, after: Any, **options: Any) ->
 
 def _drew(call: Call) -> None:
     randomness.after_call([(call.name, call["random_state"], True)])
+
+
+def _patch_scores(module: ModuleType) -> None:
+    _watch_random(module, _INFORMATION, _informed)
+    watch(module, "f_classif f_regression r_regression chi2", _ranked, direct=True)
+
+
+def _informed(call: Call) -> None:
+    _drew(call)
+    _ranked(call)
+
+
+def _ranked(call: Call) -> None:
+    kit.ranking(call.name, call[0])
 
 
 def _patch_datasets(module: ModuleType) -> None:

@@ -49,6 +49,8 @@ def _describe(step: Any) -> tuple[str, str]:
 
 
 def report_fit(step: Any, x: Any, output: Any) -> None:
+    if is_a(step, "SelectorMixin"):
+        kit.ranking(type(step).__name__, x)
     if output is None and is_a(step, "SelectorMixin"):  # its columns are often picked by hand
         cells = x.iloc if hasattr(x, "iloc") else x.tocsr() if hasattr(x, "tocsr") else np.asarray(x)
         output = cells[:, step.get_support(indices=True)]

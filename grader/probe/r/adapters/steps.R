@@ -26,6 +26,13 @@ intercept("stats", "median.default", function(frame) {
   ))
 })
 
+intercept("stats", "cor", function(frame) {
+  if (record$busy || length(watched$calls) || is_missing("x", frame) || NCOL(frame$x) < 3) return()
+  guarded("values", emit_once_a_cell(
+    event = "ranking", line = call_text(frame), name = "cor", rows = NROW(frame$x), width = NCOL(frame$x)
+  ))
+})
+
 # Components are a model of their own, and also a step before another.
 components <- new.env()
 
