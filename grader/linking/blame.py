@@ -147,10 +147,13 @@ class _Blamer:
         return all(map(self.witness.reaches, filter(self.losses.may_model, self.losses.lost)))
 
     def _for_undefined(self, error: CellError, name: str, at: Statement) -> tuple[Blame, Obstacle | None]:
-        """A name that a branch or a `try` was to set may be missing only on this machine."""
-        earlier = self.losses.code.program.before(at)
-        if not any(name in each.binds or each.is_opaque for each in earlier):
-            return "suspected" if self.witness.knitted else "own", None
+        """One that a branch or a `try` was to set may be missing only here. One that is set further down
+        was there for a student who ran the cells in another order."""
+        program = self.losses.code.program
+        if not any(name in each.binds or each.is_opaque for each in program.before(at)):
+            is_set_later = any(name in each.binds for each in program.statements if each.cell > at.cell)
+            has_worked = self.witness.knitted or (is_set_later and self.witness.shows_working(at))
+            return "suspected" if has_worked else "own", None
         if self.witness.shows_working(at):
             return "doubtful", Obstacle("worked", error)
         return "suspected", None

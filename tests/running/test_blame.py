@@ -125,6 +125,11 @@ def test_with_no_run_a_fit_before_the_split_is_suggested(notebook):
     assert (graded.answer("no-leak"), len(graded.found("preprocessing_leak"))) == ("lost?", 1)
 
 
+def test_cells_that_were_run_out_of_order_are_only_a_suggested_loss(notebook):
+    assert notebook(("print(math.pi)", "3.14"), "import math").answer("runs") == "lost?"
+    assert notebook("print(math.pi)", "import math").answer("runs") == "lost"
+
+
 def test_the_very_line_is_quoted(notebook):
     graded = notebook("def ratio(n):\n    return 1 / n", "\n\nx = 1\nratio(0)\nprint('on')")
     (finding,) = graded.found("cell_error")
