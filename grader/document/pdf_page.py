@@ -82,7 +82,8 @@ def read_page(page: Any) -> list[PageLine]:
 
 def _by_column(rows: list[list[_Word]], middle: float) -> list[list[_Word]]:
     """The rows of a page with two columns of prose, in reading order. Empty for any other page."""
-    spanning, sides = [], []
+    spanning: list[list[_Word]] = []
+    sides: list[list[_Word]] = []
     for row in rows:
         left, right = ([word for word in row if (word.box.left < middle) == side] for side in (True, False))
         is_parted = not left or (

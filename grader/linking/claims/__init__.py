@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from grader.catalog.metrics import metric_type
 from grader.document.labels import split_number
 from grader.document.model import Block, Document, Place
 from grader.linking.claim import Claim, Verdict
@@ -146,7 +147,7 @@ def _statement_of(cell: Mention, value: Value, work: Work) -> Statement | None:
         for token in s.tokens
     )
     metric = value.metric or next(filter(None, map(measure_of, headings)), None)
-    if not metric or (cell.number.step >= 1 and metric in DESCRIPTIVE):
+    if not metric or (cell.number.step >= 1 and not (cell.number.percent or metric_type(metric).better)):
         return None
     owners = (value.owner,) if value.owner else ()
     return Statement(cell.number, (metric,), owners, True, cell.subject.rows, cell.subject.average)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from grader.catalog.metrics import METRICS
 from grader.language import say
 from grader.linking.claim import Verdict
-from grader.linking.claims.precision import LONG, is_slip, telling_digits, written_like
+from grader.linking.claims.precision import LONG, is_slip, scaled, telling_digits, written_like
 from grader.linking.claims.question import Question
 from grader.linking.claims.values import Value, likeness
 from grader.linking.claims.work import nearest_first
@@ -110,9 +110,11 @@ def _merits(question: Question, beside: Sequence[Value]) -> list[Callable[[Value
         lambda value: value.metric == question.metrics[0],
         lambda value: value.rows == statement.rows is not None,
         lambda value: value.part == (statement.average or ""),
-        lambda value: lines.count((value.output, value.line)),
         lambda value: not question.is_inside_the_range(value),
-        lambda value: is_slip(question.number, question.in_stated_unit(value)),
+        lambda value: any(
+            is_slip(question.number, scaled(question.in_stated_unit(value), s)) for s in (1, -1)
+        ),
+        lambda value: lines.count((value.output, value.line)),
         lambda value: value.rows in ("test", None),
     ]
 

@@ -17,7 +17,7 @@ LEVELS = (0.001, 0.01, 0.05, 0.1)
 def judge_significance(
     sentence: Sentence, statements: Sequence[Statement], work: Work
 ) -> Iterator[tuple[Token, Verdict]]:
-    """Each `significant` or `H0 is rejected`, against the p-value in its clause or that of the term named."""
+    """Each `significant` or `H0 is rejected`, against a p-value: its own, its term's or the test's above."""
     quoted = [each for each in statements if each.is_firm and each.metrics[0] == "p_value"]
     level = _level(sentence, quoted)
     for at, token in enumerate(sentence.tokens):
@@ -26,6 +26,10 @@ def judge_significance(
         own = [each for each in quoted if each.at in sentence.clause(at)]
         own = [each for each in own if each.at in sentence.stretch(at)] or own
         shown = [] if quoted else _of_named_term(sentence, at, "p_value", work)
+        above = [] if quoted or shown else _of_tests_above(sentence, work)
+        # Of several tests, the sentence may be about any. A lone `significant` may be meant loosely.
+        agreeing = [value for value in above if (value.number.value <= level) == says_significant]
+        shown = shown or agreeing or (above if token.cues("reject", "accept") else [])
         numbers = [each.number for each in own] or [value.number for value in shown]
         found = {number.value / (100 if number.percent else 1) <= level for number in numbers}
         place = shown[0].place if shown else None
@@ -36,6 +40,21 @@ def judge_significance(
             key = "claims.not_significant" if says_significant else "claims.is_significant"
             yield token, Verdict("contradicted", place, say(key, p=numbers[0].text, level=level))
             return
+
+
+def _of_tests_above(sentence: Sentence, work: Work) -> list[Value]:
+    """The p-values of the code just above, unless they are those of a model's terms."""
+    values = (value for value in work.measuring(["p_value"]) if value.is_seen and value.is_theirs)
+    last = work.value_above(sentence.place)
+    if last is None or any(
+        value.output == last.output for value in work.measuring(["coefficient"]) if value.owner.name
+    ):
+        return []
+    return [
+        value
+        for value in values
+        if (value.place.file, value.place.cell) == (last.place.file, last.place.cell)
+    ]
 
 
 def _level(sentence: Sentence, quoted: Sequence[Statement]) -> float:

@@ -25,7 +25,7 @@ def matches(stated: Number, given: Number, *, hedged: bool = False) -> bool:
         return True
     for written in _readings(stated, hedged):
         nearest = min(max(written.value, given.value - half), given.value + half)
-        if written.digits == 1 and not hedged:
+        if written.digits == 1 and written.step >= 1 and not hedged:
             reach = min(written.step / 2, abs(written.value) / 5 or NEARLY_ZERO)
             fits = abs(nearest - written.value) <= reach
         else:

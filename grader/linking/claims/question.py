@@ -96,7 +96,8 @@ class Question:
 
     @cached_property
     def _output_above(self) -> tuple[str, int] | None:
-        return self.work.output_above(self.place)
+        value = self.work.value_above(self.place)
+        return value.output if value else None
 
     @cached_property
     def _factors(self) -> list[float]:

@@ -83,9 +83,10 @@ def _competes(said: Superlative, named: Owner, value: Value) -> bool:
     has_rows = value.rows == said.rows or value.rows is None or (not said.rows and value.rows != "train")
     has_rows = has_rows or {value.rows, said.rows} == {"test", "validation"}
     has_average = not said.average or value.part == said.average
-    is_rival = not named.settings or not named.settings.keys().isdisjoint(value.owner.settings)
+    owner = value.owner
+    is_rival = named.settings.keys() & owner.settings.keys() if named.settings else owner.family or owner.name
     is_among = not said.among or any(likeness(each, value.owner) for each in said.among)
-    return has_rows and has_average and is_rival and is_among and value.rows != "mixed"
+    return bool(has_rows and has_average and is_rival and is_among and value.rows != "mixed")
 
 
 def _tables(values: list[Value]) -> Iterator[list[Value]]:

@@ -101,9 +101,11 @@ class Work:
         sources = (block.place for each in self.documents if each.is_source for block in each.code)
         return next((place for place in sources if place.cell == cell), Place())
 
-    def output_above(self, place: Place) -> tuple[str, int] | None:
-        above = (v for v in reversed(self.values) if v.is_seen and v.place.file == place.file)
-        return next((value.output for value in above if position(value.place) <= position(place)), None)
+    def value_above(self, place: Place) -> Value | None:
+        """One of the last output before `place`."""
+        above = (v for v in self.values if v.is_seen and v.place.file == place.file)
+        above = (value for value in above if position(value.place) <= position(place))
+        return max(above, key=lambda value: (position(value.place), value.output[1]), default=None)
 
     def measuring(self, metrics: Iterable[Metric | None]) -> list[Value]:
         return [value for metric in metrics for value in self._by_metric.get(metric, ())]

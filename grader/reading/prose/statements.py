@@ -1,6 +1,5 @@
 """Each number of a sentence, with what that sentence says it is. No other sentence is consulted."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, cast
@@ -24,9 +23,8 @@ _SAME_METRIC = {
     "odds_interval": "interval",
 }
 
-_GREATEST: dict[Metric | None, float] = {"p_value": 1, "correlation": 1} | dict.fromkeys(
-    ("accuracy", "precision", "recall", "f1", "auc", "r2"), 100
-)
+_AT_MOST_ONE = ("p_value", "correlation")
+_AT_MOST_A_HUNDRED = ("accuracy", "precision", "recall", "f1", "auc", "r2")
 
 Change = Literal["up", "down", "better", "either"]
 
@@ -208,7 +206,10 @@ class _Words:
         gap = sentence.between(name_at + 1, self.listed.first)
         unknown = sum(token.is_unknown for token in gap)
         has_own_label = gap and gap[-1].is_unknown and any(token.cues("with") for token in gap[-2:-1])
-        is_impossible = number.value > _GREATEST.get(measure_of(sentence.at(name_at)), math.inf)
+        metric = measure_of(sentence.at(name_at))
+        is_impossible = (metric in _AT_MOST_ONE and number.value > 1) or (
+            metric in _AT_MOST_A_HUNDRED and number.value > 100
+        )
         if has_own_label or is_impossible or self._has_own_noun() or any(map(_names_another_thing, gap)):
             return False
         if number.step >= 1 and not number.percent and number.digits < 4:

@@ -66,6 +66,8 @@ TRUE_OR_FALSE = {
         "The term age is [not significant|significant].",
         "The coefficient of suppVC is [− 3.70|− 3.07].",
         "Dose has a p-value of [6.3 x 10^-16|6.3 x 10^-10].",
+        "So the null hypothesis [cannot be|is] rejected.",
+        "The t-test has a p-value of [0.2|0.4].",
         "The t-test gives p = [0.21|0.12].",
         "Diperoleh p-value 0,21, sehingga H0 [tidak ditolak|ditolak].",
         "With p = 0.0013 the effect of suppVC is [significant|not significant].",
