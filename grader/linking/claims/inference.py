@@ -44,7 +44,7 @@ def judge_significance(
 
 def _of_tests_above(sentence: Sentence, work: Work) -> list[Value]:
     """The p-values of the code just above, unless they are those of a model's terms."""
-    values = (value for value in work.measuring(["p_value"]) if value.is_seen and value.is_theirs)
+    values = (value for value in work.measuring(["p_value"]) if value.is_theirs)
     last = work.value_above(sentence.place)
     if last is None or any(
         value.output == last.output for value in work.measuring(["coefficient"]) if value.owner.name

@@ -18,6 +18,11 @@ from grader.terms import Metric
 LONGEST_LINE = 300  # characters of code
 SHAPE = 4  # numbers, at most, in an output that only gives sizes
 
+_QUANTITIES = {
+    "correlation": r"\bcorr?\(",
+    "p_value": r"[$.]p\.?value\W*$",
+    "interval": r"\$conf(?:\.int)?\W*$",
+}
 _INTERCEPTS = ("intercept", "const")
 
 
@@ -96,7 +101,7 @@ class _Output:
         if last == "correlation":
             return last if abs(number.value) <= 1 and number.step < 1 else None
         if not mention.label:
-            return last if self.crowd == 1 or last == "variance_share" else None
+            return last if self.crowd == 1 or last in ("variance_share", "interval") else None
         is_by_rows = mention.subject.rows and mention.subject.family  # models by `train` and `test`
         scores = [name for name in self.code.metrics if metric_type(name).better] if is_by_rows else []
         return scores[0] if len(scores) == 1 else None
@@ -147,7 +152,8 @@ def _code_of(block: Block, lines: list[str], owner: Owner, vocabulary: Vocabular
     names = set(re.findall(r"[^\W\d][\w.]{2,}", "\n".join(lines)))
     metrics = (measure_of(word) for name in names for word in vocabulary.prose.read(name).words)
     last = lines[-1].rpartition(";")[2]
-    said = Subject("correlation") if re.search(r"\bcorr?\(", last) else vocabulary.subject(last)
+    asked = (Subject(metric) for metric, call in _QUANTITIES.items() if re.search(call, last))
+    said = next(asked, None) or vocabulary.subject(last)
     is_plain = sum(output.kind == "text" for output in block.outputs) == 1 and not re.search(r"\*\*|\^", last)
     counts = bool(re.search(r"\b(?:nrow|len|dim|shape)\b", last))
     return _Code(owner, frozenset(filter(None, metrics)), said if is_plain else Subject(), counts)
