@@ -9,6 +9,7 @@ from grader.document.chunks import from_arguments
 from grader.document.model import Block, Document, UnreadableError
 from grader.document.read import read_document
 from grader.execution.model import Job, Limits
+from grader.execution.renamed_data import renamed_data
 
 _UPLOADED = re.compile(r"^Saving (.{1,200}?) to .", re.M)  # as Colab prints it
 
@@ -24,7 +25,7 @@ def job_for(document: Document, files: dict[str, Path], data: dict[str, Path], l
         language=document.language or "python",
         cells={number: _source(block, document, files) for number, block in blocks.items()},
         files={name: path for name, path in files.items() if name != document.name},
-        data=data,
+        data=data | renamed_data(document, files, data),
         limits=limits,
         inline=frozenset(number for number, block in blocks.items() if block.options.inline),
         folder=posixpath.dirname(document.name),
