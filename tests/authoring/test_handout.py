@@ -91,6 +91,8 @@ WORDINGS = {
         BOTH + "Show the training and test accuracy.":
             "{metrics: accuracy, rows: test} {metrics: accuracy, rows: train}",
         BOTH + "Show accuracy or F1.": "",
+        BOTH + "Tampilkan grafik akurasi.": "",
+        BOTH + "Compute the accuracy for each k, then plot it.": "",
         BOTH + "Report F1, not accuracy.": "{metrics: f1, rows: test}",
         BOTH + "Hitung metrik yang sesuai (akurasi, F1, dll).": "",
     },

@@ -26,11 +26,7 @@ from grader.authoring.request import Request
 from grader.authoring.survey import Survey
 
 NOT_ASKED = "the handout does not ask for it"
-_SHORTCUTS = [
-    list(allowed)
-    for count in (1, 2, 3, 4)
-    for allowed in combinations(("scaling", "filling", "choosing", "duplicates"), count)
-]
+_SHORTCUTS = ("scaling", "filling", "choosing", "duplicates", "selecting")
 
 
 def propose(found: Survey, request: Request | None) -> list[Proposal]:
@@ -104,7 +100,8 @@ def _honesty(required: list[models.Required], request: Request) -> Iterator[Prop
     if any(each.models for each in required):
         only = (term for term in request.cues("only") if "train" in (t.name("rows") for t in term.step.terms))
         warnings = [*only, *(term for term in request.terms if term.cues("leak"))]
-        specs = [True] if warnings else [True, *({"allow": allowed} for allowed in _SHORTCUTS), True]
+        fewest_first = (own for count in (1, 2, len(_SHORTCUTS)) for own in combinations(_SHORTCUTS, count))
+        specs = [True] if warnings else [True, *({"allow": own} for own in fewest_first), True]
         leak = "The answer is not among the features, and nothing learns from the test rows."
         true = "Every metric that is shown, asked for or not, is what the student's own model gives."
         yield Proposal("no-leak", "no_leak", specs, 8, leak, always=True)

@@ -173,7 +173,8 @@ def _pinned(name: str, values: Values, models: Sequence[Model]) -> Any:
 def _naming_settings(request: Request, required: Required, every: Sequence[Required]) -> list[Term]:
     firmness = Force.ASKED if required.is_sure else Force.MENTIONED
     asked = (term for term in request.terms if term.force >= firmness and not term.step.cues("free"))
-    return [term for term in asked if _is_about(term, required, every)] if not required.count else []
+    named = (term for term in asked if not required.count and _setting(term, required))
+    return [term for term in named if _is_about(term, required, every)]
 
 
 def _setting(term: Term, required: Required) -> str | None:

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 from grader.authoring.proposals.models import Required
@@ -20,25 +21,15 @@ from grader.language import say
 
 WEIGHT = 28  # of all `show` checks together
 DECIDERS = ("rmse", "mse", "mae", "accuracy", "f1", "auc", "r2")
-_ROWS = (
-    "test",
-    "validation",
-    "oob",
-    "train",
-)  # where a handout names none, the first that the solution shows
+_ROWS = ("test", "validation", "oob", "train")  # those that count most come first
 # Terms, tests and rules have checks of their own.
 _SHOWN_ELSEWHERE = {
     "statistic", "p_value", "df", "interval", "estimate", "coefficient", "standard_error", "odds_ratio",
     "odds_interval", "support", "confidence", "lift",
 }  # fmt: skip
-_WITHOUT_A_HANDOUT = (
-    "confusion_matrix",
-    "cluster_sizes",
-    "cluster_means",
-    "importance",
-    "slope",
-    "intercept",
-)
+_DESCRIBING = {
+    "confusion_matrix", "cluster_sizes", "cluster_means", "noise_points", "importance", "slope", "intercept",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -77,8 +68,26 @@ def _is_new(form: object, seen: set[object]) -> bool:
 def _is_to_be_shown(term: Term) -> bool:
     """`Choose k by the silhouette` and `plot the WSS` ask for no number."""
     is_other = term.name("metric") in _SHOWN_ELSEWHERE or term.name("figure") or _is_one_to_pick(term)
-    is_drawn = term.name("metric") != "importance" and (term.step.verb == "plot" or term.step.cues("figure"))
-    return not (is_other or term.step.verb == "choose" or (is_drawn and term.step.verb != "show"))
+    return not (is_other or term.step.verb == "choose" or _is_for_a_figure(term))
+
+
+def _is_for_a_figure(term: Term) -> bool:
+    """As in `show a graph of the accuracy` and `compute the WSS for each k, then plot it`."""
+    step = term.step
+    if term.name("metric") == "importance":  # a figure of it passes as its values
+        return False
+    if step.verb != "show":
+        return step.verb == "plot" or bool(step.cues("figure"))
+    is_by_setting = step.cues("compute") and any(each.name("setting") for each in step.terms)
+    later = step.item[step.item.index(term) :]
+    is_used = any(each.step.verb in ("plot", "choose") or each.cues("figure") for each in later)
+    return bool(is_by_setting and is_used) or any(
+        each.cues("figure") for each in takewhile(_is_no_link, term.before[:4])
+    )
+
+
+def _is_no_link(term: Term) -> bool:
+    return not term.cues("and")
 
 
 def _is_one_to_pick(term: Term) -> bool:
@@ -206,7 +215,7 @@ def suggested(required: Sequence[Required], found: Survey) -> list[Proposal]:
     for each in required:
         rows_of: dict[str, set[Any]] = defaultdict(set)
         for shown in found.labelled(each.models):
-            if is_result(shown.metric) or shown.metric in (*_WITHOUT_A_HANDOUT, "noise_points"):
+            if is_result(shown.metric) or shown.metric in _DESCRIBING:
                 rows_of[shown.metric].add(shown.rows)
         for metric, rows in rows_of.items():
             showing[metric, next((name for name in _ROWS[:2] if name in rows), None)].append(each)
@@ -230,11 +239,7 @@ def _show(shape: _Shape, metrics: dict[str, Term | None], required: Sequence[Req
     spec = which | {"metrics": list(metrics)} | ({"rows": shape.rows} if shape.rows else {})
     names = say("common.verbatim", text=list(map(term_name, metrics)))
     subject = next(iter(metrics)) if len(metrics) == 1 else "results"
-    words = [
-        kinds[0] if which and not kinds[1:] else "",
-        shape.rows,
-        subject,
-    ]
+    words = [kinds[0] if which and not kinds[1:] else "", shape.rows, subject]
     return Proposal(
         "-".join(filter(None, words)), "show", [spec | dict(shape.options)],
         math.sqrt(len(metrics) * len(shape.of)),
