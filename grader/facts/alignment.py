@@ -16,7 +16,7 @@ from grader.facts.tracing import Source, Trace, matches
 COMPARED = 200  # rows that must bear out an alignment
 TELLING = 8  # rows that must differ from a column's commonest value, for its agreement to be no chance
 MOST_DUMMIES = 12
-MOST_KEYS = 30  # columns that are tried as the key of a summary
+MOST_KEYS = 30  # columns that are tried as the key of a summary, or as logarithms
 NEARLY_ALL = 0.9  # rows that differ must not be matched with the same row
 MANY_ROWS = 30  # fewer may agree by chance in some columns, so all of their columns must agree
 LEAST_SURE = 0.3  # of rows matched by value, those that must have no look-alike
@@ -114,11 +114,15 @@ class Parent:
 
     @cached_property
     def _searched(self) -> Source:
-        """The table with each text column also as codes and as dummies, as a student may have it."""
+        """The table, with the other forms that its columns may take: codes, dummies, logarithms."""
         table, columns = self.table, [self.table.numbers]
         for k, levels in table.levels.items():
             codes = table.values[:, [k]]
             columns += [codes, codes == np.arange(len(levels))] if len(levels) <= MOST_DUMMIES else [codes]
+        for k in set(range(table.width)) - table.texts if self.is_data and table.width <= MOST_KEYS else ():
+            column = table.numbers[:, [k]]
+            if not (column < 0).any() and len(np.unique(column)) > MOST_DUMMIES:
+                columns += [np.log1p(column), np.log(np.where(column > 0, column, np.nan))]
         return Source(Table(np.hstack(columns)))
 
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.facts.columns import varies
+from grader.facts.columns import followers, varies
 from grader.facts.events import FitEvent, MetricEvent, PredictEvent
 from grader.facts.models import Model, Prediction
 from grader.facts.permutation import Trial, add_importances, feature_finder
@@ -157,7 +157,7 @@ class _Builder:
             found = matched or (found if _is_made_apart(own, self.sources) else None)
         if found is None or found.source is not own.source:
             return found
-        if _is_altered(found, own):
+        if _is_altered(x, found, own):
             return None
         return (
             found if found.splits else found.preferring(own.mask if found.share_in(own) > 0.5 else ~own.mask)
@@ -210,13 +210,14 @@ def _is_made_apart(own: Trace, sources: Sources) -> bool:
     return bool(own.mask.all()) and not sources.is_loaded(own.source)
 
 
-def _is_altered(rows: Trace, own: Trace) -> bool:
-    """A feature that the model had from the data is now made of something else."""
-    if len(rows.origins) != len(own.origins) or not own.source.is_whole:
+def _is_altered(x: Table, rows: Trace, own: Trace) -> bool:
+    """A feature that the model had from the data no longer follows it."""
+    if len(rows.origins) != len(own.origins) or not (own.source.is_whole and x.is_whole):
         return False
-    pairs = zip(own.origins, rows.origins, strict=True)
-    lost = [origin.column for origin, now in pairs if origin and now is None]
-    return bool(lost) and bool(varies(own.source.table.numbers[rows.rows][:, lost]).any())
+    data = own.source.table.numbers
+    pairs = enumerate(zip(own.origins, rows.origins, strict=True))
+    lost = ((j, data[rows.rows, origin.column]) for j, (origin, now) in pairs if origin and now is None)
+    return any(varies(column) and not followers(x.numbers[:, [j]], column)[0] for j, column in lost)
 
 
 def _on_original_scale(model: Model, prediction: Prediction) -> Prediction | None:

@@ -90,7 +90,8 @@ def copies_across(train: Trace, test: Trace, sources: Sources) -> Overlap | None
         return None
     own, theirs = (np.nan_to_num(numbers, nan=np.inf) for numbers in tables)
     trained = {row.tobytes() for row in own[train.mask]}
-    shared = sum(row.tobytes() in trained for row in theirs[test.rows])
+    others = test.rows[~train.mask[test.rows]] if first is other else test.rows
+    shared = sum(row.tobytes() in trained for row in theirs[others])
     distinct = np.unique(own, axis=0) if shared else own[:0]
     if not shared or max(len(np.unique(c)) for c in distinct.T) < 0.9 * len(distinct):
         return None

@@ -26,14 +26,17 @@ def find_test_rows(models: Sequence[Model]) -> dict[Source, Trace]:
                     predicted[own.source, rows.source, _identity(rows)].append((model, prediction, rows))
     usage = {source: np.mean([t.mask for t in sets.values()], axis=0) for source, sets in trained.items()}
 
-    def rank(key: tuple[Source, Source, bytes]) -> tuple[bool, float, bool, int]:
-        (source, *_), (_, first, rows) = key, predicted[key][0]
+    def rank(key: tuple[Source, Source, bytes]) -> tuple[float, ...]:
+        (source, *_), (model, first, rows) = key, predicted[key][0]
         if rows.source is not source:
-            return True, 0, True, len(rows.rows)
+            return True, len(rows.rows)
         trained_on = usage[source][rows.sure if len(rows.sure) else rows.rows].mean()
         is_part = any(_holds(other[0][2], rows) for other in predicted.values())
-        # Of two holdouts, the one for validation is used first.
-        return False, -round(float(trained_on), 2), not is_part, first.order
+        # Of two holdouts, the one for validation is cut from the training rows, or is used first.
+        is_inner = any(step.kind == "train" for step in rows.splits[:1])
+        steps = model.trace.steps if model.trace else []
+        is_seen = any(step.learns and step.given and rows.share_in(step.given) > 0 for step in steps)
+        return False, -round(float(trained_on), 2), not is_part, not (is_inner or is_seen), first.order
 
     return {key[0]: predicted[key][0][2] for key in sorted(predicted, key=rank)}
 

@@ -98,6 +98,16 @@ def test_a_fault_is_named_once_at_its_line(grade_by, old, new, kind):
     assert named(verdict) == [(kind, True, new)]
 
 
+def test_a_holdout_of_the_training_rows_is_no_test_even_if_it_is_used_last(grade_by):
+    inner = """T, V, t, v = train_test_split(scaler.transform(A), a, random_state=1)
+model = Ridge().fit(T, t)"""
+    edits = (
+        ("model = Ridge().fit(scaler.transform(A), a)", inner),
+        ("(B), b))", "(B), b)); model.score(V, v);"),
+    )
+    assert grade_by(CHECKS, PRICES, *edits, files=FILES).unpassed == {}
+
+
 def test_a_rubric_may_allow_a_leak(grade_by):
     edit = "pass", 'd["age"] = d.age.fillna(d.age.median())'
     assert grade_by("no_leak: {allow: filling}", PRICES, edit, files=FILES).unpassed == {}

@@ -97,11 +97,19 @@ cells_in <- function(x) if (is.data.frame(x)) prod(dim(x)) else length(x)
 
 as_bytes <- function(numbers) writeBin(as.double(numbers), raw(), endian = "little")
 
+# The same number for the same name, and none that could be a row's position.
+name_numbers <- function(names) {
+  record$row_names <- union(record$row_names, names)
+  -match(names, record$row_names)
+}
+
 # The rows' names as numbers from 0, unless they only count. A row that was taken twice is named `7` and `7.1`.
 row_labels <- function(x) {
   names <- if (is.data.frame(x)) attr(x, "row.names") else rownames(x)
-  if (is.character(names)) names <- suppressWarnings(floor(as.double(names)))
-  if (anyNA(names)) return(NULL)
+  if (is.character(names)) {
+    numerals <- suppressWarnings(floor(as.double(names)))
+    names <- if (anyNA(numerals)) name_numbers(names) else numerals
+  }
   if (length(names) && !identical(as.double(names), as.double(seq_along(names)))) names - 1
 }
 
