@@ -122,9 +122,10 @@ def _judge_part(statement: Statement, sentence: Sentence, work: Work) -> Verdict
     if not whole or not 0 < statement.number.value <= whole.value or not rates:
         return Verdict()
     share = statement.number.value / whole.value
+    shares = [share, 1 - share] if sentence.says("not", "error") or not named else [share]
     for rate in rates:
         scale = 100 if rate.number.value > 1 else 1
-        if any(abs(rate.number.value - each * scale) <= rate.number.step for each in (share, 1 - share)):
+        if any(abs(rate.number.value - each * scale) <= rate.number.step for each in shares):
             return Verdict("supported", rate.place)
     is_told = is_correct or sentence.says("means", start=statement.at - NEAR, stop=statement.at)
     if not is_told or not rates[0].is_theirs:

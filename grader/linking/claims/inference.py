@@ -29,7 +29,8 @@ def judge_significance(
         above = [] if quoted or shown else _of_tests_above(sentence, work)
         # Of several tests, the sentence may be about any. A lone `significant` may be meant loosely.
         agreeing = [value for value in above if (value.number.value <= level) == says_significant]
-        shown = shown or agreeing or (above if token.cues("reject", "accept") else [])
+        is_a_rule = sentence.says("bound") or any(each.key in ("<", ">") for each in sentence.tokens)
+        shown = shown or agreeing or (above if token.cues("reject", "accept") and not is_a_rule else [])
         numbers = [each.number for each in own] or [value.number for value in shown]
         found = {number.value / (100 if number.percent else 1) <= level for number in numbers}
         place = shown[0].place if shown else None
@@ -43,18 +44,14 @@ def judge_significance(
 
 
 def _of_tests_above(sentence: Sentence, work: Work) -> list[Value]:
-    """The p-values of the code just above, unless they are those of a model's terms."""
-    values = (value for value in work.measuring(["p_value"]) if value.is_theirs)
+    """The p-values of the code just above, printed or else only measured. Not those of a model's terms."""
     last = work.value_above(sentence.place)
-    if last is None or any(
-        value.output == last.output for value in work.measuring(["coefficient"]) if value.owner.name
-    ):
+    terms = (value for value in work.measuring(["coefficient"]) if value.owner.name)
+    if last is None or any(value.output == last.output for value in terms):
         return []
-    return [
-        value
-        for value in values
-        if (value.place.file, value.place.cell) == (last.place.file, last.place.cell)
-    ]
+    cell = (last.place.file, last.place.cell)
+    own = [v for v in work.measuring(["p_value"]) if v.is_theirs and (v.place.file, v.place.cell) == cell]
+    return [value for value in own if value.is_seen] or [value for value in own if not value.owner.family]
 
 
 def _level(sentence: Sentence, quoted: Sequence[Statement]) -> float:

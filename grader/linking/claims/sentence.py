@@ -30,7 +30,7 @@ BACKGROUND = ("introduction", "literature")
 
 
 _LONGEST_NAME = 70  # characters
-_ARGUMENT = re.compile(r"([A-Za-z_][\w.]*)(?:[`*$\s]*=|['\"]:)[\s`*$]*\Z")
+_ARGUMENT = re.compile(r"([A-Za-z_][\w.]*)(?:[`*$\s\\)]*=|['\"]:)[\s`*$]*\Z")
 
 
 @dataclass

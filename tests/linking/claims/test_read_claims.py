@@ -162,3 +162,9 @@ def test_any_words_give_claims_that_point_at_their_own_text(text):
     assert claims[0].verdict == "supported"
     assert all(claim.sentence.startswith(claim.text, claim.start) for claim in claims)
     assert all(claim.reason for claim in claims if claim.verdict == "contradicted")
+
+
+@pytest.mark.parametrize(("word", "verdict"), [("rejected", "supported"), ("accepted", "contradicted")])
+def test_a_decision_is_held_to_the_bare_p_value_above_it(word, verdict):
+    claims = claims_in(cell("result$p.value", "[1] 0.001038"), prose(f"The null hypothesis is {word}."))
+    assert verdicts(claims) == [(word, verdict)]
