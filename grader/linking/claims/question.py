@@ -38,9 +38,12 @@ class Question:
 
     @cached_property
     def equal(self) -> list[Value]:
-        """Nearest first. A rounded print does not count if the value is also printed in full."""
+        """The likeliest first. A rounded print does not count if the value is also printed in full."""
         found = self.work.equal_to(self.number, self._factors, hedged=self.statement.is_hedged)
-        found = nearest_first(found, self.place)[:MOST_EQUAL]
+        found = nearest_first(found, self.place)
+        found = sorted(found, key=lambda value: (value.metric not in self.metrics, not self.likeness(value)))[
+            :MOST_EQUAL
+        ]
         return [value for value in found if not self._is_outdone(value, found)]
 
     @cached_property

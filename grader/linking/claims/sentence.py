@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from grader.catalog.metrics import METRICS
@@ -118,6 +118,10 @@ class SentenceChecker:
         judged: dict[tuple[int, str], Claim | None] = {}
         for said in self._superlatives:
             owner, verdict = judge_superlative(said, self.sentence.place, self.work)
+            if said.among and verdict.word == "supported":  # it may lead the rest too
+                overall = replace(said, among=())
+                is_first = judge_superlative(overall, self.sentence.place, self.work)[1].word == "supported"
+                said = overall if is_first else said
             kind = _kind_of(said, owner)
             is_plain = kind == "winner" and (owner.family or owner.settings) and not said.is_choice
             if verdict.word == "unverified" and not (is_plain and self.section != "methods"):

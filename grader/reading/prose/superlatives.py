@@ -51,11 +51,11 @@ def _is_of_another_noun(sentence: Sentence, at: int) -> bool:
 
 
 def _beats(sentence: Sentence, at: int) -> bool:
-    """`is better than`, `outperforms`"""
+    """`is better than`, `outperforms`, `, so it is better`"""
     is_better = sentence.at(at).cues("better") and sentence.at(at).cues("comparative")
-    return (
-        is_better and sentence.says("compared", start=at, stop=at + 2) and not sentence.at(at + 1).cues("by")
-    )
+    is_concluded = sentence.at(sentence.stretch(at).start - 1).cues("because")
+    is_compared = sentence.says("compared", start=at, stop=at + 2)
+    return is_better and (is_compared or is_concluded) and not sentence.at(at + 1).cues("by")
 
 
 def _superlative(sentence: Sentence, phrases: Sequence[Phrase], at: int) -> Superlative | None:
@@ -110,6 +110,8 @@ def _field(sentence: Sentence, phrases: Sequence[Phrase], at: int) -> tuple[list
     if sentence.says("rest", start=at, stop=at + NEAR + 2):
         return named, ()
     rivals = [phrase for phrase in phrases if at < phrase.first < sentence.stretch(at).stop]
+    if not sentence.says("compared", start=at, stop=at + 2):  # then it is the better of those that were named
+        rivals = [phrase for phrase in phrases if named and phrase.owners != named[0].owners]
     return named if rivals else [], tuple(owner for phrase in (*named, *rivals) for owner in phrase.owners)
 
 

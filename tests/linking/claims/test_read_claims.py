@@ -168,3 +168,23 @@ def test_any_words_give_claims_that_point_at_their_own_text(text):
 def test_a_decision_is_held_to_the_bare_p_value_above_it(word, verdict):
     claims = claims_in(cell("result$p.value", "[1] 0.001038"), prose(f"The null hypothesis is {word}."))
     assert verdicts(claims) == [(word, verdict)]
+
+
+def test_the_better_of_the_only_two_models_is_the_winner():
+    text = "RMSE tree 3.11 dan RMSE forest 2.14, sehingga forest lebih unggul."
+    claims = claims_in(cell("scores", SCORES), prose(text))
+    assert [(each.text, each.verdict) for each in claims if each.kind == "winner"] == [
+        ("forest", "supported")
+    ]
+
+
+def test_a_value_of_a_lab_with_no_model_is_checked():
+    gains = cell("show()", "Gain cuaca: 0.0857\nGain angin: 0.0481")
+    claims = claims_in(gains, prose("Maka cuaca menjadi akar dengan gain 0.5123."))
+    assert reasons(claims) == ["The text says 0.5123, but the output at cell 1 shows 0.0857."]
+
+
+def test_a_crowd_of_equal_values_does_not_hide_the_one_that_is_meant():
+    crowd = cell("by_class", "\n".join(f"class {at} recall: 1.0000" for at in range(80)), 2)
+    claims = claims_in(cell("score", "Accuracy : 1"), crowd, prose("We reach 100% accuracy with the forest."))
+    assert verdicts(claims) == [("100%", "supported")]
