@@ -40,7 +40,7 @@ def test_the_tutorial_goes_from_a_solution_to_a_graded_class(grade):
     assert lost["circles"]["generator"] == "failed"
     assert lost["fewer"]["data"] == "failed"
     assert lost["unscaled"]["scaled"] == "failed"
-    assert lost["miscounted"] == {"results": "partial"}
+    assert lost["miscounted"] == {"results": "review"}
     assert lost["terse"] == {}
     assert lost["unplotted"] == {"plot-clusters": "review"}
 
@@ -82,13 +82,7 @@ def test_a_course_adds_a_check_type_an_adapter_words_and_a_template(grade):
     assert "fit: {model: knn, k: 7}" in rubric  # through the adapter
     assert "show: {metrics: accuracy, rows: test}" in rubric  # by the course's word
     own = "  - {id: tidy, short_cells: {lines: 0}, points: 5}\n"
-    write(
-        {
-            "rubrics/knn.yaml": rubric.replace("points: 15", "points: 10").replace(
-                "\nchecks:\n", "\nchecks:\n" + own
-            )
-        }
-    )
+    write({"rubrics/knn.yaml": changed(rubric, "}}\n    points: 15", "}}\n    points: 10") + own})
 
     grade("lint")
     assert '"short_cells"' in grade("lint", "--schema")

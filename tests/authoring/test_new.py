@@ -226,3 +226,13 @@ def test_a_method_that_only_happens_to_win_is_asked_for_by_name(grade):
     write({"two.py": TWO_METHODS})
     grade("new", "two", "--from", "two.py")
     assert "show: {model: linear, metrics: r2, rows: test}" in drafted("two")
+
+
+def test_a_value_with_no_number_takes_the_stored_solutions(grade):
+    write({"a.py": ENTROPY, "rubrics/lab.yaml": "checks: [{id: a, value: {name: entropy}, points: 100}]"})
+    assert "no number to compare" in grade("lint")
+    grade("new", "lab", "--from", "a.py", "--update")
+    assert "warnings: 0" in grade("lint")
+    write({"class/right.py": ENTROPY, "class/wrong.py": changed(ENTROPY, "(2, 3)", "(1, 4)")})
+    grade("class", "--assignment", "lab", "--jobs", "1")
+    assert {name: list(checks) for name, checks in not_passed().items()} == {"right": [], "wrong": ["a"]}
