@@ -64,7 +64,8 @@ def plan_for(built: Built, wishes: Environment, users: Users | None, added: Sequ
     named = {_name(each) for each in [*asked.wishes, *asked.added]}
     unknown = [name for name in missing if name not in known and _name(name) not in named]
     base = known_packages(language).base
-    optional = [name for name in dict.fromkeys([*used, *before.known]) if name in known and name not in base]
+    in_order = [*before.known, *used] if built.contents else [*used, *before.known]  # the first wins a clash
+    optional = [name for name in dict.fromkeys(in_order) if name in known and name not in base]
     return Plan(built, wishes, replace(asked, known=optional), new, unknown, is_needed)
 
 

@@ -56,7 +56,8 @@ def registry(tmp_path_factory):
     _wheel(wheels, "contoh_base", "1.0", {"contoh_base.pth": lent})
     for name, version in (("contoh_known", "1.0"), ("contoh_known", "2.0"), ("contoh_stranger", "1.0")):
         _wheel(wheels, name, version, {f"{name}.py": f"VERSION = {version!r}"})
-    _wheel(wheels, "contoh_other", "1.0", {"contoh_other.py": ""})
+    _wheel(wheels, "contoh_other", "1.0", {"contoh_other.py": ""}, requires=["contoh_known>=2"])
+    _wheel(wheels, "contoh_rival", "1.0", {"contoh_rival.py": ""}, requires=["contoh_known<2"])
     _wheel(wheels, "contoh_fussy", "1.0", {"contoh_fussy.py": ""}, requires=["contoh_base>=9"])
     setup = f"open({str(root / 'built')!r}, 'w')"
     _tar(wheels / "contoh_source-1.0.tar.gz", "w:gz", {"contoh_source-1.0/setup.py": setup})
@@ -82,7 +83,14 @@ def course(tmp_path, registry, monkeypatch):
     for name, value in settings.items():
         monkeypatch.setenv(name, str(value))
     listed = {
-        "python": ["contoh_base", "contoh_known", "contoh_other", "contoh_source", "contoh_fussy"],
+        "python": [
+            "contoh_base",
+            "contoh_known",
+            "contoh_other",
+            "contoh_rival",
+            "contoh_source",
+            "contoh_fussy",
+        ],
         "r": ["base", "contohKnown", "contohAbsent"],
     }
     for language, names in listed.items():

@@ -56,7 +56,7 @@ def test_nothing_is_built_from_source_and_one_bad_package_stops_no_other(course,
 
 
 def test_a_later_class_keeps_the_packages_of_an_earlier_one(course, command):
-    for package in ("contoh_known", "contoh_other"):
+    for package in ("contoh_known", "contoh_other", "contoh_rival"):  # the last two cannot be had together
         hand_in(course, f"import {package}")
         command("env class")
     assert not missing_in_python(["contoh_known", "contoh_other"], interpreters_of(course).python)
