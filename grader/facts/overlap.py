@@ -80,6 +80,14 @@ def repeated_rows(rows: Trace) -> Indices:
     return np.asarray(first[groups.ravel()])
 
 
+def holds_every_row(rows: Trace) -> bool:
+    """But for duplicates and rows with gaps, which may have been dropped."""
+    if rows.mask.all() or not rows.source.is_whole:
+        return bool(rows.mask.all())
+    firsts, is_complete = repeated_rows(rows), np.isfinite(rows.source.table.numbers).all(axis=1)
+    return bool(is_complete.any() and np.isin(firsts[is_complete], firsts[rows.mask]).all())
+
+
 def copies_across(train: Trace, test: Trace, sources: Sources) -> Overlap | None:
     """Test rows that the data holds twice, the other time among the training rows.
 

@@ -108,6 +108,14 @@ model = Ridge().fit(T, t)"""
     assert grade_by(CHECKS, PRICES, *edits, files=FILES).unpassed == {}
 
 
+def test_dropping_rows_with_gaps_is_no_split(grade_by):
+    code = f"""{IMPORTS}
+d = pd.read_csv("houses.csv").drop_duplicates().dropna()
+print("R2:", Ridge().fit(d[["area", "age"]], d.price).score(d[["area", "age"]], d.price))
+"""
+    assert grade_by("split: {}", code, files=FILES).only.status == "failed"
+
+
 def test_a_rubric_may_allow_a_leak(grade_by):
     edit = "pass", 'd["age"] = d.age.fillna(d.age.median())'
     assert grade_by("no_leak: {allow: filling}", PRICES, edit, files=FILES).unpassed == {}

@@ -18,7 +18,7 @@ from grader.course.datasets import set_name
 from grader.course.specs import Rules
 from grader.facts.features import columns_read, find_target_leak, response_name
 from grader.facts.models import Model
-from grader.facts.overlap import repeated_rows
+from grader.facts.overlap import holds_every_row, repeated_rows
 from grader.facts.problem import Simulation
 from grader.facts.profiles import has_feature
 from grader.facts.sites import Site, site_of, site_of_data, site_of_features
@@ -105,8 +105,7 @@ def _of_the_rows(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[
     if spec.distinct and (repeats := _duplicates_kept(sides, firsts)):
         site = site_of_data(source, case.evidence.sources)
         yield Difference(say("data.duplicates", count=repeats), site, cause="train_test_overlap")
-    complete = np.isfinite(source.table.numbers).all(axis=1)  # dropping duplicates or gaps loses nothing
-    if wants_all and len(np.setdiff1d(firsts[complete], firsts[rows.mask])):
+    if wants_all and not holds_every_row(rows):
         yield Difference(say("data.other_size", found=len(rows.rows), wanted=len(source)))
 
 

@@ -11,7 +11,7 @@ from grader.checks.each_model import Groups, fault_at, for_each_model, is_on_tas
 from grader.checks.lines import depends_on
 from grader.checks.lineup import by_method
 from grader.checks.model import Outcome
-from grader.checks.observing import clear, joined, met, unsure, worst_of
+from grader.checks.observing import best_of, clear, joined, met, unsure, worst_of
 from grader.checks.rules.splitting import OVERLAP, overlap_fault
 from grader.course.data_specs import Leaks, NoLeak, Split
 from grader.course.specs import Choose
@@ -94,12 +94,7 @@ def _validations(model: Model, case: Case) -> list[Model]:
 def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Case) -> Outcome:
     train, test, sources = model.trace, tested_rows(model, case), case.evidence.sources
     if validations := _validations(model, case):
-        leaks = (
-            [leak for leak in leaks_into_folds(v, sources) if leak.purpose not in allowed]
-            for v in validations
-        )
-        fewest = min(leaks, key=len)
-        return _leak_fault(fewest[0], "data.leak_into_folds", label, case) if fewest else clear(label)
+        return best_of(_folded_apart(allowed, validation, label, case) for validation in validations)
     if not model.on("test") or (model.known_by == "hand" and not test):
         return clear(label)
     if not (train and test):
@@ -115,6 +110,12 @@ def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Ca
     doubts = {"selecting": _picked_on_test, "duplicates": _copies, "choosing": _chosen_on_test}
     raised = (doubt(model, train, test, label, case) for name, doubt in doubts.items() if name not in allowed)
     return next(filter(None, raised), clear(label))
+
+
+def _folded_apart(allowed: Sequence[str], validation: Model, label: Message, case: Case) -> Outcome:
+    leaks = leaks_into_folds(validation, case.evidence.sources)
+    leak = next((leak for leak in leaks if leak.purpose not in allowed), None)
+    return _leak_fault(leak, "data.leak_into_folds", label, case) if leak else clear(label)
 
 
 def _leak_fault(leak: Leak, words: str, label: Message, case: Case) -> Outcome:

@@ -13,7 +13,7 @@ from grader.checks.observing import joined, met, unsure
 from grader.course.data_specs import Split
 from grader.course.spec import Yes
 from grader.facts.models import Model
-from grader.facts.overlap import Overlap, find_overlap
+from grader.facts.overlap import Overlap, find_overlap, holds_every_row
 from grader.facts.sites import site_of, site_of_rows
 from grader.facts.tracing import Trace
 from grader.language import Message, say
@@ -57,11 +57,16 @@ def _is_cross_validated(model: Model, case: Case) -> bool:
 
 def _never_split(model: Model, case: Case) -> bool:
     """It was fitted on every row, and predicted nothing else."""
-    whole = model.trace is not None and bool(model.trace.mask.all())
+    whole = model.trace is not None and not model.trace.splits and holds_every_row(model.trace)
     validated = not case.rubric.wanted and _is_cross_validated(model, case)
     return whole and not (
         model.on("test") or model.perturbed or model.validation or validated or case.blind()
     )
+
+
+def _may_be_tested(model: Model, case: Case) -> bool:
+    was_split = model.trace is None or bool(model.trace.splits) or _is_cross_validated(model, case)
+    return was_split or bool(model.on("test") or model.perturbed or case.blind())
 
 
 def _unsplit(model: Model, label: Message, kind: str, case: Case) -> Outcome:
@@ -79,7 +84,7 @@ def _has_sizes(model: Model, spec: Split, label: Message, case: Case) -> Outcome
         return met(label, place=place)
     if not (train and test):
         why = say("data.only_validated" if _is_cross_validated(model, case) else "data.rows_unknown")
-        return unsure(label, case.blind() or why, place, likely=True)
+        return unsure(label, case.blind() or why, place, likely=_may_be_tested(model, case))
     sizes = _sizes(train, test)
     if spec.train and not any(_is_the_share(spec.train, *each) for each in sizes):
         return _other_sizes(spec.train, sizes[0], model, test, label, case)
@@ -167,7 +172,7 @@ def _is_apart(model: Model, label: Message, case: Case) -> Outcome:
             return met(label, place=place)
     if _never_split(model, case):
         return _unsplit(model, label, OVERLAP, case)
-    return unsure(label, case.blind() or say("data.rows_unknown"), place, likely=True)
+    return unsure(label, case.blind() or say("data.rows_unknown"), place, likely=_may_be_tested(model, case))
 
 
 def overlap_fault(overlap: Overlap, test: Trace, label: Message, case: Case) -> Outcome:
