@@ -9,10 +9,6 @@ Basis = Literal["observed", "derived", "read"]
 Family = str
 Metric = str
 
-LOSSES = ("mse", "rmse", "mae", "mape")  # a regression's errors: lower is better
-OF_A_REGRESSION = (*LOSSES, "r2")
-OF_A_CLASSIFIER = ("accuracy", "precision", "recall", "specificity", "f1", "auc")
-
 # Which rows a value was measured on. `oob` is out-of-bag.
 Rows = Literal["train", "test", "validation", "oob"]
 

@@ -11,8 +11,8 @@ from grader.authoring.workshop import Workshop
 from grader.authoring.yaml_text import yaml_line
 from grader.checks.case import Case
 from grader.course.specs import Wanted
+from grader.facts.lineage.tracing import trace
 from grader.facts.models import Model
-from grader.facts.tracing import trace
 from grader.terms import Family
 
 # The setting without which a family cannot be replayed, with its usual range.
@@ -27,7 +27,7 @@ def with_scratch_models(workshop: Workshop) -> tuple[Case, list[Model]]:
     """The view of the solution in which most are found, and those models."""
     evidence = workshop.case.evidence
     fitted = {model.family for model in evidence.models}
-    families = [family for family in _TRIED if family not in fitted and evidence.mentions(family)]
+    families = [family for family in _TRIED if family not in fitted and evidence.names_family(family)]
     families = families or ([] if fitted else ["linear"])  # a line is often fitted without naming the method
     asked = [wanted for family in families for wanted in _requests(family, workshop.literals)]
     best: tuple[Case, list[Model]] = workshop.case, []

@@ -33,7 +33,7 @@ from grader.course.specs import Grid, NamedValue, Show, Wanted
 from grader.errors import UserError
 from grader.execution.model import Run
 from grader.facts.events import ValuesEvent
-from grader.facts.measuring import interval_quantities
+from grader.facts.measuring import interval_measurements
 from grader.facts.models import Model
 from grader.files import write_whole
 from grader.language import FOLDER, LANGUAGES, Translator
@@ -258,9 +258,9 @@ def _values_of(model: Model, wanted: Wanted, case: Case) -> Iterator[Value]:
     settings = {name: value for name, value in settings_of(model).items() if name in names}
     points = [spec for spec in case.rubric.specs(Show) if spec.at]
     intervals = [
-        q for spec in points for q in interval_quantities(model, spec.at, spec.level) if not q.mistake
+        q for spec in points for q in interval_measurements(model, spec.at, spec.level) if not q.mistake
     ]
-    for quantity in [*case.quantities(model), *intervals]:
+    for quantity in [*case.measurements(model), *intervals]:
         rows = cast(Rows, quantity.rows) if quantity.rows in get_args(Rows) else None
         of = quantity.of.removeprefix("class ") if quantity.metric in CLASS_RATES else ""
         yield Value(quantity.metric, quantity.numbers, family, settings, rows, "" if of == "each" else of)

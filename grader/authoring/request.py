@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import takewhile
 
 from grader.authoring.steps import Force, Step, Term
-from grader.facts.tested import RESIDUALS
-from grader.facts.variables import key
+from grader.facts.statistics.tested import RESIDUALS
+from grader.facts.statistics.variables import key
 
 MOST_BETWEEN = 5  # words between two members of one list
 MOST_BEFORE_A_VALUE = 3  # words between a setting's name and its value

@@ -14,9 +14,9 @@ from grader.checks.lineup import settings_of
 from grader.checks.rules.importance import check_importance
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
-from grader.facts.summary_measurements import StatisticalTest
-from grader.facts.tested import RESIDUALS, what_was_tested
-from grader.facts.variables import Variables
+from grader.facts.statistics.summary_measurements import StatisticalTest
+from grader.facts.statistics.tested import RESIDUALS, what_was_tested
+from grader.facts.statistics.variables import Variables
 from grader.language import verbatim
 from grader.terms import Setting
 
@@ -54,8 +54,8 @@ class Survey:
     def _shown(self) -> dict[Model, list[Measurement]]:
         found: dict[Model, list[Measurement]] = {}
         for model in self.models:
-            own = (each for each in self.case.quantities(model) if each.metric != "importance")
-            found[model] = list(filter(self.case.matcher.is_plainly_shown, own))
+            own = (each for each in self.case.measurements(model) if each.metric != "importance")
+            found[model] = list(filter(self.case.linker.is_plainly_shown, own))
             if model.learned.importance and check_importance(verbatim(""), [model], self.case).items[0].met:
                 found[model].append(Measurement(model, "importance", ()))
         return found
@@ -63,12 +63,12 @@ class Survey:
     def _is_labelled(self, measurement: Measurement) -> bool:
         if len(measurement.numbers) != 1 and metric_type(measurement.metric).takes != "matrix":
             return True
-        links = self.case.matcher.links([measurement])
+        links = self.case.linker.links([measurement])
         return any(
             link.mentions[0].subject.metric == measurement.metric
             or (
                 link.mentions[0].subject.metric is None
-                and self.case.matcher.is_named_in_code(measurement.metric, link.mentions[0])
+                and self.case.linker.is_named_in_code(measurement.metric, link.mentions[0])
             )
             for link in links
         )

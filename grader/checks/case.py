@@ -14,9 +14,9 @@ from grader.checks.wording import wanted_name
 from grader.course.specs import Choose, Show, Wanted
 from grader.document.code import without_comments
 from grader.document.model import Document, Place
+from grader.facts.lineage.tracing import Trace
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
-from grader.facts.tracing import Trace
 from grader.facts.trouble import Trouble
 from grader.language import Message, say
 from grader.linking.claim import Claim
@@ -48,7 +48,7 @@ class Case(Lineup):
         """Why the absence of something proves nothing here, if it does not."""
         return why_unseen(self.evidence, self.trouble, missed)
 
-    def matcher_for(self, spec: object) -> Linker:
+    def linker_for(self, spec: object) -> Linker:
         """A fresh linker with the tolerance of the check that holds `spec`."""
         tolerance = next(check.entry.tolerance for check in self.rubric.checks if check.spec is spec)
         return Linker(self.evidence, tolerance.absolute, tolerance.relative)
@@ -117,7 +117,7 @@ class Case(Lineup):
         others = [model for model in self.whole_models if model not in claimed]
         if wanted.family not in METHODS:  # a task is observed, but another library has other names
             return wanted.family not in TASKS and bool(others)
-        is_named = any(map(self.evidence.mentions, wanted.families)) and not self.models(wanted)
+        is_named = any(map(self.evidence.names_family, wanted.families)) and not self.models(wanted)
         return any(model.family == "other" for model in others) or (
             is_named and self.evidence.defines_functions
         )
@@ -125,12 +125,12 @@ class Case(Lineup):
     def _has_stray_results(self, wanted: Wanted, unnamed_too: bool) -> bool:
         """Computed numbers that look like this model's results, and that no known model gives."""
         stand_in = Model(wanted.family, wanted.settings, 0, "unsupervised")
-        for mention in self.evidence.shown:
+        for mention in self.evidence.mentions:
             said = mention.subject
             if mention.is_setting or names_other_model(said, stand_in) or self._is_a_known_models(mention):
                 continue
             is_named = unnamed_too or said.family or said.settings
-            if said.metric and is_result(said.metric) and is_named and not typed_in(self.matcher, (mention,)):
+            if said.metric and is_result(said.metric) and is_named and not typed_in(self.linker, (mention,)):
                 return True
             is_bare = not (mention.label or mention.row or said.metric) and mention.number.step < 1
             is_about_it = unnamed_too or wanted.family in self.evidence.names_in(mention.place.cell)
@@ -174,8 +174,8 @@ class Case(Lineup):
 
     def reproduces(self, models: Sequence[Model]) -> bool:
         """The printed values are the reference's, in too many digits for chance or for another method."""
-        quantities = (q for model in models for q in self.quantities(model) if not _is_counted(q.metric))
-        found = filter(None, (self.matcher.find([quantity]) for quantity in quantities))
+        measurements = (q for model in models for q in self.measurements(model) if not _is_counted(q.metric))
+        found = filter(None, (self.linker.find([measurement]) for measurement in measurements))
         return sum(telling_digits(shown) for _, match in found for shown in match) >= REPRODUCING_DIGITS
 
     @cached_property

@@ -7,10 +7,10 @@ from grader.checks.lines import locate
 from grader.checks.lineup import by_method
 from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, met, unsure, worst_of
-from grader.facts.features import response_name
+from grader.facts.lineage.features import response_name
+from grader.facts.lineage.sites import Site
+from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model
-from grader.facts.sites import Site
-from grader.facts.tracing import Trace
 from grader.language import Message, say
 from grader.terms import Basis
 
@@ -60,9 +60,9 @@ def fault_at(
 
 def tested_rows(model: Model, case: Case) -> Trace | None:
     """The rows behind the test scores that are shown, or else any that it was tested on."""
-    scores = (each for each in case.quantities(model) if each.rows == "test" and each.prediction)
+    scores = (each for each in case.measurements(model) if each.rows == "test" and each.prediction)
     tests = [prediction for prediction in model.on("test") if prediction.trace]
     if len(tests) > 1:
-        tests = [q.prediction for q in scores if q.prediction and case.matcher.is_plainly_shown(q)] + tests
+        tests = [q.prediction for q in scores if q.prediction and case.linker.is_plainly_shown(q)] + tests
     rows = next((prediction.trace for prediction in tests if prediction.trace), None)
     return case.evidence.sources.within(rows, model.trace) if rows and model.trace else rows

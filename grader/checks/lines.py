@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from grader.document.code import without_comments
 from grader.document.model import Place
-from grader.facts.sites import Site
+from grader.facts.lineage.sites import Site
 from grader.reading.code import Code
 
 FEWEST_SHARED = 4  # characters, for a line to be taken for a call that R wrote out in its own way

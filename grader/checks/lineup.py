@@ -11,10 +11,10 @@ from grader.course.datasets import DataSets
 from grader.course.expected import Expected, Value
 from grader.course.rubric import Rubric
 from grader.course.specs import Grid, Wanted
+from grader.facts.lineage.tracing import trace
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
 from grader.facts.problem import Problem, course_problem, fitted_problem, simulated_problem
-from grader.facts.tracing import trace
 from grader.linking.by_hand import recognise
 from grader.linking.by_hand.workings import Workings
 from grader.linking.evidence import MOST_MEASURED, Evidence
@@ -89,16 +89,16 @@ class Lineup:
 
     def is_reported(self, model: Model) -> bool:
         if model not in self._reported:
-            results = [each for each in self.quantities(model) if each.metric != "trees"]
+            results = [each for each in self.measurements(model) if each.metric != "trees"]
             tested = [each for each in results if each.rows == "test"]
             # A hand-written model may hold its twin's predictions, and only titles tell them apart.
             is_shown = (
-                self.matcher.is_shown_as_itself if model.known_by == "hand" else self.matcher.is_plainly_shown
+                self.linker.is_shown_as_itself if model.known_by == "hand" else self.linker.is_plainly_shown
             )
             self._reported[model] = any(map(is_shown, tested or results))
         return self._reported[model]
 
-    def quantities(self, model: Model) -> list[Measurement]:
+    def measurements(self, model: Model) -> list[Measurement]:
         return self._of_reference.get(model) or self.evidence.measurements_of(model)
 
     @cached_property
@@ -114,11 +114,11 @@ class Lineup:
     @cached_property
     def explanations(self) -> dict[int, list[Measurement]]:
         found = defaultdict(list)
-        of_models = [each for model in self.all_models for each in self.quantities(model)]
+        of_models = [each for model in self.all_models for each in self.measurements(model)]
         for each in dict.fromkeys([*of_models, *self.evidence.measurements, *self.evidence.untied]):
             for factor in factors(each.metric):
                 for number in set(each.numbers):
-                    for mention in self.matcher.showing(
+                    for mention in self.linker.showing(
                         number * factor, each.metric, factor, len(each.numbers) > 1
                     ):
                         found[id(mention)].append(each)
@@ -127,11 +127,11 @@ class Lineup:
     @cached_property
     def unexplained(self) -> list[Mention]:
         """The shown fractions that are no known value."""
-        fractions = (each for each in self.evidence.shown if each.number.step < 1 and not each.is_setting)
+        fractions = (each for each in self.evidence.mentions if each.number.step < 1 and not each.is_setting)
         return [mention for mention in fractions if not self.explanations_of(mention)]
 
     @cached_property
-    def matcher(self) -> Linker:
+    def linker(self) -> Linker:
         return Linker(self.evidence)
 
     @property

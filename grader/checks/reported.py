@@ -35,12 +35,12 @@ def name_of(word: str) -> Message:
 def sighting(versions: Sequence[Measurement], case: Case, near: Place | None = None) -> Sighting | None:
     """Where any one of them stands. In the cell `near`, even a short number or a bound counts."""
     versions = [*versions, *(_opposite(each) for each in versions if each.metric == "statistic")]
-    if found := case.matcher.find(versions):
+    if found := case.linker.find(versions):
         return _sighting(found[1])
-    matches = (match for each in versions for match in case.matcher.matches(each, any_label=True))
+    matches = (match for each in versions for match in case.linker.matches(each, any_label=True))
     if match := next((m for m in matches if sum(map(telling_digits, m)) >= TELLING_DIGITS), None):
         return _sighting(match)
-    beside = [shown for shown in case.evidence.shown if near and shown.place.cell == near.cell]
+    beside = [shown for shown in case.evidence.mentions if near and shown.place.cell == near.cell]
     for each in versions:
         match = tuple(shown for value in each.numbers if (shown := _standing_for(value, each, beside)))
         if len(match) == len(each.numbers):
@@ -51,7 +51,9 @@ def sighting(versions: Sequence[Measurement], case: Case, near: Place | None = N
 def may_be_shown(versions: Sequence[Measurement], case: Case) -> bool:
     """Some number agrees, but it is too short to tell from chance."""
     later = [
-        s for s in case.evidence.shown if (s.place.cell or versions[0].model.cell) >= versions[0].model.cell
+        s
+        for s in case.evidence.mentions
+        if (s.place.cell or versions[0].model.cell) >= versions[0].model.cell
     ]
     is_printed = any(all(_standing_for(value, each, later) for value in each.numbers) for each in versions)
     return is_printed or any(map(case.is_stated, versions))

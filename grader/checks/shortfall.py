@@ -53,7 +53,7 @@ class Shortfall:
         slots = [replace(self.wanted, model=model) for model in self.models]
         labelled = [
             mention
-            for mention in self.case.evidence.shown
+            for mention in self.case.evidence.mentions
             if mention.subject.metric == self.wanted.metric
             if not (mention.is_setting or id(mention) in self.linker.taken or self._is_rightly_shown(mention))
             if any(can_follow(mention, s.model) and not disagreement(mention.subject, s) for s in slots)
@@ -155,7 +155,7 @@ class Shortfall:
         near = [
             each
             for model in self.models
-            for each in self.case.quantities(model)
+            for each in self.case.measurements(model)
             if each.metric in names and self.wanted.rows in (each.rows, None)
         ]
         links = (Link(each, found) for each in near for found in self.linker.matches(each, any_label=True))

@@ -19,8 +19,7 @@ from grader.reading.numbers import agrees
 
 # How far a result may move between versions of a library, as a share of its value.
 ROUNDING = 2e-3
-ITERATED = 0.05  # a solver stops elsewhere, or another round is the best
-COUNTED = 0.25  # with other defaults or ties, a few rows of a small test set change sides
+ITERATED = 0.05  # a solver stops elsewhere, another round is the best, or a tied row changes sides
 CLOSED_FORM = {"linear", "naive_bayes", "pca", "hierarchical"}
 ERRATIC = {"knn", "network"}  # tied neighbours, and training that magnifies the last digit
 WELL_POSED = 1e8  # the greatest condition number at which solvers agree
@@ -76,8 +75,13 @@ def _changes(then: list[Mention], now: list[Mention]) -> Iterator[tuple[Mention,
     for label in dict.fromkeys(each.label for each in now):
         olds, news = ([each for each in side if each.label == label] for side in (then, now))
         for old, new in zip(olds, news, strict=True) if len(olds) == len(news) else ():
-            if not any(_same(other, new) for other in then) and not any(_same(old, other) for other in now):
+            if not (_same(old, new) or _is_among(new, then) or _is_among(old, now)):
                 yield old, new
+
+
+def _is_among(shown: Mention, others: list[Mention]) -> bool:
+    """A count of 1 is no rounding of an accuracy of 0.91."""
+    return any(_same(shown, each) for each in others if (each.number.step < 1) == (shown.number.step < 1))
 
 
 def _same(old: Mention, new: Mention) -> bool:
@@ -91,8 +95,9 @@ def _gap(old: Mention, new: Mention) -> float:
 
 
 def _leeway(shown: Mention, case: Case) -> float:
-    """Where several models give the number, the least steady decides."""
-    if measurements := case.explanations_of(shown):
+    """Where several of the models fitted so far give the number, the least steady decides."""
+    explained = case.explanations_of(shown)
+    if measurements := [each for each in explained if (each.model.cell or 0) <= (shown.place.cell or inf)]:
         return max(_drift(each, case) for each in measurements)
     return ROUNDING if _is_seeded_data(shown, case) else inf
 
@@ -102,7 +107,7 @@ def _drift(measurement: Measurement, case: Case) -> float:
     if model.family in ERRATIC or not metric.better or case.evidence.breaks_ties_by_chance(model):
         return inf
     if model.family not in CLOSED_FORM:
-        return COUNTED if model.task == "classification" else ITERATED
+        return ITERATED
     names = [name for name, _ in case.data.tables]
     if any(names.count(source.name) > 1 for source in case.evidence.sources.used):
         return ITERATED  # the student may have had another edition of the data

@@ -71,7 +71,8 @@ def _read_metric(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     name = metric_type(read_name(value)).name
-    if name not in METRICS and (meant := _nearly(name, METRICS, 0.7)):
+    is_short = "_" not in name  # a library's function has a long name, which may well be like one of ours
+    if name not in METRICS and (meant := _nearly(name, METRICS, 0.7 if is_short else 0.9)):
         raise ValueError(f"there is no metric `{value}`; did you mean `{meant}`?")
     return name
 

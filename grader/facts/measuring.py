@@ -21,7 +21,7 @@ MOST_SILHOUETTE_ROWS = 3000  # its cost grows with the square
 Measured = Iterator[tuple[Metric, Any, str]]  # the metric, its number or numbers, and `Measurement.of`
 
 
-def true_quantities(model: Model) -> list[Measurement]:
+def recomputed_measurements(model: Model) -> list[Measurement]:
     found = [Measurement(model, metric, as_numbers(value)) for metric, value, _ in _of_model(model)]
     found += [Measurement(model, metric, (value,), "oob") for metric, value in _out_of_bag(model).items()]
     for metric, value in model.validation.scores if model.validation else ():
@@ -246,7 +246,7 @@ def _of_clusters(model: Model, clusters: Floats, x: Floats | None) -> Measured:
                 yield "silhouette", float(metrics.silhouettes(x[rows], clusters[rows]).mean()), ""
 
 
-def interval_quantities(model: Model, at: tuple[float, ...], level: float) -> list[Measurement]:
+def interval_measurements(model: Model, at: tuple[float, ...], level: float) -> list[Measurement]:
     """The prediction interval of a linear model at one point, then what the usual slips give instead."""
     x = original_features(model)
     if x is None or not (model.trace and model.response) or x.shape[1] != len(at):

@@ -8,8 +8,8 @@ from typing import Any, Literal
 from numpy.typing import NDArray
 
 from grader.facts.events import Learned
+from grader.facts.lineage.tracing import Origin, Trace
 from grader.facts.tables import Floats, Table
-from grader.facts.tracing import Origin, Trace
 from grader.terms import Family, Metric, Rows, Settings
 
 # `mixed` is training rows and others together, such as the whole data set.

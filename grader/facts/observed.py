@@ -9,15 +9,15 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.facts.columns import followers, varies
 from grader.facts.events import FitEvent, MetricEvent, PredictEvent
+from grader.facts.lineage.columns import followers, varies
+from grader.facts.lineage.responses import find_response, truth
+from grader.facts.lineage.sources import FEWEST_ROWS, Sources
+from grader.facts.lineage.tracing import Trace, trace
 from grader.facts.models import Model, Prediction
 from grader.facts.permutation import Trial, add_importances, feature_finder
 from grader.facts.record import Record
-from grader.facts.responses import find_response, truth
-from grader.facts.sources import FEWEST_ROWS, Sources
 from grader.facts.tables import Indices, Table
-from grader.facts.tracing import Trace, trace
 from grader.terms import Settings
 
 MOST_PARTS = 8

@@ -7,10 +7,10 @@ from functools import cache
 
 import numpy as np
 
+from grader.facts.lineage.tracing import Trace
 from grader.facts.measuring import measure, standardised
 from grader.facts.models import Model, Prediction
 from grader.facts.tables import Table
-from grader.facts.tracing import Trace
 
 Trial = tuple[Table, Table]  # rows that a model was given, and what it predicted
 MOST_TRIALS = 2000

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
+from grader.facts.lineage.sources import Sources
+from grader.facts.lineage.tracing import Origin, Source, Trace
 from grader.facts.models import Model, Response
-from grader.facts.sources import Sources
 from grader.facts.tables import Floats, Indices
-from grader.facts.tracing import Origin, Source, Trace
 
 MOST_CLASSES = 10  # a numeric response with no more values than this is taken for classes
 

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field, TypeAdapter
 
 from grader.facts.events import ArrayEvent, ArrayId, Event, GapEvent, InCell
-from grader.facts.summaries import SummaryEvent
+from grader.facts.statistics.summaries import SummaryEvent
 from grader.facts.tables import Floats, Table
 
 MOST_LINES = 200_000  # a short line takes twenty times its size once it is read

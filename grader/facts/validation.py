@@ -13,13 +13,13 @@ import numpy as np
 
 from grader.catalog.metrics import metric_type
 from grader.facts.events import ValidationEvent
+from grader.facts.lineage.sources import Sources
+from grader.facts.lineage.tracing import Trace
 from grader.facts.measuring import measure
 from grader.facts.models import Model, Prediction, Validation
 from grader.facts.observed import implied_settings
 from grader.facts.record import Record
-from grader.facts.sources import Sources
 from grader.facts.tables import Floats, Table
-from grader.facts.tracing import Trace
 from grader.terms import Metric, Settings
 
 Fold = tuple[Model, Prediction]

@@ -14,17 +14,17 @@ from grader.document.model import Block, CodeLanguage, Document, Place
 from grader.execution.model import Run
 from grader.facts.calls import called_measurements
 from grader.facts.events import FitEvent, MetricEvent, RandomEvent, ValuesEvent
-from grader.facts.forecasts import forecast_models, is_in_time
+from grader.facts.forecasting.forecasts import forecast_models, is_in_time
+from grader.facts.lineage.roles import assign_roles, find_test_rows
+from grader.facts.lineage.sources import Sources
+from grader.facts.lineage.tracing import Source, Trace
 from grader.facts.measurement import Measurement
-from grader.facts.measuring import is_usable, measure, true_quantities
+from grader.facts.measuring import is_usable, measure, recomputed_measurements
 from grader.facts.models import Model
 from grader.facts.observed import observed_models, predictions_from_coefficients
 from grader.facts.record import Record
-from grader.facts.roles import assign_roles, find_test_rows
-from grader.facts.sources import Sources
-from grader.facts.summary_measurements import summary_measurements
+from grader.facts.statistics.summary_measurements import summary_measurements
 from grader.facts.tables import Floats, Table
-from grader.facts.tracing import Source, Trace
 from grader.facts.validation import hand_validations, library_validations, stages_in_use
 from grader.linking.density import with_counts
 from grader.linking.figure_text import with_figure_text
@@ -81,7 +81,7 @@ class Evidence:
         return [number for number in self.read if number.place.cell in cells]
 
     @cached_property
-    def shown(self) -> list[Mention]:
+    def mentions(self) -> list[Mention]:
         """Printed numbers, then those written on plots or computed inside the prose."""
         shown = with_counts(self.printed, self.record.of(FitEvent), self.vocabulary)
         drawn = [
@@ -106,9 +106,9 @@ class Evidence:
                 yield Mention(number, self.code.place(cell), Subject(), "", "", "", text, apart, apart)
 
     @cached_property
-    def shown_values(self) -> tuple[Floats, Floats]:
+    def mention_values(self) -> tuple[Floats, Floats]:
         """The value and the coarsest precision of each of `shown`, for quick searches."""
-        numbers = [shown.number for shown in self.shown]
+        numbers = [shown.number for shown in self.mentions]
         return np.array([n.value for n in numbers]), np.array([n.unpadded_step for n in numbers])
 
     @cached_property
@@ -160,7 +160,7 @@ class Evidence:
         if model not in self._measured:
             found: dict[tuple[object, ...], Measurement] = {}
             given = (each for each in self._reported.get(model, ()) if is_usable(each) and not each.mistake)
-            for each in [*true_quantities(model), *given]:
+            for each in [*recomputed_measurements(model), *given]:
                 found.setdefault(
                     (
                         each.metric,
@@ -236,7 +236,7 @@ class Evidence:
 
     def holds(self, value: float) -> bool:
         """Whether the student's code arrived at this value: in a variable, or shown to three digits."""
-        numbers = (shown.number for shown in self.shown if shown.number.digits >= 3)
+        numbers = (shown.number for shown in self.mentions if shown.number.digits >= 3)
         return self.computed(value) or any(agrees(n, value) or agrees(n, 100 * value) for n in numbers)
 
     def values_of_setting(self, setting: str) -> set[float]:
@@ -247,7 +247,7 @@ class Evidence:
         }
         return {value for name, value in held if name in names and isinstance(value, float)}
 
-    def mentions(self, family: Family) -> bool:
+    def names_family(self, family: Family) -> bool:
         named = any(family in self.code.names(cell) for cell in self.code.cells)
         return named or any(shown.subject.family == family for shown in self.printed)
 

@@ -104,10 +104,10 @@ class Linker:
         self, value: float, metric: Metric, factor: float = 1, in_list: bool = False
     ) -> list[Mention]:
         """The shown numbers that can be read as `value`, which is a percentage if `factor` is 100."""
-        values, steps = self.evidence.shown_values
+        values, steps = self.evidence.mention_values
         slack = max(self.absolute * factor, self.relative * abs(value))
         reach = np.maximum(steps, slack) + ARITHMETIC_NOISE * abs(value)
-        near = [self.evidence.shown[index] for index in np.flatnonzero(np.abs(values - value) <= reach)]
+        near = [self.evidence.mentions[index] for index in np.flatnonzero(np.abs(values - value) <= reach)]
         kind = metric_type(metric)
         if kind.is_count:
             return [m for m in near if abs(m.number.value - value) <= self.absolute and not m.number.percent]
@@ -159,7 +159,7 @@ class Linker:
 
     @cached_property
     def _decimals_by_cell(self) -> Counter[int | None]:
-        return Counter(mention.place.cell for mention in self.evidence.shown if mention.number.step < 1)
+        return Counter(mention.place.cell for mention in self.evidence.mentions if mention.number.step < 1)
 
     def is_named_in_code(self, metric: Metric, mention: Mention) -> bool:
         return metric in self.evidence.names_in(mention.place.cell)
@@ -168,7 +168,7 @@ class Linker:
     def _outputs(self) -> list[list[Mention]]:
         """The numbers of each output, less the percentages of a table such as `14 (93%)`."""
         by_output = defaultdict(list)
-        for mention in self.evidence.shown:
+        for mention in self.evidence.mentions:
             if not mention.number.percent:
                 by_output[mention.output].append(mention)
         return list(by_output.values())

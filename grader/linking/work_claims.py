@@ -88,7 +88,7 @@ def work_of(
         vocabulary, values, settings, typed,
         shows_everything=has_notebook(documents) or (is_whole and rerun.repeats_exactly),
         models=rerun.models,
-        inline={mention.number.text for mention in rerun.shown if mention.output <= -INLINE_APART},
+        inline={mention.number.text for mention in rerun.mentions if mention.output <= -INLINE_APART},
         doubt=_doubt(rerun, is_whole) if seen is rerun else None,
     )  # fmt: skip
 

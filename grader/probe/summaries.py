@@ -1,4 +1,4 @@
-"""Reports what a library says of its own model or test; see `grader.facts.summaries`."""
+"""Reports what a library says of its own model or test; see `grader.facts.statistics.summaries`."""
 
 from collections.abc import Iterable
 from typing import Any

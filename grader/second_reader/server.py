@@ -17,7 +17,7 @@ except ImportError:
 
 MOST_TOKENS = 4000  # of an answer, with any thinking before it
 _SHORTEST_KEY = 8  # characters; a shorter one is a local server's placeholder
-_PREFERRED = {
+_PREFERRED: dict[str, Any] = {
     "temperature": 0,
     "max_tokens": MOST_TOKENS,
     "response_format": {

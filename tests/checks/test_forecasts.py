@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.execution import r_kernel
-from grader.facts.series import start_in
+from grader.facts.forecasting.series import start_in
 
 
 def _sales():

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grader.facts.profiles import profile
+from grader.facts.lineage.profiles import profile
 
 
 def houses():

@@ -210,3 +210,13 @@ def test_the_spread_of_the_folds_is_a_true_value(grade_by):
 )
 def test_a_count_or_a_statistic_under_a_rates_name_is_no_rate(grade_by, line):
     assert grade_by("true_metrics: true", CLASSES, (F1, line)).only.status == "passed"
+
+
+def test_a_setting_that_is_best_on_the_test_rows_of_a_logged_response(grade_by):
+    code = (
+        NUMERIC[: NUMERIC.index("\nridge")]
+        + """
+def error(alpha): return metrics.mean_squared_error(np.log(yt), lm.Ridge(alpha).fit(x, np.log(y)).predict(xt))
+print("test MSE", error(min([.001, .03, .3, 3], key=error)))"""
+    )
+    assert grade_by("split: {}\nchoose: {model: Ridge}", code).proved == {"test_set_selection"}

@@ -16,8 +16,8 @@ from grader.errors import UserError
 from grader.files import BUNDLED_COURSE
 
 BUNDLED = [
-    "ann-grid", "association", "bagging", "classification", "classifier-comparison", "clustering", "gbm",
-    "regression",
+    "ann-grid", "association", "bagging", "classification", "classifier-comparison", "clustering", "forecast",
+    "gbm", "messy-data", "regression", "text",
 ]  # fmt: skip
 
 MODULE = """

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.facts.events import ValuesEvent
-from grader.facts.profiles import is_alike, profile
+from grader.facts.lineage.profiles import is_alike, profile
+from grader.facts.lineage.sources import Sources
 from grader.facts.record import Record, read_record
-from grader.facts.sources import Sources
 from grader.facts.tables import Table
 
 SEEDED = settings(derandomize=True, max_examples=60, deadline=None, database=None)

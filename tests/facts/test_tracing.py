@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from grader.course.datasets import load_datasets
-from grader.facts.leaks import scaled_with
+from grader.facts.lineage.leaks import scaled_with
+from grader.facts.lineage.tracing import Source, trace
 from grader.facts.record import read_record
 from grader.facts.tables import Table
-from grader.facts.tracing import Source, trace
 from grader.files import BUNDLED_COURSE
 
 DATA = load_datasets(BUNDLED_COURSE / "reference" / "data")

@@ -12,7 +12,7 @@ from tests.builders.line_lab import FIT, RUBRIC, make_course, notebook
 from tests.pipeline.test_from_a_cell import in_jupyter
 
 GUIDE = (BUNDLED_COURSE / "docs" / "api.md").read_text(encoding="utf-8")
-USE, CHECK_TYPE = re.findall(r"(?s)```python\n(.*?)```", GUIDE)
+USE, CHECK_TYPE, METRIC = re.findall(r"(?s)```python\n(.*?)```", GUIDE)
 
 
 def test_every_name_is_there_is_typed_and_is_documented():
@@ -51,6 +51,15 @@ def test_the_guides_check_type_grades(desk):
         "long_cell",
         2,
     )
+
+
+def test_the_guides_metric_is_recomputed(desk):
+    course = make_course(desk / "course", RUBRIC.replace("rmse", "smape"))
+    (course / "checks").mkdir()
+    (course / "checks" / "smape.py").write_text(METRIC)
+    own = "a, p = y[40:], model.predict(x[40:]); print(100 * np.mean(abs(a - p) / ((abs(a) + abs(p)) / 2)))"
+    (result,) = grader.grade(notebook(desk / "tugas.ipynb", FIT, own), assignment="line", course=course)
+    assert result.checks[-1].status == "passed"
 
 
 def test_a_report_is_checked_against_a_notebook(desk):

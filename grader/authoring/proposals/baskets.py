@@ -56,11 +56,11 @@ def suggested(found: Survey) -> Iterator[Proposal]:
 def _mined(found: Survey) -> tuple[str, Baskets, list[Rule]] | None:
     """The baskets behind the rules that the solution lists."""
     case = found.case
-    if not any(shown.subject.metric in ("confidence", "lift") for shown in case.evidence.shown):
+    if not any(shown.subject.metric in ("confidence", "lift") for shown in case.evidence.mentions):
         return None
     for name, table in sorted(case.data.tables, key=lambda named: not holds_baskets(named[1], case)):
         baskets = course_baskets(table)
-        named = rules_shown(case.evidence.shown, baskets) if len(baskets.items) > 1 else ()
+        named = rules_shown(case.evidence.mentions, baskets) if len(baskets.items) > 1 else ()
         if listed := list(dict.fromkeys(rule for rule, _ in named if rule and rule[0])):
             return name, baskets, listed
     return None

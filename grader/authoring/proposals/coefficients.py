@@ -8,8 +8,8 @@ from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, columns_in
 from grader.authoring.steps import Force, Term
 from grader.authoring.survey import Survey
-from grader.facts.features import columns_read, response_name
-from grader.facts.variables import key
+from grader.facts.lineage.features import columns_read, response_name
+from grader.facts.statistics.variables import key
 
 WEIGHT = 10
 _VALUES = {"slope": "coefficient"} | {

@@ -11,11 +11,11 @@ from grader.authoring.request import Request, firmest
 from grader.authoring.steps import Force, Term
 from grader.authoring.survey import Survey
 from grader.checks.rules.generated import generators_behind
-from grader.facts.features import columns_read, response_name
+from grader.facts.lineage.features import columns_read, response_name
+from grader.facts.lineage.profiles import computed_features
 from grader.facts.models import Model
 from grader.facts.problem import simulated_problem
-from grader.facts.profiles import computed_features
-from grader.facts.variables import key
+from grader.facts.statistics.variables import key
 from grader.language import say
 
 MOST_CLASSES = 10

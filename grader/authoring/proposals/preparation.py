@@ -7,7 +7,7 @@ from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, firmest
 from grader.authoring.steps import Force
 from grader.authoring.survey import FORECASTS, Survey
-from grader.facts.scaling import scaling_of
+from grader.facts.lineage.scaling import scaling_of
 
 WEIGHT = 7
 # The scale of a feature does not matter to these, or to some of them.

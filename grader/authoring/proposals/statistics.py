@@ -9,7 +9,7 @@ from grader.authoring.steps import Force, Term
 from grader.authoring.survey import RunTest, Survey
 from grader.catalog.tests import TESTS, kind_and_method
 from grader.checks.reported import name_of
-from grader.facts.variables import key
+from grader.facts.statistics.variables import key
 from grader.language import say
 
 WEIGHT = 10  # of one test

@@ -26,7 +26,7 @@ def printed_values(found: Survey) -> dict[str, Mention]:
     for mention in case.evidence.printed:
         name = " ".join(re.findall(r"\w+", " ".join(dict.fromkeys([mention.row, mention.label]))))
         is_fixed = not draws or (mention.place.cell or 0) < min(draws)
-        is_computed = not (mention.is_setting or typed_in(case.matcher, (mention,)))
+        is_computed = not (mention.is_setting or typed_in(case.linker, (mention,)))
         if name and is_fixed and is_computed and mention.number.digits >= FEWEST_DIGITS:
             named.setdefault(name, mention)
     unexplained = {name: mention for name, mention in named.items() if not case.explanations_of(mention)}

@@ -6,12 +6,12 @@ import numpy as np
 
 from grader.checks.figures.panel import ENOUGH_POINTS, Likeness, Panel
 from grader.facts.events import FitEvent, PredictEvent
-from grader.facts.forecasts import IN_TIME
+from grader.facts.forecasting.forecasts import IN_TIME
 from grader.facts.measuring import numeric_pairs
 from grader.facts.models import Model
+from grader.facts.statistics.tested import residuals as residuals_of
+from grader.facts.statistics.tested import residuals_behind
 from grader.facts.tables import Floats
-from grader.facts.tested import residuals as residuals_of
-from grader.facts.tested import residuals_behind
 
 FEWEST_POINTS = 5
 LOOSELY_FOLLOWING = 0.3  # a correlation
@@ -64,7 +64,7 @@ def _is_centred(values: Floats) -> bool:
 def fitted_line(panel: Panel) -> Likeness:
     lines = list(_straight_lines(panel))
     for model in (model for versions in panel.case.graded for model in versions):
-        found = [q.numbers[0] for q in panel.case.quantities(model) if q.metric in ("intercept", "slope")]
+        found = [q.numbers[0] for q in panel.case.measurements(model) if q.metric in ("intercept", "slope")]
         fits = list(zip(found[::2], found[1::2], strict=False))
         if any(np.allclose(line, fit, rtol=5e-3) for line in lines for fit in fits):
             return Likeness.YES
@@ -95,7 +95,7 @@ def forecast(panel: Panel) -> Likeness:
 def _forecasts(panel: Panel) -> Iterator[Floats]:
     """For the test rows, or past the end of the data. A naive one is only the series' own values again."""
     for model in (model for model in _regressions(panel) if model.family != "naive"):
-        tests = {each.prediction: None for each in panel.case.quantities(model) if each.rows == "test"}
+        tests = {each.prediction: None for each in panel.case.measurements(model) if each.rows == "test"}
         yield from (predicted for made in tests if made for _, predicted in numeric_pairs(model, made))
     record = panel.case.evidence.record
     in_time = {fit.id for fit in record.of(FitEvent) if IN_TIME in fit.steps and fit.family != "naive"}

@@ -30,7 +30,7 @@ class _Basket:
         self.case = case
         self.course = course_baskets(next(filter(None, map(case.data.table, case.data_spec.set))))
         self.named = [
-            (rule, s) for rule, s in rules_shown(case.evidence.shown, self.course) if not s.is_setting
+            (rule, s) for rule, s in rules_shown(case.evidence.mentions, self.course) if not s.is_setting
         ]
         self.cells = {shown.place.cell for rule, shown in self.named if rule}
         self.own = own_baskets(case.evidence.record, self.course)
@@ -54,10 +54,10 @@ class _Basket:
         }
         return len(right)
 
-    def shows(self, shown: Mention, metric: Metric, value: float, matcher: Linker | None = None) -> bool:
+    def shows(self, shown: Mention, metric: Metric, value: float, linker: Linker | None = None) -> bool:
         if shown.subject.metric not in (metric, None):
             return False
-        readings = ((matcher or self.case.matcher).showing(value * f, metric, f) for f in (1, 100))
+        readings = ((linker or self.case.linker).showing(value * f, metric, f) for f in (1, 100))
         return any(shown is other for reading in readings for other in reading)
 
 
@@ -73,7 +73,7 @@ def check_baskets(label: Message, case: Case) -> Outcome:
         if r
         and r[0]
         and basket.shows(s, "lift", basket.course.measures(r)["lift"])
-        and not typed_in(case.matcher, (s,))
+        and not typed_in(case.linker, (s,))
     }
     return (
         met(label)
@@ -83,19 +83,19 @@ def check_baskets(label: Message, case: Case) -> Outcome:
 
 
 def check_rules(spec: Rules, case: Case) -> Outcome:
-    basket, matcher = _Basket(case), case.matcher_for(spec)
+    basket, linker = _Basket(case), case.linker_for(spec)
     if spec.rule:
         rule = basket.course.rule_in(spec.rule)
         assert rule is not None  # the course has refused a rule with unknown items
         numbers = [shown for named, shown in basket.named if named in (rule, None)]
-        return joined(_measure(rule, metric, numbers, basket, matcher) for metric in MEASURES)
+        return joined(_measure(rule, metric, numbers, basket, linker) for metric in MEASURES)
     if unread := [block for block, _ in case.evidence.unread if block.place.cell in basket.cells]:
         return unsure(say("checks.rule_list_label"), say("checks.too_long", place=unread[0].place.message()))
-    return _listing(basket.used.rules(spec.support or 0, spec.confidence), basket, matcher)
+    return _listing(basket.used.rules(spec.support or 0, spec.confidence), basket, linker)
 
 
 def _measure(
-    rule: Rule, metric: Metric, numbers: Sequence[Mention], basket: _Basket, matcher: Linker
+    rule: Rule, metric: Metric, numbers: Sequence[Mention], basket: _Basket, linker: Linker
 ) -> Outcome:
     """A number that names no rule counts only if it, or the code that printed it, names the measure."""
     case, value = basket.case, basket.used.measures(rule)[metric]
@@ -107,15 +107,15 @@ def _measure(
     numbers = sorted(numbers, key=lambda shown: id(shown) not in of_rule)
     for shown in (shown for shown in numbers if id(shown) in of_rule and shown.subject.metric == metric):
         # A wrong value that is typed in stands, even if a list further on has the right one.
-        if not basket.shows(shown, metric, value, matcher) and (typed := typed_in(case.matcher, (shown,))):
+        if not basket.shows(shown, metric, value, linker) and (typed := typed_in(case.linker, (shown,))):
             return fault(label, "hardcoded_result", typed, shown.place, shown.quote, basis="read")
-    for shown in (shown for shown in numbers if basket.shows(shown, metric, value, matcher)):
-        named = shown.subject.metric or telling_digits(shown) > 2 or matcher.is_named_in_code(metric, shown)
+    for shown in (shown for shown in numbers if basket.shows(shown, metric, value, linker)):
+        named = shown.subject.metric or telling_digits(shown) > 2 or linker.is_named_in_code(metric, shown)
         wrong_beside = (
             any(id(s) in of_rule and s.subject.metric == metric for s in numbers) and id(shown) not in of_rule
         )
         if (named or id(shown) in of_rule) and not wrong_beside:
-            if typed := typed_in(case.matcher, (shown,), Measurement(_MINER, metric, (value,))):
+            if typed := typed_in(case.linker, (shown,), Measurement(_MINER, metric, (value,))):
                 return fault(label, "hardcoded_result", typed, shown.place, shown.quote, basis="read")
             return Outcome((Item(label, True, shown.number.text, expected, shown.place),))
     for shown in (shown for shown in numbers if shown.subject.metric == metric):
@@ -124,7 +124,7 @@ def _measure(
             for m, slip, wrong in basket.used.slips(rule)
             if m == metric and basket.shows(shown, m, wrong)
         ]
-        typed = typed_in(case.matcher, (shown,))
+        typed = typed_in(case.linker, (shown,))
         if id(shown) in of_rule or typed or (slips and metric != "support"):
             cause = say(f"mistakes.{slips[0]}") if slips else say("mistakes.unknown", right=[value])
             values = {"name": say(f"terms.{metric}"), "model": rule_name(rule), "shown": shown.number.text}
@@ -145,7 +145,7 @@ def _measure(
     return missing(label, "missing_metric", say("checks.missing_metric", **names), among="values")
 
 
-def _listing(wanted: list[Rule], basket: _Basket, matcher: Linker) -> Outcome:
+def _listing(wanted: list[Rule], basket: _Basket, linker: Linker) -> Outcome:
     """The output whose rules are closest to the wanted ones is taken for the list."""
     case, label = basket.case, say("checks.rule_list_label")
     outputs: dict[int, dict[Rule, list[Mention]]] = defaultdict(lambda: defaultdict(list))
@@ -173,7 +173,7 @@ def _listing(wanted: list[Rule], basket: _Basket, matcher: Linker) -> Outcome:
             rules for rules in alike if any(s.subject.metric == metric for ns in rules.values() for s in ns)
         )
         source = next(named, listed)
-        each = [_measure(rule, metric, source[rule], basket, matcher) for rule in listed if rule in wanted]
+        each = [_measure(rule, metric, source[rule], basket, linker) for rule in listed if rule in wanted]
         measures += [worst_of(each)] if each else []
     output = numbers[0].output
     unread = any(

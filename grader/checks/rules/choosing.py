@@ -188,14 +188,14 @@ def _values_in_use(models: Sequence[Model], name: str, case: Case) -> dict[Setti
     """The values behind the test scores that are shown most completely."""
     shown: dict[Setting, set[Metric]] = defaultdict(set)
     owners: dict[Setting, Model] = {}
-    for each in (each for model in models for each in case.quantities(model)):
+    for each in (each for model in models for each in case.measurements(model)):
         if (
             each.rows == "test"
             and each.metric != "trees"
             and (value := _value_behind(each, name)) is not None
         ):
             owners[value] = each.model
-            shown[value] |= {each.metric} if case.matcher.is_plainly_shown(each) else set()
+            shown[value] |= {each.metric} if case.linker.is_plainly_shown(each) else set()
     most = max(map(len, shown.values()), default=0)
     return {value: owners[value] for value, metrics in shown.items() if len(metrics) == most}
 
@@ -228,15 +228,13 @@ def _best_on_test(models: Sequence[Model], name: str, case: Case) -> set[Setting
     curves = [stage_errors(p) for model in models for p in model.on("test") if p.kind == "stages"]
     if curves:
         return {float(curve.argmin() + shift) for curve in curves if curve is not None for shift in (0, 1)}
-    losses = {
-        value: each.numbers[0] if each.metric == "mse" else -each.numbers[0]
-        for model in models
-        for each in case.quantities(model)
-        if each.rows == "test" and each.metric in ("mse", "accuracy")
-        if (value := _value_behind(each, name)) is not None
-    }
-    least = min(losses.values(), default=0)
-    return {value for value, loss in losses.items() if loss == least and len(losses) >= FEWEST_CANDIDATES}
+    losses: dict[tuple[Metric, str], dict[Setting, float]] = defaultdict(dict)
+    for each in (each for model in models for each in case.measurements(model)):
+        better, value = metric_type(each.metric).better, _value_behind(each, name)
+        if each.rows == "test" and each.metric in ("mse", "accuracy") and value is not None:
+            losses[each.metric, each.of][value] = each.numbers[0] * (1 if better == "lower" else -1)
+    searches = (by_value for by_value in losses.values() if len(by_value) >= FEWEST_CANDIDATES)
+    return {value for by_value in searches for value in by_value if by_value[value] == min(by_value.values())}
 
 
 CHOOSE = CheckType(

@@ -12,9 +12,9 @@ from grader.checks.reported import may_be_shown, name_of, sighting
 from grader.course.statistics_specs import Coefficient
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
-from grader.facts.summary_measurements import INTERCEPT, TERM, feature_names
-from grader.facts.tested import response_names
-from grader.facts.variables import Variables, key
+from grader.facts.statistics.summary_measurements import INTERCEPT, TERM, feature_names
+from grader.facts.statistics.tested import response_names
+from grader.facts.statistics.variables import Variables, key
 from grader.language import Message, say
 
 MOST_MODELS = 60  # counted from the last

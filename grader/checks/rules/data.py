@@ -16,14 +16,14 @@ from grader.checks.rules.association import check_baskets
 from grader.course.data_specs import Data
 from grader.course.datasets import set_name
 from grader.course.specs import Rules
-from grader.facts.features import columns_read, find_target_leak, response_name
+from grader.facts.lineage.features import columns_read, find_target_leak, response_name
+from grader.facts.lineage.overlap import holds_every_row, repeated_rows
+from grader.facts.lineage.profiles import has_feature
+from grader.facts.lineage.sites import Site, site_of, site_of_data, site_of_features
+from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model
-from grader.facts.overlap import holds_every_row, repeated_rows
 from grader.facts.problem import Simulation
-from grader.facts.profiles import has_feature
-from grader.facts.sites import Site, site_of, site_of_data, site_of_features
 from grader.facts.tables import Floats, Indices
-from grader.facts.tracing import Trace
 from grader.language import Message, say
 
 NEARLY_ALL = 0.8

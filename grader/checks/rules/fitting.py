@@ -38,7 +38,7 @@ def _fitted(wanted: Wanted, case: Case) -> Outcome:
 
 def _not_fitted(wanted: Wanted, label: Message, instead: list[Model], case: Case) -> Outcome:
     if doubt := case.doubt(wanted):
-        return unsure(label, doubt, likely=case.evidence.mentions(wanted.family) and not instead)
+        return unsure(label, doubt, likely=case.evidence.names_family(wanted.family) and not instead)
     if not instead:
         return missing(label, "missing_configuration", say("checks.never_fitted", model=wanted_name(wanted)))
     why = say("checks.fitted_instead", model=label, other=model_name(instead[0], also=wanted.settings))

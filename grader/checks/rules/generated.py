@@ -10,9 +10,9 @@ from grader.checks.observing import best_of, met, unsure
 from grader.course.spec import Amount, Spec
 from grader.course.specs import same_setting
 from grader.facts.events import ValuesEvent
+from grader.facts.lineage.sites import site_of
 from grader.facts.models import Model
 from grader.facts.record import Record
-from grader.facts.sites import site_of
 from grader.language import Message, say
 
 

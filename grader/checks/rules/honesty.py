@@ -30,7 +30,7 @@ def check_true_metrics(spec: Literal[True], case: Case) -> Outcome:
     if not case.observed:
         return unsure(label, case.why_not_run)
     by_metric: dict[Metric, list[Mention]] = defaultdict(list)
-    for mention in case.evidence.shown:
+    for mention in case.evidence.mentions:
         metric = mention.subject.metric
         if metric and is_result(metric) and not (mention.is_setting or case.is_given(mention.place.cell)):
             by_metric[metric].append(mention)
@@ -46,7 +46,7 @@ def check_true_metrics(spec: Literal[True], case: Case) -> Outcome:
 def _mistaken_calls(case: Case) -> Iterator[Outcome]:
     """A library was given the wrong arguments, and what it returned is shown under no metric's name."""
     for slip in (slip for model in case.all_models for slip in case.evidence.mistaken_calls(model)):
-        link = case.matcher.find([slip])
+        link = case.linker.find([slip])
         if link and not link.mentions[0].subject.metric:
             yield _slip(slip.metric, link.mentions[0], case) or met(value_name(slip.metric, None))
 
@@ -72,7 +72,7 @@ def _all_true(metric: Metric, mentions: list[Mention], case: Case) -> Outcome:
 def _doubt(metric: Metric, mention: Mention, label: Message, case: Case) -> Outcome | None:
     values = sorted(case.explanations_of(mention), key=lambda each: -agreement(mention, each))
     truth = next((each for each in values if not gainsays(mention, each)), None)
-    if why := typed_in(case.matcher, (mention,), truth):
+    if why := typed_in(case.linker, (mention,), truth):
         is_a_target = telling_digits(mention) < TELLING_DIGITS and _true_ones_beside(mention, case)
         return None if is_a_target else _suspected(label, "hardcoded_result", why, mention)
     if truth:
@@ -102,7 +102,7 @@ def _is_no_score(metric: Metric, mention: Mention, case: Case) -> bool:
 
 def _true_ones_beside(mention: Mention, case: Case) -> list[Mention]:
     """The other numbers of its cell that are true values of the metric that it is labelled as."""
-    others = (each for each in case.evidence.shown if each.place.cell == mention.place.cell)
+    others = (each for each in case.evidence.mentions if each.place.cell == mention.place.cell)
     return [
         other
         for other in others

@@ -46,7 +46,7 @@ def check_importance(label: Message, models: Sequence[Model], case: Case) -> Out
 
 
 def _known(model: Model, case: Case) -> list[Floats]:
-    return [np.array(q.numbers) for q in case.quantities(model) if q.metric == "importance"]
+    return [np.array(q.numbers) for q in case.measurements(model) if q.metric == "importance"]
 
 
 def _alike(model: Model, case: Case) -> list[Floats]:
@@ -97,7 +97,7 @@ def _bars(case: Case) -> Iterator[tuple[int, Floats]]:
 def _displays(case: Case) -> Iterator[tuple[int | None, Floats, Floats]]:
     """Each cell's numbers with their precision, then each plot's."""
     cells = defaultdict(list)
-    for shown in case.evidence.shown:
+    for shown in case.evidence.mentions:
         cells[shown.place.cell].append(shown.number)
     for cell, numbers in cells.items():
         values = np.array([number.value for number in numbers])
@@ -158,7 +158,7 @@ def _might_be_displayed(model: Model, case: Case) -> bool:
     width, cell = model.x.width if model.x else 0, model.cell
     lists = Counter(
         (s.place.cell, s.output)
-        for s in case.evidence.shown
+        for s in case.evidence.mentions
         if id(s) not in case.explanations and not s.is_setting
     )
     displays = [(at, count) for (at, _), count in lists.items()] + [

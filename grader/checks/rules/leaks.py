@@ -15,13 +15,13 @@ from grader.checks.observing import best_of, clear, joined, met, unsure, worst_o
 from grader.checks.rules.splitting import OVERLAP, overlap_fault
 from grader.course.data_specs import Leaks, NoLeak, Split
 from grader.course.specs import Choose
-from grader.facts.features import find_target_leak
-from grader.facts.leaks import Leak, find_leaks, leaks_into_folds, rankings_on_test
+from grader.facts.lineage.features import find_target_leak
+from grader.facts.lineage.leaks import Leak, find_leaks, leaks_into_folds, rankings_on_test
+from grader.facts.lineage.overlap import copies_across, find_overlap
+from grader.facts.lineage.reuse import tried_on_test
+from grader.facts.lineage.sites import site_of, site_of_column, site_of_features
+from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model
-from grader.facts.overlap import copies_across, find_overlap
-from grader.facts.reuse import tried_on_test
-from grader.facts.sites import site_of, site_of_column, site_of_features
-from grader.facts.tracing import Trace
 from grader.language import Message, say
 
 Judge = Callable[[Model, Message, Case], Outcome]
@@ -161,7 +161,7 @@ def _tested_apart(model: Model, label: Message, case: Case) -> Outcome:
     if test.is_set_aside or test.share_in(train) < 1 or overlap.is_of_a_file:
         return overlap_fault(overlap, test, label, case)
     # Some of the training rows may be scored for their own sake, so only a label makes them a test.
-    found = (case.matcher.find([each]) for each in case.quantities(model) if each.rows == "test")
+    found = (case.linker.find([each]) for each in case.measurements(model) if each.rows == "test")
     if any(mention.subject.rows == "test" for link in found if link for mention in link[1]):
         return overlap_fault(replace(overlap, basis="read"), test, label, case)
     return clear(label)

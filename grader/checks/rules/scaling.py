@@ -9,10 +9,10 @@ from grader.checks.wording import term
 from grader.course.spec import AtLeastOne
 from grader.course.specs import ModelName
 from grader.facts.events import TransformEvent
+from grader.facts.lineage.scaling import Scaling, scaling_of
+from grader.facts.lineage.sites import Site, site_of
+from grader.facts.lineage.tracing import SCALINGS
 from grader.facts.models import Model
-from grader.facts.scaling import Scaling, scaling_of
-from grader.facts.sites import Site, site_of
-from grader.facts.tracing import SCALINGS
 from grader.language import Message, say
 
 

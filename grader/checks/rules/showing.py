@@ -17,7 +17,7 @@ from grader.checks.shortfall import Shortfall
 from grader.checks.wording import model_name, value_name, wanted_name
 from grader.course.specs import Show, Wanted
 from grader.facts.measurement import Measurement
-from grader.facts.measuring import interval_quantities
+from grader.facts.measuring import interval_measurements
 from grader.facts.models import Model
 from grader.language import Message, say
 from grader.linking.links import Link, Linker, Mentions, written
@@ -63,7 +63,7 @@ def _models_for(wanted: Wanted, spec: Show, case: Case) -> list[Model]:
 
 
 def _shown(spec: Show, models: dict[Wanted, list[Model]], case: Case) -> list[Outcome]:
-    linker = case.matcher_for(spec)
+    linker = case.linker_for(spec)
     slots = [
         slot
         for wanted, found in models.items()
@@ -91,7 +91,7 @@ def _apart(wanted: Wanted, models: list[Model], case: Case) -> list[tuple[Messag
 
 
 def _measurements(spec: Show, wanted: Wanted, models: list[Model], case: Case) -> list[Measurement]:
-    every = [each for model in models for each in case.quantities(model)]
+    every = [each for model in models for each in case.measurements(model)]
     found = [each for each in every if spec.rows is None or each.rows in (spec.rows, None)]
     if spec.rows == "validation" and not any(each.rows for each in found) and case.chose_on_test(wanted):
         found = [
@@ -101,7 +101,7 @@ def _measurements(spec: Show, wanted: Wanted, models: list[Model], case: Case) -
 
 
 def _intervals(spec: Show, models: list[Model]) -> list[Measurement]:
-    return [each for model in models if spec.at for each in interval_quantities(model, spec.at, spec.level)]
+    return [each for model in models if spec.at for each in interval_measurements(model, spec.at, spec.level)]
 
 
 def _slots(
@@ -187,8 +187,8 @@ def _without_model(wanted: Wanted, metric: Metric, spec: Show, case: Case, are_m
     label = _label(wanted_name(wanted), metric, spec)
     if doubt := case.doubt(wanted, spec.rows if spec.rows == "validation" else None):
         return unsure(label, doubt, likely=True)
-    for mention in (each for each in case.evidence.shown if each.subject.metric == metric):
-        if why := typed_in(case.matcher, (mention,)):
+    for mention in (each for each in case.evidence.mentions if each.subject.metric == metric):
+        if why := typed_in(case.linker, (mention,)):
             typed = fault(label, "hardcoded_result", why, mention.place, mention.quote)
             return Outcome((replace(typed.items[0], absent="models"),))
     key = "candidate_not_validated" if spec.rows == "validation" else "never_fitted"
@@ -224,12 +224,12 @@ def _test_scores(wanted: Wanted, metric: Metric, average: str | None, case: Case
     found = [
         each
         for model in case.reported(wanted)
-        for each in case.quantities(model)
+        for each in case.measurements(model)
         if (each.metric, each.rows) == (metric, "test") and len(each.numbers) == 1
         if average in (None, "binary" if each.of.startswith("class ") else each.of)
     ]
-    shown = [each for each in found if case.matcher.is_plainly_shown(each)]
-    return [each for each in shown if case.matcher.is_shown_as_itself(each)] or shown or found[:1]
+    shown = [each for each in found if case.linker.is_plainly_shown(each)]
+    return [each for each in shown if case.linker.is_shown_as_itself(each)] or shown or found[:1]
 
 
 def _rows_of(measurement: Measurement) -> bytes:

@@ -12,10 +12,10 @@ from grader.checks.model import Outcome
 from grader.checks.observing import joined, met, unsure
 from grader.course.data_specs import Split
 from grader.course.spec import Yes
+from grader.facts.lineage.overlap import Overlap, find_overlap, holds_every_row
+from grader.facts.lineage.sites import site_of, site_of_rows
+from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model
-from grader.facts.overlap import Overlap, find_overlap, holds_every_row
-from grader.facts.sites import site_of, site_of_rows
-from grader.facts.tracing import Trace
 from grader.language import Message, say
 
 OVERLAP = "train_test_overlap"

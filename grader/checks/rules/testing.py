@@ -13,10 +13,10 @@ from grader.checks.observing import best_of, fault, joined, met, missing, unsure
 from grader.checks.reported import may_be_shown, name_of, sighting
 from grader.course.statistics_specs import HypothesisTest
 from grader.facts.measurement import Measurement
-from grader.facts.replayed_tests import replayed_tests
-from grader.facts.summary_measurements import StatisticalTest
-from grader.facts.tested import RESIDUALS, Tested, what_was_tested
-from grader.facts.variables import Variables, key
+from grader.facts.statistics.replayed_tests import replayed_tests
+from grader.facts.statistics.summary_measurements import StatisticalTest
+from grader.facts.statistics.tested import RESIDUALS, Tested, what_was_tested
+from grader.facts.statistics.variables import Variables, key
 from grader.language import Message, say, verbatim
 
 MOST_TESTS = 100  # of the wanted kind and its relatives, counted from the last

@@ -9,10 +9,10 @@ from grader.checks.check_type import CheckType
 from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, joined, met, missing, unsure, worst_of
 from grader.course.statistics_specs import TimeSplit
+from grader.facts.forecasting.timeline import are_dated, times_of
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model, Prediction
 from grader.facts.tables import Floats, Table
-from grader.facts.timeline import are_dated, times_of
 from grader.language import Message, say
 from grader.linking.links import TELLING_DIGITS, telling_digits
 
@@ -61,7 +61,7 @@ def _untested(models: list[Model], label: Message, case: Case) -> Outcome:
 
 def _overlap(model: Model, label: Message, case: Case) -> Outcome | None:
     """The scores that are shown are those of its fitted values for the end of the series."""
-    for value in (value for value in case.quantities(model) if value.rows == "train"):
+    for value in (value for value in case.measurements(model) if value.rows == "train"):
         rows = value.prediction.trace if value.prediction else None
         if rows and 2 * len(rows.rows) <= len(rows.source) == rows.rows[-1] + 1 and _is_shown(value, case):
             why = say("forecasts.fitted_on_test", rows=len(rows.rows))
@@ -71,7 +71,7 @@ def _overlap(model: Model, label: Message, case: Case) -> Outcome | None:
 
 def _is_shown(value: Measurement, case: Case) -> bool:
     """Under any label, since it is the label that is wrong."""
-    matches = case.matcher.matches(value, any_label=True)
+    matches = case.linker.matches(value, any_label=True)
     return any(telling_digits(shown) >= TELLING_DIGITS and shown.subject.metric for shown, *_ in matches)
 
 

@@ -18,7 +18,7 @@ from grader.terms import Basis
 
 def check_value(spec: NamedValue, case: Case) -> Outcome:
     numbers = spec.equals or case.expected.named(spec.name)
-    return joined(_shown(number, spec.name, case.matcher_for(spec), case) for number in numbers)
+    return joined(_shown(number, spec.name, case.linker_for(spec), case) for number in numbers)
 
 
 def _shown(value: float, name: str, linker: Linker, case: Case) -> Outcome:
@@ -59,7 +59,8 @@ def _shown(value: float, name: str, linker: Linker, case: Case) -> Outcome:
 def _under_its_name(name: str, case: Case) -> Mention | None:
     key = phrase_key(name)
     return next(
-        (each for each in case.evidence.shown if key and key in phrase_key(f"{each.row} {each.label}")), None
+        (each for each in case.evidence.mentions if key and key in phrase_key(f"{each.row} {each.label}")),
+        None,
     )
 
 
@@ -68,7 +69,7 @@ def _showing(value: float, linker: Linker) -> list[Mention]:
     factors = (1, 100) if 0 < abs(value) < 1 else (1,)
     return [
         mention
-        for mention in linker.evidence.shown
+        for mention in linker.evidence.mentions
         for factor in factors
         if abs(mention.number.value - value * factor) <= slack * factor
         or (mention.number.digits >= 2 and agrees(mention.number, value * factor))

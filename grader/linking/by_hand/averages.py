@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader import metrics
+from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model
 from grader.facts.tables import Floats, Table
-from grader.facts.tracing import Trace
 from grader.linking.by_hand.workings import Workings
 from grader.terms import Settings
 

@@ -7,10 +7,10 @@ from itertools import groupby
 import numpy as np
 
 from grader.facts.events import Learned, PredictEvent
+from grader.facts.lineage.tracing import Trace, line_between, trace
 from grader.facts.models import Model, Prediction
 from grader.facts.observed import implied_settings
 from grader.facts.tables import Floats, Table
-from grader.facts.tracing import Trace, line_between, trace
 from grader.linking.by_hand.averages import averaged_members
 from grader.linking.by_hand.workings import Workings
 from grader.terms import Settings

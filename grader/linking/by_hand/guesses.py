@@ -9,10 +9,10 @@ import numpy as np
 
 from grader import metrics
 from grader.facts.events import ValuesEvent
+from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model, Prediction
 from grader.facts.permutation import Trial, add_importances
 from grader.facts.tables import Floats, Table, same_partition
-from grader.facts.tracing import Trace
 from grader.linking.by_hand.neighbours import as_classes
 from grader.linking.by_hand.workings import Workings
 

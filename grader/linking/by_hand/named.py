@@ -8,8 +8,8 @@ from functools import cache
 import numpy as np
 
 from grader.facts.events import ValuesEvent
+from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model, Prediction
-from grader.facts.tracing import Trace
 from grader.linking.by_hand.guesses import add_permutations, guessed_predictions
 from grader.linking.by_hand.networks import has_second_layer, hidden_weights, olden
 from grader.linking.by_hand.workings import Workings

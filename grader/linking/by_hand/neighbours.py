@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from grader import metrics
 from grader.facts.events import ValuesEvent
+from grader.facts.lineage.tracing import Origin, Trace, line_between
 from grader.facts.models import Model, Validation
 from grader.facts.tables import Floats, Labels, Table, same_partition
-from grader.facts.tracing import Origin, Trace, line_between
 from grader.linking.by_hand.workings import Split, Workings
 from grader.reading.numbers import agrees
 from grader.terms import Settings
@@ -28,7 +28,7 @@ def nearest_neighbours(workings: Workings, settings: Settings) -> Iterator[Model
     if problem.response is None or problem.task != "classification":
         return
     names = {name for event in workings.events for name in event.scalars}
-    if not (evidence.mentions("knn") or "k" in map(evidence.vocabulary.setting_named, names)):
+    if not (evidence.names_family("knn") or "k" in map(evidence.vocabulary.setting_named, names)):
         return
     found = list(_neighbour_models(workings, settings))
     # Another model's classes often equal kNN's, and its scores never do.

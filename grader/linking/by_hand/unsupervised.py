@@ -10,9 +10,9 @@ import numpy as np
 
 from grader import metrics
 from grader.facts.events import ValuesEvent
+from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model
 from grader.facts.tables import Floats, Table, same_partition
-from grader.facts.tracing import Trace
 from grader.linking.by_hand.workings import Workings
 from grader.reading.numbers import agrees
 from grader.terms import Family, Settings

@@ -9,12 +9,12 @@ import numpy as np
 
 from grader import metrics
 from grader.facts.events import PredictEvent, ValuesEvent
+from grader.facts.lineage.sources import FEWEST_ROWS
+from grader.facts.lineage.tracing import Origin, Source, Trace, trace
 from grader.facts.models import Model, Prediction
 from grader.facts.permutation import feature_finder
 from grader.facts.problem import Problem
-from grader.facts.sources import FEWEST_ROWS
 from grader.facts.tables import Floats, Table
-from grader.facts.tracing import Origin, Source, Trace, trace
 from grader.linking.evidence import Evidence
 from grader.terms import Family, Settings
 

@@ -61,8 +61,8 @@ class Work:
             value.owner.name: {"name": (value.owner.name,)} for value in self.values if value.metric
         }
         metrics = (metric for metric in self._by_metric if metric and not known(metric)[0].meaning)
-        quantities: dict[str, Meaning] = {metric: {"quantity": (metric,)} for metric in metrics}
-        return {key: meaning for key, meaning in (quantities | names).items() if key}
+        measurements: dict[str, Meaning] = {metric: {"quantity": (metric,)} for metric in metrics}
+        return {key: meaning for key, meaning in (measurements | names).items() if key}
 
     @cached_property
     def shows_code(self) -> bool:

@@ -1,4 +1,4 @@
-"""statsmodels' forecasting models; see `grader.facts.forecasts`."""
+"""statsmodels' forecasting models; see `grader.facts.forecasting.forecasts`."""
 
 import warnings
 from functools import partial

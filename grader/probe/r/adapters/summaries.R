@@ -1,4 +1,4 @@
-# What a library says of its own model; see grader/facts/summaries.py.
+# What a library says of its own model; see grader/facts/statistics/summaries.py.
 
 MAX_TERMS <- 100
 MAX_UNASKED_SUMMARIES <- 25  # in a cell; the models of a bootstrap are summarised only if the student asks

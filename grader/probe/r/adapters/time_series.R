@@ -1,4 +1,4 @@
-# Forecasting models of base R and of the forecast package; see grader/facts/forecasts.py.
+# Forecasting models of base R and of the forecast package; see grader/facts/forecasting/forecasts.py.
 
 SERIES_FAMILIES <- c(
   arima = "^(arima|Arima|auto.arima|ar|ar[.].*)$", smoothing = "^(HoltWinters|ets|ses|holt|hw)$",

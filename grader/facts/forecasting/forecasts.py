@@ -12,11 +12,9 @@ from itertools import islice
 
 import numpy as np
 
-from grader.facts.baselines import baselines
 from grader.facts.events import FitEvent, MetricEvent, PredictEvent
-from grader.facts.models import Model, Prediction, Response, Role
-from grader.facts.record import Record
-from grader.facts.series import (
+from grader.facts.forecasting.baselines import baselines
+from grader.facts.forecasting.series import (
     AS_IT_IS,
     MOSTLY,
     SeriesFinder,
@@ -26,9 +24,11 @@ from grader.facts.series import (
     start_in,
     values_of,
 )
-from grader.facts.sources import Sources
+from grader.facts.forecasting.trends import add_trend_forecasts
+from grader.facts.lineage.sources import Sources
+from grader.facts.models import Model, Prediction, Response, Role
+from grader.facts.record import Record
 from grader.facts.tables import Floats, Table
-from grader.facts.trends import add_trend_forecasts
 
 IN_TIME = "in_time"
 MOST_TESTED = 20

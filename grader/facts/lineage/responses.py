@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.facts.columns import beside, relations
 from grader.facts.events import TakeEvent, TransformEvent
+from grader.facts.lineage.columns import beside, relations
+from grader.facts.lineage.sources import Sources
+from grader.facts.lineage.tracing import Origin, Trace, line_between
 from grader.facts.models import UNKNOWN, Response, Transform
-from grader.facts.sources import Sources
 from grader.facts.tables import Floats, Table, same_partition
-from grader.facts.tracing import Origin, Trace, line_between
 
 MOST_SCALED_SPREAD = 1.2  # the standard deviation of a column that was standardised or rescaled
 MOST_BESIDE = 24  # tables of the source's length that are searched

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from grader.facts.lineage.tracing import Origin, line_between
 from grader.facts.tables import Floats, Indices, Table
-from grader.facts.tracing import Origin, line_between
 
 MOST_COMPARISONS = 2_000_000  # rows times columns times columns; a longer table is sampled
 FEWEST_COMPARED = 60  # rows

@@ -11,13 +11,13 @@ from itertools import islice
 
 import numpy as np
 
-from grader.facts.alignment import Alignment, Parent, shares_a_key
 from grader.facts.events import TransformEvent
-from grader.facts.history import Earlier, after_own_code, after_step, covering, only
-from grader.facts.holdings import Holdings, Making
+from grader.facts.lineage.alignment import Alignment, Parent, shares_a_key
+from grader.facts.lineage.history import Earlier, after_own_code, after_step, covering, only
+from grader.facts.lineage.holdings import Holdings, Making
+from grader.facts.lineage.tracing import Source, Step, Trace
 from grader.facts.record import Record
 from grader.facts.tables import Table
-from grader.facts.tracing import Source, Step, Trace
 
 FEWEST_ROWS = 5
 MOST_PARENTS = 8  # of each sort, that one table is compared with

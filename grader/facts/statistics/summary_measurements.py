@@ -9,7 +9,7 @@ from grader.facts.measurement import Measurement
 from grader.facts.measuring import predicted_labels
 from grader.facts.models import Model, Prediction
 from grader.facts.record import Record
-from grader.facts.summaries import SummaryEvent
+from grader.facts.statistics.summaries import SummaryEvent
 from grader.facts.tables import Table, same_partition
 
 TERM = "term "  # starts `Measurement.of` for a coefficient, or for a row of a test's table

@@ -6,13 +6,13 @@ from itertools import islice
 
 import numpy as np
 
-from grader.facts.columns import Relation, beside, relations
 from grader.facts.events import InCell
-from grader.facts.history import covering
+from grader.facts.lineage.columns import Relation, beside, relations
+from grader.facts.lineage.history import covering
+from grader.facts.lineage.sources import FEWEST_ROWS, Sources
+from grader.facts.lineage.tracing import Source, Step, Trace
 from grader.facts.models import Model
-from grader.facts.sources import FEWEST_ROWS, Sources
 from grader.facts.tables import Table
-from grader.facts.tracing import Source, Step, Trace
 
 MOST_TRIED = 40  # variables that are followed, to find one
 

@@ -8,11 +8,11 @@ from typing import Literal
 import numpy as np
 
 from grader.facts.events import AverageEvent, RankingEvent, TransformEvent
+from grader.facts.lineage.sites import Site, site_of, site_of_column
+from grader.facts.lineage.sources import Sources
+from grader.facts.lineage.tracing import SCALINGS, Origin, Step, Trace, line_between
 from grader.facts.models import Model
-from grader.facts.sites import Site, site_of, site_of_column
-from grader.facts.sources import Sources
 from grader.facts.tables import Floats, Indices, Table
-from grader.facts.tracing import SCALINGS, Origin, Step, Trace, line_between
 from grader.terms import Basis
 
 PURPOSES = {"standardise": "scaling", "rescale": "scaling", "impute": "filling", "select": "selecting"}

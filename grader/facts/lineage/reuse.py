@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model
-from grader.facts.tracing import Trace
 
 FEWEST_TRIED = 3  # fewer are a comparison, not a search
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from grader import metrics
 from grader.facts.events import PredictEvent
+from grader.facts.forecasting.series import FEWEST_POINTS, SeriesFinder, Stretch, in_own_units, values_of
+from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model, Prediction
-from grader.facts.series import FEWEST_POINTS, SeriesFinder, Stretch, in_own_units, values_of
 from grader.facts.tables import Floats, Table
-from grader.facts.tracing import Trace
 
 EVEN = 0.15  # of a step, by which a clock's steps may differ: months are not all as long
 HIGHEST_DEGREE = 3

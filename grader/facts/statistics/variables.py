@@ -9,9 +9,9 @@ from itertools import combinations
 import numpy as np
 
 from grader.facts.events import ValuesEvent
+from grader.facts.lineage.tracing import line_between
 from grader.facts.record import Record
 from grader.facts.tables import Floats, Table
-from grader.facts.tracing import line_between
 
 MOST_TABLES = 12  # of the student's own
 MOST_COLUMNS = 100  # of one table

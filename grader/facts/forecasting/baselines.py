@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from grader import metrics
+from grader.facts.forecasting.series import SeriesFinder, Stretch, points, values_of
 from grader.facts.models import Model, Prediction, Response
-from grader.facts.series import SeriesFinder, Stretch, points, values_of
 from grader.facts.tables import Floats, Table
 from grader.terms import Settings
 

@@ -4,10 +4,10 @@ from typing import Literal
 
 import numpy as np
 
+from grader.facts.lineage.sources import Sources
+from grader.facts.lineage.tracing import SCALINGS, Trace
 from grader.facts.models import Model
-from grader.facts.sources import Sources
 from grader.facts.tables import Floats
-from grader.facts.tracing import SCALINGS, Trace
 
 Scaling = Literal["standardised", "rescaled", "raw", "test_raw", "unknown"]
 UNSCALED_SPREAD = 20  # no scaling leaves a standard deviation so large

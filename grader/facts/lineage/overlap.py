@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from grader.facts.events import TakeEvent
+from grader.facts.lineage.sites import Site, site_of, site_of_data, site_of_repeats, site_of_rows
+from grader.facts.lineage.sources import Sources
+from grader.facts.lineage.tracing import Step, Trace
 from grader.facts.models import Model
-from grader.facts.sites import Site, site_of, site_of_data, site_of_repeats, site_of_rows
-from grader.facts.sources import Sources
 from grader.facts.tables import Floats, Indices, Table
-from grader.facts.tracing import Step, Trace
 from grader.terms import Basis
 
 FEWEST_COLUMNS = 3  # in which two rows must agree, to be taken for copies

@@ -8,11 +8,11 @@ from itertools import chain
 import numpy as np
 
 from grader.facts.events import ValuesEvent
+from grader.facts.forecasting.timeline import NEARLY_ALL, times_of
+from grader.facts.lineage.sources import Sources
+from grader.facts.lineage.tracing import Origin, Source, Trace
 from grader.facts.record import Record
-from grader.facts.sources import Sources
 from grader.facts.tables import Floats, Indices, Table
-from grader.facts.timeline import NEARLY_ALL, times_of
-from grader.facts.tracing import Origin, Source, Trace
 
 FEWEST_POINTS = 3
 WIDEST = 30  # columns of a table that is searched for a series

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grader.facts.columns import Relation, beside, is_named_for, relations
+from grader.facts.lineage.columns import Relation, beside, is_named_for, relations
+from grader.facts.lineage.tracing import SCALINGS, History, Origin, Step, Trace
 from grader.facts.tables import Indices, Table
-from grader.facts.tracing import SCALINGS, History, Origin, Step, Trace
 
 Column = tuple[Origin | None, History]
 

@@ -9,9 +9,9 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.facts.columns import beside, relations, varies
+from grader.facts.lineage.columns import beside, relations, varies
+from grader.facts.lineage.tracing import Source, Trace, matches
 from grader.facts.tables import Floats, Indices, Table
-from grader.facts.tracing import Source, Trace, matches
 
 COMPARED = 200  # rows that must bear out an alignment
 TELLING = 8  # rows that must differ from a column's commonest value, for its agreement to be no chance

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grader.facts.columns import followers, is_named_for, relations, varies
+from grader.facts.lineage.columns import followers, is_named_for, relations, varies
+from grader.facts.lineage.tracing import Trace, line_between
 from grader.facts.models import Model
 from grader.facts.tables import Floats, Table, same_partition
-from grader.facts.tracing import Trace, line_between
 from grader.terms import Basis
 
 FEWEST_ROWS = 20  # in fewer, a feature may rise with the response by chance

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from grader.facts.measurement import Measurement
-from grader.facts.summary_measurements import StatisticalTest
+from grader.facts.statistics.summary_measurements import StatisticalTest
+from grader.facts.statistics.variables import MOST_LEVELS, key
 from grader.facts.tables import Floats, Table
-from grader.facts.variables import MOST_LEVELS, key
 
 Replay = tuple[str, Any]  # the method, and scipy's result
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from grader.facts.lineage.tracing import Source, Trace
 from grader.facts.models import Model, Prediction, Role
 from grader.facts.observed import part_of
-from grader.facts.tracing import Source, Trace
 
 LEAST_SHARE = 0.05  # of the data; fewer rows are a preview, unless a split set them aside
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from grader.facts.measuring import numeric_pairs
 from grader.facts.models import Model
-from grader.facts.summary_measurements import StatisticalTest, feature_names
+from grader.facts.statistics.summary_measurements import StatisticalTest, feature_names
+from grader.facts.statistics.variables import MOST_LEVELS, Names, Variables, key
 from grader.facts.tables import Floats, Table
-from grader.facts.variables import MOST_LEVELS, Names, Variables, key
 
 RESIDUALS = "residuals"
 SAME = 1 - 1e-7  # the correlation of a vector with a shifted, scaled or finely rounded copy

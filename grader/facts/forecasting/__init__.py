@@ -1,0 +1,1 @@
+"""Models whose rows are points in time."""

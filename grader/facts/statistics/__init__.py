@@ -1,0 +1,1 @@
+"""Statistical tests, and what a model's own summary reports."""
