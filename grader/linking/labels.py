@@ -1,5 +1,6 @@
 """What the words beside a number say for or against a measurement."""
 
+from dataclasses import replace
 from typing import Literal
 
 from grader.catalog.methods import same_setting
@@ -24,6 +25,8 @@ def disagreement(said: Subject, measurement: Measurement) -> Disagreement | None
     rows = {said.rows, measurement.rows}
     if None not in rows and len(rows) > 1 and rows != {"validation", "test"}:
         return "rows"
+    if measurement.of.startswith("candidate"):  # of a search, whose model has only the winner's settings
+        said = replace(said, settings={})
     return "model" if names_other_model(said, measurement.model) else None
 
 

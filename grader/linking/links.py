@@ -17,9 +17,10 @@ import numpy as np
 from grader.catalog.metrics import metric_type
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
+from grader.facts.tables import Floats
 from grader.linking.evidence import Evidence
 from grader.linking.labels import agreement, disagreement, gainsays
-from grader.reading.mention import Mention
+from grader.reading.mention import Mention, Number
 from grader.reading.numbers import agrees
 from grader.terms import Metric
 
@@ -104,7 +105,7 @@ class Linker:
         self, value: float, metric: Metric, factor: float = 1, in_list: bool = False
     ) -> list[Mention]:
         """The shown numbers that can be read as `value`, which is a percentage if `factor` is 100."""
-        values, steps = self.evidence.mention_values
+        values, steps = self._values_and_steps
         slack = max(self.absolute * factor, self.relative * abs(value))
         reach = np.maximum(steps, slack) + ARITHMETIC_NOISE * abs(value)
         near = [self.evidence.mentions[index] for index in np.flatnonzero(np.abs(values - value) <= reach)]
@@ -118,6 +119,16 @@ class Linker:
             if not (mention.number.percent and factor == 1 and kind.is_share)
             if _reads_as(mention, value, slack, mention.subject.metric == metric, in_list)
         ]
+
+    @cached_property
+    def _values_and_steps(self) -> tuple[Floats, Floats]:
+        """Of each mention, with its coarsest precision, for quick searches."""
+        mentions = self.evidence.mentions
+        steps = [
+            _coarsest_step(each.number) if each.subject.metric else each.number.unpadded_step
+            for each in mentions
+        ]
+        return np.array([each.number.value for each in mentions]), np.array(steps)
 
     def is_telling(self, link: Link) -> bool:
         """Whether the agreement of the values can hardly be chance."""
@@ -197,12 +208,19 @@ def _reads_as(mention: Mention, value: float, slack: float, is_labelled: bool, i
     number = mention.number
     error = abs(number.value - value)
     if number.digits >= 2:
-        leeway = max(slack, number.unpadded_step / 2) if is_labelled else 0
+        leeway = max(slack, _coarsest_step(number) / 2) if is_labelled else 0
         return error <= ARITHMETIC_NOISE * abs(value) + leeway or agrees(number, value)
     # One digit is enough only for a small part of a list, or under its name.
     is_small_part = in_list and (number.step < 1 or number.percent or error < abs(value) / 20)
     is_fine = is_labelled and number.step <= max(abs(value) / 3, 1e-3)
     return error <= (number.step / 2 if is_small_part or is_fine else 1e-9)
+
+
+def _coarsest_step(number: Number) -> float:
+    """A value may be rounded and then padded with zeros, as 70.37 is in `70.00`. Two digits always count."""
+    digits = f"{abs(number.value) / number.step:.0f}"
+    zeros = len(digits) - max(len(digits.rstrip("0")), 2)
+    return min(number.step * 10.0**zeros, 1) if zeros >= 2 and number.step < 1 else number.unpadded_step
 
 
 def _is_subtracted(mention: Mention) -> bool:
