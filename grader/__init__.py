@@ -1,8 +1,8 @@
 """A grader and report checker for machine-learning lab courses. docs/api.md describes these names."""
 
 import importlib
-from typing import TYPE_CHECKING, Any
 
+TYPE_CHECKING = False  # `typing` is slow to import, and `grade` cannot answer Ctrl-C yet
 if TYPE_CHECKING:
     from grader.api import check as check
     from grader.api import check_report as check_report
@@ -50,7 +50,7 @@ _HOMES = {name: module for module, names in _MODULES.items() for name in names.s
 if not TYPE_CHECKING:  # or a type checker would accept any name
     __all__ = sorted(_HOMES)
 
-    def __getattr__(name: str) -> Any:
+    def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module 'grader' has no attribute {name!r}")
         return getattr(importlib.import_module(f"grader.{_HOMES[name]}"), name)

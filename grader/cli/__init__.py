@@ -1,10 +1,10 @@
 """The `grade` command: arguments in, one call, output out.
 
 Each command is a module here with `configure(parser)` and `run(arguments) -> int`. A module imports
-its stage inside `run`, so that `--help` stays quick.
+its stage inside `run`, so that `--help` stays quick. Nothing slow is imported before `main`, which
+is what answers Ctrl-C.
 """
 
-import argparse
 import errno
 import gc
 import importlib
@@ -13,6 +13,10 @@ import os
 import sys
 
 from grader.errors import UserError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import argparse
 
 INTERRUPTED = 130
 COMMANDS = {
@@ -34,8 +38,10 @@ COMMANDS = {
 }
 
 
-def parser_for(command: str | None) -> argparse.ArgumentParser:
+def parser_for(command: str | None) -> "argparse.ArgumentParser":
     """The parser of one command; None is `grade PATH` itself."""
+    import argparse
+
     if command:
         parser = argparse.ArgumentParser(f"grade {command}", description=COMMANDS[command])
     else:

@@ -1,8 +1,8 @@
 """`grade marks`: work with marks without the desk."""
 
 import argparse
-from pathlib import Path
 
+from grader.cli.output_folder import add_output_folder, output_folder
 from grader.errors import UserError
 
 _ACTIONS = {
@@ -21,10 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("action", choices=_ACTIONS, help="; ".join(f"`{name}` {text}" for name, text in _ACTIONS.items()))
     add("names", nargs="*", default=[], metavar="NAME", help="what the action takes, such as marks.json")
-    add(
-        "--out", type=Path, default=Path("feedback"), metavar="DIR",
-        help="the folder that `grade` wrote (default: feedback)",
-    )  # fmt: skip
+    add_output_folder(parser, positional=False)
     add("--assignment", metavar="NAME", help="needed when a work or a check fits several assignments")
     add("--question", metavar="CODE", help="which way of falling short, when there are several")
     add("--comment", default="", metavar="TEXT", help="for the students, with `waive` or `decide`")
@@ -41,12 +38,12 @@ def run(arguments: argparse.Namespace) -> int:
     action, count = arguments.action, len(arguments.names)
     if count not in _ARGUMENT_COUNTS.get(action, range(1, count + 1)):
         raise UserError(f"Usage: grade marks {action} {_ACTIONS[action]}")
-    with Gradebook.existing(arguments.out) as book:
+    with Gradebook.existing(output_folder(arguments)) as book:
         before = book.state()
         said = list(marks_actions.ACTIONS[action](book, arguments))
         is_changed, t = book.state() != before, Wording(last_style(book).language)
         book.back_up()
     if is_changed:
-        republish(arguments.out)
+        republish(output_folder(arguments))
     print_lines(map(t, said))
     return int(any(message.key == "gradebook.conflict" for message in said))

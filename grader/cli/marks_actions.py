@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from grader.cli.output_folder import output_folder
 from grader.errors import UserError
 from grader.feedback.wording import moment
 from grader.gradebook.book import Gradebook
@@ -24,7 +25,7 @@ def _export(book: Gradebook, arguments: Namespace) -> Iterator[Message]:
 def _merge(book: Gradebook, arguments: Namespace) -> Iterator[Message]:
     merged = merge_marks(book, [read_marks(Path(name)) for name in arguments.names])
     yield say("gradebook.merged", count=merged.added)
-    yield from _held(book, arguments.out)
+    yield from _held(book, output_folder(arguments))
     works = book.works.current()
     for marks in merged.conflicts:
         work = works[marks[0].assignment, marks[0].student]
@@ -35,11 +36,11 @@ def _merge(book: Gradebook, arguments: Namespace) -> Iterator[Message]:
                 at=moment(mark.at), comment=mark.comment,
             )  # fmt: skip
     if merged.conflicts:
-        yield say("gradebook.settle", command=f"grade review {shlex.quote(str(arguments.out))}")
+        yield say("gradebook.settle", command=f"grade review {shlex.quote(str(output_folder(arguments)))}")
 
 
 def _unmatched(book: Gradebook, arguments: Namespace) -> Iterator[Message]:
-    yield from list(_held(book, arguments.out)) or [say("gradebook.none_unmatched")]
+    yield from list(_held(book, output_folder(arguments))) or [say("gradebook.none_unmatched")]
 
 
 def _held(book: Gradebook, out: Path) -> Iterator[Message]:

@@ -3,14 +3,12 @@
 import argparse
 from pathlib import Path
 
+from grader.cli.output_folder import add_output_folder, output_folder
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "out", nargs="?", type=Path, default=Path("feedback"), metavar="DIR",
-        help="the folder that `grade` wrote (default: feedback)",
-    )  # fmt: skip
-    add("--out", type=Path, dest="named_out", metavar="DIR", help="the same as DIR")
+    add_output_folder(parser, positional=True)
     add("--from", type=Path, dest="backup", metavar="FILE", help="one of DIR/backups/; default: the newest")
 
 
@@ -21,7 +19,7 @@ def run(arguments: argparse.Namespace) -> int:
     from grader.gradebook.restoring import restore
     from grader.language import Translator
 
-    out = arguments.named_out or arguments.out
+    out = output_folder(arguments)
     restored = restore(out, arguments.backup)
     with Gradebook(out) as book:
         t = Translator(last_style(book).language)

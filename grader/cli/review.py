@@ -1,16 +1,13 @@
 """`grade review`."""
 
 import argparse
-from pathlib import Path
 
+from grader.cli.output_folder import add_output_folder, output_folder
 from grader.errors import UserError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "out", nargs="?", type=Path, default=Path("feedback"), metavar="DIR",
-        help="the folder that `grade` wrote (default: feedback)",
-    )  # fmt: skip
+    add_output_folder(parser, positional=True)
     parser.add_argument("--by", metavar="NAME", help="the name on your marks (default: your login name)")
     parser.add_argument(
         "--port", type=int, default=0, help="the port to listen on (default: the last one, or any free one)"
@@ -30,7 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise UserError(
             f"--port {arguments.port} is not a port. Give one from 1024 to 65535, or leave it out."
         )
-    server = ReviewServer(arguments.out, arguments.by or getpass.getuser(), arguments.port)
+    server = ReviewServer(output_folder(arguments), arguments.by or getpass.getuser(), arguments.port)
     print(f"Review at {server.address}\nEvery mark is saved at once. Press Ctrl-C to stop.", flush=True)
     if not arguments.no_browser:
         # Opening may not return until the browser has been served.

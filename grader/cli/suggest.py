@@ -3,17 +3,15 @@
 import argparse
 import sys
 from contextlib import suppress
-from pathlib import Path
+
+from grader.cli.output_folder import add_output_folder, output_folder
 
 YES = ("y", "yes", "ya")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "out", nargs="?", type=Path, default=Path("feedback"), metavar="DIR",
-        help="the folder that `grade` wrote (default: feedback)",
-    )  # fmt: skip
+    add_output_folder(parser, positional=True)
     add("--assignment", metavar="NAME", help="ask only about this assignment")
     add("--dry-run", action="store_true", help="print the exact text of each request, and send nothing")
     add("--yes", action="store_true", help="send to another machine without asking first")
@@ -26,7 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
     from grader.feedback.terminal import print_lines
     from grader.pipeline.second_reading import SecondReading
 
-    reading = SecondReading(arguments.out, arguments.assignment)
+    reading = SecondReading(output_folder(arguments), arguments.assignment)
     t, reader, prompts = reading.translate, reading.reader, reading.unanswered()
     if reading.not_reopened:
         print(t("reader.not_reopened", count=reading.not_reopened), file=sys.stderr)

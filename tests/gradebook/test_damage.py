@@ -1,4 +1,6 @@
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -108,3 +110,17 @@ def test_ctrl_c_while_a_library_loads_is_no_traceback(monkeypatch):
 
     monkeypatch.setattr(cli, "parser_for", interrupted)
     assert main(["review"]) == 130
+
+
+def test_ctrl_c_in_the_first_slow_import_is_no_traceback():
+    program = """
+import sys
+def interrupt(event, details):
+    if event == "import" and details[0] in ("argparse", "re", "typing"):
+        raise KeyboardInterrupt
+sys.addaudithook(interrupt)
+from grader.cli import main
+sys.exit(main(["--help"]))
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
+    assert (ended.returncode, ended.stderr) == (130, "")
