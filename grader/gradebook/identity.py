@@ -1,8 +1,8 @@
 """Which known work a newly graded one is, or takes the place of.
 
 A mark belongs to the work that was marked. Works are tied into one family, and then share their marks, only
-when that is sure: the content is the same, the LMS's id is the same, or an assistant says so. Keys, names
-and student numbers are guesses, so they only choose whom to ask about.
+when that is sure: the content is the same and names no other student, the LMS's id is the same, or an
+assistant says so. Keys, names and student numbers are guesses, so alone they only choose whom to ask about.
 """
 
 import re
@@ -16,7 +16,7 @@ from typing import Literal
 
 from grader.checks.model import Result
 from grader.intake.model import Student
-from grader.intake.names import are_two_people
+from grader.intake.names import are_two_people, may_be_one_person, personal_words
 from grader.intake.words import fold
 
 Key = tuple[str, str]  # the assignment (empty when not recognised) and `Student.key`
@@ -111,8 +111,7 @@ def sure_ties(new: Sequence[Work], known: Sequence[Work], marked: set[str]) -> d
 
     def is_renamed(old: Work, new: Work) -> bool:
         """Otherwise the same content is a classmate's copy."""
-        may_be_one = not _differ(old.student.number, new.student.number) or _names_agree(old, new)
-        is_vacated = old.origin in copied or (_same_place(old, new) and may_be_one)
+        is_vacated = old.origin in copied or (_same_place(old, new) and _name_the_same_student(old, new))
         return is_vacated and old.source not in refilled
 
     pairing = Pairing(new)
@@ -143,7 +142,7 @@ def late_ties(set_aside: Sequence[Work], current: Sequence[Work]) -> dict[str, s
 
 
 def replaced_works(new: Sequence[Work], current: Sequence[Work], same_class: set[str]) -> dict[str, Work]:
-    """By a new work's id, the work of which it seems to be a new attempt. That moves no mark."""
+    """By a new work's id, the work of which it seems to be a new attempt or name. That moves no mark."""
 
     def is_next(old: Work, new: Work) -> bool:
         is_near = old.origin in same_class or old.file == new.file
@@ -153,10 +152,14 @@ def replaced_works(new: Sequence[Work], current: Sequence[Work], same_class: set
         is_near = old.origin in same_class or bool(new.student.number or new.student.lms_id)
         return is_near and _may_be_one(old, new)
 
+    def has_left(old: Work, new: Work) -> bool:
+        return _same_place(old, new) and not old.file.exists()
+
     pairing = Pairing(new)
     pairing.by(lambda work: (work.assignment, work.file), current, is_next)
     pairing.by(lambda work: (work.assignment, work.source), current, is_next)
     pairing.by(lambda work: (work.assignment, work.guessed_key), current, is_next_by_name)
+    pairing.by(lambda work: (work.assignment, work.content_hash), current, has_left)
     pairing.by(lambda work: (work.file,), [old for old in current if not old.assignment], is_next)
     return pairing.found
 
@@ -263,6 +266,14 @@ def _are_two_people(old: Work, new: Work) -> bool:
 
 def _may_be_one(old: Work, new: Work) -> bool:
     return not _are_two_people(old, new) and (old.source == new.source or _names_agree(old, new))
+
+
+def _name_the_same_student(old: Work, new: Work) -> bool:
+    """Where the numbers differ, only a shared name shows that one of them was corrected."""
+    one, other = old.student, new.student
+    if _differ(one.number, other.number):
+        return may_be_one_person(personal_words(one.name), personal_words(other.name))
+    return _names_agree(old, new)
 
 
 def _names_agree(old: Work, new: Work) -> bool:

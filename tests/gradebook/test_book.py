@@ -72,12 +72,12 @@ def test_a_late_file_or_another_assignment_loses_nothing(book, tmp_path):
     assert book.latest_keys(["ani.ipynb"]) == {("next", "ani")}
 
 
-@pytest.mark.parametrize("origins", [("class", "class"), ("ani.ipynb", "anita.ipynb")])
+@pytest.mark.parametrize("origins", [("class", "class"), ("ani.ipynb", "ani_lestari.ipynb")])
 def test_marks_follow_a_renamed_file(book, tmp_path, origins):
     book.store([ANI], tmp_path / origins[0])
     book.decide([mark(ANI)])
-    assert book.store([result("anita", content_hash=ANI.content_hash)], tmp_path / origins[1]) == []
-    assert scores(book) == {("lab", "anita"): 25}
+    assert book.store([result("ani_lestari", content_hash=ANI.content_hash)], tmp_path / origins[1]) == []
+    assert scores(book) == {("lab", "ani_lestari"): 25}
     assert not discussion(book).is_open
 
 

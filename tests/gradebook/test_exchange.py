@@ -55,11 +55,11 @@ def test_equal_points_are_no_conflict_and_keep_both_comments(tmp_path):
 def test_marks_find_a_renamed_file_but_not_a_classmates_copy(tmp_path, capsys):
     copy = result("copier", content_hash=BUDI.content_hash)
     one = assistant(tmp_path / "one", [ANI, BUDI])
-    graded(one, [result("anita", content_hash=ANI.content_hash), BUDI])
+    graded(one, [result("ani_lestari", content_hash=ANI.content_hash), BUDI])
     two = assistant(tmp_path / "two", [ANI, copy], mark(ANI), mark(copy, points=0))
     hand_over(two, one)
     assert "kept for when it is graded here: lab, copier" in capsys.readouterr().out
-    assert {name: row["score"] for name, row in published(one).items()} == {"anita": 25, "budi": 10}
+    assert {name: row["score"] for name, row in published(one).items()} == {"ani_lestari": 25, "budi": 10}
 
 
 def test_marks_find_the_right_one_of_two_namesakes(tmp_path):

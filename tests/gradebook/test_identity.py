@@ -113,6 +113,28 @@ def test_a_classmates_copy_of_an_earlier_attempt_takes_no_marks(book):
     assert [it.score for it in book.final_results()] == [10, 10]
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "follows"),
+    [
+        (("ani", None), ("ani_final", None), True),
+        (("Untitled0", None), ("ani", None), True),
+        (("ani", "0211001"), ("ani lestari", "0211010"), True),
+        (("ani", None), ("budi", None), False),
+        (("0211001", "0211001"), ("0211002", "0211002"), False),
+    ],
+)
+def test_the_same_bytes_under_another_students_name_are_asked_about(book, tmp_path, before, after, follows):
+    old, new = (
+        result(name, student=Student(name, name, number), content_hash="same")
+        for name, number in (before, after)
+    )
+    book.store([old], tmp_path / "class")
+    book.decide([mark(old)])
+    book.store([new], tmp_path / "class")
+    assert [(it.source, it.score) for it in book.final_results()] == [(new.source, 25 if follows else 10)]
+    assert len(book.works.doubts()) == (not follows)
+
+
 def test_two_works_are_tied_and_untied_by_name(book, tmp_path):
     book.store([ANI, BUDI], tmp_path / "class")
     book.decide([mark(ANI)])
