@@ -135,6 +135,10 @@ class Board:
         self.by_key: dict[Key, Paper] = {}
         self.assignments: dict[str, Assignment] = {}
 
+    @property
+    def unfinished(self) -> list[Assignment]:
+        return [each for each in self.assignments.values() if each.doubts or each.to_do()]
+
     def catch_up(self, book: Gradebook, *, hides_names: bool) -> None:
         """With whatever this desk, another one or a command has written since the last call."""
         with book.transaction(writes=False):

@@ -51,8 +51,8 @@ def next_to_do(assignment: Assignment) -> Spot:
 
 def opening(board: Board, last: Spot) -> Spot:
     """Where the assistant left off if that still waits, and otherwise what is to be done next."""
-    unfinished = [each for each in board.assignments.values() if each.doubts or each.to_do()]
-    assignment = min(unfinished or board.assignments.values(), key=lambda each: each.name != last.assignment)
+    candidates = board.unfinished or board.assignments.values()
+    assignment = min(candidates, key=lambda each: each.name != last.assignment)
     paper = board.papers.get(last.work)
     check = paper and paper.final_check(last.target)
     is_waiting = check and check.is_open and last.assignment == assignment.name and not assignment.doubts

@@ -174,3 +174,20 @@ def test_a_models_proposals_are_taken_in_bulk_only_once_enough_agree(sit, tmp_pa
     assert "for all" not in desk.text("#proposal")
     assert desk.type("aA").points() == [20] + [10] * 12
     assert "9 of your 10" in desk.click("Discussion").text("#proposal")
+
+
+def test_the_end_of_one_assignment_leads_to_the_next_that_waits(sit):
+    desk = sit([discussing("ani"), discussing("budi", assignment="next")]).type("f")
+    assert "Other assignments that still wait: 1" in desk.text("#card h3")
+    assert "Everything is marked" in desk.type("n").type("f").text("#card h3")
+    assert desk.points() == [20, 20]
+
+
+def test_a_suggestion_gives_its_reason_once_and_a_rejected_one_is_not_put_in_the_graders_mouth(sit):
+    desk = sit([suspected("ani")])
+    assert desk.text("#card .evidence").count("7.16 is the MSE") == 1
+    with desk.type("r").page.expect_popup() as opened:
+        desk.click("Student's page")
+    said = opened.value.locator("#check-claims").text_content()
+    assert "Marked by" in said
+    assert "automatic check" not in said
