@@ -1,6 +1,6 @@
 """Times `grade` on a class of Python notebooks beside a bare nbclient pool, and prints the ratios.
 
-    python benchmarks/python_class.py [--size 100] [--large 1000] [--boosting]
+    python benchmarks/python_class.py [--size 100] [--large 1000] [--boosting] [--examples DIR]
 
 Linux only.
 """
@@ -147,7 +147,7 @@ def report(name: str, seconds: float, remark: str = "") -> None:
 def compare(arguments: argparse.Namespace, work: Path) -> None:
     examples = [
         path
-        for path in sorted(EXAMPLES.glob("*/*.ipynb"))
+        for path in sorted(arguments.examples.glob("*/*.ipynb"))
         if (path.parent.name == "gbm") == arguments.boosting
     ]
     size, course = arguments.size, work / "course"
@@ -178,6 +178,9 @@ def main() -> None:
         "--large", type=int, default=1000, help="a second class for `grade` alone; 0 skips it"
     )
     parser.add_argument("--boosting", action="store_true", help="time the boosting lab instead of the others")
+    parser.add_argument(
+        "--examples", type=Path, default=EXAMPLES, metavar="DIR", help="holds a folder for each bundled lab"
+    )
     arguments = parser.parse_args()
     compileall.compile_dir(PACKAGE, quiet=1)
     # The peer gets single-threaded BLAS too, or its pool would fight over the cores.
