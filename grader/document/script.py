@@ -139,9 +139,8 @@ def _as_cells(statements: list[_Statement], lines: list[str], language: CodeLang
             same_cell = marked and not any(map(_CELL_MARK.match, between))
             printing = not marked and ((printing and not between) or bool(_PRINTS_TITLE.fullmatch(previous)))
             first -= same_cell or printing or statement.start < cells[-1].end
-        if not marked and (_DRAWS[language].search(source) or _NEW_FIGURE[language].search(source)):
-            is_new = _NEW_FIGURE[language].search(source) and not re.search(r"\badd *= *T", source)
-            figure = first if figure is None or (is_new and not _OPENS_DEVICE.match(previous)) else figure
+        if not marked and _draws(source, language):
+            figure = first if figure is None or _starts_a_figure(source, previous, language) else figure
             first = min(first, figure)
         if statement.is_text or _FIGURE_DONE.search(source):
             figure = None
@@ -149,6 +148,16 @@ def _as_cells(statements: list[_Statement], lines: list[str], language: CodeLang
         cells[first:] = [_Statement(start, statement.end, statement.is_text)]
         previous = source.strip()
     return cells
+
+
+def _draws(source: str, language: CodeLanguage) -> bool:
+    return bool(_DRAWS[language].search(source) or _NEW_FIGURE[language].search(source))
+
+
+def _starts_a_figure(source: str, previous: str, language: CodeLanguage) -> bool:
+    """Not if it is added to the last one, or drawn on the device that the `previous` statement opened."""
+    goes_on = re.search(r"\badd *= *T", source) or _OPENS_DEVICE.match(previous)
+    return bool(_NEW_FIGURE[language].search(source)) and not goes_on
 
 
 def _comments(lines: list[str], place: Place) -> list[Block]:

@@ -8,6 +8,7 @@ from grader.reading.mention import Number
 LONGEST = 60  # characters; anything longer is an identifier or a hash
 
 _EXACT = 1e-9  # the step of a fraction
+_GREATEST_EXPONENT = 240  # with which the longest number still fits a float
 _MINUS = r"\-−–‑"
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–", "0123456789---")
 _RUN = re.compile(
@@ -69,31 +70,38 @@ def _covers(written: float, step: float, value: float) -> bool:
 
 def _numbers_of(run: re.Match[str], text: str, prose: bool) -> Iterator[Number]:
     before, after = text[max(run.start() - 3, 0) : run.start()], text[run.end() : run.end() + 1]
-    pieces = _pieces(run["digits"], before, after, prose)
+    starts_in_a_name = _IN_A_NAME.search(before)
+    ends_in_a_name = run[0].isdigit() and (after.isalpha() or after == "_")
     start = run.start()
-    for index, piece in enumerate(pieces):
-        is_first, is_last = index == 0, index == len(pieces) - 1
-        end = run.end() if is_last else start + len(piece)
-        is_name = (is_first and _IN_A_NAME.search(before)) or (
-            is_last and run[0].isdigit() and (after.isalpha() or after == "_")
-        )
-        plain = _plain(piece)
-        if plain and not is_name:
-            signed = bool(is_first and _SIGN.search(before))
-            power = (run["power"] or run["raised"] or run["superscript"] or "0") if is_last else "0"
-            exponent = min(max(int(power.translate(_SUPERSCRIPTS).replace(" ", "")), -240), 240)
-            sign = "-" if signed else ""
-            two_ways = end == start + len(piece) and _TWO_WAYS.fullmatch(piece) and (prose or "," in piece)
+    for piece in _pieces(run["digits"], before, after, prose):
+        is_first, is_last = start == run.start(), start + len(piece) == run.end("digits")
+        is_name = (is_first and starts_in_a_name) or ends_in_a_name
+        if not is_name and (plain := _plain(piece)):
+            sign = "-" if is_first and _SIGN.search(before) else ""
+            end = run.end() if is_last else start + len(piece)
+            exponent = _exponent(run) if is_last else 0
             yield Number(
-                text=text[start - signed : end],
+                text=text[start - len(sign) : end],
                 value=float(f"{sign}{plain}e{exponent}"),
                 step=float(f"1e{exponent - len(plain.partition('.')[2])}"),
                 digits=len(plain.replace(".", "").lstrip("0")) or 1,
                 percent=is_last and bool(run["percent"]),
-                start=start - signed,
-                grouped=float(sign + plain.replace(".", "")) if two_ways else None,
+                start=start - len(sign),
+                grouped=_as_thousands(sign, text[start:end], prose),
             )
         start += len(piece) + 1
+
+
+def _exponent(run: re.Match[str]) -> int:
+    power = run["power"] or run["raised"] or run["superscript"] or "0"
+    exponent = int(power.translate(_SUPERSCRIPTS).replace(" ", ""))
+    return min(max(exponent, -_GREATEST_EXPONENT), _GREATEST_EXPONENT)
+
+
+def _as_thousands(sign: str, written: str, prose: bool) -> float | None:
+    """The other reading of `5,924`, and in prose of `5.924`."""
+    is_two_ways = _TWO_WAYS.fullmatch(written) and (prose or "," in written)
+    return float(sign + re.sub("[.,]", "", written)) if is_two_ways else None
 
 
 def _pieces(digits: str, before: str, after: str, prose: bool) -> list[str]:

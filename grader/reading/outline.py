@@ -1,8 +1,8 @@
 """A report's headings, and the section that each block lies in."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 from grader.document.labels import Numbered, bare_title, is_section_name, split_number
 from grader.document.model import Block, Document
@@ -121,28 +121,29 @@ def listed_blocks(document: Document) -> set[int]:
     """The blocks of a table of contents or an outline: runs of thin headings that also stand elsewhere."""
     blocks = document.blocks
     starts = [index for index, block in enumerate(blocks) if block.kind == "heading"]
-    spans = {start: range(start, end) for start, end in zip(starts, [*starts[1:], len(blocks)], strict=False)}
-    keys = {start: _key(blocks[start].text) for start in starts}
+    spans = {start: range(start, end) for start, end in pairwise([*starts, len(blocks)])}
     sizes = {start: sum(_size(blocks[index]) for index in spans[start][1:]) for start in starts}
-    counts = Counter(keys.values())
-    # Of the headings with the same words, the real one has the most under it, subsections included.
+    copies = _copies(blocks, starts, sizes)
+    listed: set[int] = set()
+    for is_copy, group in groupby(starts, copies.__contains__):
+        run = list(group)
+        # A few repeats with text under them are only subsections of the same name.
+        if is_copy and _is_listing([blocks[each] for each in run], [sizes[each] for each in run]):
+            listed.update(index for each in run for index in spans[each])
+    return listed
+
+
+def _copies(blocks: tuple[Block, ...], starts: list[int], sizes: dict[int, int]) -> set[int]:
+    """The thin headings that repeat another. The real one has the most under it, subsections included."""
+    keys = {start: _key(blocks[start].text) for start in starts}
     weight = _weights(blocks, starts, sizes)
     real = {keys[start]: start for start in sorted(starts, key=lambda start: (weight[start], -start))}
-    is_copy = [counts[keys[s]] > 1 and real[keys[s]] != s and sizes[s] <= _OUTLINE_WORDS for s in starts]
+    copies = {start for start in starts if real[keys[start]] != start and sizes[start] <= _OUTLINE_WORDS}
     # A listing may name a heading that the report itself has lost.
-    for n in range(1, len(starts) - 1):
-        is_copy[n] |= is_copy[n - 1] and is_copy[n + 1] and weight[starts[n]] <= _OUTLINE_WORDS
-    listed: set[int] = set()
-    run: list[int] = []
-    for start, copy in zip([*starts, -1], [*is_copy, False], strict=True):
-        if copy:
-            run.append(start)
-            continue
-        # A few repeats with text under them are only subsections of the same name.
-        if _is_listing([blocks[each] for each in run], [sizes[each] for each in run]):
-            listed.update(index for each in run for index in spans[each])
-        run = []
-    return listed
+    for before, start, after in zip(starts, starts[1:], starts[2:], strict=False):
+        if {before, after} <= copies and weight[start] <= _OUTLINE_WORDS:
+            copies.add(start)
+    return copies
 
 
 def _is_listing(run: list[Block], sizes: list[int]) -> bool:

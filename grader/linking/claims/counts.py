@@ -15,6 +15,8 @@ TELLING = 10  # a lesser count is found in some output by chance
 FEW = 12  # numbers in an output that gives the size of the data
 FEWEST_ROWS = 20
 
+_ALMOST_HALF = 0.49
+
 
 def judge_count(statement: Statement, sentence: Sentence, work: Work) -> Verdict | None:
     """None for a whole number that counts nothing in the work, such as a year."""
@@ -91,19 +93,37 @@ def _sizes(rows: str | None, work: Work) -> list[Value]:
 
 def _other_sizes(rows: str | None, work: Work) -> set[float]:
     """What the run or the code gives, and what follows from a split's share."""
-    fitted = {float(len(model.x.values)) for model in work.models if model.x is not None}
-    tested = {len(p.actual) for model in work.models for p in model.on("test") if p.actual is not None}
-    totals = {_count_of(value) for value in _sizes(None, work)} | {a + b for a in fitted for b in tested}
-    totals |= {value for value in work.code.literals if value >= FEWEST_ROWS and not (rows and totals)}
+    fitted, tested = _sizes_in_run(work)
+    totals = _printed_sizes(None, work) | _sums(fitted, tested)
+    if not (rows and totals):
+        totals |= {value for value in work.code.literals if value >= FEWEST_ROWS}
     if rows is None:
-        parts = ({_count_of(value) for value in _sizes(each, work)} for each in ("train", "test"))
-        trained, held_out = parts
-        return totals | fitted | tested | trained | held_out | {a + b for a in trained for b in held_out}
+        trained, held_out = _printed_sizes("train", work), _printed_sizes("test", work)
+        return totals | fitted | tested | trained | held_out | _sums(trained, held_out)
+    in_run = fitted if rows == "train" else tested
+    return _split_sizes(rows, totals, work) | in_run | (work.code.literals - totals)
+
+
+def _sizes_in_run(work: Work) -> tuple[set[float], set[float]]:
+    """On how many rows the models were fitted, and on how many tested."""
+    fitted = {float(len(model.x.values)) for model in work.models if model.x is not None}
+    tested = {float(len(p.actual)) for model in work.models for p in model.on("test") if p.actual is not None}
+    return fitted, tested
+
+
+def _printed_sizes(rows: str | None, work: Work) -> set[float]:
+    return set(map(_count_of, _sizes(rows, work)))
+
+
+def _sums(trained: set[float], tested: set[float]) -> set[float]:
+    return {one + other for one in trained for other in tested}
+
+
+def _split_sizes(rows: str, totals: set[float], work: Work) -> set[float]:
+    """Libraries round a share of the rows either way."""
     shares = [1 - share if rows == "train" else share for share in work.code.test_shares()]
-    split = {
-        float(round(total * share + error)) for total in totals for share in shares for error in (-0.49, 0.49)
-    }
-    return split | (fitted if rows == "train" else set(map(float, tested))) | (work.code.literals - totals)
+    exact = [total * share for total in totals for share in shares]
+    return {float(round(size + error)) for size in exact for error in (-_ALMOST_HALF, _ALMOST_HALF)}
 
 
 def _is_part(at: int, sentence: Sentence) -> bool:
@@ -114,27 +134,47 @@ def _is_part(at: int, sentence: Sentence) -> bool:
 def _judge_part(statement: Statement, sentence: Sentence, work: Work) -> Verdict:
     """Its share must be a rate that the work gives, if the sentence quotes a rate or counts the correct."""
     whole = sentence.at(statement.at + 2).number
-    named = [name for token in sentence.tokens if (name := token.name("metric"))]
-    is_correct = sentence.says("correct") and not sentence.says("not")
-    rates = nearest_first(work.measuring(named[-1:] or ["accuracy"] * is_correct), sentence.place)
-    quoted = [token.number for token in sentence.tokens if token.number and token.number.step < 1]
-    rates = [rate for rate in rates if any(_is_quoted(rate, number) for number in quoted)] or rates
+    rates = _rates_meant(sentence, work)
     if not whole or not 0 < statement.number.value <= whole.value or not rates:
         return Verdict()
     share = statement.number.value / whole.value
-    shares = [share, 1 - share] if sentence.says("not", "error") or not named else [share]
+    if rate := _rate_of(share, rates, sentence):
+        return Verdict("supported", rate.place)
+    is_told = _counts_correct(sentence) or sentence.says(
+        "means", start=statement.at - NEAR, stop=statement.at
+    )
+    if not is_told or not rates[0].is_theirs:
+        return Verdict()
+    stated, place = sentence.text[statement.number.start : whole.end], rates[0].place
+    why = say("claims.part_differs", stated=stated, share=round(100 * share, 1), place=place.message())
+    return Verdict("contradicted", place, why)
+
+
+def _counts_correct(sentence: Sentence) -> bool:
+    return sentence.says("correct") and not sentence.says("not")
+
+
+def _named_metrics(sentence: Sentence) -> list[str]:
+    return [name for token in sentence.tokens if (name := token.name("metric"))]
+
+
+def _rates_meant(sentence: Sentence, work: Work) -> list[Value]:
+    """Those of the metric named last, nearest first. If the sentence quotes some of them, only these."""
+    metrics = _named_metrics(sentence)[-1:] or (["accuracy"] if _counts_correct(sentence) else [])
+    rates = nearest_first(work.measuring(metrics), sentence.place)
+    quoted = [token.number for token in sentence.tokens if token.number and token.number.step < 1]
+    return [rate for rate in rates if any(_is_quoted(rate, number) for number in quoted)] or rates
+
+
+def _rate_of(share: float, rates: list[Value], sentence: Sentence) -> Value | None:
+    """The first rate that is `share`, or the rest of it where the sentence may count the errors."""
+    may_count_errors = sentence.says("not", "error") or not _named_metrics(sentence)
+    shares = [share, 1 - share] if may_count_errors else [share]
     for rate in rates:
         scale = 100 if rate.number.value > 1 else 1
         if any(abs(rate.number.value - each * scale) <= rate.number.step for each in shares):
-            return Verdict("supported", rate.place)
-    is_told = is_correct or sentence.says("means", start=statement.at - NEAR, stop=statement.at)
-    if not is_told or not rates[0].is_theirs:
-        return Verdict()
-    stated = sentence.text[statement.number.start : whole.end]
-    why = say(
-        "claims.part_differs", stated=stated, share=round(100 * share, 1), place=rates[0].place.message()
-    )
-    return Verdict("contradicted", rates[0].place, why)
+            return rate
+    return None
 
 
 def _is_quoted(rate: Value, number: Number) -> bool:

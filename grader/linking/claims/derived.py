@@ -26,27 +26,35 @@ def judge_change(
     statement: Statement, owners: Sequence[Owner], beside: Sequence[Value], place: Place, work: Work
 ) -> Verdict:
     """The sentence names `owners`, and its other numbers are tied to `beside`."""
-    columns = _columns(statement, place, work)
-    quoted = [
-        (one, other)
-        for one, other in combinations(beside, 2)
-        if one.metric == other.metric and (one.metric in statement.metrics or not statement.metrics)
-    ]
+    columns, quoted = _columns(statement, place, work), _quoted_pairs(statement, beside)
     named = [pair for column in columns for pair in _named_pairs(column, owners)]
-    others = [pair for column in columns for pair in combinations(column[:LONGEST_COLUMN], 2)]
-    for pair in [*quoted, *named, *(others if telling_digits(statement.number) > LONG else ())]:
+    for pair in [*quoted, *named, *_unnamed_pairs(statement, columns)]:
         if any(_is_stated(statement, each) for each in _changes(statement, pair)):
             return Verdict("supported", pair[0].place)
-    operands = [pair for pair in quoted or named if pair[0].is_theirs]
-    results = [(each, pair) for pair in operands for each in _changes(statement, pair)]
-    if (
-        not results
-        or not (statement.is_firm or quoted or statement.number.digits > LONG + 1)
-        or statement.number.digits < 2
-    ):
+    digits = statement.number.digits
+    is_plain = digits > 1 and (statement.is_firm or quoted or digits > LONG + 1)
+    return _against_pairs(statement, quoted or named) if is_plain else Verdict()
+
+
+def _quoted_pairs(statement: Statement, beside: Sequence[Value]) -> list[Pair]:
+    stated = [value for value in beside if value.metric in statement.metrics or not statement.metrics]
+    return [(one, other) for one, other in combinations(stated, 2) if one.metric == other.metric]
+
+
+def _unnamed_pairs(statement: Statement, columns: list[list[Value]]) -> list[Pair]:
+    """Only a long number cannot follow from two values of a column by chance."""
+    if telling_digits(statement.number) <= LONG:
+        return []
+    return [pair for column in columns for pair in combinations(column[:LONGEST_COLUMN], 2)]
+
+
+def _against_pairs(statement: Statement, pairs: list[Pair]) -> Verdict:
+    """None of them gives the stated change. The correction is the nearest that one does give."""
+    results = [(each, pair[0]) for pair in pairs if pair[0].is_theirs for each in _changes(statement, pair)]
+    if not results:
         return Verdict()
-    result, pair = min(results, key=lambda each: abs(each[0].value - abs(statement.number.value)))
-    return _does_not_follow(statement, result.value, pair[0].place)
+    result, operand = min(results, key=lambda each: abs(each[0].value - abs(statement.number.value)))
+    return _does_not_follow(statement, result.value, operand.place)
 
 
 def judge_gap(statement: Statement, place: Place, work: Work) -> Verdict:

@@ -7,6 +7,7 @@ from grader.language import say
 from grader.linking.claim import Verdict
 from grader.linking.claims.values import Value
 from grader.linking.claims.work import Work, nearest_first
+from grader.reading.mention import Number
 from grader.reading.prose.sentences import Sentence, Token
 from grader.reading.prose.statements import NEAR, Statement
 
@@ -17,30 +18,46 @@ LEVELS = (0.001, 0.01, 0.05, 0.1)
 def judge_significance(
     sentence: Sentence, statements: Sequence[Statement], work: Work
 ) -> Iterator[tuple[Token, Verdict]]:
-    """Each `significant` or `H0 is rejected`, against a p-value: its own, its term's or the test's above."""
+    """The first `significant` or `H0 is rejected` that a p-value settles: one quoted, or else one printed."""
     quoted = [each for each in statements if each.is_firm and each.metrics[0] == "p_value"]
     level = _level(sentence, quoted)
     for at, token in enumerate(sentence.tokens):
         if (says_significant := _says_significant(sentence, at)) is None:
             continue
-        own = [each for each in quoted if each.at in sentence.clause(at)]
-        own = [each for each in own if each.at in sentence.stretch(at)] or own
-        shown = [] if quoted else _of_named_term(sentence, at, "p_value", work)
-        above = [] if quoted or shown else _of_tests_above(sentence, work)
-        # Of several tests, the sentence may be about any. A lone `significant` may be meant loosely.
-        agreeing = [value for value in above if (value.number.value <= level) == says_significant]
-        is_a_rule = sentence.says("bound") or any(each.key in ("<", ">") for each in sentence.tokens)
-        shown = shown or agreeing or (above if token.cues("reject", "accept") and not is_a_rule else [])
-        numbers = [each.number for each in own] or [value.number for value in shown]
-        found = {number.value / (100 if number.percent else 1) <= level for number in numbers}
+        shown = [] if quoted else _printed_p_values(sentence, at, level, work)
+        numbers = _quoted_p_values(sentence, at, quoted) or [value.number for value in shown]
+        found = {_as_fraction(number) <= level for number in numbers}
+        if len(found) != 1:
+            continue
         place = shown[0].place if shown else None
-        if found == {says_significant}:
+        if says_significant in found:
             yield token, Verdict("supported", place)
-            return
-        if len(found) == 1:
+        else:
             key = "claims.not_significant" if says_significant else "claims.is_significant"
             yield token, Verdict("contradicted", place, say(key, p=numbers[0].text, level=level))
-            return
+        return
+
+
+def _as_fraction(number: Number) -> float:
+    return number.value / 100 if number.percent else number.value
+
+
+def _quoted_p_values(sentence: Sentence, at: int, quoted: Sequence[Statement]) -> list[Number]:
+    in_clause = [each for each in quoted if each.at in sentence.clause(at)]
+    in_stretch = [each for each in in_clause if each.at in sentence.stretch(at)]
+    return [each.number for each in in_stretch or in_clause]
+
+
+def _printed_p_values(sentence: Sentence, at: int, level: float, work: Work) -> list[Value]:
+    """Those of the term that the words around `at` name, or else of the tests above."""
+    if of_term := _of_named_term(sentence, at, "p_value", work):
+        return of_term
+    above, says_significant = _of_tests_above(sentence, work), _says_significant(sentence, at)
+    # Of several tests, the sentence may be about any. A lone `significant` may be meant loosely.
+    agreeing = [value for value in above if (value.number.value <= level) == says_significant]
+    is_a_rule = sentence.says("bound") or any(each.key in ("<", ">") for each in sentence.tokens)
+    is_a_decision = sentence.at(at).cues("reject", "accept") and not is_a_rule
+    return agreeing or (above if is_a_decision else [])
 
 
 def _of_tests_above(sentence: Sentence, work: Work) -> list[Value]:
@@ -57,7 +74,7 @@ def _of_tests_above(sentence: Sentence, work: Work) -> list[Value]:
 def _level(sentence: Sentence, quoted: Sequence[Statement]) -> float:
     p_values = {each.number.start for each in quoted}
     numbers = (token.number for token in sentence.tokens if token.number and token.start not in p_values)
-    shares = (number.value / 100 if number.percent else number.value for number in numbers)
+    shares = map(_as_fraction, numbers)
     levels = (level for share in shares for level in LEVELS if level in (share, round(1 - share, 3)))
     return next(levels, USUAL_LEVEL)
 

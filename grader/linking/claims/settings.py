@@ -11,32 +11,48 @@ from grader.reading.given import Given
 from grader.reading.mention import Number
 from grader.reading.prose.sentences import Sentence
 from grader.reading.prose.settings import REACH, THRESHOLDS, Listed
-from grader.reading.vocabulary import setting_value
+from grader.reading.vocabulary.assignments import setting_value
 
 MOST_NAMED = 6  # of the code's values, in a message
 TELLING = 20  # a lesser number of trees or clusters is printed somewhere by chance
 SHARE_SLACK = 0.011
 
+_SEARCHED = ("trees", "iterations", "k")  # settings that a search may print as its result
+
 
 def judge_setting(setting: str, number: Number, work: Work, beside: Sequence[Place] = ()) -> Verdict:
     """With `beside`, only those pieces of code count."""
     value = _value_of(setting, number)
-    given = work.code.of_setting(setting)
     if beside:
-        return _against([each for each in given if each.place in beside], value, number)
+        return _against(
+            [each for each in work.code.of_setting(setting) if each.place in beside], value, number
+        )
     known = _known_values(setting, work)
     if value in known:
         return Verdict("supported", known[value])
-    equal = (each for each in work.equal_to(number) if each.number.value == value)
-    chosen = [v for v in equal if v.metric in ("trees", "clusters") or (v.crowd <= FEW and not v.rows)]
-    if chosen and setting in ("trees", "iterations", "k") and (value >= TELLING or not known):
-        return Verdict("supported", chosen[0].place)
-    if setting in THRESHOLDS and not known and value in work.code.literals:
-        return Verdict("supported")
-    is_unread = any(each.values is None for each in given) and not work.models
-    if not known or value in work.code.unnamed or (is_unread and value in work.code.listed):
+    may_be_printed = setting in _SEARCHED and (value >= TELLING or not known)
+    if may_be_printed and (place := _printed_choice(value, number, work)):
+        return Verdict("supported", place)
+    if not known:
+        return Verdict("supported") if setting in THRESHOLDS and value in work.code.literals else Verdict()
+    if _may_be_given_unread(setting, value, work):
         return Verdict()
     return _differs(number, list(known), max(known.values(), key=position))
+
+
+def _printed_choice(value: float, number: Number, work: Work) -> Place | None:
+    """Where an output shows the value as a search's result: under such a name, or nearly alone."""
+    for each in work.equal_to(number):
+        is_a_choice = each.metric in ("trees", "clusters") or (each.crowd <= FEW and not each.rows)
+        if is_a_choice and each.number.value == value:
+            return each.place
+    return None
+
+
+def _may_be_given_unread(setting: str, value: float, work: Work) -> bool:
+    """The code has the value where it could not be told which setting takes it."""
+    is_unread = any(each.values is None for each in work.code.of_setting(setting)) and not work.models
+    return value in work.code.unnamed or (is_unread and value in work.code.listed)
 
 
 def _known_values(setting: str, work: Work) -> dict[float, Place]:

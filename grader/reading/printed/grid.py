@@ -11,11 +11,15 @@ from grader.reading.printed.table import Row, Table, cell_number, is_class_repor
 Span = tuple[int, int]
 
 _TOKEN = re.compile(r"\S+")
+_SPACED_NAME = re.compile(r"\S+(?: \S+)*")
 _RULE = re.compile(r"[\s|:+=_*#~─━═┼│╞╡╪├┤┌┐└┘┬┴╒╕╘╛╤╧-]*")
 _TYPES = re.compile(r"\s*\*?(?:\s*<\w+>)+\s*")  # a tibble's second line
 _BARS = re.compile(r"(?<!\\)[|│┆]")
 _SERIES_END = re.compile(r"(?:Name: (?P<name>.*?), )?(?:Length: \d+, )?dtype: \w+")
 _STATISTIC = re.compile(r"(Min\.|1st Qu\.|Median|Mean|3rd Qu\.|Max\.|NA's) *: *(\S+)")
+_INTERVAL_LEVELS = re.compile(r"\[0\.\d+ +0\.\d+\]")  # with which statsmodels heads an interval
+_VECTOR_OR_END = re.compile(r"\s*(?:\[\d+\] |\})")
+_GREATEST_RATE = 0.5  # that may head a column
 _WRAPS_FROM = 55  # R breaks a wide table into parts that are at least this wide
 
 
@@ -108,36 +112,54 @@ def _is_row(line: str) -> bool:
 
 
 def _table_at(lines: list[str], start: int) -> tuple[Table | None, int]:
-    header = lines[start].removesuffix("\\")
+    """The table that line `start` heads, if any, and the line after those that were tried as its rows."""
     if start + 1 < len(lines) and _STATISTIC.match(lines[start + 1].strip()):
         return _summary(lines, start)
-    second, body = "", list[int]()
-    spaced = is_class_report(header.split())
+    header = lines[start].removesuffix("\\")
+    index_names, body = _lines_below(header, lines, start)
+    if not body:
+        return None, start + 1
+    texts, end = [lines[at] for at in body], body[-1] + 1
+    grid = _grid(header, index_names, texts) if _can_head(header, texts) else None
+    if grid is None:
+        return None, end
+    rows = [Row(cells, lines[at].strip(), at) for cells, at in zip(grid[1:], body, strict=True)]
+    return Table(grid[0], _filled_down(rows) if index_names else rows), end
+
+
+def _lines_below(header: str, lines: list[str], start: int) -> tuple[str, list[int]]:
+    """The line on which pandas names the index, if there is one, and where the rows are."""
+    index_names, body = "", list[int]()
     for at in range(start + 1, len(lines)):
         line = lines[at]
-        if (spaced and not line.strip()) or _TYPES.fullmatch(line) or (is_rule(line) and not body):
-            continue
-        if is_rule(line) and _BARS.search(header):
+        if _is_decoration(line, header, is_above_rows=not body):
             continue
         if _is_row(line) and (not body or _is_like(line, lines[body[-1]])):
             body.append(at)
         elif at == start + 1 and line.strip() and line.endswith("  ") and len(line) >= len(header.rstrip()):
-            second = line  # pandas names the index on a line of its own
+            index_names = line
         else:
             break
-    if not body or not _can_head(header, [lines[at] for at in body]):
-        return None, (body or [start])[-1] + 1
-    texts = [lines[at] for at in body]
-    grid = _delimited(header, texts)
+    return index_names, body
+
+
+def _is_decoration(line: str, header: str, *, is_above_rows: bool) -> bool:
+    """A line that is no row, and does not end the table either."""
+    if not line.strip():
+        return is_class_report(header.split())
+    if is_rule(line):
+        return is_above_rows or bool(_BARS.search(header))
+    return bool(_TYPES.fullmatch(line))
+
+
+def _grid(header: str, index_names: str, body: list[str]) -> list[list[str]] | None:
+    """The cells of the header and of each row."""
+    grid = _delimited(header, body)
     if grid and any(len(cell.split()) > 1 and all(map(is_value, cell.split())) for cell in grid[1]):
         # The bars part groups of columns, and the spaces part the columns.
-        header, *texts = (_BARS.sub(" ", line) for line in (header, *texts))
+        header, *body = (_BARS.sub(" ", line) for line in (header, *body))
         grid = None
-    grid = grid or _aligned(header, second, texts) or _counted(header, texts)
-    if grid is None:
-        return None, body[-1] + 1
-    rows = [Row(cells, lines[at].strip(), at) for cells, at in zip(grid[1:], body, strict=True)]
-    return Table(grid[0], _filled_down(rows) if second else rows), body[-1] + 1
+    return grid or _aligned(header, index_names, body) or _counted(header, body)
 
 
 def _value_spans(line: str) -> list[Span]:
@@ -162,26 +184,38 @@ def _can_head(header: str, body: list[str]) -> bool:
         return not _is_row(header) or not _BARS.split(header.strip().strip("|"))[0].strip()
     if "\t" in header and "\t" in body[0] and not _is_row(header):
         return True
-    header = re.sub(r"\[0\.\d+ +0\.\d+\]", "", header)  # statsmodels heads an interval with its levels
-    numbers, tokens, first = read_numbers(header), header.split(), body[0].split()
-    # Only a name or a setting stands in a header: `95%`, `K=3`, `0.05`.
-    if any(each.step < 1 and (each.digits > 2 or not 0 < each.value <= 0.5) for each in numbers):
+    header = _INTERVAL_LEVELS.sub("", header)
+    if _holds_results(header):
         return False
-    if header.count("]") > header.count("[") or re.match(r"\s*(?:\[\d+\] |\})", header):
-        return False
+    tokens = header.split()
     if len(tokens) > 1 and all("/" in token for token in tokens) and not is_value(tokens[0]):
         return True  # `neurons/iterations  10/250  10/500`
+    return _numbers_can_head(header, body) if any(map(cell_number, tokens)) else _words_can_head(header, body)
+
+
+def _holds_results(line: str) -> bool:
+    """It goes on with a list, or has a number that is no name or setting as `95%`, `K=3` and `0.05` are."""
+    if line.count("]") > line.count("[") or _VECTOR_OR_END.match(line):
+        return True
+    decimals = (number for number in read_numbers(line) if number.step < 1)
+    return any(each.digits > 2 or not 0 < each.value <= _GREATEST_RATE for each in decimals)
+
+
+def _words_can_head(header: str, body: list[str]) -> bool:
     is_spaced = header != header.strip() or "  " in header or "\t" in header
-    bare = [number for token in tokens if (number := cell_number(token))]
-    if not bare:
-        return is_spaced or (len(_value_spans(body[0])) > 1 and not header.endswith(":"))
+    return is_spaced or (len(_value_spans(body[0])) > 1 and not header.endswith(":"))
+
+
+def _numbers_can_head(header: str, body: list[str]) -> bool:
+    tokens, first = header.split(), body[0].split()
+    numbers = list(filter(None, map(cell_number, tokens)))
     is_vector = len(body) == 1 and all(map(is_value, first)) and header != header.strip()
     has_corner = not header[: body[0].index(first[0]) + len(first[0]) + 1].strip()
-    is_rising = all(a.value < b.value for a, b in pairwise(bare))
-    if len(bare) == len(tokens):
+    is_rising = all(a.value < b.value for a, b in pairwise(numbers))
+    if len(numbers) == len(tokens):
         return is_rising and (has_corner or (is_vector and len(first) == len(tokens)))
-    if len(bare) == len(tokens) - 1 > 1 and is_rising:  # `K  3  5  7`
-        return all(number.step == 1 for number in bare) and ("." in body[0] or body[0].startswith(" "))
+    if len(numbers) == len(tokens) - 1 > 1 and is_rising:  # `K  3  5  7`
+        return all(number.step == 1 for number in numbers) and ("." in body[0] or body[0].startswith(" "))
     return not re.search(r"[:=] ", header) and len(_value_spans(body[0])) > 1 and (has_corner or is_vector)
 
 
@@ -198,41 +232,62 @@ def _delimited(header: str, body: list[str]) -> list[list[str]] | None:
     return grid if len({len(cells) for cells in grid}) == 1 else None
 
 
-def _aligned(header: str, second: str, body: list[str]) -> list[list[str]] | None:
+def _aligned(header: str, index_names: str, body: list[str]) -> list[list[str]] | None:
     """Cut at the gaps that run through every line."""
-    filled = bytearray(max(map(len, [header, *body])))
-    for line in (header, *body):
+    spans = _filled_spans([header, *body])
+    cells = {span: [_cut(line, span) for line in body] for span in spans}
+    names = {span: _cut(header, span) for span in spans if any(cells[span])}
+    headed = _value_columns(names, cells)
+    strays = [span for span in spans if span not in names]
+    if not headed or not _attach_words(header, strays, names, _is_flush_left(header, headed)):
+        return None
+    first = min(filter(names.get, names))
+    index = [span for span in names if span < first]
+    columns = [[names[span], *cells[span]] for span in names if span >= first]
+    if index:
+        columns = _index_columns(index, index_names, body) + columns
+    return list(map(list, zip(*columns, strict=True)))
+
+
+def _cut(line: str, span: Span) -> str:
+    return line[span[0] : span[1]].strip()
+
+
+def _filled_spans(lines: list[str]) -> list[Span]:
+    """The stretches in which any of the lines has text."""
+    filled = bytearray(max(map(len, lines)))
+    for line in lines:
         for token in _TOKEN.finditer(line):
             filled[token.start() : token.end()] = b"x" * len(token[0])
-    spans = [run.span() for run in re.finditer(b"x+", filled)]
-    cells = {span: [line[span[0] : span[1]].strip() for line in body] for span in spans}
-    columns = [span for span in spans if any(cells[span])]
-    names = {span: header[span[0] : span[1]].strip() for span in columns}
-    valued = [span for span in columns if all(is_value(cell) for cell in cells[span] if cell)]
+    return [run.span() for run in re.finditer(b"x+", filled)]
+
+
+def _value_columns(names: dict[Span, str], cells: dict[Span, list[str]]) -> list[Span]:
+    """The named columns of values. Empty if a later one has no name, or if two of them ran together."""
+    valued = [span for span in names if all(map(is_value, filter(None, cells[span])))]
     headed = [span for span in valued if names[span]]
-    if not headed or any(not names[span] for span in valued if span > headed[0]):
-        return None
-    for span in set(columns) - set(valued):
-        if span > headed[0] and any(len(_value_spans(cell)) > 1 for cell in cells[span]):
-            return None  # two columns ran together
-    flush_left = sum((header[a : a + 1] != " ") - (header[b - 1 : b].strip() != "") for a, b in headed) > 0
-    if not _attach_words(header, [span for span in spans if span not in names], names, flush_left):
-        return None
-    first = min(headed[0], *(span for span in columns if names[span]))
-    index = [span for span in columns if span < first]
-    columns = columns[len(index) :]
-    grid = [
-        [names[span] for span in columns],
-        *map(list, zip(*(cells[span] for span in columns), strict=True)),
+    for span in (span for span in names if headed and span > headed[0] and span not in headed):
+        if span in valued or any(len(_value_spans(cell)) > 1 for cell in cells[span]):
+            return []
+    return headed
+
+
+def _is_flush_left(header: str, columns: list[Span]) -> bool:
+    """More of the names touch the left edge of their column than the right."""
+    left = sum(header[start : start + 1] != " " for start, _ in columns)
+    right = sum(bool(header[end - 1 : end].strip()) for _, end in columns)
+    return left > right
+
+
+def _index_columns(index: list[Span], index_names: str, body: list[str]) -> list[list[str]]:
+    """A column for each level of the row index, with its name on top."""
+    name = _TOKEN if len(index_names.split()) == len(index) > 1 else _SPACED_NAME
+    levels = [level.span() for level in name.finditer(index_names)] or [(0, 0)]
+    cuts = pairwise([0, *(start for start, _ in levels[1:]), index[-1][1]])
+    return [
+        [_cut(index_names, level), *(_cut(line, cut) for line in body)]
+        for level, cut in zip(levels, cuts, strict=True)
     ]
-    if not index:
-        return grid
-    levels = [level.span() for level in re.finditer(r"\S+(?: \S+)*", second)] if second else [(0, 0)]
-    if len(second.split()) == len(index) > 1:
-        levels = [token.span() for token in _TOKEN.finditer(second)]
-    cuts = [0, *(start for start, _ in levels[1:]), index[-1][1]]
-    left = [[line[a:b].strip() for a, b in pairwise(cuts)] for line in body]
-    return [[second[a:b] for a, b in levels] + grid[0], *(a + b for a, b in zip(left, grid[1:], strict=True))]
 
 
 def _attach_words(header: str, strays: list[Span], names: dict[Span, str], flush_left: bool) -> bool:
@@ -282,7 +337,7 @@ def _filled_down(rows: list[Row]) -> list[Row]:
 
 def _summary(lines: list[str], start: int) -> tuple[Table | None, int]:
     """R's summary of a data frame, which names the statistic in every cell."""
-    names = list(re.finditer(r"\S+(?: \S+)*", lines[start]))
+    names = list(_SPACED_NAME.finditer(lines[start]))
     rows, end = [], start + 1
     while end < len(lines) and (found := list(_STATISTIC.finditer(lines[end]))):
         cells = [found[0][1]] + [""] * len(names)

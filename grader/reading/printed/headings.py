@@ -9,7 +9,8 @@ from grader.document.code import without_text
 from grader.document.model import Block
 from grader.reading.mention import Subject
 from grader.reading.printed.table import Entry
-from grader.reading.vocabulary import Reading, Vocabulary, merged
+from grader.reading.vocabulary import Vocabulary
+from grader.reading.vocabulary.label import Reading, merged
 
 LONGEST_HEADING = 120
 

@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from grader.reading.mention import Number, Subject
 from grader.reading.numbers import fraction, read_numbers
 from grader.reading.printed.table import OF_A_WHOLE_MODEL, Entry, is_chosen_count
-from grader.reading.vocabulary import Reading, Vocabulary, merged
-from grader.terms import Settings
+from grader.reading.vocabulary import Vocabulary, Word
+from grader.reading.vocabulary.label import Reading, merged
+from grader.terms import Metric, Rows, Settings
 
 _NOISE = re.compile(
     r"""^\s*\[+\d+,?\]+(?=\s+\S|$)  # R's [1] and [2,]
@@ -28,6 +30,9 @@ _UNIT = re.compile(r" [^\s(),;]{1,12}\)")  # `(1.8 km/l)`
 _LIST_GAP = re.compile(r"[\s,;()\[\]'\".+-]*(?:(?:and|dan|to|sampai|hingga|s\.?d\.?|–)\s*)?")
 _RESTATES = re.compile(r" *(?:[(=≈~]|->|→) *")
 _COUNTED_RATES = ("support", "confidence", "lift", "accuracy", "precision", "recall", "specificity")
+_FOLDS = re.compile(r"[- ](?:fold|lipat)", re.IGNORECASE)
+_LEVELS = (80, 90, 95, 99)  # of an interval, in percent
+_NAME_REACH = 8  # characters on each side of a setting's name, where `best` may stand
 _SPREAD_GAP = re.compile(r"\s*\(?\s*(?:±|\+/?-)\s*|\s\(")
 
 
@@ -54,17 +59,17 @@ def read_line(raw: str, offset: int, vocabulary: Vocabulary, around: Settings) -
     labels = _labels(text, results, vocabulary)
     head = _split(labels[0])[0] if labels else ""
     row = head or (labels[0] if labels else text).strip(_EDGES)
-    is_keyed = sum(name == "" for name in names.values()) > 1
-    if is_keyed and all(each.digits.start > results[-1].start for each in reading.assignments if results):
-        # As in `{3: 0.9, 5: 0.8} -> K = 3`, where the choice names none of the entries.
+    if _ends_in_a_choice(reading, names, results):
         reading = replace(reading, subject=replace(reading.subject, settings={}))
-    subjects, foreign = _subjects(text, results, labels, reading, vocabulary)
+    subjects = _Subjects(text, reading, vocabulary)
+    for number, label in zip(results, labels, strict=True):
+        subjects.add(number, label)
     entries = [
         Entry(number, subject, " ".join(label.strip(_EDGES).split()), row, raw.strip(), offset)
-        for number, label, subject in zip(results, labels, subjects, strict=True)
+        for number, label, subject in subjects.results
     ]
     model = replace(reading.subject, metric=None, rows=None)
-    if any(subject.metric == "trees" for subject in subjects):
+    if any(entry.subject.metric == "trees" for entry in entries):
         entries = [replace(entry, subject=_without_trees(entry.subject)) for entry in entries]
         model = _without_trees(model)
     entries += [
@@ -73,7 +78,13 @@ def read_line(raw: str, offset: int, vocabulary: Vocabulary, around: Settings) -
         if number.start in names
     ]
     entries.sort(key=lambda entry: entry.number.start)
-    return Line(entries, foreign)
+    return Line(entries, subjects.foreign)
+
+
+def _ends_in_a_choice(line: Reading, names: dict[int, str], results: list[Number]) -> bool:
+    """As `{3: 0.9, 5: 0.8} -> K = 3` does, where the choice names none of the entries."""
+    is_keyed = sum(name == "" for name in names.values()) > 1
+    return is_keyed and all(each.digits.start > results[-1].start for each in line.assignments if results)
 
 
 def _with_fractions(text: str, numbers: list[Number], vocabulary: Vocabulary) -> list[Number]:
@@ -101,27 +112,44 @@ def _names(
     """The numbers that are settings or parts of a name, by their start, each with its own word."""
     names = {}
     for each in reading.assignments:
-        words = vocabulary.read(text[max(each.name.start - 8, 0) : each.name.end + 9].split(",")[0])
-        if not is_chosen_count(each.setting, words, around | reading.subject.settings):
+        near = text[max(each.name.start - _NAME_REACH, 0) : each.name.end + 1 + _NAME_REACH].split(",")[0]
+        if not is_chosen_count(each.setting, vocabulary.read(near), around | reading.subject.settings):
             names[each.digits.start] = text[each.name.start : each.name.end]
-    before = {after.start: word for word, after in zip(reading.words, reading.words[1:], strict=False)}
-    for index, number in enumerate(numbers):
-        if number.start in names:
-            continue
-        word, is_last = before.get(number.start), index == len(numbers) - 1
-        gap = text[word.end : number.start] if word else "none"
-        is_whole = number.step == 1 and not number.percent
-        is_numbered = is_whole and word is not None and word.cues("numbered") and gap in (" ", "-", " #")
-        is_level = number.percent and number.value in (80, 90, 95, 99) and reading.cues("interval")
-        is_key = not is_last and bool(_NAME_END.match(text, number.end)) and (is_whole or gap.strip() != "=")
-        is_key = is_key and not text[: number.start].endswith("+ ")  # the last term of a sum
-        is_key = is_key or (is_whole and "[(" in text and bool(_PAIR.match(text, number.start - 1)))
-        is_fold = is_whole and bool(
-            re.match(r"[- ](?:fold|lipat)", text[number.end : number.end + 6].lower())
-        )
-        if is_numbered or is_level or is_key or is_fold:
-            names[number.start] = text[word.start : word.end] if word and is_numbered else ""
+    before = {after.start: word for word, after in pairwise(reading.words)}
+    for number in numbers:
+        word = before.get(number.start)
+        if word and _is_numbered(word, number, text):
+            names.setdefault(number.start, text[word.start : word.end])
+        elif _is_level_or_folds(number, text, reading) or _is_key(number, word, text, number is numbers[-1]):
+            names.setdefault(number.start, "")
     return names
+
+
+def _is_whole(number: Number) -> bool:
+    return number.step == 1 and not number.percent
+
+
+def _is_numbered(word: Word, number: Number, text: str) -> bool:
+    """`Cluster 2`"""
+    return _is_whole(number) and word.cues("numbered") and text[word.end : number.start] in (" ", "-", " #")
+
+
+def _is_level_or_folds(number: Number, text: str, reading: Reading) -> bool:
+    """`95% interval`, `5-fold`"""
+    if number.percent:
+        return number.value in _LEVELS and reading.cues("interval")
+    return _is_whole(number) and bool(_FOLDS.match(text, number.end))
+
+
+def _is_key(number: Number, before: Word | None, text: str, is_last: bool) -> bool:
+    """It names the value after it: `{3: 0.9}`, `[(0, 38)]`."""
+    if _is_whole(number) and "[(" in text and _PAIR.match(text, number.start - 1):
+        return True
+    is_assigned = before is not None and text[before.end : number.start].strip() == "="
+    ends_a_sum = text.endswith("+ ", 0, number.start)
+    if is_last or ends_a_sum or (is_assigned and not _is_whole(number)):
+        return False
+    return bool(_NAME_END.match(text, number.end))
 
 
 def _labels(text: str, results: list[Number], vocabulary: Vocabulary) -> list[str]:
@@ -179,61 +207,83 @@ def _split(label: str) -> tuple[str, str]:
     return (bare[: ends[-1]].strip(_EDGES), bare[ends[-1] :]) if ends else ("", bare)
 
 
-def _subjects(
-    text: str, results: list[Number], labels: list[str], line: Reading, vocabulary: Vocabulary
-) -> tuple[list[Subject], set[int]]:
-    subjects: list[Subject] = []
-    foreign: set[int] = set()
-    head, model = Subject(), Subject()
-    head_is_foreign = False
-    for index, (number, label) in enumerate(zip(results, labels, strict=True)):
-        previous = subjects[-1] if subjects else Subject()
-        is_spread = index > 0 and _SPREAD_GAP.fullmatch(label) and previous.metric != "prediction_interval"
-        if index and not is_spread and _LIST_GAP.fullmatch(label):
-            # `Intercept  35.4  1.6  22.0` is the row of a table whose header was not found.
-            is_row = label.isspace() and not re.search(r"[:=(\[]", text[: results[0].start])
-            labels[index] = labels[index - 1]
-            subjects.append(
-                replace(previous, metric=None) if is_row and previous.metric in OF_A_WHOLE_MODEL else previous
-            )
-            foreign |= {number.start} if results[index - 1].start in foreign else set()
-            continue
+class _Subjects:
+    """What each result of a line is about. From left to right, each takes over what it leaves unsaid."""
+
+    def __init__(self, text: str, line: Reading, vocabulary: Vocabulary) -> None:
+        self.text, self.line, self.vocabulary = text, line, vocabulary
+        self.results: list[tuple[Number, str, Subject]] = []  # each with its label
+        self.foreign: set[int] = set()  # as in `Line`
+        self._head, self._head_is_foreign = Subject(), False
+        self._previous = Subject()
+
+    def add(self, number: Number, label: str) -> None:
+        follows_a_value = bool(self.results) and self._previous.metric != "prediction_interval"
+        is_spread = follows_a_value and bool(_SPREAD_GAP.fullmatch(label))
+        if self.results and not is_spread and _LIST_GAP.fullmatch(label):
+            label, subject = self.results[-1][1], self._next_in_list(number, label)
+        else:
+            subject = self._labelled(number, label, is_spread)
+        self.results.append((number, label, subject))
+        self._previous = subject
+
+    def _next_in_list(self, number: Number, gap: str) -> Subject:
+        first, last = self.results[0][0], self.results[-1][0]
+        if last.start in self.foreign:
+            self.foreign.add(number.start)
+        # `Intercept  35.4  1.6  22.0` is the row of a table whose header was not found.
+        is_row = gap.isspace() and not re.search(r"[:=(\[]", self.text[: first.start])
+        if is_row and self._previous.metric in OF_A_WHOLE_MODEL:
+            return replace(self._previous, metric=None)
+        return self._previous
+
+    def _labelled(self, number: Number, label: str, is_spread: bool) -> Subject:
         head_text, own_text = _split(label)
         if _has_words(head_text):
-            head, head_is_foreign = vocabulary.subject(head_text), vocabulary.read(head_text).cues("foreign")
-            head = replace(head, metric=None) if vocabulary.read(head_text).cues("best") else head
-        own = vocabulary.read(own_text)
-        subject = merged(own.subject, vocabulary.subject(label), head)
+            head = self.vocabulary.read(head_text)
+            self._head = replace(head.subject, metric=None) if head.cues("best") else head.subject
+            self._head_is_foreign = head.cues("foreign")
+        own = self.vocabulary.read(own_text)
+        subject = self._with_model(own, label, _has_words(own_text))
+        metric, rows = own.subject.metric if own.names("metric") else self._head.metric, subject.rows
+        if metric is None and self._is_parallel(own):
+            metric, rows = self._previous.metric, rows or self._previous.rows
+        is_foreign = is_spread or self._head_is_foreign or own.cues("foreign") or bool(_BOUND.search(label))
+        metric = self._settled_metric(number, metric, own, is_foreign)
+        return replace(subject, metric=metric, rows=rows or self._carried_rows(metric))
+
+    def _with_model(self, own: Reading, label: str, has_words: bool) -> Subject:
+        """What the label says, with the last result's model unless it names another."""
+        subject = merged(own.subject, self.vocabulary.subject(label), self._head)
+        model = Subject(family=self._previous.family, settings=self._previous.settings)
         # In `recall: SVM 0.98 LR 0.95`, a name that is not known is still another model's.
-        is_next_name = head.metric and _has_words(own_text) and not (own.names("metric") or own.names("rows"))
+        is_next_name = self._head.metric and has_words and not (own.names("metric") or own.names("rows"))
         if is_next_name or (subject.family and model.family and subject.family != model.family):
             model = Subject()
-        subject = merged(subject, model, Subject(settings=line.subject.settings))
-        model = Subject(family=subject.family, settings=subject.settings)
-        metric = own.subject.metric if own.names("metric") else head.metric
-        is_bare_oob = (
-            own.subject.rows == "oob"
-        )  # scikit-learn's out-of-bag score is R², whatever stands before
-        is_parallel = (
-            (own.subject.rows and previous.rows and not is_bare_oob)
-            or own.subject.family
-            or own.subject.settings
-        )
-        if metric is None and is_parallel and not own.names("metric") and not own.unknown:
-            metric = previous.metric  # `MSE train=1 test=2`
-            subject = replace(subject, rows=subject.rows or previous.rows)
-        if any(each.digits.start == number.start for each in line.assignments):
-            metric = "trees"
-        elif is_spread or head_is_foreign or own.cues("foreign") or _BOUND.search(label):
-            metric = metric if metric == "importance" else None
-            foreign.add(number.start)
-        elif own.names("metric") and not metric:
-            foreign.add(number.start)
-        rows = subject.rows
-        if rows is None and previous.rows == "test" and all(each.metric != metric for each in subjects):
-            rows = "test"  # `test MSE=9.3 RMSE=3.0`; after a training score the rest may well be test scores
-        subjects.append(replace(subject, metric=metric, rows=rows))
-    return subjects, foreign
+        return merged(subject, model, Subject(settings=self.line.subject.settings))
+
+    def _is_parallel(self, own: Reading) -> bool:
+        """It names only other rows or another model: `MSE train=1 test=2`."""
+        # scikit-learn's out-of-bag score is R², whatever stands before it.
+        has_other_rows = own.subject.rows not in (None, "oob") and self._previous.rows
+        is_another = has_other_rows or own.subject.family or own.subject.settings
+        return bool(is_another) and not own.names("metric") and not own.unknown
+
+    def _settled_metric(
+        self, number: Number, metric: Metric | None, own: Reading, is_foreign: bool
+    ) -> Metric | None:
+        """Notes the number as foreign if its words show that no title's metric can mean it."""
+        if any(each.digits.start == number.start for each in self.line.assignments):
+            return "trees"  # the one setting that may be a result
+        if is_foreign or (own.names("metric") and not metric):
+            self.foreign.add(number.start)
+            return metric if metric == "importance" else None
+        return metric
+
+    def _carried_rows(self, metric: Metric | None) -> Rows | None:
+        """`test MSE=9.3 RMSE=3.0`. After a training score the rest may well be test scores."""
+        is_new = all(subject.metric != metric for _, _, subject in self.results)
+        return "test" if self._previous.rows == "test" and is_new else None
 
 
 def _without_trees(subject: Subject) -> Subject:

@@ -9,7 +9,8 @@ from grader.reading.printed.extent import LONGEST_LINE
 from grader.reading.printed.grid import find_tables, is_rule
 from grader.reading.printed.line import Line, read_line
 from grader.reading.printed.table import OF_A_WHOLE_MODEL, Entry, Table, table_entries
-from grader.reading.vocabulary import Reading, Vocabulary, merged
+from grader.reading.vocabulary import Vocabulary
+from grader.reading.vocabulary.label import Reading, merged
 
 _NO_TITLE = re.compile(r"\s*(?:# A tibble|\[+\d+,?\]+\s*$|\[\d+ rows x|<[\w.]+ |Name: .*dtype|dtype: )")
 _VECTOR_GOES_ON = re.compile(r"\s*\[(?!1\])\d+\] ")
@@ -106,10 +107,7 @@ class Printout:
             self.scope = Scope()
 
     def _line(self, text: str, line: Line) -> list[Entry]:
-        if is_rule(text) and not self.scope.is_fresh:
-            self.scope = Scope()
-        elif not text.strip() and not self.scope.is_fresh:
-            self.scope.subject = replace(self.scope.subject, metric=None)
+        self._end_at_a_break(text)
         if _NO_TITLE.match(text):
             return []
         if not line.results:
@@ -124,13 +122,26 @@ class Printout:
         if any(entry.subject.metric for entry in line.results) or len({e.label for e in line.results}) > 1:
             scope.subject = replace(scope.subject, metric=None)
         entries = [self._within(entry, line) for entry in line.entries]
-        own = line.results[0].subject
-        if own.family or own.settings:  # more deeply indented lines go on with this line's model
-            model = merged(replace(own, metric=None, rows=None), replace(scope.subject, metric=None))
-            is_same = own.family in (None, scope.subject.family) and not scope.subject.settings
-            if not (is_same and scope.title and scope.indent <= indent) or not scope.subject.family:
-                self.scope = Scope(text.strip(), replace(model, rows=scope.subject.rows), indent=indent + 1)
+        self._open_model(text, line.results[0].subject, indent)
         return entries
+
+    def _end_at_a_break(self, text: str) -> None:
+        """After a title's first value, a rule ends the title and a blank line ends its metric."""
+        if self.scope.is_fresh:
+            return
+        if is_rule(text):
+            self.scope = Scope()
+        elif not text.strip():
+            self.scope.subject = replace(self.scope.subject, metric=None)
+
+    def _open_model(self, text: str, own: Subject, indent: int) -> None:
+        """A line that names a model is the title of the more deeply indented lines below it."""
+        scope, around = self.scope, self.scope.subject
+        is_same = around.family and own.family in (None, around.family) and not around.settings
+        is_under_its_title = is_same and scope.title and scope.indent <= indent
+        if (own.family or own.settings) and not is_under_its_title:
+            model = replace(merged(own, around), metric=None, rows=around.rows)
+            self.scope = Scope(text.strip(), model, indent=indent + 1)
 
     def _leave_if_outside(self, line: Line, indent: int) -> None:
         """A title ends at a line that is indented less, sums up, or repeats a label."""

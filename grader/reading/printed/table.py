@@ -9,7 +9,9 @@ from functools import lru_cache
 from grader.catalog.metrics import METRICS
 from grader.reading.mention import Number, Subject
 from grader.reading.numbers import fraction, read_numbers
-from grader.reading.vocabulary import FRACTIONAL_SETTINGS, Reading, Vocabulary, merged
+from grader.reading.vocabulary import Vocabulary
+from grader.reading.vocabulary.assignments import FRACTIONAL_SETTINGS
+from grader.reading.vocabulary.label import Reading, merged
 from grader.terms import Metric, Settings
 
 MISSING = set("NA NaN nan <NA> None - – — ... … ⋯ ⋮ Inf inf -Inf -inf".split())  # noqa: SIM905
@@ -39,6 +41,9 @@ class Table:
     header: list[str]  # as long as each row
     rows: list[Row]
     title: str = ""  # its own caption or name
+
+    def column(self, at: int) -> list[str]:
+        return [row.cells[at] for row in self.rows]
 
 
 @dataclass(frozen=True)
@@ -82,55 +87,83 @@ def is_chosen_count(setting: str | None, label: Reading, others: Settings | set[
 
 def table_entries(table: Table, around: Subject, vocabulary: Vocabulary) -> Iterator[Entry]:
     """`around` is what the table's title says."""
+    reader = _TableReader(table, around, vocabulary)
+    for index in range(len(table.rows)):
+        yield from reader.entries(index)
+
+
+class _TableReader:
+    """Knows what each column and each row of one table is about."""
+
+    def __init__(self, table: Table, around: Subject, vocabulary: Vocabulary) -> None:
+        self.table = table
+        self.numeric, naming = _numeric_and_naming_columns(table)
+        self.names = [" ".join(filter(None, (row.cells[at] for at in naming))) for row in table.rows]
+        self.column_settings = _column_settings(table, self.names, vocabulary)
+        self.row_settings = _row_settings(table, self.names, vocabulary)
+        self.labels = _with_slope(list(map(vocabulary.read, table.header)))
+        self.rows = _with_slope(list(map(vocabulary.read, self.names)))
+        results = [self.labels[at] for at in self.numeric if at not in self.column_settings]
+        self.around = around if _takes_metric(around, results, self.rows) else replace(around, metric=None)
+        self.columns = {at: _column_subject(table, at, self.row_settings, vocabulary) for at in self.numeric}
+        self.has_rates = any(
+            each.subject.metric in ("precision", "recall") for each in self.labels + self.rows
+        )
+
+    def entries(self, index: int) -> Iterator[Entry]:
+        """Those of one row."""
+        cells = self.table.rows[index].cells
+        beside = Subject(settings=_values({name: cells[at] for at, name in self.column_settings.items()}))
+        for at in self.numeric:
+            if number := cell_number(cells[at]):
+                yield self._entry(number, index, at, beside)
+        for at in range(len(self.table.header)):
+            if at not in self.column_settings:
+                yield from self._entries_among_words(index, at, beside)
+
+    def _entry(self, number: Number, index: int, at: int, beside: Subject) -> Entry:
+        row, name, reading = self.table.rows[index], self.names[index], self.rows[index]
+        label, own = self.table.header[at], self.labels[at]
+        if is_class_report(self.table.header) and name == "accuracy" and label != "support":
+            label, own = name, reading
+        said = merged(self.columns[at], own.subject, reading.subject, beside)
+        metric = _metric(own, reading, self.around)
+        is_setting = at in self.column_settings or index in self.row_settings
+        if is_setting or (self.has_rates and metric == "support"):
+            metric = None
+        subject = replace(merged(said, self.around), metric=metric)
+        said = replace(said, metric=_metric(own, reading, Subject()))
+        return Entry(number, subject, label or name, name, row.quote, row.offset, is_setting, own=said)
+
+    def _entries_among_words(self, index: int, at: int, beside: Subject) -> Iterator[Entry]:
+        row = self.table.rows[index]
+        for number in _among_words(row.cells[at]):
+            subject = merged(self.labels[at].subject, self.rows[index].subject, beside, self.around)
+            if subject.metric != "prediction_interval":
+                subject = replace(subject, metric=None)
+            if number.value not in subject.settings.values():
+                yield Entry(number, subject, "", self.names[index], row.quote, row.offset)
+
+
+def _numeric_and_naming_columns(table: Table) -> tuple[list[int], list[int]]:
+    """The columns that hold values, and those that together name each row."""
     columns = range(len(table.header))
-    numeric = [at for at in columns if _is_numeric([row.cells[at] for row in table.rows])]
+    numeric = [at for at in columns if _is_numeric(table.column(at))]
     last_named = max((at for at in numeric if table.header[at]), default=0)
     numeric = [at for at in numeric if table.header[at] or not 0 < at < last_named]  # the 25 of `Bagging 25`
     naming = [at for at in columns if at not in numeric]
-    if len(table.header) > 1 and not table.header[0] and numeric[:1] == [0]:
-        numeric, naming = numeric[1:], naming or [0]  # the row index
-    names = [" ".join(row.cells[at] for at in naming if row.cells[at]) for row in table.rows]
-    column_settings = _settings_among(table.header, names, vocabulary)
-    row_settings = _settings_among(names, table.header, vocabulary)
-    # `K-Tetangga` may head a model's scores, and a setting that counts something is whole.
-    column_settings = {
-        at: name
-        for at, name in column_settings.items()
-        if _can_be(name, [row.cells[at] for row in table.rows])
-    }
-    row_settings = {at: name for at, name in row_settings.items() if _can_be(name, table.rows[at].cells[1:])}
-    labels = [vocabulary.read(label) for label in table.header]
-    rows = [vocabulary.read(name) for name in names]
-    labels, rows = _with_slope(labels), _with_slope(rows)
-    results = [at for at in numeric if at not in column_settings]
-    if not _takes_metric(around, [labels[at] for at in results], rows):
-        around = replace(around, metric=None)
-    by_column = {at: _column_subject(table, at, row_settings, vocabulary) for at in numeric}
-    has_rates = any(each.subject.metric in ("precision", "recall") for each in labels + rows)
-    for index, (row, name, reading) in enumerate(zip(table.rows, names, rows, strict=True)):
-        beside = Subject(
-            settings=_values({setting: row.cells[at] for at, setting in column_settings.items()})
-        )
-        for at in numeric:
-            number = cell_number(row.cells[at])
-            if number is None:
-                continue
-            label, own = table.header[at], labels[at]
-            if is_class_report(table.header) and name == "accuracy" and label != "support":
-                label, own = name, reading
-            said = merged(by_column[at], own.subject, reading.subject, beside)
-            subject = replace(merged(said, around), metric=_metric(own, reading, around))
-            said = replace(said, metric=_metric(own, reading, Subject()))
-            is_setting = at in column_settings or index in row_settings
-            if is_setting or (has_rates and subject.metric == "support"):
-                subject = replace(subject, metric=None)
-            yield Entry(number, subject, label or name, name, row.quote, row.offset, is_setting, own=said)
-        for at in (at for at in columns if at not in column_settings):
-            for number in _among_words(row.cells[at]):
-                subject = merged(labels[at].subject, reading.subject, beside, around)
-                metric = subject.metric if subject.metric == "prediction_interval" else None
-                if number.value not in subject.settings.values():
-                    yield Entry(number, replace(subject, metric=metric), "", name, row.quote, row.offset)
+    has_index = len(table.header) > 1 and not table.header[0] and 0 in numeric
+    return (numeric[1:], naming or [0]) if has_index else (numeric, naming)
+
+
+def _column_settings(table: Table, names: list[str], vocabulary: Vocabulary) -> dict[int, str]:
+    named = _settings_among(table.header, names, vocabulary)
+    return {at: setting for at, setting in named.items() if _can_be(setting, table.column(at))}
+
+
+def _row_settings(table: Table, names: list[str], vocabulary: Vocabulary) -> dict[int, str]:
+    named = _settings_among(names, table.header, vocabulary)
+    return {at: setting for at, setting in named.items() if _can_be(setting, table.rows[at].cells[1:])}
 
 
 def _among_words(cell: str) -> list[Number]:
@@ -140,6 +173,7 @@ def _among_words(cell: str) -> list[Number]:
 
 
 def _can_be(setting: str, cells: list[str]) -> bool:
+    """`K-Tetangga` may head a model's scores, but a setting that counts something is whole."""
     numbers = filter(None, map(cell_number, cells))
     return setting in FRACTIONAL_SETTINGS or all(n.value.is_integer() or n.grouped for n in numbers)
 

@@ -79,14 +79,8 @@ class Purposes:
         functions = [each for each in self.program.sources_of(statement) if each.is_definition]
         waiting = {name for each in functions if calls_one_that("waits", each) for name in each.binds}
         modelling = {name for each in functions if self._models(each) for name in each.binds}
-        for body in (statement, *functions):
-            own = set(ast.walk(body.node))
-            calls = [call for call in body.calls if call.node in own]
-            waits = [c.node.lineno for c in calls if c.name in waiting or is_one_that("waits", c.name)]
-            later = (call for call in calls if waits and call.node.lineno > min(waits))
-            if any(call.name in modelling or self._fits_or_measures(call) for call in later):
-                return True
-        return False
+        later = (call for body in (statement, *functions) for call in _calls_after_waiting(body, waiting))
+        return any(call.name in modelling or self._fits_or_measures(call) for call in later)
 
     def suggests_figure(self, statement: Statement, kind: str) -> bool:
         pattern = _table()["figures"].get(kind, ".*")
@@ -135,6 +129,14 @@ class Purposes:
         names_a_metric = any(self._named(word, "metric") for word in (*statement.binds, *statement.strings))
         has_variables = bool(self.program.parents[statement])
         return statement.works_by_hand or statement.is_opaque or (names_a_metric and has_variables)
+
+
+def _calls_after_waiting(body: Statement, waiting: set[str]) -> list[Call]:
+    """`waiting` names the student's own functions that wait for input."""
+    own = set(ast.walk(body.node))
+    calls = [call for call in body.calls if call.node in own]
+    waits = [call.node.lineno for call in calls if call.name in waiting or is_one_that("waits", call.name)]
+    return [call for call in calls if waits and call.node.lineno > min(waits)]
 
 
 def _is_expression(statement: Statement) -> bool:

@@ -72,9 +72,18 @@ def _node(tree: Tree) -> Any:
     head, *arguments = tree["parts"]
     name = head.get("name", "") if isinstance(head, dict) else ""
     if name == "function":
-        formals = [ast.arg(each) for each in (arguments[0] or {}).get("names", ())]
-        return ast.Lambda(ast.arguments([], formals, None, [], [], None, []), _node(arguments[1]))
+        return _function(arguments[0], arguments[1])
     nodes = [_node(argument) for argument in arguments]
+    return _special_form(name, nodes) or _call(head, tree["names"][1:], nodes)
+
+
+def _function(formals: Tree, body: Tree) -> ast.Lambda:
+    names = [ast.arg(each) for each in (formals or {}).get("names", ())]
+    return ast.Lambda(ast.arguments([], names, None, [], [], None, []), _node(body))
+
+
+def _special_form(name: str, nodes: list[Any]) -> ast.AST | None:
+    """What is a call in R and syntax in Python. None for an ordinary call."""
     if name in _SYNTAX and len(nodes) >= 2:
         return _SYNTAX[name](*nodes)
     if name in _ARITHMETIC and len(nodes) == 2:
@@ -85,7 +94,11 @@ def _node(tree: Tree) -> Any:
         return _assignment(nodes[0], ast.Constant(None))
     if name and not re.match(r"[\w.~]", name):  # any other operator, or brackets
         return ast.Tuple(nodes, ast.Load())
-    labelled = list(zip(tree["names"][1:], nodes, strict=True))
+    return None
+
+
+def _call(head: Tree, labels: list[str], nodes: list[Any]) -> ast.Call:
+    labelled = list(zip(labels, nodes, strict=True))
     keywords = [ast.keyword(label, node) for label, node in labelled if label]
     return ast.Call(_node(head), [node for label, node in labelled if not label], keywords)
 

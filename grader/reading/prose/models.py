@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from grader.reading.prose.sentences import Sentence
 from grader.reading.prose.settings import SPLIT, THRESHOLDS, Listed
-from grader.reading.vocabulary import setting_value
+from grader.reading.vocabulary.assignments import setting_value
 from grader.terms import Family, Settings
 
 FURTHEST_PART = 5  # tokens between the parts of one name: `bagging with nbagg = 25`

@@ -10,7 +10,9 @@ from itertools import pairwise
 from grader.document.model import Place
 from grader.reading.mention import Number
 from grader.reading.numbers import read_numbers
-from grader.reading.vocabulary import Assignment, Meaning, Vocabulary, Word, phrase_key
+from grader.reading.vocabulary import Vocabulary, Word, phrase_key
+from grader.reading.vocabulary.assignments import Assignment
+from grader.reading.vocabulary.word import Meaning
 
 LONGEST_SENTENCE = 1_500  # characters; anything longer is pasted data
 LONGEST_NAME = 6  # tokens

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from grader.reading.mention import Number
 from grader.reading.prose.sentences import NOTHING, Sentence, Token
-from grader.reading.vocabulary import setting_value
+from grader.reading.vocabulary.assignments import setting_value
 
 REACH = 4  # tokens between a setting's name and its value
 THRESHOLDS = ("support", "confidence", "lift")  # metrics whose least value is a setting

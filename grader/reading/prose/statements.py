@@ -96,11 +96,10 @@ class _Words:
     def statements(self, previous: Statement | None) -> Iterator[Statement]:
         numbers = self.listed.numbers
         metrics, is_firm = self._metrics(previous)
-        in_turn = [name for _, name in self._named_before() if name != "mean"][-len(numbers) :]
+        in_turn = self._measures_before()[-len(numbers) :]
+        if self._is_a_variables_range(metrics):
+            in_turn, is_firm = ["min", "max"], True
         is_by_metric = len(numbers) > 1 and len(set(in_turn)) == len(numbers)
-        is_range = len(numbers) == 2 and self.sentence.says("ranges", stop=self.listed.first)
-        if is_range and numbers[0].step < 1 and not in_turn and (not metrics or metrics[0] in DESCRIPTIVE):
-            in_turn, is_by_metric, is_firm = ["min", "max"], True, True
         before = self.sentence.between(max(self.span.start, self.listed.first - NEAR), self.listed.first)
         owners = Attribution(self.sentence, self.listed, self.span, self.phrases)
         places = [at for at in range(self.listed.first, self.listed.last + 1) if self.sentence.at(at).number]
@@ -117,9 +116,20 @@ class _Words:
                 change=self._change(),
                 sign=self._sign(at),
                 counts=self.sentence.at(self.listed.last + 1).cues("rows"),
-                is_an_end=is_range,
+                is_an_end=self._is_a_range(),
                 at=at,
             )
+
+    def _measures_before(self) -> list[Metric]:
+        return [name for _, name in self._named_before() if name != "mean"]
+
+    def _is_a_range(self) -> bool:
+        return len(self.listed.numbers) == 2 and self.sentence.says("ranges", stop=self.listed.first)
+
+    def _is_a_variables_range(self, metrics: tuple[Metric, ...]) -> bool:
+        """`y ranges from 3.88 to 26.15` states its least and greatest value."""
+        is_of_a_score = self._measures_before() or (metrics and metrics[0] not in DESCRIPTIVE)
+        return self._is_a_range() and self.listed.numbers[0].step < 1 and not is_of_a_score
 
     def _is_a_band(self) -> bool:
         """`an AUC of 0.8-0.9 is good`"""
@@ -206,10 +216,7 @@ class _Words:
         gap = sentence.between(name_at + 1, self.listed.first)
         unknown = sum(token.is_unknown for token in gap)
         has_own_label = gap and gap[-1].is_unknown and any(token.cues("with") for token in gap[-2:-1])
-        metric = measure_of(sentence.at(name_at))
-        is_impossible = (metric in _AT_MOST_ONE and number.value > 1) or (
-            metric in _AT_MOST_A_HUNDRED and number.value > 100
-        )
+        is_impossible = _is_too_great(number, measure_of(sentence.at(name_at)))
         if has_own_label or is_impossible or self._has_own_noun() or any(map(_names_another_thing, gap)):
             return False
         if number.step >= 1 and not number.percent and number.digits < 4:
@@ -283,6 +290,10 @@ class _Words:
         if self.sentence.at(at - 1).key == "-":
             return "minus" if is_in_equation(self.sentence, at) else "either"
         return "either" if self.sentence.says("unsigned") else "written"
+
+
+def _is_too_great(number: Number, metric: Metric | None) -> bool:
+    return number.value > 1 if metric in _AT_MOST_ONE else metric in _AT_MOST_A_HUNDRED and number.value > 100
 
 
 def _is_link(token: Token) -> bool:
