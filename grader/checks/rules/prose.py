@@ -11,7 +11,7 @@ from grader.checks.written import faults, forms_of_report, own_prose
 from grader.course.spec import Yes
 from grader.course.specs import Best
 from grader.document.model import INLINE_VALUE, Block, Document, Place
-from grader.language import say
+from grader.language import Message, say
 from grader.linking.claim import Claim
 from grader.reading.outline import section_of
 
@@ -70,21 +70,32 @@ def check_conclusion(report: Document, claims: Sequence[Claim]) -> Outcome:
     text = "\n".join(block.text for block in blocks if block.kind != "code")
     results = [claim for claim in claims if claim.kind == "number"]
     own = [c for c in results if c.section == "conclusion" or (not named and c.sentence in text)]
-    # Whether a quoted result is right is for the `claims` check to say.
-    if tied := next((claim for claim in own if claim.verdict != "unverified"), None):
-        return met(label, tied.text, tied.place)
     prose = next((block for block in blocks if block.kind == "prose"), None)
     place = prose.place if prose else None
+    # Whether a quoted result is right is for the `claims` check to say.
+    if tied := next((claim for claim in own if claim.verdict != "unverified"), None):
+        if not named and _only_reads_a_test(own):
+            return unsure(label, say("claims.conclusion_unclear"), place, likely=False)
+        return met(label, tied.text, tied.place)
     if INLINE_VALUE in text:
         return unsure(label, say("claims.conclusion_unfilled"), place, likely=True)
     is_told_elsewhere = not named and any(claim.verdict == "supported" for claim in results)
     if own or is_told_elsewhere or any(block.outputs for block in named):
         likely = is_told_elsewhere or any(claim.subject.metric for claim in own)
         return unsure(label, say("claims.conclusion_unclear"), place, likely=likely)
-    why = say("claims.conclusion_without_result" if prose else "claims.no_conclusion")
-    return fault(
-        label, "conclusion_without_result", why, place, prose.text[:_QUOTED] if prose else "", basis="read"
-    )
+    return _without_a_result(label, prose)
+
+
+def _only_reads_a_test(results: Sequence[Claim]) -> bool:
+    """A lone p-value under the last chunk comments on that test, and does not sum up the work."""
+    return [claim.subject.metric for claim in results] == ["p_value"]
+
+
+def _without_a_result(label: Message, prose: Block | None) -> Outcome:
+    if prose is None:
+        return fault(label, "conclusion_without_result", say("claims.no_conclusion"), basis="read")
+    why = say("claims.conclusion_without_result")
+    return fault(label, "conclusion_without_result", why, prose.place, prose.text[:_QUOTED], basis="read")
 
 
 def conclusion_blocks(report: Document) -> list[Block]:

@@ -25,7 +25,7 @@ def judge_unsupported(question: Question, beside: Sequence[Value]) -> Verdict:
     if number.value in LANDMARKS and number.digits < LONG and not question.owners:
         return Verdict()
     if statement.metrics[0] in DESCRIPTIVE:
-        return _of_a_variable(question)
+        return _of_a_variable(question, beside)
     return _against_rivals(question, beside) if question.rivals else _found_nowhere(question)
 
 
@@ -50,12 +50,14 @@ def _as_miscopied(question: Question) -> Verdict:
     return next((_differs(question, value) for value in nearest_first(slips, question.place)), Verdict())
 
 
-def _of_a_variable(question: Question) -> Verdict:
-    """A mean or a correlation is held only to that of the variable which the sentence names."""
+def _of_a_variable(question: Question, beside: Sequence[Value]) -> Verdict:
+    """A statistic is held only to a variable that the sentence names, or quotes other statistics of."""
+    quoted = {value.owner.name for value in beside if value.metric in DESCRIPTIVE} - {""}
     number, fewest = question.number, 2 if question.metrics[0] == "correlation" else LONG
     for value in question.rivals if number.digits >= fewest and number.step < 1 else ():
         is_close = abs(value.number.value - number.value) < CLOSE * abs(number.value)
-        is_own = value.is_seen and value.is_theirs and question.likeness(value)
+        is_meant = question.likeness(value) or (not question.owners and quoted == {value.owner.name})
+        is_own = value.is_seen and value.is_theirs and is_meant
         if is_own and (is_close or is_slip(number, value.number)):
             return _differs(question, value)
     return _as_miscopied(question)

@@ -135,7 +135,7 @@ def _judge_part(statement: Statement, sentence: Sentence, work: Work) -> Verdict
     """Its share must be a rate that the work gives, if the sentence quotes a rate or counts the correct."""
     whole = sentence.at(statement.at + 2).number
     rates = _rates_meant(sentence, work)
-    if not whole or not 0 < statement.number.value <= whole.value or not rates:
+    if not whole or min(statement.number.value, whole.value) <= 0 or not rates:
         return Verdict()
     share = statement.number.value / whole.value
     if rate := _rate_of(share, rates, sentence):

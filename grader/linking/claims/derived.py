@@ -88,6 +88,14 @@ def judge_mean(statement: Statement, place: Place, work: Work) -> Verdict | None
     return _does_not_follow(statement, mean_value, first.place)
 
 
+def judge_complement(statement: Statement, place: Place, work: Work) -> Verdict | None:
+    """`1 minus the p-value is 0.036`. None unless a value of the stated metric leaves that rest."""
+    for value in nearest_first(work.measuring(statement.metrics[:1]), place):
+        if _is_stated(statement, _number(1 - value.number.value, value.number.step)):
+            return Verdict("supported", value.place)
+    return None
+
+
 def _columns(statement: Statement, place: Place, work: Work) -> list[list[Value]]:
     """The values of the stated metric that can be compared: by table, and then all together."""
     metrics = [metric for metric in statement.metrics[:1] if metric not in DESCRIPTIVE]

@@ -23,6 +23,8 @@ _QUANTITIES = {
     "p_value": r"[$.]p\.?value\W*$",
     "interval": r"\$conf(?:\.int)?\W*$",
 }
+_ROW_COUNT = re.compile(r"\b(?:nrow|len)\(")
+_WIDTH = re.compile(r"\b(?:dim|shape|ncol|columns)\b")
 _INTERCEPTS = ("intercept", "const")
 
 
@@ -34,6 +36,7 @@ class _Code:
     metrics: frozenset[Metric] = frozenset()  # all that it names
     last: Subject = field(default_factory=Subject)  # what its last statement names, if nothing else prints
     counts: bool = False  # that statement gives a number of rows
+    counts_only_rows: bool = False  # and no number of columns
 
 
 def printed_values(document: Document, mentions: Sequence[Mention], vocabulary: Vocabulary) -> list[Value]:
@@ -129,7 +132,8 @@ class _Output:
         if re.search(rf"\b{digits} (?:columns|variables)|Columns: {digits}\b", line):
             return "columns"
         if "shape" in line.casefold() or (self.code.counts and self.crowd <= SHAPE):
-            return "columns" if re.search(rf"\d,? +{digits}\b", line) else "rows"
+            is_second = re.search(rf"\d,? +{digits}\b", line)
+            return "columns" if is_second and not self.code.counts_only_rows else "rows"
         return ""
 
 
@@ -156,4 +160,5 @@ def _code_of(block: Block, lines: list[str], owner: Owner, vocabulary: Vocabular
     said = next(asked, None) or vocabulary.subject(last)
     is_plain = sum(output.kind == "text" for output in block.outputs) == 1 and not re.search(r"\*\*|\^", last)
     counts = bool(re.search(r"\b(?:nrow|len|dim|shape)\b", last))
-    return _Code(owner, frozenset(filter(None, metrics)), said if is_plain else Subject(), counts)
+    only_rows = len(_ROW_COUNT.findall(last)) > 1 and not _WIDTH.search(last)
+    return _Code(owner, frozenset(filter(None, metrics)), said if is_plain else Subject(), counts, only_rows)

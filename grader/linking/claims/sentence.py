@@ -10,7 +10,7 @@ from grader.document.model import Place
 from grader.linking.claim import Claim, ClaimKind, Verdict
 from grader.linking.claims.correction import as_restated, judge_unsupported
 from grader.linking.claims.counts import judge_count
-from grader.linking.claims.derived import judge_change, judge_gap, judge_mean
+from grader.linking.claims.derived import judge_change, judge_complement, judge_gap, judge_mean
 from grader.linking.claims.inference import judge_direction, judge_effect, judge_significance
 from grader.linking.claims.precision import LONG, telling_digits
 from grader.linking.claims.question import Question
@@ -70,6 +70,10 @@ class SentenceChecker:
     def _numbers(self) -> Iterator[Claim | None]:
         questions = [Question(statement, self.sentence.place, self.work) for statement in self._statements]
         ties = [supporting_value(each) if _is_result(each.statement) else None for each in questions]
+        if self._lists_means(ties):
+            ties = [
+                None if self._mean(each) else tie for each, tie in zip(self._statements, ties, strict=True)
+            ]
         for question, value in zip(questions, ties, strict=True):
             statement, number = question.statement, question.number
             if verdict := self._as_argument(statement, value):
@@ -81,6 +85,20 @@ class SentenceChecker:
                 yield self._of_number(number, verdict, "number", _subject(statement))
             elif verdict := judge_count(statement, self.sentence, self.work):
                 yield self._of_number(number, verdict, "count")
+
+    def _lists_means(self, ties: Sequence[Value | None]) -> bool:
+        """One of its means was worked out from several values, so a single value is not another of them."""
+        untied = (each for each, tie in zip(self._statements, ties, strict=True) if tie is None)
+        return any((mean := self._mean(each)) and mean.word == "supported" for each in untied)
+
+    def _mean(self, statement: Statement) -> Verdict | None:
+        return judge_mean(statement, self.sentence.place, self.work) if statement.is_mean else None
+
+    def _complement(self, statement: Statement) -> Verdict | None:
+        sentence = self.sentence
+        ones = (at for at, token in enumerate(sentence.tokens) if token.key == "1")
+        subtracts = any(sentence.at(at + 1).key == "-" or sentence.at(at + 1).cues("minus") for at in ones)
+        return judge_complement(statement, sentence.place, self.work) if subtracts else None
 
     def _as_argument(self, statement: Statement, value: Value | None) -> Verdict | None:
         """`max_features = 3`, unless the number is a result."""
@@ -103,8 +121,7 @@ class SentenceChecker:
             return Verdict("supported", value.place)
         if statement.change:
             return (as_restated(question, beside) or change) if change.word == "unverified" else change
-        mean = judge_mean(statement, self.sentence.place, self.work) if statement.is_mean else None
-        return mean or judge_unsupported(question, beside)
+        return self._mean(statement) or self._complement(statement) or judge_unsupported(question, beside)
 
     def _of_change(self, statement: Statement, beside: list[Value]) -> Verdict:
         owners = [owner for phrase in self._phrases for owner in phrase.owners]

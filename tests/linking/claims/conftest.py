@@ -64,6 +64,18 @@ LABS = {
             "95 percent confidence interval:\n -0.1710156  7.5710156",
         ),
     ],
+    "grid": [
+        ("c(latih = nrow(a), uji = nrow(b))", "latih   uji \n   45     9 "),
+        (
+            "d.describe()",
+            "           x       y\nmean  0.4812  12.431\nmin   0.0113   2.074\nmax   0.9921  23.518",
+        ),
+        (
+            "scores",
+            "  size maxit     MSE\n1   10   100 21.4410\n2   10   300 20.1170\n"
+            "3   20   100  8.2230\n4   20   300  6.5150",
+        ),
+    ],
     "pictures": [("plot([SVC(), GaussianNB(), MLPClassifier(20, max_iter=500), MLPClassifier(10)])", "")],
     "log": [("fit()", "\n".join(f"RMSE {2 + step / 997:.4f}" for step in range(400)))],
     "regression": [

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.checks.rules.prose import check_conclusion
 from grader.document.model import Block, Document, Output, Place
+from grader.document.read import read_document
 from grader.language import LANGUAGES, Translator
 from grader.linking.claims import check_claim, read_claims
 from grader.linking.evidence import Evidence
@@ -188,3 +190,12 @@ def test_a_crowd_of_equal_values_does_not_hide_the_one_that_is_meant():
     crowd = cell("by_class", "\n".join(f"class {at} recall: 1.0000" for at in range(80)), 2)
     claims = claims_in(cell("score", "Accuracy : 1"), crowd, prose("We reach 100% accuracy with the forest."))
     assert verdicts(claims) == [("100%", "supported")]
+
+
+@pytest.mark.parametrize(("heading", "is_met"), [("Conclusion", True), ("Tests", None)])
+def test_a_lone_p_value_is_a_conclusion_only_under_that_heading(tmp_path, heading, is_met):
+    chunk = "```r\nt.test(a, b)\n```\n\n```\n## t = 1.26, df = 55, p-value = 0.2104\n```"
+    (tmp_path / "a.md").write_text(f"{chunk}\n\n# {heading}\n\nThe p-value is 0.21, so H0 is not rejected.")
+    report = read_document(tmp_path / "a.md")
+    claims = read_claims(report, work_of(Evidence(report, load_vocabulary())))
+    assert [item.met for item in check_conclusion(report, claims).items] == [is_met]

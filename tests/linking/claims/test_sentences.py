@@ -68,12 +68,18 @@ TRUE_OR_FALSE = {
         "Dose has a p-value of [6.3 x 10^-16|6.3 x 10^-10].",
         "So the null hypothesis [cannot be|is] rejected.",
         "The t-test has a p-value of [0.2|0.4].",
+        "So 1 minus the p-value is [0.7896|0.7986].",
         "The t-test gives p = [0.21|0.12].",
         "Diperoleh p-value 0,21, sehingga H0 [tidak ditolak|ditolak].",
         "With p = 0.0013 the effect of suppVC is [significant|not significant].",
         "Dengan p = 0,21 hasilnya [tidak signifikan|signifikan] pada taraf 5%.",
         "The intercept is [9.27|9.72], 95% CI not shown.",
         "The 95% confidence interval is [-0.17 to 7.57|2.51 to 3.42].",
+    ],
+    "grid": [
+        "Ada 45 mobil untuk pelatihan dan [9|14] mobil untuk pengujian.",
+        "Respons memiliki rata-rata 12,43 dan berkisar dari [2,07|2,70] hingga 23,52.",
+        "Rata-rata MSE untuk maxit = 100 dan 300 berturut-turut [14,832|8,223] dan 13,316.",
     ],
     "cells": ["Bagging [50|25] ulangan paling baik.", "With 25 trees the RMSE is [2.4417|2.3052]."],
     "regression": [
@@ -92,6 +98,7 @@ TRUE_OR_FALSE = {
         "The first two components explain [94.4|91.4]% of the variance.",
         "Teh -> Gula has a confidence of [75|62.5]%.",
         "Support 0,3 berarti [3|4] dari 10 transaksi.",
+        "Support 0,3 berarti [3|13] dari 10 transaksi.",
         "Confidence tertinggi dimiliki [Teh → Gula|Gula → Teh].",
     ],
 }
