@@ -8,8 +8,8 @@ from pathlib import Path
 
 from grader.document.model import CodeLanguage, UnreadableError
 from grader.document.read import read_document
-from grader.environments.known import known_packages
 from grader.errors import UserError
+from grader.execution.known_packages import known_packages
 from grader.execution.packages import imported_by
 from grader.intake.collect import collect
 

@@ -5,7 +5,12 @@ from collections.abc import Iterator, Sequence
 from grader.checks.model import Result
 from grader.language import Message, say
 
-_LACKS = {"obstacles.package": "", "r.not_installed": "R", "r.no_kernel": "IRkernel"}
+_LACKS = {
+    "obstacles.package": "",
+    "obstacles.unknown_module": "",
+    "r.not_installed": "R",
+    "r.no_kernel": "IRkernel",
+}
 _MOST_NAMED = 8
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from grader.course.environment import Environment, name_and_versions
 from grader.document.model import CodeLanguage
 from grader.environments.built import Built, Contents
-from grader.environments.known import known_packages
 from grader.environments.needs import Users
 from grader.execution import r_kernel
+from grader.execution.known_packages import known_packages
 from grader.execution.packages import missing_in_python
 
 _COMES_WITH_R = {
@@ -49,9 +49,7 @@ def plan_for(built: Built, wishes: Environment, users: Users | None, added: Sequ
     language, before = built.language, built.contents or Contents()
     known = known_packages(language).requirements
     used = _most_used_first(users or {}, language)
-    kernel = ["IRkernel"] if language == "r" and users is not None else []
-    in_use = built.interpreter if built.contents and built.is_whole else None
-    missing = missing_packages([*kernel, *used], language, in_use)
+    missing = _missing_now(built, used, has_work=users is not None)
     new = [name for name in missing if name in known]
     asked = Contents(
         wishes.for_r if language == "r" else wishes.for_python,
@@ -61,12 +59,26 @@ def plan_for(built: Built, wishes: Environment, users: Users | None, added: Sequ
     is_needed = bool(new) or has_changed or (built.contents is not None and not built.is_whole)
     if is_needed and not built.contents:  # it takes the place of what this machine has, and starts empty
         missing, before = used, Contents(known=_known_on_this_machine(language))
-    named = {_name(each) for each in [*asked.wishes, *asked.added]}
-    unknown = [name for name in missing if name not in known and _name(name) not in named]
-    base = known_packages(language).base
     in_order = [*before.known, *used] if built.contents else [*used, *before.known]  # the first wins a clash
-    optional = [name for name in dict.fromkeys(in_order) if name in known and name not in base]
-    return Plan(built, wishes, replace(asked, known=optional), new, unknown, is_needed)
+    contents = replace(asked, known=_optional(in_order, language))
+    return Plan(built, wishes, contents, new, _unknown(missing, asked, language), is_needed)
+
+
+def _missing_now(built: Built, used: Sequence[str], has_work: bool) -> list[str]:
+    kernel = ["IRkernel"] if built.language == "r" and has_work else []
+    in_use = built.interpreter if built.contents and built.is_whole else None
+    return missing_packages([*kernel, *used], built.language, in_use)
+
+
+def _optional(names: Sequence[str], language: CodeLanguage) -> list[str]:
+    """The well-known ones that not every environment has."""
+    known = known_packages(language)
+    return [name for name in dict.fromkeys(names) if name in known.requirements and name not in known.base]
+
+
+def _unknown(names: Sequence[str], asked: Contents, language: CodeLanguage) -> list[str]:
+    known, named = known_packages(language).requirements, set(map(_name, [*asked.wishes, *asked.added]))
+    return [name for name in names if name not in known and _name(name) not in named]
 
 
 def missing_packages(names: Sequence[str], language: CodeLanguage, interpreter: Path | None) -> list[str]:

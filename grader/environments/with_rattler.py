@@ -10,7 +10,7 @@ from rattler import exceptions
 from grader.course.environment import Environment, name_and_versions
 from grader.environments.built import Built, Contents
 from grader.environments.choosing import UnsolvableError, as_many_as_possible
-from grader.environments.known import known_packages
+from grader.execution.known_packages import known_packages
 
 _FAILURES = (exceptions.GatewayError, exceptions.InstallerError, exceptions.InvalidMatchSpecError)
 

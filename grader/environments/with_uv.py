@@ -14,9 +14,9 @@ from uv import find_uv_bin
 from grader.course.environment import Environment, name_and_versions
 from grader.environments.built import Built, Contents
 from grader.environments.choosing import UnsolvableError, as_many_as_possible
-from grader.environments.known import known_packages
 from grader.errors import UserError
 from grader.execution.environment import OLDEST_PYTHON
+from grader.execution.known_packages import known_packages
 from grader.files import write_whole
 
 # A campus proxy's certificate is in the system's store. The second is an older uv's name for the setting.

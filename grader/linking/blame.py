@@ -1,10 +1,12 @@
 """Whose fault each error is. It is the student's only if it would have happened on their machine too."""
 
 import re
+import sys
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from grader.execution.known_packages import known_packages
 from grader.execution.model import CellError, Run, Stop
 from grader.facts.events import AccommodationEvent, ValuesEvent
 from grader.facts.obstacles import Obstacle, described, find_obstacle
@@ -36,12 +38,13 @@ def find_trouble(
     if run is None or run.unavailable:
         why = [Failure("doubtful", run.unavailable)] if run and run.unavailable else []
         return Trouble((*why, *_read_failures(witness, set(witness.code.program.statements), started=())))
+    mended = tuple(_mended_failures(witness, run, record))
     if not run.stops and not any(cell.errors for cell in run.cells.values()):
-        return Trouble()
+        return Trouble(mended)
     losses = Losses(witness.code, run)
     observed = _Blamer(losses, witness, record, foreign_columns).failures()
     return Trouble(
-        (*observed, *_read_failures(witness, losses.lost, started=run.cells)),
+        (*observed, *mended, *_read_failures(witness, losses.lost, started=run.cells)),
         losses.hidden(),
         incomplete=frozenset(each.cell for each in losses.lost if not each.is_import),
         spoiled=frozenset(each.cell for each in losses.spoiled),
@@ -62,11 +65,21 @@ def _read_failures(witness: Witness, unrun: set[Statement], started: Collection[
         yield Failure("suspected", why, place, code.line(cell, unparsed.line))
     if witness.work.format != "rmarkdown":  # there knitr and other languages define names too
         yield from (_undefined(name, each, code) for name, each in code.program.undefined() if each in unrun)
+    yield from _saved_errors(witness, cells)
+
+
+def _mended_failures(witness: Witness, run: Run, record: Record) -> Iterator[Failure]:
+    """A cell that failed for the student may run here only because an old spelling was translated."""
+    translated = {event.cell for event in record.of(AccommodationEvent) if event.kind == "old_api"}
+    ended_well = {cell for cell, ran in run.cells.items() if cell in translated and not ran.errors}
+    return _saved_errors(witness, ended_well)
+
+
+def _saved_errors(witness: Witness, cells: set[int]) -> Iterator[Failure]:
     for cell in sorted(cells & witness.errors.keys()):
-        why = say(
-            "running.saved_error", place=code.place(cell).message(), error=witness.errors[cell][:_QUOTED]
-        )
-        yield Failure("suspected", why, code.place(cell))
+        place = witness.code.place(cell)
+        why = say("running.saved_error", place=place.message(), error=witness.errors[cell][:_QUOTED])
+        yield Failure("suspected", why, place)
 
 
 def _undefined(name: str, statement: Statement, code: Code) -> Failure:
@@ -160,6 +173,8 @@ class _Blamer:
 
     def _is_excused(self, obstacle: Obstacle, statement: Statement) -> bool:
         losses = self.losses
+        if obstacle.reason == "unknown_module":
+            return False
         if obstacle.reason in _WITHOUT_DATA:
             return statement in losses.code.purposes.drawing
         if self.witness.shows_working(statement) and self._is_all_witnessed:
@@ -172,7 +187,8 @@ class _Blamer:
     def _obstacle(self, error: CellError, statement: Statement) -> Obstacle | None:
         work = self.witness.work
         if obstacle := find_obstacle(error, work.language or "python"):
-            return obstacle
+            is_unknown = _is_an_unknown_module(obstacle) and self._is_used(obstacle.name, statement)
+            return replace(obstacle, reason="unknown_module") if is_unknown else obstacle
         if work.format == "rmarkdown" and _undefined_name(error) == "r":
             return Obstacle("reticulate", error)
         engines = (b.options.other_engine for b in work.code if (b.place.cell or 0) < statement.cell)
@@ -180,6 +196,12 @@ class _Blamer:
             return Obstacle("other_engine", error, engine)
         file = self._other_edition(error, statement)
         return Obstacle("columns", error, file) if file else None
+
+    def _is_used(self, module: str, statement: Statement) -> bool:
+        if statement.is_opaque or not statement.is_import:
+            return True
+        names = {name for name, source in statement.imports.items() if source.partition(".")[0] == module}
+        return any(names & each.uses for each in self.losses.code.program.users_of([statement]))
 
     def _other_edition(self, error: CellError, statement: Statement) -> str | None:
         """The course's file that was read, if the code seems to be written for another edition of it."""
@@ -225,6 +247,14 @@ def _likeliest(error: CellError, statements: list[Statement]) -> Statement:
     """Of those on one line, or of a whole cell where the line is not known."""
     sign = _undefined_name(error) or error.quote
     return next((each for each in statements if sign and sign in each.text), statements[-1])
+
+
+def _is_an_unknown_module(obstacle: Obstacle) -> bool:
+    """It may be a file of the student's that was not handed in, which saved outputs cannot make up for."""
+    listed = {*known_packages("python").requirements, *sys.stdlib_module_names}
+    is_a_module = obstacle.error.text == f"No module named '{obstacle.name}'" and "." not in obstacle.name
+    is_asked_by_student = obstacle.error.library in ("", obstacle.name)
+    return is_a_module and is_asked_by_student and obstacle.name not in listed
 
 
 def _is_an_object(error: CellError) -> bool:

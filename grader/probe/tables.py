@@ -141,17 +141,31 @@ def _from_sequence(items: Any, limit: int) -> Table | None:
         return None
     first = items[0]
     if isinstance(first, SCALAR):
-        _check(len(items), limit)
-        scalars = all(kind is type(None) or issubclass(kind, SCALAR) for kind in set(map(type, items)))
-        return _from_columns([items], (), limit) if scalars else None
+        return _from_scalars(items, limit)
     if isinstance(first, dict):
-        _check(len(items) * len(first), limit)
-        if not all(isinstance(row, dict) and row.keys() == first.keys() for row in items):
-            return None
-        return _from_rows([list(row.values()) for row in items], list(first), limit)
+        return _from_records(items, limit)
     if len(items) > FEW_ITEMS and (parts := _nested_row(first)):
         _check(len(items) * len(parts), limit)
         return _from_rows([_nested_row(item) for item in items], (), limit)
+    return _from_collections(items, limit)
+
+
+def _from_scalars(items: Any, limit: int) -> Table | None:
+    _check(len(items), limit)
+    scalars = all(kind is type(None) or issubclass(kind, SCALAR) for kind in set(map(type, items)))
+    return _from_columns([items], (), limit) if scalars else None
+
+
+def _from_records(items: Any, limit: int) -> Table | None:
+    first = items[0]
+    _check(len(items) * len(first), limit)
+    if not all(isinstance(row, dict) and row.keys() == first.keys() for row in items):
+        return None
+    return _from_rows([list(row.values()) for row in items], list(first), limit)
+
+
+def _from_collections(items: Any, limit: int) -> Table | None:
+    first = items[0]
     if not isinstance(first, (*COLLECTION, np.ndarray)) or getattr(first, "ndim", 1) != 1:
         return None
     _check(len(items) * len(first), limit)

@@ -10,7 +10,7 @@ from hashlib import sha256
 import pytest
 
 from grader.cli import main
-from grader.environments.known import known_packages
+from grader.execution.known_packages import known_packages
 
 
 def _wheel(index, name, version, files, requires=()):

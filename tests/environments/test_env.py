@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from grader.course.environment import checked_requirement
 from grader.environments.built import built_for, interpreters_of
 from grader.environments.choosing import UnsolvableError, as_many_as_possible
-from grader.environments.known import known_packages
+from grader.execution.known_packages import known_packages
 from grader.execution.packages import missing_in_python
 
 GRADE = "class --assignment lab --jobs 1"

@@ -86,9 +86,20 @@ def test_a_failed_import_does_not_stop_its_cell(notebook):
 
 
 def test_a_model_from_a_missing_package_needs_a_witness(notebook):
-    cell = "from absent_package import Booster\nbooster = Booster().fit(a, a.mpg)\nprint(booster)"
+    cell = "from catboost import Booster\nbooster = Booster().fit(a, a.mpg)\nprint(booster)"
     assert notebook(DATA, FIT, cell).answer("runs") == "met?"
     assert notebook(DATA, FIT, (cell, "Booster()")).answer("runs") == "passed"
+
+
+@pytest.mark.parametrize("cell", ["from my_helpers import tidy\nprint(tidy(a))", "from my_helpers import *"])
+def test_saved_outputs_do_not_make_up_for_a_helper_that_was_not_handed_in(notebook, cell):
+    graded = notebook(DATA, (cell, "4.2"), FIT, ("print(len(cars))", "32"))
+    assert (graded.answer("runs"), graded.notes) == ("met?", ["obstacles.unknown_module"])
+
+
+@pytest.mark.parametrize(("saved", "answer"), [("1.0", "passed"), ("!AttributeError: no float", "lost?")])
+def test_an_old_spelling_that_failed_for_the_student_does_not_pass(notebook, saved, answer):
+    assert notebook(DATA, FIT, ("import numpy as np\nprint(np.float(1))", saved)).answer("runs") == answer
 
 
 def test_a_cell_that_prints_nothing_is_vouched_for_only_by_one_that_uses_it(notebook):

@@ -124,20 +124,28 @@ def _table(axes: Any) -> list[list[str]]:
 
 
 def _layers(axes: Any) -> Iterator[Layer]:
-    boxes = [each for each in axes.texts if is_a(each, "Annotation") and each.get_bbox_patch()]
-    if not axes.axison and boxes and not axes.lines and not axes.collections:
+    if _is_a_tree(axes):
         yield layer("tree")
     yield from _summarised.get(axes) or ()
     if wedges := [each for each in axes.patches if is_a(each, "Wedge")]:
         yield layer("bars", y=[(each.theta2 - each.theta1) / 360 for each in wedges])
-    for image in axes.images:
-        yield layer("grid", y=image.get_array()) if image.get_array().ndim == 2 else layer("other")
-    yield from filter(None, (_collection(each) for each in axes.collections))
+    yield from map(_image, axes.images)
+    yield from filter(None, map(_collection, axes.collections))
     bars = [each for each in axes.containers if is_a(each, "BarContainer") and len(each)]
     yield from map(_bars, bars)
     yield from filter(None, (_line(each, axes) for each in axes.lines))
     if axes.tables or len(axes.patches) > sum(map(len, bars)):
         yield layer("other")
+
+
+def _is_a_tree(axes: Any) -> bool:
+    """Boxes of text, and nothing else."""
+    has_boxes = any(is_a(each, "Annotation") and each.get_bbox_patch() for each in axes.texts)
+    return has_boxes and not (axes.axison or axes.lines or axes.collections)
+
+
+def _image(image: Any) -> Layer:
+    return layer("grid", y=image.get_array()) if image.get_array().ndim == 2 else layer("other")
 
 
 def _collection(collection: Any) -> Layer | None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import commands, old_apis, paths, screen, self_check, workers
+from . import commands, old_apis, old_names, paths, screen, self_check, workers
 from .colab import provide_colab
 from .downloads import DOWNLOADERS, provide_downloader
 from .files import files
@@ -11,7 +11,7 @@ __all__ = ["install", "provide", "start"]
 
 
 def install() -> None:
-    for part in (paths, commands, workers, old_apis, screen):
+    for part in (paths, commands, workers, old_apis, old_names, screen):
         part.install()
 
 

@@ -1,12 +1,14 @@
 """Old spellings that libraries have dropped, where a new one means the same."""
 
+import copy
 import functools
 import inspect
+import sys
 from types import ModuleType
 from typing import Any
 
 from ..kit import Call, when_imported
-from ..patching import hidden, intercept
+from ..patching import hidden, intercept, is_students
 from ..watching import adjust
 from .files import accommodated
 
@@ -18,13 +20,24 @@ _RENAMED = [  # module, classes, old argument, new argument
     ("seaborn", "FacetGrid", "size", "height"),
 ]
 _DISPLAYS = {"plot_confusion_matrix": "ConfusionMatrixDisplay", "plot_roc_curve": "RocCurveDisplay"}
+_FILLS = {"ffill": "ffill", "pad": "ffill", "bfill": "bfill", "backfill": "bfill"}
+_SEABORN_ORDER = {  # the arguments that could once be given without their names
+    "barplot boxplot boxenplot countplot pointplot stripplot swarmplot violinplot catplot": "x y hue data",
+    "scatterplot lineplot relplot": "x y hue",
+    "regplot lmplot residplot jointplot": "x y data",
+    "kdeplot": "x y",
+}
 
 
 def install() -> None:
     for module, classes, old, new in _RENAMED:
         when_imported(module, functools.partial(_patch_renamed, classes, old, new))
     when_imported("sklearn.metrics", _patch_metrics)
+    when_imported("sklearn.feature_extraction.text", _patch_vectorizers)
+    when_imported("sklearn.preprocessing", _patch_encoders)
     when_imported("pandas", _patch_pandas)
+    when_imported("seaborn", _patch_seaborn)
+    when_imported("matplotlib.style", _patch_styles)
 
 
 def _accepts(function: Any, name: str) -> bool:
@@ -42,6 +55,18 @@ def _patch_renamed(classes: str, old: str, new: str, module: ModuleType) -> None
             adjust(getattr(module, name), "__init__", rename)
 
 
+class _ForStudents:
+    """A method that libraries do not see, since they tell a table from a list by asking for `append`."""
+
+    def __init__(self, function: Any) -> None:
+        self.function = function
+
+    def __get__(self, instance: Any, owner: type) -> Any:
+        if not is_students(sys._getframe(1)):
+            raise AttributeError
+        return self.function.__get__(instance, owner)
+
+
 def _restore(owner: Any, old: str, function: Any) -> None:
     @hidden
     def restored(*args: Any, **kwargs: Any) -> Any:
@@ -49,7 +74,7 @@ def _restore(owner: Any, old: str, function: Any) -> None:
         return function(*args, **kwargs)
 
     if not hasattr(owner, old):
-        setattr(owner, old, restored)
+        setattr(owner, old, _ForStudents(restored) if isinstance(owner, type) else restored)
 
 
 def _patch_metrics(metrics: ModuleType) -> None:
@@ -69,11 +94,117 @@ def _patch_metrics(metrics: ModuleType) -> None:
             _restore(metrics, old, getattr(metrics, display).from_estimator)
 
 
+def _patch_vectorizers(text: ModuleType) -> None:
+    def get_feature_names(vectorizer: Any) -> Any:
+        return vectorizer.get_feature_names_out().tolist()
+
+    _restore(text.CountVectorizer, "get_feature_names", get_feature_names)
+
+
+def _patch_encoders(preprocessing: ModuleType) -> None:
+    def names(encoder: Any, input_features: Any = None) -> Any:
+        unnamed = copy.copy(encoder)  # the old method said x0 and x1, whatever the columns were called
+        vars(unnamed).pop("feature_names_in_", None)
+        return unnamed.get_feature_names_out(input_features)
+
+    def listed(encoder: Any, input_features: Any = None) -> Any:
+        return names(encoder, input_features).tolist()
+
+    _restore(preprocessing.OneHotEncoder, "get_feature_names", names)
+    _restore(preprocessing.PolynomialFeatures, "get_feature_names", listed)
+
+
+def _patch_seaborn(seaborn: ModuleType) -> None:
+    for functions, order in _SEABORN_ORDER.items():
+        adjust(seaborn, functions, functools.partial(_name_arguments, order.split()))
+
+
+def _name_arguments(order: list[str], call: Call) -> None:
+    """A lone argument is left alone, since today's seaborn takes it for the data."""
+    named = dict(zip(order, call.args, strict=False))
+    is_refused = len(call.args) > 1 or (call.args and "data" in call.kwargs)
+    if is_refused and len(named) == len(call.args) and named.keys().isdisjoint(call.kwargs):
+        call.args, call.kwargs = [], named | call.kwargs
+        accommodated("old_api", f"{call.name}(x, y)", "x=, y=")
+
+
+def _patch_styles(style: ModuleType) -> None:
+    def renamed(name: Any) -> Any:
+        new = name.replace("seaborn", "seaborn-v0_8", 1) if isinstance(name, str) else None
+        if new not in style.library or name in style.library:
+            return name
+        accommodated("old_api", name, str(new))
+        return new
+
+    def rename(call: Call) -> None:
+        call[0] = list(map(renamed, call[0])) if isinstance(call[0], list) else renamed(call[0])
+
+    adjust(style, "use", rename)
+
+
 def _patch_pandas(pandas: ModuleType) -> None:
+    for table in (pandas.DataFrame, pandas.Series):
+        _restore(table, "iteritems", table.items)
+    _restore(pandas.DataFrame, "append", _append_rows)
+    _restore(pandas.Series, "append", _append_values)
+    intercept(pandas.Series, "_get_values_tuple", _around_new_axis)
+    if not _accepts(pandas.DataFrame.fillna, "method"):
+        intercept(pandas.core.generic.NDFrame, "fillna", _around_fillna)
     if not hasattr(pandas.DataFrame, "applymap"):
         _restore(pandas.DataFrame, "applymap", pandas.DataFrame.map)
     _retry(pandas.DataFrame, "drop", "Cannot specify both 'axis'", "drop(columns=, axis=)", axis=0)
     _retry(pandas.DataFrame, "corr", "could not convert string", "corr()", numeric_only=True)
+
+
+def _append_rows(
+    table: Any, other: Any, ignore_index: bool = False, verify_integrity: bool = False, sort: bool = False
+) -> Any:
+    import pandas
+
+    if isinstance(other, dict):
+        other = pandas.Series(other)
+    if isinstance(other, pandas.Series):
+        if other.name is None and not ignore_index:
+            raise TypeError("Can only append a dict, or a Series with no name, if ignore_index=True")
+        other = other.to_frame().T.infer_objects().rename_axis(table.index.name)
+    elif isinstance(other, list) and other and not isinstance(other[0], pandas.DataFrame):
+        other = pandas.DataFrame(other)
+    parts = [table, *other] if isinstance(other, list | tuple) else [table, other]
+    joined = pandas.concat(parts, ignore_index=ignore_index, verify_integrity=verify_integrity, sort=sort)
+    return joined if len(table) else joined.infer_objects()  # an empty table had no say in the types
+
+
+def _append_values(
+    series: Any, to_append: Any, ignore_index: bool = False, verify_integrity: bool = False
+) -> Any:
+    import pandas
+
+    parts = [series, *to_append] if isinstance(to_append, list | tuple) else [series, to_append]
+    if not all(isinstance(part, pandas.Series) for part in parts):
+        raise TypeError("to_append should be a Series, or a list of them")
+    joined = pandas.concat(parts, ignore_index=ignore_index, verify_integrity=verify_integrity)
+    return joined if len(series) else joined.infer_objects()
+
+
+@hidden
+def _around_new_axis(call: Call) -> Any:
+    """`series[:, None]` gave an array."""
+    try:
+        return call.run()
+    except ValueError as error:
+        if "Multi-dimensional indexing" not in str(error):
+            raise
+    accommodated("old_api", "series[:, None]", "to_numpy()")
+    return call[0].to_numpy()[call[1]]
+
+
+@hidden
+def _around_fillna(call: Call) -> Any:
+    new = _FILLS.get(call.kwargs.get("method", ""))
+    if new is None or len(call.args) > 1 or "value" in call.kwargs:
+        return call.run()
+    accommodated("old_api", f"fillna(method={call.kwargs.pop('method')!r})", new)
+    return getattr(call[0], new)(**call.kwargs)
 
 
 def _retry(owner: type, name: str, refusal: str, old: str, **arguments: Any) -> None:

@@ -1,4 +1,4 @@
-"""Figures that would open a window or a widget are drawn into the notebook."""
+"""Figures that would open a window or a widget are drawn into the notebook, or else skipped."""
 
 from types import ModuleType
 from typing import Any
@@ -12,6 +12,8 @@ _NEEDS_NO_SCREEN = ("agg", "pdf", "svg", "ps", "cairo")
 
 def install() -> None:
     when_imported("matplotlib", _patch_matplotlib)
+    when_imported("plotly.io._renderers", lambda module: intercept(module, "show", _around_export))
+    when_imported("plotly.io._kaleido", lambda module: intercept(module, "write_image", _around_export))
 
 
 def _patch_matplotlib(matplotlib: ModuleType) -> None:
@@ -26,6 +28,17 @@ def _around_use(call: Call) -> Any:
     if call.by_student and str(call[0]).lower() not in _NEEDS_NO_SCREEN:
         return accommodated("viewer", f"matplotlib.use({call[0]!r})")
     return call.run()
+
+
+@hidden
+def _around_export(call: Call) -> Any:
+    """plotly makes a picture with Kaleido and a browser. The figure is recorded without them."""
+    try:
+        return call.run()
+    except (ValueError, RuntimeError) as error:
+        if "kaleido" not in str(error).lower():
+            raise
+    return accommodated("viewer", f"plotly.io.{call.name}")
 
 
 def start(shell: Any) -> None:
