@@ -15,7 +15,6 @@ assert pd.DataFrame(columns=["k"]).append({"k": 0.5}, ignore_index=True).k.dtype
 assert t.a.append(t.a, ignore_index=True).to_dict() == {0: 1, 1: 2, 2: 1, 3: 2}""",
     "iteritems": "assert [name for name, _ in t.iteritems()] == ['a', 'b', 'c']",
     "new axis": "assert t.a[:, None].tolist() == [[1], [2]]",
-    "fillna": "t.fillna(method='pad', inplace=True)\nassert t.b.tolist() == [0.5, 0.5]",
     "numpy": "assert np.float is float and np.int is int and np.isnan(np.NaN)",
     "modules": """
 from sklearn.externals.six import StringIO
@@ -48,7 +47,7 @@ def test_an_old_spelling_works_and_is_noted(watch, kind):
 
 
 def test_what_never_worked_still_fails(watch):
-    slips = ["t.append({'a': 3})", "t.a.append(3)", "np.flaot", "t.a[:, 0]", "t.fillna(method='mean')"]
+    slips = ["t.append({'a': 3})", "t.a.append(3)", "np.flaot", "t.a[:, 0]"]
     assert len(watch(TABLE, *slips, clean=False).errors) == len(slips)
 
 

@@ -20,7 +20,6 @@ _RENAMED = [  # module, classes, old argument, new argument
     ("seaborn", "FacetGrid", "size", "height"),
 ]
 _DISPLAYS = {"plot_confusion_matrix": "ConfusionMatrixDisplay", "plot_roc_curve": "RocCurveDisplay"}
-_FILLS = {"ffill": "ffill", "pad": "ffill", "bfill": "bfill", "backfill": "bfill"}
 _SEABORN_ORDER = {  # the arguments that could once be given without their names
     "barplot boxplot boxenplot countplot pointplot stripplot swarmplot violinplot catplot": "x y hue data",
     "scatterplot lineplot relplot": "x y hue",
@@ -148,8 +147,6 @@ def _patch_pandas(pandas: ModuleType) -> None:
     _restore(pandas.DataFrame, "append", _append_rows)
     _restore(pandas.Series, "append", _append_values)
     intercept(pandas.Series, "_get_values_tuple", _around_new_axis)
-    if not _accepts(pandas.DataFrame.fillna, "method"):
-        intercept(pandas.core.generic.NDFrame, "fillna", _around_fillna)
     if not hasattr(pandas.DataFrame, "applymap"):
         _restore(pandas.DataFrame, "applymap", pandas.DataFrame.map)
     _retry(pandas.DataFrame, "drop", "Cannot specify both 'axis'", "drop(columns=, axis=)", axis=0)
@@ -196,15 +193,6 @@ def _around_new_axis(call: Call) -> Any:
             raise
     accommodated("old_api", "series[:, None]", "to_numpy()")
     return call[0].to_numpy()[call[1]]
-
-
-@hidden
-def _around_fillna(call: Call) -> Any:
-    new = _FILLS.get(call.kwargs.get("method", ""))
-    if new is None or len(call.args) > 1 or "value" in call.kwargs:
-        return call.run()
-    accommodated("old_api", f"fillna(method={call.kwargs.pop('method')!r})", new)
-    return getattr(call[0], new)(**call.kwargs)
 
 
 def _retry(owner: type, name: str, refusal: str, old: str, **arguments: Any) -> None:
