@@ -126,14 +126,24 @@ def _decided(check: CheckResult, mark: Mark) -> CheckResult:
 
 
 def answered(check: CheckResult, *, is_accepted: bool) -> tuple[Item, ...]:
-    """The items once the suggestion is answered. To reject it is to deny its faults, or else its passes."""
-    suspects = any(item.met is None and item.likely is False for item in check.items)
+    """The items once the suggestion is answered."""
+    denied = _denied_by_rejection([item for item in check.items if item.met is None])
 
     def answer(item: Item) -> Item:
-        is_met = item.likely if is_accepted else suspects
+        is_met = item.likely if is_accepted else item not in denied
         return _granted(item) if is_met else replace(item, met=is_met)
 
     return tuple(answer(item) if item.met is None else item for item in check.items)
+
+
+def _denied_by_rejection(undecided: list[Item]) -> list[Item]:
+    """Rejecting a suspected fault denies nothing. Rejecting a pass denies what was seen and doubted.
+
+    What merely could not be seen is denied only when there is nothing else to reject.
+    """
+    if any(item.likely is False for item in undecided):
+        return []
+    return [item for item in undecided if not item.absent] or undecided
 
 
 def points_if_rejected(check: CheckResult) -> float:

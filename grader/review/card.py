@@ -106,6 +106,10 @@ class Card(Row):
     def points_if_rejected(self) -> float | None:
         return points_if_rejected(self.automatic) if self.automatic else None
 
+    @staticmethod
+    def points_if_all_rejected(checks: Sequence[CheckResult]) -> float:
+        return sum(map(points_if_rejected, checks))
+
     @property
     def findings(self) -> list[tuple[Finding, str, bool]]:
         """Each as it now stands, with its target and whether it was dismissed on its own."""

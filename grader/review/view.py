@@ -4,9 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from typing import Literal
 
 from grader.feedback.wording import Wording
 from grader.gradebook.book import Gradebook
+from grader.gradebook.final import points_if_rejected
 from grader.gradebook.marks import COMMENT, Mark
 from grader.gradebook.proposals import Agreement
 from grader.gradebook.works import Doubt
@@ -95,6 +97,16 @@ class View:
 
     def count_for(self, action: Action = "") -> int:
         return len(undecided(self.queue, action)) if self.queue else 0
+
+    def points_for_all(self, action: Literal["accept", "reject"]) -> float | Message:
+        """What each student of the queue would get: one number, or the least and the most."""
+        papers = undecided(self.queue, action) if self.queue else []
+        checks = filter(None, (paper.automatic_check(self.spot.target) for paper in papers))
+        points = {
+            (it.suggested_points or 0) if action == "accept" else points_if_rejected(it) for it in checks
+        }
+        least, most = min(points), max(points)
+        return least if least == most else say("review.points_between", least=least, most=most)
 
     @property
     def agreement(self) -> Agreement:

@@ -5,11 +5,13 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from grader.checks.model import Item
 from grader.gradebook.book import Gradebook
 from grader.gradebook.proposals import Proposal
 from grader.intake.model import Student
+from grader.language import verbatim
 from tests.builders.desk import LEVELS, discussing, suspected
-from tests.builders.results import graded, mark, notebook, published, result
+from tests.builders.results import check, graded, mark, notebook, published, result
 
 NAMES = ("ani", "budi", "citra")
 
@@ -191,3 +193,23 @@ def test_a_suggestion_gives_its_reason_once_and_a_rejected_one_is_not_put_in_the
     said = opened.value.locator("#check-claims").text_content()
     assert "Marked by" in said
     assert "automatic check" not in said
+
+
+def test_an_answer_for_all_says_what_it_gives(sit):
+    harsher = suspected("citra")
+    harsher = replace(harsher, checks=(replace(harsher.checks[0], suggested_points=2.5), harsher.checks[1]))
+    desk = sit([suspected("ani"), suspected("budi"), harsher])
+    assert "to take off 5." in desk.text("#decision")
+    assert "Reject for all: 10 each" in desk.text("#question")
+    assert desk.click("Accept for all: 2.5 to 5 each").points("claims") == [5, 5, 2.5]
+
+
+def test_rejecting_a_pass_charges_for_what_was_doubted_and_not_for_what_was_unseen(sit):
+    doubted = Item(verbatim("scaler"), None, why=verbatim("Fitted anew."), likely=True)
+    unseen = Item(verbatim("label"), None, why=verbatim("Not seen."), likely=True, absent="models")
+    checks = tuple(
+        check(name, None, items=items, suggested_points=10)
+        for name, items in (("both", (unseen, doubted)), ("unseen", (unseen,)), ("doubted", (doubted,)))
+    )
+    desk = sit([result("ani", checks=checks)]).click("Reject them: 5 of 30")
+    assert (desk.points("both"), desk.points("unseen")) == ([5], [0])
