@@ -42,7 +42,7 @@ def _is_beyond_chance(question: Question, value: Value, digits: int) -> bool:
         digits += bool(
             question.likeness(value) or value.metric == "coefficient" or question.is_just_above(value)
         )
-        fewest += bool(question.statement.is_firm and question.closest)
+        fewest += question.statement.is_firm and (question.closest > 0 or _has_named_rival(question))
     return bool(digits >= fewest and 10**digits >= ODDS * value.crowd)
 
 
@@ -75,3 +75,11 @@ def _follows_another_model(question: Question, value: Value) -> bool:
     """It has no name, the code above it is another model's, and the named model has a value of its own."""
     is_elsewhere = not value.owner and all(differs(named, value.likely_owner) for named in question.owners)
     return is_elsewhere and question.closest > 0
+
+
+def _has_named_rival(question: Question) -> bool:
+    """The sentence names no model, and the work prints its metric under that name."""
+    is_a_score = question.metrics[0] not in DESCRIPTIVE
+    return (
+        is_a_score and not question.owners and any(each.is_seen and each.metric for each in question.rivals)
+    )

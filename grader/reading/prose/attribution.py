@@ -34,12 +34,13 @@ class Attribution:
         return _owners_in([*self.before, *self.after])
 
     def _nearest(self) -> list[Phrase]:
-        own = [phrase for phrase in self.before if phrase.first >= self.span.start]
+        before = [phrase for phrase in self.before if not self._is_changed_from(phrase)]
+        own = [phrase for phrase in before if phrase.first >= self.span.start]
         if self.span.start and own and self.after and self._is_for(self.span.start - 1, own[0]):
             own = own[1:]  # it closes the last result's words
         if self.after and self._is_for(self.listed.last, self.after[0]):
             return self.after[:1] + own[-1:]
-        own = own or self.before
+        own = own or before
         if not own:
             return self.after
         gap = {"start": own[-1].last + 1, "stop": self.listed.first}
@@ -51,6 +52,13 @@ class Attribution:
     def _starts_a_change(self) -> bool:
         """In `bagging lowers it from 3.3 to 2.1` the first number is not bagging's."""
         return self.sentence.at(self.listed.first - 1).cues("from") and self.sentence.says("to", "becomes")
+
+    def _is_changed_from(self, phrase: Phrase) -> bool:
+        """In `from 3.3 for the tree to 2.1` the second number is not the tree's."""
+        previous = self.span.start - 1
+        is_between = self.sentence.at(previous - 1).cues("from") and phrase.first > previous
+        ends_a_change = self.sentence.says("becomes", start=phrase.last + 1, stop=self.listed.first)
+        return is_between and ends_a_change and self._is_for(previous, phrase)
 
     def _is_an_aside(self, phrase: Phrase) -> bool:
         """It is compared with, ends a list, or is perhaps only a variable."""

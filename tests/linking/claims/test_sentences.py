@@ -16,6 +16,7 @@ TRUE_OR_FALSE = {
         "MAE berkisar antara [1,7215|1,7653] dan 2,7104.",
         "Rata-rata RMSE model bagging adalah [2,227|2,272].",
         "Dibandingkan pohon tunggal, bagging menurunkan RMSE sebesar [36,31|33,61]%.",
+        "Bagging menurunkan RMSE dari 3,36 pada pohon tunggal menjadi [2,14|2,41].",
         "RMSE falls from 3.36 to 2.14, a drop of [36.3|46.3]%.",
         "Selisih MSE antara pohon tunggal dan bagging 40 adalah [6,71|4,5796].",
         "Dicoba 20, 40, dan [80|100] ulangan.",
@@ -77,6 +78,7 @@ TRUE_OR_FALSE = {
         "The 95% confidence interval is [-0.17 to 7.57|2.51 to 3.42].",
     ],
     "grid": [
+        "MSE-nya [8,22|2,07].",
         "Ada 45 mobil untuk pelatihan dan [9|14] mobil untuk pengujian.",
         "Respons memiliki rata-rata 12,43 dan berkisar dari [2,07|2,70] hingga 23,52.",
         "Rata-rata MSE untuk maxit = 100 dan 300 berturut-turut [14,832|8,223] dan 13,316.",
