@@ -69,7 +69,7 @@ def check_conclusion(report: Document, claims: Sequence[Claim]) -> Outcome:
     blocks = named or _closing_prose(report)
     text = "\n".join(block.text for block in blocks if block.kind != "code")
     results = [claim for claim in claims if claim.kind == "number"]
-    own = [c for c in results if c.section == "conclusion" or (not named and c.sentence in text)]
+    own = _quoted_in_conclusion(results, "" if named else text)
     prose = next((block for block in blocks if block.kind == "prose"), None)
     place = prose.place if prose else None
     # Whether a quoted result is right is for the `claims` check to say.
@@ -79,11 +79,22 @@ def check_conclusion(report: Document, claims: Sequence[Claim]) -> Outcome:
         return met(label, tied.text, tied.place)
     if INLINE_VALUE in text:
         return unsure(label, say("claims.conclusion_unfilled"), place, likely=True)
+    likely = _likely_quotes(named, own, results)
+    if likely is None:
+        return _without_a_result(label, prose)
+    return unsure(label, say("claims.conclusion_unclear"), place, likely=likely)
+
+
+def _quoted_in_conclusion(results: Sequence[Claim], closing_prose: str) -> list[Claim]:
+    return [claim for claim in results if claim.section == "conclusion" or claim.sentence in closing_prose]
+
+
+def _likely_quotes(named: Sequence[Block], own: Sequence[Claim], results: Sequence[Claim]) -> bool | None:
+    """For a conclusion with no tied result. None if nothing suggests that it has one."""
     is_told_elsewhere = not named and any(claim.verdict == "supported" for claim in results)
-    if own or is_told_elsewhere or any(block.outputs for block in named):
-        likely = is_told_elsewhere or any(claim.subject.metric for claim in own)
-        return unsure(label, say("claims.conclusion_unclear"), place, likely=likely)
-    return _without_a_result(label, prose)
+    if is_told_elsewhere or any(claim.subject.metric for claim in own):
+        return True
+    return False if own or any(block.outputs for block in named) else None
 
 
 def _only_reads_a_test(results: Sequence[Claim]) -> bool:

@@ -142,9 +142,7 @@ class _Outline:
             return unsure(title, say("layout.generated_bibliography"), likely=True)
         if not self.headings and self.document.format in ("pdf", "docx"):
             return unsure(title, say("layout.no_headings"), likely=False)
-        after = max((start for start in earlier if start is not None), default=0)
-        before = min((start for start in later if start is not None), default=len(self.sections))
-        unknown = [each for each in self.headings if after < each.index < before and not each.opens]
+        unknown = self._unknown_between(earlier, later)
         ranks = [heading.rank for heading in self.headings if heading.index in (*earlier, *later)]
         stand_in = next((each for each in unknown if each.rank <= min(ranks, default=-1)), None)
         if stand_in := self._relative(name) or stand_in:
@@ -153,6 +151,12 @@ class _Outline:
         is_sure = not self._may_be_unmarked(name) and (bool(ranks) or not self.headings[1:])
         basis = basis_of_layout(self.document) if is_sure else "read"
         return fault(title, "missing_section", say("layout.missing_section", section=title), basis=basis)
+
+    def _unknown_between(self, earlier: Sequence[int | None], later: Sequence[int | None]) -> list[Heading]:
+        """The headings that open no known section, where the absent one should stand."""
+        after = max((start for start in earlier if start is not None), default=0)
+        before = min((start for start in later if start is not None), default=len(self.sections))
+        return [each for each in self.headings if after < each.index < before and not each.opens]
 
     def _relative(self, name: str) -> Heading | None:
         """Another name of the same section, or a misspelling."""
