@@ -112,12 +112,12 @@ class Card(Row):
 
     @property
     def findings(self) -> list[tuple[Finding, str, bool]]:
-        """Each as it now stands, with its target and whether it was dismissed on its own."""
+        """Each as it now stands, with its target and whether it was dismissed on its own. Doubts lead."""
         found = self.automatic.findings if self.automatic else self.paper.automatic.remarks
         now = {finding_target(finding): finding for finding in self.paper.final.findings}
         return [
             (now.get(target := finding_target(each), each), target, is_dismissed(each, self.paper.marks))
-            for each in found
+            for each in sorted(found, key=lambda finding: finding.certain)
         ]
 
     @property

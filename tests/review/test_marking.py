@@ -213,3 +213,11 @@ def test_rejecting_a_pass_charges_for_what_was_doubted_and_not_for_what_was_unse
     )
     desk = sit([result("ani", checks=checks)]).click("Reject them: 5 of 30")
     assert (desk.points("both"), desk.points("unseen")) == ([5], [0])
+
+
+def test_the_finding_in_doubt_comes_before_the_proved_ones(sit):
+    work = suspected("ani")
+    claims, *others = work.checks
+    proved = replace(claims.findings[0], message=verbatim("Proved."), quote="", certain=True)
+    desk = sit([replace(work, checks=(replace(claims, findings=(proved, *claims.findings)), *others))])
+    assert "7.16 is the MSE" in desk.text(".accusation")
