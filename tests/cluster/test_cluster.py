@@ -187,4 +187,4 @@ def test_local_grading_needs_no_dask_and_the_cluster_says_how_to_get_it(course):
     call = [sys.executable, "-c", code, "class", "--no-cache"]
     assert subprocess.run(call, capture_output=True).returncode == 0
     done = subprocess.run([*call, "--scheduler", "unused"], capture_output=True, text=True)
-    assert done.returncode == 2 and "lab-grader[cluster]" in done.stderr
+    assert done.returncode == 2 and "pip install distributed" in done.stderr

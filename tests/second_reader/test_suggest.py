@@ -44,7 +44,7 @@ def test_only_sending_needs_the_extra(server, monkeypatch, capsys):
     monkeypatch.delitem(sys.modules, "grader.second_reader.server", raising=False)
     assert main(["line", "--jobs", "1"]) == main(["suggest", "--dry-run"]) == 0
     assert main(["suggest"]) == 2
-    assert "lab-grader[reader]" in capsys.readouterr().err
+    assert "pip install openai" in capsys.readouterr().err
 
 
 def test_the_model_gets_the_criterion_the_prose_and_the_true_values(server):
