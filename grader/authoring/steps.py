@@ -225,8 +225,11 @@ def _soften(sentence: Sequence[Term], is_instruction: bool) -> None:
             _limit(within if len(within) > 1 else sentence, Force.OPEN)
         elif term.cues("may"):
             _limit([*_to_a_comma(start[::-1], backwards=True), *rest], Force.OPEN)
-        elif term.cues("example", "etc"):
-            _limit(rest if term.cues("example") else start, Force.OPEN)
+        elif term.cues("example"):  # most students give just the metrics that an instruction suggests
+            _limit([each for each in rest if not (is_instruction and each.name("metric"))], Force.OPEN)
+            _limit(rest, Force.MENTIONED)
+        elif term.cues("etc"):
+            _limit(start, Force.OPEN)
         elif term.cues("if"):
             _limit(within, Force.MENTIONED)
         else:

@@ -6,7 +6,7 @@ from grader.checks.case import Case
 from grader.checks.lines import locate
 from grader.checks.lineup import by_method
 from grader.checks.model import Outcome
-from grader.checks.observing import best_of, fault, met, unsure, worst_of
+from grader.checks.observing import best_of, fault, met, suggested, unsure, worst_of
 from grader.facts.lineage.features import response_name
 from grader.facts.lineage.sites import Site
 from grader.facts.lineage.tracing import Trace
@@ -37,9 +37,13 @@ def is_on_task(model: Model, case: Case) -> bool:
 
 
 def for_each_model(
-    label: Message, case: Case, judge: Callable[[Model], Outcome], groups: Groups | None = None
-) -> Outcome:
-    """One verdict on all the models. With no run, only the reference's results vouch for them."""
+    label: Message, case: Case, judge: Callable[[Model], Outcome], groups: Groups | None = None, *,
+    spares_may_differ: bool = False,
+) -> Outcome:  # fmt: skip
+    """One verdict on all the models. With no run, only the reference's results vouch for them.
+
+    With `spares_may_differ`, a fault is only suggested once as many models as were asked for are sound.
+    """
     if not case.observed:
         return met(label) if case.reproduces_reference else unsure(label, case.why_not_run, likely=True)
     groups = judged(case) if groups is None else groups
@@ -47,7 +51,10 @@ def for_each_model(
         blind = case.blind()
         return unsure(label, blind or say("checks.no_model"), likely=bool(blind or case.all_models))
     outcomes = [best_of(map(judge, versions)) for versions in groups]
-    return worst_of(sorted(outcomes, key=lambda outcome: outcome.items[0].place is None))
+    worst = worst_of(sorted(outcomes, key=lambda outcome: outcome.items[0].place is None))
+    sound = sum(all(item.met for item in outcome.items) for outcome in outcomes)
+    asked = sum(wanted.count for wanted in case.rubric.wanted) or 1
+    return suggested(worst) if spares_may_differ and sound >= asked else worst
 
 
 def fault_at(

@@ -1,6 +1,7 @@
 """The things that a rule can report. What each is worth is for the gate to say."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from grader.checks.model import Item, Outcome, Scope
 from grader.document.model import Place
@@ -40,6 +41,11 @@ def unsure(
 ) -> Outcome:
     """A question to a person. `likely` is the suggested answer to "is it met?"."""
     return Outcome((Item(label, None, place=place, why=why, likely=likely),))
+
+
+def suggested(outcome: Outcome) -> Outcome:
+    """The same observations, with each fault left for a person to confirm."""
+    return replace(outcome, items=tuple(replace(item, basis="read") for item in outcome.items))
 
 
 def joined(outcomes: Iterable[Outcome]) -> Outcome:

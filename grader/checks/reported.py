@@ -50,13 +50,17 @@ def sighting(versions: Sequence[Measurement], case: Case, near: Place | None = N
 
 def may_be_shown(versions: Sequence[Measurement], case: Case) -> bool:
     """Some number agrees, but it is too short to tell from chance."""
-    later = [
-        s
-        for s in case.evidence.mentions
-        if (s.place.cell or versions[0].model.cell) >= versions[0].model.cell
-    ]
+    cell = versions[0].model.cell
+    later = [mention for mention in case.evidence.mentions if (mention.place.cell or cell) >= cell]
     is_printed = any(all(_standing_for(value, each, later) for value in each.numbers) for each in versions)
     return is_printed or any(map(case.is_stated, versions))
+
+
+def is_shown_one_sided(p_values: Sequence[Measurement], case: Case) -> bool:
+    """Half of a two-sided p-value is shown, or one minus that, as for a one-sided test."""
+    halves = [(each, each.numbers[0] / 2) for each in p_values]
+    versions = [replace(each, numbers=(value,)) for each, half in halves for value in (half, 1 - half)]
+    return sighting(versions, case) is not None
 
 
 def _opposite(statistic: Measurement) -> Measurement:

@@ -7,6 +7,7 @@ be it. The number that stands in its place then names the mistake, but the loss 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,7 +20,16 @@ from grader.facts.mistakes import mistaken_measurements
 from grader.facts.models import Model
 from grader.language import Message, say
 from grader.linking.labels import AVERAGES, agreement, disagreement, gainsays
-from grader.linking.links import TELLING_DIGITS, Link, Linker, Mentions, can_follow, telling_digits, written
+from grader.linking.links import (
+    TELLING_DIGITS,
+    Link,
+    Linker,
+    Mentions,
+    can_follow,
+    factors,
+    telling_digits,
+    written,
+)
 from grader.linking.literals import typed_in
 from grader.reading.mention import Mention
 from grader.reading.numbers import agrees
@@ -241,10 +251,26 @@ class Shortfall:
             if any(can_follow(mention, model) for model in self.models)
         ]
         untied = (each for each in self.case.evidence.untied if each.metric == metric and each.called_in)
-        is_stated = any(self.case.is_stated(truth) for truth in self.truths)
+        is_stated = any(self.case.is_stated(truth) or self._is_implied(truth) for truth in self.truths)
         if strays or is_stated or not self._is_followed or self.linker.links(untied):
             return say("checks.not_found", **self._names)
         return None
+
+    def _is_implied(self, truth: Measurement) -> bool:
+        """It is the height of a bar, or the ratio of two counts on a line, as in `162 of 171`."""
+        evidence = self.case.evidence
+        counts = (each for each in evidence.mentions if each.number.step >= 1 and each.number.value > 0)
+        ratios = [
+            part.number.value / whole.number.value
+            for part, whole in pairwise(counts)
+            if (part.output, part.line) == (whole.output, whole.line)
+            and part.number.value < whole.number.value
+        ]
+        values = np.concatenate([ratios, *(heights for _, heights in evidence.bars)])
+        return any(
+            all(np.isclose(values, number * factor, rtol=1e-6, atol=0).any() for number in truth.numbers)
+            for factor in factors(truth.metric)
+        )
 
     @property
     def _is_followed(self) -> bool:

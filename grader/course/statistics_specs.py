@@ -7,6 +7,10 @@ from pydantic import BeforeValidator, Field
 from grader.course.spec import Amount, AtLeastOne, Named, OneOrMore, Spec, read_share
 
 
+def _read_sides(value: object) -> object:
+    return int(value) if value in ("1", "2") else value
+
+
 class HypothesisTest(Spec):
     """A test, such as `{kind: t_test, of: nilai, by: gender}` or `{kind: shapiro, of: residuals}`."""
 
@@ -22,7 +26,7 @@ class HypothesisTest(Spec):
     """The columns that part the rows into groups."""
     null_value: Amount | None = None
     """The mean or share that a test of one sample is held against."""
-    sides: Literal[1, 2] | None = None
+    sides: Annotated[Literal[1, 2], BeforeValidator(_read_sides)] | None = None
     """Whether it must be one-sided or two-sided."""
     show: OneOrMore[Named[Literal["statistic", "p_value", "df", "interval", "estimate"]]] = (
         "statistic",

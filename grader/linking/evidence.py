@@ -13,7 +13,7 @@ from grader.document.code import without_comments
 from grader.document.model import Block, CodeLanguage, Document, Place
 from grader.execution.model import Run
 from grader.facts.calls import called_measurements
-from grader.facts.events import FitEvent, MetricEvent, RandomEvent, ValuesEvent
+from grader.facts.events import FitEvent, MetricEvent, PlotEvent, RandomEvent, ValuesEvent
 from grader.facts.forecasting.forecasts import forecast_models, is_in_time
 from grader.facts.lineage.roles import assign_roles, find_test_rows
 from grader.facts.lineage.sources import Sources
@@ -229,6 +229,16 @@ class Evidence:
         scalars = [value for event in events for value in event.scalars.values() if isinstance(value, float)]
         small = [table.values.ravel() for table in self.record.tables.values() if table.values.size <= 100]
         return np.concatenate([scalars, *small, *(call.values for call in self.record.of(MetricEvent))])
+
+    @cached_property
+    def bars(self) -> list[tuple[int, Floats]]:
+        """For each panel that has bars, its cell and their heights."""
+        found = []
+        for plot in self.record.of(PlotEvent):
+            tables = (self.record.table(layer.y) for layer in plot.layers if layer.kind == "bars")
+            if heights := [table.vector for table in tables if table]:
+                found.append((plot.cell, np.concatenate(heights)))
+        return found
 
     def computed(self, value: float) -> bool:
         """Whether the code held this value in full, as no typed-in copy does."""

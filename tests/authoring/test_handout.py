@@ -91,6 +91,8 @@ WORDINGS = {
         BOTH + "Show the training and test accuracy.":
             "{metrics: accuracy, rows: test} {metrics: accuracy, rows: train}",
         BOTH + "Show accuracy or F1.": "",
+        BOTH + "Evaluate with metrics such as accuracy and F1.": "{metrics: [accuracy, f1], rows: test}?",
+        BOTH + "Evaluate with a metric such as accuracy or F1.": "",
         BOTH + "Tampilkan grafik akurasi.": "",
         BOTH + "Compute the accuracy for each k, then plot it.": "",
         BOTH + "Report F1, not accuracy.": "{metrics: f1, rows: test}",
@@ -101,6 +103,10 @@ WORDINGS = {
     "data": {
         BOTH + "Drop duplicates; id is not a feature.":
             "{set: synthetic_students, response: terlambat, without: id, distinct: true}",
+        "Fit a kNN on ipk and kehadiran.":
+            "{set: synthetic_students, response: terlambat, features: [ipk, kehadiran]}",
+        "Fit a kNN on ipk and kehadiran. The features and the seed are left to the student.":
+            "{set: synthetic_students, response: terlambat}",
         BOTH + "Drop the rows without id.": "{set: synthetic_students, response: terlambat}",
     },
     "test": {

@@ -98,7 +98,11 @@ def _is_barred(column: Term) -> bool:
 def _listed_features(read: Sequence[str], models: Sequence[Model], request: Request) -> list[Term]:
     """One instruction names just the columns that every model reads, and the data has others."""
     rows = models[0].trace
-    if not rows or any(set(columns_read(model)) != set(read) for model in models):
+    if (
+        not rows
+        or _leaves_features_free(request)
+        or any(set(columns_read(model)) != set(read) for model in models)
+    ):
         return []
     others = set(rows.source.table.columns) - {*read, response_name(models[0])}
     for step in (step for step in request.steps if step.verb == "fit" and not step.cues("free", "at_least")):
@@ -106,6 +110,12 @@ def _listed_features(read: Sequence[str], models: Sequence[Model], request: Requ
         if others and named.keys() >= set(read) and others.isdisjoint(named):
             return [named[name] for name in read]
     return []
+
+
+def _leaves_features_free(request: Request) -> bool:
+    """As in `the features are left to the student` and `the features may be changed`."""
+    features = (term for term in request.terms if term.cues("features"))
+    return any(each.cues("free", "may") for term in features for each in term.step.sentence)
 
 
 def _own_data(model: Model, request: Request, found: Survey) -> Iterator[Proposal]:

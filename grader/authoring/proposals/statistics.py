@@ -57,7 +57,10 @@ def _is_required(choice: Choice, every: Sequence[Choice], found: Survey) -> bool
         return False
     if kind == "correlation" and not _speaks_of_inference(choice.step.item):
         return False
-    return bool(_runs_of(choice, found)) or (choice.force == Force.ASKED and len(methods) < 2)
+    is_a_metric = choice.terms[0].name("metric")  # as `homogeneity` is, where the solution scores clusters
+    return bool(_runs_of(choice, found)) or (
+        choice.force == Force.ASKED and len(methods) < 2 and not is_a_metric
+    )
 
 
 def _named_tests(

@@ -213,9 +213,10 @@ def _is_complete(
     kind, key = ("missing_metric", "rules_absent") if absent else ("wrong_metric", "rules_extra")
     why = say(f"checks.{key}", rules=[*map(rule_name, absent or extra)])
     # A wrong measure lets the wrong rules through, which is the same mistake.
-    causes = (item.cause for measure in measures[:2] for item in measure.items if item.met is False)
-    cause = next(causes, "")
-    return fault(label, kind, why, first.place, basis="derived" if cause else "read", cause=cause)
+    wrong = (item for measure in measures[:2] for item in measure.items if item.met is False and item.cause)
+    if mistake := next(wrong, None):
+        return fault(label, kind, why, first.place, basis=mistake.basis, cause=mistake.cause)
+    return fault(label, kind, why, first.place, basis="read")
 
 
 RULES = CheckType(

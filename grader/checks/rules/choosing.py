@@ -12,6 +12,7 @@ from grader.checks.check_type import CheckType
 from grader.checks.lineup import settings_of
 from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, met, missing, unsure, worst_of
+from grader.checks.rules.cross_validation import in_folds
 from grader.checks.wording import setting_name, wanted_name
 from grader.course.data_specs import Split
 from grader.course.specs import Choose, Wanted
@@ -78,18 +79,13 @@ def _never_tried(wanted: Wanted, label: Message, case: Case) -> Outcome:
 
 
 def _is_sound(model: Model, spec: Choose, label: Message, case: Case) -> Outcome:
-    assert model.validation is not None
-    place, test, folds = case.place_of(model), case.test_rows(model), model.validation.folds
+    place, test = case.place_of(model), case.test_rows(model)
     if model.trace is None:
         return unsure(label, say("checks.rows_unknown"), place, likely=True)
     if test and test.share_in(model.trace) > 0:
-        return fault(
-            label, "test_set_selection", say("checks.validated_with_test"), place, cause="test_set_selection"
-        )
-    if spec.folds and folds and folds % spec.folds:  # a multiple may be repeated cross-validation
-        why = say("checks.other_folds", found=folds, wanted=spec.folds)
-        return fault(label, "missing_configuration", why, place)
-    return met(label, place=place)
+        why, basis = say("checks.validated_with_test"), test.basis_beside(model.trace)
+        return fault(label, "test_set_selection", why, place, basis=basis, cause="test_set_selection")
+    return in_folds(spec.folds, label, case, model)
 
 
 def _searched(spec: Choose, models: Sequence[Model]) -> list[str]:
@@ -114,9 +110,22 @@ def _from_a_range(spec: Choose, name: str, wanted: Wanted, label: Message, case:
     place = case.place_of(case.reported(wanted)[-1]) if case.reported(wanted) else None
     if used.keys() & _best_on_test(models, name, case):
         # Beside a validation with a few candidates, it may be the best on the test rows by chance.
-        return _on_the_test_rows(label, place, case, is_proved=not winners or name == "trees")
+        is_proved = (not winners or name == "trees") and not _compares_out_of_bag(models, case)
+        return _on_the_test_rows(label, place, case, is_proved=is_proved)
     if winners:
         return _another_than_the_winner(spec, name, validations, winners, used, label, case)
+    return _without_a_winner(spec, name, models, label, place, case)
+
+
+def _compares_out_of_bag(models: Sequence[Model], case: Case) -> bool:
+    scores = (each for model in models for each in case.measurements(model) if each.rows == "oob")
+    return len({each.model for each in scores if case.linker.is_plainly_shown(each)}) > 1
+
+
+def _without_a_winner(
+    spec: Choose, name: str, models: Sequence[Model], label: Message, place: Place | None, case: Case
+) -> Outcome:
+    validations = [model for model in models if model.validation]
     unread = [model for model in validations if name not in settings_of(model) or _chose_by_itself(model)]
     staged_on_test = any(p.kind == "stages" for model in models for p in model.on("test"))
     if unread and not staged_on_test:

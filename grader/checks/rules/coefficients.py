@@ -69,8 +69,9 @@ def _of_model(
     if names and all(map(variables.is_original, [*names, spec.response])):
         return None
     why = say("statistics.response_unknown", response=spec.response)
+    items = (replace(item, met=None, likely=True, why=why) if item.met else item for item in outcome.items)
     return Outcome(
-        tuple(replace(it, met=None, likely=True, why=why) if it.met else it for it in outcome.items)
+        tuple(replace(item, basis="read") if item.kind == "wrong_metric" else item for item in items)
     )
 
 

@@ -1,12 +1,15 @@
 """The `cross_validation` check: the models were scored by cross-validation, in so many folds."""
 
+from functools import partial
+
 from pydantic import Field
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
+from grader.checks.each_model import for_each_model
 from grader.checks.lineup import by_method
 from grader.checks.model import Outcome
-from grader.checks.observing import best_of, fault, met, missing, unsure, worst_of
+from grader.checks.observing import fault, met, missing, unsure
 from grader.course.spec import Count, Spec
 from grader.facts.models import Model
 from grader.language import Message, say
@@ -25,18 +28,18 @@ def check_cross_validation(spec: CrossValidation, case: Case) -> Outcome:
         return unsure(label, case.why_not_run, likely=True)
     validated = [model for model in case.all_models if model.validation and model.validation.folds != 1]
     if validated:
-        return worst_of(
-            best_of(_has_folds(m, spec, label, case) for m in own) for own in by_method(validated)
-        )
+        asked = [m for m in validated if any(m in case.of_kind(wanted) for wanted in case.rubric.wanted)]
+        judge = partial(in_folds, spec.folds, label, case)
+        return for_each_model(label, case, judge, by_method(asked or validated), spares_may_differ=True)
     if doubt := next(filter(None, (case.doubt(wanted, "validation") for wanted in case.rubric.wanted)), None):
         return unsure(label, doubt, likely=True)
     return missing(label, "missing_configuration", say("folds.none"))
 
 
-def _has_folds(model: Model, spec: CrossValidation, label: Message, case: Case) -> Outcome:
+def in_folds(wanted: int | None, label: Message, case: Case, model: Model) -> Outcome:
     folds, place = model.validation.folds if model.validation else None, case.place_of(model)
-    if spec.folds and folds and folds % spec.folds:  # a multiple may be repeated cross-validation
-        why = say("checks.other_folds", found=folds, wanted=spec.folds)
+    if wanted and folds and folds % wanted:  # a multiple may be repeated cross-validation
+        why = say("checks.other_folds", found=folds, wanted=wanted)
         return fault(label, "missing_configuration", why, place)
     return met(label, place=place)
 

@@ -25,6 +25,7 @@ from grader.facts.models import Model
 from grader.facts.problem import Simulation
 from grader.facts.tables import Floats, Indices
 from grader.language import Message, say
+from grader.terms import Basis
 
 NEARLY_ALL = 0.8
 SIGMAS = 5  # an honest simulation strays this far less than once in a million
@@ -48,7 +49,7 @@ def check_data(spec: Data, case: Case) -> Outcome:
     def judge(model: Model) -> Outcome:
         return best_of(_uses(name, model, spec, label, case) for name in spec.set)
 
-    return for_each_model(label, case, judge)
+    return for_each_model(label, case, judge, spares_may_differ=True)
 
 
 def _uses(name: str, model: Model, spec: Data, label: Message, case: Case) -> Outcome:
@@ -61,8 +62,9 @@ def _uses(name: str, model: Model, spec: Data, label: Message, case: Case) -> Ou
     def outcome(found: Difference) -> Outcome:
         if found.likely:
             return unsure(label, found.why, place, likely=True)
-        site, basis = found.site or site_of(model), "derived" if found.likely is None else "read"
-        return fault_at(site, case, label, "wrong_data", found.why, basis=basis, cause=found.cause)  # type: ignore[arg-type]
+        site = found.site or site_of(model)
+        basis: Basis = "derived" if found.likely is None else "read"
+        return fault_at(site, case, label, "wrong_data", found.why, basis=basis, cause=found.cause)
 
     differences = [*_of_the_set(name, model, rows, spec, case), *_of_the_features(model, rows, spec, case)]
     return worst_of([met(label, place=place), *map(outcome, differences)])

@@ -30,7 +30,7 @@ def check_importance(label: Message, models: Sequence[Model], case: Case) -> Out
         if place := _where_shown(_known(other, case), other, case):
             name = model_name(other)
             why = say("checks.importance_of_other", place=place.message(), other=name, model=best)
-            if name == best:
+            if name == best or any(model.perturbed for model in models):  # its own may be shown as well
                 return unsure(label, why, place, likely=True)
             return missing(label, "wrong_metric", why, place, among="values")
     for model in models:
@@ -46,7 +46,7 @@ def check_importance(label: Message, models: Sequence[Model], case: Case) -> Out
 
 
 def _known(model: Model, case: Case) -> list[Floats]:
-    return [np.array(q.numbers) for q in case.measurements(model) if q.metric == "importance"]
+    return [np.array(each.numbers) for each in case.measurements(model) if each.metric == "importance"]
 
 
 def _alike(model: Model, case: Case) -> list[Floats]:
@@ -84,14 +84,7 @@ def _vectors(case: Case, length: int) -> Iterator[tuple[int, Floats]]:
     for cell, table in dict.fromkeys(held):
         if table and len(table) == length:
             yield from ((cell, column) for column in table.values.T)
-    yield from ((cell, values) for cell, values in _bars(case) if len(values) == length)
-
-
-def _bars(case: Case) -> Iterator[tuple[int, Floats]]:
-    for plot in case.evidence.record.of(PlotEvent):
-        layers = [(layer, case.evidence.record.table(layer.y)) for layer in plot.layers]
-        if bars := [table.vector for layer, table in layers if table and layer.kind == "bars"]:
-            yield plot.cell, np.concatenate(bars)
+    yield from ((cell, values) for cell, values in case.evidence.bars if len(values) == length)
 
 
 def _displays(case: Case) -> Iterator[tuple[int | None, Floats, Floats]]:
@@ -110,7 +103,7 @@ def _displays(case: Case) -> Iterator[tuple[int | None, Floats, Floats]]:
         for table in map(record.table, (layer.x, layer.y))
         if table and layer.kind in ("points", "line") and len(table) <= 50
     ]
-    for cell, values in [*_bars(case), *dots]:
+    for cell, values in [*case.evidence.bars, *dots]:
         yield cell, values, 1e-6 * np.abs(values)
 
 
@@ -162,7 +155,7 @@ def _might_be_displayed(model: Model, case: Case) -> bool:
         if id(s) not in case.explanations and not s.is_setting
     )
     displays = [(at, count) for (at, _), count in lists.items()] + [
-        (at, len(bars)) for at, bars in _bars(case)
+        (at, len(bars)) for at, bars in case.evidence.bars
     ]
     displays += [(plot.cell, 0) for plot in case.evidence.record.of(PlotEvent)]
     held = [v for at, v in _vectors(case, width) if at >= cell and (v != v.round()).any()]

@@ -11,7 +11,7 @@ from grader.checks.each_model import Groups, fault_at, for_each_model, is_on_tas
 from grader.checks.lines import depends_on
 from grader.checks.lineup import by_method
 from grader.checks.model import Outcome
-from grader.checks.observing import best_of, clear, joined, met, unsure, worst_of
+from grader.checks.observing import best_of, clear, joined, met, suggested, unsure, worst_of
 from grader.checks.rules.splitting import OVERLAP, overlap_fault
 from grader.course.data_specs import Leaks, NoLeak, Split
 from grader.course.specs import Choose
@@ -47,8 +47,7 @@ def _of_every_model(label: Message, judge: Judge, case: Case) -> Outcome:
     if not (case.observed and (further := _further(case))):
         return asked
     found = for_each_model(label, case, lambda model: judge(model, label, case), further)
-    faults = [Outcome((replace(item, basis="read"),)) for item in found.items if item.met is False]
-    return worst_of([asked, *faults])
+    return worst_of([asked, suggested(found)]) if found.items[0].met is False else asked
 
 
 def _further(case: Case) -> Groups:

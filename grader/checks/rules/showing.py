@@ -11,7 +11,7 @@ from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.lineup import by_method
 from grader.checks.model import Item, Outcome, Scope
-from grader.checks.observing import fault, joined, missing, unsure
+from grader.checks.observing import fault, joined, missing, suggested, unsure
 from grader.checks.rules.importance import check_importance
 from grader.checks.shortfall import Shortfall
 from grader.checks.wording import model_name, value_name, wanted_name
@@ -187,18 +187,16 @@ def _without_model(wanted: Wanted, metric: Metric, spec: Show, case: Case, are_m
     label = _label(wanted_name(wanted), metric, spec)
     if doubt := case.doubt(wanted, spec.rows if spec.rows == "validation" else None):
         return unsure(label, doubt, likely=True)
+    is_counted = case.is_charged(wanted) and are_most_there
     for mention in (each for each in case.evidence.mentions if each.subject.metric == metric):
         if why := typed_in(case.linker, (mention,)):
             typed = fault(label, "hardcoded_result", why, mention.place, mention.quote)
-            return Outcome((replace(typed.items[0], absent="models"),))
+            return suggested(typed) if is_counted else Outcome((replace(typed.items[0], absent="models"),))
     key = "candidate_not_validated" if spec.rows == "validation" else "never_fitted"
     why = say(f"checks.{key}", model=wanted_name(wanted))
-    if not case.is_charged(wanted):
-        return missing(label, "missing_configuration", why)
-    # Its absence has cost points already. Whether its values cost more is for a person to say.
-    if are_most_there:
+    if is_counted:  # its absence has cost points already, so a person says whether its values cost more
         return unsure(label, say("checks.model_counted", model=wanted_name(wanted)), likely=True)
-    return missing(label, "", why)
+    return missing(label, "" if case.is_charged(wanted) else "missing_configuration", why)
 
 
 def best_models(

@@ -1,6 +1,7 @@
 """The `split` and `balance` checks."""
 
 import math
+import re
 from typing import Literal
 
 import numpy as np
@@ -9,9 +10,10 @@ from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.each_model import fault_at, for_each_model, judged, tested_rows
 from grader.checks.model import Outcome
-from grader.checks.observing import joined, met, unsure
+from grader.checks.observing import joined, met, suggested, unsure
 from grader.course.data_specs import Split
 from grader.course.spec import Yes
+from grader.document.code import without_comments
 from grader.facts.lineage.overlap import Overlap, find_overlap, holds_every_row
 from grader.facts.lineage.sites import site_of, site_of_rows
 from grader.facts.lineage.tracing import Trace
@@ -21,6 +23,7 @@ from grader.language import Message, say
 OVERLAP = "train_test_overlap"
 MOST_ROUNDED = 4  # rows; a split made within classes or quartiles rounds in each
 BALANCED = 0.9  # the rarest class's rows, for each of the commonest's
+_WEIGHTS = re.compile(r"(sample|class|pos)_weight|\bweights *= *[^'\" ]|(?i:balanced\w|is_unbalance)")
 _DRAWS = r"[Ss]ample|Partition|split|permutation|shuffle|choice"
 
 
@@ -188,7 +191,7 @@ def overlap_fault(overlap: Overlap, test: Trace, label: Message, case: Case) -> 
 
 def check_balance(spec: Literal[True], case: Case) -> Outcome:
     label = say("data.balance_label")
-    return for_each_model(label, case, lambda model: _is_balanced(model, label, case))
+    return for_each_model(label, case, lambda model: _is_balanced(model, label, case), spares_may_differ=True)
 
 
 def _is_balanced(model: Model, label: Message, case: Case) -> Outcome:
@@ -206,7 +209,10 @@ def _is_balanced(model: Model, label: Message, case: Case) -> Outcome:
     )
     if is_resampled or model.parameters.get("class_weight", "none") != "none":
         return unsure(label, why, place, likely=is_resampled)
-    return fault_at(site_of(model), case, label, "missing_configuration", why)
+    found = fault_at(site_of(model), case, label, "missing_configuration", why)
+    # The probe sees neither the weights of rows, nor a model that resamples by itself.
+    may_weigh = _WEIGHTS.search(f"{model.name} {without_comments(case.evidence.code.source(model.cell))}")
+    return suggested(found) if may_weigh else found
 
 
 SPLIT = CheckType(

@@ -10,7 +10,7 @@ from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, joined, met, missing, unsure
-from grader.checks.reported import may_be_shown, name_of, sighting
+from grader.checks.reported import is_shown_one_sided, may_be_shown, name_of, sighting
 from grader.course.statistics_specs import HypothesisTest
 from grader.facts.measurement import Measurement
 from grader.facts.statistics.replayed_tests import replayed_tests
@@ -22,20 +22,8 @@ from grader.language import Message, say, verbatim
 MOST_TESTS = 100  # of the wanted kind and its relatives, counted from the last
 # The calls that turn a statistic into a p-value or a critical value, as a test by hand must.
 _DISTRIBUTIONS = {
-    "cdf",
-    "sf",
-    "ppf",
-    "isf",
-    "pt",
-    "qt",
-    "pf",
-    "qf",
-    "pchisq",
-    "qchisq",
-    "pnorm",
-    "qnorm",
-    "pbinom",
-}
+    "cdf", "sf", "ppf", "isf", "pt", "qt", "pf", "qf", "pchisq", "qchisq", "pnorm", "qnorm", "pbinom",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -110,6 +98,8 @@ def _as_asked(run: _Run, spec: HypothesisTest, case: Case) -> Outcome:
         used = run.test.settings.get(setting, wanted)
         if wanted is not None and used != wanted:
             why = say(f"statistics.other_{setting}", used=used, wanted=wanted)
+            if (setting, wanted) == ("sides", 1) and is_shown_one_sided(run.of("p_value"), case):
+                return unsure(_label(spec), why, place, likely=True)
             return fault(_label(spec), "missing_configuration", why, place, run.test.line)
     return (
         case.only_given(_label(spec), place)
@@ -133,6 +123,8 @@ def _shown(run: _Run, spec: HypothesisTest, case: Case) -> Outcome:
     why = say("statistics.not_shown", values=list(map(name_of, lacking)), name=_label(spec))
     if all(may_be_shown(run.of(metric), case) for metric in lacking):
         return unsure(label, why, place, likely=True)
+    if lacking == ["p_value"] and is_shown_one_sided(run.of("p_value"), case):
+        return unsure(label, why, place, likely=spec.sides != 2)
     if run.test.known_by == "hand":
         return unsure(label, why, near, likely=False)
     return missing(label, "missing_metric", why, place, among="values")

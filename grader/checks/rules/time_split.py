@@ -8,6 +8,7 @@ from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, joined, met, missing, unsure, worst_of
+from grader.checks.rules.splitting import OVERLAP
 from grader.course.statistics_specs import TimeSplit
 from grader.facts.forecasting.timeline import are_dated, times_of
 from grader.facts.measurement import Measurement
@@ -19,7 +20,6 @@ from grader.linking.links import TELLING_DIGITS, telling_digits
 # A filled-in value may happen to equal another date's, so a stray one or two prove nothing.
 LATE_IN_TRAINING = 0.9
 TOO_MANY_EARLIER = 0.25
-OVERLAP = "train_test_overlap"
 ROUNDING = 2  # rows, of a share
 
 
@@ -83,7 +83,8 @@ def _kept_apart(models: list[Model], tested: list[Model], label: Message, case: 
         rows = model.on("test")[0].trace
         if rows and model.trace and (share := rows.share_in(model.trace)) > 0:
             why = say("forecasts.fitted_on_test", rows=round(share * len(rows.rows)))
-            return fault(label, OVERLAP, why, case.place_of(model), model.line, cause=OVERLAP)
+            basis = "read" if model.rows_assumed else rows.basis_beside(model.trace)
+            return fault(label, OVERLAP, why, case.place_of(model), model.line, basis=basis, cause=OVERLAP)
     return met(label)
 
 

@@ -39,7 +39,7 @@ def _shown(value: float, name: str, linker: Linker, case: Case) -> Outcome:
             return unsure(label, why, place, likely=True)
         why = say("checks.hardcoded", shown=shown, place=place.message())
         return fault(label, "hardcoded_result", why, place, found[0].quote, basis="read")
-    if any(agrees(number, value) for number in case.stated if number.digits >= 2):
+    if any(agrees(number, value) for number in case.stated if number.digits >= 2 or number.value == value):
         return unsure(label, say("checks.value_stated", name=label), likely=True)
     why = say("checks.value_missing", name=label, value=value)
     outcome = missing(label, "missing_metric", why, among="values")

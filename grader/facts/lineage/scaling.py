@@ -10,6 +10,7 @@ from grader.facts.models import Model
 from grader.facts.tables import Floats
 
 Scaling = Literal["standardised", "rescaled", "raw", "test_raw", "unknown"]
+SCALING_DISTANCES = ("seuclidean", "mahalanobis")
 UNSCALED_SPREAD = 20  # no scaling leaves a standard deviation so large
 UNIT_SLACK = 0.35  # in the logarithm of the spread, since a fold or a leaky scaler moves it a little
 
@@ -17,24 +18,31 @@ UNIT_SLACK = 0.35  # in the logarithm of the spread, since a fold or a leaky sca
 def scaling_of(model: Model, sources: Sources) -> Scaling:
     if inside := _by_kinds(set(model.steps)):
         return inside
-    if {"other", "own"} & set(model.steps):
-        return "unknown"
     rows, x = model.trace, model.x or model.outline
-    if x is None:
+    if (
+        x is None
+        or {"other", "own"} & set(model.steps)
+        or model.parameters.get("metric") in SCALING_DISTANCES
+    ):
         return "unknown"
     tests = [prediction.trace for prediction in model.on("test") if prediction.trace]
     if rows and _is_scaled(rows) and tests and all(_is_unscaled(test, rows, sources) for test in tests):
         return "test_raw"
     spreads = _spreads(x.numbers[:, [j for j in model.used or range(x.width) if j not in x.texts]])
+    if rows and _is_scaled(rows):
+        return "standardised" if _has_unit_spread(spreads) else _by_steps(rows, spreads)
+    return _by_spreads(rows, spreads, x.rows, sources)
+
+
+def _by_spreads(rows: Trace | None, spreads: Floats, size: int, sources: Sources) -> Scaling:
+    """For features that were not seen to go through a scaling."""
     is_as_given = rows is not None and not _may_be_scaled(rows)
     if _has_unit_spread(spreads) and not (rows and is_as_given and rows.raw and rows.source.name):
         return "standardised"
-    if spreads.max(initial=0) > UNSCALED_SPREAD and not (rows and _is_scaled(rows)):
+    if spreads.max(initial=0) > UNSCALED_SPREAD:
         return "raw"
-    if rows and _is_scaled(rows):
-        return _by_steps(rows, spreads)
     # A table of the student's own making may have been scaled before it was first seen.
-    is_data = rows is not None and (sources.is_loaded(rows.source) or len(rows.source) > x.rows)
+    is_data = rows is not None and (sources.is_loaded(rows.source) or len(rows.source) > size)
     return "raw" if is_as_given and is_data else "unknown"
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.facts.tables import Floats, Indices, Table
+from grader.terms import Basis
 
 CLOSE = 1e-6  # of a column's range: single precision still matches
 FEWEST_TO_SOLVE = 5  # distinct values that a column needs before its scaling is searched for
@@ -190,6 +191,10 @@ class Trace:
             return 0
         sure = self.sure_beside(other)
         return float(other.mask[sure if len(sure) else self.rows].mean())
+
+    def basis_beside(self, other: "Trace") -> Basis:
+        """How `share_in` is known. Rows that have look-alikes were matched by a guess."""
+        return "derived" if len(self.sure_beside(other)) else "read"
 
     def same_rows(self, other: "Trace") -> bool:
         return len(self.rows) == len(other.rows) and self.share_in(other) == other.share_in(self) == 1
