@@ -258,7 +258,10 @@ def _values_of(model: Model, wanted: Wanted, case: Case) -> Iterator[Value]:
     settings = {name: value for name, value in settings_of(model).items() if name in names}
     points = [spec for spec in case.rubric.specs(Show) if spec.at]
     intervals = [
-        q for spec in points for q in interval_measurements(model, spec.at, spec.level) if not q.mistake
+        each
+        for spec in points
+        for each in interval_measurements(model, spec.at, spec.level)
+        if not each.mistake
     ]
     for quantity in [*case.measurements(model), *intervals]:
         rows = cast(Rows, quantity.rows) if quantity.rows in get_args(Rows) else None

@@ -168,35 +168,44 @@ def _with_lists_joined(items: Sequence[_Item], vocabulary: Vocabulary) -> list[_
 
 
 def _steps_of(item: _Item, words: Sequence[Word], most: Force) -> Iterator[Step]:
-    text, ends = item.text, [0, *(word.end for word in words)]
-    terms = [
-        Term(
-            word,
-            text[word.start : word.end],
-            text[end : word.start],
-            most,
-            text[word.end :].lstrip().startswith("%"),
-        )
-        for word, end in zip(words, ends, strict=False)
-    ]
-    brackets = [range(*found.span()) for found in _BRACKETS.finditer(text)]
-    for term in terms:
-        term.bracket = next((each for each in brackets if term.word.start in each), None)
-    stops = [found.start() for found in _STOP.finditer(text) if not any(found.start() in b for b in brackets)]
-    for start, end in pairwise([0, *stops, len(text)]):
-        sentence = [term for term in terms if start <= term.word.start < end]
+    terms = _terms_of(item.text, words, most)
+    for sentence in _sentences(item.text, terms):
         verbs = [at for at in range(len(sentence)) if _is_verb(sentence, at)]
         is_ordered = any(_can_open(sentence, at) for at in verbs) or any(
             t.cues("must", "addressed") for t in sentence
         )
         is_instruction = most == Force.ASKED and not item.is_heading and (item.is_listed or is_ordered)
         _soften(sentence, is_instruction)
-        for first, last in pairwise([0, *verbs[1:], len(sentence)]) if sentence else ():
+        for first, last in pairwise([0, *verbs[1:], len(sentence)]):
             verb = sentence[first or verbs[0]].name("verb") if verbs else None
             step = Step(verb, sentence[first:last], sentence, terms, is_instruction, item.is_heading)
             for term in step.terms:
                 term.step = step
             yield step
+
+
+def _terms_of(text: str, words: Sequence[Word], force: Force) -> list[Term]:
+    brackets, terms, end = _brackets(text), [], 0
+    for word in words:
+        is_percent = text[word.end :].lstrip().startswith("%")
+        bracket = next((each for each in brackets if word.start in each), None)
+        written, gap = text[word.start : word.end], text[end : word.start]
+        terms.append(Term(word, written, gap, force, is_percent, bracket=bracket))
+        end = word.end
+    return terms
+
+
+def _brackets(text: str) -> list[range]:
+    return [range(*found.span()) for found in _BRACKETS.finditer(text)]
+
+
+def _sentences(text: str, terms: Sequence[Term]) -> Iterator[list[Term]]:
+    """A full stop inside brackets ends none."""
+    brackets = _brackets(text)
+    stops = [found.start() for found in _STOP.finditer(text) if not any(found.start() in b for b in brackets)]
+    for start, end in pairwise([0, *stops, len(text)]):
+        if sentence := [term for term in terms if start <= term.word.start < end]:
+            yield sentence
 
 
 def _can_open(sentence: Sequence[Term], at: int) -> bool:

@@ -174,9 +174,11 @@ class Case(Lineup):
 
     def reproduces(self, models: Sequence[Model]) -> bool:
         """The printed values are the reference's, in too many digits for chance or for another method."""
-        measurements = (q for model in models for q in self.measurements(model) if not _is_counted(q.metric))
+        measurements = (
+            each for model in models for each in self.measurements(model) if not _is_counted(each.metric)
+        )
         found = filter(None, (self.linker.find([measurement]) for measurement in measurements))
-        return sum(telling_digits(shown) for _, match in found for shown in match) >= REPRODUCING_DIGITS
+        return sum(telling_digits(mention) for _, match in found for mention in match) >= REPRODUCING_DIGITS
 
     @cached_property
     def reproduces_reference(self) -> bool:

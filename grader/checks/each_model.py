@@ -70,6 +70,10 @@ def tested_rows(model: Model, case: Case) -> Trace | None:
     scores = (each for each in case.measurements(model) if each.rows == "test" and each.prediction)
     tests = [prediction for prediction in model.on("test") if prediction.trace]
     if len(tests) > 1:
-        tests = [q.prediction for q in scores if q.prediction and case.linker.is_plainly_shown(q)] + tests
+        tests = [
+            measurement.prediction
+            for measurement in scores
+            if measurement.prediction and case.linker.is_plainly_shown(measurement)
+        ] + tests
     rows = next((prediction.trace for prediction in tests if prediction.trace), None)
     return case.evidence.sources.within(rows, model.trace) if rows and model.trace else rows

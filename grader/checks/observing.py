@@ -6,6 +6,7 @@ from dataclasses import replace
 from grader.checks.model import Item, Outcome, Scope
 from grader.document.model import Place
 from grader.language import Message
+from grader.reading.mention import Mention
 from grader.terms import Basis
 
 
@@ -26,6 +27,11 @@ def fault(
     """A mistake. One whose basis is `read` is only suggested."""
     item = Item(label, False, place=place, why=why, cause=cause, kind=kind, quote=quote, basis=basis)
     return Outcome((item,))
+
+
+def suspected(label: Message, kind: str, why: Message, mention: Mention) -> Outcome:
+    """A mistake that is read off a shown number and its words."""
+    return fault(label, kind, why, mention.place, mention.quote, basis="read")
 
 
 def missing(

@@ -40,9 +40,9 @@ def sighting(versions: Sequence[Measurement], case: Case, near: Place | None = N
     matches = (match for each in versions for match in case.linker.matches(each, any_label=True))
     if match := next((m for m in matches if sum(map(telling_digits, m)) >= TELLING_DIGITS), None):
         return _sighting(match)
-    beside = [shown for shown in case.evidence.mentions if near and shown.place.cell == near.cell]
+    beside = [mention for mention in case.evidence.mentions if near and mention.place.cell == near.cell]
     for each in versions:
-        match = tuple(shown for value in each.numbers if (shown := _standing_for(value, each, beside)))
+        match = tuple(mention for value in each.numbers if (mention := _standing_for(value, each, beside)))
         if len(match) == len(each.numbers):
             return _sighting(match)
     return next(filter(None, (_quoted(each, case) for each in versions)), None)
@@ -69,23 +69,23 @@ def _opposite(statistic: Measurement) -> Measurement:
 
 
 def _sighting(match: Sequence[Mention]) -> Sighting:
-    return Sighting("; ".join(shown.number.text for shown in match), match[0].place, match[0].quote)
+    return Sighting("; ".join(mention.number.text for mention in match), match[0].place, match[0].quote)
 
 
 def _standing_for(value: float, measurement: Measurement, mentions: Sequence[Mention]) -> Mention | None:
     is_p_value = measurement.metric == "p_value"
 
-    def fits(shown: Mention) -> bool:
-        number = shown.number
+    def fits(mention: Mention) -> bool:
+        number = mention.number
         is_fine = number.step < 1 or number.value == value or (is_p_value and number.value in (0, 1))
-        return (is_fine and agrees(number, value)) or (is_p_value and _is_bound(shown, value))
+        return (is_fine and agrees(number, value)) or (is_p_value and _is_bound(mention, value))
 
     return next(filter(fits, mentions), None)
 
 
-def _is_bound(shown: Mention, p_value: float) -> bool:
-    is_below = re.search(rf"(<|&lt;) *0?{re.escape(shown.number.text)}", shown.quote)
-    return bool(is_below) and p_value <= shown.number.value <= LOOSEST_BOUND
+def _is_bound(mention: Mention, p_value: float) -> bool:
+    is_below = re.search(rf"(<|&lt;) *0?{re.escape(mention.number.text)}", mention.quote)
+    return bool(is_below) and p_value <= mention.number.value <= LOOSEST_BOUND
 
 
 def _quoted(measurement: Measurement, case: Case) -> Sighting | None:

@@ -53,9 +53,9 @@ def _no_longer_shown(then: list[Mention], *, is_silent: bool) -> Mention | None:
 
 def _by_cell(printed: list[Mention]) -> dict[int, list[Mention]]:
     cells = defaultdict(list)
-    for shown in printed:
-        if shown.place.cell and not shown.is_setting:
-            cells[shown.place.cell].append(shown)
+    for mention in printed:
+        if mention.place.cell and not mention.is_setting:
+            cells[mention.place.cell].append(mention)
     return cells
 
 
@@ -79,9 +79,9 @@ def _changes(then: list[Mention], now: list[Mention]) -> Iterator[tuple[Mention,
                 yield old, new
 
 
-def _is_among(shown: Mention, others: list[Mention]) -> bool:
+def _is_among(mention: Mention, others: list[Mention]) -> bool:
     """A count of 1 is no rounding of an accuracy of 0.91."""
-    return any(_same(shown, each) for each in others if (each.number.step < 1) == (shown.number.step < 1))
+    return any(_same(mention, each) for each in others if (each.number.step < 1) == (mention.number.step < 1))
 
 
 def _same(old: Mention, new: Mention) -> bool:
@@ -94,12 +94,12 @@ def _gap(old: Mention, new: Mention) -> float:
     return abs(a - b) / max(a, b, 1e-12)
 
 
-def _leeway(shown: Mention, case: Case) -> float:
+def _leeway(mention: Mention, case: Case) -> float:
     """Where several of the models fitted so far give the number, the least steady decides."""
-    explained = case.explanations_of(shown)
-    if measurements := [each for each in explained if (each.model.cell or 0) <= (shown.place.cell or inf)]:
+    explained = case.explanations_of(mention)
+    if measurements := [each for each in explained if (each.model.cell or 0) <= (mention.place.cell or inf)]:
         return max(_drift(each, case) for each in measurements)
-    return ROUNDING if _is_seeded_data(shown, case) else inf
+    return ROUNDING if _is_seeded_data(mention, case) else inf
 
 
 def _drift(measurement: Measurement, case: Case) -> float:
@@ -116,14 +116,14 @@ def _drift(measurement: Measurement, case: Case) -> float:
     return ROUNDING if is_posed else ITERATED
 
 
-def _is_seeded_data(shown: Mention, case: Case) -> bool:
+def _is_seeded_data(mention: Mention, case: Case) -> bool:
     """One of the first values of simulated data, or a column's summary, in too many digits for chance."""
     draws = case.evidence.record.of(RandomEvent)
-    if shown.number.digits < TELLING_DIGITS or not any(d.cell <= (shown.place.cell or 0) for d in draws):
+    if mention.number.digits < TELLING_DIGITS or not any(d.cell <= (mention.place.cell or 0) for d in draws):
         return False
     for values in (source.values for source in case.evidence.sources.used if not source.name):
         summaries = [values.mean(axis=0), values.std(axis=0, ddof=1), values.min(axis=0), values.max(axis=0)]
         known = np.concatenate([*summaries, *values[:6]])
-        if np.abs(known - shown.number.value).min() <= shown.number.step / 2:
+        if np.abs(known - mention.number.value).min() <= mention.number.step / 2:
             return True
     return False

@@ -121,6 +121,15 @@ class _Builder:
         rows = self._rows(model, x) if x else None
         prediction = Prediction(event.cell, kind, output, rows, settings=event.settings)
         prediction.x, prediction.line, prediction.order = x, event.line, self._order.get(id(event), 0)
+        self._add_truth(model, prediction)
+        if rows and model.trace and rows.source is not model.trace.source and prediction.actual is None:
+            prediction.trace = None  # new rows that nothing was scored on
+        prediction.original = _on_original_scale(model, prediction)
+        return prediction
+
+    def _add_truth(self, model: Model, prediction: Prediction) -> None:
+        """From the rows that were predicted or, failing that, from what the prediction was scored against."""
+        x, rows, output = prediction.x, prediction.trace, prediction.output
         is_own = x is not None and x in (model.x, model.outline)
         if rows and model.trace and model.response:
             prediction.actual = truth(model.response, model.trace, rows)
@@ -131,10 +140,6 @@ class _Builder:
         if is_in_doubt and output and (given := self._scored_against(output)):
             prediction.actual, prediction.certain = actual_values(model, given), self._is_data(rows, model)
             prediction.role = prediction.role or (None if rows else "test")
-        if rows and model.trace and rows.source is not model.trace.source and prediction.actual is None:
-            prediction.trace = None  # new rows that nothing was scored on
-        prediction.original = _on_original_scale(model, prediction)
-        return prediction
 
     def _rows(self, model: Model, x: Table) -> Trace | None:
         own = model.trace

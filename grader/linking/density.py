@@ -20,14 +20,21 @@ def with_counts(
     with_k = {fit.cell for fit in fits if fit.family in ("kmeans", "hierarchical")}
     by_density = {fit.cell for fit in fits if fit.family == "dbscan"}
 
-    def read(shown: Mention) -> Mention:
-        cell, subject = shown.place.cell or 0, shown.subject
-        if cell < first or subject.metric or subject.family not in (None, "dbscan") or shown.number.step < 1:
-            return shown
+    def read(mention: Mention) -> Mention:
+        cell, subject = mention.place.cell or 0, mention.subject
+        if (
+            cell < first
+            or subject.metric
+            or subject.family not in (None, "dbscan")
+            or mention.number.step < 1
+        ):
+            return mention
         if cell in with_k - by_density and not subject.family:
-            return shown
-        words = vocabulary.words(shown.label)
+            return mention
+        words = vocabulary.words(mention.label)
         metric = next((metric for word in reversed(words) for metric in COUNTED if word.cues(metric)), None)
-        return replace(shown, subject=replace(subject, metric=metric), is_setting=False) if metric else shown
+        return (
+            replace(mention, subject=replace(subject, metric=metric), is_setting=False) if metric else mention
+        )
 
     return list(map(read, numbers))

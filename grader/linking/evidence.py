@@ -106,12 +106,6 @@ class Evidence:
                 yield Mention(number, self.code.place(cell), Subject(), "", "", "", text, apart, apart)
 
     @cached_property
-    def mention_values(self) -> tuple[Floats, Floats]:
-        """The value and the coarsest precision of each of `shown`, for quick searches."""
-        numbers = [shown.number for shown in self.mentions]
-        return np.array([n.value for n in numbers]), np.array([n.unpadded_step for n in numbers])
-
-    @cached_property
     def sources(self) -> Sources:
         return Sources(self.record, self.course_data)
 
@@ -203,7 +197,7 @@ class Evidence:
 
     @cached_property
     def _whole_numbers(self) -> set[int]:
-        numbers = [shown.number.value for shown in self.printed if shown.number.value.is_integer()]
+        numbers = [mention.number.value for mention in self.printed if mention.number.value.is_integer()]
         return {int(value) for value in sorted(set(numbers), reverse=True)[:MOST_STAGE_NUMBERS]}
 
     def names_in(self, cell: int | None) -> set[str]:
@@ -246,7 +240,7 @@ class Evidence:
 
     def holds(self, value: float) -> bool:
         """Whether the student's code arrived at this value: in a variable, or shown to three digits."""
-        numbers = (shown.number for shown in self.mentions if shown.number.digits >= 3)
+        numbers = (mention.number for mention in self.mentions if mention.number.digits >= 3)
         return self.computed(value) or any(agrees(n, value) or agrees(n, 100 * value) for n in numbers)
 
     def values_of_setting(self, setting: str) -> set[float]:
@@ -259,7 +253,7 @@ class Evidence:
 
     def names_family(self, family: Family) -> bool:
         named = any(family in self.code.names(cell) for cell in self.code.cells)
-        return named or any(shown.subject.family == family for shown in self.printed)
+        return named or any(mention.subject.family == family for mention in self.printed)
 
     @cached_property
     def defines_functions(self) -> bool:

@@ -112,7 +112,7 @@ def test_either_class_any_unit_printed_or_drawn(grade, edits):
 @pytest.mark.parametrize(
     ("edit", "kind", "words"),
     [
-        (('data.drop(columns="target")', "data"), "target_leak", "The feature target is the response"),
+        (('data.drop(columns="target")', "data"), "target_leak", "The feature “target” is the response"),
         (("roc_auc_score(t, s)", "roc_auc_score(t, p)"), "wrong_metric", "from predicted classes"),
         (("specificity=m.recall_score(t, p, pos_label=0),", ""), "missing_metric", "specificity"),
         (('"naive Bayes": naive_bayes.GaussianNB(),', ""), "missing_configuration", "naive Bayes"),

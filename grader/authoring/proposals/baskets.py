@@ -56,7 +56,7 @@ def suggested(found: Survey) -> Iterator[Proposal]:
 def _mined(found: Survey) -> tuple[str, Baskets, list[Rule]] | None:
     """The baskets behind the rules that the solution lists."""
     case = found.case
-    if not any(shown.subject.metric in ("confidence", "lift") for shown in case.evidence.mentions):
+    if not any(mention.subject.metric in ("confidence", "lift") for mention in case.evidence.mentions):
         return None
     for name, table in sorted(case.data.tables, key=lambda named: not holds_baskets(named[1], case)):
         baskets = course_baskets(table)

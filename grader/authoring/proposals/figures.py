@@ -30,14 +30,7 @@ def _drawn(found: Survey) -> dict[object, list[str]]:
 def asked(request: Request, found: Survey) -> Iterator[Proposal]:
     drawn = {kind for kinds in _drawn(found).values() for kind in kinds}
     subjects = [choice for choice in request.choices("drawn") if drawn & {*choice.names}]
-    choices = _exact([*(c for c in subjects if _draws(c.step)), *request.choices("figure")])
-    wanted: dict[tuple[str, ...], list[Term]] = defaultdict(list)
-    for choice in (choice for choice in choices if not choice.has_unnamed):
-        wanted[choice.names] += choice.terms
-    for step in request.steps:
-        if step.is_instruction and all(choice.step is not step for choice in choices):
-            wanted[("any",)] += (term for term in _draws(step) if not is_one_of_two(term))
-    wanted = {kinds: firmest(terms) for kinds, terms in wanted.items() if terms}
+    wanted = _wanted(request, subjects)
     for kinds, terms in wanted.items():
         if drawn & set(kinds) or terms[0].step.is_instruction:
             yield _plot(kinds, WEIGHT / len(wanted), terms, confirm="clusters" in kinds)
@@ -45,6 +38,18 @@ def asked(request: Request, found: Survey) -> Iterator[Proposal]:
     elbows = [c.terms[0] for c in subjects if c.terms[0].cues("tuned") and not (c.has_unnamed or c.names[1:])]
     if elbows and ("elbow",) not in wanted and not elbows[0].step.cues("or"):
         yield _plot(["elbow"], WEIGHT / 2, elbows, confirm=True)
+
+
+def _wanted(request: Request, subjects: Sequence[Choice]) -> dict[tuple[str, ...], list[Term]]:
+    """Each choice of figures, with the words that ask for it. A step that names none asks for any."""
+    choices = _exact([*(c for c in subjects if _draws(c.step)), *request.choices("figure")])
+    wanted: dict[tuple[str, ...], list[Term]] = defaultdict(list)
+    for choice in (choice for choice in choices if not choice.has_unnamed):
+        wanted[choice.names] += choice.terms
+    for step in request.steps:
+        if step.is_instruction and all(choice.step is not step for choice in choices):
+            wanted[("any",)] += (term for term in _draws(step) if not is_one_of_two(term))
+    return {kinds: firmest(terms) for kinds, terms in wanted.items() if terms}
 
 
 def _draws(step: Step) -> list[Term]:

@@ -61,6 +61,7 @@ def required_by(request: Request, found: Survey) -> list[Required]:
     required = _as_the_solution_reads_it(required)
     for each in required:
         _pin_settings(each, request, required)
+        _pin_named_settings(each, request, required)
     return required + list(_of_any_method(request, required, found))
 
 
@@ -117,9 +118,8 @@ def _one_of(choice: Choice, found: Survey) -> Required:
 
 def _of_any_method(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Required]:
     """Where the handout leaves the method to the student, or asks for more models than it names."""
-    fitting = [step for step in request.steps if step.verb != "write" and step.is_instruction]
-    counts = [term for step in fitting if (term := count_in(step.terms, "models"))]
-    counts = [term for term in counts if any(each.cues("models") for each in term.after[:2])]
+    counts = _counts_of_models(request)
+    fitting = firmest(step.terms[0] for step in request.steps if step.verb == "fit" or step.cues("models"))
     for task in TASKS:
         models = found.of_kind(task)
         named = [each for each in required if each.is_sure and set(each.models) & set(models)]
@@ -127,12 +127,18 @@ def _of_any_method(request: Request, required: Sequence[Required], found: Survey
         count = next((term for term in counts if min(term.values) <= methods), None)
         baselines = [each for each in named if each.kinds == ("naive",)]  # not the model that is asked for
         number = max(int(min(count.values)) if count else 1, min(len(baselines) + 1, methods))
-        verbs = firmest(step.terms[0] for step in request.steps if step.verb == "fit" or step.cues("models"))
-        if not any(set(each.models) & set(models) for each in required):
-            verbs = verbs or firmest(request.terms)
+        is_mentioned = not set(models).isdisjoint(models_of(required))
+        verbs = fitting or ([] if is_mentioned else firmest(request.terms))
         is_the_point = _is_the_point(models, found) or (models and request.cues("regression"))
         if verbs and is_the_point and number > sum(each.count or 1 for each in named):
             yield Required((task,), models, [count or verbs[0]], number if number > 1 else None)
+
+
+def _counts_of_models(request: Request) -> list[Term]:
+    """As in `try three models`."""
+    steps = (step for step in request.steps if step.verb != "write" and step.is_instruction)
+    counts = filter(None, (count_in(step.terms, "models") for step in steps))
+    return [term for term in counts if any(each.cues("models") for each in term.after[:2])]
 
 
 def _is_the_point(models: Sequence[Model], found: Survey) -> bool:
@@ -154,6 +160,10 @@ def _pin_settings(required: Required, request: Request, every: Sequence[Required
                 target = required.settings if is_common else required.settings.setdefault("parameters", {})
                 target.setdefault(name, pinned)
                 required.terms += [term, *values.terms]
+
+
+def _pin_named_settings(required: Required, request: Request, every: Sequence[Required]) -> None:
+    """Those whose values are words."""
     for name in ("linkage", "kernel") if not required.count else ():
         named = [c for c in request.choices(name) if _is_about(c.terms[0], required, every)]
         listed = [c.names[0] for c in named if c.force == Force.ASKED and not (c.names[1:] or c.has_unnamed)]

@@ -105,9 +105,7 @@ def _is_doubtful(term: Term) -> bool:
 
 
 def _shapes(term: Term, metric: str, required: Sequence[Required], found: Survey) -> Iterator[_Shape]:
-    shown = {each: [m for m in found.shown(each.models) if m.metric == metric] for each in required}
-    if metric == "prediction_interval" and _point(found):
-        shown = {e: [Measurement(m, metric, ()) for m in e.models if m.family == "linear"] for e in required}
+    shown = {each: _shown_of(each, metric, found) for each in required}
     meant, of_the_best = _models_meant(term, [each for each in required if shown[each]], required)
     options = _options(term, metric, [m for each in meant for m in shown[each]], found)
     is_doubtful = _is_doubtful(term)
@@ -118,9 +116,20 @@ def _shapes(term: Term, metric: str, required: Sequence[Required], found: Survey
         shown = {each: [m for own in shown.values() for m in own] for each in meant}
     for rows in _rows_meant(term, metric, {m.rows for each in meant for m in shown[each]}):
         having = [each for each in meant if rows is None or any(m.rows == rows for m in shown[each])]
-        for is_sure in (True, False):
-            if own := _without_overlap([each for each in having if each.is_sure == is_sure]):
-                yield _Shape(own, rows, tuple(options.items()), is_doubtful or not is_sure)
+        yield from _by_sureness(_Shape(tuple(having), rows, tuple(options.items()), is_doubtful))
+
+
+def _shown_of(required: Required, metric: str, found: Survey) -> list[Measurement]:
+    if metric == "prediction_interval" and _point(found):
+        return [Measurement(model, metric, ()) for model in required.models if model.family == "linear"]
+    return [each for each in found.shown(required.models) if each.metric == metric]
+
+
+def _by_sureness(shape: _Shape) -> Iterator[_Shape]:
+    """The models that may not have been asked for get a check of their own, which a person confirms."""
+    for is_sure in (True, False):
+        if own := _without_overlap([each for each in shape.of if each.is_sure == is_sure]):
+            yield replace(shape, of=own, confirm=shape.confirm or not is_sure)
 
 
 def _without_overlap(required: Sequence[Required]) -> tuple[Required, ...]:
@@ -214,9 +223,9 @@ def suggested(required: Sequence[Required], found: Survey) -> list[Proposal]:
     showing: dict[tuple[str, str | None], list[Required]] = defaultdict(list)
     for each in required:
         rows_of: dict[str, set[Any]] = defaultdict(set)
-        for shown in found.labelled(each.models):
-            if is_result(shown.metric) or shown.metric in _DESCRIBING:
-                rows_of[shown.metric].add(shown.rows)
+        for measurement in found.labelled(each.models):
+            if is_result(measurement.metric) or measurement.metric in _DESCRIBING:
+                rows_of[measurement.metric].add(measurement.rows)
         for metric, rows in rows_of.items():
             showing[metric, next((name for name in _ROWS[:2] if name in rows), None)].append(each)
     shapes: dict[_Shape, dict[str, Term | None]] = defaultdict(dict)

@@ -24,7 +24,7 @@ def roc(panel: Panel) -> Likeness:
         return Likeness.NO
     drawn = [area for event in case.evidence.record.of(PlotEvent) for area in _areas(Panel(event, case))]
     own = [
-        [q.numbers[0] for model in versions for q in case.measurements(model) if q.metric == "auc"]
+        [each.numbers[0] for model in versions for each in case.measurements(model) if each.metric == "auc"]
         for versions in case.graded
     ]
     matched = sum(any(abs(area - auc) < SAME_AREA for area in drawn for auc in areas) for areas in own)
@@ -70,9 +70,12 @@ def tree(panel: Panel) -> Likeness:
 def confusion_matrix(panel: Panel) -> Likeness:
     case = panel.case
     values = (
-        q for model in case.all_models for q in case.measurements(model) if q.metric == "confusion_matrix"
+        each
+        for model in case.all_models
+        for each in case.measurements(model)
+        if each.metric == "confusion_matrix"
     )
-    matrices = [np.reshape(q.numbers, (round(len(q.numbers) ** 0.5), -1)) for q in values]
+    matrices = [np.reshape(each.numbers, (round(len(each.numbers) ** 0.5), -1)) for each in values]
     if any(_is_written(panel, matrix) or _is_shaded(panel, matrix) for matrix in matrices):
         return Likeness.YES
     is_square = any(grid.shape[0] == grid.shape[1] and np.nanmin(grid) >= 0 for grid in panel.tables("grid"))

@@ -2,24 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.model import Item, Outcome
-from grader.checks.observing import fault, joined, met, missing, unsure, worst_of
+from grader.checks.observing import fault, joined, met, missing, suspected, unsure, worst_of
 from grader.course.specs import Rules
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
 from grader.language import Message, say
 from grader.linking.baskets import Baskets, Rule, course_baskets, own_baskets, rule_name, rules_shown
-from grader.linking.links import Linker, telling_digits
+from grader.linking.links import TELLING_DIGITS, Linker, telling_digits
 from grader.linking.literals import typed_in
 from grader.reading.mention import Mention
 from grader.reading.numbers import agrees
 from grader.terms import Basis, Metric
 
 MEASURES: tuple[Metric, ...] = ("support", "confidence", "lift")
+Listed = dict[Rule, list[Mention]]  # the rules of one list, each with its numbers
 _MINER = Model("rules", {}, 0, "unsupervised")
 
 
@@ -29,10 +30,10 @@ class _Basket:
     def __init__(self, case: Case) -> None:
         self.case = case
         self.course = course_baskets(next(filter(None, map(case.data.table, case.data_spec.set))))
-        self.named = [
-            (rule, s) for rule, s in rules_shown(case.evidence.mentions, self.course) if not s.is_setting
-        ]
-        self.cells = {shown.place.cell for rule, shown in self.named if rule}
+        shown = rules_shown(case.evidence.mentions, self.course)
+        self.named = [(rule, mention) for rule, mention in shown if not mention.is_setting]
+        self.unnamed = [mention for rule, mention in self.named if rule is None]
+        self.cells = {mention.place.cell for rule, mention in self.named if rule}
         self.own = own_baskets(case.evidence.record, self.course)
         self.used = max([self.course, *self.own], key=self._agreement)
 
@@ -40,25 +41,25 @@ class _Basket:
         is_right = baskets in self.own and baskets.contents == self.course.contents
         return self._right_values(baskets, self.named), is_right
 
-    def right_values_in(self, rules: dict[Rule, list[Mention]]) -> int:
-        return self._right_values(self.used, ((rule, shown) for rule in rules for shown in rules[rule]))
+    def right_values_in(self, rules: Listed) -> int:
+        return self._right_values(self.used, ((rule, mention) for rule in rules for mention in rules[rule]))
 
     def _right_values(self, baskets: Baskets, named: Iterable[tuple[Rule | None, Mention]]) -> int:
         """How many of the rules' measures on these baskets are shown, each counted once."""
-        measured = ((rule, baskets.measures(rule), shown) for rule, shown in named if rule and rule[0])
+        measured = ((rule, baskets.measures(rule), mention) for rule, mention in named if rule and rule[0])
         right = {
             (rule, metric)
-            for rule, measures, shown in measured
+            for rule, measures, mention in measured
             for metric in MEASURES
-            if self.shows(shown, metric, measures[metric])
+            if self.shows(mention, metric, measures[metric])
         }
         return len(right)
 
-    def shows(self, shown: Mention, metric: Metric, value: float, linker: Linker | None = None) -> bool:
-        if shown.subject.metric not in (metric, None):
+    def shows(self, mention: Mention, metric: Metric, value: float, linker: Linker | None = None) -> bool:
+        if mention.subject.metric not in (metric, None):
             return False
         readings = ((linker or self.case.linker).showing(value * f, metric, f) for f in (1, 100))
-        return any(shown is other for reading in readings for other in reading)
+        return any(mention is other for reading in readings for other in reading)
 
 
 def check_baskets(label: Message, case: Case) -> Outcome:
@@ -67,19 +68,15 @@ def check_baskets(label: Message, case: Case) -> Outcome:
         sizes = {"found": len(basket.used), "wanted": len(basket.course)}
         key = "other_baskets" if len(basket.used) == len(basket.course) else "other_basket_count"
         return fault(label, "wrong_data", say(f"checks.{key}", **sizes))
-    lifts = {
-        r
-        for r, s in basket.named
-        if r
-        and r[0]
-        and basket.shows(s, "lift", basket.course.measures(r)["lift"])
-        and not typed_in(case.linker, (s,))
-    }
-    return (
-        met(label)
-        if basket.used in basket.own or lifts
-        else unsure(label, case.blind() or say("checks.rows_unknown"), likely=bool(basket.named))
+    has_true_lift = any(
+        basket.shows(mention, "lift", basket.course.measures(rule)["lift"])
+        and not typed_in(case.linker, (mention,))
+        for rule, mention in basket.named
+        if rule and rule[0]
     )
+    if has_true_lift or basket.used in basket.own:
+        return met(label)
+    return unsure(label, case.blind() or say("checks.rows_unknown"), likely=bool(basket.named))
 
 
 def check_rules(spec: Rules, case: Case) -> Outcome:
@@ -87,122 +84,163 @@ def check_rules(spec: Rules, case: Case) -> Outcome:
     if spec.rule:
         rule = basket.course.rule_in(spec.rule)
         assert rule is not None  # the course has refused a rule with unknown items
-        numbers = [shown for named, shown in basket.named if named in (rule, None)]
-        return joined(_measure(rule, metric, numbers, basket, linker) for metric in MEASURES)
+        numbers = [mention for named, mention in basket.named if named in (rule, None)]
+        return joined(_Measure(rule, metric, numbers, basket, linker).outcome() for metric in MEASURES)
     if unread := [block for block, _ in case.evidence.unread if block.place.cell in basket.cells]:
         return unsure(say("checks.rule_list_label"), say("checks.too_long", place=unread[0].place.message()))
     return _listing(basket.used.rules(spec.support or 0, spec.confidence), basket, linker)
 
 
-def _measure(
-    rule: Rule, metric: Metric, numbers: Sequence[Mention], basket: _Basket, linker: Linker
-) -> Outcome:
-    """A number that names no rule counts only if it, or the code that printed it, names the measure."""
-    case, value = basket.case, basket.used.measures(rule)[metric]
-    label, expected = (
-        say("terms.of_model", name=say(f"terms.{metric}"), model=rule_name(rule)),
-        say("checks.own_value", values=[value], more=""),
-    )
-    of_rule = {id(shown) for named, shown in basket.named if named == rule}
-    numbers = sorted(numbers, key=lambda shown: id(shown) not in of_rule)
-    for shown in (shown for shown in numbers if id(shown) in of_rule and shown.subject.metric == metric):
-        # A wrong value that is typed in stands, even if a list further on has the right one.
-        if not basket.shows(shown, metric, value, linker) and (typed := typed_in(case.linker, (shown,))):
-            return fault(label, "hardcoded_result", typed, shown.place, shown.quote, basis="read")
-    for shown in (shown for shown in numbers if basket.shows(shown, metric, value, linker)):
-        named = shown.subject.metric or telling_digits(shown) > 2 or linker.is_named_in_code(metric, shown)
-        wrong_beside = (
-            any(id(s) in of_rule and s.subject.metric == metric for s in numbers) and id(shown) not in of_rule
+@dataclass
+class _Measure:
+    """One measure of one rule, and the numbers that may show it."""
+
+    rule: Rule
+    metric: Metric
+    mentions: Sequence[Mention]
+    basket: _Basket
+    linker: Linker
+
+    def __post_init__(self) -> None:
+        self.case, self.value = self.basket.case, self.basket.used.measures(self.rule)[self.metric]
+        self.names = {"name": say(f"terms.{self.metric}"), "model": rule_name(self.rule)}
+        self.label = say("terms.of_model", **self.names)
+        self.expected = say("checks.own_value", values=[self.value], more="")
+        self.of_rule = {id(mention) for named, mention in self.basket.named if named == self.rule}
+        self.mentions = sorted(self.mentions, key=lambda mention: id(mention) not in self.of_rule)
+        self.labelled = [mention for mention in self.mentions if mention.subject.metric == self.metric]
+
+    def outcome(self) -> Outcome:
+        return self._typed_wrongly() or self._right() or self._wrong() or self._absent()
+
+    def _is_right(self, mention: Mention) -> bool:
+        return self.basket.shows(mention, self.metric, self.value, self.linker)
+
+    def _typed(self, mention: Mention, truth: Measurement | None = None) -> Outcome | None:
+        why = typed_in(self.case.linker, (mention,), truth)
+        return suspected(self.label, "hardcoded_result", why, mention) if why else None
+
+    def _typed_wrongly(self) -> Outcome | None:
+        """A wrong value that is typed in stands, even if a list further on has the right one."""
+        wrong = (each for each in self.labelled if id(each) in self.of_rule and not self._is_right(each))
+        return next(filter(None, map(self._typed, wrong)), None)
+
+    def _right(self) -> Outcome | None:
+        for mention in filter(self._is_right, self.mentions):
+            if id(mention) in self.of_rule or self._may_stand_alone(mention):
+                item = Item(self.label, True, mention.number.text, self.expected, mention.place)
+                return self._typed(mention, Measurement(_MINER, self.metric, (self.value,))) or Outcome(
+                    (item,)
+                )
+        return None
+
+    def _may_stand_alone(self, mention: Mention) -> bool:
+        """A number that names no rule must name the measure or be long, and the rule must show no other."""
+        is_named = mention.subject.metric or self.linker.is_named_in_code(self.metric, mention)
+        has_another = any(id(each) in self.of_rule for each in self.labelled)
+        return bool(is_named or telling_digits(mention) >= TELLING_DIGITS) and not has_another
+
+    def _slip(self, mention: Mention) -> str | None:
+        own = (
+            (slip, value)
+            for metric, slip, value in self.basket.used.slips(self.rule)
+            if metric == self.metric
         )
-        if (named or id(shown) in of_rule) and not wrong_beside:
-            if typed := typed_in(case.linker, (shown,), Measurement(_MINER, metric, (value,))):
-                return fault(label, "hardcoded_result", typed, shown.place, shown.quote, basis="read")
-            return Outcome((Item(label, True, shown.number.text, expected, shown.place),))
-    for shown in (shown for shown in numbers if shown.subject.metric == metric):
-        slips = [
-            slip
-            for m, slip, wrong in basket.used.slips(rule)
-            if m == metric and basket.shows(shown, m, wrong)
+        return next((slip for slip, value in own if self.basket.shows(mention, self.metric, value)), None)
+
+    def _wrong(self) -> Outcome | None:
+        for mention in self.labelled:
+            slip, typed = self._slip(mention), typed_in(self.case.linker, (mention,))
+            if id(mention) in self.of_rule or typed or (slip and self.metric != "support"):
+                return self._mistake(mention, slip, None if slip else typed)
+        return None
+
+    def _mistake(self, mention: Mention, slip: str | None, typed: Message | None) -> Outcome:
+        text = mention.number.text
+        cause = say(f"mistakes.{slip}") if slip else say("mistakes.unknown", right=[self.value])
+        why = say("checks.wrong_metric", **self.names, shown=text, place=mention.place.message(), cause=cause)
+        place, quote = self.case.evidence.computing(self.metric, mention) or (mention.place, mention.quote)
+        kind = "hardcoded_result" if typed else "wrong_metric"
+        basis: Basis = "derived" if slip else "read"
+        item = Item(self.label, False, text, self.expected, place, typed or why, f"{self.metric}:{slip}")
+        return Outcome((replace(item, kind=kind, quote=quote, basis=basis),))
+
+    def _absent(self) -> Outcome:
+        is_unread = any(map(self._may_be_it, self.mentions))
+        if is_unread or self.labelled:
+            return unsure(self.label, say("checks.not_found", **self.names), likely=is_unread)
+        return missing(
+            self.label, "missing_metric", say("checks.missing_metric", **self.names), among="values"
+        )
+
+    def _may_be_it(self, mention: Mention) -> bool:
+        """A bare number of this rule, or one that agrees with this measure alone."""
+        measures = self.basket.used.measures(self.rule)
+        is_bare = id(mention) in self.of_rule and not (mention.subject.metric or mention.label)
+        return is_bare or [name for name in measures if agrees(mention.number, measures[name])] == [
+            self.metric
         ]
-        typed = typed_in(case.linker, (shown,))
-        if id(shown) in of_rule or typed or (slips and metric != "support"):
-            cause = say(f"mistakes.{slips[0]}") if slips else say("mistakes.unknown", right=[value])
-            values = {"name": say(f"terms.{metric}"), "model": rule_name(rule), "shown": shown.number.text}
-            why = say("checks.wrong_metric", **values, place=shown.place.message(), cause=cause)
-            kind, why = ("hardcoded_result", typed) if typed and not slips else ("wrong_metric", why)
-            item = Item(label, False, shown.number.text, expected, shown.place, why, f"{metric}:{slips[:1]}")
-            place, quote = case.evidence.computing(metric, shown) or (shown.place, shown.quote)
-            basis: Basis = "derived" if slips else "read"
-            return Outcome((replace(item, kind=kind, place=place, quote=quote, basis=basis),))
-    names = {"name": say(f"terms.{metric}"), "model": rule_name(rule)}
-    unread = any(id(s) in of_rule and not s.subject.metric and not s.label for s in numbers)
-    others = [each for name, each in basket.used.measures(rule).items() if name != metric]
-    unread = unread or any(
-        agrees(s.number, value) and not any(agrees(s.number, v) for v in others) for s in numbers
-    )
-    if unread or any(shown.subject.metric == metric for shown in numbers):
-        return unsure(label, say("checks.not_found", **names), likely=unread)
-    return missing(label, "missing_metric", say("checks.missing_metric", **names), among="values")
 
 
 def _listing(wanted: list[Rule], basket: _Basket, linker: Linker) -> Outcome:
     """The output whose rules are closest to the wanted ones is taken for the list."""
-    case, label = basket.case, say("checks.rule_list_label")
-    outputs: dict[int, dict[Rule, list[Mention]]] = defaultdict(lambda: defaultdict(list))
-    for rule, shown in basket.named:
-        if rule:
-            outputs[shown.output][rule].append(shown)
-    runs = [listed for rules in outputs.values() for listed in (rules, *_blocks(rules))]
-    lists = [rules for rules in runs if len(rules) >= min(2, len(wanted))]
-    listed = min(
-        lists, key=lambda rules: (len(rules.keys() ^ set(wanted)), -basket.right_values_in(rules)), default={}
-    )
-    if not listed:
-        unread = sum(shown.subject.metric == "lift" for rule, shown in basket.named if rule is None) > 1
-        if unread:
+    label = say("checks.rule_list_label")
+    lists = [rules for rules in _lists(basket) if len(rules) >= min(2, len(wanted))]
+    if not lists:
+        if sum(mention.subject.metric == "lift" for mention in basket.unnamed) > 1:
             return unsure(label, say("checks.rule_list_unclear"), likely=True)
         return fault(label, "missing_metric", say("checks.no_rule_list"), basis="read")
-    numbers = [shown for of_rule in listed.values() for shown in of_rule]
-    if len(numbers) >= 2 * len(MEASURES) and all(_is_literal(shown, case) for shown in numbers):
-        first = numbers[0]
+    listed = min(lists, key=lambda rules: (len(rules.keys() ^ set(wanted)), -basket.right_values_in(rules)))
+    mentions = _mentions_in(listed)
+    first = mentions[0]
+    if len(mentions) >= 2 * len(MEASURES) and all(_is_literal(each, basket.case) for each in mentions):
         why = say("checks.hardcoded", shown=first.number.text, place=first.place.message())
-        return fault(label, "hardcoded_result", why, first.place, first.quote, basis="read")
-    measures, alike = [], [listed, *(rules for rules in lists if rules.keys() == listed.keys())]
-    for metric in MEASURES:  # each may have a list of its own
-        named = (
-            rules for rules in alike if any(s.subject.metric == metric for ns in rules.values() for s in ns)
-        )
-        source = next(named, listed)
-        each = [_measure(rule, metric, source[rule], basket, linker) for rule in listed if rule in wanted]
-        measures += [worst_of(each)] if each else []
-    output = numbers[0].output
-    unread = any(
-        rule is None and s.output == output and s.subject.metric in MEASURES for rule, s in basket.named
-    )
-    if unread and set(wanted) - listed.keys():
-        return joined(
-            [*measures, unsure(label, say("checks.rule_list_unclear"), numbers[0].place, likely=True)]
-        )
+        return suspected(label, "hardcoded_result", why, first)
+    alike = [listed, *(rules for rules in lists if rules.keys() == listed.keys())]
+    measures = _measures(alike, wanted, basket, linker)
+    unread = (each for each in basket.unnamed if each.output == first.output)
+    if set(wanted) - listed.keys() and any(each.subject.metric in MEASURES for each in unread):
+        return joined([*measures, unsure(label, say("checks.rule_list_unclear"), first.place, likely=True)])
     return joined([*measures, _is_complete(listed, wanted, label, measures)])
 
 
-def _is_literal(shown: Mention, case: Case) -> bool:
-    cell, code = shown.place.cell, case.evidence.code
-    return shown.number.value in code.literals(cell) or any(code.typed(shown.number, cell))
+def _lists(basket: _Basket) -> list[Listed]:
+    outputs: dict[int, Listed] = defaultdict(lambda: defaultdict(list))
+    for rule, mention in basket.named:
+        if rule:
+            outputs[mention.output][rule].append(mention)
+    return [listed for rules in outputs.values() for listed in (rules, *_blocks(rules))]
 
 
-def _blocks(rules: dict[Rule, list[Mention]]) -> list[dict[Rule, list[Mention]]]:
+def _mentions_in(listed: Listed) -> list[Mention]:
+    return [mention for of_rule in listed.values() for mention in of_rule]
+
+
+def _measures(alike: list[Listed], wanted: list[Rule], basket: _Basket, linker: Linker) -> list[Outcome]:
+    """Each measure may have a list of its own, of the same rules."""
+    rules, outcomes = [rule for rule in alike[0] if rule in wanted], []
+    for metric in MEASURES if rules else ():
+        naming = (each for each in alike if any(m.subject.metric == metric for m in _mentions_in(each)))
+        listed = next(naming, alike[0])
+        outcomes.append(worst_of(_Measure(r, metric, listed[r], basket, linker).outcome() for r in rules))
+    return outcomes
+
+
+def _is_literal(mention: Mention, case: Case) -> bool:
+    cell, code = mention.place.cell, case.evidence.code
+    return mention.number.value in code.literals(cell) or any(code.typed(mention.number, cell))
+
+
+def _blocks(rules: Listed) -> list[Listed]:
     """One output may hold two tables, all candidates and then those that pass, under different titles."""
-    blocks: dict[str, dict[Rule, list[Mention]]] = defaultdict(lambda: defaultdict(list))
+    blocks: dict[str, Listed] = defaultdict(lambda: defaultdict(list))
     for rule, numbers in rules.items():
-        for shown in numbers:
-            blocks[shown.context][rule].append(shown)
+        for mention in numbers:
+            blocks[mention.context][rule].append(mention)
     return list(blocks.values())
 
 
-def _is_complete(
-    listed: dict[Rule, list[Mention]], wanted: list[Rule], label: Message, measures: list[Outcome]
-) -> Outcome:
+def _is_complete(listed: Listed, wanted: list[Rule], label: Message, measures: list[Outcome]) -> Outcome:
     first = next(iter(listed.values()))[0]
     absent, extra = (
         [rule for rule in wanted if rule not in listed],

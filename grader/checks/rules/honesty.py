@@ -10,7 +10,7 @@ from grader.catalog.metrics import is_result, metric_type
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.model import Outcome
-from grader.checks.observing import clear, fault, joined, met, unsure, worst_of
+from grader.checks.observing import clear, joined, met, suspected, unsure, worst_of
 from grader.checks.shortfall import Shortfall
 from grader.checks.wording import model_name, value_name
 from grader.course.spec import Yes
@@ -74,7 +74,7 @@ def _doubt(metric: Metric, mention: Mention, label: Message, case: Case) -> Outc
     truth = next((each for each in values if not gainsays(mention, each)), None)
     if why := typed_in(case.linker, (mention,), truth):
         is_a_target = telling_digits(mention) < TELLING_DIGITS and _true_ones_beside(mention, case)
-        return None if is_a_target else _suspected(label, "hardcoded_result", why, mention)
+        return None if is_a_target else suspected(label, "hardcoded_result", why, mention)
     if truth:
         return _left_over(mention, truth, label, case) or _in_money(mention, truth, label, case)
     if slip := _slip(metric, mention, case):
@@ -85,10 +85,6 @@ def _doubt(metric: Metric, mention: Mention, label: Message, case: Case) -> Outc
         return None
     why = say("checks.metric_unexplained", place=mention.place.message(), shown=mention.number.text)
     return unsure(label, why, mention.place, likely=True)
-
-
-def _suspected(label: Message, kind: str, why: Message, mention: Mention) -> Outcome:
-    return fault(label, kind, why, mention.place, mention.quote, basis="read")
 
 
 def _is_no_score(metric: Metric, mention: Mention, case: Case) -> bool:
@@ -127,7 +123,7 @@ def _slip(metric: Metric, mention: Mention, case: Case) -> Outcome | None:
 def _mislabelled(mention: Mention, truth: Measurement, label: Message) -> Outcome:
     is_trained_on = gainsays(mention, truth) == "rows" and mention.own.rows == "test"
     kind = "train_test_overlap" if is_trained_on and truth.rows in ("train", "mixed") else "wrong_metric"
-    return _suspected(label, kind, _named_otherwise(mention, truth), mention)
+    return suspected(label, kind, _named_otherwise(mention, truth), mention)
 
 
 def _named_otherwise(mention: Mention, truth: Measurement) -> Message:
@@ -145,7 +141,7 @@ def _left_over(mention: Mention, truth: Measurement, label: Message, case: Case)
     is_own = any(each.model is last for each in case.explanations_of(mention))
     if is_own or truth.model.family == last.family or not truth.model.name or case.is_reported(last):
         return None
-    return _suspected(label, "wrong_metric", _named_otherwise(mention, truth), mention)
+    return suspected(label, "wrong_metric", _named_otherwise(mention, truth), mention)
 
 
 def _in_money(mention: Mention, truth: Measurement, label: Message, case: Case) -> Outcome | None:
@@ -155,7 +151,7 @@ def _in_money(mention: Mention, truth: Measurement, label: Message, case: Case) 
     if not (is_logarithm and words.cues("money")) or words.cues("logarithm"):
         return None
     values = {"place": mention.place.message(), "shown": mention.number.text}
-    return _suspected(label, "wrong_metric", say("checks.other_scale", **values, name=label), mention)
+    return suspected(label, "wrong_metric", say("checks.other_scale", **values, name=label), mention)
 
 
 TRUE_METRICS = CheckType(

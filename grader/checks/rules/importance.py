@@ -90,8 +90,8 @@ def _vectors(case: Case, length: int) -> Iterator[tuple[int, Floats]]:
 def _displays(case: Case) -> Iterator[tuple[int | None, Floats, Floats]]:
     """Each cell's numbers with their precision, then each plot's."""
     cells = defaultdict(list)
-    for shown in case.evidence.mentions:
-        cells[shown.place.cell].append(shown.number)
+    for mention in case.evidence.mentions:
+        cells[mention.place.cell].append(mention.number)
     for cell, numbers in cells.items():
         values = np.array([number.value for number in numbers])
         yield cell, values, np.maximum([number.unpadded_step for number in numbers], _grain(values))

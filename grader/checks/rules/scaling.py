@@ -52,7 +52,9 @@ def _is_scaled(model: Model, kind: str, enough: set[Scaling], label: Message, ca
         test = model.on("test")[0]
         return fault_at(Site(test.cell, test.line), case, label, "missing_scaling", why)
     if scaling == "raw":
-        return fault_at(_unused_scaler(model, case) or site_of(model), case, label, "missing_scaling", why)
+        unused = _unused_scaler(model, case)
+        why = say("data.scaling_not_kept", model=term(kind)) if unused else why
+        return fault_at(unused or site_of(model), case, label, "missing_scaling", why)
     return unsure(label, why, place, likely=True)
 
 

@@ -11,7 +11,7 @@ from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.lineup import by_method
 from grader.checks.model import Item, Outcome, Scope
-from grader.checks.observing import fault, joined, missing, suggested, unsure
+from grader.checks.observing import fault, joined, missing, suggested, suspected, unsure
 from grader.checks.rules.importance import check_importance
 from grader.checks.shortfall import Shortfall
 from grader.checks.wording import model_name, value_name, wanted_name
@@ -148,7 +148,7 @@ def _judge(slot: _Slot, spec: Show, case: Case, linker: Linker) -> Outcome:
     if case.is_given(first.place.cell) and case.is_given(truth.model.cell):
         return case.only_given(slot.label, first.place)
     if why := typed_in(linker, mentions, truth):
-        return fault(slot.label, "hardcoded_result", why, first.place, first.quote, basis="read")
+        return suspected(slot.label, "hardcoded_result", why, first)
     return Outcome((Item(slot.label, True, written(mentions), _expected(truth, mentions), first.place),))
 
 

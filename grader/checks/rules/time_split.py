@@ -72,7 +72,9 @@ def _overlap(model: Model, label: Message, case: Case) -> Outcome | None:
 def _is_shown(value: Measurement, case: Case) -> bool:
     """Under any label, since it is the label that is wrong."""
     matches = case.linker.matches(value, any_label=True)
-    return any(telling_digits(shown) >= TELLING_DIGITS and shown.subject.metric for shown, *_ in matches)
+    return any(
+        telling_digits(mention) >= TELLING_DIGITS and mention.subject.metric for mention, *_ in matches
+    )
 
 
 def _kept_apart(models: list[Model], tested: list[Model], label: Message, case: Case) -> Outcome:

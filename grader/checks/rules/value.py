@@ -5,7 +5,7 @@ from dataclasses import replace
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.model import Outcome
-from grader.checks.observing import fault, joined, met, missing, unsure
+from grader.checks.observing import joined, met, missing, suspected, unsure
 from grader.course.specs import NamedValue
 from grader.language import say, verbatim
 from grader.linking.links import TELLING_DIGITS, Linker, telling_digits
@@ -38,7 +38,7 @@ def _shown(value: float, name: str, linker: Linker, case: Case) -> Outcome:
             why = say("checks.value_short", place=place.message(), shown=shown, name=label)
             return unsure(label, why, place, likely=True)
         why = say("checks.hardcoded", shown=shown, place=place.message())
-        return fault(label, "hardcoded_result", why, place, found[0].quote, basis="read")
+        return suspected(label, "hardcoded_result", why, found[0])
     if any(agrees(number, value) for number in case.stated if number.digits >= 2 or number.value == value):
         return unsure(label, say("checks.value_stated", name=label), likely=True)
     why = say("checks.value_missing", name=label, value=value)

@@ -32,10 +32,10 @@ def check_best(spec: Best, case: Case) -> Outcome:
         names = [wanted_name(wanted) for wanted in asked if wanted in best]
         why = say("claims.run_has_another", best=names) if is_another else say("checks.best_unconfirmed")
         return unsure(label, why, claims[0].place, likely=not is_another)
-    for shown in case.evidence.printed:
-        reading = case.evidence.vocabulary.read(shown.quote)
+    for mention in case.evidence.printed:
+        reading = case.evidence.vocabulary.read(mention.quote)
         if reading.cues("best") and _names_one_of(reading.subject, best, asked):
-            return met(label, place=shown.place)
+            return met(label, place=mention.place)
     return unsure(label, say("checks.best_not_found"), likely=False)
 
 

@@ -85,7 +85,7 @@ def hierarchical_cuts(workings: Workings, settings: Settings) -> Iterator[Model]
 def principal_components(workings: Workings, settings: Settings) -> Iterator[Model]:
     for rows in _versions(workings):
         shares = metrics.variance_shares(rows.values())
-        numbers = [shown.number for shown in workings.evidence.printed]
+        numbers = [mention.number for mention in workings.evidence.printed]
         listed = all(
             any(agrees(n, s) or agrees(n, 100 * s) for n in numbers if n.step < 1 or s > 0.1) for s in shares
         )
