@@ -51,6 +51,13 @@ def catalogue(language: str) -> dict[str, str]:
     }
 
 
+@cache
+def retired(language: str) -> dict[str, str]:
+    """For results that an earlier release stored, where a key has since gone or gained a value."""
+    path = FOLDER / language / "retired.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else retired("en")
+
+
 @dataclass(frozen=True)
 class Translator:
     language: str
@@ -59,7 +66,12 @@ class Translator:
         """Word a message, or a key with its values."""
         said = message if isinstance(message, Message) else Message(message, values)
         worded = {name: self._named_value(name, value) for name, value in said.values.items()}
-        return catalogue(self.language)[said.key].format_map(worded)
+        try:
+            return catalogue(self.language)[said.key].format_map(worded)
+        except KeyError:
+            if said.key not in retired(self.language):
+                raise
+            return retired(self.language)[said.key].format_map(worded)
 
     def _named_value(self, name: str, value: Any) -> str:
         if isinstance(value, str) and (name in _PRINTED or name in _WRITTEN_IN_PROSE):

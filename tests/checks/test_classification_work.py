@@ -141,8 +141,8 @@ def test_one_models_recalls_do_not_stand_for_anothers(grade):
         "p = knn.predict(zt); print(metrics.confusion_matrix(ct, p), (p == ct).mean())",
     )
     verdict = grade("classification", FLOWERS, edit)
-    assert (verdict.faults, verdict.unpassed) == ({"missing_metric"}, {"test-results": "review"})
-    assert verdict.check("test-results").suggested_points < verdict.check("test-results").max_points
+    assert (verdict.faults, verdict.unpassed) == ({"missing_metric"}, {"test-results": "partial"})
+    assert "recall of kNN (K: 5) is never shown" in verdict.text
 
 
 def test_a_flowers_twin_trained_on_twice_is_no_overlap(grade):

@@ -8,7 +8,7 @@ import pytest
 from jinja2 import Environment, nodes
 
 from grader.files import BUNDLED_COURSE
-from grader.language import FOLDER, LANGUAGES, Translator, catalogue
+from grader.language import FOLDER, LANGUAGES, Translator, catalogue, retired
 
 ENGLISH = catalogue("en")
 TOPICS = "|".join({key.partition(".")[0] for key in ENGLISH})
@@ -79,6 +79,27 @@ def test_every_key_that_is_used_exists(found):
         if not (any(each.startswith(key) for each in ENGLISH) if is_start else key in ENGLISH)
     ]
     assert missing == []
+
+
+def test_every_key_is_used():
+    """A key that is put together counts by its start or, if that is only its topic, by its name."""
+    found = [(key, is_start) for _, key, is_start in (*keys_in_source(), *keys_in_templates())]
+    starts = tuple(key for key, is_start in found if is_start and not key.endswith("."))
+    texts = {
+        node.value for tree in SOURCES.values() for node in ast.walk(tree) if isinstance(node, ast.Constant)
+    }
+    texts |= {node.value for tree in TEMPLATES.values() for node in tree.find_all(nodes.Const)}
+    unused = [key for key in ENGLISH if key not in texts and not key.startswith((*starts, "terms."))]
+    parts = (key.partition(".") for key in unused)
+    assert [(topic, name) for topic, _, name in parts if not {f"{topic}.", name} <= texts] == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_message_that_an_earlier_release_stored_is_still_worded(language):
+    assert retired(language).keys() >= retired("en").keys()
+    for key, text in retired(language).items():
+        values = dict.fromkeys(placeholders(text), "x")
+        assert Translator(language)(key, **values) == text.format_map(values)
 
 
 def test_every_call_gives_the_values_that_its_message_needs():
