@@ -13,6 +13,7 @@ from grader.language import FOLDER, LANGUAGES, Translator, catalogue, retired
 ENGLISH = catalogue("en")
 TOPICS = "|".join({key.partition(".")[0] for key in ENGLISH})
 LOOKS_LIKE_A_KEY = re.compile(rf"({TOPICS})\.(?!(toml|html|css|js|json|csv|zip|sqlite|R|py)$)\w*")
+NAMED_BY_DATA = ("terms.", "obstacles.")  # by the catalog, and by the patterns of errors
 SOURCES = {
     path: ast.parse(path.read_text(encoding="utf-8"))
     for path in sorted(FOLDER.parent.rglob("*.py"))
@@ -89,7 +90,7 @@ def test_every_key_is_used():
         node.value for tree in SOURCES.values() for node in ast.walk(tree) if isinstance(node, ast.Constant)
     }
     texts |= {node.value for tree in TEMPLATES.values() for node in tree.find_all(nodes.Const)}
-    unused = [key for key in ENGLISH if key not in texts and not key.startswith((*starts, "terms."))]
+    unused = [key for key in ENGLISH if key not in texts and not key.startswith((*starts, *NAMED_BY_DATA))]
     parts = (key.partition(".") for key in unused)
     assert [(topic, name) for topic, _, name in parts if not {f"{topic}.", name} <= texts] == []
 

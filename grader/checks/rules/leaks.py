@@ -15,6 +15,7 @@ from grader.checks.observing import best_of, clear, joined, met, suggested, unsu
 from grader.checks.rules.splitting import OVERLAP, overlap_fault
 from grader.course.data_specs import Leaks, NoLeak, Split
 from grader.course.specs import Choose
+from grader.facts.forecasting.trends import reads_only_a_clock
 from grader.facts.lineage.features import find_target_leak
 from grader.facts.lineage.leaks import Leak, find_leaks, leaks_into_folds, rankings_on_test
 from grader.facts.lineage.overlap import copies_across, find_overlap
@@ -94,7 +95,7 @@ def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Ca
     train, test, sources = model.trace, tested_rows(model, case), case.evidence.sources
     if validations := _validations(model, case):
         return best_of(_folded_apart(allowed, validation, label, case) for validation in validations)
-    if not model.on("test") or (model.known_by == "hand" and not test):
+    if not model.on("test") or (not test and (model.known_by == "hand" or reads_only_a_clock(model))):
         return clear(label)
     if not (train and test):
         return unsure(label, say("data.rows_unknown"), case.place_of(model), likely=True)

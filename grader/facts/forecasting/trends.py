@@ -21,7 +21,7 @@ def add_trend_forecasts(
     models: Sequence[Model], finder: SeriesFinder, holds: Callable[[float], bool]
 ) -> None:
     """Give a test prediction to each regression that has none, and has a clock among its features."""
-    untested = [m for m in models if m.task == "regression" and all(p.actual is None for p in m.on("test"))]
+    untested = [m for m in models if m.task == "regression" and not _has_other_rows(m)]
     for model in untested[-MOST_MODELS:]:
         clock = _clock(model.x) if model.x else None
         if clock is None or model.y is None:
@@ -33,6 +33,16 @@ def add_trend_forecasts(
         if forecasts:
             model.predictions = [p for p in model.predictions if p.role != "test"]
             model.predictions += [replace(p, trace=_rows_left(model, len(p.output or ()))) for p in forecasts]
+
+
+def _has_other_rows(model: Model) -> bool:
+    """Later times rise as evenly as earlier ones, so their values can pass for some of the training rows."""
+    tests = (prediction for prediction in model.on("test") if prediction.actual is not None)
+    return any(not (each.trace and model.trace and each.trace.share_in(model.trace) == 1) for each in tests)
+
+
+def reads_only_a_clock(model: Model) -> bool:
+    return model.x is not None and model.x.width == 1 and _clock(model.x) is not None
 
 
 def _rows_left(model: Model, count: int) -> Trace | None:
