@@ -28,7 +28,9 @@ class Obstacle:
 
 def described(error: CellError) -> str:
     """R's errors have no class, and begin with the word themselves."""
-    return (error.text if error.name == "ERROR" else f"{error.name}: {error.text}").strip() or error.name
+    return (
+        error.text if error.name == "ERROR" else f"{error.name}: {error.text.lstrip()}"
+    ).strip() or error.name
 
 
 @cache
