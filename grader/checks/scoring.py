@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from grader.checks.check_type import CheckType
 from grader.checks.gate import Decision, decide
 from grader.checks.judging import Outcomes
-from grader.checks.model import CheckResult, Finding
+from grader.checks.model import CheckResult, Finding, Item
 from grader.checks.rules.manual import criterion_of
 from grader.course.rubric import Check, Rubric
 from grader.course.spec import Wording
@@ -39,7 +39,7 @@ def _result(check: Check, kind: CheckType, decision: Decision, language: str) ->
     title = entry.title or (criterion_of(check.spec).text if manual else None)
     default = f"checks.title_{check.type}"
     unmet = [item for item in decision.items if not item.met and item.why]
-    gravest = min(unmet, key=lambda item: (item.met is None, item.likely is not False), default=None)
+    gravest = min(unmet, key=_mildness, default=None)
     falls_short = any(False in (item.met, item.likely) for item in decision.items)
     return CheckResult(
         entry.id,
@@ -51,6 +51,11 @@ def _result(check: Check, kind: CheckType, decision: Decision, language: str) ->
         hint=_in(language, entry.hint) if entry.hint and falls_short else None,
         manual=manual, hidden=entry.hidden, suggested_points=decision.suggested_points,
     )  # fmt: skip
+
+
+def _mildness(item: Item) -> tuple[bool, bool, bool]:
+    """A loss speaks first, then a likely one, then a doubt about something that was seen."""
+    return item.met is None, item.likely is not False, item.met is None and item.absent is not None
 
 
 def title_of(rubric: Rubric, language: str) -> Message:
