@@ -21,7 +21,7 @@ def why_unseen(evidence: Evidence, trouble: Trouble, scope: str) -> Message | No
         return say("running.left_out", place=block.place.message())
     if evidence.record.missed(scope) or any(stop.reason == "output_limit" for stop in evidence.run.stops):
         return say("checks.not_all_seen")
-    if evidence.unread and scope != "plots":
+    if evidence.unread and scope == "values":
         return say("checks.too_long", place=evidence.unread[0][0].place.message())
     return None
 

@@ -27,7 +27,7 @@ from grader.language import Message, Translator, say
 try:
     import distributed
 except ImportError as error:
-    raise UserError('--scheduler needs Dask. Install it with: pip install distributed') from error
+    raise UserError("--scheduler needs Dask. Install it with: pip install distributed") from error
 
 CONNECT_SECONDS = 5
 PATIENCE_SECONDS = 30  # without any worker; one that crashed is restarted well within this

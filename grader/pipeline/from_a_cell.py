@@ -46,7 +46,7 @@ def check_from_anywhere(
 
 def _notebook_shell() -> Any:
     """IPython's shell, if this is a notebook's kernel."""
-    shell = sys.modules["IPython"].get_ipython() if "ipykernel" in sys.modules else None
+    shell = sys.modules["IPython"].get_ipython() if {"ipykernel", "IPython"} <= sys.modules.keys() else None
     return shell if hasattr(shell, "kernel") else None
 
 

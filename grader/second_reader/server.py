@@ -13,7 +13,7 @@ from grader.second_reader.privacy import REMOVED
 try:
     import openai
 except ImportError:
-    raise UserError('The second reader needs one more package: pip install openai') from None
+    raise UserError("The second reader needs one more package: pip install openai") from None
 
 MOST_TOKENS = 4000  # of an answer, with any thinking before it
 _SHORTEST_KEY = 8  # characters; a shorter one is a local server's placeholder
