@@ -26,3 +26,16 @@ def test_a_value_that_was_rounded_and_then_padded(grade_by, shown, status):
 def test_the_table_that_caret_prints_of_its_search(grade_by):
     code = 'set.seed(1); caret::train(Sepal.Length ~ ., iris[1:4], method = "knn", tuneLength = 4)'
     assert grade_by("true_metrics: true", code, language="r").only.status == "passed"
+
+
+def test_powers_of_the_right_features_are_a_question(grade_by):
+    table = "hours,score\n" + "".join(f"{n},{3 * n + n % 4}\n" for n in range(30))
+    code = """
+import pandas as pd
+from sklearn import linear_model, preprocessing
+table = pd.read_csv("study.csv")
+powers = preprocessing.PolynomialFeatures(2, include_bias=False).fit_transform(table[["hours"]])
+linear_model.LinearRegression().fit(powers, table["score"])"""
+    check = "data: {set: study, response: score, features: hours}"
+    verdict = grade_by(check, code, files={"reference/data/study.csv": table})
+    assert (verdict.only.status, verdict.faults, verdict.proved) == ("review", {"wrong_data"}, set())

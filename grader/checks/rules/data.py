@@ -140,7 +140,8 @@ def _of_the_features(model: Model, rows: Trace, spec: Data, case: Case) -> Itera
             )
         elif _has_extra_features(model, rows, spec):
             why = say("data.extra_features", wanted=list(spec.features))
-            yield Difference(why, site_of_features(model, sources))
+            # They are made from the right columns alone, which a handout may well allow.
+            yield Difference(why, site_of_features(model, sources), False)
     if differing := [name for name, wanted in spec.computed.items() if not has_feature(model, wanted)]:
         # Only a table whose other features are the solution's proves that it was meant to be the same.
         is_proved = 2 * len(differing) < len(spec.computed)
