@@ -103,7 +103,8 @@ def _choose_reports(own: dict[str, File], code: str | None) -> tuple[tuple[str, 
     # The knitted copy of a notebook that was passed over would contradict the one that is graded.
     passed_over = {fold(file.stem) for file in own.values() if file.kind == "notebook"} - {stem}
     kept = {n: f for n, f in written.items() if fold(f.stem) not in passed_over and not _is_extra(n, f)}
-    kept = _likeliest(kept if code else kept or written, stem)
+    read_me = {name: file for name, file in written.items() if name.casefold() == "readme.md"}
+    kept = _likeliest(kept or (read_me if code else written), stem)
     left = [name for name, file in written.items() if name not in kept and file.suffix in (".pdf", ".docx")]
     return tuple(kept), [say("intake.not_the_report", files=left[:10])] if left else []
 

@@ -113,3 +113,14 @@ def test_a_notebook_that_another_one_runs_is_not_the_work(build, main, line, hel
     wrap = build.notebook if main.endswith("ipynb") else str
     (ani,) = build({f"ani/{main}": wrap(line), f"ani/{helper}": wrap("x = 1\n" * 99)}).submissions
     assert (ani.code, ani.notes) == (main, ())
+
+
+def test_a_read_me_is_the_report_where_there_is_no_other(build):
+    files = {
+        "ani/tugas.R": "x <- 1",
+        "ani/README.md": None,
+        "ani/data/README.md": None,
+        "ani/Readme.txt": None,
+    }
+    (ani,) = build(files).submissions
+    assert ani.reports == ("README.md",)
