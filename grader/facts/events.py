@@ -97,6 +97,7 @@ class FitEvent(InCell):
     # `unit_rows` (which scales no feature), `resample`, `own` (the student's code), or a kind of
     # `TransformEvent`.
     steps: list[str] = []
+    step_names: list[str] = []  # their classes
     used: list[int] | None = None  # the columns of `x` that its first step reads; empty if that is not known
     learned: Learned = Learned()
 

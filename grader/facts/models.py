@@ -81,7 +81,8 @@ class Model:
     y: Table | None = None
     trace: Trace | None = None  # of `x`
     response: Response | None = None
-    steps: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()  # the kinds of those inside it
+    step_names: tuple[str, ...] = ()
     learned: Learned = field(default_factory=Learned)
     clusters: Floats | None = None
     predictions: list[Prediction] = field(default_factory=list)
@@ -95,6 +96,12 @@ class Model:
     def is_final(self) -> bool:
         """Not a validation, nor one of its folds."""
         return self.validation is None and (bool(self.on("test")) or not self.on("validation"))
+
+    @property
+    def preparation(self) -> frozenset[str]:
+        """The names of the learnt steps that its features went through, inside it or before it."""
+        before = self.trace.steps if self.trace else []
+        return frozenset([*self.step_names, *(step.name for step in before if step.learns)])
 
     @property
     def is_bootstrapped(self) -> bool:

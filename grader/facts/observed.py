@@ -63,7 +63,7 @@ class _Builder:
             name=fit.name, parameters=fit.parameters, fit=fit.id, line=fit.line, x=x, y=y,
             outline=None if x else self.record.seen(fit.x),
             used=None if fit.used is None else tuple(fit.used),
-            steps=tuple(fit.steps), learned=fit.learned,
+            steps=tuple(fit.steps), step_names=tuple(fit.step_names), learned=fit.learned,
         )  # fmt: skip
         if fit.learned.depth is not None:
             model.settings["depth"] = float(fit.learned.depth)

@@ -264,9 +264,15 @@ class Evidence:
         draws = self.record.of(RandomEvent) if self.language == "python" and model.family == "tree" else ()
         return any(draw.cell == model.cell and not draw.seeded for draw in draws)
 
-    @cached_property
+    @property
     def repeats_exactly(self) -> bool:
-        return self.first_unseeded is None and not any(map(self.breaks_ties_by_chance, self.models))
+        return self.first_by_chance is None
+
+    @cached_property
+    def first_by_chance(self) -> int | None:
+        """The first cell whose results differ from run to run."""
+        draws = [self.first_unseeded.cell] if self.first_unseeded else []
+        return min([*draws, *(m.cell for m in self.models if self.breaks_ties_by_chance(m))], default=None)
 
     @cached_property
     def first_unseeded(self) -> RandomEvent | None:

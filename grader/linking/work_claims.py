@@ -10,6 +10,7 @@ from grader.language import Message, say
 from grader.linking.claim import Claim
 from grader.linking.claims import read_claims
 from grader.linking.claims.printed import printed_values
+from grader.linking.claims.steps import rival_steps, step_names, with_steps
 from grader.linking.claims.typed import has_notebook, has_typed_tables, typed_in_code, without_tables
 from grader.linking.claims.values import Value, measured_values, running_totals
 from grader.linking.claims.work import Work
@@ -62,7 +63,6 @@ def work_of(
 ) -> Work:
     """`seen` holds the outputs that were handed in, or is `rerun` itself where there were none."""
     vocabulary, documents = seen.vocabulary, [seen.document, *reports]
-    is_theirs = seen is not rerun or seen.repeats_exactly
     values: list[Value] = []
     shown: list[Mention] = []
     typed: list[Mention] = []
@@ -73,14 +73,19 @@ def work_of(
         shown += (results := [mention for mention in mentions if id(mention) not in is_typed])
         found = printed_values(evidence.document, results, vocabulary)
         if evidence is seen:
-            values += _marked(found, is_seen=True, is_theirs=is_theirs)
+            values += _marked(found, rerun, is_seen=True) if seen is rerun else found
         else:
             values += _beside_a_notebook(found, values) if seen.document.format == "notebook" else found
     settings = [each for each in shown if each.subject.settings and _is_of_a_model(each)]
     if rerun is None:
         values += running_totals(values[:])
         return Work(documents, vocabulary, values, settings, typed, has_notebook(documents))
-    values += _of_the_run(seen, rerun)
+    steps = rival_steps(rerun.models)
+    places = {block.place.cell: block.place for block in rerun.document.code}
+    measured = list(measured_values(rerun.measurements, steps, places, vocabulary))
+    if steps and rerun.repeats_exactly:
+        values = with_steps(values, measured)
+    values += _of_the_run(seen, rerun, measured)
     values += running_totals(values[:])
     is_whole = "values" not in (trouble or Trouble()).hidden and rerun.document.is_source
     return Work(
@@ -88,6 +93,7 @@ def work_of(
         vocabulary, values, settings, typed,
         shows_everything=has_notebook(documents) or (is_whole and rerun.repeats_exactly),
         models=rerun.models,
+        steps=step_names(set(steps.values())),
         inline={mention.number.text for mention in rerun.mentions if mention.output <= -INLINE_APART},
         doubt=_doubt(rerun, is_whole) if seen is rerun else None,
     )  # fmt: skip
@@ -112,20 +118,15 @@ def _beside_a_notebook(pasted: list[Value], saved: list[Value]) -> list[Value]:
     return [value for value in pasted if value.metric not in metrics]
 
 
-def _of_the_run(seen: Evidence, rerun: Evidence) -> list[Value]:
+def _of_the_run(seen: Evidence, rerun: Evidence, measured: Sequence[Value]) -> list[Value]:
     """What it measured, wrote on its plots, and printed anew or in hidden chunks."""
-    vocabulary, is_theirs = rerun.vocabulary, rerun.repeats_exactly
-    places = {block.place.cell: block.place for block in rerun.document.code}
-    unseen = list(measured_values(rerun.measurements, places, vocabulary))
+    vocabulary, unseen = rerun.vocabulary, list(measured)
     again = [] if seen is rerun else _apart("rerun", rerun.document, rerun.printed, vocabulary)
     hidden = _hidden_chunks(rerun)
     shown = _apart("hidden", hidden, read_printed(hidden, vocabulary), vocabulary)
     shown += _apart("plots", *rerun.drawn, vocabulary)
     (unseen if seen.document.is_source else shown).extend(again)
-    return [
-        *_marked(unseen, is_seen=False, is_theirs=is_theirs),
-        *_marked(shown, is_seen=True, is_theirs=is_theirs),
-    ]
+    return [*_marked(unseen, rerun, is_seen=False), *_marked(shown, rerun, is_seen=True)]
 
 
 def _apart(name: str, document: Document, mentions: Sequence[Mention], vocabulary: Vocabulary) -> list[Value]:
@@ -141,12 +142,14 @@ def _hidden_chunks(rerun: Evidence) -> Document:
     return replace(rerun.document, blocks=blocks)
 
 
-def _marked(values: Iterable[Value], *, is_seen: bool, is_theirs: bool) -> list[Value]:
-    return [
-        value if (value.is_seen, value.is_theirs) == (is_seen, is_theirs)
-        else replace(value, is_seen=is_seen, is_theirs=is_theirs)
-        for value in values
-    ]  # fmt: skip
+def _marked(values: Iterable[Value], rerun: Evidence, *, is_seen: bool) -> list[Value]:
+    """Up to its first unseeded draw, a re-run gives what the student got."""
+    marked, first = [], rerun.first_by_chance
+    for value in values:
+        is_theirs = first is None or (value.place.cell or first) < first
+        is_as_it_is = (value.is_seen, value.is_theirs) == (is_seen, is_theirs)
+        marked.append(value if is_as_it_is else replace(value, is_seen=is_seen, is_theirs=is_theirs))
+    return marked
 
 
 def _doubt(rerun: Evidence, is_whole: bool) -> Message | None:

@@ -113,6 +113,7 @@ def fit(
     settings: dict[str, Any] | None = None,
     parameters: dict[str, Any] | None = None,
     steps: list[str] | None = None,
+    step_names: list[str] | None = None,
     used: list[int] | None = None,
     **learned: Any,
 ) -> None:
@@ -135,6 +136,7 @@ def fit(
         x=features,
         y=None if late or task == "unsupervised" else record.array(y),
         steps=steps or [],
+        step_names=step_names or [],
         used=used,
         learned={key: value for key, value in learned.items() if value is not None},
     )

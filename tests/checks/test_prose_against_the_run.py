@@ -75,3 +75,44 @@ def test_a_score_that_was_measured_but_never_printed_is_supported(grade):
         for x in ("2.206", "2.602")
     ]
     assert found == [False, True]
+
+
+# Two models of one class, and no output that says which is which.
+SCALERS = """
+from sklearn.datasets import load_iris
+from sklearn.model_selection import train_test_split
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, Normalizer
+X, y = load_iris(return_X_y=True)
+a, b, c, d = train_test_split(X[:, :2], y, test_size=0.4, random_state=0)
+
+first = MinMaxScaler().fit(a)
+print("accuracy:", KNeighborsClassifier().fit(first.transform(a), c).score(first.transform(b), d))
+
+print("accuracy:", make_pipeline(Normalizer(), KNeighborsClassifier()).fit(a, c).score(b, d))
+"""
+
+
+@pytest.mark.parametrize(
+    ("prose", "suggested"),
+    [
+        ("The best scaler is min-max.", None),
+        ("The best scaler is the Normalizer.", 0),
+        ("With MinMaxScaler the accuracy is 0.683.", None),
+        ("With the Normalizer the accuracy is 0.683.", 0),
+        ("So min-max is better.", None),
+        ("The accuracy is 0.683. So the Normalizer is better.", "all"),
+    ],
+)
+def test_a_model_is_known_by_the_step_that_tells_it_from_its_like(grade, prose, suggested):
+    check = grade("general", SCALERS, prose=prose).check("numbers-in-text")
+    assert check.suggested_points == (check.max_points if suggested == "all" else suggested)
+    assert check.status == ("passed" if suggested is None else "review")
+
+
+def test_an_unseeded_draw_leaves_the_results_before_it_checkable(grade):
+    verdict = grade(
+        "bagging", UNLABELLED + "\nprint(np.random.rand())", prose="With 100 trees the test RMSE is 2.4113."
+    )
+    assert "number_mismatch" in kinds(verdict)

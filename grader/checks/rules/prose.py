@@ -33,23 +33,28 @@ def claim_findings(claims: Sequence[Claim]) -> list[Finding]:
 
 
 def check_claims(claims: Sequence[Claim], *, silence_is_charged: bool = False) -> Outcome:
-    """It passes on a result that is tied to an output, never on a setting or a count alone."""
+    """It passes when every score is tied to an output, never on a setting or a count alone."""
     label = say("claims.numbers_agree")
     results = [claim for claim in claims if claim.kind in _OF_RESULTS]
     supported = [claim for claim in results if claim.verdict == "supported"]
-    open_scores = [
-        c for c in results if c.verdict == "unverified" and c.kind == "number" and c.subject.metric
-    ]
+    untied = next(filter(_is_an_untied_score, results), None)
     if findings := claim_findings(claims):
         return _with_the_rest(claims, findings)
     if blocked := next((claim for claim in results if claim.verdict == "unverified" and claim.reason), None):
         return unsure(label, blocked.reason or label, blocked.place, likely=True)
-    if supported and len(supported) >= len(open_scores):
+    if supported and not untied:
         checked = sum(claim.verdict != "unverified" for claim in claims)
         return met(label, f"{checked}/{len(claims)}", supported[0].place)
-    if open_scores:
-        return unsure(label, say("claims.nothing_verified"), open_scores[0].place, likely=bool(supported))
+    if untied:
+        why = say("claims.untied", stated=untied.text) if supported else say("claims.nothing_verified")
+        return unsure(label, why, untied.place, likely=bool(supported))
     return unsure(label, say("claims.no_result"), likely=silence_is_charged)
+
+
+def _is_an_untied_score(claim: Claim) -> bool:
+    """A single digit is mostly the end of a scale."""
+    is_a_score = claim.kind == "number" and claim.subject.metric and len(claim.text) > 1
+    return bool(is_a_score) and claim.verdict == "unverified"
 
 
 def _with_the_rest(claims: Sequence[Claim], findings: list[Finding]) -> Outcome:

@@ -16,6 +16,7 @@ from grader.linking.claims.correction import judge_unsupported
 from grader.linking.claims.printed import printed_values
 from grader.linking.claims.question import Question
 from grader.linking.claims.sentence import BACKGROUND, SentenceChecker
+from grader.linking.claims.steps import with_named_step
 from grader.linking.claims.support import supporting_value
 from grader.linking.claims.typed import cells_of, printed_sentences
 from grader.linking.claims.values import Value
@@ -87,6 +88,8 @@ def _sentences(text: str, place: Place, work: Work) -> Iterator[Sentence]:
 
 def _fits_a_heading(claim: Claim) -> bool:
     """Its other numbers are mostly those of sections."""
+    if claim.kind == "winner":
+        return claim.evidence is not None
     return claim.kind == "setting" or (claim.kind == "number" and claim.subject.metric is not None)
 
 
@@ -149,7 +152,7 @@ def _statement_of(cell: Mention, value: Value, work: Work) -> Statement | None:
     metric = value.metric or next(filter(None, map(measure_of, headings)), None)
     if not metric or (cell.number.step >= 1 and not (cell.number.percent or metric_type(metric).better)):
         return None
-    owners = (value.owner,) if value.owner else ()
+    owners = (with_named_step(value.owner, work.steps),) if value.owner else ()
     return Statement(cell.number, (metric,), owners, True, cell.subject.rows, cell.subject.average)
 
 

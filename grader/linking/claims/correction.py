@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from grader.catalog.metrics import METRICS
 from grader.language import say
 from grader.linking.claim import Verdict
+from grader.linking.claims.inference import USUAL_LEVEL
 from grader.linking.claims.precision import LONG, is_slip, scaled, telling_digits, written_like
 from grader.linking.claims.question import Question
 from grader.linking.claims.values import Value, likeness
@@ -22,7 +23,8 @@ def judge_unsupported(question: Question, beside: Sequence[Value]) -> Verdict:
         return Verdict(reason=say("claims.in_long_output"))
     if not statement.is_firm:
         return as_restated(question, beside) or _as_miscopied(question)
-    if number.value in LANDMARKS and number.digits < LONG and not question.owners:
+    is_landmark = number.value in LANDMARKS and number.digits < LONG and not question.owners
+    if is_landmark or (statement.metrics[0] == "p_value" and number.value == USUAL_LEVEL):
         return Verdict()
     if statement.metrics[0] in DESCRIPTIVE:
         return _of_a_variable(question, beside)

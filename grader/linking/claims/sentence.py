@@ -43,12 +43,18 @@ class SentenceChecker:
     def __post_init__(self) -> None:
         self._lists = read_lists(self.sentence)
         self._phrases = read_phrases(self.sentence, self._lists)
-        self._statements = read_statements(self.sentence, self._lists, self._phrases)
+        statements = read_statements(self.sentence, self._lists, self._phrases)
+        self._statements = list(map(self._with_likely_metrics, statements))
         self._superlatives = list(read_superlatives(self.sentence, self._phrases))
 
     def claims(self) -> list[Claim]:
         found = [*self._settings(), *self._numbers(), *self._rankings(), *self._inferences()]
         return sorted(filter(None, found), key=lambda claim: claim.start)
+
+    def _with_likely_metrics(self, statement: Statement) -> Statement:
+        """A model's score with no metric may be any share that the work shows."""
+        is_open = statement.is_a_bare_score and not statement.change and self.work.shown_shares
+        return replace(statement, metrics=self.work.shown_shares, is_firm=True) if is_open else statement
 
     def _settings(self) -> Iterator[Claim | None]:
         lists = [listed for listed in self._lists if listed.setting and listed.setting != SPLIT]
@@ -118,10 +124,20 @@ class SentenceChecker:
         change = self._of_change(statement, beside) if statement.change else Verdict()
         is_a_difference = statement.change == "either" and change.word == "contradicted"
         if value and not is_a_difference:  # `the gap in MSE is 4.58` does not hold because one MSE is
-            return Verdict("supported", value.place)
+            return self._for_one_that_lacks_it(statement) or Verdict("supported", value.place)
         if statement.change:
             return (as_restated(question, beside) or change) if change.word == "unverified" else change
         return self._mean(statement) or self._complement(statement) or judge_unsupported(question, beside)
+
+    def _for_one_that_lacks_it(self, statement: Statement) -> Verdict | None:
+        """`A and B both reach 0.95` is wrong if either has another value."""
+        for owner in () if statement.is_hedged or statement.change else statement.shared_by:
+            question = Question(replace(statement, owners=(owner,)), self.sentence.place, self.work)
+            if question.closest and not supporting_value(question):
+                verdict = judge_unsupported(question, [])
+                if verdict.word == "contradicted":
+                    return verdict
+        return None
 
     def _of_change(self, statement: Statement, beside: list[Value]) -> Verdict:
         owners = [owner for phrase in self._phrases for owner in phrase.owners]
@@ -141,7 +157,8 @@ class SentenceChecker:
                 said = overall if is_first else said
             kind = _kind_of(said, owner)
             is_plain = kind == "winner" and (owner.family or owner.settings) and not said.is_choice
-            if verdict.word == "unverified" and not (is_plain and self.section != "methods"):
+            is_worth_telling = verdict.evidence or (is_plain and not said.is_of_two)
+            if verdict.word == "unverified" and not (is_worth_telling and self.section != "methods"):
                 continue
             first, last = (self.sentence.at(at) for at in (said.phrase.first, said.phrase.last))
             metric = said.metrics[0] if said.names_criterion else None

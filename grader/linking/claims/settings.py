@@ -138,6 +138,8 @@ def _rows_of(listed: Listed, sentence: Sentence) -> str | None:
         "link"
     )
     is_closed = is_closed or "rows" in sentence.at(listed.first - 1).meaning
+    if "rows" in sentence.at(listed.last + 1).meaning and not sentence.at(listed.last + 2).number:
+        is_closed = is_closed and sentence.at(listed.last + 2).key in (":", "=", "(")
     before = sentence.between(listed.first - REACH, listed.first)[::-1]
     after = sentence.between(listed.last + 1, listed.last + REACH + 2)
     for tokens in (before, after) if is_closed else (after, before):

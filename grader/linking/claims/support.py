@@ -2,7 +2,7 @@
 
 from grader.linking.claims.precision import LONG, telling_digits
 from grader.linking.claims.question import Question
-from grader.linking.claims.values import Value, differs
+from grader.linking.claims.values import Value, differs, likeness
 from grader.reading.prose.statements import DESCRIPTIVE
 
 ODDS = 50  # against a chance match, for a number to be tied to a value by its digits alone
@@ -23,6 +23,8 @@ def supporting_value(question: Question) -> Value | None:
 def _may_be_it(question: Question, value: Value) -> bool:
     """It has the stated metric, or no rival one and too many digits in common for chance."""
     digits = min(telling_digits(question.number), value.number.digits)
+    if not (value.is_seen or value.is_theirs) and _has_seen_its_own(question, value):
+        return False  # an unseeded re-run gave it by chance
     if value.metric in question.metrics:
         return value.is_seen or digits >= LONG or not any(each.is_seen for each in question.rivals)
     are_scores = value.metric and {value.metric, *question.metrics[:1]}.isdisjoint(DESCRIPTIVE)
@@ -31,6 +33,12 @@ def _may_be_it(question: Question, value: Value) -> bool:
     if not value.is_seen:
         return digits > LONG or (digits > 1 and value.metric == "coefficient")
     return _is_beyond_chance(question, value, digits)
+
+
+def _has_seen_its_own(question: Question, value: Value) -> bool:
+    """The student's outputs show this metric for the same model."""
+    seen = (each for each in question.work.measuring([value.metric]) if each.is_seen and each.is_theirs)
+    return bool(value.metric) and any(likeness(value.owner, each.whose) for each in seen)
 
 
 def _is_beyond_chance(question: Question, value: Value, digits: int) -> bool:

@@ -1,13 +1,14 @@
 """The values that a claim can be tied to, whether they were printed or only measured."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from grader.document.model import Place
 from grader.facts.measurement import Measurement
+from grader.facts.models import Model
 from grader.reading.mention import Number
-from grader.reading.prose.models import Owner
+from grader.reading.prose.models import STEP, Owner
 from grader.reading.prose.statements import common_name
 from grader.reading.vocabulary import Vocabulary
 from grader.terms import Metric
@@ -87,7 +88,10 @@ def name_in(text: str, vocabulary: Vocabulary) -> str:
 
 
 def measured_values(
-    measurements: Sequence[Measurement], places: dict[int | None, Place], vocabulary: Vocabulary
+    measurements: Sequence[Measurement],
+    steps: Mapping[Model, str],
+    places: dict[int | None, Place],
+    vocabulary: Vocabulary,
 ) -> Iterator[Value]:
     """Those of one metric, on the same rows, count as one table."""
     tables: dict[object, int] = defaultdict(lambda: len(tables))
@@ -95,9 +99,8 @@ def measured_values(
         model, (kind, _, term) = each.model, each.of.partition(" ")
         metric = "intercept" if each.metric == "coefficient" and "Intercept" in term else each.metric
         name = term if kind == "term" else model.name
-        owner = Owner(
-            model.family if model.task != "test" else None, model.settings, name_in(name, vocabulary)
-        )
+        settings = {**model.settings, STEP: steps[model]} if model in steps else model.settings
+        owner = Owner(model.family if model.task != "test" else None, settings, name_in(name, vocabulary))
         part = each.of if kind in (*_AVERAGES, "class", "each") else ""
         table = ("", tables[metric, each.rows, part, model if kind == "term" else None])
         place = places.get(each.called_in or model.cell, Place())

@@ -11,12 +11,13 @@ from grader.language import Message, catalogue, say, verbatim
 from grader.linking.claim import Verdict
 from grader.linking.claims.values import Value, likeness
 from grader.linking.claims.work import Work, nearest_first
-from grader.reading.prose.models import Owner
+from grader.reading.prose.models import STEP, Owner
 from grader.reading.prose.superlatives import Superlative
 from grader.terms import Metric
 
 # A number of clusters is fairly chosen in other ways, so these rank only when the sentence names them.
 _ONLY_IF_NAMED = ("silhouette", "wss")
+_ONE_SIDED = ("precision", "recall", "specificity")  # each is raised at the cost of another
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,25 @@ def judge_superlative(said: Superlative, place: Place, work: Work) -> tuple[Owne
     contests = [(owner, each) for owner in said.owners for each in _contests(said, owner, named, place, work)]
     for owner, contest in contests:
         if contest.is_won:
-            return owner, Verdict("supported", contest.own.place)
+            return owner, _of_a_win(said, contest, [each for other, each in contests if other is owner])
     if not contests:
         return said.owners[0], Verdict()
     owner, lost = contests[0]
     if not lost.own.is_theirs:
         return owner, Verdict(reason=work.doubt)
-    is_open = not said.names_criterion and (said.is_choice or _wins_otherwise(said, owner, place, work))
-    return owner, Verdict() if is_open else Verdict("contradicted", lost.top.place, _why(said, lost))
+    if not said.names_criterion and (said.is_choice or _wins_otherwise(said, owner, place, work)):
+        return owner, Verdict()
+    return owner, Verdict(
+        "unverified" if said.is_of_two else "contradicted", lost.top.place, _why(said, lost)
+    )
+
+
+def _of_a_win(said: Superlative, won: Contest, contests: Sequence[Contest]) -> Verdict:
+    """With no metric named, a lead in precision or recall alone is no proof of being best."""
+    telling = [each for each in contests if each.own.metric not in _ONE_SIDED and each.own.is_theirs]
+    if said.metrics or not telling or any(each.is_won for each in telling):
+        return Verdict("supported", won.own.place)
+    return Verdict("unverified", telling[0].top.place, _why(said, telling[0]))
 
 
 def _usual_metrics(said: Superlative) -> list[Metric]:
@@ -114,6 +126,8 @@ def _contest(said: Superlative, named: Owner, table: list[Value]) -> Contest | N
     metric = METRICS.get(table[0].metric or "")
     better = metric.better if metric else None
     wants = {"most": "higher", "least": "lower", "best": better, "worst": _opposite(better)}[said.direction]
+    if said.is_of_two and len({repr(value.owner) for value in table}) != 2:
+        return None
     fit = max(likeness(named, value.owner) for value in table)
     own = [value for value in table if likeness(named, value.owner) == fit or _is_version(named, value)]
     if not wants or not fit or len(own) == len(table):
@@ -152,6 +166,8 @@ def _name(value: Value) -> Message:
     """As the output has it, with the settings that tell it from its rivals."""
     owner, known = value.owner, catalogue("en")
     is_labelled = owner.name and value.is_seen
+    if STEP in owner.settings and not is_labelled:
+        return verbatim(str(owner.settings[STEP]))
     if is_labelled or f"terms.{owner.family}" not in known or owner.family == "other":
         name = verbatim(value.label) if owner.name else say("claims.the_model")
     else:

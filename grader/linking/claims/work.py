@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 
+from grader.catalog.metrics import METRICS
 from grader.document.model import Document, Place
 from grader.facts.models import Model
 from grader.language import Message
@@ -17,7 +18,7 @@ from grader.linking.claims.values import Value, differs, likeness
 from grader.reading.given import Givens
 from grader.reading.mention import Mention, Number
 from grader.reading.printed.extent import unread_parts
-from grader.reading.prose.models import Owner
+from grader.reading.prose.models import STEP, Owner
 from grader.reading.vocabulary import Meaning, Vocabulary
 from grader.terms import Metric
 
@@ -35,6 +36,7 @@ class Work:
     typed: Sequence[Mention] = ()  # printed scores that were typed into the code
     shows_everything: bool = False  # no chunk is hidden, as one may be in a knitted report
     models: Sequence[Model] = ()  # that a run fitted
+    steps: Mapping[str, str] = field(default_factory=dict)  # those that tell models apart, by each name
     inline: Collection[str] = ()  # what inline code put into the prose
     doubt: Message | None = None  # why a value that is nowhere may be true all the same
     has_screenshots: bool = False  # some of the values were read from pictures
@@ -60,6 +62,7 @@ class Work:
         names: dict[str, Meaning] = {
             value.owner.name: {"name": (value.owner.name,)} for value in self.values if value.metric
         }
+        names |= {key: {**names.get(key, {}), STEP: (step,)} for key, step in self.steps.items()}
         metrics = (metric for metric in self._by_metric if metric and not known(metric)[0].meaning)
         measurements: dict[str, Meaning] = {metric: {"quantity": (metric,)} for metric in metrics}
         return {key: meaning for key, meaning in (measurements | names).items() if key}
@@ -88,6 +91,13 @@ class Work:
     def bare(self) -> list[Value]:
         """Decimals that were printed with no label, and nearly alone."""
         return [v for v in self._by_metric[None] if v.crowd <= FEW and v.number.step < 1 and v.is_seen]
+
+    @cached_property
+    def shown_shares(self) -> tuple[Metric, ...]:
+        """The scores between 0 and 1 that its outputs show, from the one with the most digits."""
+        scores = (name for name, metric in METRICS.items() if metric.is_share and metric.better)
+        shown = sorted((v for v in self.measuring(scores) if v.is_seen), key=lambda v: -v.number.digits)
+        return tuple(dict.fromkeys(value.metric for value in shown if value.metric))
 
     @cached_property
     def variables(self) -> set[str]:
@@ -135,7 +145,8 @@ class Work:
         """Its own words say so, or another value beside it fits the name better."""
         if differs(named, value.owner):
             return True
-        if not value.metric or (named.name and named.name in value.owner.name):
+        is_its_data = value.owner.name and value.owner.name in named.name and not named.family
+        if not value.metric or is_its_data or (named.name and named.name in value.owner.name):
             return False
         closest = self._closest(value.metric, named)
         return any(closest[group] > likeness(named, value.owner) for group in _groups(value))

@@ -127,6 +127,7 @@ def report_fit(model: Any, x: Any, y: Any, clusters: Any = None) -> None:
         settings=estimators.settings(last),
         parameters=estimators.parameters(last),
         steps=sklearn_steps.kinds(steps),
+        step_names=[type(step).__name__ for step in steps],
         used=sklearn_steps.used_columns(model, x),
         **learned,
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -15,6 +15,7 @@ from grader.reading.vocabulary.label import Reading, merged
 from grader.terms import Metric, Settings
 
 MISSING = set("NA NaN nan <NA> None - – — ... … ⋯ ⋮ Inf inf -Inf -inf".split())  # noqa: SIM905
+LONGEST_NAME = 5  # words
 
 
 def scores_of(task: str) -> set[Metric]:
@@ -152,8 +153,14 @@ def _numeric_and_naming_columns(table: Table) -> tuple[list[int], list[int]]:
     last_named = max((at for at in numeric if table.header[at]), default=0)
     numeric = [at for at in numeric if table.header[at] or not 0 < at < last_named]  # the 25 of `Bagging 25`
     naming = [at for at in columns if at not in numeric]
+    naming = [at for at in naming if not _holds_remarks(table.column(at))] or naming
     has_index = len(table.header) > 1 and not table.header[0] and 0 in numeric
     return (numeric[1:], naming or [0]) if has_index else (numeric, naming)
+
+
+def _holds_remarks(cells: Sequence[str]) -> bool:
+    """Sentences about each row, whose words would be taken for its name."""
+    return all(sum(map(str.isalpha, cell.split())) > LONGEST_NAME for cell in cells)
 
 
 def _column_settings(table: Table, names: list[str], vocabulary: Vocabulary) -> dict[int, str]:

@@ -1,6 +1,7 @@
 """Whose a number in a sentence is."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from grader.reading.prose.models import FURTHEST_PART, Owner, Phrase
 from grader.reading.prose.sentences import Sentence
@@ -23,6 +24,22 @@ class Attribution:
         if position is not None and len(self.listed.numbers) > 1:
             return self._in_turn(position)
         return _owners_in(self._nearest())
+
+    def sharing(self) -> tuple[Owner, ...]:
+        """The models of `A and B both reach 0.95`, each of which is said to have the value."""
+        models = [phrase for phrase in self.before if phrase.first >= self.span.start]
+        if len(models) < 2 or self.after or not all(phrase.owners[0].family for phrase in models):
+            return ()
+        sentence, lead = self.sentence, self.sentence.at(models[0].first - 1)
+        links = [token for a, b in pairwise(models) for token in sentence.between(a.last + 1, b.first)]
+        is_a_list = any(token.cues("and") for token in links) and all(
+            token.cues("and", "filler") or token.key in ",()" for token in links
+        )
+        is_subject = not lead.is_unknown and not sentence.says(
+            "compared", "among", "difference", start=self.span.start, stop=self.listed.first
+        )
+        is_direct = models[-1].last in sentence.stretch(self.listed.first)
+        return _owners_in(models) if is_a_list and is_subject and is_direct else ()
 
     def _in_turn(self, position: int) -> tuple[Owner, ...]:
         """`For 25, 50 and 100 trees: 2.7, 2.6 and 2.5`"""

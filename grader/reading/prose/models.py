@@ -9,6 +9,7 @@ from grader.reading.vocabulary.assignments import setting_value
 from grader.terms import Family, Settings
 
 FURTHEST_PART = 5  # tokens between the parts of one name: `bagging with nbagg = 25`
+STEP = "step"  # among an owner's settings: the step before it that tells it from its like
 
 _NOT_OF_A_MODEL = (SPLIT, "seed", "folds", *THRESHOLDS)
 
@@ -57,7 +58,8 @@ def _parts(sentence: Sentence, lists: Sequence[Listed]) -> Iterator[Phrase]:
     counted = {listed.name_at for listed in settings}
     for at, token in enumerate(sentence.tokens):
         is_counted = at in counted and "setting" in token.meaning  # the `pohon` of `25 pohon`
-        owner = Owner(token.name("family"), name=token.name("name") or "")
+        step = None if sentence.at(at - 1).cues("without") else token.name(STEP)
+        owner = Owner(token.name("family"), {STEP: step} if step else {}, token.name("name") or "")
         if owner and not is_counted:
             yield Phrase((owner,), at, at)
 

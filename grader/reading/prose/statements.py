@@ -45,6 +45,8 @@ class Statement:
     sign: Literal["written", "minus", "either"] = "written"  # a spaced dash may be a minus
     is_an_end: bool = False  # of a range over several models
     counts: bool = False  # a noun such as `rows` follows
+    is_a_bare_score: bool = False  # `the tree reaches 91.2%`, with no metric named
+    shared_by: tuple[Owner, ...] = ()  # `A and B both reach it`
     at: int = 0  # among the sentence's tokens
 
 
@@ -117,11 +119,26 @@ class _Words:
                 sign=self._sign(at),
                 counts=self.sentence.at(self.listed.last + 1).cues("rows"),
                 is_an_end=self._is_a_range(),
+                is_a_bare_score=not metrics and self._follows_a_model(),
+                shared_by=owners.sharing() if len(numbers) == 1 else (),
                 at=at,
             )
 
     def _measures_before(self) -> list[Metric]:
         return [name for _, name in self._named_before() if name != "mean"]
+
+    def _follows_a_model(self) -> bool:
+        """It is one share, and only linking words stand between it and the name of a model."""
+        number, *others = self.listed.numbers
+        named = [
+            p for p in self.phrases if p.owners[0].family and self.span.start <= p.last < self.listed.first
+        ]
+        is_a_share = number.percent or (0 < number.value < 1 and number.digits > 2)
+        if others or not (named and is_a_share) or self._has_own_noun():
+            return False
+        gap = self.sentence.between(named[-1].last + 1, self.listed.first)
+        following = self.sentence.at(self.listed.last + 1)
+        return all(_is_link(t) or t.key in "(-)" for t in gap) and not following.is_unknown
 
     def _is_a_range(self) -> bool:
         return len(self.listed.numbers) == 2 and self.sentence.says("ranges", stop=self.listed.first)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, cast
 
-from grader.reading.prose.models import Owner, Phrase
+from grader.reading.prose.models import STEP, Owner, Phrase
 from grader.reading.prose.sentences import NOTHING, Sentence, Token, only_one
 from grader.reading.prose.statements import DESCRIPTIVE, NEAR, measure_of
 from grader.terms import Metric, Rows
@@ -26,13 +26,13 @@ class Superlative:
     among: tuple[Owner, ...] = ()
     is_choice: bool = False  # `we chose`, which may have had other reasons; or one of several named
     is_of_error: bool = False  # `the lowest error`
+    is_of_two: bool = False  # `X is better`, which is plain only where the work compares just two
 
 
 def read_superlatives(sentence: Sentence, phrases: Sequence[Phrase]) -> Iterator[Superlative]:
     for at, token in enumerate(sentence.tokens):
-        if not (
-            token.cues("best", "worst", "most", "least", "chosen", "most_important") or _beats(sentence, at)
-        ):
+        is_superlative = token.cues("best", "worst", "most", "least", "chosen", "most_important")
+        if not (is_superlative or _beats(sentence, at) or _is_the_better(sentence, at)):
             continue
         stretch = sentence.stretch(at)
         is_denied = sentence.says("not", "runner_up", start=stretch.start, stop=at)
@@ -46,16 +46,31 @@ def read_superlatives(sentence: Sentence, phrases: Sequence[Phrase]) -> Iterator
 def _is_of_another_noun(sentence: Sentence, at: int) -> bool:
     """`SVR seeks the best hyperplane`, unlike `SVR is the best approach`."""
     noun = sentence.at(at - 1 if sentence.at(at).cues("attributive") else at + 1)
-    is_linked = at < 2 or sentence.says("link", "chosen", start=sentence.stretch(at).start, stop=at + NEAR)
+    stretch = sentence.stretch(at)
+    around = (near for near in range(max(stretch.start, at - NEAR - 1), at + NEAR) if near != at)
+    is_linked = at < 2 or any(sentence.at(near).cues("link", "chosen") for near in around)
     return noun.is_unknown and not is_linked and sentence.at(at).cues("best")
 
 
 def _beats(sentence: Sentence, at: int) -> bool:
-    """`is better than`, `outperforms`, `, so it is better`"""
-    is_better = sentence.at(at).cues("better") and sentence.at(at).cues("comparative")
-    is_concluded = sentence.at(sentence.stretch(at).start - 1).cues("because")
-    is_compared = sentence.says("compared", start=at, stop=at + 2)
-    return is_better and (is_compared or is_concluded) and not sentence.at(at + 1).cues("by")
+    """`is better than`, `outperforms`, `, so it is better`, `has a higher accuracy than`"""
+    token = sentence.at(at)
+    if not token.cues("comparative") or sentence.at(at + 1).cues("by") or sentence.at(at - 1).number:
+        return False
+    if token.cues("better"):
+        is_concluded = sentence.at(sentence.stretch(at).start - 1).cues("because")
+        return is_concluded or sentence.says("compared", start=at, stop=at + 2)
+    measure_at = _measure_beside(sentence, at) if token.cues("up", "down") else None
+    is_of_a_score = measure_at is not None and "metric" in sentence.at(measure_at).meaning
+    return is_of_a_score and sentence.says("compared", start=at, stop=sentence.stretch(at).stop)
+
+
+def _is_the_better(sentence: Sentence, at: int) -> bool:
+    """`X is the better choice`, with no rival and no `better at ...` to narrow it."""
+    token, following = sentence.at(at), sentence.at(at + 1)
+    is_whole = at + 1 >= sentence.stretch(at).stop or sentence.says("chosen", start=at - 2, stop=at + 2)
+    is_better = token.cues("better") and token.cues("comparative") and not following.number
+    return is_better and is_whole and not token.cues("compared")
 
 
 def _superlative(sentence: Sentence, phrases: Sequence[Phrase], at: int) -> Superlative | None:
@@ -85,6 +100,7 @@ def _superlative(sentence: Sentence, phrases: Sequence[Phrase], at: int) -> Supe
         among=among,
         is_choice=(token.cues("chosen") and not is_validated) or sentence.at(named[0].first - 1).cues("and"),
         is_of_error=measure.cues("error"),
+        is_of_two=not among and _is_the_better(sentence, at),
     )
 
 
@@ -92,6 +108,8 @@ def _direction(token: Token, measure: Token) -> Direction | None:
     """`lowest error` and `highest score` say `best`. `highest` with no measure says nothing."""
     if token.cues("most_important"):
         return "most"
+    if token.cues("up", "down") and not token.cues("better"):
+        return "most" if token.cues("up") else "least"
     if not token.cues("most", "least"):
         return "worst" if token.cues("worst") else "best"
     if measure_of(measure):
@@ -110,9 +128,11 @@ def _field(sentence: Sentence, phrases: Sequence[Phrase], at: int) -> tuple[list
     if sentence.says("rest", start=at, stop=at + NEAR + 2):
         return named, ()
     rivals = [phrase for phrase in phrases if at < phrase.first < sentence.stretch(at).stop]
-    if not sentence.says("compared", start=at, stop=at + 2):  # then it is the better of those that were named
+    if not sentence.says("compared", start=at, stop=sentence.stretch(at).stop):  # then of all that it names
         rivals = [phrase for phrase in phrases if named and phrase.owners != named[0].owners]
-    return named if rivals else [], tuple(owner for phrase in (*named, *rivals) for owner in phrase.owners)
+    if not rivals:
+        return named if _is_the_better(sentence, at) else [], ()
+    return named, tuple(owner for phrase in (*named, *rivals) for owner in phrase.owners)
 
 
 def _measure_beside(sentence: Sentence, at: int) -> int | None:
@@ -122,6 +142,8 @@ def _measure_beside(sentence: Sentence, at: int) -> int | None:
             token = sentence.at(near)
             if measure_of(token) or token.cues("error", "performance"):
                 return near
+            if step < 0 and token.meaning.keys() & {"family", STEP}:  # `akurasi SVM lebih tinggi`
+                continue
             if not (token.meaning.keys() & {"rows", "average"} or token.cues("filler", "link", "whose")):
                 break
             if token.cues("and", "with", "by") or token.key.startswith("model"):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from grader.document.model import Block, Place
+
 # `[right|wrong]` marks what is stated: the sentence is tried with each.
 TRUE_OR_FALSE = {
     "bagging": [
@@ -24,6 +26,7 @@ TRUE_OR_FALSE = {
         "Data dibagi [75:25|80:20].",
         "Sebanyak [75|70]% dipakai untuk data latih.",
         "Ada [300|100] data latih.",
+        "I made training and test sets ([75|25]% training, the rest for testing).",
         "Berdasarkan RMSE uji, jumlah ulangan terbaik adalah [40|80].",
         "The lowest OOB RMSE is at [80|40] trees.",
         "The best ensemble, with [40|20] replicates, is a clear step up.",
@@ -43,6 +46,10 @@ TRUE_OR_FALSE = {
         "Between naive Bayes and the tree, [naive Bayes|the tree] is the best.",
         "Recall is 88% with the tree, [98|88]% with SVM.",
         "Naive Bayes reaches [92.5|97.5]% accuracy.",
+        "Naive Bayes reaches [92.5|97.5]%.",
+        "[Logistic regression|Naive Bayes] and the SVM both reach an accuracy of 0.975.",
+        "[The SVM|The tree] has a higher AUC than naive Bayes.",
+        "Akurasi [pohon keputusan|SVM] lebih rendah dibandingkan Naive Bayes.",
         "SVM ([0,9941|0,9491]) sedikit di bawah regresi logistik menurut AUC.",
         "It classifies [78|76] of 80 cases correctly.",
         "Validasi silang [empat|lima] lipatan memilih k = 5.",
@@ -162,3 +169,36 @@ def test_no_accusation_without_evidence_about_that_very_thing(claims_of, lab, se
     true, _ = versions(TRUE_OR_FALSE[lab][0])
     verdicts = {claim.verdict for claim in claims_of(lab, f"{true}\n\n{sentence}")}
     assert verdicts - {"unverified"} == {"supported"}
+
+
+def test_a_lead_in_recall_alone_does_not_show_a_model_to_be_best(claims_of):
+    (claim,) = claims_of("classifiers", "Naive Bayes is the best model.")
+    assert (claim.verdict, claim.reason.key) == ("unverified", "claims.not_first")
+
+
+def test_what_a_method_optimises_is_no_claim_to_be_best(claims_of):
+    assert claims_of("classifiers", "The tree is a simple method that searches for the optimal split.") == []
+
+
+def test_a_heading_may_name_the_winner(claims_of):
+    (claim,) = claims_of("classifiers", "Sekian.", heading="Model terbaik adalah pohon keputusan")
+    assert (claim.kind, claim.verdict) == ("winner", "contradicted")
+
+
+def test_the_usual_level_is_not_taken_for_a_p_value(claims_of):
+    claims = claims_of("inference", "Every p-value is judged against the customary 0.05.")
+    assert "contradicted" not in {claim.verdict for claim in claims}
+
+
+def test_a_column_of_remarks_does_not_hide_a_typed_tables_metric(claims_of):
+    rows = (
+        ("Model", "AUC", "Remark"),
+        ("SVM", "0.9491", "It gives a balanced result with a high recall"),
+        ("Decision tree", "0.9135", "It is the easiest one to explain"),
+    )
+    table = Block("table", "", Place("lab", cell=9), rows=rows)
+    claims = claims_of("classifiers", "See the table.", extra=[table])
+    assert [(each.subject.metric, each.verdict) for each in claims] == [
+        ("auc", "contradicted"),
+        ("auc", "supported"),
+    ]
