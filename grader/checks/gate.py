@@ -87,7 +87,7 @@ def _findings(items: tuple[Item, ...], further: tuple[Finding, ...]) -> tuple[Fi
     found: dict[str, Finding] = {}
     for item in sorted(items, key=lambda item: item.met is not False):
         if item.kind and item.why and not item.met:
-            finding = Finding(item.kind, item.why, item.place or Place(), item.quote, item.met is False)
+            finding = item.finding(certain=item.met is False)
             found.setdefault(item.cause or repr((item.why, item.place)), finding)
     answers = {item.met for item in items}
     are_proved = False in answers or None not in answers

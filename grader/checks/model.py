@@ -43,6 +43,9 @@ class Item:
     absent: Scope | None = None  # it rests on finding nothing among these, so all of them must have been seen
     likely: bool | None = None  # the suggestion, while `met` is None
 
+    def finding(self, *, certain: bool) -> Finding:
+        return Finding(self.kind, self.why or self.label, self.place or Place(), self.quote, certain)
+
 
 @dataclass(frozen=True)
 class Outcome:

@@ -60,9 +60,13 @@ def collect(
     owned = people.owners(hand_ins)
     submissions = sorted(map(submission_of, owned), key=lambda each: each.source)
     notes = reader.notes + layout.notes + people.notes
+    return Intake(submissions, people.missing(), notes if as_one else notes + _further_notes(owned, notes))
+
+
+def _further_notes(works: list[Owned], notes: list[Message]) -> list[Message]:
+    """Warn of each hand-in that may be several students', unless one of `notes` already does."""
     told = {note.values["folder"] for note in notes if note.key == "intake.taken_as_one"}
-    doubts = [_may_be_several(each) for each in owned if not as_one and each.hand_in.source not in told]
-    return Intake(submissions, people.missing(), notes + list(filter(None, doubts)))
+    return [note for each in works if each.hand_in.source not in told and (note := _may_be_several(each))]
 
 
 def _may_be_several(owned: Owned) -> Message | None:

@@ -31,9 +31,7 @@ class Sorted:
 
 def sort_out(entries: Sequence[Entry], whose: Whose, *, may_be_one: bool) -> Sorted:
     """With `may_be_one`, the folder's name does not say that it holds several students' work."""
-    helpers = {file for file in helpers_among(entries) if not names.owner(file.stem)}
-    helpers |= text_used_as_data(entries)
-    work = {each for each in entries if each.holds_work and each not in helpers and not is_material(each)}
+    work, helpers = _work_and_helpers(entries)
     files = [entry for entry in entries if entry in work and isinstance(entry, File)]
     found = Sorted(_grouped(files, whose, may_be_one))
     by_stem = {fold(entry.stem): group for group in found.groups for entry in group.entries}
@@ -52,6 +50,14 @@ def sort_out(entries: Sequence[Entry], whose: Whose, *, may_be_one: bool) -> Sor
             found.notes.append(say("intake.ignored_file", file=entry.source))
     found.notes += _give_out(files_of(data), found.groups, whose)
     return found
+
+
+def _work_and_helpers(entries: Sequence[Entry]) -> tuple[set[Entry], set[File]]:
+    """Tell what may be graded from the scripts and texts that other code only uses."""
+    helpers = {file for file in helpers_among(entries) if not names.owner(file.stem)}
+    helpers |= text_used_as_data(entries)
+    work = {each for each in entries if each.holds_work and each not in helpers and not is_material(each)}
+    return work, helpers
 
 
 def is_material(entry: Entry) -> bool:

@@ -48,14 +48,17 @@ def check_report(path: Path, companions: Sequence[Path], course: Path) -> Checke
     findings = [*claim_findings(claims), *presentation_findings(report)]
     for evidence in (first, *rest):
         findings += printed_remarks(evidence.document, evidence.read, vocabulary)
-    # A paper with no code has no result to quote.
-    if conclusion_blocks(report) and any(document.code for document in work.documents):
-        items = (item for item in check_conclusion(report, claims).items if item.kind)
-        findings += [Finding(i.kind, i.why, i.place or Place(), i.quote, False) for i in items if i.why]
+    if any(document.code for document in work.documents):  # a paper with no code has no result to quote
+        findings += _conclusion_findings(report, claims)
     findings.sort(key=lambda finding: (finding.place.file != report.name, _position(finding.place)))
     is_unread = any(map(wants_screenshots, claims)) and bool(pasted_pictures(report)) and not can_read()
     has_outputs = bool(work.values) or any(claim.evidence for claim in claims)
     return CheckedReport(report, findings, claims, has_outputs, is_unread)
+
+
+def _conclusion_findings(report: Document, claims: list[Claim]) -> list[Finding]:
+    items = check_conclusion(report, claims).items if conclusion_blocks(report) else ()
+    return [item.finding(certain=False) for item in items if item.kind and item.why]
 
 
 def _is_rendered(evidence: Evidence) -> bool:

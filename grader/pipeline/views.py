@@ -34,18 +34,17 @@ def views_of(
     witness = Witness(work, code, knitted_from(work, reports))
     record = read_record(run.record if run else b"")
     trouble = find_trouble(witness, run, record, course.data.foreign_columns)
-    rerun = _rerun(work, run, record, course) if run and not run.unavailable else None
+    rerun = _rerun(work, run, record, course)
     knitted = witness.knitted if witness.knitted and has_outputs(witness.knitted) else None
     others = [report for report in reports if report is not knitted]
-    saved = Evidence(knitted or _vouched_for(work, code, rerun), course.vocabulary)
+    saved = Evidence(knitted or _with_credible_outputs(work, code, rerun), course.vocabulary)
     has_saved = has_outputs(saved.document) or not work.is_source
     seen_by_student = saved if has_saved or rerun is None else rerun
     handout = course.handout(rubric.name)
     claims = claims_of(seen_by_student, rerun, trouble, others, handout)
     report = max([seen_by_student.document, *others], key=_prose_length)
     as_saved = Case(saved, rubric, course.data, course.expected(rubric.name), report, claims, handout)
-    written = replace(as_saved, evidence=Evidence(_as_written(work, code), course.vocabulary))
-    source = written if work.is_source and (knitted or not code.cells) else None
+    source = _source_view(work, code, as_saved, is_knitted=knitted is not None)
     if rerun is None:
         case = replace(as_saved, trouble=trouble) if work.is_source else as_saved
         return Views(case, None, "saved" if work.code else "prose", [work, *reports], source)
@@ -58,20 +57,24 @@ def views_of(
     return Views(as_run, as_saved if is_witnessed else None, "run", [rerun.document, *reports], source)
 
 
-def _rerun(work: Document, run: Run, record: Record, course: Course) -> Evidence:
+def _rerun(work: Document, run: Run | None, record: Record, course: Course) -> Evidence | None:
+    if run is None or run.unavailable:
+        return None
     document = with_outputs(work, {number: cell.outputs for number, cell in run.cells.items()})
     inline = [block.place.cell for block in work.code if block.options.inline and block.place.cell]
     return Evidence(document, course.vocabulary, course.data.tables, run, record, inline)
 
 
-def _as_written(work: Document, code: Code) -> Document:
-    """Where no chunk runs, the code that the work only shows."""
-    if code.cells:
-        return work
-    return replace(work, blocks=tuple(replace(block, options=ChunkOptions()) for block in work.blocks))
+def _source_view(work: Document, code: Code, as_saved: Case, *, is_knitted: bool) -> Case | None:
+    """The source as written, if `as_saved` lacks its code: that is a knitted report, or no chunk runs."""
+    if not work.is_source or (code.cells and not is_knitted):
+        return None
+    if not code.cells:
+        work = replace(work, blocks=tuple(replace(block, options=ChunkOptions()) for block in work.blocks))
+    return replace(as_saved, evidence=Evidence(work, as_saved.evidence.vocabulary))
 
 
-def _vouched_for(work: Document, code: Code, rerun: Evidence | None) -> Document:
+def _with_credible_outputs(work: Document, code: Code, rerun: Evidence | None) -> Document:
     """The code is asked only about saved outputs of a cell that printed nothing here."""
     again = rerun.document.code if rerun else ()
     printing = {block.place.cell for block in again if any(each.kind != "error" for each in block.outputs)}

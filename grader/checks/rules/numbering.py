@@ -36,10 +36,6 @@ class _Series:
         return fault
 
 
-def _dotted(number: Number) -> str:
-    return ".".join(map(str, number))
-
-
 class _Sections:
     def __init__(self) -> None:
         # A list of numbered headings may stand inside another, so each style has a stack of series.
@@ -59,6 +55,15 @@ class _Sections:
         (number,), style = heading.numbered.number, heading.numbered.style
         if style == "roman" and number == 1 and any(each.written == 8 for each in self.outer["letter"]):
             number, style = 9, "letter"  # `I.` after `H.`
+        series = self._series_for(number, style, heading, in_list)
+        has_subsections = style == "chapter" or (style != "letter" and not self.outer["chapter"])
+        if has_subsections and heading.rank < LOWEST_LEVEL:
+            self.inner = {prefix: each for prefix, each in self.inner.items() if prefix[0] != number}
+            self.latest = (number,)
+        return series.take(number)
+
+    def _series_for(self, number: int, style: str, heading: Heading, in_list: bool) -> _Series:
+        """Start a new series for this number, or close those inside the series that it continues."""
         stack = self.outer[style]
         depth = next((d for d in reversed(range(len(stack))) if stack[d].expects(number)), None)
         is_second = bool(stack and stack[-1].written == 1 and heading.opens)
@@ -69,14 +74,7 @@ class _Sections:
             del stack[depth + 1 :]
         elif heading.opens:
             del stack[1:]
-        if (
-            heading.rank < LOWEST_LEVEL
-            and (style == "chapter" or not self.outer["chapter"])
-            and style != "letter"
-        ):
-            self.inner = {prefix: each for prefix, each in self.inner.items() if prefix[0] != number}
-            self.latest = (number,)
-        return stack[-1].take(number)
+        return stack[-1]
 
     def _take_inner(self, number: Number) -> str | None:
         prefix, last = number[:-1], number[-1]
@@ -84,11 +82,9 @@ class _Sections:
         if siblings and prefix != self.latest[: len(prefix)] and last != 1 and siblings.expects(last):
             siblings.take(last)  # `3.1`, `2.2`, `3.3`
             return "skips"
-        is_first = not self.latest
+        new = _Series() if self.latest else _Series(last - 1, last - 1)
         self.latest = number
-        return self.inner.setdefault(prefix, _Series(last - 1, last - 1) if is_first else _Series()).take(
-            last
-        )
+        return self.inner.setdefault(prefix, new).take(last)
 
 
 def section_numbering(document: Document) -> list[Finding]:
@@ -127,18 +123,15 @@ def figure_numbering(document: Document) -> list[Finding]:
     series: dict[tuple[str, Number], _Series] = defaultdict(_Series)
     findings = []
     found = captions(document)
-    for caption in (
-        found if len(found) > 1 else ()
-    ):  # a lone number may be that of a figure quoted from a book
+    if len(found) < 2:  # a lone number may be that of a figure quoted from a book
+        return []
+    for caption in found:
         kind, number = caption.figure
         counter = series[kind, number[:-1]]
         skipped = range(counter.written + 1, number[-1])
         is_filled = bool(skipped) and all((kind, (*number[:-1], each)) in drawn for each in skipped)
         if (fault := counter.take(number[-1])) and not is_filled:
-            message = say(
-                f"layout.figure_{fault}",
-                label=caption.label.text,
-                right=_dotted((*number[:-1], counter.right)),
-            )
+            right = ".".join(map(str, (*number[:-1], counter.right)))
+            message = say(f"layout.figure_{fault}", label=caption.label.text, right=right)
             findings.append(Finding("figure_numbering", message, caption.block.place, caption.block.text))
     return findings

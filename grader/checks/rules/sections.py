@@ -9,7 +9,7 @@ from grader.checks.observing import fault, joined, met, unsure
 from grader.checks.written import basis_of_layout, of_either_form
 from grader.course.report_specs import SectionsSpec
 from grader.document.labels import bare_title, is_section_name
-from grader.document.model import Document, Place
+from grader.document.model import Document
 from grader.document.words import section_names, words
 from grader.language import LANGUAGES, Message, catalogue, say, verbatim
 from grader.reading.citations import has_generated_bibliography
@@ -42,11 +42,7 @@ def missing_sections(document: Document) -> list[Finding]:
     has_chapters = sum(heading.numbered.style == "chapter" for heading in found) >= 3
     is_formal = len(present) >= (3 if has_chapters else len(FULL_LAYOUT) - 1)
     items = check_sections(FULL_LAYOUT, document).items if is_formal else ()
-    return [
-        Finding(item.kind, item.why, item.place or Place(), item.quote, item.basis != "read")
-        for item in items
-        if item.kind and item.why
-    ]
+    return [item.finding(certain=item.basis != "read") for item in items if item.kind and item.why]
 
 
 def _canonical(name: str) -> str:

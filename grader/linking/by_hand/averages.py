@@ -65,8 +65,7 @@ def _from_members(workings: Workings, train: Trace, test: Trace, size: int) -> I
 
 def _beside_samples(workings: Workings, train: Trace, test: Trace, size: int) -> Iterator[Guess]:
     """The members were too many to be seen, but their mean is made together with that many samples."""
-    assert workings.problem.response is not None
-    actual = workings.problem.response.values
+    actual = workings.response
     for event in workings.events:
         tables = [t for t in workings.tables([event]) if t not in workings.left_over.get(id(event), ())]
         if any(len(mask) == size for table in tables for mask in _left_out(table, len(train.rows))):

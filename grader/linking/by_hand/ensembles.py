@@ -1,5 +1,6 @@
 """Bagging and boosting written as a loop over trees."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -7,13 +8,16 @@ from itertools import groupby
 import numpy as np
 
 from grader.facts.events import Learned, PredictEvent
-from grader.facts.lineage.tracing import Trace, line_between, trace
+from grader.facts.lineage.tracing import Source, Trace, line_between, trace
 from grader.facts.models import Model, Prediction
 from grader.facts.observed import implied_settings
+from grader.facts.record import Record
 from grader.facts.tables import Floats, Table
 from grader.linking.by_hand.averages import averaged_members
 from grader.linking.by_hand.workings import Workings
 from grader.terms import Settings
+
+Outputs = dict[int | None, dict[Table, Table]]  # by fit, then by the features that it was given
 
 
 def bagged_trees(workings: Workings, settings: Settings) -> Iterator[Model]:
@@ -53,19 +57,15 @@ def _by_row(tree: Model, rows: int) -> Floats:
 
 
 def boosted_trees(workings: Workings, settings: Settings) -> Iterator[Model]:
-    """Chains of trees, each fitted to what the one before left over."""
-    record = workings.evidence.record
-    outputs: dict[int | None, dict[Table, Table]] = {}
-    for event in record.of(PredictEvent):
-        if (x := record.table(event.x)) and (output := record.table(event.output)):
-            outputs.setdefault(event.fit, {})[x] = output
+    """Find chains of trees in which each was fitted to the residuals of the one before."""
+    response, outputs = workings.problem.response, _outputs_by_fit(workings.evidence.record)
     for chain in _chains([model for model in workings.evidence.models if model.family == "tree"]):
         first, second = chain[:2]
-        step = outputs.get(first.fit, {}).get(first.x) if first.x else None
-        if not (first.trace and first.y and second.y and step and workings.problem.response):
+        step = outputs[first.fit].get(first.x) if first.x else None
+        if not (first.trace and first.y and second.y and step and response):
             continue
         shrunk = line_between(step.vector, first.y.vector - second.y.vector)
-        start = line_between(first.y.vector, workings.problem.response.values[first.trace.rows])
+        start = line_between(first.y.vector, response.values[first.trace.rows])
         if not (shrunk and start):
             continue
         found = {**first.settings, "rate": round(shrunk.scale, 6), "trees": float(len(chain))}
@@ -73,14 +73,26 @@ def boosted_trees(workings: Workings, settings: Settings) -> Iterator[Model]:
             model = workings.model("boosting", implied_settings(found), first.cell, first.trace)
             measures = zip(*(tree.learned.importance for tree in chain), strict=False)
             model.learned = Learned(importance=[np.sum(gains, axis=0).tolist() for gains in measures])
-            for x in outputs[first.fit]:
-                steps = [outputs.get(tree.fit, {}).get(x) for tree in chain]
-                rows = trace(x.values, first.trace.source) if x is not first.x else None
-                if rows and steps[-1]:
-                    made = np.column_stack([table.vector for table in steps if table])
-                    stages = start.shift + shrunk.scale * made.cumsum(axis=1)
-                    model.predictions += _staged(workings, model, rows, stages)
+            for rows, sums in _running_sums(chain, outputs, first.trace.source):
+                model.predictions += _staged(workings, model, rows, start.shift + shrunk.scale * sums)
             yield model
+
+
+def _outputs_by_fit(record: Record) -> Outputs:
+    outputs: Outputs = defaultdict(dict)
+    for event in record.of(PredictEvent):
+        if (x := record.table(event.x)) and (output := record.table(event.output)):
+            outputs[event.fit][x] = output
+    return outputs
+
+
+def _running_sums(chain: list[Model], outputs: Outputs, source: Source) -> Iterator[tuple[Trace, Floats]]:
+    """For each set of new rows that the chain predicted, the sum of its predictions after each tree."""
+    for x in outputs[chain[0].fit]:
+        steps = [outputs[tree.fit].get(x) for tree in chain]
+        rows = trace(x.values, source) if x is not chain[0].x else None
+        if rows and steps[-1]:
+            yield rows, np.column_stack([table.vector for table in steps if table]).cumsum(axis=1)
 
 
 def _staged(workings: Workings, model: Model, rows: Trace, stages: Floats) -> list[Prediction]:

@@ -12,44 +12,52 @@ from grader.facts.events import ValuesEvent
 from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model, Prediction
 from grader.facts.permutation import Trial, add_importances
-from grader.facts.tables import Floats, Table, same_partition
+from grader.facts.tables import Floats, Labels, Table, same_partition
 from grader.linking.by_hand.neighbours import as_classes
 from grader.linking.by_hand.workings import Workings
 
 
 def guessed_predictions(workings: Workings, event: ValuesEvent, rows: Trace) -> Iterator[Prediction]:
-    """Vectors that follow the response on these rows, without being it."""
-    assert workings.problem.response is not None
-    response = workings.problem.response.values
-    actual = response[rows.rows]
-    vectors = [
-        table
-        for table in workings.tables([event])
-        if table.values.shape == (len(actual), 1) and table not in workings.library_outputs
-    ]
+    """Find the event's vectors that follow the response on these rows, without being the response."""
+    actual = workings.response[rows.rows]
+    vectors = _own_vectors(workings, event, len(actual))
     old = workings.left_over.get(id(event), set())
     vectors = [table for table in vectors if table not in old] or vectors
     for table in [*vectors, *_parts_of_whole(workings, event, rows)]:
-        vector, outputs = table.vector, []
         if workings.problem.task == "regression":
-            if 0.3 < np.corrcoef(vector, actual)[0, 1] < 1 - 1e-9:
-                learnt = response[workings.splits[0][0].rows]
-                unscaled = [vector * learnt.std(ddof=ddof) + learnt.mean() for ddof in (0, 1)]
-                small = abs(vector.mean() - actual.mean()) > actual.std()
-                outputs = [Table(v[:, None]) for v in unscaled] if small else [table]
-            if abs(vector.mean()) < vector.std() < actual.std() and _is_scored_error(workings, vector):
-                outputs.append(Table((actual - vector)[:, None]))
-        elif len(np.unique(vector)) <= len(np.unique(actual)):
-            is_truth = same_partition(vector, actual) and not _is_result(workings, event, table)
-            outputs = [] if is_truth else [as_classes(table, actual)]
-        elif (
-            len(classes := np.unique(actual)) == 2
-            and abs(metrics.auc(actual == classes[1], vector) - 0.5) > 0.2
-        ):
-            outputs = [table]
-        yield from (
-            replace(workings.prediction(event.cell, rows, output), certain=False) for output in outputs
-        )
+            outputs = _as_values(workings, table, actual)
+        else:
+            outputs = _as_labels_or_scores(workings, event, table, actual)
+        for output in outputs:
+            yield replace(workings.prediction(event.cell, rows, output), certain=False)
+
+
+def _own_vectors(workings: Workings, event: ValuesEvent, length: int) -> list[Table]:
+    tables = (table for table in workings.tables([event]) if table not in workings.library_outputs)
+    return [table for table in tables if table.values.shape == (length, 1)]
+
+
+def _as_values(workings: Workings, table: Table, actual: Floats) -> list[Table]:
+    """Read a vector as a regression's predictions, as standardised ones, or as their errors."""
+    vector, outputs = table.vector, []
+    if 0.3 < np.corrcoef(vector, actual)[0, 1] < 1 - 1e-9:
+        trained = workings.response[workings.splits[0][0].rows]
+        unscaled = [vector * trained.std(ddof=ddof) + trained.mean() for ddof in (0, 1)]
+        is_standardised = abs(vector.mean() - actual.mean()) > actual.std()
+        outputs = [Table(v[:, None]) for v in unscaled] if is_standardised else [table]
+    if abs(vector.mean()) < vector.std() < actual.std() and _is_scored_error(workings, vector):
+        outputs.append(Table((actual - vector)[:, None]))
+    return outputs
+
+
+def _as_labels_or_scores(workings: Workings, event: ValuesEvent, table: Table, actual: Labels) -> list[Table]:
+    classes = np.unique(actual)
+    if len(np.unique(table.vector)) <= len(classes):
+        is_returned = workings.evidence.record.table(event.arrays.get("return")) is table
+        is_truth = same_partition(table.vector, actual) and not is_returned
+        return [] if is_truth else [as_classes(table, actual)]
+    is_score = len(classes) == 2 and abs(metrics.auc(actual == classes[1], table.vector) - 0.5) > 0.2
+    return [table] if is_score else []
 
 
 def _is_scored_error(workings: Workings, vector: Floats) -> bool:
@@ -58,17 +66,11 @@ def _is_scored_error(workings: Workings, vector: Floats) -> bool:
 
 
 def _parts_of_whole(workings: Workings, event: ValuesEvent, rows: Trace) -> Iterator[Table]:
-    """All rows may be predicted at once. One side's part of that counts once its scores are held."""
-    whole = (len(workings.problem.source), 1) if workings.problem.task == "regression" else None
-    for table in workings.tables([event]):
-        if table.values.shape == whole and table not in workings.library_outputs:
-            part = table.values[rows.rows]
+    """Cut these rows out of predictions for all rows, if the code scored one side of the split on them."""
+    if workings.problem.task == "regression":
+        for table in _own_vectors(workings, event, len(workings.problem.source)):
             if any(workings.is_scored(side, table.vector[side.rows]) for side in workings.splits[0]):
-                yield Table(part)
-
-
-def _is_result(workings: Workings, event: ValuesEvent, table: Table) -> bool:
-    return workings.evidence.record.table(event.arrays.get("return")) is table
+                yield Table(table.values[rows.rows])
 
 
 def add_permutations(workings: Workings, model: Model, own: Sequence[ValuesEvent] = ()) -> None:

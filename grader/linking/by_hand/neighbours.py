@@ -72,7 +72,6 @@ def _own_columns(workings: Workings, events: list[ValuesEvent]) -> list[Table]:
 
 def _leave_one_out(workings: Workings, k: int, cell: int) -> Iterator[Model]:
     """It leaves no vector behind, only its accuracy, which must be shown in the same cell."""
-    assert workings.problem.response is not None
     shown = [
         s.number
         for s in workings.evidence.printed
@@ -85,7 +84,7 @@ def _leave_one_out(workings: Workings, k: int, cell: int) -> Iterator[Model]:
             rows = replace(train, origins=origins)
             vote = _vote(workings, k, rows, rows)
             settled = vote.settled
-            least = int(((vote.winners == workings.problem.response.values[rows.rows]) & settled).sum())
+            least = int(((vote.winners == workings.response[rows.rows]) & settled).sum())
             possible = [hits / len(rows.rows) for hits in range(least, least + int((~settled).sum()) + 1)]
             scores = [p for p in possible if any(agrees(n, p) or agrees(n, 100 * p) for n in shown)]
             if scores and workings.evidence.defines_functions:
@@ -160,8 +159,7 @@ class _Vote:
 
 
 def _vote(workings: Workings, k: int, train: Trace, held: Trace) -> _Vote:
-    assert workings.problem.response is not None
-    classes, codes = np.unique(workings.problem.response.values[train.rows], return_inverse=True)
+    classes, codes = np.unique(workings.response[train.rows], return_inverse=True)
     distances = metrics.distances(held.values(), train.values())
     if held is train:
         np.fill_diagonal(distances, np.inf)

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grader import metrics
 from grader.facts.events import PredictEvent, ValuesEvent
@@ -33,6 +35,12 @@ class Workings:
     @cached_property
     def events(self) -> list[ValuesEvent]:
         return self.evidence.record.of(ValuesEvent)
+
+    @property
+    def response(self) -> NDArray[Any]:
+        """The response's value for each row of the data. Only supervised methods may ask for it."""
+        assert self.problem.response is not None
+        return self.problem.response.values
 
     def tables(self, events: Iterable[ValuesEvent], arguments_only: bool = False) -> list[Table]:
         arrays = (
@@ -101,14 +109,8 @@ class Workings:
 
     def _told_apart(self, y: Table) -> Trace | None:
         """Rows with equal responses differ in the features that were kept beside them."""
-        assert self.problem.response is not None
-        both = Source(
-            Table(
-                np.column_stack(
-                    [self.problem.source.values[:, self.problem.features], self._responses.values]
-                )
-            )
-        )
+        features = self.problem.source.values[:, self.problem.features]
+        both = Source(Table(np.column_stack([features, self._responses.values])))
         for x in self.first_cell:
             if len(x) == len(y) and self.traced(x):
                 found = trace(np.column_stack([x.values, y.values]), both, solve=False)
@@ -118,8 +120,7 @@ class Workings:
 
     @cached_property
     def _responses(self) -> Source:
-        assert self.problem.response is not None
-        return Source(Table(self.problem.response.values[:, None]))
+        return Source(Table(self.response[:, None]))
 
     @cached_property
     def _order(self) -> np.ndarray:
@@ -169,8 +170,7 @@ class Workings:
 
     def is_scored(self, rows: Trace, predicted: Floats) -> bool:
         """Whether the student's code holds these numeric predictions, or two of their scores."""
-        assert self.problem.response is not None
-        actual = self.problem.response.values[rows.rows]
+        actual = self.response[rows.rows]
         if not np.corrcoef(actual, predicted)[0, 1] < 1 - 1e-9:
             return False
         same = (table for table in self.first_cell if table.values.shape == (len(predicted), 1))
@@ -196,9 +196,8 @@ class Workings:
         )  # fmt: skip
 
     def prediction(self, cell: int, rows: Trace, output: Table) -> Prediction:
-        assert self.problem.response is not None
         kind = "label" if output.levels else "value" if self.problem.task == "regression" else "score"
-        return Prediction(cell, kind, output, rows, self.problem.response.values[rows.rows])  # type: ignore[arg-type]
+        return Prediction(cell, kind, output, rows, self.response[rows.rows])  # type: ignore[arg-type]
 
 
 def _distinct(sets: Iterable[Trace]) -> list[Trace]:
