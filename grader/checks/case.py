@@ -17,6 +17,7 @@ from grader.document.model import Document, Place
 from grader.facts.lineage.tracing import Trace
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
+from grader.facts.statistics.variables import Variables
 from grader.facts.trouble import Trouble
 from grader.language import Message, say
 from grader.linking.claim import Claim
@@ -67,6 +68,10 @@ class Case(Lineup):
             without_comments(self.evidence.code.source(c)).strip() and not self.is_given(c) for c in earlier
         )
         return unsure(label, say("checks.only_given"), place, likely=has_own)
+
+    @cached_property
+    def variables(self) -> Variables:
+        return Variables(self.evidence.record, (table for _, table in self.evidence.course_data))
 
     @cached_property
     def metrics_asked(self) -> set[Metric]:
@@ -174,9 +179,7 @@ class Case(Lineup):
 
     def reproduces(self, models: Sequence[Model]) -> bool:
         """The printed values are the reference's, in too many digits for chance or for another method."""
-        measurements = (
-            each for model in models for each in self.measurements(model) if not _is_counted(each.metric)
-        )
+        measurements = (each for each in self.values_of(models) if not _is_counted(each.metric))
         found = filter(None, (self.linker.find([measurement]) for measurement in measurements))
         return sum(telling_digits(mention) for _, match in found for mention in match) >= REPRODUCING_DIGITS
 

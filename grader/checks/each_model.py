@@ -67,13 +67,9 @@ def fault_at(
 
 def tested_rows(model: Model, case: Case) -> Trace | None:
     """The rows behind the test scores that are shown, or else any that it was tested on."""
-    scores = (each for each in case.measurements(model) if each.rows == "test" and each.prediction)
+    scores = (each for each in case.measurements(model) if each.rows == "test")
     tests = [prediction for prediction in model.on("test") if prediction.trace]
     if len(tests) > 1:
-        tests = [
-            measurement.prediction
-            for measurement in scores
-            if measurement.prediction and case.linker.is_plainly_shown(measurement)
-        ] + tests
+        tests = [s.prediction for s in scores if s.prediction and case.linker.is_plainly_shown(s)] + tests
     rows = next((prediction.trace for prediction in tests if prediction.trace), None)
     return case.evidence.sources.within(rows, model.trace) if rows and model.trace else rows

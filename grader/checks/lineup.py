@@ -1,7 +1,7 @@
 """Lines the student's models up with those that a rubric asks for."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,7 +21,7 @@ from grader.linking.evidence import MOST_MEASURED, Evidence
 from grader.linking.labels import AVERAGES
 from grader.linking.links import Linker, factors
 from grader.reading.mention import Mention
-from grader.terms import Family, Settings
+from grader.terms import Family, Metric, Settings
 
 
 @dataclass
@@ -51,8 +51,8 @@ class Lineup:
         alike = self.of_kind(wanted)
         found = [model for model in alike if wanted.has_exact(settings_of(model))]
         fitted = any(not m.validation and wanted.settings.keys() <= settings_of(m).keys() for m in alike)
-        for family in wanted.families if self._workings and not fitted else ():
-            if self._workings and family in METHODS:
+        if self._workings and not fitted:
+            for family in (family for family in wanted.families if family in METHODS):
                 found += self.evidence.complete(recognise(self._workings, family, wanted.settings))
         return found
 
@@ -101,6 +101,10 @@ class Lineup:
     def measurements(self, model: Model) -> list[Measurement]:
         return self._of_reference.get(model) or self.evidence.measurements_of(model)
 
+    def values_of(self, models: Iterable[Model], metric: Metric | None = None) -> Iterator[Measurement]:
+        """The measurements of several models, or only those of one metric."""
+        return (each for m in models for each in self.measurements(m) if metric in (None, each.metric))
+
     @cached_property
     def all_models(self) -> list[Model]:
         grids = (check.spec for check in self.rubric.checks if isinstance(check.spec, Grid))
@@ -114,13 +118,12 @@ class Lineup:
     @cached_property
     def explanations(self) -> dict[int, list[Measurement]]:
         found = defaultdict(list)
-        of_models = [each for model in self.all_models for each in self.measurements(model)]
+        of_models = self.values_of(self.all_models)
         for each in dict.fromkeys([*of_models, *self.evidence.measurements, *self.evidence.untied]):
+            is_list = len(each.numbers) > 1
             for factor in factors(each.metric):
                 for number in set(each.numbers):
-                    for mention in self.linker.showing(
-                        number * factor, each.metric, factor, len(each.numbers) > 1
-                    ):
+                    for mention in self.linker.showing(number * factor, each.metric, factor, is_list):
                         found[id(mention)].append(each)
         return found
 

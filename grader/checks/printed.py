@@ -80,7 +80,7 @@ def _optimum_at_limit(document: Document, shown: Sequence[Mention], vocabulary: 
     optimal, rounds = pattern("optimal"), pattern("rounds")
     chosen = re.compile(rf"\b(?:{optimal} (?:n |number of )?{rounds}|{rounds} {optimal}|best n)\b")
     limit = greatest_rounds(document, vocabulary)
-    for each in shown if limit else ():
+    for each in shown:
         if limit and _NEAR_LIMIT * limit <= each.number.value <= limit:
             is_result = each.subject.metric == "trees" and "rate" in each.subject.settings
             if chosen.search(" ".join(_label_words(each.label))) or (is_result and _varies(each, shown)):

@@ -47,11 +47,8 @@ def _searches(case: Case) -> Iterator[tuple[Model, float, int]]:
     """The best number of trees and its cap: by validation or, where there was none, on the test rows."""
     validated = any(model.validation for model in case.all_models)
     for model in case.all_models:
-        if (
-            model.validation
-            and model.validation.cap
-            and isinstance(best := model.settings.get("trees"), float)
-        ):
+        best = model.settings.get("trees")
+        if model.validation and model.validation.cap and isinstance(best, float):
             yield model, best, model.validation.cap
         for curve in (stage_errors(p) for p in model.on("test") if p.kind == "stages" and not validated):
             if curve is not None:

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from grader.checks.case import Case
+from grader.checks.wording import known_or
 from grader.document.model import Place
 from grader.facts.measurement import Measurement
-from grader.language import Message, catalogue, say, verbatim
+from grader.language import Message
 from grader.linking.links import TELLING_DIGITS, telling_digits
 from grader.reading.mention import Mention
 from grader.reading.numbers import agrees, read_numbers
@@ -28,8 +29,7 @@ class Sighting:
 
 def name_of(word: str) -> Message:
     """Of a test, a method or a value. One that has no words of ours keeps its library's name."""
-    known = f"statistics.{word}"
-    return say(known) if known in catalogue("en") else verbatim(word)
+    return known_or(f"statistics.{word}", word)
 
 
 def sighting(versions: Sequence[Measurement], case: Case, near: Place | None = None) -> Sighting | None:

@@ -8,9 +8,10 @@ from grader.checks.gate import Decision, decide
 from grader.checks.judging import Outcomes
 from grader.checks.model import CheckResult, Finding, Item
 from grader.checks.rules.manual import criterion_of
+from grader.checks.wording import known_or
 from grader.course.rubric import Check, Rubric
 from grader.course.spec import Wording
-from grader.language import Message, catalogue, say, verbatim
+from grader.language import Message, say, verbatim
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,12 @@ def score(outcomes: Outcomes, rubric: Rubric, types: Mapping[str, CheckType], la
 def _result(check: Check, kind: CheckType, decision: Decision, language: str) -> CheckResult:
     entry, manual = check.entry, check.type == "manual"
     title = entry.title or (criterion_of(check.spec).text if manual else None)
-    default = f"checks.title_{check.type}"
     unmet = [item for item in decision.items if not item.met and item.why]
     gravest = min(unmet, key=_mildness, default=None)
     falls_short = any(False in (item.met, item.likely) for item in decision.items)
     return CheckResult(
         entry.id,
-        _in(language, title) if title else say(default) if default in catalogue("en") else verbatim(entry.id),
+        _in(language, title) if title else known_or(f"checks.title_{check.type}", entry.id),
         entry.group or kind.group, decision.status, decision.points, entry.points,
         (gravest and gravest.why) or say("checks.passed" if decision.items else "checks.manual"),
         items=() if manual else decision.items,

@@ -92,10 +92,7 @@ class Shortfall:
 
     def _slip(self) -> Item | None:
         """What a usual mistake gives is shown: as a library returned it, or under the value's name."""
-        offered = (
-            link for link in self._slips_shown() if link.measurement.called_in or self._is_offered(link)
-        )
-        return next(map(self._slipped, offered), None)
+        return next(map(self._slipped, filter(self._is_offered, self._slips_shown())), None)
 
     def slip_at(self, mention: Mention) -> Item | None:
         here = (link for link in self._slips_shown() if link.mentions[0] is mention)
@@ -111,7 +108,7 @@ class Shortfall:
 
     def _is_offered(self, link: Link) -> bool:
         slip, mentions = link
-        if any(mention is suspect for mention in mentions for suspect in self._suspects):
+        if slip.called_in or any(mention is suspect for mention in mentions for suspect in self._suspects):
             return True
         first = mentions[0]
         is_bare = not (first.subject.metric or self.case.explanations_of(first))
@@ -131,10 +128,8 @@ class Shortfall:
     def _misplaced(self) -> Item | None:
         """A true value of other rows, another metric or another model stands under its name."""
         for mention in (each for each in self._suspects if telling_digits(each) > 1):
-            others = sorted(
-                self.case.explanations_of(mention), key=lambda each: each.model not in self.models
-            )
-            for other in others:
+            others = self.case.explanations_of(mention)
+            for other in sorted(others, key=lambda each: each.model not in self.models):
                 if item := self._as_other(mention, other):
                     return item
         return None
@@ -162,12 +157,8 @@ class Shortfall:
     def _relative(self) -> Item | None:
         """A near relative that the rubric does not ask for as well: adjusted R² for R², RMSE for MSE."""
         names = set(metric_type(self.wanted.metric).relatives.split()) - self.case.metrics_asked
-        near = [
-            each
-            for model in self.models
-            for each in self.case.measurements(model)
-            if each.metric in names and self.wanted.rows in (each.rows, None)
-        ]
+        values = self.case.values_of(self.models)
+        near = [each for each in values if each.metric in names and self.wanted.rows in (each.rows, None)]
         links = (Link(each, found) for each in near for found in self.linker.matches(each, any_label=True))
         if not (link := next(filter(self.linker.is_telling, links), None)):
             return None
@@ -183,14 +174,9 @@ class Shortfall:
             return replace(
                 self._wrong(mentions, say("mistakes.unknown", right=[*truth.numbers[:4]])), basis="read"
             )
-        value = mentions[0].number
-        if (
-            truth
-            and truth.spread
-            and not value.percent
-            and not truth.spread[0] <= value.value <= truth.spread[1]
-        ):
-            why = say("checks.outside_range", **self._values(mentions), range=list(truth.spread))
+        number, spread = mentions[0].number, truth.spread if truth else None
+        if spread and not number.percent and not spread[0] <= number.value <= spread[1]:
+            why = say("checks.outside_range", **self._values(mentions), range=list(spread))
             return self._question(mentions, why, likely=False)
         return self._question(mentions, say("checks.cannot_confirm", **self._values(mentions)), likely=True)
 
@@ -226,15 +212,10 @@ class Shortfall:
             found = self.linker.matches(replace(truth, metric="share", numbers=tuple(shares)), any_label=True)
             return next(found, None)
         parts = (replace(truth, numbers=(number,)) for number in numbers if len(numbers) > 1)
-        return next(
-            (
-                mentions
-                for part in parts
-                for mentions in self.linker.matches(part, any_label=True)
-                if telling_digits(mentions[0]) > TELLING_DIGITS and not self._is_anothers(mentions[0], truth)
-            ),
-            None,
-        )
+        for mentions in (match for part in parts for match in self.linker.matches(part, any_label=True)):
+            if telling_digits(mentions[0]) > TELLING_DIGITS and not self._is_anothers(mentions[0], truth):
+                return mentions
+        return None
 
     def _absent(self) -> Item:
         why = say("checks.missing_metric", **self._names)

@@ -10,12 +10,21 @@ from grader.linking.labels import AVERAGES
 from grader.terms import Metric, Setting
 
 
+def known_or(key: str, name: str) -> Message:
+    """The message with this key or, if the catalogue has none, the name as it is."""
+    return say(key) if key in catalogue("en") else verbatim(name)
+
+
 def term(name: str) -> Message:
-    return say(f"terms.{name}") if f"terms.{name}" in catalogue("en") else verbatim(name.replace("_", " "))
+    return known_or(f"terms.{name}", name.replace("_", " "))
+
+
+def one_of(names: list[Message]) -> Message:
+    return names[0] if len(names) == 1 else say("terms.any_of", names=names)
 
 
 def setting_name(name: str) -> Message:
-    return say(f"terms.{name}_name") if f"terms.{name}_name" in catalogue("en") else verbatim(name)
+    return known_or(f"terms.{name}_name", name)
 
 
 def setting_is(name: str, value: Setting | Message) -> Message:
@@ -39,7 +48,7 @@ def wanted_name(wanted: Wanted, *, with_bounds: bool = False) -> Message:
     settings += [setting_is(name, bounds_name(bounds)) for name, bounds in wanted.bounds if with_bounds]
     if wanted.count > 1:
         return _with(say("terms.some_of", count=wanted.count, names=names), settings)
-    return _with(say("terms.any_of", names=names) if wanted.or_else else names[0], settings)
+    return _with(one_of(names), settings)
 
 
 def bounds_name(bounds: Bounds) -> Message:

@@ -11,7 +11,6 @@ from grader.files import write_whole
 from grader.language import LANGUAGES, Translator
 
 if TYPE_CHECKING:
-    from grader.document.model import Place
     from grader.pipeline.report import CheckedReport
 
 _QUOTED = 300  # characters of the student's text, in the terminal
@@ -83,25 +82,13 @@ def _as_text(checked: "CheckedReport", name: str, words: Translator) -> list[str
 
 
 def _as_json(checked: "CheckedReport", words: Translator) -> dict[str, Any]:
-    findings = [
-        {"kind": each.kind, "message": words(each.message), "quote": each.quote, "certain": each.certain}
-        | _place(each.place)
-        for each in checked.findings
-    ]
+    from grader.feedback.sheets import finding_json
+
     claims = [
-        {
-            "text": each.text,
-            "verdict": each.verdict,
-            "kind": each.kind,
-            "quote": each.sentence,
-            **_place(each.place),
-        }
-        | ({"evidence": _place(each.evidence)} if each.evidence else {})
+        {"text": each.text, "verdict": each.verdict, "kind": each.kind, "quote": each.sentence}
+        | each.place.as_json()
+        | ({"evidence": each.evidence.as_json()} if each.evidence else {})
         | ({"message": words(each.reason)} if each.reason else {})
         for each in checked.claims
     ]
-    return {"findings": findings, "claims": claims}
-
-
-def _place(place: "Place") -> dict[str, Any]:
-    return {name: value for name, value in vars(place).items() if value}
+    return {"findings": [finding_json(each, words) for each in checked.findings], "claims": claims}

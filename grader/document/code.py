@@ -13,6 +13,7 @@ _STRING_OR_COMMENT = re.compile(
 _KEYWORDS = re.compile(
     r"\b(?:in|if|else|elif|for|while|and|or|not|is|as|def|class|return|lambda|with|function|del|assert|raise)\b"
 )
+_WRAPPED_STRING = re.compile(r"""(?<=[(=,f] |.[(=,f])["'](?!").*""")  # one that goes on in the next line
 _TWO_WORDS = re.compile(r"[\w)\]] +[^\W\d]\w|[^\W\d] +\d")
 _NAME = r"[A-Za-z_.][\w.$@]*+"
 _SURELY_CODE = re.compile(
@@ -46,9 +47,7 @@ def without_comments(code: str) -> str:
 
 def code_likeness(line: str) -> Literal["code", "maybe", "prose"]:
     """Whether a line starts a statement. `k = 5` and a lone name could be either."""
-    bare = re.sub(
-        r"""(?<=[(=,f] |.[(=,f])["'](?!").*""", '""', without_text(line[:500]).strip()
-    )  # a wrapped string
+    bare = _WRAPPED_STRING.sub('""', without_text(line[:500]).strip())
     if not bare:
         return "maybe"
     if _SURELY_CODE.match(bare):

@@ -33,6 +33,9 @@ class Place:
     line: int | None = None
     page: int | None = None
 
+    def as_json(self) -> dict[str, str | int]:
+        return {name: value for name, value in vars(self).items() if value}
+
     def message(self) -> Message:
         for unit, number in (("page", self.page), ("line", self.line), ("cell", self.cell)):
             if number is not None:

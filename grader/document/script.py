@@ -49,10 +49,8 @@ def read_script(text: str, name: str, language: CodeLanguage) -> list[Block]:
     done = 0
     for statement in [*_as_cells(statements, lines, language), _Statement(len(lines), len(lines))]:
         blocks += _comments(lines[done : statement.start], Place(name, line=done + 1))
-        source, place = (
-            "\n".join(lines[statement.start : statement.end]),
-            Place(name, line=statement.start + 1),
-        )
+        source = "\n".join(lines[statement.start : statement.end])
+        place = Place(name, line=statement.start + 1)
         if statement.is_text:
             blocks += read_markdown(source.strip().lstrip("rRuU").strip("\"'"), place, rendered=False)
         elif source:

@@ -55,10 +55,7 @@ class Filling:
                 why = say("export.other_assignment" if by_row[member.row] else "export.no_result")
                 self.export.notes.append(Remark(member.student.label, assignment, why))
             elif final := self.export.final([each for each in found if each.assignment] or found):
-                yield (
-                    member.row,
-                    replace(final, student=member.student),
-                )  # a note names the row, not its group
+                yield member.row, replace(final, student=member.student)  # notes name the row, not its group
 
     def _rows_of(self, result: Result, *, wanted: bool) -> list[int]:
         """A group has several. A `wanted` result that has none is held."""

@@ -227,9 +227,7 @@ class PlotEvent(InCell):
     layers: list[Layer] = []
     text: list[str] = []  # title, axis labels, legend
     numbers: list[str] = []  # text written inside the panel, such as a heat map's counts
-    table: list[
-        list[str]
-    ] = []  # the same by rows, with the names of rows and columns, where it forms a table
+    table: list[list[str]] = []  # the same by rows, with row and column names, where it forms a table
 
 
 class RandomEvent(InCell):

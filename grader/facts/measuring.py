@@ -178,10 +178,9 @@ def original_features(model: Model) -> Floats | None:
     return rows.source.values[rows.rows][:, rows.columns] if rows and rows.columns else None
 
 
-def standardised(x: NDArray[Any], like: NDArray[Any] | None = None, ddof: int = 0) -> Floats:
-    like = x if like is None else like
-    spread = like.std(axis=0, ddof=ddof)
-    return np.asarray((x - like.mean(axis=0)) / np.where(spread > 0, spread, 1))
+def standardised(x: Floats) -> Floats:
+    spread = x.std(axis=0)
+    return np.asarray((x - x.mean(axis=0)) / np.where(spread > 0, spread, 1))
 
 
 def working_features(model: Model) -> Floats | None:
@@ -236,9 +235,8 @@ def _of_clusters(model: Model, clusters: Floats, x: Floats | None) -> Measured:
     if model.trace and data and data.is_whole:  # a profile is in the data's units, even after a logarithm
         measured = [column for column in model.trace.originals if column not in data.table.levels]
         original = data.values[model.trace.rows][member][:, measured]
-        yield from (
-            [("cluster_means", metrics.cluster_means(original, clusters[member]), "")] if measured else []
-        )
+        if measured:
+            yield "cluster_means", metrics.cluster_means(original, clusters[member]), ""
     if x is not None:
         yield "wss", metrics.wss(x[member], clusters[member]), ""
         for rows in [member] if member.all() else [member, np.ones_like(member)]:

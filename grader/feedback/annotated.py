@@ -55,13 +55,8 @@ class AnnotatedWork:
     def discussion(self) -> str:
         """A link to where the student is likeliest to discuss the results."""
         prose = [
-            (
-                piece.section in ("results", "conclusion"),
-                piece.section != "bibliography",
-                len(piece.text),
-                index,
-            )
-            for index, piece in enumerate(self.pieces)
+            (piece.section in ("results", "conclusion"), piece.section != "bibliography", len(piece.text), at)
+            for at, piece in enumerate(self.pieces)
             if piece.kind == "prose"
         ]
         return f"#p{max(prose)[-1]}" if prose else ""

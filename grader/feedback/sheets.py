@@ -44,7 +44,7 @@ def as_text(cell: str) -> str:
 def finding_json(finding: Finding, translate: Translator) -> dict[str, Any]:
     message = translate(finding.message)
     said = {"kind": finding.kind, "certain": finding.certain, "message": message, "quote": finding.quote}
-    return said | _place(finding.place)
+    return said | finding.place.as_json()
 
 
 def _summary(result: Result) -> dict[str, Any]:
@@ -70,7 +70,7 @@ def _submission(result: Result, translate: Translator) -> dict[str, Any]:
         "comment": result.comment,
         "adjustments": [vars(each) for each in result.adjustments],
         "annotations": [
-            {"text": each.text, "quote": each.quote, "by": each.by, **_place(each.place)}
+            {"text": each.text, "quote": each.quote, "by": each.by, **each.place.as_json()}
             for each in result.annotations
         ],
         "notes": [translate(note) for note in result.notes],
@@ -103,9 +103,5 @@ def _item(item: Item, translate: Translator) -> dict[str, Any]:
         "shown": item.shown,
         "expected": translate(item.expected) if item.expected else None,
         "why": translate(item.why) if item.why else None,
-        **_place(item.place or Place()),
+        **(item.place or Place()).as_json(),
     }
-
-
-def _place(place: Place) -> dict[str, Any]:
-    return {name: value for name, value in vars(place).items() if value}

@@ -41,9 +41,7 @@ class Submission:
     link: str | None = None  # the student handed in an address instead of files
     notes: tuple[Message, ...] = ()  # such as which of several notebooks was chosen, and why
     unreadable: Message | None = None
-    shared: tuple[
-        str, ...
-    ] = ()  # which of `files` lay loose beside the work, so may not be the student's own
+    shared: tuple[str, ...] = ()  # which of `files` lay loose beside the work, and may be a classmate's
     team: str | None = None  # the LMS group whose members each have a copy of this work
 
     def files_to_run_with(self, course_files: Collection[str]) -> dict[str, Path]:

@@ -13,10 +13,7 @@ from grader.intake.mentions import modules_in
 from grader.intake.model import Submission
 from grader.intake.source import MAX_TEXT
 
-MOST_UNNAMED_FILES, MOST_UNNAMED_BYTES = (
-    20,
-    20 * MB,
-)  # of the data beside the work that its code does not name
+MOST_UNNAMED_FILES, MOST_UNNAMED_BYTES = 20, 20 * MB  # of data beside the work that its code does not name
 _QUOTED = re.compile(r"""(?=["']([^"'\n\0]{1,240}?)\\?["'])""")  # a notebook's JSON escapes its quotes
 _NEVER_READ = (".ipynb", ".html", ".whl")  # named by the cell that installs and calls the self-check
 

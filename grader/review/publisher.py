@@ -11,9 +11,7 @@ from grader.feedback.publish import republish, republish_pages
 from grader.gradebook.book import Gradebook
 from grader.gradebook.identity import Key
 
-_SECONDS_A_STUDENT = (
-    0.03  # the wait before the whole class is rewritten, so that this takes little of the time
-)
+_SECONDS_A_STUDENT = 0.03  # a larger class waits longer to be rewritten, since that takes longer
 _SHORTEST_WAIT = 1.0
 
 

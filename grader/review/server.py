@@ -30,9 +30,7 @@ class ReviewServer:
                 raise UserError(Translator(style.language)("review.nothing"))
             book.back_up()
             token = secrets.token_urlsafe(24)
-            logging.getLogger("werkzeug").setLevel(
-                logging.WARNING
-            )  # its log of requests would repeat the token
+            logging.getLogger("werkzeug").setLevel(logging.WARNING)  # its request log would show the token
             port = port or _if_free(int(book.recall(_LAST_PORT) or 0))
             self._server = make_server(HOST, port, create_app(desk, style, token), threaded=True)
             book.remember(_LAST_PORT, self._server.server_port)

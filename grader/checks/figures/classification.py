@@ -23,10 +23,7 @@ def roc(panel: Panel) -> Likeness:
     if not any(_areas(panel)):
         return Likeness.NO
     drawn = [area for event in case.evidence.record.of(PlotEvent) for area in _areas(Panel(event, case))]
-    own = [
-        [each.numbers[0] for model in versions for each in case.measurements(model) if each.metric == "auc"]
-        for versions in case.graded
-    ]
+    own = [[each.numbers[0] for each in case.values_of(versions, "auc")] for versions in case.graded]
     matched = sum(any(abs(area - auc) < SAME_AREA for area in drawn for auc in areas) for areas in own)
     return Likeness.YES if matched and 2 * matched >= len(own) else Likeness.LIKELY
 
@@ -68,13 +65,7 @@ def tree(panel: Panel) -> Likeness:
 
 
 def confusion_matrix(panel: Panel) -> Likeness:
-    case = panel.case
-    values = (
-        each
-        for model in case.all_models
-        for each in case.measurements(model)
-        if each.metric == "confusion_matrix"
-    )
+    values = panel.case.values_of(panel.case.all_models, "confusion_matrix")
     matrices = [np.reshape(each.numbers, (round(len(each.numbers) ** 0.5), -1)) for each in values]
     if any(_is_written(panel, matrix) or _is_shaded(panel, matrix) for matrix in matrices):
         return Likeness.YES

@@ -20,9 +20,7 @@ MOST_CENTRES = 50  # points that may be drawn beside the rows
 def elbow(panel: Panel) -> Likeness:
     """It has the student's own sums for several K, or starts at the total and passes through one of them."""
     models = [model for model in panel.case.all_models if model.family == "kmeans"]
-    own = [
-        each.numbers[0] for model in models for each in panel.case.measurements(model) if each.metric == "wss"
-    ]
+    own = [each.numbers[0] for each in panel.case.values_of(models, "wss")]
     sums = np.unique([round(value, 7) for value in own if value > 0])
     for form, axis in product((sums, np.log(sums), np.log10(sums)), panel.axes):
         if sum(stand_on(np.array([value]), axis) for value in form) >= ENOUGH_SUMS:

@@ -64,11 +64,8 @@ def _is_centred(values: Floats) -> bool:
 def fitted_line(panel: Panel) -> Likeness:
     lines = list(_straight_lines(panel))
     for model in (model for versions in panel.case.graded for model in versions):
-        found = [
-            each.numbers[0]
-            for each in panel.case.measurements(model)
-            if each.metric in ("intercept", "slope")
-        ]
+        values = panel.case.measurements(model)
+        found = [each.numbers[0] for each in values if each.metric in ("intercept", "slope")]
         fits = list(zip(found[::2], found[1::2], strict=False))
         if any(np.allclose(line, fit, rtol=5e-3) for line in lines for fit in fits):
             return Likeness.YES

@@ -129,9 +129,8 @@ class _Measure:
         for mention in filter(self._is_right, self.mentions):
             if id(mention) in self.of_rule or self._may_stand_alone(mention):
                 item = Item(self.label, True, mention.number.text, self.expected, mention.place)
-                return self._typed(mention, Measurement(_MINER, self.metric, (self.value,))) or Outcome(
-                    (item,)
-                )
+                truth = Measurement(_MINER, self.metric, (self.value,))
+                return self._typed(mention, truth) or Outcome((item,))
         return None
 
     def _may_stand_alone(self, mention: Mention) -> bool:
@@ -141,12 +140,10 @@ class _Measure:
         return bool(is_named or telling_digits(mention) >= TELLING_DIGITS) and not has_another
 
     def _slip(self, mention: Mention) -> str | None:
-        own = (
-            (slip, value)
-            for metric, slip, value in self.basket.used.slips(self.rule)
-            if metric == self.metric
-        )
-        return next((slip for slip, value in own if self.basket.shows(mention, self.metric, value)), None)
+        for metric, slip, value in self.basket.used.slips(self.rule):
+            if metric == self.metric and self.basket.shows(mention, metric, value):
+                return slip
+        return None
 
     def _wrong(self) -> Outcome | None:
         for mention in self.labelled:
@@ -177,9 +174,8 @@ class _Measure:
         """A bare number of this rule, or one that agrees with this measure alone."""
         measures = self.basket.used.measures(self.rule)
         is_bare = id(mention) in self.of_rule and not (mention.subject.metric or mention.label)
-        return is_bare or [name for name in measures if agrees(mention.number, measures[name])] == [
-            self.metric
-        ]
+        agreeing = [name for name in measures if agrees(mention.number, measures[name])]
+        return is_bare or agreeing == [self.metric]
 
 
 def _listing(wanted: list[Rule], basket: _Basket, linker: Linker) -> Outcome:
@@ -242,10 +238,8 @@ def _blocks(rules: Listed) -> list[Listed]:
 
 def _is_complete(listed: Listed, wanted: list[Rule], label: Message, measures: list[Outcome]) -> Outcome:
     first = next(iter(listed.values()))[0]
-    absent, extra = (
-        [rule for rule in wanted if rule not in listed],
-        [rule for rule in listed if rule not in wanted],
-    )
+    absent = [rule for rule in wanted if rule not in listed]
+    extra = [rule for rule in listed if rule not in wanted]
     if not (absent or extra):
         return met(label, place=first.place)
     kind, key = ("missing_metric", "rules_absent") if absent else ("wrong_metric", "rules_extra")

@@ -32,15 +32,13 @@ def check_choose(spec: Choose, case: Case) -> Outcome:
         return unsure(label, case.why_not_run)
     if isinstance(spec.given.get(spec.setting), tuple):
         return _from_a_list(spec, label, case)
-    present = [wanted for wanted in case.rubric.select(spec) if case.models(wanted)]
-    if present:
-        return worst_of(
-            best_of(
-                _from_a_range(spec, name, wanted, label, case)
-                for name in _searched(spec, case.models(wanted))
-            )
-            for wanted in present
-        )
+    outcomes = [
+        best_of(_from_a_range(spec, name, wanted, label, case) for name in _searched(spec, models))
+        for wanted in case.rubric.select(spec)
+        if (models := case.models(wanted))
+    ]
+    if outcomes:
+        return worst_of(outcomes)
     if doubt := case.doubt(spec.wanted()[0]):
         return unsure(label, doubt, likely=True)
     return missing(label, "missing_configuration", say("checks.not_validated"))
@@ -118,7 +116,7 @@ def _from_a_range(spec: Choose, name: str, wanted: Wanted, label: Message, case:
 
 
 def _compares_out_of_bag(models: Sequence[Model], case: Case) -> bool:
-    scores = (each for model in models for each in case.measurements(model) if each.rows == "oob")
+    scores = (each for each in case.values_of(models) if each.rows == "oob")
     return len({each.model for each in scores if case.linker.is_plainly_shown(each)}) > 1
 
 
@@ -197,12 +195,9 @@ def _values_in_use(models: Sequence[Model], name: str, case: Case) -> dict[Setti
     """The values behind the test scores that are shown most completely."""
     shown: dict[Setting, set[Metric]] = defaultdict(set)
     owners: dict[Setting, Model] = {}
-    for each in (each for model in models for each in case.measurements(model)):
-        if (
-            each.rows == "test"
-            and each.metric != "trees"
-            and (value := _value_behind(each, name)) is not None
-        ):
+    for each in case.values_of(models):
+        value = _value_behind(each, name)
+        if each.rows == "test" and each.metric != "trees" and value is not None:
             owners[value] = each.model
             shown[value] |= {each.metric} if case.linker.is_plainly_shown(each) else set()
     most = max(map(len, shown.values()), default=0)
@@ -238,7 +233,7 @@ def _best_on_test(models: Sequence[Model], name: str, case: Case) -> set[Setting
     if curves:
         return {float(curve.argmin() + shift) for curve in curves if curve is not None for shift in (0, 1)}
     losses: dict[tuple[Metric, str], dict[Setting, float]] = defaultdict(dict)
-    for each in (each for model in models for each in case.measurements(model)):
+    for each in case.values_of(models):
         better, value = metric_type(each.metric).better, _value_behind(each, name)
         if each.rows == "test" and each.metric in ("mse", "accuracy") and value is not None:
             losses[each.metric, each.of][value] = each.numbers[0] * (1 if better == "lower" else -1)

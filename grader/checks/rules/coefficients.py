@@ -14,7 +14,7 @@ from grader.facts.measurement import Measurement
 from grader.facts.models import Model
 from grader.facts.statistics.summary_measurements import INTERCEPT, TERM, feature_names
 from grader.facts.statistics.tested import response_names
-from grader.facts.statistics.variables import Variables, key
+from grader.facts.statistics.variables import key
 from grader.language import Message, say
 
 MOST_MODELS = 60  # counted from the last
@@ -37,9 +37,8 @@ class _Term:
 
 
 def check_coefficient(spec: Coefficient, case: Case) -> Outcome:
-    variables = Variables(case.evidence.record, (table for _, table in case.evidence.course_data))
-    terms = _terms_by_model(variables, case)
-    outcomes = list(filter(None, (_of_model(model, terms[model], spec, variables, case) for model in terms)))
+    terms = _terms_by_model(case)
+    outcomes = list(filter(None, (_of_model(model, terms[model], spec, case) for model in terms)))
     label = say("statistics.coefficient_label", term=list(spec.of))
     unnamed = [m for m in case.all_models if m.family in _WITH_TERMS and m.is_final and m not in terms]
     if unnamed:
@@ -58,15 +57,13 @@ def _standing(outcome: Outcome) -> tuple[int, int]:
     return -answers.count(False), answers.count(True)
 
 
-def _of_model(
-    model: Model, terms: Sequence[_Term], spec: Coefficient, variables: Variables, case: Case
-) -> Outcome | None:
+def _of_model(model: Model, terms: Sequence[_Term], spec: Coefficient, case: Case) -> Outcome | None:
     """None for a model of another of the data's columns."""
-    outcome = joined(_judge(wanted, model, terms, spec, variables, case) for wanted in spec.of)
-    names = response_names(model, variables) if spec.response else ()
+    outcome = joined(_judge(wanted, model, terms, spec, case) for wanted in spec.of)
+    names = response_names(model, case.variables) if spec.response else ()
     if not spec.response or key(spec.response) in map(key, names):
         return outcome
-    if names and all(map(variables.is_original, [*names, spec.response])):
+    if names and all(map(case.variables.is_original, [*names, spec.response])):
         return None
     why = say("statistics.response_unknown", response=spec.response)
     items = (replace(item, met=None, likely=True, why=why) if item.met else item for item in outcome.items)
@@ -75,38 +72,36 @@ def _of_model(
     )
 
 
-def _terms_by_model(variables: Variables, case: Case) -> dict[Model, list[_Term]]:
+def _terms_by_model(case: Case) -> dict[Model, list[_Term]]:
     values: dict[Model, dict[str, list[Measurement]]] = defaultdict(lambda: defaultdict(list))
     for value in case.evidence.measurements:
         if value.of.startswith(TERM) and value.model.task != "test":
             values[value.model][value.of.removeprefix(TERM)].append(value)
     return {
-        model: [_Term(name, _columns(name, model, variables), own) for name, own in values[model].items()]
+        model: [_Term(name, _columns(name, model, case), own) for name, own in values[model].items()]
         for model in list(values)[-MOST_MODELS:]
     }
 
 
-def _columns(term: str, model: Model, variables: Variables) -> frozenset[str]:
+def _columns(term: str, model: Model, case: Case) -> frozenset[str]:
     """By its name or, for a column that the student made or renamed, by what that was made from."""
-    named, rows = variables.named_in(term), model.trace
-    if rows and ":" not in term and not any(map(variables.is_original, named)):
+    named, rows = case.variables.named_in(term), model.trace
+    if rows and ":" not in term and not any(map(case.variables.is_original, named)):
         made = {name: each.made_from for name, each in zip(feature_names(model), rows.history, strict=False)}
         feature = max(filter(term.startswith, made), key=len, default="")
         named = frozenset(map(rows.source.table.name, made.get(feature, ()))) - {""} or named
     return frozenset(map(key, named))
 
 
-def _judge(
-    wanted: str, model: Model, terms: Sequence[_Term], spec: Coefficient, variables: Variables, case: Case
-) -> Outcome:
+def _judge(wanted: str, model: Model, terms: Sequence[_Term], spec: Coefficient, case: Case) -> Outcome:
     label, place = say("statistics.coefficient_label", term=wanted), case.place_of(model)
     own = [term for term in terms if term.is_of(wanted)]
     if own:
         shown = (_shown(label, term, spec, case) for term in own)  # a factor has a term for each level
         return max((_signed(each, label, own, spec, case) for each in shown), key=_standing)
     others = [term.columns for term in terms if term.name != INTERCEPT]
-    is_plain = all(columns and all(map(variables.is_original, columns)) for columns in others)
-    if is_plain and all(map(variables.is_original, wanted.split(":"))):
+    is_plain = all(columns and all(map(case.variables.is_original, columns)) for columns in others)
+    if is_plain and all(map(case.variables.is_original, wanted.split(":"))):
         return missing(label, "missing_configuration", say("statistics.no_term", term=wanted), place)
     return unsure(label, say("statistics.terms_unknown"), place, likely=True)
 

@@ -45,13 +45,8 @@ def generators_behind(model: Model, record: Record) -> list[ValuesEvent]:
 def _as_asked(call: ValuesEvent, spec: Generated, label: Message, case: Case) -> Outcome:
     place = case.evidence.code.place(call.cell)
     if call.function != spec.by:
-        return fault_at(
-            site_of(call),
-            case,
-            label,
-            "wrong_data",
-            say("generated.other", found=call.function, wanted=spec.by),
-        )
+        why = say("generated.other", found=call.function, wanted=spec.by)
+        return fault_at(site_of(call), case, label, "wrong_data", why)
     for name, wanted in spec.arguments.items():
         found = call.scalars.get(name)
         if found is None:

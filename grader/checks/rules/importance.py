@@ -46,7 +46,7 @@ def check_importance(label: Message, models: Sequence[Model], case: Case) -> Out
 
 
 def _known(model: Model, case: Case) -> list[Floats]:
-    return [np.array(each.numbers) for each in case.measurements(model) if each.metric == "importance"]
+    return [np.array(each.numbers) for each in case.values_of([model], "importance")]
 
 
 def _alike(model: Model, case: Case) -> list[Floats]:
@@ -109,12 +109,10 @@ def _displays(case: Case) -> Iterator[tuple[int | None, Floats, Floats]]:
 
 def _grain(values: Floats) -> float:
     """What they were all rounded to, which `2.460e-01` does not show."""
-    steps = (
-        step
-        for step in (0.1, 0.01, 0.001, 1e-4)
-        if np.allclose(values / step, (values / step).round(), 0, 1e-6)
-    )
-    return next(steps, 0)
+    for step in (0.1, 0.01, 0.001, 1e-4):
+        if np.allclose(values / step, (values / step).round(), 0, 1e-6):
+            return step
+    return 0
 
 
 def _where_shown(vectors: Sequence[Floats], model: Model, case: Case) -> Place | None:
@@ -131,32 +129,22 @@ def _where_shown(vectors: Sequence[Floats], model: Model, case: Case) -> Place |
 
 
 def _forms(vector: Floats) -> list[Floats]:
-    size = np.abs(vector)
-    shares = [
-        vector,
-        size / size.sum(),
-        size / size.max(),
-        (vector - vector.min()) / max(np.ptp(vector), 1e-300),
-    ]
-    positive = (
-        [np.maximum(vector, 0) / np.maximum(vector, 0).sum(), vector / vector.sum()]
-        if vector.sum() > 0
-        else []
-    )
-    return [form * factor for form in shares + positive for factor in (1, 100)]
+    """The usual ways to rescale importances before they are shown."""
+    size, positive = np.abs(vector), np.maximum(vector, 0)
+    from_zero_to_one = (vector - vector.min()) / max(np.ptp(vector), 1e-300)
+    forms = [vector, size / size.sum(), size / size.max(), from_zero_to_one]
+    if vector.sum() > 0:
+        forms += [positive / positive.sum(), vector / vector.sum()]
+    return [form * factor for form in forms for factor in (1, 100)]
 
 
 def _might_be_displayed(model: Model, case: Case) -> bool:
     """A cell about importance prints or plots something, or any cell has a value for each feature."""
     width, cell = model.x.width if model.x else 0, model.cell
-    lists = Counter(
-        (s.place.cell, s.output)
-        for s in case.evidence.mentions
-        if id(s) not in case.explanations and not s.is_setting
-    )
-    displays = [(at, count) for (at, _), count in lists.items()] + [
-        (at, len(bars)) for at, bars in case.evidence.bars
-    ]
+    unknown = (s for s in case.evidence.mentions if id(s) not in case.explanations and not s.is_setting)
+    lists = Counter((mention.place.cell, mention.output) for mention in unknown)
+    displays = [(at, count) for (at, _), count in lists.items()]
+    displays += [(at, len(bars)) for at, bars in case.evidence.bars]
     displays += [(plot.cell, 0) for plot in case.evidence.record.of(PlotEvent)]
     held = [v for at, v in _vectors(case, width) if at >= cell and (v != v.round()).any()]
     return bool(model.perturbed or _where_shown(held, model, case)) or any(

@@ -9,6 +9,7 @@ from grader.checks.figures.panel import Likeness, Panel
 from grader.checks.model import Outcome
 from grader.checks.observing import met, missing, unsure
 from grader.checks.rules.importance import check_importance
+from grader.checks.wording import one_of
 from grader.course.plot_specs import PlotKind
 from grader.course.spec import AtLeastOne, Named
 from grader.document.model import Place
@@ -47,8 +48,7 @@ RECOGNISERS: dict[PlotKind, Callable[[Panel], Likeness]] = {
 
 def check_plot(kinds: tuple[PlotKind, ...], case: Case) -> Outcome:
     """Any one of the kinds will do."""
-    names = [say(f"plots.{kind}") for kind in kinds]
-    label = names[0] if len(names) == 1 else say("terms.any_of", names=names)
+    label = one_of([say(f"plots.{kind}") for kind in kinds])
     panels = [Panel(event, case) for event in case.evidence.record.of(PlotEvent)]
     likeness, place = Likeness.NO, None
     for panel in sorted(panels, key=lambda panel: case.is_given(panel.event.cell)):

@@ -6,12 +6,13 @@ from difflib import get_close_matches
 from grader.checks.check_type import CheckType
 from grader.checks.model import Finding, Outcome
 from grader.checks.observing import fault, joined, met, unsure
+from grader.checks.wording import known_or
 from grader.checks.written import basis_of_layout, of_either_form
 from grader.course.report_specs import SectionsSpec
 from grader.document.labels import bare_title, is_section_name
 from grader.document.model import Document
 from grader.document.words import section_names, words
-from grader.language import LANGUAGES, Message, catalogue, say, verbatim
+from grader.language import LANGUAGES, Message, catalogue, say
 from grader.reading.citations import has_generated_bibliography
 from grader.reading.outline import Heading, headings, run_in_section, section_of
 
@@ -55,7 +56,7 @@ def _canonical(name: str) -> str:
 
 
 def _title(name: str) -> Message:
-    return say(f"layout.name_{name}") if f"layout.name_{name}" in catalogue("en") else verbatim(name)
+    return known_or(f"layout.name_{name}", name)
 
 
 def _is_titled(paragraph: str, title: str) -> bool:

@@ -92,10 +92,8 @@ def _has_sizes(model: Model, spec: Split, label: Message, case: Case) -> Outcome
     if spec.train and not any(_is_the_share(spec.train, *each) for each in sizes):
         return _other_sizes(spec.train, sizes[0], model, test, label, case)
     if spec.stratified and (counts := _unstratified(model, train, test)):
-        site, why = (
-            site_of_rows(test, case.evidence.sources) or site_of(model),
-            say("data.not_stratified", counts=counts),
-        )
+        site = site_of_rows(test, case.evidence.sources) or site_of(model)
+        why = say("data.not_stratified", counts=counts)
         return fault_at(site, case, say("data.stratified_label"), "wrong_split", why, hint=_DRAWS)
     return met(label, "{} / {}".format(*sizes[0]), place)
 

@@ -11,12 +11,13 @@ from grader.checks.check_type import CheckType
 from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, joined, met, missing, unsure
 from grader.checks.reported import is_shown_one_sided, may_be_shown, name_of, sighting
+from grader.checks.wording import one_of
 from grader.course.statistics_specs import HypothesisTest
 from grader.facts.measurement import Measurement
 from grader.facts.statistics.replayed_tests import replayed_tests
 from grader.facts.statistics.summary_measurements import StatisticalTest
 from grader.facts.statistics.tested import RESIDUALS, Tested, what_was_tested
-from grader.facts.statistics.variables import Variables, key
+from grader.facts.statistics.variables import key
 from grader.language import Message, say, verbatim
 
 MOST_TESTS = 100  # of the wanted kind and its relatives, counted from the last
@@ -39,21 +40,20 @@ class _Run:
 
 
 def check_test(spec: HypothesisTest, case: Case) -> Outcome:
-    variables = Variables(case.evidence.record, (table for _, table in case.evidence.course_data))
-    runs = _runs(spec, variables, case)
-    right = [run for run in runs if _answers(run, spec)] or _by_hand(spec, variables, case)
+    runs = _runs(spec, case)
+    right = [run for run in runs if _answers(run, spec)] or _by_hand(spec, case)
     if right:
         return best_of(joined([_as_asked(run, spec, case), _shown(run, spec, case)]) for run in right)
     others = [other for other in case.rubric.specs(HypothesisTest) if other is not spec]
     spare = [run for run in runs if not any(_answers(run, other) for other in others)]
-    return _doubt(spec, spare, variables, case) or _absent(spec, spare, case)
+    return _doubt(spec, spare, case) or _absent(spec, spare, case)
 
 
 def _kinds(spec: HypothesisTest) -> list[tuple[str, str]]:
     return [kind_and_method(name) for name in spec.kind]
 
 
-def _runs(spec: HypothesisTest, variables: Variables, case: Case) -> list[_Run]:
+def _runs(spec: HypothesisTest, case: Case) -> list[_Run]:
     """Those of the wanted kinds, of their relatives, and of kinds that have no record."""
     kinds = {kind for kind, _ in _kinds(spec)}
     kinds.update(*(TESTS[kind].relatives.split() for kind in kinds & TESTS.keys()))
@@ -63,7 +63,9 @@ def _runs(spec: HypothesisTest, variables: Variables, case: Case) -> list[_Run]:
         if isinstance(test, StatisticalTest) and (test.family in kinds or test.family not in TESTS):
             values[test].append(value)
     models = case.evidence.models
-    return [_Run(t, what_was_tested(t, variables, models), values[t]) for t in list(values)[-MOST_TESTS:]]
+    return [
+        _Run(t, what_was_tested(t, case.variables, models), values[t]) for t in list(values)[-MOST_TESTS:]
+    ]
 
 
 def _is_of_kind(test: StatisticalTest, spec: HypothesisTest) -> bool:
@@ -80,32 +82,28 @@ def _answers(run: _Run, spec: HypothesisTest) -> bool:
     return _is_of_kind(run.test, spec) and _is_about(run, spec)
 
 
-def _by_hand(spec: HypothesisTest, variables: Variables, case: Case) -> list[_Run]:
+def _by_hand(spec: HypothesisTest, case: Case) -> list[_Run]:
     """Those whose statistic, worked out here from the student's own tables, is plainly shown."""
     names = [*spec.of, *spec.by]
     return [
         _Run(test, Tested(()), values)
         for kind, _ in _kinds(spec)
-        for values in replayed_tests(kind, names, variables.tables, spec.null_value)
+        for values in replayed_tests(kind, names, case.variables.tables, spec.null_value)
         if values and isinstance(test := values[0].model, StatisticalTest) and _is_of_kind(test, spec)
         if (seen := sighting(values[:1], case)) and seen.place.cell in case.evidence.code.cells
     ]
 
 
 def _as_asked(run: _Run, spec: HypothesisTest, case: Case) -> Outcome:
-    place = case.place_of(run.test)
+    label, place = _label(spec), case.place_of(run.test)
     for setting, wanted in (("null_value", spec.null_value), ("sides", spec.sides)):
         used = run.test.settings.get(setting, wanted)
         if wanted is not None and used != wanted:
             why = say(f"statistics.other_{setting}", used=used, wanted=wanted)
             if (setting, wanted) == ("sides", 1) and is_shown_one_sided(run.of("p_value"), case):
-                return unsure(_label(spec), why, place, likely=True)
-            return fault(_label(spec), "missing_configuration", why, place, run.test.line)
-    return (
-        case.only_given(_label(spec), place)
-        if case.is_given(run.test.cell)
-        else met(_label(spec), place=place)
-    )
+                return unsure(label, why, place, likely=True)
+            return fault(label, "missing_configuration", why, place, run.test.line)
+    return case.only_given(label, place) if case.is_given(run.test.cell) else met(label, place=place)
 
 
 def _shown(run: _Run, spec: HypothesisTest, case: Case) -> Outcome:
@@ -130,18 +128,18 @@ def _shown(run: _Run, spec: HypothesisTest, case: Case) -> Outcome:
     return missing(label, "missing_metric", why, place, among="values")
 
 
-def _doubt(spec: HypothesisTest, spare: Sequence[_Run], variables: Variables, case: Case) -> Outcome | None:
+def _doubt(spec: HypothesisTest, spare: Sequence[_Run], case: Case) -> Outcome | None:
     """A question, if anything in the run could be the wanted test."""
     own_kind = [run for run in spare if _is_of_kind(run.test, spec)]
-    doubts = (_about_input(run, spec, variables, case) for run in own_kind)
+    doubts = (_about_input(run, spec, case) for run in own_kind)
     relatives = (_about_relative(run, spec, case) for run in spare if not own_kind)
     return next(filter(None, chain(doubts, relatives)), None) or _about_work_by_hand(spec, case)
 
 
-def _about_input(run: _Run, spec: HypothesisTest, variables: Variables, case: Case) -> Outcome | None:
+def _about_input(run: _Run, spec: HypothesisTest, case: Case) -> Outcome | None:
     """Only the data's own columns mean the same to the rubric and to the student."""
     label, place, wanted, tested = _label(spec), case.place_of(run.test), [*spec.of, *spec.by], run.tested
-    is_plain = all(name == RESIDUALS or variables.is_original(name) for name in [*tested.names, *wanted])
+    is_plain = all(name == RESIDUALS or case.variables.is_original(name) for name in [*tested.names, *wanted])
     if tested.is_guess or not (tested.is_known and is_plain):
         return unsure(label, say("statistics.input_unknown", name=label), place, likely=True)
     has_more = set(map(key, wanted)) < set(map(key, tested.names))
@@ -209,8 +207,7 @@ def _kind_name(kind: str, method: str) -> Message:
 
 
 def _label(spec: HypothesisTest) -> Message:
-    names = [_kind_name(kind, method) for kind, method in _kinds(spec)]
-    name = names[0] if len(names) == 1 else say("terms.any_of", names=names)
+    name = one_of([_kind_name(kind, method) for kind, method in _kinds(spec)])
     name = say("statistics.of", name=name, variables=_inputs(spec.of)) if spec.of else name
     return say("statistics.by", name=name, variables=_inputs(spec.by)) if spec.by else name
 

@@ -44,13 +44,8 @@ def _shown(value: float, name: str, linker: Linker, case: Case) -> Outcome:
     why = say("checks.value_missing", name=label, value=value)
     outcome = missing(label, "missing_metric", why, among="values")
     if other := _under_its_name(name, case):
-        why = say(
-            "checks.value_differs",
-            place=other.place.message(),
-            shown=other.number.text,
-            name=label,
-            value=value,
-        )
+        place, shown = other.place, other.number.text
+        why = say("checks.value_differs", place=place.message(), shown=shown, name=label, value=value)
         outcome = missing(label, "wrong_metric", why, other.place, among="values")
     basis: Basis = "read" if case.evidence.first_unseeded else "derived"  # it may rest on a draw
     return Outcome((replace(outcome.items[0], basis=basis, quote=other.quote if other else ""),))

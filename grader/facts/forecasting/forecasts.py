@@ -129,12 +129,8 @@ def _scored_against(forecast: Floats, record: Record) -> Iterator[Floats]:
     for call in record.of(MetricEvent):
         pair = record.table(call.truth), record.table(call.predicted)
         for truth, predicted in (pair, pair[::-1]):
-            if (
-                truth
-                and predicted
-                and np.array_equal(predicted.vector, forecast)
-                and len(truth) == len(forecast)
-            ):
+            is_scored = predicted and np.array_equal(predicted.vector, forecast)
+            if is_scored and truth and len(truth) == len(forecast):
                 yield truth.vector
 
 

@@ -101,7 +101,7 @@ class SeriesFinder:
         """`forecasts` are all the forecast values: a column that runs on with them is not data."""
         self.record, self.course, self.forecasts = record, sources.course, forecasts
         self.sources = sources
-        self.loaded = list(sources.held.loaded)
+        self._data = [*sources.held.loaded, *(source.table for source in self.course)]
         self.first_cell: dict[Source, int] = {}
         self._sources: dict[bytes, Source] = {}
         self._stretches: dict[Table, Stretch] = {}
@@ -117,14 +117,12 @@ class SeriesFinder:
 
     def is_data(self, values: Floats) -> bool:
         """Most of them stand in a table that was loaded, or in the course's."""
-        tables = [*self.loaded, *(source.table for source in self.course)]
-        return any(np.isin(values, table.values).mean() >= MOSTLY for table in tables)
+        return any(np.isin(values, table.values).mean() >= MOSTLY for table in self._data)
 
     def is_in_time(self, cut: Stretch) -> bool:
         """Its values come in the order of their dates, or it wanders as no row number does."""
         whole = values_of(cut.source)
-        tables = [*self.loaded, *(source.table for source in self.course)]
-        dated = times_of(whole[: cut.start], whole[cut.start :], tables)
+        dated = times_of(whole[: cut.start], whole[cut.start :], self._data)
         if any((np.diff(np.concatenate(times)) > 0).mean() > NEARLY_ALL for times in dated):
             return True
         known = whole[np.isfinite(whole)]

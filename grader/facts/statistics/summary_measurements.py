@@ -1,12 +1,11 @@
 """The measurements that tests and the summaries of models give."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.catalog.tests import kind_and_method
 from grader.facts.measurement import Measurement
-from grader.facts.measuring import predicted_labels
+from grader.facts.measuring import is_usable, predicted_labels
 from grader.facts.models import Model, Prediction
 from grader.facts.record import Record
 from grader.facts.statistics.summaries import SummaryEvent
@@ -43,7 +42,7 @@ def summary_measurements(record: Record, models: Sequence[Model]) -> list[Measur
             ]
     summarised = {each.model for each in found if each.metric == "coefficient"}
     found += [each for model in by_fit.values() if model not in summarised for each in _coefficients(model)]
-    return [each for each in found if each.numbers and all(map(math.isfinite, each.numbers))]
+    return [each for each in found if is_usable(each)]
 
 
 def _test(event: SummaryEvent, record: Record, of_model: Model | None) -> StatisticalTest:

@@ -23,7 +23,6 @@ _OF_PAIRS = ("paired", "pearson", "spearman", "kendall", "independence", "fisher
 @dataclass(frozen=True)
 class Tested:
     inputs: tuple[Names, ...]
-    residuals_of: Model | None = None
     is_guess: bool = False  # it rests on a vector's name, or on a likeness
 
     @property
@@ -42,27 +41,25 @@ class Tested:
         return any(all(map(set.__contains__, keys, order)) for order in permutations(map(key, wanted)))
 
 
+_OF_RESIDUALS = Tested((frozenset({RESIDUALS}),))
+
+
 def what_was_tested(test: StatisticalTest, variables: Variables, models: Sequence[Model]) -> Tested:
     if test.of_model and test.family in _OF_TERMS:
         return Tested((response_names(test.of_model, variables), *_terms(test.of_model, variables)))
     if test.of_model:
-        return _of_residuals(test.of_model)
+        return _OF_RESIDUALS
     if test.counts or (test.settings["method"] == "goodness_of_fit" and test.samples):
         return Tested(tuple(variables.crossed_in(test.counts or test.samples[0])))
     if not test.samples:
         return Tested(())
     earlier = [model for model in models if model.cell <= test.cell]
-    if model := residuals_behind(test.samples[0].vector, earlier, SAME):
-        return _of_residuals(model)
+    if residuals_behind(test.samples[0].vector, earlier, SAME):
+        return _OF_RESIDUALS
     is_guess = not all(_by_values(sample, variables) for sample in test.samples if sample.width == 1)
-    model = residuals_behind(test.samples[0].vector, earlier, ALIKE) if is_guess else None
-    return replace(
-        _of_residuals(model) if model else Tested(tuple(_columns(test, variables))), is_guess=is_guess
-    )
-
-
-def _of_residuals(model: Model) -> Tested:
-    return Tested((frozenset({RESIDUALS}),), model)
+    if is_guess and residuals_behind(test.samples[0].vector, earlier, ALIKE):
+        return replace(_OF_RESIDUALS, is_guess=True)
+    return Tested(tuple(_columns(test, variables)), is_guess)
 
 
 def residuals_behind(values: Floats, models: Iterable[Model], likeness: float) -> Model | None:
@@ -82,13 +79,9 @@ def residuals(model: Model) -> Iterator[Floats]:
     """Of each of its predictions, and of its own rows on the scale that it was fitted on."""
     for prediction in (p for p in model.predictions if p.kind == "value" and model.task == "regression"):
         pairs = numeric_pairs(model, prediction)
-        if (
-            prediction.role == "train"
-            and model.y
-            and prediction.output
-            and len(model.y) == len(prediction.output)
-        ):
-            pairs.append((model.y.vector, prediction.output.vector))
+        y, output = model.y, prediction.output
+        if prediction.role == "train" and y and output and len(y) == len(output):
+            pairs.append((y.vector, output.vector))
         for actual, predicted in pairs:
             errors = actual - predicted
             yield errors[np.isfinite(errors)]

@@ -19,14 +19,11 @@ Guess = tuple[int, Floats, list[Floats]]  # a cell, the test predictions, and wh
 
 
 def averaged_members(workings: Workings, settings: Settings) -> Iterator[Model]:
-    size, response = settings.get("trees"), workings.problem.response
-    if (
-        not (isinstance(size, float) and response and workings.splits)
-        or workings.problem.task != "regression"
-    ):
+    size = settings.get("trees")
+    if not (workings.problem.task == "regression" and isinstance(size, float) and workings.splits):
         return
     train, test = workings.splits[0]
-    actual, found = response.values[train.rows], []
+    actual, found = workings.response[train.rows], []
     for guesses in (_from_members, _beside_samples):
         for cell, predicted, out_of_bag in guesses(workings, train, test, int(size)):
             if workings.is_scored(test, predicted):

@@ -77,10 +77,9 @@ def _leave_one_out(workings: Workings, k: int, cell: int) -> Iterator[Model]:
         for s in workings.evidence.printed
         if s.place.cell == cell and s.number.digits >= 3 and s.subject.settings.get("k", k) == k
     ]
-    for train, _ in workings.splits[:1] if shown else ():
-        for origins in (
-            workings.scalings(workings.events)[:3] if len(train.rows) ** 2 <= MOST_DISTANCES else ()
-        ):
+    train = workings.splits[0][0] if shown and workings.splits else None
+    if train and len(train.rows) ** 2 <= MOST_DISTANCES:
+        for origins in workings.scalings(workings.events)[:3]:
             rows = replace(train, origins=origins)
             vote = _vote(workings, k, rows, rows)
             settled = vote.settled
