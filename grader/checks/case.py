@@ -46,7 +46,7 @@ class Case(Lineup):
         return why_not_run(self.evidence)
 
     def blind(self, missed: str = "models") -> Message | None:
-        """Why the absence of something proves nothing here, if it does not."""
+        """Why finding nothing proves nothing in this run, or None if enough of it was seen."""
         return why_unseen(self.evidence, self.trouble, missed)
 
     def linker_for(self, spec: object) -> Linker:
@@ -58,11 +58,11 @@ class Case(Lineup):
         return self.evidence.code.place(model.cell) if model.cell else None
 
     def is_given(self, cell: int | None) -> bool:
-        """The handout gave all of that cell's code."""
+        """Whether the handout gave all of this cell's code."""
         return self.handout.gave_code(self.evidence.code.source(cell))
 
     def only_given(self, label: Message, place: Place | None) -> Outcome:
-        """It is met by the handout's code alone, which may still stand on the student's own before it."""
+        """Ask about a requirement that the handout's code met. The student's earlier code may count."""
         earlier = (cell for cell in self.evidence.code.cells if place and cell < (place.cell or 0))
         has_own = any(
             without_comments(self.evidence.code.source(c)).strip() and not self.is_given(c) for c in earlier
@@ -78,7 +78,7 @@ class Case(Lineup):
         return {metric for spec in self.rubric.specs(Show) for metric in spec.metrics}
 
     def is_stated(self, measurement: Measurement) -> bool:
-        """The prose holds its value, though perhaps no output does."""
+        """Whether the prose quotes this value, even if no output shows it."""
         values = [number * factor for number in measurement.numbers for factor in factors(measurement.metric)]
         fractions = (each for each in self.stated if each.digits >= 2 and (each.step < 1 or each.percent))
         return any(agrees(number, value) for number in fractions for value in values)
@@ -89,7 +89,7 @@ class Case(Lineup):
         return [number for text in prose for number in read_numbers(text, prose=True)]
 
     def may_differ(self, model: Model) -> bool:
-        """Its scores on the student's machine may be others: by chance, or as libraries break ties."""
+        """Whether the model may score otherwise on the student's machine, through chance or ties."""
         if not self.evidence.repeats_exactly:
             return True
         has_ties = model.family in METHODS and METHODS[model.family].has_ties
@@ -101,7 +101,7 @@ class Case(Lineup):
         return all(each.number.text in saved for each in self.evidence.printed if self.explanations_of(each))
 
     def doubt(self, wanted: Wanted, rows: Rows | None = None) -> Message | None:
-        """Why a model that was not found may have been fitted all the same, if it may."""
+        """Why a wanted model that was not found may exist all the same, or None if it surely does not."""
         alike = [model for model in self.all_models if any(self.is_of(model, f) for f in wanted.families)]
         is_unidentified = (
             self._has_unread_settings(wanted, alike, rows) if alike else self._may_be_another(wanted)
@@ -117,7 +117,7 @@ class Case(Lineup):
         return any(not wanted.settings.keys() <= settings_of(model).keys() for model in in_use)
 
     def _may_be_another(self, wanted: Wanted) -> bool:
-        """An unasked model is of no known family, or the student's own functions name this one."""
+        """Whether the wanted model may be an unidentified one, or one that the student wrote."""
         claimed = {model for other in self.rubric.wanted for model in self.candidates(other)}
         others = [model for model in self.whole_models if model not in claimed]
         if wanted.family not in METHODS:  # a task is observed, but another library has other names
@@ -128,11 +128,11 @@ class Case(Lineup):
         )
 
     def _has_stray_results(self, wanted: Wanted, unnamed_too: bool) -> bool:
-        """Computed numbers that look like this model's results, and that no known model gives."""
+        """Whether some computed number looks like this model's result, and no known model gives it."""
         stand_in = Model(wanted.family, wanted.settings, 0, "unsupervised")
         for mention in self.evidence.mentions:
             said = mention.subject
-            if mention.is_setting or names_other_model(said, stand_in) or self._is_a_known_models(mention):
+            if mention.is_setting or names_other_model(said, stand_in) or self._comes_from_a_model(mention):
                 continue
             is_named = unnamed_too or said.family or said.settings
             if said.metric and is_result(said.metric) and is_named and not typed_in(self.linker, (mention,)):
@@ -143,21 +143,21 @@ class Case(Lineup):
                 return True
         return False
 
-    def _is_a_known_models(self, mention: Mention) -> bool:
-        """A hand-written model may have been given its twin's predictions, so there the label must agree."""
+    def _comes_from_a_model(self, mention: Mention) -> bool:
+        """Whether a known model gives this number. For a hand-written one the label must agree too."""
         models = (each.model for each in self.explanations_of(mention))
         return any(
             m.name or (m.known_by == "hand" and not names_other_model(mention.subject, m)) for m in models
         )
 
     def is_charged(self, wanted: Wanted) -> bool:
-        """Its absence costs the points of a `fit` or a `choose` check."""
+        """Whether a `fit` or `choose` check takes points when this model is missing."""
         return wanted in self.rubric.wanted or any(
             wanted in spec.wanted() for spec in self.rubric.specs(Choose)
         )
 
     def chose_on_test(self, wanted: Wanted) -> bool:
-        """Several settings of this model were scored on the test rows, and none was validated."""
+        """Whether several settings of this model were scored on the test rows, and none was validated."""
         rivals = [
             w for choice in self.rubric.specs(Choose) if wanted in choice.wanted() for w in choice.wanted()
         ]
@@ -178,7 +178,7 @@ class Case(Lineup):
         return min(tests, key=lambda test: (test[0], test[1].share_in(own)))[1] if tests and own else None
 
     def reproduces(self, models: Sequence[Model]) -> bool:
-        """The printed values are the reference's, in too many digits for chance or for another method."""
+        """Whether the outputs show these models' values in too many digits for chance."""
         measurements = (each for each in self.values_of(models) if not _is_counted(each.metric))
         found = filter(None, (self.linker.find([measurement]) for measurement in measurements))
         return sum(telling_digits(mention) for _, match in found for mention in match) >= REPRODUCING_DIGITS
@@ -191,5 +191,5 @@ class Case(Lineup):
 
 
 def _is_counted(metric: Metric) -> bool:
-    """Another split gives the same by chance, so these do not show that the reference was reproduced."""
+    """Whether the metric comes from counts, which another split may give by chance."""
     return metric_type(metric).takes in ("labels", "matrix") or metric in ("trees", "importance")

@@ -19,5 +19,5 @@ class CheckType:
 
 
 def of_report(check: Callable[[Any, Document], Outcome]) -> Callable[[Any, Case], Outcome]:
-    """For a rule that reads nothing but the report."""
+    """Adapt a rule that reads only the report, so that it takes a `Case`."""
     return lambda spec, case: check(spec, case.report)

@@ -18,7 +18,7 @@ Groups = Sequence[Sequence[Model]]  # for each model, the student's versions of 
 
 
 def judged(case: Case) -> Groups:
-    """The reported models, or else the validated ones. A side experiment on another response is left out."""
+    """The models that a data check judges: the reported ones, or else the validated ones."""
     groups = case.graded or by_method([model for model in case.all_models if model.validation])
     groups = [kept for group in groups if (kept := [model for model in group if model.task != "test"])]
     on_task = [[model for model in group if is_on_task(model, case)] for group in groups]
@@ -28,7 +28,7 @@ def judged(case: Case) -> Groups:
 
 
 def is_on_task(model: Model, case: Case) -> bool:
-    """It is not known to be of other data, or of another response, than the rubric's."""
+    """Whether the model may be of the rubric's data and response, unlike a side experiment."""
     spec, source = case.data_spec, model.trace and model.trace.source
     is_other_data = source and "any" not in spec.set and case.evidence.sources.is_loaded(source)
     if source and is_other_data and any(map(case.data.table, spec.set)) and source.name not in spec.set:
@@ -40,7 +40,7 @@ def for_each_model(
     label: Message, case: Case, judge: Callable[[Model], Outcome], groups: Groups | None = None, *,
     spares_may_differ: bool = False,
 ) -> Outcome:  # fmt: skip
-    """One verdict on all the models. With no run, only the reference's results vouch for them.
+    """Judge all the models, and give one verdict. With no run, matching the reference passes.
 
     With `spares_may_differ`, a fault is only suggested once as many models as were asked for are sound.
     """
@@ -66,7 +66,7 @@ def fault_at(
 
 
 def tested_rows(model: Model, case: Case) -> Trace | None:
-    """The rows behind the test scores that are shown, or else any that it was tested on."""
+    """The rows behind the model's shown test scores, or else any rows that it was tested on."""
     scores = (each for each in case.measurements(model) if each.rows == "test")
     tests = [prediction for prediction in model.on("test") if prediction.trace]
     if len(tests) > 1:

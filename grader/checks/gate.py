@@ -34,8 +34,9 @@ class Decision:
 def decide(
     outcome: Outcome, sight: Sight, worth: float, *, partial: bool, charged: set[str], confirm: bool = False
 ) -> Decision:
-    """`charged` holds the mistakes that earlier checks have charged for. This check's are added to it.
+    """Turn a rule's outcome into points, or into a question with suggested points.
 
+    `charged` holds the mistakes that earlier checks have charged for. This check's are added to it.
     With `confirm`, the requirement itself rests on reading.
     """
     observed = (replace(item, basis="read") if confirm else item for item in outcome.items)
@@ -69,7 +70,7 @@ def _is_given(place: Place | None, sight: Sight) -> bool:
 
 
 def _proved(item: Item, sight: Sight) -> Item:
-    """Reading may confirm, but it never accuses on its own."""
+    """Turn an item that is no proof into a question. Reading may confirm, but never accuses."""
     if item.met is not None and item.absent and (reason := sight.unseen.get(item.absent)):
         return replace(item, met=None, likely=item.met, kind="", why=reason)
     if item.met is False and item.basis == "read":
@@ -83,7 +84,7 @@ def _share(answers: list[bool | None], worth: float, partial: bool) -> float:
 
 
 def _findings(items: tuple[Item, ...], further: tuple[Finding, ...]) -> tuple[Finding, ...]:
-    """A slip in a helper shows in every model's value; one finding names it."""
+    """One finding for each mistake, even if a slip in a helper shows in every model's value."""
     found: dict[str, Finding] = {}
     for item in sorted(items, key=lambda item: item.met is not False):
         if item.kind and item.why and not item.met:

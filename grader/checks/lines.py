@@ -12,7 +12,7 @@ FEWEST_SHARED = 4  # characters, for a line to be taken for a call that R wrote 
 
 
 def locate(site: Site | None, code: Code, hint: str = "") -> tuple[Place | None, str]:
-    """The place and the line. `hint` is a pattern that a line of the student's own is likely to hold."""
+    """The place and text of a site's line. `hint` is a pattern that the line is likely to hold."""
     if site is None or not site.cell:
         return None, ""
     cell, number = _find(site, code, hint)
@@ -33,16 +33,19 @@ def depends_on(later: Site, earlier: Site, code: Code) -> bool:
 
 
 def _find(site: Site, code: Code, hint: str = "") -> tuple[int, int | None]:
-    """The cell, and the line in it from 0. A function's lines are in the cell that defined it."""
+    """The site's cell, and its line there from 0. A function's lines are in the cell that defined it."""
     for cell in reversed([cell for cell in code.cells if cell <= site.cell] if site.line else []):
         lines = [line.strip() for line in code.source(cell).splitlines()]
         if site.line in lines:
             return cell, lines.index(site.line)
-    number = _likest(site.line, without_comments(code.source(site.cell)).splitlines()) if site.line else None
-    return site.cell, _setting(site, hint, code) if number is None else number
+    lines = without_comments(code.source(site.cell)).splitlines()
+    number = _most_alike(site.line, lines) if site.line else None
+    return site.cell, _line_that_sets(site, hint, code) if number is None else number
 
 
-def _likest(call: str, lines: list[str]) -> int | None:
+def _most_alike(call: str, lines: list[str]) -> int | None:
+    """The line that shares the longest text with a call that R wrote out in its own way."""
+
     def shared(line: str) -> int:
         a, b = (re.sub(r"[\s'\"]|\.(default|formula)\b", "", text) for text in (call, line))
         has_the_name = re.split(r"[(.]", a)[0] in b
@@ -52,8 +55,8 @@ def _likest(call: str, lines: list[str]) -> int | None:
     return best if best is not None and shared(lines[best]) >= FEWEST_SHARED else None
 
 
-def _setting(site: Site, hint: str, code: Code) -> int | None:
-    """Among the lines that lead to the variable, the first with the hint and the column's name, if any."""
+def _line_that_sets(site: Site, hint: str, code: Code) -> int | None:
+    """The line that sets the site's variable or leads to it, preferring one with the hint and column."""
     name, statements = site.variable.partition("[")[0], code.program.at(site.cell)
     setting = [each for each in statements if name in each.binds | each.changes | each.called]
     behind = {each for statement in setting for each in code.program.sources_of(statement)}

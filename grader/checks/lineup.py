@@ -47,7 +47,7 @@ class Lineup:
         return self._candidates[wanted]
 
     def _find(self, wanted: Wanted) -> list[Model]:
-        """Work by hand is looked for only where no library fitted the family, as their values often agree."""
+        """Search for hand-written work only if no library fitted the family, as their values often agree."""
         alike = self.of_kind(wanted)
         found = [model for model in alike if wanted.has_exact(settings_of(model))]
         fitted = any(not m.validation and wanted.settings.keys() <= settings_of(m).keys() for m in alike)
@@ -142,10 +142,10 @@ class Lineup:
         return self.evidence.whole_models
 
     def _reference_models(self, wanted: Wanted) -> list[Model]:
-        """With no run, the reference's model stands in, if the printed values show it to be the student's."""
+        """With no run, a stand-in model that has the reference's values, to compare the outputs with."""
         model = Model(wanted.family, wanted.settings, 0, "unsupervised", "reference")
         self._of_reference[model] = [
-            Measurement(model, value.metric, value.numbers, value.rows, _of(value), spread=value.spread)
+            Measurement(model, value.metric, value.numbers, value.rows, _class_of(value), spread=value.spread)
             for value in self.expected.values
             if value.model in wanted.families and wanted.has_exact(wanted.settings | value.settings)
         ]
@@ -184,7 +184,7 @@ class Lineup:
 
     @staticmethod
     def is_of(model: Model, kind: Family) -> bool:
-        """`kind` is a family, a task or a library's name. A forest may be bagging too."""
+        """Whether a model is of `kind`: a family, a task or a library's name. A forest may be bagging."""
         if kind in TASKS:
             return model.task == TASKS[kind] and model.family not in ("pca", "rules")
         if kind not in METHODS:
@@ -206,13 +206,13 @@ def by_method(models: Sequence[Model]) -> list[list[Model]]:
 
 
 def _tries_every_feature(forest: Model) -> bool:
-    """To scikit-learn, 1.0 is all of them. The probe cannot tell that from 1, which is seldom given."""
+    """Whether a forest is bagging. scikit-learn's 1.0 means all features, and arrives here as 1."""
     tried = forest.parameters.get("max_features")
     is_all = tried in ("none", 1) or (forest.x is not None and tried == forest.x.width)
     return is_all and forest.parameters.get("bootstrap") == "true"
 
 
-def _of(value: Value) -> str:
+def _class_of(value: Value) -> str:
     if len(value.numbers) > 1:
         return "each"
     return value.of if value.of in ("", "average", *AVERAGES) else f"class {value.of}"

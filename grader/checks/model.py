@@ -1,4 +1,4 @@
-"""What checking gives."""
+"""The types that checking produces, from one observed item up to a submission's result."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -131,7 +131,7 @@ class CheckResult:
 
     @property
     def is_open(self) -> bool:
-        """A person has yet to decide it, or to look at it again."""
+        """Whether a person has yet to decide this check, or to look at it again."""
         return self.status == "review" or (self.mark is not None and self.mark.stale)
 
 
@@ -164,7 +164,7 @@ class Result:
 
     @property
     def is_provisional(self) -> bool:
-        """It rests on saved outputs, and no person has finished marking it."""
+        """Whether the result rests on saved outputs, and no person has finished marking it."""
         is_marked = any(check.mark and check.mark.decides for check in self.checks)
         return self.basis == "saved" and (self.awaits_person or not is_marked)
 

@@ -38,7 +38,7 @@ def missing(
     label: Message, kind: str, why: Message, place: Place | None = None, *, among: Scope = "models",
     cause: str = "",
 ) -> Outcome:  # fmt: skip
-    """It is not there, and nothing unidentified could be it. That costs points only in a complete run."""
+    """Something is absent, and nothing unidentified could be it. It costs points only in a complete run."""
     return Outcome((Item(label, False, place=place, why=why, cause=cause, kind=kind, absent=among),))
 
 
@@ -62,22 +62,22 @@ def joined(outcomes: Iterable[Outcome]) -> Outcome:
     )
 
 
-def _standing(item: Item) -> int:
-    """From a proved fault, through the doubts, up to a requirement that is met."""
+def _soundness(item: Item) -> int:
+    """Rank an item, from 0 for a proved fault, through the doubts, to 5 for a met requirement."""
     if item.met is None:
         return {False: 2, None: 3, True: 4}[item.likely]
     return 5 if item.met else int(item.basis == "read")
 
 
-def _least(outcome: Outcome) -> int:
-    return min(map(_standing, outcome.items), default=5)
+def _least_soundness(outcome: Outcome) -> int:
+    return min(map(_soundness, outcome.items), default=5)
 
 
 def best_of(outcomes: Iterable[Outcome]) -> Outcome:
-    """Of several versions of one model, the soundest counts."""
-    return max(outcomes, key=_least)
+    """The soundest outcome, as when one sound version of a model is enough."""
+    return max(outcomes, key=_least_soundness)
 
 
 def worst_of(outcomes: Iterable[Outcome]) -> Outcome:
-    """A fault that several models share is one fault."""
-    return min(outcomes, key=_least)
+    """The gravest outcome, so that a fault that several models share counts once."""
+    return min(outcomes, key=_least_soundness)

@@ -32,7 +32,7 @@ class _Candidate:
 
 
 def passages_for(criterion: str, documents: Sequence[Document], handout: Handout) -> tuple[Passage, ...]:
-    """The likeliest first: those with the criterion's rarer words, and the discussion of the results."""
+    """Passages with the criterion's rarer words, or that discuss the results; the likeliest first."""
     candidates = [each for document in documents for each in _candidates(document, handout)]
     if _asks_for_writing().search(criterion):
         candidates = [each for each in candidates if not each.passage.is_code]

@@ -22,7 +22,7 @@ _ROUNDS_TO_WHOLE = re.compile(r"\bdigits *= *0\b|\.round\(0?\)|\bround\([\w.$]+(
 def printed_remarks(
     document: Document, shown: Sequence[Mention], vocabulary: Vocabulary | None = None
 ) -> list[Finding]:
-    """At most one remark of each kind. They rest on labels and on the text of the code."""
+    """Remarks that rest only on labels and on the text of the code; at most one of each kind."""
     vocabulary = vocabulary or load_vocabulary()
     columns: dict[tuple[int, str], list[Mention]] = defaultdict(list)
     for each in shown:
@@ -52,7 +52,7 @@ def _unseeded(document: Document) -> Finding | None:
 
 
 def _constant_predictions(columns: list[list[Mention]]) -> Finding | None:
-    """Class labels and the probabilities of sure cases repeat honestly, so the value must have digits."""
+    """Find a column of equal predictions. Labels and sure probabilities may rightly repeat."""
     for column in columns:
         first = column[0]
         if (
@@ -89,7 +89,7 @@ def _optimum_at_limit(document: Document, shown: Sequence[Mention], vocabulary: 
 
 
 def _varies(count: Mention, shown: Sequence[Mention]) -> bool:
-    """The same number of trees in every row is a setting, not something that was chosen."""
+    """Whether the number of trees differs between rows. If not, it was set and not chosen."""
     return any(each.subject.metric == "trees" and each.number.value != count.number.value for each in shown)
 
 

@@ -24,7 +24,7 @@ BUILT_IN = _built_in()
 
 
 def check_types(course: Path) -> dict[str, CheckType]:
-    """Also takes up the metrics that the files in the course's `checks/` folder define."""
+    """The built-in check types and the course's own. This also registers the course's metrics."""
     own: list[object] = []
     for path in sorted((course / "checks").glob("*.py")):
         try:

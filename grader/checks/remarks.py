@@ -18,7 +18,7 @@ SEEN_IN_A_RUN = ("not_reproducible", "degenerate_model", "optimum_at_search_limi
 
 
 def remarks(case: Case) -> list[Finding]:
-    """A run shows more surely than printed text does whether work is seeded, constant or at its cap."""
+    """The work's remarks. What a run shows about seeds, constant models and caps replaces what is read."""
     evidence = case.evidence
     printed = printed_remarks(evidence.document, evidence.printed, evidence.vocabulary)
     if not case.observed:

@@ -28,12 +28,12 @@ class Sighting:
 
 
 def name_of(word: str) -> Message:
-    """Of a test, a method or a value. One that has no words of ours keeps its library's name."""
+    """The name of a test, a method or a value, or the library's own where the catalogue has none."""
     return known_or(f"statistics.{word}", word)
 
 
 def sighting(versions: Sequence[Measurement], case: Case, near: Place | None = None) -> Sighting | None:
-    """Where any one of them stands. In the cell `near`, even a short number or a bound counts."""
+    """Find where any of `versions` is shown. In the cell of `near`, a short number or a bound counts too."""
     versions = [*versions, *(_opposite(each) for each in versions if each.metric == "statistic")]
     if found := case.linker.find(versions):
         return _sighting(found[1])
@@ -49,7 +49,7 @@ def sighting(versions: Sequence[Measurement], case: Case, near: Place | None = N
 
 
 def may_be_shown(versions: Sequence[Measurement], case: Case) -> bool:
-    """Some number agrees, but it is too short to tell from chance."""
+    """Whether some number agrees with the value, though it may be too short to tell from chance."""
     cell = versions[0].model.cell
     later = [mention for mention in case.evidence.mentions if (mention.place.cell or cell) >= cell]
     is_printed = any(all(_standing_for(value, each, later) for value in each.numbers) for each in versions)
@@ -57,14 +57,14 @@ def may_be_shown(versions: Sequence[Measurement], case: Case) -> bool:
 
 
 def is_shown_one_sided(p_values: Sequence[Measurement], case: Case) -> bool:
-    """Half of a two-sided p-value is shown, or one minus that, as for a one-sided test."""
+    """Whether half of a two-sided p-value is shown, or one minus that half."""
     halves = [(each, each.numbers[0] / 2) for each in p_values]
     versions = [replace(each, numbers=(value,)) for each, half in halves for value in (half, 1 - half)]
     return sighting(versions, case) is not None
 
 
 def _opposite(statistic: Measurement) -> Measurement:
-    """Its sign only says which group came first."""
+    """The statistic with its sign turned, which only depends on which group came first."""
     return replace(statistic, numbers=tuple(-number for number in statistic.numbers))
 
 

@@ -43,24 +43,24 @@ def _result(check: Check, kind: CheckType, decision: Decision, language: str) ->
     falls_short = any(False in (item.met, item.likely) for item in decision.items)
     return CheckResult(
         entry.id,
-        _in(language, title) if title else known_or(f"checks.title_{check.type}", entry.id),
+        _worded(language, title) if title else known_or(f"checks.title_{check.type}", entry.id),
         entry.group or kind.group, decision.status, decision.points, entry.points,
         (gravest and gravest.why) or say("checks.passed" if decision.items else "checks.manual"),
         items=() if manual else decision.items,
         findings=decision.findings,
-        hint=_in(language, entry.hint) if entry.hint and falls_short else None,
+        hint=_worded(language, entry.hint) if entry.hint and falls_short else None,
         manual=manual, hidden=entry.hidden, suggested_points=decision.suggested_points,
     )  # fmt: skip
 
 
 def _mildness(item: Item) -> tuple[bool, bool, bool]:
-    """A loss speaks first, then a likely one, then a doubt about something that was seen."""
+    """Order items for the check's message: a loss, a likely loss, then a doubt about something seen."""
     return item.met is None, item.likely is not False, item.met is None and item.absent is not None
 
 
 def title_of(rubric: Rubric, language: str) -> Message:
-    return _in(language, rubric.header.title or rubric.name)
+    return _worded(language, rubric.header.title or rubric.name)
 
 
-def _in(language: str, text: Wording) -> Message:
+def _worded(language: str, text: Wording) -> Message:
     return verbatim(text if isinstance(text, str) else text.get(language) or next(iter(text.values()), ""))

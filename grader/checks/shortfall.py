@@ -71,7 +71,7 @@ class Shortfall:
         return sorted(labelled, key=lambda mention: -agreement(mention, self.wanted))
 
     def _is_rightly_shown(self, mention: Mention) -> bool:
-        """It is some other true value, which its words allow. A model's own value must be named as such."""
+        """Whether a number is another true value that fits its words. This model's must name its rows."""
         for other in self.case.explanations_of(mention):
             is_own = other.model in self.models and other.metric == self.wanted.metric
             is_named = mention.subject.rows or (other.rows == self.wanted.rows and other.of == "each")
@@ -80,7 +80,7 @@ class Shortfall:
         return False
 
     def _is_left_over(self, other: Measurement, mention: Mention) -> bool:
-        """An earlier model's value, under no model's name, in the cell that fits this one."""
+        """Whether an earlier model's value stands, with no model named, in this model's cell."""
         is_unnamed = not (mention.subject.family or mention.subject.settings)
         return is_unnamed and other.model.cell < self.wanted.model.cell == mention.place.cell
 
@@ -91,7 +91,7 @@ class Shortfall:
         return None
 
     def _slip(self) -> Item | None:
-        """What a usual mistake gives is shown: as a library returned it, or under the value's name."""
+        """Find the result of a usual mistake, as a library returned it or under the wanted value's name."""
         return next(map(self._slipped, filter(self._is_offered, self._slips_shown())), None)
 
     def slip_at(self, mention: Mention) -> Item | None:
@@ -126,7 +126,7 @@ class Shortfall:
         return replace(item, basis=basis, place=place, quote=quote)
 
     def _misplaced(self) -> Item | None:
-        """A true value of other rows, another metric or another model stands under its name."""
+        """Find a true value of other rows, another metric or another model, under the wanted name."""
         for mention in (each for each in self._suspects if telling_digits(each) > 1):
             others = self.case.explanations_of(mention)
             for other in sorted(others, key=lambda each: each.model not in self.models):
@@ -155,7 +155,7 @@ class Shortfall:
         return None
 
     def _relative(self) -> Item | None:
-        """A near relative that the rubric does not ask for as well: adjusted R² for R², RMSE for MSE."""
+        """Find a near relative that the rubric does not also ask for: adjusted R² for R², RMSE for MSE."""
         names = set(metric_type(self.wanted.metric).relatives.split()) - self.case.metrics_asked
         values = self.case.values_of(self.models)
         near = [each for each in values if each.metric in names and self.wanted.rows in (each.rows, None)]
@@ -170,7 +170,7 @@ class Shortfall:
         if not self._suspects:
             return None
         mentions, truth = (self._suspects[0],), next(iter(self.truths), None)
-        if truth and self._is_followed:
+        if truth and self._was_all_seen:
             return replace(
                 self._wrong(mentions, say("mistakes.unknown", right=[*truth.numbers[:4]])), basis="read"
             )
@@ -181,13 +181,13 @@ class Shortfall:
         return self._question(mentions, say("checks.cannot_confirm", **self._values(mentions)), likely=True)
 
     def _elsewhere(self) -> Item | None:
-        """The value, or a telling part of it, does stand somewhere. Labels can be misread."""
+        """Find the value, or a telling part of it, under some other label. Labels can be misread."""
         for truth in self.truths:
             for mentions in self.linker.matches(truth, any_label=True):
                 if id(mentions[0]) in self.linker.taken and not gainsays(mentions[0], truth):
                     question = self._question(mentions, say("checks.not_found", **self._names), likely=False)
                     return replace(question, kind="missing_metric")
-                if not self._is_anothers(mentions[0], truth):
+                if not self._is_other_value(mentions[0], truth):
                     why = say("checks.other_label", **self._values(mentions))
                     return self._question(mentions, why, likely=not gainsays(mentions[0], truth))
         for part in filter(None, map(self._part_of, self.truths)):
@@ -195,8 +195,8 @@ class Shortfall:
                 return self._question(part, say("checks.partly_shown", **self._values(part)), likely=True)
         return None
 
-    def _is_anothers(self, mention: Mention, truth: Measurement) -> bool:
-        """Its own words name another metric or model, for which the run gave that value too."""
+    def _is_other_value(self, mention: Mention, truth: Measurement) -> bool:
+        """Whether the number's words name another metric or model, for which the run gave it too."""
         calls = (slip for model in self.case.all_models for slip in self.case.evidence.mistaken_calls(model))
         others = [
             *self.case.explanations_of(mention),
@@ -213,7 +213,7 @@ class Shortfall:
             return next(found, None)
         parts = (replace(truth, numbers=(number,)) for number in numbers if len(numbers) > 1)
         for mentions in (match for part in parts for match in self.linker.matches(part, any_label=True)):
-            if telling_digits(mentions[0]) > TELLING_DIGITS and not self._is_anothers(mentions[0], truth):
+            if telling_digits(mentions[0]) > TELLING_DIGITS and not self._is_other_value(mentions[0], truth):
                 return mentions
         return None
 
@@ -233,12 +233,12 @@ class Shortfall:
         ]
         untied = (each for each in self.case.evidence.untied if each.metric == metric and each.called_in)
         is_stated = any(self.case.is_stated(truth) or self._is_implied(truth) for truth in self.truths)
-        if strays or is_stated or not self._is_followed or self.linker.links(untied):
+        if strays or is_stated or not self._was_all_seen or self.linker.links(untied):
             return say("checks.not_found", **self._names)
         return None
 
     def _is_implied(self, truth: Measurement) -> bool:
-        """It is the height of a bar, or the ratio of two counts on a line, as in `162 of 171`."""
+        """Whether the value is a bar's height, or the ratio of two counts on a line: `162 of 171`."""
         evidence = self.case.evidence
         counts = (each for each in evidence.mentions if each.number.step >= 1 and each.number.value > 0)
         ratios = [
@@ -254,8 +254,8 @@ class Shortfall:
         )
 
     @property
-    def _is_followed(self) -> bool:
-        """All that these models predicted was seen, and so was the truth for those rows."""
+    def _was_all_seen(self) -> bool:
+        """Whether all predictions of these models were seen, with the true values for their rows."""
         if any(model.known_by != "library" for model in self.models):
             return bool(self.truths) and all(_is_seen(truth) for truth in self.truths)
         predictions = [prediction for model in self.models for prediction in model.predictions]

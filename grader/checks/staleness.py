@@ -23,12 +23,12 @@ ITERATED = 0.05  # a solver stops elsewhere, another round is the best, or a tie
 CLOSED_FORM = {"linear", "naive_bayes", "pca", "hierarchical"}
 ERRATIC = {"knn", "network"}  # tied neighbours, and training that magnifies the last digit
 WELL_POSED = 1e8  # the greatest condition number at which solvers agree
-TELLING_DIGITS = 4
+DIGITS_OF_DATA = 4
 MOST_COMPARED = 500  # numbers in a cell
 
 
 def stale_output(case: Case) -> tuple[Mention, Message] | None:
-    """The first such number, and what to say of it."""
+    """The first saved number that the code no longer gives, with the message about it."""
     if case.handed_in is None or not case.observed:
         return None
     then, now = _by_cell(case.handed_in.printed), _by_cell(case.evidence.printed)
@@ -46,7 +46,7 @@ def stale_output(case: Case) -> tuple[Mention, Message] | None:
 
 
 def _no_longer_shown(then: list[Mention], *, is_silent: bool) -> Mention | None:
-    """Where the cell still prints something, only a score counts: models once printed all their settings."""
+    """Find a saved result that is gone. Old libraries printed settings, so mostly scores count."""
     named = ((old, metric_type(old.subject.metric)) for old in then if old.subject.metric)
     return next((old for old, metric in named if metric.better or (is_silent and old.number.step < 1)), None)
 
@@ -60,7 +60,7 @@ def _by_cell(printed: list[Mention]) -> dict[int, list[Mention]]:
 
 
 def _repeatable_cells(case: Case) -> set[int]:
-    """Those with no unseeded draw, up to the first such draw that matters or the first lost fit."""
+    """The cells with no unseeded draw, up to the first decisive such draw or the first unseen fit."""
     unseeded = [draw for draw in case.evidence.record.of(RandomEvent) if not draw.seeded]
     lost = case.trouble.hidden.get("models")
     end = min([*(draw.cell for draw in unseeded if draw.decisive), (lost and lost.cell) or inf])
@@ -80,7 +80,7 @@ def _changes(then: list[Mention], now: list[Mention]) -> Iterator[tuple[Mention,
 
 
 def _is_among(mention: Mention, others: list[Mention]) -> bool:
-    """A count of 1 is no rounding of an accuracy of 0.91."""
+    """Whether `others` hold the same number. A count of 1 is no rounding of an accuracy of 0.91."""
     return any(_same(mention, each) for each in others if (each.number.step < 1) == (mention.number.step < 1))
 
 
@@ -95,7 +95,7 @@ def _gap(old: Mention, new: Mention) -> float:
 
 
 def _leeway(mention: Mention, case: Case) -> float:
-    """Where several of the models fitted so far give the number, the least steady decides."""
+    """How far a number may move between runs. If several models give it, the least steady decides."""
     explained = case.explanations_of(mention)
     if measurements := [each for each in explained if (each.model.cell or 0) <= (mention.place.cell or inf)]:
         return max(_drift(each, case) for each in measurements)
@@ -117,9 +117,9 @@ def _drift(measurement: Measurement, case: Case) -> float:
 
 
 def _is_seeded_data(mention: Mention, case: Case) -> bool:
-    """One of the first values of simulated data, or a column's summary, in too many digits for chance."""
+    """Whether a long number is one of the first values of simulated data, or a column's summary."""
     draws = case.evidence.record.of(RandomEvent)
-    if mention.number.digits < TELLING_DIGITS or not any(d.cell <= (mention.place.cell or 0) for d in draws):
+    if mention.number.digits < DIGITS_OF_DATA or not any(d.cell <= (mention.place.cell or 0) for d in draws):
         return False
     for values in (source.values for source in case.evidence.sources.used if not source.name):
         summaries = [values.mean(axis=0), values.std(axis=0, ddof=1), values.min(axis=0), values.max(axis=0)]

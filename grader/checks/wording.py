@@ -34,7 +34,7 @@ def setting_is(name: str, value: Setting | Message) -> Message:
 
 
 def model_name(model: Model, also: Iterable[str] = ()) -> Message:
-    """With the settings that tell it from others of its family, and `also` those."""
+    """A model's name, with the settings that tell it from others of its family and those in `also`."""
     method = METHODS.get(model.family, METHODS["other"])
     name = verbatim(model.name) if method.name == "other" and model.name else term(model.family)
     settings = model.parameters | model.settings

@@ -15,25 +15,25 @@ from grader.terms import Basis
 
 
 def basis_of_layout(document: Document) -> Basis:
-    """Markup says what is a heading or a paragraph. Elsewhere that is read from how the text looks."""
+    """Headings are observed in a format with markup. In any other they are read from their look."""
     return "observed" if document.format in ("notebook", "rmarkdown", "markdown", "html") else "read"
 
 
 def faults(label: Message, findings: Sequence[Finding], basis: Basis) -> Outcome:
-    """One requirement that fails in several places."""
+    """The outcome of one requirement that fails in several places."""
     first, *rest = findings
     outcome = fault(label, first.kind, first.message, first.place, first.quote, basis=basis)
     return replace(outcome, findings=tuple(replace(each, certain=basis != "read") for each in rest))
 
 
 def forms_of_report(case: Case) -> list[Document]:
-    """An R Markdown source and what was knitted from it are one report."""
+    """The report, after its R Markdown source if it was knitted from one."""
     source = case.evidence.document
     return [source, case.report] if is_knitted_from(case.report, source) else [case.report]
 
 
 def of_either_form(check: Callable[[Any, Document], Outcome]) -> Callable[[Any, Case], Outcome]:
-    """For a rule that reads only the report. Handing in the knitted form as well never costs anything."""
+    """Adapt a rule about the report, so that the better of the source and its knitted form counts."""
     return lambda spec, case: best_of(check(spec, form) for form in forms_of_report(case))
 
 

@@ -8,7 +8,7 @@ _HELP = f"the folder that `grade` wrote (default: {DEFAULT})"
 
 
 def add_output_folder(parser: argparse.ArgumentParser, *, positional: bool) -> None:
-    """As `--out DIR`, and also as `DIR` alone for a command that takes no other names."""
+    """Add `--out DIR` and, for a command that takes no other names, a positional `DIR` too."""
     if positional:
         parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help=_HELP)
     parser.add_argument("--out", type=Path, metavar="DIR", help="the same as DIR" if positional else _HELP)

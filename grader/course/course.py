@@ -27,7 +27,7 @@ GENERAL = "general"  # the bundled rubric for any lab, which every course has un
 
 
 class Course:
-    """Each part is read when it is first needed, and once."""
+    """A course's settings, rubrics and data, each read once, when it is first needed."""
 
     def __init__(self, folder: Path, spec_types: Mapping[str, Any]) -> None:
         self.folder, self._spec_types = folder, spec_types
@@ -90,7 +90,7 @@ class Course:
         return self._handouts[name]
 
     def _loose_ends(self, check: Check, rubric: Rubric) -> Iterator[str]:
-        """A check may only refer to data and models that exist."""
+        """Report each data set, column, item or model that a check names and the course lacks."""
         spec = check.spec
         if isinstance(spec, Data):
             yield from self._unknown_data(spec, check)

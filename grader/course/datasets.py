@@ -100,7 +100,7 @@ def _table(path: Path) -> Table | None:
 
 
 def _without_totals(body: list[list[str]]) -> list[list[str]]:
-    """A last row that is labelled `Total` or `Rata-rata`, as no row above it is, is no observation."""
+    """Drop last rows labelled `Total` or `Rata-rata`, unless rows above them have such labels too."""
 
     def is_labelled(row: list[str]) -> bool:
         label = next((cell for cell in row if cell and not _numbers([cell])), "")
@@ -113,7 +113,7 @@ def _without_totals(body: list[list[str]]) -> list[list[str]]:
 
 
 def _with_one_header(header: list[str], body: list[list[str]]) -> tuple[list[str], list[list[str]]]:
-    """A second row with text and no number above the columns of numbers holds units, or the real names."""
+    """Fold a second header row, which holds units or the real names, into the first."""
     second, *rest = body
     if all(cell.lower() in _MISSING or _numbers([cell]) for cell in second):
         return header, body
@@ -130,7 +130,7 @@ def _with_one_header(header: list[str], body: list[list[str]]) -> tuple[list[str
 
 
 def _numbers(cells: Sequence[str]) -> list[float] | None:
-    """None for a column of text."""
+    """A column's cells as numbers, or None for a column of text."""
     given = {cell for cell in cells if cell.lower() not in _MISSING}
     for form, marks in _SPELLINGS:
         if all(map(form.fullmatch, given)):

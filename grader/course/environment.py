@@ -15,7 +15,7 @@ _REQUIREMENT = re.compile(
 
 
 def name_and_versions(requirement: str) -> tuple[str, str]:
-    """Only a name with its versions: an address, a path or an option would install anything at all."""
+    """Split a requirement. An address, a path or an option is refused, as it could install anything."""
     found = _REQUIREMENT.fullmatch(requirement)
     if not found or requirement.endswith((".whl", ".zip", ".gz")):
         raise ValueError(f"`{requirement}` is not a package's name; write it as `name` or `name==1.2.3`")
@@ -53,7 +53,7 @@ class Environment(Spec):
 
     @property
     def for_python(self) -> list[str]:
-        """All that it asks of Python, in a form that can be stored and compared."""
+        """Everything that the course asks of Python, in a form that can be stored and compared."""
         return [*filter(None, [self.year, self.python_version]), *self.packages, *self.from_source]
 
     @property

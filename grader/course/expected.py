@@ -23,5 +23,5 @@ class Expected:
     values: tuple[Value, ...] = ()  # on the course's seeds; empty when there is no reference
 
     def named(self, name: str) -> tuple[float, ...]:
-        """For the `value` check. One that belongs to no model has its name as its `metric`."""
+        """The numbers stored under this name, for the `value` check."""
         return next((value.numbers for value in self.values if value.metric == name), ())

@@ -13,7 +13,7 @@ LEAST_SHARE = 2 / 3  # of an assignment's methods
 
 
 def likely_assignments(documents: Sequence[Document], course: Course) -> list[str]:
-    """Those whose data and methods the work names. The code speaks first, as prose mentions much else."""
+    """The assignments whose data and methods the work names. Code is searched before the prose."""
     blocks = [block for document in documents for block in document.blocks]
     everything = " ".join(block.text for block in blocks)
     letters, numbered = _squeezed(everything), _with_numbers(everything)

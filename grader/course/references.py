@@ -102,7 +102,7 @@ def _read(path: Path) -> _Stored | None:
 
 
 def _hashes(course: Path, paths: Iterable[Path]) -> dict[str, str]:
-    """Line endings are left out, as git changes them on Windows."""
+    """The hash of each file, ignoring line endings, which git changes on Windows."""
     return {
         path.resolve().relative_to((course / "reference").resolve()).as_posix(): hashlib.sha256(
             b"\n".join(path.read_bytes().splitlines())
@@ -150,7 +150,7 @@ def _running(course: Path, assignment: str) -> Iterator[ModuleType]:
 
 
 def _solve(module: ModuleType, *arguments: int | str) -> tuple[Value, ...]:
-    """Checked against the terms, and with plain floats. Ten digits hide a machine's rounding noise."""
+    """Run a reference and validate its values. Ten digits are kept, to hide a machine's rounding."""
     values = [
         asdict(value) | {"numbers": [float(f"{number:.10g}") for number in value.numbers]}
         for value in module.solve(*arguments)

@@ -125,7 +125,7 @@ def entry_model(spec_types: Mapping[str, Any]) -> type[Entry]:
 
 
 def load_rubric(path: Path, entry: type[Entry]) -> Rubric:
-    """Raises one `UserError` with every fault of the file, a line each."""
+    """Read a rubric. One `UserError` lists every fault of the file, a line each."""
     file, faults = read_typed(path), list[str]()
     version = str(file.content.get("format", FORMAT)) if isinstance(file.content, dict) else ""
     if version.isdigit() and int(version) > FORMAT:

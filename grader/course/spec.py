@@ -41,7 +41,7 @@ def read_share(value: Any) -> Any:
 
 
 def read_name(value: Any) -> Any:
-    """`Naive Bayes` and `naive-bayes` are `naive_bayes`."""
+    """Normalise a typed name: `Naive Bayes` and `naive-bayes` are `naive_bayes`."""
     return re.sub(r"[ -]+", "_", value.strip().lower()).replace("²", "2") if isinstance(value, str) else value
 
 

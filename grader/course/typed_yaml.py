@@ -53,7 +53,7 @@ class TypedFile:
 
 
 def _causes(faults: list[ErrorDetails]) -> Iterator[ErrorDetails]:
-    """A mistyped key is also a missing one, and a list with a bad item is also too short."""
+    """Keep only root causes: a mistyped key is also reported as missing, and a bad list as too short."""
     mistyped = {fault["loc"][:-1] for fault in faults if fault["type"] == "extra_forbidden"}
     holders = {fault["loc"][:end] for fault in faults for end in range(len(fault["loc"]))}
     for fault in faults:

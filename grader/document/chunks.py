@@ -18,7 +18,7 @@ _STRING = re.compile(r"""(["'])((?:(?!\1)[^\\]|\\.)*+)\1""")
 
 
 def from_arguments(text: str) -> Options:
-    """`echo = FALSE, fig.cap = "..."`."""
+    """Read options written as `echo = FALSE, fig.cap = "..."`."""
     return {name: value.strip() for name, value in _ARGUMENT.findall(text)}
 
 
@@ -35,13 +35,13 @@ def read_yaml(text: str, key: str | None = None) -> dict[str, Any]:
 
 
 def from_yaml(text: str, key: str | None = None) -> Options:
-    """Quarto's `echo: false`."""
+    """Read options written as Quarto's `echo: false`."""
     found = read_yaml(text, key).items()
     return {name.replace("-", "."): f'"{value}"' for name, value in found if isinstance(value, str)}
 
 
 def from_comments(code: str) -> Options:
-    """The `#|` lines at the top of a chunk."""
+    """Read the options in the `#|` lines at the top of a chunk."""
     found = _PIPE_LINES.match(code)
     if not found:
         return {}
@@ -50,7 +50,7 @@ def from_comments(code: str) -> Options:
 
 
 def has_code_elsewhere(chunk: Block) -> bool:
-    """In another file or another chunk."""
+    """Whether the chunk takes its code from another file or another chunk."""
     options = from_arguments(chunk.options.written or "") | from_comments(chunk.text)
     return not options.keys().isdisjoint(("child", "file", "code", "ref.label"))
 
@@ -61,7 +61,7 @@ def set_globally(code: str) -> Options:
 
 
 def resolve(options: Options) -> ChunkOptions:
-    """An option that is an R expression keeps its default."""
+    """Work out what the options mean. One that is an R expression keeps its default."""
 
     def value(name: str) -> str:
         return options.get(name, "").strip("\"'").lower()

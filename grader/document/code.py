@@ -75,7 +75,7 @@ def runs_on(bare: str) -> bool:
 
 
 def language_named(name: str) -> CodeLanguage | None:
-    """From a kernel's name, a chunk's engine or a highlighter's class."""
+    """The language that a kernel's name, a chunk's engine or a highlighter's class stands for."""
     if re.fullmatch(r"(?i)i?r(?:[\d.-]*)", name):
         return "r"
     return "python" if re.match(r"(?i)i?python|py$", name) else None
@@ -88,7 +88,7 @@ def _signs(code: str) -> tuple[int, int]:
 
 
 def is_program(code: str) -> bool:
-    """A formula such as `y = f(x)` reads as a statement, but belongs to neither language."""
+    """Whether the code shows any sign of R or Python. A formula such as `y = f(x)` shows none."""
     return any(_signs(code))
 
 

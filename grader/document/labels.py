@@ -73,12 +73,12 @@ def _joined_names() -> re.Pattern[str]:
 
 
 def is_section_name(text: str) -> bool:
-    """`Daftar Pustaka`, `Referensi :`, `Kesimpulan dan Saran`."""
+    """Whether a text is only a section's name, such as `Referensi :` or `Kesimpulan dan Saran`."""
     return len(text) < 80 and _joined_names().fullmatch(bare_title(text)) is not None
 
 
 def is_title(text: str) -> bool:
-    """Short, capitalised, and not the end of a sentence, a row of numbers, a date or a reference."""
+    """Whether a text is short and capitalised, and no sentence, row of numbers, date or reference."""
     return (
         text[:1].isupper()
         and len(text.split()) <= _MOST_TITLE_WORDS
@@ -101,7 +101,7 @@ def heading_level(line: str) -> int:
 
 @cache_by_course
 def label_pattern() -> str:
-    """`Gambar`, `Fig.` or `Tabel`, in a group that is named after its kind."""
+    """A pattern for `Gambar`, `Fig.` or `Tabel`, with a group named after each kind."""
     return "(?:" + "|".join(f"(?P<{kind}>{pattern(kind)})" for kind in LABEL_KINDS) + r")\.?\s*"
 
 

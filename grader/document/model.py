@@ -111,5 +111,5 @@ class Document:
 
     @property
     def is_source(self) -> bool:
-        """It holds all of its code, unlike a rendered report."""
+        """Whether the document holds all of its code, unlike a rendered report."""
         return self.format in ("notebook", "rmarkdown", "script")

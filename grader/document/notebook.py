@@ -68,7 +68,7 @@ def _blocks(cell: dict[str, Any], place: Place) -> list[Block]:
 
 
 def _with_attachments(source: str, attachments: dict[str, dict[str, Any]]) -> str:
-    """A picture that was pasted into a text cell is kept beside it, under its name."""
+    """Put the pictures that were pasted into a text cell in place of their `attachment:` names."""
     for name, forms in attachments.items():
         for media_type in (each for each in _IMAGES if each in forms):
             address = f"data:{media_type};base64,{''.join(_joined(forms[media_type]).split())}"
@@ -80,7 +80,7 @@ def _with_attachments(source: str, attachments: dict[str, dict[str, Any]]) -> st
 
 
 def _outputs(saved: list[dict[str, Any]]) -> tuple[Output, ...]:
-    """A stream is saved in arbitrary pieces, which are joined here."""
+    """Read a cell's outputs, joining the arbitrary pieces in which a stream is saved."""
     groups: list[list[Output]] = []
     stream = None
     for raw in saved:

@@ -96,7 +96,7 @@ def _mend_words(lines: list[tuple[int, PageLine]]) -> list[tuple[int, PageLine]]
 
 
 def _is_axis(text: str) -> bool:
-    """One number, or numbers at even steps."""
+    """Whether a line looks like a plot's axis: one number, or numbers at even steps."""
     if not _NUMBERS.fullmatch(text):
         return False
     values = [float(word.replace(",", ".")) for word in text.split()]

@@ -65,7 +65,7 @@ class PageLine:
 
 
 def read_page(page: Any) -> list[PageLine]:
-    """In reading order. Text inside a drawn figure, such as its axis ticks, is left out."""
+    """A page's lines in reading order, without text inside drawn figures, such as axis ticks."""
     text_page = page.get_textpage()
     middle = page.get_width() / 2
     rows = _rows(_words(text_page.raw))
@@ -104,7 +104,7 @@ def _by_column(rows: list[list[_Word]], middle: float) -> list[list[_Word]]:
 
 
 def _as_one_column(lines: list[PageLine], middle: float) -> list[PageLine]:
-    """Each column's lines start at the page's left margin, and its full lines end at the right one."""
+    """Move the lines of two columns, as if one column filled the page from margin to margin."""
     boxes = [line.box for line in lines if line.text]
     indent = min(box.left for box in boxes if box.left >= middle) - min(box.left for box in boxes)
     rest = max(box.right for box in boxes) - max(box.right for box in boxes if box.right < middle)
@@ -132,7 +132,7 @@ def picture_address(page: Any, line: PageLine) -> str:
 
 
 def _is_lettering(line: PageLine) -> bool:
-    """A drawing may also be a frame around a caption, code or prose."""
+    """Whether a line inside a drawing belongs to it. A drawing may just frame a caption, code or prose."""
     is_sentence = len(re.findall(r"[^\W\d]{2,}", line.text)) > 6
     return bool(line.text) and not (is_sentence or line.fixed_width or caption_label(line.text))
 
@@ -173,7 +173,7 @@ def _words(text_page: Any) -> list[_Word]:
 
 
 def _rows(words: list[_Word]) -> list[list[_Word]]:
-    """A raised or lowered word stays in its line."""
+    """Group words into lines. A raised or lowered word stays in its line."""
     rows: list[list[_Word]] = []
     for word in words:
         start = rows[-1][0] if rows else None
@@ -208,7 +208,7 @@ def _line(words: list[_Word], text_page: Any) -> PageLine:
 
 
 def _in_columns(words: list[_Word]) -> str:
-    """A PDF keeps no runs of spaces, and printed tables need them."""
+    """Join fixed-width words, restoring the runs of spaces that a PDF drops and printed tables need."""
     longest = max(words, key=lambda word: len(word.text))
     pitch = max((longest.box.right - longest.box.left) / len(longest.text), 1)
     text = words[0].text
@@ -218,7 +218,7 @@ def _in_columns(words: list[_Word]) -> str:
 
 
 def _spaced(words: list[_Word], size: float) -> str:
-    """Two spaces stand for the gap between a table's columns."""
+    """Join the words of a line, with two spaces for a gap between a table's columns."""
     text = words[0].text
     for before, word in pairwise(words):
         gap = word.box.left - before.box.right

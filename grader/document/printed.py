@@ -69,7 +69,7 @@ def table_block(rows: list[tuple[str, ...]], place: Place) -> Block:
 
 
 def figure_block(address: str, description: str, place: Place) -> Block:
-    """Only a picture that the file holds is kept: nothing is ever fetched."""
+    """A figure's block. Its picture is kept only if the file holds it; nothing is ever fetched."""
     image = address if address.startswith("data:image/") else ""
     return Block("figure", description, place, outputs=(Output("image", image=image),))
 

@@ -20,7 +20,7 @@ FORMATS: dict[str, Format] = {
 
 
 def read_document(path: Path, name: str | None = None) -> Document:
-    """`name` is what places and messages call the file. Raises `UnreadableError`."""
+    """Read a file, or raise `UnreadableError`. `name` is what places and messages call it."""
     name = name or path.name
     data = _contents(path, name)
     suffix = path.suffix.lower()
@@ -48,7 +48,7 @@ def _contents(path: Path, name: str) -> bytes:
 
 
 def _format(data: bytes, suffix: str, name: str) -> Format:
-    """The extension decides. The content does for `.txt`, which browsers append, and for no known one."""
+    """Tell the format by the extension, or by the content for an unknown one and for `.txt`."""
     if suffix in FORMATS and suffix != ".txt":
         return FORMATS[suffix]
     if data.startswith(b"%PDF-"):

@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"-?\d[\d.]*(?:e[-+]?\d+)?|NA|NaN|-?Inf")
 
 
 def with_outputs(document: Document, outputs: Mapping[int, tuple[Output, ...]]) -> Document:
-    """`outputs` are by cell. What chunk options hide is dropped, and inline values go into the prose."""
+    """Put each cell's new outputs into the document, as its chunk options would show them."""
     blocks: list[Block] = []
     values: list[str] = []
     for block in document.blocks:

@@ -91,7 +91,7 @@ def _inline_language(body: str) -> CodeLanguage | None:
 
 
 def _chunk(part: _Part, place: Place, defaults: chunks.Options, language: CodeLanguage | None) -> list[Block]:
-    """Also updates `defaults` with what the chunk sets for later ones."""
+    """A chunk's code and captions. This also updates `defaults` with what it sets for later chunks."""
     written = defaults | chunks.from_arguments(part.header) | chunks.from_comments(part.text)
     options = chunks.resolve(written)
     titles = chunks.captions(written) if options.run and options.show_figures else []

@@ -34,7 +34,7 @@ def can_read() -> bool:
 
 
 def pasted_pictures(document: Document) -> list[Block]:
-    """Those that the student put among the prose, unlike the plots that code drew."""
+    """The pictures that the student put among the prose, unlike the plots that code drew."""
     return [block for block in document.blocks if block.kind == "figure" and block.outputs][-MOST_PICTURES:]
 
 
@@ -48,7 +48,7 @@ def read_screenshots(document: Document) -> Document:
 
 
 def _texts(addresses: Sequence[str]) -> list[str]:
-    """Of as many pictures as were read in time."""
+    """The text of each picture, for as many as were read within the time limit."""
     call = [sys.executable, "-P", "-m", __name__]
     try:
         given = "\n".join(addresses).encode()
@@ -72,7 +72,7 @@ def _text_of(address: str, engine: Any) -> str:
 
 
 def _laid_out(boxes: list[list[list[float]]], texts: Sequence[str]) -> str:
-    """Each piece at its own column, so that a table stays one. A box is four corners, from the top left."""
+    """Set each text at its own column, so that a table stays one. A box's corners start at the top left."""
     pitch = statistics.median(
         (box[1][0] - box[0][0]) / max(len(text), 1) for box, text in zip(boxes, texts, strict=True)
     )

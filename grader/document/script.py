@@ -40,7 +40,7 @@ class _Statement:
 
 
 def read_script(text: str, name: str, language: CodeLanguage) -> list[Block]:
-    """Comments between statements are the script's prose."""
+    """Cut a script into blocks. The comments between statements are its prose."""
     lines = text.split("\n")
     statements = _python_statements(text) if language == "python" else list(_r_statements(text))
     if statements is None:
@@ -153,7 +153,7 @@ def _draws(source: str, language: CodeLanguage) -> bool:
 
 
 def _starts_a_figure(source: str, previous: str, language: CodeLanguage) -> bool:
-    """Not if it is added to the last one, or drawn on the device that the `previous` statement opened."""
+    """Whether a statement opens a new figure, and does not draw on the last or on a fresh device."""
     goes_on = re.search(r"\badd *= *T", source) or _OPENS_DEVICE.match(previous)
     return bool(_NEW_FIGURE[language].search(source)) and not goes_on
 

@@ -8,7 +8,7 @@ MARK = "[grade check]"  # a summary starts with this, in every language
 
 
 def without_summaries(document: Document) -> Document:
-    """Otherwise the values that a summary quotes would count as shown by the student."""
+    """Remove self-check summaries, so that the values they quote do not count as the student's."""
     return replace(document, blocks=tuple(map(_cleaned, document.blocks)))
 
 

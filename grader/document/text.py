@@ -38,7 +38,7 @@ def read_text(text: str, name: str) -> list[Block]:
 
 
 def read_lines(items: Sequence[Line | Block]) -> list[Block]:
-    """Blocks among `items` are those that the format itself marks."""
+    """Sort lines into prose, code, outputs and tables. A `Block` among `items` stays as it is."""
     blocks: list[Block] = []
     for _, group in groupby(items, type):
         run = list(group)
@@ -72,7 +72,7 @@ def _add_lines(blocks: list[Block], lines: list[Line]) -> None:
 
 
 def _end_of_run(roles: list[Role], start: int) -> int:
-    """Only code runs on across empty lines."""
+    """Where the lines of one role end. Only code runs on across empty lines."""
     end = start + 1
     for index in range(start + 1, len(roles)):
         if roles[index] == roles[start]:
@@ -211,14 +211,14 @@ class _Roles:
         return False
 
     def _is_typed_as_code(self, index: int, above: Role) -> bool:
-        """In a typewriter font: the rest of a wrapped comment, or all that lacks the `##` of outputs."""
+        """Whether a typewriter-font line is a wrapped comment, or lacks the `##` that outputs have."""
         if not self.fixed_width[index] or self.in_console:
             return False
         wraps = above == "code" and "#" in self.lines[index - 1] and not re.search(r"\d", self.lines[index])
         return wraps or (self.marks_outputs and above == "code")
 
     def _is_unmarked_output(self, index: int, above: Role) -> bool:
-        """A console's answers and Python's prints have no `##`."""
+        """Whether a line is an output with no `##`, such as a console's answer or a Python print."""
         line = self.lines[index]
         if self.fixed_width[index]:
             return self.last in ("code", "output")

@@ -46,7 +46,7 @@ def _refuse_large(data: bytes, name: str) -> None:
 
 
 def _visible(body: Element) -> Element:
-    """Without tracked deletions, and without the second copy that Word keeps of each text box."""
+    """Remove tracked deletions, and the second copy that Word keeps of each text box."""
     for element in list(body.iter(_FALLBACK, qn("w:del"), qn("w:moveFrom"))):
         element.getparent().remove(element)
     return body
@@ -85,7 +85,7 @@ class _Reader:
                 yield from self.read(element)
 
     def rows(self, table: Element) -> list[tuple[str, ...]]:
-        """Empty for a table that only frames code or lays out pictures."""
+        """A table's rows, or none for a table that only frames code or lays out pictures."""
         if any(True for _ in table.iterdescendants(qn("w:tbl"), qn("w:drawing"), qn("w:pict"))):
             return []
         rows = []

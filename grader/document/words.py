@@ -26,7 +26,7 @@ def use_course(course: Path) -> None:
 
 
 def cache_by_course(function: F) -> F:
-    """`functools.cache`, for what is built from these words."""
+    """Cache a function of these words, until `use_course` changes them."""
     _caches.append(cache(function))
     return cast(F, _caches[-1])
 

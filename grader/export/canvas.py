@@ -42,7 +42,7 @@ def fill_gradebook(
 
 
 def _column(table: Table, wanted: str, *, only: bool) -> int:
-    """With `only`, a gradebook that has a single assignment needs no name."""
+    """Find the column for an assignment. With `only`, a gradebook's single assignment always fits."""
     titled = {at: found for at, cell in enumerate(table.header) if (found := _ASSIGNMENT.fullmatch(cell))}
     exact = [at for at, found in titled.items() if fold(wanted) in map(fold, (found[0], *found.groups()))]
     partly = [at for at, found in titled.items() if f" {fold(wanted)} " in f" {fold(found['title'])} "]

@@ -20,7 +20,7 @@ class Person:
 
 
 def people_of(results: Sequence[Result], roster: Sequence[Member] = ()) -> list[Person]:
-    """By the roster, the student number, or else a name that only one student has."""
+    """Join results into people: by the roster, the student number, or a name that only one has."""
     people = {member.student.key: Person(member.student, is_listed=True) for member in roster}
     # Without Moodle's ids, so that one assignment's worksheet serves as the roster of all.
     matcher = Matcher([_without_moodle_id(member) for member in roster])
@@ -67,7 +67,7 @@ class Doubles:
 
 
 def _share_no_name(one: str, other: str) -> bool:
-    """Canvas runs a name's words together, and a group's name says nothing of its members."""
+    """Whether two names surely differ. Canvas runs words together, and a group's name tells nothing."""
     first, second = personal_words(one), personal_words(other)
     is_shared = any(a in b or b in a for a in first for b in second)
     return bool(first and second) and not is_shared and not has_word(f"{one} {other}", "team")

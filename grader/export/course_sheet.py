@@ -30,7 +30,7 @@ class CourseSheet:
         self._ungraded = {lab.name: lab.out_of for lab in labs if lab.name not in self.maxima}
 
     def sheets(self) -> list[Sheet]:
-        """With the term's rules, if there are any."""
+        """The course's sheet, followed by the sheet of the term's rules if there are any."""
         t = self.translate
         columns = [
             *self.maxima.items(),
@@ -60,7 +60,7 @@ class CourseSheet:
         return cells
 
     def _not_handed_in(self, person: Person, name: str) -> Cell:
-        """Zero, unless the work may be here under another name or with no assignment."""
+        """A zero for missing work, or a held cell if it may be here under another name or assignment."""
         if None in person.results:
             why = say("export.no_assignment", file=person.results[None][0].source)
         elif double := self._doubles.who_handed_in(name, person):
@@ -86,7 +86,7 @@ def _scores(cells: Mapping[str, Cell]) -> dict[str, float]:
 
 
 def _total(row: int, cells: Sequence[Cell]) -> Cell:
-    """Blank until each held grade is filled in."""
+    """The formula for a student's total, which stays blank until each held grade is filled in."""
     if not cells:
         return None
     scores = [cell for cell in cells if isinstance(cell, int | float)]

@@ -7,7 +7,7 @@ from grader.files import file_digest, write_whole
 
 
 def write_keeping_edits(path: Path, content: bytes) -> Path | None:
-    """Returns where the earlier file is kept, if it is not as it was written."""
+    """Write a file. If a person edited the earlier one, keep a copy of it and return its path."""
     record = path.with_name(f".{path.name}.sha256")
     written = record.read_text(encoding="ascii", errors="replace") if record.is_file() else None
     kept = None

@@ -31,7 +31,7 @@ class Request:
 
 
 def exports(request: Request, translate: Translator) -> dict[str, Export]:
-    """By file name. Nothing is written here, so a refusal leaves no half of an export behind."""
+    """Make each file, by name. Nothing is written yet, so a refusal leaves no half of an export."""
     folders = {folder.resolve(): folder for folder in request.folders}.values()
     pages = [(result, folder / page_path(result)) for folder in folders for result in republish(folder)]
     results = [result for result, _ in pages]

@@ -34,7 +34,7 @@ class Filling:
         self._matcher = Matcher(self._members)
 
     def assignments(self, results: Sequence[Result]) -> list[str]:
-        """Those for which someone on the sheet has a result."""
+        """The assignments for which someone on the sheet has a result."""
         listed = {each.assignment for each in results if self._matcher.match(each.student).members}
         if not listed:
             raise UserError(
@@ -58,7 +58,7 @@ class Filling:
                 yield member.row, replace(final, student=member.student)  # notes name the row, not its group
 
     def _rows_of(self, result: Result, *, wanted: bool) -> list[int]:
-        """A group has several. A `wanted` result that has none is held."""
+        """The sheet's rows for a result, several for a group. A `wanted` result with none is held."""
         match = self._matcher.match(result.student)
         rows = [] if match.partial else [member.row for member in match.members]
         if wanted and not rows:
@@ -67,7 +67,7 @@ class Filling:
         return rows
 
     def number(self, row: int, column: int) -> float | None:
-        """A maximum grade, whose last mark is the decimal one: `100,00` or `1,000.00`."""
+        """Read a maximum grade, whose last mark is the decimal one: `100,00` or `1,000.00`."""
         text = self.table.rows[row][column].strip()
         if not text:
             return None
@@ -87,7 +87,7 @@ class Filling:
         self.export.count += 1
 
     def finished(self, read_back: Collection[int], encoding: str) -> Export:
-        """Text is kept from running as a formula, except in the columns that the LMS reads back."""
+        """Write the sheet. Text is kept from running as a formula, except in the `read_back` columns."""
         sheet = io.StringIO()
         writer = csv.writer(sheet)
         writer.writerow(self.table.header)

@@ -62,7 +62,7 @@ def _put_grade(sheet: Filling, row: int, result: Result, status: str) -> None:
 
 
 def _with_comments(existing: str, written: list[str]) -> str:
-    """Moodle replaces its comment with the cell, and shows it as HTML."""
+    """Add comments to the existing one. Moodle replaces its comment with the cell, shown as HTML."""
     lines = [as_text(html.escape(text, quote=False)).replace("\n", "<br>") for text in written]
     return "<br>".join(filter(None, [existing, *(line for line in lines if line not in existing)]))
 

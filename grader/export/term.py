@@ -31,7 +31,7 @@ class Scheme:
     letters: Sequence[tuple[float, str]]  # each with its lowest grade, the lowest first
 
     def counted_weights(self, percents: Sequence[float]) -> list[float]:
-        """0 for a dropped lab. Of two equal percentages the heavier goes, which is better for the student."""
+        """Each lab's weight, or 0 if it is dropped. Of two equally low labs the heavier is dropped."""
         droppable = [at for at, lab in enumerate(self.labs) if lab.may_drop]
         dropped = sorted(droppable, key=lambda at: (percents[at], -self.labs[at].weight))[: self.drop_lowest]
         return [0 if at in dropped else lab.weight for at, lab in enumerate(self.labs)]
@@ -46,7 +46,7 @@ class Scheme:
 
 
 def scheme_of(term: Term, maxima: Mapping[str, float]) -> Scheme:
-    """`maxima` has each graded assignment."""
+    """Apply the term's rules to the graded assignments, whose greatest scores are in `maxima`."""
     named = {assignment_named(name, maxima) or name: weight for name, weight in term.weights.items()}
     if len(named) < len(term.weights):
         raise UserError("course.yaml: `weights` has one assignment twice.")
@@ -66,5 +66,5 @@ def scheme_of(term: Term, maxima: Mapping[str, float]) -> Scheme:
 
 
 def rounded(value: float, decimals: int) -> float:
-    """As a spreadsheet rounds: a half goes up, and 79.995 is a half although a float holds a little less."""
+    """Round as a spreadsheet does: a half goes up, even 79.995, which a float holds as a little less."""
     return float(Decimal(f"{value:.14g}").quantize(Decimal(10) ** -decimals, ROUND_HALF_UP))

@@ -47,7 +47,7 @@ class TermColumns:
         return [*grades, *(t(key, name=lab.name) for key in working for lab in self.scheme.labs)]
 
     def cells(self, row: int, scores: Mapping[str, float]) -> list[Cell]:
-        """`row` counts from 1. A lab that is not among `scores` is not final, and then nor is the grade."""
+        """One student's cells, for `row` from 1. The grade stays blank while a lab is not in `scores`."""
         labs = self.scheme.labs
         known = {lab.name: lab.percent(scores[lab.name]) for lab in labs if lab.name in scores}
         is_final = len(known) == len(labs)

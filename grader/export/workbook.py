@@ -35,7 +35,7 @@ def workbook(
 
 
 def _maximum(results: Sequence[Result]) -> float:
-    """Work that could not be checked is marked out of 100, whatever the rubric's total."""
+    """The rubric's total. Work that could not be checked is out of 100, so it is passed over."""
     checked = [each for each in results if each.basis != "nothing"]
     return max(each.max_score for each in checked or results)
 

@@ -27,7 +27,7 @@ Scored = tuple[Model, Prediction]
 
 
 def called_measurements(record: Record, models: Sequence[Model]) -> list[Measurement]:
-    """A call that scored no known model's prediction gets a model with no name."""
+    """The values that metric calls returned. One tied to no known model gets a nameless model."""
     by_length: dict[int, list[Scored]] = defaultdict(list)
     for model in models:
         for prediction in model.predictions:
@@ -51,7 +51,7 @@ def _of_predictions(
     call: MetricEvent, truth: Table, predicted: Table, earlier: list[Scored],
     tied: dict[tuple[Table, Table], list[Scored]],
 ) -> Iterator[Measurement]:  # fmt: skip
-    """`tied` holds the pairs of arrays that earlier calls were given."""
+    """Tie a call to the predictions that it scored. `tied` remembers that for each pair of arrays."""
     if (truth, predicted) not in tied:
         scored = _scored(truth, predicted, earlier)
         if not scored and (swapped := _scored(predicted, truth, earlier)):
@@ -96,7 +96,7 @@ def _is_made_from(predicted: Table, prediction: Prediction) -> bool:
 
 
 def _follows(values: Floats, original: NDArray[Any]) -> bool:
-    """Each value is a rising or a falling function of the original, or another name for its class."""
+    """Whether the values rise or fall with the original, or only rename its classes."""
     if original.dtype.kind != "f":
         return same_partition(values, original)
     order = np.argsort(original, kind="stable")
@@ -124,14 +124,21 @@ def _returned(
         return []
     rows = prediction.role if prediction else None
     returned = Measurement(
-        model, call.metric, tuple(call.values), rows, _of(call), mistake, prediction, called_in=call.cell
+        model,
+        call.metric,
+        tuple(call.values),
+        rows,
+        _class_of(call),
+        mistake,
+        prediction,
+        called_in=call.cell,
     )
     if call.metric == "mse" and len(call.values) == 1:
         return [returned, replace(returned, metric="rmse", numbers=(abs(call.values[0]) ** 0.5,))]
     return [returned]
 
 
-def _of(call: MetricEvent) -> str:
+def _class_of(call: MetricEvent) -> str:
     average = str(call.options.get("average", "each" if len(call.values) > 1 else ""))
     if metric_type(call.metric).takes != "matrix":
         return ""

@@ -37,7 +37,7 @@ def is_usable(measurement: Measurement) -> bool:
 
 
 def measurements_of(model: Model, prediction: Prediction) -> list[Measurement]:
-    """For a transformed response, on the scale that was fitted and then on the data's own."""
+    """A prediction's scores. A transformed response is scored as fitted, then in the data's units."""
     transform = model.response.transform if model.response and prediction.original else None
     scale = "logarithm" if transform and transform.name.startswith("log") else ""
     found = [
@@ -142,7 +142,7 @@ def predicted_labels(model: Model, prediction: Prediction) -> list[Labels]:
 
 
 def _score_of_second(prediction: Prediction, classes: Labels) -> Floats:
-    """Libraries differ on which class a score speaks for; it is the one that the score ranks higher."""
+    """The score for the second class. Libraries differ, so a score that ranks it lower is reversed."""
     assert prediction.output is not None and prediction.actual is not None
     score = prediction.output.values[:, -1]
     if metrics.auc(prediction.actual == classes[1], score) < 0.5:
@@ -167,7 +167,7 @@ def _score_measures(model: Model, prediction: Prediction, actual: Labels, classe
 
 
 def _has_pure_leaves(model: Model) -> bool:
-    """The probabilities of a tree that was grown in full are its labels."""
+    """Whether the model is a fully grown tree, whose probabilities are just its labels."""
     grown = {"max_depth": "none", "max_leaf_nodes": "none", "min_samples_leaf": 1, "min_samples_split": 2}
     return model.family == "tree" and all(model.parameters.get(name, v) == v for name, v in grown.items())
 
@@ -210,7 +210,7 @@ def _of_model(model: Model) -> Measured:
 
 
 def _coefficient_forms(model: Model) -> list[list[float]]:
-    """As fitted, and in the data's own units where the features were scaled."""
+    """The coefficients as fitted and, if the features were scaled, in the data's own units."""
     forms = [model.learned.coefficients]
     x = original_features(model)
     scaled = model.steps or (model.trace and not model.trace.raw)

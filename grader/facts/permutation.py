@@ -22,7 +22,7 @@ def add_importances(model: Model, trials_by_cell: Mapping[int, Sequence[Trial]])
 
 
 def _importances(model: Model, trials: Sequence[Trial]) -> Iterator[list[float]]:
-    """By each metric: how far it moved when a feature was shuffled, as a difference and as a ratio."""
+    """How far each metric moved when a feature was shuffled, as a difference and as a ratio."""
     for prediction in model.predictions if len(trials) <= MOST_TRIALS else ():
         if not (model.trace and prediction.trace and prediction.output):
             continue
@@ -42,7 +42,7 @@ def _importances(model: Model, trials: Sequence[Trial]) -> Iterator[list[float]]
 
 
 def feature_finder(rows: Trace, columns: Sequence[int]) -> Callable[[Table], int | None]:
-    """Tells the one column in which a table differs from these rows, however it is scaled."""
+    """Make a function that finds the one column in which a table, at any scale, differs from `rows`."""
     original = standardised(rows.source.values[rows.rows][:, columns])
 
     @cache

@@ -76,7 +76,7 @@ def simulated_problem(sources: Sources, simulation: Simulation) -> Problem | Non
 
 
 def _response_to(signal: Floats, sources: Sources) -> Floats | None:
-    """Predictions may lie closer to the signal than the response does, but they are made after it."""
+    """Find the first column that is the signal plus noise. Predictions may be closer, but come later."""
     tables = [table for table in sources.own if len(table) == len(signal)]
     columns = np.vstack([table.values.T for table in tables])
     cells = np.concatenate([[sources.first_cell[table]] * table.width for table in tables])

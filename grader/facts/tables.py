@@ -35,12 +35,12 @@ class Table:
 
     @property
     def rows(self) -> int:
-        """For an outline, more than it may hold."""
+        """The number of rows. An outline stands for more than it holds."""
         return self.outlines[0] if self.outlines else len(self)
 
     @cached_property
     def held(self) -> Indices:
-        """Which of its rows have values here."""
+        """The positions of the rows that have values here, which for an outline are not all."""
         if self.index is None or not self.outlines or self.width != self.outlines[1]:
             return np.arange(len(self))
         half = len(self) // 2
@@ -48,7 +48,7 @@ class Table:
 
     @cached_property
     def is_whole(self) -> bool:
-        """It has a value or a fingerprint for each row, in order."""
+        """Whether the table has a value or a fingerprint for each row, in order."""
         return not self.outlines or np.array_equal(self.held, np.arange(self.rows))
 
     @cached_property

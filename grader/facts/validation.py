@@ -100,7 +100,7 @@ def _validated(folds: list[Fold], count: int) -> Iterator[Model]:
 
 
 def _fold_scores(folds: list[Fold]) -> Iterator[tuple[Metric, float]]:
-    """Accuracy, or the MSE, comes first."""
+    """Each metric's scores over the folds, with accuracy or the MSE first."""
     by_metric: dict[tuple[Metric, str], list[tuple[float, int]]] = defaultdict(list)
     for model, prediction in folds:
         measured: dict[tuple[Metric, str], float] = {}

@@ -71,11 +71,11 @@ class AnnotatedWork:
         return [annotation for annotation, at in self.annotations if at == index]
 
     def claims_at(self, index: int) -> list[Claim]:
-        """Without those whose finding a person withdrew."""
+        """A piece's claims, without those whose finding a person withdrew."""
         return [claim for claim in self.pieces[index].claims if not self._is_withdrawn(index, claim)]
 
     def verdict(self, index: int, claim: Claim) -> str:
-        """As it is shown. A contradiction is only `doubted` until a certain finding bears it out."""
+        """The verdict to show. A contradiction is only `doubted` until a certain finding bears it out."""
         if claim.verdict != "contradicted":
             return claim.verdict
         if self._is_withdrawn(index, claim):
@@ -84,7 +84,7 @@ class AnnotatedWork:
         return "contradicted" if is_certain else "doubted"
 
     def differs_now(self, claim: Claim) -> bool:
-        """It was compared with a saved output, and the fresh run shows other numbers there."""
+        """Whether a claim was compared with a saved output whose numbers the fresh run does not show."""
         index = self._locate(claim.evidence)
         if index is None or claim.kind == "setting" or not self.pieces[index].saved_html:
             return False
@@ -99,7 +99,7 @@ class AnnotatedWork:
         return dict(found)
 
     def _piece_of(self, annotation: Annotation) -> int | None:
-        """One that was made on earlier work stands only where its words still do."""
+        """The piece of an annotation. One made on earlier work goes to the nearest that has its words."""
         index = self._locate(annotation.place, annotation.quote)
         if not annotation.stale:
             return index

@@ -21,7 +21,7 @@ class Alarm:
 
 
 def alarms(results: Sequence[Result], out: Path) -> list[Alarm]:
-    """Those about running the code come first, as they often cause the rest."""
+    """The questions that much of the class shares. Those about running the code come first."""
     raised = (question for question in questions(results) if question.is_alarm)
     by_reason: dict[tuple[str, str], Alarm] = {}
     for question in sorted(raised, key=lambda question: question.check.group != "execution"):
@@ -34,7 +34,7 @@ def alarms(results: Sequence[Result], out: Path) -> list[Alarm]:
 
 
 def _reason(question: Question) -> str:
-    """Open checks share a reason when all it says is where the trouble began."""
+    """A key that is equal for open checks that only say where the same trouble began."""
     check = question.check
     is_shared = check.points is None and check.message.values.keys() <= {"place"}
     return check.message.key if is_shared else question.name
@@ -50,5 +50,5 @@ def _waiving(question: Question, out: Path) -> str:
 
 
 def command(*words: str) -> str:
-    """Quoted for this machine's shell."""
+    """A `grade` command line, quoted for this machine's shell."""
     return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["grade", *words])

@@ -30,7 +30,7 @@ class ClassContext:
         notes: Sequence[Message],
         pairs: Sequence[Pair],
     ) -> "ClassContext":
-        """Grading one late file, or another assignment, leaves what is known of the others."""
+        """The context after a grading. What is known of other students and assignments is kept."""
         by_source = {result.source: result for result in graded}
         keys = {key_of(result) for result in graded}
         kept = [old for old in self.pairs if not keys.issuperset(old.keys)]

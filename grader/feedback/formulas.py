@@ -29,7 +29,7 @@ _FENCES = {"bmatrix": "[]", "pmatrix": "()", "vmatrix": "||", "cases": "{ "}
 
 
 def mathml(latex: str, *, block: bool = False) -> str | None:
-    """None for a formula with anything unknown in it, which is better shown as it was typed."""
+    """Convert a formula, or give None if anything in it is unknown; it is then shown as typed."""
     if len(latex) > LONGEST:
         return None
     tokens = deque(token for token in _TOKEN.findall(latex) if token[1:] not in _UNSEEN or token[0] != "\\")

@@ -28,7 +28,7 @@ class Span:
 
 
 def with_spans(text: str, spans: Sequence[Span], formulas: Mapping[tuple[int, int], str]) -> str:
-    """Spans may overlap. One that reaches into a formula takes in the whole of it."""
+    """Wrap each span's text in its tag. Spans may overlap, and one that enters a formula covers it all."""
     inside = {position for start, end in formulas for position in range(start + 1, end)}
     bounds = {0, len(text), *(edge for span in spans for edge in (span.start, span.end))}
     cuts = sorted(bounds.union(*formulas) - inside)
@@ -46,7 +46,7 @@ def with_spans(text: str, spans: Sequence[Span], formulas: Mapping[tuple[int, in
 
 
 def formula_spans(text: str, clean: Callable[[str], str]) -> dict[tuple[int, int], str]:
-    """LaTeX that cannot be drawn stays as it was typed."""
+    """The MathML of each formula, by its position. LaTeX that cannot be drawn is left out."""
     drawn = {
         found.span(): mathml(found[1] or found[2], block=bool(found[1])) for found in _FORMULA.finditer(text)
     }
@@ -72,7 +72,7 @@ def _nearest(text: str, words: str, near: int) -> int | None:
 
 
 def claim_spans(text: str, claims: Sequence[Claim]) -> Iterator[Span]:
-    """`claims` are in the order of the text."""
+    """A span for each claim that is found in the text. `claims` must be in the text's order."""
     done = 0
     for number, claim in enumerate(claims):
         start = _position(claim, text, done)
@@ -82,7 +82,7 @@ def claim_spans(text: str, claims: Sequence[Claim]) -> Iterator[Span]:
 
 
 def claim_attributes(verdict: str, number: int) -> str:
-    """The number lets a page show one claim otherwise, once a person has decided on it."""
+    """The HTML attributes of a claim. Its number lets a page restyle it once a person has decided."""
     return f' class="{verdict}" data-claim="{number}"'
 
 

@@ -75,7 +75,7 @@ def lay_out(documents: Sequence[Document], claims: Sequence[Claim]) -> list[Piec
 
 
 def _has_changed(block: Block) -> bool:
-    """The saved outputs hold a number that the fresh run does not show."""
+    """Whether the saved outputs hold a number that the fresh run does not show."""
     return bool(block.saved_outputs) and not _numbers(block.saved_outputs) <= _numbers(block.outputs)
 
 

@@ -30,7 +30,7 @@ _TOKEN = re.compile(
 
 
 def block_html(block: Block, claims: Sequence[Claim], markdown: bool) -> str:
-    """`markdown` text may hold formulas, and its line breaks mean nothing."""
+    """A block as HTML. In `markdown` text, formulas are drawn and line breaks mean nothing."""
     match block.kind:
         case "code":
             code = _coloured(_shortened(block.text))
@@ -81,7 +81,7 @@ def _printed(text: str, kind: str) -> str:
 
 
 def _picture(address: str) -> str:
-    """The check box lets a tap enlarge it on a page that runs no script."""
+    """A picture as HTML. Its check box lets a tap enlarge it on a page that runs no script."""
     if not _PICTURE.match(address):
         return ""
     return f'<label class="picture"><input type="checkbox"><img alt="" src="{escape(address)}"></label>'

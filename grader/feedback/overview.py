@@ -31,7 +31,7 @@ class CheckTally:
 
     @property
     def pass_rate(self) -> float | None:
-        """Among those decided."""
+        """The share that passed, among those whose check is decided."""
         decided = self.statuses.total() - self.statuses["review"]
         return self.statuses["passed"] / decided if decided else None
 
@@ -76,7 +76,7 @@ class AssignmentSummary:
 
     @property
     def mistakes(self) -> list[Mistake]:
-        """What was confirmed in a check. A remark costs nothing, and is not a mistake."""
+        """The commonest confirmed findings of checks. A remark costs nothing, and is no mistake."""
         return _commonest(self.results, _mistakes_of)
 
     @property
@@ -89,7 +89,7 @@ def _mistakes_of(result: Result) -> list[Finding]:
 
 
 def _commonest(results: Sequence[Result], findings_of: Callable[[Result], list[Finding]]) -> list[Mistake]:
-    """By kind, counting each student once."""
+    """The commonest kinds of finding, counting each student once."""
     kinds: dict[str, Mistake] = {}
     for result in results:
         for kind, finding in {finding.kind: finding for finding in findings_of(result)}.items():
@@ -100,7 +100,7 @@ def _commonest(results: Sequence[Result], findings_of: Callable[[Result], list[F
 def index_page(
     results: Sequence[Result], context: ClassContext, style: Style, out: Path, grades: str = GRADES
 ) -> str:
-    """`grades` names the sheet that is up to date."""
+    """The class's page. `grades` is the name of the sheet that is up to date."""
     return render(
         "index.html",
         style,

@@ -61,7 +61,7 @@ def republish(out: Path) -> list[Result]:
 
 
 def republish_pages(out: Path, keys: Iterable[Key]) -> None:
-    """Only these students' pages, at a cost that does not grow with the class. `republish` does the rest."""
+    """Rewrite only these students' pages, at a cost that does not grow with the class."""
     with Gradebook.existing(out) as book, _lock(out):
         _write_pages(out, last_style(book), filter(None, map(book.final_result, keys)))
 
@@ -79,7 +79,7 @@ def _context(book: Gradebook) -> ClassContext:
 
 
 def _lock(out: Path) -> FileLock:
-    """Whoever writes last has read the gradebook last. The system frees it when a process dies."""
+    """A lock, so that the last writer has read the newest gradebook. It is freed if a process dies."""
     return FileLock(out / WORK / "lock")
 
 
@@ -93,7 +93,7 @@ def _write(out: Path, style: Style, results: Sequence[Result], context: ClassCon
 
 
 def _write_or_beside(path: Path, content: str, t: Wording) -> Path:
-    """Windows lets nobody replace a file that Excel has open. The new one then goes beside it."""
+    """Write a file or, while Excel has it open on Windows, a new one beside it. Return its path."""
     for earlier in path.parent.glob(f"{path.stem}-new-[1-{_MOST_BESIDE}]{path.suffix}"):
         with suppress(PermissionError):
             earlier.unlink()

@@ -9,7 +9,7 @@ MOST_PLACES = 50
 
 
 def with_quote_marked(html: str, quote: str, anchor: str, line: int | None = None) -> str | None:
-    """None when the quote is not there. `line`, from 0, chooses among equal lines of code."""
+    """Mark a quote, or give None if it is not there. `line`, from 0, chooses among equal lines."""
     parts = _TAG.split(html)
     texts = [unescape(part) for part in parts[::2]]
     # A formula is no longer shown as it was typed, so the mark ends before it.
@@ -27,7 +27,7 @@ def with_quote_marked(html: str, quote: str, anchor: str, line: int | None = Non
 
 
 def _find(quote: str, text: str, line: int | None) -> tuple[int, int] | None:
-    """Of several places, the one on `line`, or else one that fills its line."""
+    """The quote's bounds in the text, preferring a match on `line`, then one that fills its line."""
     letters = _NOT_COMPARED.sub("", quote.strip("…"))
     if not letters:
         return None

@@ -36,12 +36,12 @@ def _is_courses(file: str, style: Style) -> bool:
 
 @cache
 def code_stamp() -> str:
-    """Changes when an upgrade may change how work is shown."""
+    """A digest of this package's code, so that an upgrade rewrites the pages."""
     return digest_of(sorted(Path(__file__).parent.glob("*.py")))
 
 
 def style_stamp(style: Style) -> str:
-    """Changes when anything but its data may change a page."""
+    """A digest of the code, templates and messages that a page is made with."""
     templates = [path for folder in style.template_folders for path in folder.rglob("*") if path.is_file()]
     messages = (FOLDER / style.language / "messages").glob("*.toml")
     return code_stamp() + digest_of(sorted([*templates, *messages]))

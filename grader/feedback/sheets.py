@@ -20,7 +20,7 @@ COLUMNS = (
 
 
 def results_json(results: Sequence[Result], translate: Translator) -> str:
-    """One line a submission."""
+    """The text of `results.json`, with one line for each submission."""
     lines = (json.dumps(_submission(result, translate), ensure_ascii=False) for result in results)
     return '{"submissions": [\n' + ",\n".join(lines) + "\n]}\n"
 
@@ -37,7 +37,7 @@ def grades_csv(results: Sequence[Result]) -> str:
 
 
 def as_text(cell: str) -> str:
-    """So that a spreadsheet does not run it as a formula."""
+    """Guard a cell, so that a spreadsheet does not run it as a formula."""
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 

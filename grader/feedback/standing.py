@@ -13,7 +13,7 @@ def open_points(result: Result) -> float:
 
 
 def has_score(result: Result) -> bool:
-    """Work of which nothing is decided has no score yet, rather than a score of zero."""
+    """Whether anything is decided yet. If not, the work has no score, rather than a zero."""
     return open_points(result) < result.max_score
 
 
@@ -42,12 +42,12 @@ def lost(check: CheckResult) -> float:
 
 
 def falls_short(check: CheckResult) -> bool:
-    """An open check can already hold a certain mistake."""
+    """Whether a check lost points, or is open and already holds a certain mistake."""
     return lost(check) > 0 or (check.points is None and any(item.met is False for item in check.items))
 
 
 def to_fix(result: Result) -> list[CheckResult]:
-    """Code that does not run comes first, as it is often the cause of the rest. Then the costliest."""
+    """The checks to fix: code that does not run, which often causes the rest, then the costliest."""
     short = (check for check in result.checks if falls_short(check) or (stop_in(check) and check.is_open))
     return sorted(short, key=lambda check: (check.group != "execution", -lost(check)))
 
@@ -62,7 +62,7 @@ def to_look_at(result: Result) -> list[CheckResult]:
 
 
 def doubts(check: CheckResult) -> list[Finding]:
-    """Its unconfirmed findings, and its suspected items that gave no finding."""
+    """A check's unconfirmed findings or, if it has none, its suspected items as findings."""
     findings = [finding for finding in check.findings if not finding.certain]
     suspected = [item for item in check.items if _is_suspected(item)]
     unnamed = (Finding("", i.why, i.place or Place(), i.quote, False) for i in suspected if i.why)
@@ -70,7 +70,7 @@ def doubts(check: CheckResult) -> list[Finding]:
 
 
 def _is_suspected(item: Item) -> bool:
-    """What merely could not be seen, in a run that was cut short, is no suspicion."""
+    """Whether an item is probably a mistake, and was not merely unseen in a run that was cut short."""
     return item.met is None and item.likely is False and (bool(item.kind) or not item.absent)
 
 
@@ -81,7 +81,7 @@ def stop_in(check: CheckResult) -> Item | None:
 
 
 def why_not_run(result: Result) -> Message | None:
-    """For work that could not be read, or whose code stopped, until a person has dealt with it."""
+    """Why the work could not be read or its code stopped, until a person has dealt with that."""
     if result.basis == "nothing" and result.awaits_person:
         return next(iter([*(each.message for each in result.remarks), *reversed(result.notes)]), None)
     stops = (stop_in(check) for check in result.checks if not check.mark)
@@ -89,7 +89,7 @@ def why_not_run(result: Result) -> Message | None:
 
 
 def as_told(result: Result) -> Result:
-    """As a student is told it: whatever template words it, nothing unconfirmed reads as a fact."""
+    """Reword a result for its student, so that in any template nothing unconfirmed reads as a fact."""
     return replace(result, checks=tuple(map(_check_as_told, result.checks)), remarks=hedged(result.remarks))
 
 

@@ -99,7 +99,7 @@ def _standing(result: Result, is_short: bool, t: Wording) -> str:
 
 
 def _open(checks: Sequence[CheckResult], explained: Sequence[CheckResult], t: Wording) -> Iterator[str]:
-    """Checks that are open for the same reason share a line."""
+    """List the open checks, with one line for those that are open for the same reason."""
     by_reason: dict[str, list[CheckResult]] = {}
     for check in checks:
         reason = t("selfcheck.see_above") if check in explained else _why_open(check, t)

@@ -66,7 +66,7 @@ def _alarm_lines(results: Sequence[Result], out: Path, t: Translator) -> Iterato
 
 
 def _print_results(console: Console, results: Sequence[Result], t: Translator) -> None:
-    """In a large class, the rows shown are those that need the most attention."""
+    """Print the class's table. In a large class, only the rows that need the most attention."""
     urgent = sorted(range(len(results)), key=lambda n: (-open_points(results[n]), results[n].score))
     shown = [results[number] for number in sorted(urgent[:MOST_ROWS])]
     heads = ["student", "assignment", "score", "needs_person", "findings"]
@@ -74,7 +74,7 @@ def _print_results(console: Console, results: Sequence[Result], t: Translator) -
 
 
 def _print_changes(console: Console, changes: Sequence[Change], t: Translator) -> None:
-    """An edit that moves everyone alike must not hide the few that moved for another reason."""
+    """Print the changed scores, rare reasons first, so that a change for everyone does not hide them."""
     console.print(t("page.changes", count=len(changes)), style="bold")
     rows = [_change_row(change, t) for change in changes]
     alike = Counter(row[-1] for row in rows)
@@ -150,5 +150,5 @@ def _print_table(console: Console, t: Translator, heads: list[str], rows: list[l
 
 
 def _plain(text: str) -> Text:
-    """A file's name cannot send the terminal a command."""
+    """Blank out control characters, so that a file's name cannot send the terminal a command."""
     return Text(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text))

@@ -9,7 +9,7 @@ from grader.language import Message, Translator, catalogue, say
 
 
 class Wording(Translator):
-    """A stored result may name a message that an upgrade dropped; the class still gets its pages."""
+    """A translator that survives a stored message whose key an upgrade has dropped."""
 
     def __call__(self, message: Message | str, /, **values: Any) -> str:
         try:
@@ -35,10 +35,10 @@ def checked_count(checked: int, total: int) -> Message:
 
 
 def moment(iso: str) -> str:
-    """In this machine's time zone."""
+    """A stored time as text, in this machine's time zone."""
     return datetime.fromisoformat(iso).astimezone().strftime("%Y-%m-%d %H:%M")
 
 
 def sentence(text: str) -> str:
-    """With a capital, unless it begins with a name such as `kNN`, `k = 5` or `data.csv`."""
+    """Capitalise a text, unless it begins with a name such as `kNN`, `k = 5` or `data.csv`."""
     return text[0].upper() + text[1:] if re.match(r"[a-z]{2,}([ ,:-]|$)", text) else text

@@ -20,7 +20,7 @@ from grader.linking.claim import Claim
 def save_work(
     out: Path, result: Result, documents: Sequence[Document], claims: Sequence[Claim], style: Style
 ) -> None:
-    """What is stored is in no language and no template, so it serves every style."""
+    """Store the work as pieces, which depend on no language and no template."""
     path = out / work_path(result)
     stamp = digest(code_stamp(), documents, claims).encode()
     if first_line(path) == stamp:

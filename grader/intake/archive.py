@@ -98,7 +98,7 @@ def _parts(name: str) -> list[str]:
 
 
 def _shortened(name: str) -> str:
-    """Within a file system's 255 bytes. The start names the student and the end gives the type."""
+    """Fit a name into 255 bytes, keeping its start, which names the student, and its suffix."""
     raw = name.encode()
     return name if len(raw) <= 240 else (raw[:200] + raw[-40:]).decode(errors="ignore")
 

@@ -70,7 +70,7 @@ def _further_notes(works: list[Owned], notes: list[Message]) -> list[Message]:
 
 
 def _may_be_several(owned: Owned) -> Message | None:
-    """Only one notebook of a hand-in is graded, so the assistant is told if another may be a classmate's."""
+    """Warn if a hand-in's notebooks may be several students', since only one of them is graded."""
     code = code_among(files_of(owned.hand_in.entries).values())
     helpers = helpers_among(code)
     notebooks = [file for file in code if file.kind == "notebook" and file not in helpers]
@@ -82,7 +82,7 @@ def _may_be_several(owned: Owned) -> Message | None:
 
 
 def _refuse_unless_open(root: Entry, path: Path) -> None:
-    """It may hold a whole class, so a result under its name would hide that nobody was graded."""
+    """Refuse an unreadable or empty archive. It may be a whole class, and must not get one result."""
     if isinstance(root, File) and root.problem:
         raise UserError(
             f"{Translator('en')(root.problem)} Nothing was graded. Download it again, or unpack it and give "

@@ -18,7 +18,7 @@ _CLOCK = re.compile(
 
 
 def read_zone(text: str) -> tzinfo:
-    """`WIB`, `+07:00`, `UTC+7` or `Asia/Jakarta`."""
+    """Read a time zone such as `WIB`, `+07:00`, `UTC+7` or `Asia/Jakarta`."""
     name = text.strip()
     if name.lower() in _ZONES:
         return timezone(timedelta(hours=_ZONES[name.lower()]), name.upper())
@@ -51,7 +51,7 @@ def read_moment(text: str, *, needs_time: bool = False, day_first: bool | None =
 
 
 def has_day_first(texts: Sequence[str]) -> bool | None:
-    """The one order in which a whole column of dates can be read. None if both fit, or neither."""
+    """Whether a column of dates has the day first. None if both orders fit, or neither."""
     fitting = [order for order in (True, False) if all(is_moment(text, order) for text in texts)]
     return fitting[0] if len(fitting) == 1 else None
 

@@ -96,7 +96,7 @@ class Deadline(BaseModel):
         own = self._zoned(submission.due or self.due)
         if submitted <= self._zoned(self.due):
             return 0, say("intake.late_in_lms", due=f"{own:%Y-%m-%d %H:%M}") if submitted > own else None
-        granted = [moment for who, moment in self.extensions.items() if _names(who, submission.student)]
+        granted = [moment for who, moment in self.extensions.items() if _refers_to(who, submission.student)]
         due = max(map(self._zoned, [self.due, own, *granted]))
         times = {"submitted": f"{submitted:%Y-%m-%d %H:%M}", "due": f"{due:%Y-%m-%d %H:%M %Z}"}
         if submitted <= due:
@@ -108,19 +108,19 @@ class Deadline(BaseModel):
         return share, say(key, hours=hours, minutes=minutes, percent=100.0 * share, **times)
 
     def unused_extensions(self, students: list[Student]) -> list[Message]:
-        """For the assistant: a mistyped name would otherwise cost its student points unnoticed.
+        """Warn of extensions that fit nobody, since a mistyped name would cost its student points.
 
         An extension that fits two of the assignment's `students` is refused.
         """
         notes = []
         for who in self.extensions:
-            named = {each.number or each.lms_id for each in students if _names(who, each)} - {None}
+            named = {each.number or each.lms_id for each in students if _refers_to(who, each)} - {None}
             if len(named) > 1:
                 raise UserError(
                     f"The extension for {who} fits {len(named)} students. In the rubric, write the number "
                     f"of the one who has it: {' or '.join(sorted(map(str, named)))}."
                 )
-            if not any(_names(who, each) for each in students):
+            if not any(_refers_to(who, each) for each in students):
                 notes.append(_unused(who, students))
         return notes
 
@@ -135,11 +135,11 @@ class Deadline(BaseModel):
         return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
-def _names(who: str, student: Student) -> bool:
-    """By number or by the whole name. A part of a name may be a classmate's whole name."""
+def _refers_to(who: str, student: Student) -> bool:
+    """Whether `who` is this student's number or whole name. A part of a name may be a classmate's."""
     numbers = {number_key(number) for number in (student.number, student.lms_id) if number}
     is_named = number_key(who) in numbers or _name_words(who) == _name_words(student.name)
-    return is_named or any(_names(who, member) for member in student.members)
+    return is_named or any(_refers_to(who, member) for member in student.members)
 
 
 def _name_words(name: str) -> list[str]:

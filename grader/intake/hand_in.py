@@ -9,7 +9,7 @@ from grader.intake.tree import Entry, File, Folder
 
 @dataclass(frozen=True)
 class Context:
-    """What the folders above say."""
+    """The assignment and the sections that the folders above a hand-in name."""
 
     assignment: str | None = None
     sections: tuple[str, ...] = ()
@@ -32,7 +32,7 @@ class HandIn:
 
 
 def unwrapped(entries: Sequence[Entry], keep: Callable[[Entry], bool] = lambda _: False) -> tuple[Entry, ...]:
-    """Without the folders and zips that only wrap everything else."""
+    """Remove the folders and zips that only wrap everything else."""
     while len(entries) == 1 and isinstance(entries[0], Folder) and not keep(entries[0]):
         entries = entries[0].entries
     return tuple(entries)

@@ -48,7 +48,7 @@ def head(path: Path, size: int) -> str:
 
 
 def is_notebook_in_disguise(name: str, path: Path) -> bool:
-    """Drive drops a Colab notebook's suffix, and browsers add `.txt` or `.json` to it."""
+    """Whether a file is a notebook whose suffix Drive dropped, or a browser hid with `.txt` or `.json`."""
     if kind_by_name(name) != "other" and split_suffix(name)[1] not in (".txt", ".json"):
         return False
     start = "".join(head(path, 4096).split())

@@ -26,7 +26,7 @@ class Layout:
         return list(self._of_class(root, context, alone=True))
 
     def _of_class(self, folder: Folder, context: Context, *, alone: bool) -> Iterator[HandIn]:
-        """A folder that is `alone` in its parent only wraps the class, and is no section of it."""
+        """The hand-ins in a class's folder. One that is `alone` in its parent is a wrapper, not a section."""
         if assignment := self.sections.assignment(folder):
             context = replace(context, assignment=assignment)
         elif names.names_a_section(folder.stem) or not alone:
@@ -73,7 +73,7 @@ class Layout:
         yield HandIn(folder.source, name, unwrapped(entries), context)
 
     def _own_entries(self, folder: Folder) -> list[Entry]:
-        """A list of students in a folder such as `susulan` is the assistant's, even beside only one work."""
+        """A student's entries. A class list in a folder such as `susulan` is the assistant's, not theirs."""
         is_a_sittings = names.names_a_sitting(folder.stem)
         lists = [entry for entry in folder.entries if is_a_sittings and is_class_list(entry)]
         self.notes += [say("intake.ignored_list", file=entry.source) for entry in lists]

@@ -78,7 +78,7 @@ def labels_in(folder: Folder) -> dict[str, Label]:
 
 
 def hand_ins(folder: Folder, context: Context) -> Iterator[HandIn]:
-    """One for each student who has labelled files in `folder`."""
+    """A hand-in for each student who has labelled files in `folder`."""
     found = labels_in(folder)
     by_student: dict[Student, list[tuple[Entry, Label]]] = defaultdict(list)
     for entry in folder.entries:
@@ -101,7 +101,7 @@ def hand_ins(folder: Folder, context: Context) -> Iterator[HandIn]:
 
 
 def _as_handed_in(entry: Entry, label: Label) -> list[Entry]:
-    """Without the LMS's label, so that code finds its data under the name it expects."""
+    """Remove the LMS's label from a name, so that code finds its data under the name it expects."""
     if isinstance(entry, Folder) and not label.original:
         entries = list(entry.entries)
     else:
@@ -115,7 +115,7 @@ def _as_handed_in(entry: Entry, label: Label) -> list[Entry]:
 
 
 def _as_the_code_names_them(entries: Sequence[Entry]) -> list[Entry]:
-    """Canvas calls a second upload of `data.csv` `data-1.csv`, while the code still asks for the first."""
+    """Undo Canvas's renaming of a second `data.csv` to `data-1.csv`, if the code asks for the first."""
     mentions = Mentions(file for file in files_of(entries).values() if file.is_code)
     by_name = {entry.name: entry for entry in entries}
     for entry in reversed(entries):

@@ -30,7 +30,7 @@ class Sorted:
 
 
 def sort_out(entries: Sequence[Entry], whose: Whose, *, may_be_one: bool) -> Sorted:
-    """With `may_be_one`, the folder's name does not say that it holds several students' work."""
+    """Group loose files by student. `may_be_one`: the folder's name does not say that it is a class."""
     work, helpers = _work_and_helpers(entries)
     files = [entry for entry in entries if entry in work and isinstance(entry, File)]
     found = Sorted(_grouped(files, whose, may_be_one))
@@ -61,7 +61,7 @@ def _work_and_helpers(entries: Sequence[Entry]) -> tuple[set[Entry], set[File]]:
 
 
 def is_material(entry: Entry) -> bool:
-    """A read-me, or text that is named as data."""
+    """Whether an entry is a read-me or data, and so nobody's work."""
     if fold(entry.stem) == "readme":
         return isinstance(entry, File)
     return _is_data(entry) and not entry.holds_code

@@ -16,7 +16,7 @@ _DROPPED_BY_MOODLE = str.maketrans("_", " ", "&<>\"`|':\\/")
 
 @dataclass(frozen=True)
 class Match:
-    """Who it is: one member, or all those of a group. With `doubts` it is nobody yet."""
+    """The listed member, or a group's members, that a student is. With `doubts`, nobody is chosen."""
 
     members: tuple[Member, ...] = ()
     doubts: tuple[Member, ...] = ()
@@ -66,7 +66,7 @@ class Matcher:
         return Match(tuple(found), partial=bool(found) and not numbered and not named)
 
     def _may_be(self, member: Member, student: Student) -> bool:
-        """Moodle numbers groups and participants apart, so a group's id can equal a stranger's."""
+        """Whether the names agree too. In Moodle, a group's id can equal some stranger's."""
         mine, theirs = set(_name_words(student.name)), set(self._words[member])
         is_anonymous = bool((mine | theirs) & words("participant"))
         return student.lms != "moodle" or is_anonymous or len(mine & theirs) >= min(2, len(mine), len(theirs))
@@ -75,7 +75,7 @@ class Matcher:
         return list(dict.fromkeys(each for value in values for each in self._index.get((kind, value), ())))
 
     def _by_name(self, text: str) -> tuple[list[Member], list[Member]]:
-        """Those whose whole name is in `text`, and those of whose name it is a part."""
+        """The members whose whole name is in `text`, and those of whose name `text` is a part."""
         # Google Forms puts the account's name after the file's own.
         if " - " in text and any(found := self._by_name(text.rpartition(" - ")[2])):
             return found
@@ -88,7 +88,7 @@ class Matcher:
         return named or self._get("joined", joined), self._named_in_part(spelled)
 
     def _named_in_full(self, text: str, spelled: list[str]) -> list[Member]:
-        """A name of one word must be all that `text` spells. A name within a longer one gives way to it."""
+        """The members whose whole name is in `text`. One word must be all of it; the longer name wins."""
         given = set(_name_words(text))
         candidates = {each: set(self._words[each]) for each in self._get("rarest word", sorted(given))}
         whole = {
@@ -106,7 +106,7 @@ class Matcher:
 
 
 def _as_in_download(group: str) -> str:
-    """Moodle escapes a group's name for HTML, and then drops what a file's name may not hold."""
+    """A group's name as in Moodle's download: escaped for HTML, then made fit for a file's name."""
     name = html.unescape(group).translate(_DROPPED_BY_MOODLE)
     return " ".join(name.replace("amp;", "").replace("lt;", "").replace("gt;", "").casefold().split())
 
@@ -116,7 +116,7 @@ def _letters(group: str) -> str:
 
 
 def _one_group(name: str, members: list[Member]) -> Match:
-    """Of those whose groups have the same letters. A download cannot tell `Tim 1/2` from `Tim 12`."""
+    """Choose among groups whose names have the same letters. `Tim 1/2` and `Tim 12` stay a doubt."""
     alike = [each for each in members if _as_in_download(each.group) == _as_in_download(name)] or members
     if len({each.group for each in alike}) > 1:
         return Match(doubts=tuple(alike))
@@ -132,7 +132,7 @@ def _name_words(name: str) -> list[str]:
 
 
 def _numbers_in(student: Student) -> list[str]:
-    """Short numbers too, such as `007`, but not the 3 of `tugas 3`."""
+    """The numbers that may be a student's: short ones too, such as `007`, but not the 3 of `tugas 3`."""
     codes = re.findall(r"[A-Za-z]{0,3}\d[^\W_]*", student.name)
     found = [student.number or "", *codes, *filter(str.isdigit, names.tokens(student.name))]
     return [names.number_key(number) for number in found if len(number) > 2 or number == student.name]

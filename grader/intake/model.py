@@ -45,7 +45,7 @@ class Submission:
     team: str | None = None  # the LMS group whose members each have a copy of this work
 
     def files_to_run_with(self, course_files: Collection[str]) -> dict[str, Path]:
-        """A loose file may be a classmate's, so it never stands in for the course's file of its name."""
+        """The files that the code gets. A loose file, perhaps a classmate's, never hides the course's."""
         taken = {name.casefold() for name in course_files}
         shadowing = {name for name in self.shared if name.rpartition("/")[2].casefold() in taken}
         left_out = shadowing.union(self.reports)

@@ -20,7 +20,7 @@ _NAMELESS = ("generic", "report", "draft", "final", "handout", "section", "every
 
 
 def tokens(name: str) -> list[str]:
-    """`TugasAkhir_ani2` is tugas, akhir, ani, 2."""
+    """Split a name into words and numbers: `TugasAkhir_ani2` is tugas, akhir, ani, 2."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _DRIVE_STAMP.sub("", _COPY.sub("", name)))
     return re.findall(r"\d+|[^\W\d]+", fold(spaced))
 
@@ -45,7 +45,7 @@ def owner(name: str) -> tuple[str, ...]:
 
 
 def telling_words(name: str) -> set[str]:
-    """Those of `owner`, without initials."""
+    """The words that could name a person, without initials."""
     return {word for word in owner(name) if len(word) > 2}
 
 
@@ -61,7 +61,7 @@ def are_two_people(one: str, other: str) -> bool:
 
 
 def personal_words(name: str) -> set[str]:
-    """Those of `telling_words`, without numbers or a course's code."""
+    """The words that could name a person, without initials, numbers or a course's code."""
     return {word for word in telling_words(_COURSE_CODE.sub(" ", name)) if not word.isdigit()}
 
 
@@ -72,7 +72,7 @@ def student_number(name: str, course_codes: Set[str] = frozenset()) -> str | Non
 
 
 def numbers_in(name: str) -> set[str]:
-    """Those that have the form of a student number. A date and a course's code do not."""
+    """The numbers that have the form of a student number. A date and a course's code do not."""
     return {
         number.upper()
         for number in _NUMBER.findall(_COURSE_CODE.sub(" ", _DRIVE_STAMP.sub("", name)))
@@ -94,19 +94,19 @@ def course_codes(works: Collection[str]) -> frozenset[str]:
 
 
 def version(name: str) -> int:
-    """2 for `tugas (2)`, `tugas-2`, `tugas_v2` and `tugas revisi 2`."""
+    """The version in a name: 2 for `tugas (2)`, `tugas-2`, `tugas_v2` and `tugas revisi 2`."""
     found = _COPY.search(name) or _VERSION.search(name)
     return int(found[1]) if found else split_count(name)[1]
 
 
 def split_count(name: str) -> tuple[str, int]:
-    """`tugas-2` is tugas and 2. Canvas names a file so when it is uploaded again."""
+    """Split `tugas-2` into tugas and 2. Canvas names a file so when it is uploaded again."""
     start, _, count = name.rpartition("-")
     return (start, int(count)) if start and count.isdecimal() and len(count) < 3 else (name, 0)
 
 
 def without_version(name: str) -> str:
-    """`tugas-2` keeps its number, which may be that of the assignment."""
+    """Remove a name's version. `tugas-2` keeps its number, which may be the assignment's."""
     return _VERSION.sub("", _COPY.sub("", name))
 
 
@@ -123,13 +123,13 @@ def names_a_section(name: str) -> bool:
 
 
 def names_a_sitting(name: str) -> bool:
-    """`Senin pagi`, `susulan` or `Rabu B`."""
+    """Whether a name only says when a class meets: `Senin pagi`, `susulan` or `Rabu B`."""
     times = words("sitting") | {day for each in catalogues() for day in each["days"]}
     return {word in times for word in telling_words(name)} == {True}
 
 
 def may_name_a_class(name: str) -> bool:
-    """Names nobody, or looks like `B`, `TI-3A`, `Senin 1` or `Kelas Statistika`."""
+    """Whether a name names nobody, or looks like `B`, `TI-3A`, `Senin 1` or `Kelas Statistika`."""
     return (
         has_word(name, "section", "everyone")
         or names_a_sitting(name)
@@ -142,5 +142,5 @@ def assignment_named(name: str, assignments: Collection[str]) -> str | None:
 
 
 def number_key(number: str) -> str:
-    """For comparing: a spreadsheet drops leading zeros, and people leave out the dots."""
+    """A student number for comparing, without the leading zeros and dots that often get lost."""
     return fold(number).replace(" ", "").lstrip("0")

@@ -22,7 +22,7 @@ def told_apart(students: Sequence[Student], files: Sequence[PurePath] = ()) -> l
 
 
 def _distinctions(namesakes: list[Student], files: list[PurePath]) -> list[str]:
-    """The first that differs for all: the student number, the LMS's id, or the end of the work's path."""
+    """What tells namesakes apart: their student numbers, their LMS ids, or the ends of their paths."""
     depths = range(1, max((len(file.parts) for file in files), default=0) + 1)
     choices = [
         [student.number or "" for student in namesakes],

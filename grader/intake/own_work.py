@@ -38,7 +38,7 @@ def own_work(
 
 
 def _named_files(work: Path, folder: Path) -> Iterator[tuple[str, Path]]:
-    """Those that the code reads or imports, and those that its helper scripts do."""
+    """The files that the code reads or imports, and those that its helper scripts do."""
     seen, unread = {work}, [work]
     while unread:
         code = head(unread.pop(), MAX_TEXT)
@@ -52,7 +52,7 @@ def _named_files(work: Path, folder: Path) -> Iterator[tuple[str, Path]]:
 
 
 def _file_for(text: str, folder: Path) -> Path | None:
-    """A path from another computer is looked for by its name, as grading does."""
+    """The file that a quoted text names. A path from another computer is looked for by its last part."""
     spelt = text.replace("\\", "/")
     name = spelt.rpartition("/")[2]
     if "." not in name or is_litter(name) or name.lower().endswith(_NEVER_READ):

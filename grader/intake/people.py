@@ -62,10 +62,10 @@ class People:
         for hand_in in sorted(hand_ins, key=lambda each: (len(each.source), each.source)):
             owned = self._owner(hand_in, teams.get(hand_in.source))
             by_key[owned.student.key, hand_in.context.assignment].append(owned)
-        return self._with_sure_times([owned for same in by_key.values() for owned in self._that_count(same)])
+        return self._with_sure_times([owned for same in by_key.values() for owned in self._to_grade(same)])
 
     def _with_sure_times(self, works: list[Owned]) -> list[Owned]:
-        """A sheet has one time for a student, and does not say which of several works it is for."""
+        """Drop the time of a student with several works, as a sheet does not say which it is for."""
         counts = Counter(each.student.key for each in works if each.submitted)
         several = {each.student.name for each in works if counts[each.student.key] > 1}
         self.notes += [say("intake.one_time", student=name) for name in sorted(several)]
@@ -119,7 +119,7 @@ class People:
         return match
 
     def _by_signature(self, hand_in: HandIn) -> Match:
-        """Classroom keeps a name like `Untitled0.ipynb`. The name at the top of the work then decides."""
+        """Match by the name at the top of the work, for a file with a name like `Untitled0.ipynb`."""
         signed = set(map(fold, _signatures([hand_in])))
         match = self._matcher.match(Student("", signed.pop())) if len(signed) == 1 else Match()
         if match.partial:
@@ -129,8 +129,8 @@ class People:
             self.notes.append(say("intake.by_signature", file=hand_in.source, student=name))
         return match
 
-    def _that_count(self, same: list[Owned]) -> list[Owned]:
-        """Of the hand-ins that have one key and one assignment."""
+    def _to_grade(self, same: list[Owned]) -> list[Owned]:
+        """Choose which to grade, among hand-ins with the same student key and assignment."""
         if len(same) == 1:
             return same
         if len({(each.hand_in.source.rpartition("/")[0], each.hand_in.name) for each in same}) == 1:
@@ -147,7 +147,7 @@ class People:
         return same
 
     def _latest(self, same: list[Owned]) -> list[Owned]:
-        """One student's attempts at one thing have the same name, but for a mark of the version."""
+        """Keep the latest of each set of attempts, whose names differ only in a mark of the version."""
         by_title: dict[Hashable, list[Owned]] = defaultdict(list)
         for each in same:
             by_title[_title(each.hand_in), each.hand_in.holds_code].append(each)
@@ -192,7 +192,7 @@ def _title(hand_in: HandIn) -> Hashable:
 
 
 def _recency(hand_in: HandIn) -> tuple[int, bool, bool, list[int]]:
-    """By Canvas's upload number, then by what the names say; a browser calls a later download `x (1)`."""
+    """Rank an attempt by Canvas's upload number, then by `draft`, `final` and a version in its name."""
     parts = [part.lower().removesuffix(".zip") for part in hand_in.source.split("/")[:-1]]
     return (
         hand_in.upload,
@@ -211,13 +211,13 @@ def _with_reports_joined(same: list[Owned]) -> list[Owned]:
 
 
 def _contents(hand_in: HandIn) -> tuple[str, ...]:
-    """Equal for two hand-ins of the same files."""
+    """The digests of a hand-in's files, which are equal for two copies."""
     files = sorted(files_of(hand_in.entries).items())
     return tuple(file.source if file.problem else file_digest(file.path) for _, file in files)
 
 
 def _copied_teams(hand_ins: Sequence[HandIn]) -> dict[str, str]:
-    """By source. Older Moodle gives each member a copy of the group's work, as `Group-Full Name`."""
+    """Each source's group, where an older Moodle gave every member a copy as `Group-Full Name`."""
     copies: dict[tuple[str, tuple[str, ...]], list[HandIn]] = defaultdict(list)
     for each in hand_ins:
         if each.student and each.student.lms == "moodle" and "-" in each.name:

@@ -18,7 +18,7 @@ def stored_name(name: str) -> str:
 
 
 def original_name(stored: str) -> str:
-    """A name that would lead out of its folder stays as it is stored."""
+    """Undo `stored_name`. A name that would lead out of its folder stays as it is stored."""
     name = stored.translate(_RESTORED)
     return name if name.strip(". ") else stored
 

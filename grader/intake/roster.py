@@ -55,7 +55,7 @@ def _with_times(table: Table) -> Iterator[Member]:
 
 
 def _joined(earlier: Member, member: Member, table: Table) -> Member:
-    """A sheet of times has a row for each attempt, and the last attempt is the one that is graded."""
+    """Merge two rows of one student. A sheet of times has a row for each attempt, and the last counts."""
     moments = [each.submitted for each in (earlier, member) if each.submitted]
     both = earlier.student.name, member.student.name
     if names.are_two_people(*both) if moments else fold(both[0]) != fold(both[1]):
@@ -89,7 +89,7 @@ def members_of(table: Table) -> Iterator[Member]:
 
 
 def _names(table: Table) -> list[str]:
-    """A sheet of times may know a student only by the name of their file."""
+    """Each row's name, or its file's name in a sheet of times that has no other."""
     columns = (table.column(name) for name in ("name", "first_name", "last_name", "file"))
     return [
         full or f"{first} {last}".strip() or split_suffix(file.rpartition("/")[2])[0]
@@ -98,7 +98,7 @@ def _names(table: Table) -> list[str]:
 
 
 def _number(table: Table, row: int, cell: str, name: str) -> str | None:
-    """From the name, if the number has no column of its own or shares one, as under `Nama/NIM`."""
+    """A row's student number: from its own column, or else from the name, as under `Nama/NIM`."""
     if cell != name and any(map(str.isdigit, cell)):
         return _whole(table, row, cell)
     return names.student_number(name)
@@ -134,7 +134,7 @@ def _with_guessed_columns(table: Table) -> Table:
 
 
 def _holds_numbers(cells: Sequence[str], has_header: bool) -> bool:
-    """Under an unknown header, long numbers may as well be phones or dates of birth."""
+    """Whether a column holds student numbers. Under an unknown header, phones and dates do not count."""
     is_doubtful = len(set(cells)) < len(cells) or any(map(_NOT_A_STUDENT_NUMBER.fullmatch, cells))
     return all(map(_STUDENT_NUMBER.fullmatch, cells)) and not (has_header and is_doubtful)
 

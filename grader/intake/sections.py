@@ -37,7 +37,7 @@ class Sections:
         )
 
     def is_class(self, folder: Folder, *, expected: bool = False) -> bool:
-        """It is `expected` to be one when it is all that a download holds."""
+        """Whether a folder holds a class. That is `expected` when it is all that a download holds."""
         if lms.labels_in(folder) or names.names_a_class(folder.stem) or self.assignment(folder):
             return True
         strangers = self.strangers(folder)
@@ -66,11 +66,11 @@ class Sections:
         return found
 
     def _telling_words(self, name: str) -> set[str]:
-        """A course's code in a folder's name does not make the files that repeat it one student's."""
+        """The words of a folder's name that could name its owner. A course's code is not one."""
         return names.telling_words(name) if self.people.number_in(name) else names.personal_words(name)
 
     def _is_of_several(self, folder: Folder, strangers: list[Entry], expected: bool) -> bool:
-        """`ani` and `budi` look like `heart` and `wine`. With no sign of one owner, both get a grade."""
+        """Whether the work is several students'. If nothing shows one owner, each name gets a grade."""
         own, signed = names.personal_words(folder.stem), signatures(folder)
         is_signed = any(names.may_be_one_person(own, names.personal_words(each)) for each in signed)
         is_a_persons = is_signed or self.people.is_listed(folder.stem)
@@ -96,7 +96,7 @@ class Sections:
 
 
 def count_owners(entries: Sequence[Entry]) -> int:
-    """Reports are counted apart, because a student's code and report often have unlike names."""
+    """Count the different owners. Reports are counted apart, as their names often differ from the code's."""
     owners: dict[bool, set[tuple[str, ...]]] = defaultdict(set)
     for entry in entries:
         is_report = isinstance(entry, File) and kind_by_name(entry.name) == "report"
@@ -105,13 +105,13 @@ def count_owners(entries: Sequence[Entry]) -> int:
 
 
 def _is_a_sitting(folder: Folder) -> bool:
-    """`pagi` is nobody's name, so two notebooks in it are two students' whatever they are called."""
+    """Whether a folder such as `pagi`, which is nobody's name, holds more than one piece of code."""
     works = {file.stem for file in set(code_among(folder.entries)) - helpers_among(folder.entries)}
     return names.names_a_sitting(folder.stem) and len(works) > 1
 
 
 def _has_common_work(folder: Folder, strangers: Sequence[Entry]) -> bool:
-    """Such as one `laporan.pdf` beside two notebooks. A class's folder has a read-me or a handout too."""
+    """Whether some work names nobody, such as one `laporan.pdf` beside two notebooks."""
     named = {file for entry in strangers for _, file in entry.walk()}
     rest = (file for _, file in folder.walk() if file.holds_work and file not in named)
     return any(not (is_material(file) or names.has_word(file.stem, "handout")) for file in rest)

@@ -59,7 +59,7 @@ def _known(name: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _spellings(header: str, name: str) -> frozenset[str]:
-    """`NIM/NPM` and `Nama (sesuai KTM)` are known by a part. Moodle's headers differ in their brackets."""
+    """The forms by which a header is known. `NIM/NPM` and `Nama (sesuai KTM)` are known by a part."""
     parts = header.partition("(")[0].split("/") if name in _TYPED_FREELY else []
     return frozenset(map(_letters, [header, *parts]))
 
@@ -69,12 +69,12 @@ def _is_header(cell: str, name: str) -> bool:
 
 
 def clean(cell: str) -> str:
-    """Without stray spaces, or the marks that keep a spreadsheet from reading `007` as a number."""
+    """Remove stray spaces, and the marks that keep a spreadsheet from reading `007` as a number."""
     return re.sub(r"""^'(?=\d)|^="(.*)"$""", r"\1", " ".join(cell.replace("\u200b", "").split()))
 
 
 def read_tables(path: Path) -> list[Table]:
-    """One for each visible sheet that has anything on it."""
+    """A table for each visible sheet that has anything on it."""
     if not path.is_file():
         raise UserError(f"{path} is not a file. Give a CSV or xlsx file.")
     if path.stat().st_size > MAX_MB * 2**20:

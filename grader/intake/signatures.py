@@ -11,17 +11,16 @@ _TOP = 2000  # characters
 
 
 def signature(file: File) -> str:
-    """Empty if there is none. `Nama:` comes before `Author:`, which a starter may have for its writer."""
+    """The name at the top of a file, or "". `Nama:` outranks `Author:`, which may be the starter's."""
     top = file.typed.text[:_TOP]
-    found = (
-        match[1] for labels in (headers("name"), words("author")) for match in _after(labels).finditer(top)
-    )
+    patterns = _name_after(headers("name")), _name_after(words("author"))
+    found = (name for pattern in patterns for name in pattern.findall(top))
     people = (name for name in found if names.personal_words(name) and not names.has_word(name, "team"))
     return next(people, "").strip(" .'")
 
 
 def signatures(entry: Entry) -> list[str]:
-    """Of each signed notebook. A script or a handout often bears the name of whoever wrote it first."""
+    """The name on each signed notebook. Scripts and handouts often bear someone else's."""
     notebooks = (file for _, file in entry.walk() if file.kind == "notebook")
     return list(filter(None, (signature(f) for f in notebooks if not names.has_word(f.stem, "handout"))))
 
@@ -31,7 +30,7 @@ def are_of_several(signed: list[str]) -> bool:
 
 
 @cache
-def _after(labels: tuple[str, ...] | frozenset[str]) -> re.Pattern[str]:
-    """`**Nama lengkap**: Contoh Ani` or `| Nama | : Contoh Ani |`, but not `Dataset name: Wine`."""
+def _name_after(labels: tuple[str, ...] | frozenset[str]) -> re.Pattern[str]:
+    """A pattern for the name after a label, as in `| Nama | : Ani |`, but not `Dataset name: Wine`."""
     label, markup = "|".join(sorted(labels)), r"(?:[ \t\xa0*_|]|</?\w+>|&nbsp;)*"
     return re.compile(rf"""(?<!\w )\b(?i:{label}){markup}:{markup}["']?([A-Z](?:[^\W\d_]|[ .']){{1,60}})""")

@@ -17,7 +17,7 @@ class Source:
 
 
 def read_source(path: Path, *, is_json: bool) -> Source:
-    """A damaged notebook has no source."""
+    """Read what was typed into a file. A damaged notebook gives an empty source."""
     text = head(path, MAX_TEXT)
     if not is_json:
         return Source(text, text)

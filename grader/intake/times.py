@@ -13,7 +13,7 @@ _DASHES = str.maketrans("–—", "--")
 
 
 def submitted(table: Table, rows: Collection[int]) -> Moments:
-    """Of `rows`, which are the students'."""
+    """When the student in each of `rows` handed in."""
     moments = _read(table, _times_of_handing_in(table), rows)
     if moments:
         _refuse_several_assignments(table)
@@ -21,7 +21,7 @@ def submitted(table: Table, rows: Collection[int]) -> Moments:
 
 
 def own_deadlines(table: Table, rows: Collection[int]) -> Moments:
-    """Moodle has an override under `Due date`, and an extension in `Status`. The later one holds."""
+    """Each student's own deadline in Moodle: the later of `Due date` and an extension in `Status`."""
     overrides = _read(table, table.column("due"), rows)
     extensions = _read(table, [_extension(status) for status in table.column("status")], rows)
     return overrides | {row: max(moment, overrides.get(row, moment)) for row, moment in extensions.items()}
@@ -36,7 +36,7 @@ def _parts(status: str) -> list[str]:
 
 
 def _extension(status: str) -> str:
-    """Of the parts of a status, only the extension ends in a date. Its words differ between versions."""
+    """The date of an extension in a status. Its words vary, but no other part ends in a date."""
     ends = (part.partition(": ")[2] for part in _parts(status))
     return next((end for end in ends if any(map(_is_a_year, fold(end).split()))), "")
 
@@ -46,7 +46,7 @@ def _is_a_year(word: str) -> bool:
 
 
 def _times_of_handing_in(table: Table) -> list[str]:
-    """A column such as `Date` or `Waktu upload tugas` may hold anything, so it counts if it holds moments."""
+    """The column of hand-in times. A vague one, such as `Date`, counts only if it holds times."""
     named, clocks = table.column("submitted"), table.column("time")
     columns = [named] if any(named) else [*_about_handing_in(table), table.column("date"), clocks]
     with_clocks = (texts for column in columns for texts in (column, _joined(column, clocks)))
@@ -85,7 +85,7 @@ def _read(table: Table, texts: Sequence[str], rows: Collection[int]) -> Moments:
 
 
 def _refuse_several_assignments(table: Table) -> None:
-    """A later assignment's time would make the work late. A form's column of uploads names no assignment."""
+    """Refuse a sheet with several assignments, since a later one's time would make the work late."""
     named = {cell for cell in table.column("assignment") if cell and "." not in cell}
     if len(named) > 1:
         raise UserError(

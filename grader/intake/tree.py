@@ -84,7 +84,7 @@ Entry = File | Folder
 
 
 def files_of(entries: Iterable[Entry]) -> dict[str, File]:
-    """By relative name. Two may share one, as when a zip lies beside the folder it was made from."""
+    """The files by relative name. A name that repeats, as from a zip and its folder, gets a prefix."""
     files: dict[str, File] = {}
     for entry in entries:
         for name, file in entry.walk():

@@ -30,7 +30,7 @@ class CheckedReport:
 
 
 def check_report(path: Path, companions: Sequence[Path], course: Path) -> CheckedReport:
-    """`companions` are notebooks handed in beside the report, whose code and outputs are evidence too."""
+    """Check a report. The code and outputs of `companions`, its notebooks, are evidence too."""
     for each in (path, *companions):
         if not each.is_file():
             raise UserError(f"{each} is not a file. Give the path of one report or notebook.")

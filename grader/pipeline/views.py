@@ -75,7 +75,7 @@ def _source_view(work: Document, code: Code, as_saved: Case, *, is_knitted: bool
 
 
 def _with_credible_outputs(work: Document, code: Code, rerun: Evidence | None) -> Document:
-    """The code is asked only about saved outputs of a cell that printed nothing here."""
+    """Drop saved outputs that the code cannot have made, if a cell that has some was silent here."""
     again = rerun.document.code if rerun else ()
     printing = {block.place.cell for block in again if any(each.kind != "error" for each in block.outputs)}
     is_in_doubt = any(block.outputs and block.place.cell not in printing for block in work.code)

@@ -12,7 +12,7 @@ MOST_WORDS = 2000
 
 
 def alike_together(answers: Sequence[str]) -> list[tuple[int, bool]]:
-    """Each answer's index, and whether it is like the one before. The nearest that is left comes next."""
+    """Order the answers, nearest next. Give each one's index, and whether it is like the one before."""
     if not answers:
         return []
     vectors = _vectors([stems_of(answer) for answer in answers])

@@ -45,12 +45,12 @@ class Paper:
 
     @property
     def open_automatic(self) -> list[CheckResult]:
-        """Those that no person has given points."""
+        """The open automatic checks that no person has given points."""
         checks = (check for check in self.final.checks if not check.manual and check.points is None)
         return [check for check in checks if all(m.points is None for m in self.marks.get(check.id, ()))]
 
     def passages(self, target: str) -> list[Passage]:
-        """The student's own first."""
+        """The passages for a manual check, with the student's own before those that classmates share."""
         check = self.automatic_check(target)
         return sorted(check.passages if check else (), key=lambda passage: passage.text in self.given)
 
@@ -140,7 +140,7 @@ class Board:
         return [each for each in self.assignments.values() if each.doubts or each.to_do()]
 
     def catch_up(self, book: Gradebook, *, hides_names: bool) -> None:
-        """With whatever this desk, another one or a command has written since the last call."""
+        """Take in whatever this desk, another desk or a command has written since the last call."""
         with book.transaction(writes=False):
             revision, marks, edits = book.state()
             seen = self._seen
@@ -244,7 +244,7 @@ def _put_like_answers_together(queue: Queue) -> None:
 
 
 def _agrees(proposal: Proposal, mark: Mark, check: CheckResult | None) -> bool:
-    """The same items, or where the person typed the points, the same points."""
+    """Whether a mark has the proposal's items or, if the person typed the points, its points."""
     if mark.items or check is None:
         return set(proposal.items) == {item.id for item in mark.items}
     return proposal.points(check) == mark.points_of(check.max_points)

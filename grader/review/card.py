@@ -46,7 +46,7 @@ class Row:
         return self.paper.final_check(self.target)
 
     def gist(self, t: Translator) -> str:
-        """Enough to answer a shared question without opening the card."""
+        """A line that is enough to answer a shared question without opening the card."""
         check = self.automatic
         if check is None or check.status == "passed":
             return ""
@@ -55,7 +55,7 @@ class Row:
         return " ".join([t(check.message), *[f"“{each.quote}”" for each in check.findings if each.quote][:1]])
 
     def subject(self, target: str = "") -> dict[str, Any]:
-        """Says which mark a save replaces."""
+        """The fields that the page sends back with a save, to say which mark it replaces."""
         decision = unchanged(self.paper, target or self.target)
         return {name: getattr(decision, name) for name in _SUBJECT}
 
@@ -73,7 +73,7 @@ class Card(Row):
 
     @property
     def work_address(self) -> str:
-        """It changes only when the work looks different, so that a save does not lose the place in it."""
+        """The work's address. It changes only with the work's look, so a save keeps the scroll position."""
         final = self.paper.final
         looks = digest(final.findings, final.annotations, self.hides_names)[:8]
         return "work?" + urlencode({"work": self.paper.id, "looks": looks}) + self._anchor()
@@ -112,7 +112,7 @@ class Card(Row):
 
     @property
     def findings(self) -> list[tuple[Finding, str, bool]]:
-        """Each as it now stands, with its target and whether it was dismissed on its own. Doubts lead."""
+        """Each finding as it now stands, doubts first, with its target and whether it was dismissed."""
         found = self.automatic.findings if self.automatic else self.paper.automatic.remarks
         now = {finding_target(finding): finding for finding in self.paper.final.findings}
         return [
@@ -126,7 +126,7 @@ class Card(Row):
 
     @cached_property
     def items(self) -> list[ItemEdit]:
-        """Those on offer, and any other that this student has."""
+        """The marking items on offer, and any other that this student has."""
         if self.automatic is None:
             return []
         latest = latest_items(self.automatic, self.book.item_edits(self.paper.key[0]))
@@ -166,22 +166,22 @@ class Card(Row):
 
     @property
     def places(self) -> list[dict[str, Any]]:
-        """Of each piece of the work."""
+        """The place of each piece of the work."""
         return [vars(piece.place) | {"file": piece.file} for piece in self.work.pieces]
 
     def differences_from(self, work: str) -> list[Difference] | None:
-        """None when the earlier work was not graded here."""
+        """What changed since an earlier work, or None if that was not graded here."""
         old = self.book.works.text(work)
         return differences(old, text_of(self.book.path.parent, self.paper.automatic)) if old else None
 
     @property
     def earlier_check(self) -> CheckResult | None:
-        """As it was when it was marked."""
+        """The check as it was when it was last marked."""
         result = self.book.works.last_result(self.marks[-1].work)
         return next((check for check in result.checks if check.id == self.target), None) if result else None
 
     def _anchor(self) -> str:
-        """At what was found, or else at what is in doubt."""
+        """Where the work opens: at what was found, or else at what is in doubt."""
         spots: list[tuple[Place | None, str]] = [(each.place, each.quote) for each, _, _ in self.findings]
         if check := self.automatic:
             spots += [(each.place, each.text) for each in self.paper.passages(self.target)]

@@ -53,7 +53,7 @@ class Decision:
 
 
 def unchanged(paper: Paper, target: str) -> Decision:
-    """What the page sends back with its changes."""
+    """A decision that changes nothing. The page sends it back with the changes filled in."""
     check, proposal = paper.automatic_check(target), paper.proposals.get(target)
     seen = (
         digest(check.suggested_points, list(map(finding_target, check.findings)), proposal) if check else ""
@@ -81,7 +81,7 @@ def as_mark(decision: Decision, paper: Paper | None, by: str) -> Mark:
 
 
 def read_points(typed: str, least: float, most: float) -> float:
-    """With a decimal dot or comma, and nothing else."""
+    """Read typed points, with a decimal dot or comma, and refuse any outside the bounds."""
     text = typed.strip().replace(",", ".").replace("−", "-")
     if re.fullmatch(r"[+-]?[0-9]*\.?[0-9]+", text) and least <= float(text) <= most:
         return float(text) + 0.0
@@ -165,7 +165,7 @@ def _following(mark: Mark, paper: Paper, check: CheckResult) -> Mark:
 
 
 def _keeping(mark: Mark, earlier: list[Mark], check: CheckResult, *, confirms: bool) -> Mark:
-    """The points stay. A comment alone does not confirm a mark that was given on earlier work."""
+    """Keep the points. A comment alone does not confirm a mark that was given on earlier work."""
     if in_conflict(earlier):
         raise RefusedError(say("review.conflict"))
     last = next((each for each in reversed(earlier) if each.points is not None), None)

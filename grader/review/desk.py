@@ -26,7 +26,7 @@ class Desk:
 
     @contextmanager
     def opened(self, *, writes: bool = False) -> Iterator[Gradebook]:
-        """One request at a time. While one writes, nobody else can, so it has seen every mark."""
+        """Open the gradebook for one request. A writer locks out all others, so it has seen every mark."""
         with self._lock, Gradebook.existing(self.out) as book, book.transaction(writes=writes):
             self.board.catch_up(book, hides_names=self.session.hides_names)
             yield book
@@ -42,7 +42,7 @@ class Desk:
         return step
 
     def undo(self) -> Spot:
-        """A step that can no longer be undone is dropped, so that the one before it can be."""
+        """Undo the last step. One that can no longer be undone is dropped, so the one before can be."""
         with self.opened(writes=True) as book:
             if not self.session.steps:
                 raise RefusedError(say("review.nothing_to_undo"))

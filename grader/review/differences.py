@@ -17,7 +17,7 @@ Difference = list[tuple[str, str]]  # runs of words, each `same`, `gone` or `new
 
 
 def keep_marked_texts(book: Gradebook, arriving: Collection[str]) -> None:
-    """Before other work is stored. `arriving` holds its content hashes."""
+    """Keep the text of marked work that is about to be replaced. `arriving` holds the new hashes."""
     works = book.works.all()
     marked = book.works.marked_families(works)
     for work in works.values():

@@ -14,7 +14,7 @@ _HEADERS = {
 
 
 def refuse_strangers(token: str) -> None:
-    """The token is the first part of every path: a cookie would also go to every other local port."""
+    """Refuse a request without the token. It is in the path, as a cookie would reach other ports."""
     own = [f"{name}:{request.environ['SERVER_PORT']}" for name in (HOST, "localhost")]
     origin = request.headers.get("Origin", None if request.method == "POST" else f"http://{request.host}")
     offered = request.path.split("/")[1].encode(errors="replace")

@@ -11,7 +11,7 @@ BLOT = "▒▒▒"
 
 
 def without_names(html: str, student: Student) -> Markup:
-    """`html` is safe already. Its tags and entities stay as they are."""
+    """Blot out the name and number in HTML that is already safe, leaving its tags and entities."""
     words = {*personal_words(student.name), *personal_words(student.signed), student.number or ""} - {""}
     if not words:
         return Markup(html)

@@ -107,7 +107,7 @@ class Marking:
         ):
             raise RefusedError(say("review.cannot_undo"))
         self.book.add_marks(
-            [mark for work, name in step.marks for mark in _before(self.board.papers[work], name)]
+            [mark for work, name in step.marks for mark in _marks_that_undo(self.board.papers[work], name)]
         )
         if edit := step.item_before:
             self.book.edit_items([edit.again()])
@@ -120,7 +120,7 @@ class Marking:
 
 
 def undecided(queue: Queue, action: Action = "") -> list[Paper]:
-    """Those whom an action for all reaches. It passes over anyone who has points from a person."""
+    """The papers that an action for all reaches. Any that has points from a person is passed over."""
     if action == "follow" and not Agreement.of(queue.agreements.values()).allows_bulk:
         return []
     waiting = (queue.papers[queue.positions[name]] for name in queue.waiting)
@@ -138,8 +138,8 @@ def _can_take(paper: Paper, target: str, action: Action) -> bool:
     return True
 
 
-def _before(paper: Paper, name: str) -> list[Mark]:
-    """New marks that say what stood before this one, unless something else was decided since."""
+def _marks_that_undo(paper: Paper, name: str) -> list[Mark]:
+    """New marks that restore what stood before this one. Refused if something was decided since."""
     history = {mark.id: mark for mark in paper.history}
     undone = history.get(name)
     now = standing(paper.history)[undone.target] if undone else []

@@ -26,7 +26,7 @@ class Publisher:
         self.request(())  # the last desk may have been killed before its pages were written
 
     def request(self, keys: Iterable[Key]) -> None:
-        """These students' pages at once, and all the rest soon."""
+        """Rewrite these students' pages at once, and all the rest soon."""
         self._requests.put(list(keys))
 
     def finish(self) -> None:

@@ -37,7 +37,7 @@ class ReviewServer:
         self.address = f"http://{HOST}:{self._server.server_port}/{token}/"
 
     def serve(self) -> None:
-        """Until Ctrl-C or `stop`. On return, the pages show every mark."""
+        """Serve until Ctrl-C or `stop`. On return, the pages show every mark."""
         self._publisher.start()
         try:
             self._server.serve_forever(poll_interval=0.1)
@@ -49,7 +49,7 @@ class ReviewServer:
 
 
 def _if_free(port: int) -> int:
-    """The browser keeps what was typed while the desk was down, but only for the same port."""
+    """The port if it is free, or else 0. A browser keeps unsaved typing only for the same port."""
     with suppress(OSError), socket.create_server((HOST, port)):
         return port
     return 0

@@ -27,13 +27,13 @@ class Spot:
 
 
 def in_queue(assignment: Assignment, queue: Queue, paper: Paper | None = None) -> Spot:
-    """By default at the first who waits."""
+    """The spot of a paper in a queue; by default, of the first that waits."""
     paper = paper or next((each for each in queue.papers if each.id in queue.waiting), queue.papers[0])
     return Spot(assignment.name, queue.name, paper.id, queue.target)
 
 
 def of_student(paper: Paper, target: str = "") -> Spot:
-    """By default at the first open check."""
+    """The spot of one of a student's checks; by default, of the first open one."""
     first = next((check.id for check in paper.final.open_checks), COMMENT)
     return Spot(paper.key[0], STUDENT, paper.id, target or first)
 
@@ -74,7 +74,7 @@ def found(board: Board, spot: Spot) -> Spot:
 
 
 def onward(board: Board, spot: Spot) -> Spot:
-    """The next that waits. A student's checks end at the overall comment."""
+    """The next spot that waits. A student's checks end at the overall comment."""
     assignment, paper = board.assignments[spot.assignment], board.papers.get(spot.work)
     if paper is None:
         return next_to_do(assignment)
@@ -83,14 +83,16 @@ def onward(board: Board, spot: Spot) -> Spot:
         return of_student(paper, next((c.id for c in paper.final.open_checks if c.id in later), COMMENT))
     queue = assignment.students if spot.is_by_student else assignment.queues[spot.queue]
     after = queue.positions[paper.id] + 1
-    others = (each for each in _from(queue.papers, after) if each.id in queue.waiting and each is not paper)
+    others = (
+        each for each in _rotated(queue.papers, after) if each.id in queue.waiting and each is not paper
+    )
     if other := next(others, None):
         return of_student(other) if spot.is_by_student else in_queue(assignment, queue, other)
     return _after_queue(assignment, queue)
 
 
 def stepped(board: Board, spot: Spot, step: int) -> Spot:
-    """The row below or above."""
+    """The spot `step` rows below, or above if `step` is negative."""
     paper = board.papers[spot.work]
     if spot.is_by_student:
         targets = targets_of(paper)
@@ -117,12 +119,12 @@ def other_view(spot: Spot) -> Spot:
 
 
 def _after_queue(assignment: Assignment, queue: Queue) -> Spot:
-    """One that was skipped comes last."""
+    """The next spot when a queue ends. Its skipped papers come back only after the other queues."""
     others = [each for each in assignment.to_do() if each is not queue]
     return in_queue(assignment, others[0]) if others and not assignment.doubts else next_to_do(assignment)
 
 
-def _from(papers: list[Paper], start: int) -> list[Paper]:
+def _rotated(papers: list[Paper], start: int) -> list[Paper]:
     return papers[start:] + papers[:start]
 
 

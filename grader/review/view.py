@@ -61,7 +61,7 @@ class View:
 
     @property
     def plain_doubts(self) -> list[tuple[str, str]]:
-        """Those in which neither work has another candidate."""
+        """The pairs of works that may be one student's, where neither has another candidate."""
         pairs = [(doubt.held.id, doubt.current.id) for doubt in self.assignment.doubts]
         counts = Counter(work for pair in pairs for work in pair)
         return [pair for pair in pairs if counts[pair[0]] == counts[pair[1]] == 1]
@@ -119,7 +119,7 @@ class View:
 
     @cached_property
     def drafts(self) -> list[tuple[Row, Spot]]:
-        """Where something was typed and not saved."""
+        """The rows where something was typed and not saved."""
         places = dict.fromkeys(tuple(name.split(" ", 2)[::2]) for name in self.session.drafts)
         papers = [(self.board.papers[work], target) for work, target in places if work in self.board.papers]
         return [(Row(paper, target, False), spots.of_student(paper, target)) for paper, target in papers]
@@ -148,7 +148,7 @@ class View:
 def search(
     board: Board, assignment: str, text: str, t: Wording, *, hides_names: bool
 ) -> list[tuple[Paper, Spot]]:
-    """By name, number or file. This assignment's students come first."""
+    """Find students by name, number or file. This assignment's come first."""
 
     def fits(paper: Paper) -> bool:
         student = paper.automatic.student

@@ -39,7 +39,7 @@ class Stated(Entry):
 
 
 class Form(BaseModel):
-    """What a server is asked to hold its model to."""
+    """The shape of the answer, which a server is asked to enforce."""
 
     criteria: list[Judged]
     claims: list[Stated]
@@ -65,7 +65,7 @@ class Answer:
 
 
 def read_answer(text: str, prompt: Prompt) -> Answer | None:
-    """None if it is not in the form that was asked for."""
+    """Read a model's answer, or give None if it is not in the form that was asked for."""
     content = _object_in(text)
     if content is None:
         return None
@@ -79,7 +79,7 @@ def read_answer(text: str, prompt: Prompt) -> Answer | None:
 
 
 def _object_in(text: str) -> dict[str, Any] | None:
-    """Models put their thoughts, a greeting or a fence around it. Numbers keep their digits as written."""
+    """Find the JSON among a model's thoughts, greetings or fences. Numbers keep their digits."""
     text = text.rpartition("</think>")[2][:LONGEST_ANSWER]
     for start in re.finditer(r'\{\s*"(?:criteria|claims)"', text):
         with suppress(ValueError, RecursionError):
@@ -105,7 +105,7 @@ def _suggestion(entry: Judged, prompt: Prompt) -> Suggestion | None:
 
 
 def _items(names: Sequence[str], check: CheckResult) -> tuple[str, ...] | None:
-    """None unless all are on offer, with one level if there are any: no level would mean full points."""
+    """The chosen items' ids. None if one is not on offer, or if exactly one level was due and not given."""
     offered = named_items(check)
     chosen = [item for name, item in offered.items() if name in names]
     levels, has_levels = sum(item.kind == "level" for item in chosen), "L1" in offered
@@ -123,5 +123,5 @@ def _place(quote: str, passages: Sequence[Passage]) -> Place | None:
 
 
 def _plain(text: str) -> str:
-    """Line breaks, emphasis, case and the shapes of quotation marks and dashes may differ in a true copy."""
+    """A text for comparing quotes, without line breaks, emphasis, case or the shapes of marks."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).casefold().split())

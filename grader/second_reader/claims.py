@@ -13,7 +13,7 @@ from grader.second_reader.answer import Stated
 def missed_claims(
     stated: Sequence[tuple[Stated, Place]], case: Case, reports: Sequence[Document]
 ) -> list[Claim]:
-    """Without the numbers that the grader's own reading has judged."""
+    """Check the claims that the model points to, apart from those that the grader has judged."""
     rerun = case.evidence if case.evidence.run else None
     work = work_of(case.handed_in or case.evidence, rerun, case.trouble, reports)
     judged = {claim.text for claim in case.claims if claim.verdict != "unverified"}

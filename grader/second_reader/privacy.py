@@ -51,7 +51,7 @@ class Anonymiser:
 
 
 def _names(people: Iterable[Student]) -> list[str]:
-    """Without those that were made from a file's name and hold no person's."""
+    """People's names, without those that were made from a file's name and name no person."""
     return [name for person in people for name in (person.name, person.signed) if telling_words(name)]
 
 
@@ -71,7 +71,7 @@ def _signers(work: str) -> set[str]:
 
 
 def _is_capitalised(text: str) -> bool:
-    """As a name is, and a sentence is not."""
+    """Whether every word has a capital, as in a name and unlike a sentence."""
     return all(word[0].isupper() or word in _PARTICLES for word in _WORD.findall(text))
 
 

@@ -69,7 +69,7 @@ def prompt_for(
     criteria: Sequence[CheckResult], passages: Sequence[Passage], run: Evidence,
     checked: Iterable[str], anonymise: Callable[[str], str], language: str,
 ) -> Prompt:  # fmt: skip
-    """`checked` are the numbers in the prose that the grader has judged itself."""
+    """Build the prompt. `checked` are the numbers in the prose that the grader has judged itself."""
 
     def cleaned(text: str) -> str:
         return anonymise(_UNPRINTABLE.sub("", text))
@@ -89,7 +89,7 @@ def prompt_for(
 
 
 def named_items(check: CheckResult) -> dict[str, MarkingItem]:
-    """L1, L2 and so on for its levels, and D1, D2 for its deductions."""
+    """A check's marking items by short names: L1, L2 for levels, and D1, D2 for deductions."""
     return {
         f"{letter}{number}": item
         for letter, kind in (("L", "level"), ("D", "deduction"))
@@ -134,7 +134,7 @@ def _criterion(name: str, check: CheckResult) -> str:
 
 
 def _results(run: Evidence) -> Iterator[str]:
-    """Of the final models. Values of classes are told only for metrics that the code names."""
+    """The final models' true values. Those for single classes only if the code names the metric."""
     named = {name for cell in run.code.cells for name in run.names_in(cell)}
     by_model: dict[Model, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for each in [each for each in run.measurements if each.model.is_final] or run.measurements:
@@ -148,7 +148,7 @@ def _results(run: Evidence) -> Iterator[str]:
 
 
 def _shortened(text: str, longest: int) -> str:
-    """A work's summary and its final models stand at its ends, so the middle goes."""
+    """Cut the middle out of a long text, since the summary and the final models are at its ends."""
     if len(text) <= longest:
         return text
     start, end = text[: longest // 2], text[-longest // 2 :]

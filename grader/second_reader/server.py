@@ -52,7 +52,7 @@ def ask(reader: SecondReader, prompt: str) -> str:
 
 
 def _key() -> str:
-    """Never OPENAI_API_KEY, which is one vendor's and would go to whichever address a course names."""
+    """The course's key. OPENAI_API_KEY is never used, as it would go to any address that a course names."""
     key = os.environ.get(KEY_VARIABLE, "").strip()
     if not (key.isascii() and key.isprintable()):
         raise UserError(f"{KEY_VARIABLE} holds a line break or an unusual character. Copy the key again.")

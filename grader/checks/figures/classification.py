@@ -18,7 +18,7 @@ _CONDITION = re.compile(r"[<>≤≥]=? *-?\d")
 
 
 def roc(panel: Panel) -> Likeness:
-    """Over all the panels, the curves must be those of at least half of the models."""
+    """A ROC curve surely counts if the work draws the curves of at least half of its models."""
     case = panel.case
     if not any(_areas(panel)):
         return Likeness.NO
@@ -29,7 +29,7 @@ def roc(panel: Panel) -> Likeness:
 
 
 def _areas(panel: Panel) -> Iterator[float]:
-    """Under each series that could be a ROC curve."""
+    """The area under each series of the panel that could be a ROC curve."""
     for x, y in panel.series("line", "points"):
         known = np.isfinite(x + y)
         scale = 100 if known.any() and y[known].max() > 1.001 else 1
@@ -41,7 +41,7 @@ def _areas(panel: Panel) -> Iterator[float]:
 
 
 def _is_curve(fpr: Floats, tpr: Floats, case: Case) -> bool:
-    """It rises to the corner or, if it stops short, by whole shares of the two classes."""
+    """Whether the points rise to the corner, or stop short of it in whole counts of the two classes."""
     if len(fpr) <= 2 or (np.diff(tpr) < -1e-9).any() or fpr[0] < -1e-9:
         return False
     if np.allclose([fpr[-1], tpr[-1]], 1, atol=1e-6):
@@ -53,7 +53,7 @@ def _is_curve(fpr: Floats, tpr: Floats, case: Case) -> bool:
 
 
 def tree(panel: Panel) -> Likeness:
-    """One that is drawn by hand has its conditions and leaves written in it."""
+    """A tree that was drawn by hand is known by the conditions and leaves written in the panel."""
     written = panel.event.numbers
     if panel.has("tree"):
         return Likeness.YES
@@ -80,7 +80,7 @@ def _is_written(panel: Panel, matrix: Floats) -> bool:
 
 
 def _is_shaded(panel: Panel, matrix: Floats) -> bool:
-    """As counts or as shares of any total, alone or stacked with other models' matrices."""
+    """Whether a heat map holds the matrix, as counts or shares, alone or stacked with others."""
     totals = (1, matrix.sum(), matrix.sum(axis=0), matrix.sum(axis=1, keepdims=True))
     forms = [
         np.sort((scale * matrix / np.maximum(total, 1)).ravel()) for total in totals for scale in (1, 100)
@@ -92,7 +92,7 @@ def _is_shaded(panel: Panel, matrix: Floats) -> bool:
 
 
 def _pairs_classes(panel: Panel, matrix: Floats) -> bool:
-    """It has a bar for each count, or dots with the classes on both axes."""
+    """Whether the panel has a bar for each count, or dots with the classes on both axes."""
     bars = [height for _, y in panel.series("bars") for height in y if height]
     dots = [np.unique(axis.round()).tolist() for pair in panel.series("points") for axis in pair]
     is_crossed = bool(dots) and all(axis == list(range(1, len(matrix) + 1)) for axis in dots)

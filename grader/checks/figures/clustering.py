@@ -18,7 +18,7 @@ MOST_CENTRES = 50  # points that may be drawn beside the rows
 
 
 def elbow(panel: Panel) -> Likeness:
-    """It has the student's own sums for several K, or starts at the total and passes through one of them."""
+    """An elbow shows the student's sums for several K, or falls from the total through one of them."""
     models = [model for model in panel.case.all_models if model.family == "kmeans"]
     own = [each.numbers[0] for each in panel.case.values_of(models, "wss")]
     sums = np.unique([round(value, 7) for value in own if value > 0])
@@ -34,7 +34,7 @@ def elbow(panel: Panel) -> Likeness:
 
 
 def _falls_from_total(curve: Floats, totals: Sequence[float], own: Sequence[float]) -> bool:
-    """A longer curve may also be drawn for each row, or as a share of the total."""
+    """Whether the curve falls from the total sum of squares through one of `own`, at any scale."""
     forms = [curve, *(curve * total / curve[0] for total in totals if len(curve) >= ENOUGH_SUMS)]
     return any(
         np.isclose(totals, form[0], rtol=0.01).any() and np.isclose(form[1:, None], own, rtol=0.02).any()
@@ -43,7 +43,7 @@ def _falls_from_total(curve: Floats, totals: Sequence[float], own: Sequence[floa
 
 
 def _is_shaped_like_one(curve: Floats) -> bool:
-    """Shares of variance and silhouettes fall too."""
+    """Whether a curve falls as steeply as an elbow. Shares of variance fall too, and do not count."""
     are_shares = np.isclose(curve.sum(), (1, 100)).any()
     return not are_shares and len(curve) >= ENOUGH_SUMS and curve[0] >= STEEP * curve[-1]
 

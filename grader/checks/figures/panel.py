@@ -38,7 +38,7 @@ class Panel:
         return word in " ".join(self.event.text).lower()
 
     def tables(self, kind: str) -> list[Floats]:
-        """What the layers of this kind hold in `y`."""
+        """The `y` table of each layer of this kind."""
         tables = (self.case.evidence.record.table(each.y) for each in self.event.layers if each.kind == kind)
         return [table.values for table in tables if table]
 
@@ -65,7 +65,7 @@ class Panel:
         return any(stand_on(values, axis) for axis in self.axes)
 
     def holds_rounded(self, values: Floats) -> bool:
-        """Rounded values meet by accident, so of those every one must be there."""
+        """Whether the values are on an axis. Rounded ones agree by chance, so all must be there."""
         rounded = (np.isin(values.round(n), axis.round(6)).all() for n in (1, 2, 3, 4) for axis in self.axes)
         return self.holds(values) or any(rounded)
 

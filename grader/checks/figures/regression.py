@@ -37,7 +37,7 @@ def actual_vs_predicted(panel: Panel) -> Likeness:
 
 
 def _follow_each_other(x: Floats, y: Floats) -> bool:
-    """As two axes on one scale do."""
+    """Whether x and y are correlated and on one scale, as actual and predicted values are."""
     if len(x) < FEWEST_POINTS or not (np.ptp(x) > 0 and np.ptp(y) > 0):
         return False
     return bool(
@@ -57,7 +57,7 @@ def residuals(panel: Panel) -> Likeness:
 
 
 def _is_centred(values: Floats) -> bool:
-    """A weak model's residuals are much like its response, which is seldom centred on 0."""
+    """Whether the values centre on 0. That tells a weak model's residuals from its response."""
     return len(values) >= ENOUGH_POINTS and bool(abs(np.nanmean(values)) < np.nanstd(values) / 4)
 
 
@@ -75,7 +75,7 @@ def fitted_line(panel: Panel) -> Likeness:
 
 
 def _straight_lines(panel: Panel) -> Iterator[tuple[float, float]]:
-    """Each as its intercept and slope."""
+    """The intercept and slope of each straight line in the panel."""
     yield from (layer.line for layer in panel.event.layers if layer.line)
     for x, y in panel.series("line"):
         if np.isfinite(x + y).all() and np.ptp(x) > 0:
@@ -94,7 +94,7 @@ def forecast(panel: Panel) -> Likeness:
 
 
 def _forecasts(panel: Panel) -> Iterator[Floats]:
-    """For the test rows, or past the end of the data. A naive one is only the series' own values again."""
+    """The forecasts for the test rows or beyond the data. Naive ones only repeat the series."""
     for model in (model for model in _regressions(panel) if model.family != "naive"):
         tests = {each.prediction: None for each in panel.case.measurements(model) if each.rows == "test"}
         yield from (predicted for made in tests if made for _, predicted in numeric_pairs(model, made))

@@ -171,7 +171,7 @@ class _Measure:
         )
 
     def _may_be_it(self, mention: Mention) -> bool:
-        """A bare number of this rule, or one that agrees with this measure alone."""
+        """Whether a number is this rule's and has no label, or agrees with this measure and no other."""
         measures = self.basket.used.measures(self.rule)
         is_bare = id(mention) in self.of_rule and not (mention.subject.metric or mention.label)
         agreeing = [name for name in measures if agrees(mention.number, measures[name])]
@@ -179,7 +179,7 @@ class _Measure:
 
 
 def _listing(wanted: list[Rule], basket: _Basket, linker: Linker) -> Outcome:
-    """The output whose rules are closest to the wanted ones is taken for the list."""
+    """Judge the list of rules, taking the output whose rules are closest to the wanted ones."""
     label = say("checks.rule_list_label")
     lists = [rules for rules in _lists(basket) if len(rules) >= min(2, len(wanted))]
     if not lists:
@@ -197,7 +197,7 @@ def _listing(wanted: list[Rule], basket: _Basket, linker: Linker) -> Outcome:
     unread = (each for each in basket.unnamed if each.output == first.output)
     if set(wanted) - listed.keys() and any(each.subject.metric in MEASURES for each in unread):
         return joined([*measures, unsure(label, say("checks.rule_list_unclear"), first.place, likely=True)])
-    return joined([*measures, _is_complete(listed, wanted, label, measures)])
+    return joined([*measures, _check_complete(listed, wanted, label, measures)])
 
 
 def _lists(basket: _Basket) -> list[Listed]:
@@ -213,7 +213,7 @@ def _mentions_in(listed: Listed) -> list[Mention]:
 
 
 def _measures(alike: list[Listed], wanted: list[Rule], basket: _Basket, linker: Linker) -> list[Outcome]:
-    """Each measure may have a list of its own, of the same rules."""
+    """Judge each measure of the listed rules. Each may stand in its own list of the same rules."""
     rules, outcomes = [rule for rule in alike[0] if rule in wanted], []
     for metric in MEASURES if rules else ():
         naming = (each for each in alike if any(m.subject.metric == metric for m in _mentions_in(each)))
@@ -228,7 +228,7 @@ def _is_literal(mention: Mention, case: Case) -> bool:
 
 
 def _blocks(rules: Listed) -> list[Listed]:
-    """One output may hold two tables, all candidates and then those that pass, under different titles."""
+    """Split an output by its titles. It may list all candidate rules, and then those that pass."""
     blocks: dict[str, Listed] = defaultdict(lambda: defaultdict(list))
     for rule, numbers in rules.items():
         for mention in numbers:
@@ -236,7 +236,7 @@ def _blocks(rules: Listed) -> list[Listed]:
     return list(blocks.values())
 
 
-def _is_complete(listed: Listed, wanted: list[Rule], label: Message, measures: list[Outcome]) -> Outcome:
+def _check_complete(listed: Listed, wanted: list[Rule], label: Message, measures: list[Outcome]) -> Outcome:
     first = next(iter(listed.values()))[0]
     absent = [rule for rule in wanted if rule not in listed]
     extra = [rule for rule in listed if rule not in wanted]

@@ -45,7 +45,7 @@ def check_choose(spec: Choose, case: Case) -> Outcome:
 
 
 def _from_a_list(spec: Choose, label: Message, case: Case) -> Outcome:
-    """Every listed candidate was scored on rows kept out of both the fit and the test."""
+    """Check that each listed candidate was scored on rows that are neither trained nor tested on."""
     asked = spec.wanted()
     if any(model.task == "unsupervised" for wanted in asked for model in case.candidates(wanted)):
         return worst_of(met(label) if case.candidates(w) else _never_tried(w, label, case) for w in asked)
@@ -54,7 +54,7 @@ def _from_a_list(spec: Choose, label: Message, case: Case) -> Outcome:
         model = next(m for wanted in reversed(asked) for m in case.candidates(wanted) if m.on("test"))
         return _on_the_test_rows(label, case.place_of(model), case, is_proved=True)
     return worst_of(
-        best_of(_is_sound(model, spec, label, case) for model in found)
+        best_of(_check_validation(model, spec, label, case) for model in found)
         if found
         else _never_tried(w, label, case)
         for w, found in validations.items()
@@ -62,7 +62,7 @@ def _from_a_list(spec: Choose, label: Message, case: Case) -> Outcome:
 
 
 def _on_the_test_rows(label: Message, place: Place | None, case: Case, *, is_proved: bool) -> Outcome:
-    """Where the rubric asks for no split, the student's one holdout may be meant for validation."""
+    """The fault of choosing on the test rows. If no split is asked for, they may be meant to validate."""
     basis: Basis = "derived" if is_proved and case.rubric.specs(Split) else "read"
     why = say("checks.chosen_on_test")
     (item,) = missing(label, "test_set_selection", why, place, cause="test_set_selection").items
@@ -76,7 +76,7 @@ def _never_tried(wanted: Wanted, label: Message, case: Case) -> Outcome:
     return missing(label, "missing_configuration", why)
 
 
-def _is_sound(model: Model, spec: Choose, label: Message, case: Case) -> Outcome:
+def _check_validation(model: Model, spec: Choose, label: Message, case: Case) -> Outcome:
     place, test = case.place_of(model), case.test_rows(model)
     if model.trace is None:
         return unsure(label, say("checks.rows_unknown"), place, likely=True)
@@ -87,7 +87,7 @@ def _is_sound(model: Model, spec: Choose, label: Message, case: Case) -> Outcome
 
 
 def _searched(spec: Choose, models: Sequence[Model]) -> list[str]:
-    """The setting, or with `any` each one that was varied. A tree's `depth` is the depth that it reached."""
+    """The settings to judge; for `any`, each that was varied. A tree's limit is its `max_depth`."""
     if spec.setting == "depth" and all("max_depth" in model.parameters for model in models):
         return ["max_depth"]
     values = defaultdict(set)
@@ -104,7 +104,7 @@ def _from_a_range(spec: Choose, name: str, wanted: Wanted, label: Message, case:
     validations = [model for model in models if model.validation]
     used, winners = _values_in_use(case.reported(wanted), name, case), _winners(validations, name)
     if picked := [model for model in winners if any(_is_near(model, name, value) for value in used)]:
-        return best_of(_is_sound(model, spec, label, case) for model in picked)
+        return best_of(_check_validation(model, spec, label, case) for model in picked)
     place = case.place_of(case.reported(wanted)[-1]) if case.reported(wanted) else None
     if used.keys() & _best_on_test(models, name, case):
         # Beside a validation with a few candidates, it may be the best on the test rows by chance.
@@ -127,7 +127,7 @@ def _without_a_winner(
     unread = [model for model in validations if name not in settings_of(model) or _chose_by_itself(model)]
     staged_on_test = any(p.kind == "stages" for model in models for p in model.on("test"))
     if unread and not staged_on_test:
-        return best_of(_is_sound(model, spec, label, case) for model in unread)
+        return best_of(_check_validation(model, spec, label, case) for model in unread)
     if staged_on_test or any(map(_may_have_chosen_unseen, models)):
         return unsure(label, say("checks.choice_unclear"), place, likely=not staged_on_test)
     if validations or len({settings_of(model).get(name) for model in models}) >= FEWEST_CANDIDATES:
@@ -136,7 +136,7 @@ def _without_a_winner(
 
 
 def _without_a_response(models: Sequence[Model], name: str, label: Message, case: Case) -> Outcome:
-    """An elbow is read by eye, so any value may be taken once several were tried."""
+    """Judge an unsupervised choice. An elbow is read by eye, so trying several values is enough."""
     place = case.place_of(models[0])
     if len({settings_of(model).get(name) for model in models} - {None}) >= FEWEST_CANDIDATES:
         return met(label, place=place)
@@ -159,13 +159,13 @@ def _another_than_the_winner(
         why = say("checks.left_over", **values, used=value)
         return fault(label, "missing_configuration", why, case.place_of(final), basis="read")
     if tried and _may_have_won_there(tried[0], winners[0], case):
-        return _is_sound(tried[0], spec, label, case)
+        return _check_validation(tried[0], spec, label, case)
     why = say("checks.not_the_chosen", **values, used=value)
     return fault(label, "missing_configuration", why, case.place_of(final), basis="read")
 
 
 def _may_have_won_there(candidate: Model, winner: Model, case: Case) -> bool:
-    """On the student's own machine: the run is not the same there, and the two are a standard error apart."""
+    """Whether a candidate within a standard error of the winner may have won on the student's machine."""
     if not (candidate.validation and winner.validation and candidate.validation.scores and candidate.trace):
         return False
     (metric, score), (_, best) = candidate.validation.scores[0], winner.validation.scores[0]
@@ -177,7 +177,7 @@ def _may_have_won_there(candidate: Model, winner: Model, case: Case) -> bool:
 
 
 def _chose_by_itself(model: Model) -> bool:
-    """Such as `RidgeCV`, which gives no scores."""
+    """Whether the model searched by itself and gave no scores, as `RidgeCV` does."""
     return model.validation is not None and not model.validation.scores
 
 
@@ -192,7 +192,7 @@ def _value_behind(measurement: Measurement, name: str) -> Setting | None:
 
 
 def _values_in_use(models: Sequence[Model], name: str, case: Case) -> dict[Setting, Model]:
-    """The values behind the test scores that are shown most completely."""
+    """The setting's values for which the most test metrics are shown, each with its model."""
     shown: dict[Setting, set[Metric]] = defaultdict(set)
     owners: dict[Setting, Model] = {}
     for each in case.values_of(models):
@@ -205,7 +205,7 @@ def _values_in_use(models: Sequence[Model], name: str, case: Case) -> dict[Setti
 
 
 def _winners(validations: Sequence[Model], name: str) -> list[Model]:
-    """Those that hold a search's best value, and the best of each search that scored them one by one."""
+    """The models that won a search: a library's best, or the best of those scored one by one."""
     known = [model for model in validations if name in settings_of(model)]
     found = [model for model in known if model.validation and model.validation.cap]
     searches: dict[tuple[int, Metric], list[tuple[float, Model]]] = defaultdict(list)
@@ -223,7 +223,7 @@ def _winners(validations: Sequence[Model], name: str) -> list[Model]:
 
 
 def _is_near(model: Model, name: str, value: Setting) -> bool:
-    """Counting stages from 0 leaves the number of trees one short."""
+    """Whether the model has this value. Counting stages from 0 leaves the number of trees one short."""
     own = settings_of(model).get(name)
     return same_setting(own, value) or (name == "trees" and same_setting(own, float(value) + 1))
 

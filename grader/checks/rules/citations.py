@@ -38,7 +38,7 @@ def citation_findings(document: Document) -> list[Finding]:
 
 
 def check_citations(spec: CitationsSpec, report: Document) -> Outcome:
-    """Citations and entries are known only by how they read."""
+    """Compare the citations with the bibliography. Both are only read, so a mismatch is suggested."""
     enough = say("layout.sources_cited", count=spec.at_least)
     if has_generated_bibliography(report):
         return unsure(enough, say("layout.generated_bibliography"), likely=True)
@@ -125,7 +125,7 @@ def _match_authors(
 
 
 def _add_uncited(document: Document, listed: list[Entry], comparison: _Comparison) -> None:
-    """An entry with neither a number nor a year, such as a bare address, has no form to be cited in."""
+    """Report entries that are never cited. One with no number or year cannot be, and is left out."""
     near_years = {
         (name, year[0])
         for block in citing_blocks(document)

@@ -48,17 +48,17 @@ def check_coefficient(spec: Coefficient, case: Case) -> Outcome:
     elif not terms and case.unexplained:  # it may have been worked out by hand
         outcomes.append(unsure(label, say("statistics.terms_unknown"), likely=False))
     absent = missing(label, "missing_configuration", say("statistics.no_term", term=list(spec.of)))
-    return max(outcomes, key=_standing, default=absent)
+    return max(outcomes, key=_rank, default=absent)
 
 
-def _standing(outcome: Outcome) -> tuple[int, int]:
-    """The model that may earn most; of two such, the one that surely does."""
+def _rank(outcome: Outcome) -> tuple[int, int]:
+    """Rank an outcome by the most that it may earn, and then by what it surely earns."""
     answers = [item.met for item in outcome.items]
     return -answers.count(False), answers.count(True)
 
 
 def _of_model(model: Model, terms: Sequence[_Term], spec: Coefficient, case: Case) -> Outcome | None:
-    """None for a model of another of the data's columns."""
+    """Judge one model's terms. None if the model explains another column than the wanted response."""
     outcome = joined(_judge(wanted, model, terms, spec, case) for wanted in spec.of)
     names = response_names(model, case.variables) if spec.response else ()
     if not spec.response or key(spec.response) in map(key, names):
@@ -84,7 +84,7 @@ def _terms_by_model(case: Case) -> dict[Model, list[_Term]]:
 
 
 def _columns(term: str, model: Model, case: Case) -> frozenset[str]:
-    """By its name or, for a column that the student made or renamed, by what that was made from."""
+    """The data's columns behind a term: by its name, or by what the student made that column from."""
     named, rows = case.variables.named_in(term), model.trace
     if rows and ":" not in term and not any(map(case.variables.is_original, named)):
         made = {name: each.made_from for name, each in zip(feature_names(model), rows.history, strict=False)}
@@ -98,7 +98,7 @@ def _judge(wanted: str, model: Model, terms: Sequence[_Term], spec: Coefficient,
     own = [term for term in terms if term.is_of(wanted)]
     if own:
         shown = (_shown(label, term, spec, case) for term in own)  # a factor has a term for each level
-        return max((_signed(each, label, own, spec, case) for each in shown), key=_standing)
+        return max((_signed(each, label, own, spec, case) for each in shown), key=_rank)
     others = [term.columns for term in terms if term.name != INTERCEPT]
     is_plain = all(columns and all(map(case.variables.is_original, columns)) for columns in others)
     if is_plain and all(map(case.variables.is_original, wanted.split(":"))):

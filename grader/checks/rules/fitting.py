@@ -46,7 +46,7 @@ def _not_fitted(wanted: Wanted, label: Message, instead: list[Model], case: Case
 
 
 def _enough(wanted: Wanted, label: Message, found: list[Model], case: Case) -> Outcome:
-    """Two versions of one method are two models where that method alone is asked for."""
+    """Check the number of models. If one method alone is asked for, each version of it counts."""
     sound = [model for model in found if _within_bounds(model, wanted, label, case).items[0].met]
     methods = by_method(sound)
     versions = {(model.name, repr(settings_of(model)), model.x and model.x.columns) for model in sound}
@@ -75,7 +75,7 @@ def _within_bounds(model: Model, wanted: Wanted, label: Message, case: Case) -> 
 
 
 def _value_of(name: str, bounds: Bounds, model: Model, case: Case) -> float | str | None:
-    """None when it is not known. A hand-written model's is read from a variable, which may only confirm."""
+    """A setting's value, or None if unknown. A hand-written model's is only read, so it may only confirm."""
     value = settings_of(model).get(name)
     if value is None and model.known_by == "hand":
         seen = case.evidence.values_of_setting(name) | ({model.starts_seen} if name == "starts" else set())
@@ -86,7 +86,7 @@ def _value_of(name: str, bounds: Bounds, model: Model, case: Case) -> float | st
 
 
 def _fits_in_a_row(model: Model, case: Case) -> int:
-    """Restarts written as a loop. An elbow's fit of the same K stands between fits of others."""
+    """Count restarts written as a loop. An elbow's fits differ in K, so they do not count."""
     fits = (other for other in case.whole_models if other.family == model.family)
     runs = (list(run) for _, run in groupby(fits, lambda fit: (fit.cell, fit.settings, fit.x)))
     return next((len(run) for run in runs if model in run), 1)

@@ -44,7 +44,7 @@ def check_true_metrics(spec: Literal[True], case: Case) -> Outcome:
 
 
 def _mistaken_calls(case: Case) -> Iterator[Outcome]:
-    """A library was given the wrong arguments, and what it returned is shown under no metric's name."""
+    """Find library calls with wrong arguments, whose result is shown under no metric's name."""
     for slip in (slip for model in case.all_models for slip in case.evidence.mistaken_calls(model)):
         link = case.linker.find([slip])
         if link and not link.mentions[0].subject.metric:
@@ -52,7 +52,7 @@ def _mistaken_calls(case: Case) -> Iterator[Outcome]:
 
 
 def _unread_metrics(case: Case) -> Iterator[Outcome]:
-    """The middle of a long output is passed over only if it names no metric."""
+    """Ask about each long output whose unread middle names a metric."""
     for block, text in case.evidence.unread:
         labels = set(re.findall(r"[^\W\d][^\d\n:=]{0,40}2?", text))
         if any(is_result(case.evidence.vocabulary.subject(label).metric or "") for label in labels):
@@ -76,7 +76,7 @@ def _doubt(metric: Metric, mention: Mention, label: Message, case: Case) -> Outc
         is_a_target = telling_digits(mention) < TELLING_DIGITS and _true_ones_beside(mention, case)
         return None if is_a_target else suspected(label, "hardcoded_result", why, mention)
     if truth:
-        return _left_over(mention, truth, label, case) or _in_money(mention, truth, label, case)
+        return _left_over(mention, truth, label, case) or _logarithm_as_money(mention, truth, label, case)
     if slip := _slip(metric, mention, case):
         return slip
     if values and telling_digits(mention) >= TELLING_DIGITS:
@@ -88,7 +88,7 @@ def _doubt(metric: Metric, mention: Mention, label: Message, case: Case) -> Outc
 
 
 def _is_no_score(metric: Metric, mention: Mention, case: Case) -> bool:
-    """Too large for a rate, as an F statistic is for F1; or a count on the line of the score itself."""
+    """Whether a number only looks like a score: too large for a rate, or a count on the score's line."""
     number = mention.number
     if metric_type(metric).task == "classification" and metric_type(metric).is_share and number.value > 100:
         return True
@@ -108,7 +108,7 @@ def _true_ones_beside(mention: Mention, case: Case) -> list[Mention]:
 
 
 def _slip(metric: Metric, mention: Mention, case: Case) -> Outcome | None:
-    """The slip is proved only where a library was seen to get the wrong arguments."""
+    """Find a usual mistake that gives this number. It is proved only if a library call made it."""
     models = [m for m in case.all_models if can_follow(mention, m) and not names_other_model(mention.own, m)]
     label = value_name(metric, None)
     for rows in ("test", "train", "validation", "oob", None) if models else ():
@@ -133,7 +133,7 @@ def _named_otherwise(mention: Mention, truth: Measurement) -> Message:
 
 
 def _left_over(mention: Mention, truth: Measurement, label: Message, case: Case) -> Outcome | None:
-    """An earlier model's score, under the name of the latest, whose own is shown nowhere."""
+    """Suspect an earlier model's score under the latest model's name, if the latest's own is not shown."""
     before = [model for model in case.all_models if can_follow(mention, model) and model.is_final]
     last = max(before, key=lambda model: (model.cell, model.fit or 0), default=None)
     if last is None or last.family != mention.subject.family or not disagreement(mention.subject, truth):
@@ -144,8 +144,8 @@ def _left_over(mention: Mention, truth: Measurement, label: Message, case: Case)
     return suspected(label, "wrong_metric", _named_otherwise(mention, truth), mention)
 
 
-def _in_money(mention: Mention, truth: Measurement, label: Message, case: Case) -> Outcome | None:
-    """An error on the logarithm's scale is given in the response's own unit."""
+def _logarithm_as_money(mention: Mention, truth: Measurement, label: Message, case: Case) -> Outcome | None:
+    """Suspect an error that was measured on logarithms, and is shown as an amount of money."""
     kind, words = metric_type(truth.metric), case.evidence.vocabulary.read(f"{mention.label} {mention.quote}")
     is_logarithm = truth.of == "logarithm" and kind.better == "lower" and not kind.is_share
     if not (is_logarithm and words.cues("money")) or words.cues("logarithm"):

@@ -108,7 +108,7 @@ def _displays(case: Case) -> Iterator[tuple[int | None, Floats, Floats]]:
 
 
 def _grain(values: Floats) -> float:
-    """What they were all rounded to, which `2.460e-01` does not show."""
+    """The step that all the values were rounded to, which a form such as `2.460e-01` hides."""
     for step in (0.1, 0.01, 0.001, 1e-4):
         if np.allclose(values / step, (values / step).round(), 0, 1e-6):
             return step
@@ -139,7 +139,7 @@ def _forms(vector: Floats) -> list[Floats]:
 
 
 def _might_be_displayed(model: Model, case: Case) -> bool:
-    """A cell about importance prints or plots something, or any cell has a value for each feature."""
+    """Whether a cell about importance shows something, or any cell shows a value for each feature."""
     width, cell = model.x.width if model.x else 0, model.cell
     unknown = (s for s in case.evidence.mentions if id(s) not in case.explanations and not s.is_setting)
     lists = Counter((mention.place.cell, mention.output) for mention in unknown)

@@ -64,7 +64,7 @@ def _faultless(label: Message, findings: list[Finding], basis: Basis) -> Outcome
 
 
 def _uncaptioned(label: Message, why: Message, report: Document) -> Outcome:
-    """Surely so only if no figure is named by a number anywhere, not even in a plot's title."""
+    """The fault of too few captions. It is sure only if nothing, not even a plot, numbers a figure."""
     may_have_some = any(
         block.kind in ("caption", "figure") or figures_named(block.text) for block in report.blocks
     )
@@ -86,7 +86,7 @@ def check_numbering(spec: NumberingSpec, report: Document) -> Outcome:
 
 
 def check_captions(spec: CaptionsSpec, report: Document) -> Outcome:
-    """A caption and a mention are both known by their words."""
+    """Count the captions, and check that the prose mentions each. Both are known by their words."""
     count, label = len(captions(report)), say("layout.captioned_figures", count=spec.at_least)
     if count >= spec.at_least:
         enough = met(label, str(count))
@@ -100,7 +100,7 @@ def check_captions(spec: CaptionsSpec, report: Document) -> Outcome:
 
 
 def _unnumbered_captions(report: Document) -> int:
-    """R Markdown and Quarto number their captions when they are rendered."""
+    """Count the captions that R Markdown or Quarto will number only when rendering."""
     if report.format != "rmarkdown":
         return 0
     return sum(block.kind == "caption" for block in report.blocks) - len(captions(report))
@@ -125,7 +125,7 @@ def _words(spec: WordsSpec, case: Case) -> Outcome:
 
 
 def check_pages(spec: PagesSpec, report: Document) -> Outcome:
-    """Only a PDF has pages. Of any other report they are guessed from its words."""
+    """Count a PDF's pages. For any other report, guess them from its words and ask."""
     label = say("layout.pages_at_most", most=spec.at_most)
     if report.format != "pdf":
         guess = math.ceil(count_words(report) / WORDS_ON_A_PAGE)

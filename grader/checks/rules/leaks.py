@@ -43,16 +43,16 @@ def check_no_leak(spec: Literal[True] | Leaks, case: Case) -> Outcome:
 
 
 def _of_every_model(label: Message, judge: Judge, case: Case) -> Outcome:
-    """One sound version of each model is enough for the points. A leak in a further model is suggested."""
+    """Judge the models, of which one sound version is enough. A leak in an unasked one is suggested."""
     asked = for_each_model(label, case, lambda model: judge(model, label, case))
-    if not (case.observed and (further := _further(case))):
+    if not (case.observed and (further := _latest_reported(case))):
         return asked
     found = for_each_model(label, case, lambda model: judge(model, label, case), further)
     return worst_of([asked, suggested(found)]) if found.items[0].met is False else asked
 
 
-def _further(case: Case) -> Groups:
-    """The last that is reported of each method, asked for or not. An earlier leak may have been mended."""
+def _latest_reported(case: Case) -> Groups:
+    """The last reported model of each method, asked for or not. Earlier ones may have been mended."""
     tested = [model for model in case.all_models if model.on("test") and is_on_task(model, case)]
     groups = (
         by_method([model for model in tested if case.is_reported(model)] or tested) if judged(case) else []
@@ -60,7 +60,7 @@ def _further(case: Case) -> Groups:
     return [[max(reversed(group), key=lambda model: model.cell)] for group in groups]
 
 
-def _unknown(model: Model, label: Message, case: Case) -> Outcome:
+def _clear_if_seen(model: Model, label: Message, case: Case) -> Outcome:
     if model.trace or model.x or model.known_by == "hand":
         return clear(label)
     return unsure(label, say("data.rows_unknown"), case.place_of(model), likely=True)
@@ -69,7 +69,7 @@ def _unknown(model: Model, label: Message, case: Case) -> Outcome:
 def _without_target(model: Model, label: Message, case: Case) -> Outcome:
     leak = find_target_leak(model, case.data_spec.response)
     if leak is None:
-        return _unknown(model, label, case)
+        return _clear_if_seen(model, label, case)
     sources, x = case.evidence.sources, model.x or model.outline
     site = (
         site_of_column(model, leak.feature, sources) if leak.is_computed else site_of_features(model, sources)
@@ -132,7 +132,7 @@ def _picked_on_test(model: Model, train: Trace, test: Trace, label: Message, cas
 
 
 def _copies(model: Model, train: Trace, test: Trace, label: Message, case: Case) -> Outcome | None:
-    """Where the rubric has duplicates dropped, the `data` check says so."""
+    """Suspect duplicates across the split, unless the `data` check already asks to drop them."""
     copies = None if case.data_spec.distinct else copies_across(train, test, case.evidence.sources)
     if copies is None or copies.shared < max(NOTABLE_COPIES * len(test.rows), FEWEST_COPIES):
         return None
@@ -141,7 +141,7 @@ def _copies(model: Model, train: Trace, test: Trace, label: Message, case: Case)
 
 
 def _chosen_on_test(model: Model, train: Trace, test: Trace, label: Message, case: Case) -> Outcome | None:
-    """A choice that the rubric asks for is left to `choose`, and settings that it lists are no mistake."""
+    """Suspect tuning on the test rows, unless the rubric lists those settings or has a `choose` check."""
     asked = [wanted for wanted in case.rubric.wanted if any(case.is_of(model, f) for f in wanted.families)]
     choices = [wanted for spec in case.rubric.specs(Choose) for wanted in spec.wanted()]
     if len(asked) > 1 or any(case.is_of(model, f) for wanted in choices for f in wanted.families):

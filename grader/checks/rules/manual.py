@@ -36,7 +36,7 @@ def criterion_of(spec: Wording | Criterion) -> Criterion:
 
 
 def _read(value: Any, _: object) -> Any:
-    """The keys choose the form, so that a mistake is reported for that form alone."""
+    """Choose the form by its keys, so that a mistake in the rubric is reported for that form alone."""
     has_items = isinstance(value, dict) and value.keys() & Criterion.model_fields.keys()
     return Criterion.model_validate(value) if has_items else TypeAdapter(Wording).validate_python(value)
 

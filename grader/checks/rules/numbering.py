@@ -44,7 +44,7 @@ class _Sections:
         self.latest: Number = ()
 
     def take(self, heading: Heading, in_list: bool) -> str | None:
-        """`in_list`: the number before this one starts a paragraph, so the heading goes on from that."""
+        """Count a heading, and name any fault. `in_list`: the previous number began a paragraph."""
         number = heading.numbered.number
         if len(number) == 1:
             return self._take_outer(heading, in_list)

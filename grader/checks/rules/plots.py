@@ -47,7 +47,7 @@ RECOGNISERS: dict[PlotKind, Callable[[Panel], Likeness]] = {
 
 
 def check_plot(kinds: tuple[PlotKind, ...], case: Case) -> Outcome:
-    """Any one of the kinds will do."""
+    """Look for a figure of any one of these kinds."""
     label = one_of([say(f"plots.{kind}") for kind in kinds])
     panels = [Panel(event, case) for event in case.evidence.record.of(PlotEvent)]
     likeness, place = Likeness.NO, None
@@ -64,7 +64,7 @@ def check_plot(kinds: tuple[PlotKind, ...], case: Case) -> Outcome:
 
 
 def _pasted(case: Case) -> list[Place]:
-    """The pictures of a report that was knitted from the source are the code's own."""
+    """The places of pasted pictures. Those in a report that was knitted from the code do not count."""
     source, report = case.evidence.document, case.report
     is_knitted = case.observed and is_knitted_from(report, source)
     blocks = source.blocks if is_knitted else (*source.blocks, *report.blocks)
@@ -74,7 +74,7 @@ def _pasted(case: Case) -> list[Place]:
 def _among_pictures(
     label: Message, any_will_do: bool, panels: Sequence[Panel], doubtful: list[Place], case: Case
 ) -> Outcome:
-    """No panel is the figure, but a picture whose values were not seen may be."""
+    """When no panel is the figure, look among the pictures whose values were not seen."""
     read = {panel.event.cell for panel in panels if any(each.kind != "other" for each in panel.event.layers)}
     pictured = (b.place for b in case.evidence.document.code if any(o.kind == "image" for o in b.outputs))
     unread = [place for place in pictured if place.cell not in read]

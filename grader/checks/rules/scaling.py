@@ -35,7 +35,7 @@ def _check(kinds: tuple[str, ...], words: str, enough: set[Scaling], case: Case)
         elif groups := [
             alike for group in judged(case) if (alike := [m for m in group if case.is_of(m, kind)])
         ]:
-            verdicts = (best_of(_is_scaled(m, kind, enough, label, case) for m in group) for group in groups)
+            verdicts = (best_of(_check_one(m, kind, enough, label, case) for m in group) for group in groups)
             outcomes.append(worst_of(verdicts))
         elif doubt := case.blind() or next(filter(None, map(case.doubt, asked)), None):
             outcomes.append(unsure(label, doubt, likely=True))
@@ -43,7 +43,7 @@ def _check(kinds: tuple[str, ...], words: str, enough: set[Scaling], case: Case)
     return joined(outcomes) if outcomes else nothing
 
 
-def _is_scaled(model: Model, kind: str, enough: set[Scaling], label: Message, case: Case) -> Outcome:
+def _check_one(model: Model, kind: str, enough: set[Scaling], label: Message, case: Case) -> Outcome:
     scaling, place = scaling_of(model, case.evidence.sources), case.place_of(model)
     if scaling in enough:
         return met(label, place=place)
@@ -59,7 +59,7 @@ def _is_scaled(model: Model, kind: str, enough: set[Scaling], label: Message, ca
 
 
 def _unused_scaler(model: Model, case: Case) -> Site | None:
-    """A scaler whose result was thrown away: no variable held it."""
+    """Find a scaler whose result was thrown away: no variable held it."""
     record, held = case.evidence.record, case.evidence.sources.held
     scalers = [s for s in record.of(TransformEvent) if s.kind in SCALINGS and s.cell <= model.cell]
     outputs = {record.seen(scaler.output) for scaler in scalers}

@@ -47,7 +47,7 @@ def missing_sections(document: Document) -> list[Finding]:
 
 
 def _canonical(name: str) -> str:
-    """`Methods` and `Metode` are `methods`. `Latar Belakang` is a heading of its own."""
+    """A section's standard name: `Metode` is `methods`. Any other, such as `Latar Belakang`, stays."""
     for section in set(section_names().values()):
         titles = (catalogue(language).get(f"layout.name_{section}", "") for language in LANGUAGES)
         if name.casefold() in (section, *map(str.casefold, titles)):
@@ -60,7 +60,7 @@ def _title(name: str) -> Message:
 
 
 def _is_titled(paragraph: str, title: str) -> bool:
-    """A line of its own, not an item of a list, that reads as a rubric's own name for a section."""
+    """Whether a paragraph's first line is a rubric's own section title, and no list item."""
     line = paragraph.partition("\n")[0]
     is_own = title not in section_names().values()
     return is_own and line[:1].isalnum() and len(line) < _LONGEST_TITLE and bare_title(line) == title
@@ -102,7 +102,7 @@ class _Outline:
         return None
 
     def _opening_summary(self) -> list[Heading]:
-        """Before the work, a `Summary` or a `Synopsis` is the abstract."""
+        """The headings near the top, such as `Summary` or `Synopsis`, that stand for the abstract."""
         first = self.headings[:_OPENING_HEADINGS]
         return [each for each in first if bare_title(each.block.text) in words("opening_summary")]
 
@@ -121,7 +121,7 @@ class _Outline:
         return any(b.kind != "heading" and (b.text.strip() or b.outputs) for b in blocks[start + 1 : end])
 
     def present(self, name: str, start: int, *, is_in_order: bool) -> Outcome:
-        """A heading may have been taken for another section than its writer meant."""
+        """Judge a section that was found. An unusual heading may be misread, so its fault is suggested."""
         block, title = self.document.blocks[start], _title(name)
         if self.has_content(start, name) and is_in_order:
             return met(title, place=block.place)
@@ -133,7 +133,7 @@ class _Outline:
         )
 
     def absent(self, name: str, earlier: Sequence[int | None], later: Sequence[int | None]) -> Outcome:
-        """It is surely absent only if no heading or paragraph that was not understood could open it."""
+        """Judge a section that was not found. The loss is sure only if nothing unknown could open it."""
         title = _title(name)
         if name == "bibliography" and has_generated_bibliography(self.document):
             return unsure(title, say("layout.generated_bibliography"), likely=True)
@@ -156,7 +156,7 @@ class _Outline:
         return [each for each in self.headings if after < each.index < before and not each.opens]
 
     def _relative(self, name: str) -> Heading | None:
-        """Another name of the same section, or a misspelling."""
+        """Find a heading with another name for the same section, or with a misspelt one."""
         title = bare_title(name)
         section = section_names().get(title, title)
         for heading in self.headings:
@@ -167,7 +167,7 @@ class _Outline:
         return None
 
     def _may_be_unmarked(self, name: str) -> bool:
-        """A short line of the prose holds one of its names."""
+        """Whether a short line of prose holds one of the section's names."""
         names = [bare_title(name), *_names_of(name)]
         lines = (line for b in self.document.blocks if b.kind == "prose" for line in b.text.split("\n"))
         return any(each in line.casefold() for line in lines if len(line) < _LONGEST_TITLE for each in names)

@@ -32,15 +32,15 @@ def check_split(spec: Split, case: Case) -> Outcome:
     some_tested = any(model.on("test") for versions in judged(case) for model in versions)
 
     def is_exempt(model: Model) -> bool:
-        """It needs no split; or it was never tested, which the `show` checks will say."""
+        """Whether the model needs no split, or was never tested, which the `show` checks report."""
         untested = some_tested and not model.on("test") and not _never_split(model, case)
         return model.task == "unsupervised" or untested
 
     def sized(model: Model) -> Outcome:
-        return met(size) if is_exempt(model) else _has_sizes(model, spec, size, case)
+        return met(size) if is_exempt(model) else _check_sizes(model, spec, size, case)
 
     def separate(model: Model) -> Outcome:
-        return met(apart) if is_exempt(model) else _is_apart(model, apart, case)
+        return met(apart) if is_exempt(model) else _check_apart(model, apart, case)
 
     return joined([for_each_model(size, case, sized), for_each_model(apart, case, separate)])
 
@@ -59,7 +59,7 @@ def _is_cross_validated(model: Model, case: Case) -> bool:
 
 
 def _never_split(model: Model, case: Case) -> bool:
-    """It was fitted on every row, and predicted nothing else."""
+    """Whether the model was fitted on every row, and predicted no others."""
     whole = model.trace is not None and not model.trace.splits and holds_every_row(model.trace)
     validated = not case.rubric.wanted and _is_cross_validated(model, case)
     return whole and not (
@@ -73,13 +73,13 @@ def _may_be_tested(model: Model, case: Case) -> bool:
 
 
 def _unsplit(model: Model, label: Message, kind: str, case: Case) -> Outcome:
-    """Cross-validation alone is a near relative of a split."""
+    """The fault of no split. It is a question where cross-validation may stand in for one."""
     if _is_cross_validated(model, case) and not case.rubric.specs(Split)[0].train:
         return unsure(label, say("data.only_validated"), case.place_of(model), likely=True)
     return fault_at(site_of(model), case, label, kind, say("data.no_split"))
 
 
-def _has_sizes(model: Model, spec: Split, label: Message, case: Case) -> Outcome:
+def _check_sizes(model: Model, spec: Split, label: Message, case: Case) -> Outcome:
     place, train, test = case.place_of(model), model.trace, _held_out(model, case)
     if _never_split(model, case):
         return _unsplit(model, label, "wrong_split", case)
@@ -164,7 +164,7 @@ def _unstratified(model: Model, train: Trace, test: Trace) -> list[int]:
     return counts
 
 
-def _is_apart(model: Model, label: Message, case: Case) -> Outcome:
+def _check_apart(model: Model, label: Message, case: Case) -> Outcome:
     place, train, test = case.place_of(model), model.trace, tested_rows(model, case)
     if train and test and not model.rows_assumed:
         if overlap := find_overlap(model, train, test, case.evidence.sources):
@@ -189,10 +189,12 @@ def overlap_fault(overlap: Overlap, test: Trace, label: Message, case: Case) -> 
 
 def check_balance(spec: Literal[True], case: Case) -> Outcome:
     label = say("data.balance_label")
-    return for_each_model(label, case, lambda model: _is_balanced(model, label, case), spares_may_differ=True)
+    return for_each_model(
+        label, case, lambda model: _check_classes(model, label, case), spares_may_differ=True
+    )
 
 
-def _is_balanced(model: Model, label: Message, case: Case) -> Outcome:
+def _check_classes(model: Model, label: Message, case: Case) -> Outcome:
     place = case.place_of(model)
     if "resample" in model.steps or model.task != "classification":
         return met(label, place=place)

@@ -54,7 +54,7 @@ def _kinds(spec: HypothesisTest) -> list[tuple[str, str]]:
 
 
 def _runs(spec: HypothesisTest, case: Case) -> list[_Run]:
-    """Those of the wanted kinds, of their relatives, and of kinds that have no record."""
+    """The student's tests of the wanted kinds, of related kinds, and of kinds that the catalog lacks."""
     kinds = {kind for kind, _ in _kinds(spec)}
     kinds.update(*(TESTS[kind].relatives.split() for kind in kinds & TESTS.keys()))
     values = defaultdict(list)
@@ -83,7 +83,7 @@ def _answers(run: _Run, spec: HypothesisTest) -> bool:
 
 
 def _by_hand(spec: HypothesisTest, case: Case) -> list[_Run]:
-    """Those whose statistic, worked out here from the student's own tables, is plainly shown."""
+    """Tests worked out by hand: their statistic, recomputed from the student's tables, is shown."""
     names = [*spec.of, *spec.by]
     return [
         _Run(test, Tested(()), values)
@@ -137,7 +137,7 @@ def _doubt(spec: HypothesisTest, spare: Sequence[_Run], case: Case) -> Outcome |
 
 
 def _about_input(run: _Run, spec: HypothesisTest, case: Case) -> Outcome | None:
-    """Only the data's own columns mean the same to the rubric and to the student."""
+    """Ask about a test whose input is unknown or student-made, or that has extra variables."""
     label, place, wanted, tested = _label(spec), case.place_of(run.test), [*spec.of, *spec.by], run.tested
     is_plain = all(name == RESIDUALS or case.variables.is_original(name) for name in [*tested.names, *wanted])
     if tested.is_guess or not (tested.is_known and is_plain):
@@ -154,7 +154,7 @@ def _about_relative(run: _Run, spec: HypothesisTest, case: Case) -> Outcome | No
 
 
 def _suggested(run: _Run, spec: HypothesisTest, why: Message, case: Case) -> Outcome:
-    """Whether it will do in place of the wanted test is for a person to say."""
+    """Ask a person whether this test will do in place of the wanted one."""
     return fault(
         _label(spec), "missing_configuration", why, case.place_of(run.test), run.test.line, basis="read"
     )

@@ -33,7 +33,7 @@ def check_time_split(spec: TimeSplit, case: Case) -> Outcome:
     overlap = next(filter(None, overlaps), None)
     if not tested:
         return joined([_untested(models, last, case), *filter(None, [overlap])])
-    order = worst_of(best_of(_is_last(model, spec, last, case) for model in group) for group in families)
+    order = worst_of(best_of(_check_order(model, spec, last, case) for model in group) for group in families)
     return joined([order, overlap or _kept_apart(models, tested, apart, case)])
 
 
@@ -46,7 +46,7 @@ def _label(spec: TimeSplit) -> Message:
 
 
 def _has_every_row(model: Model, case: Case) -> bool:
-    """As many as the largest file has, with no prediction for rows that could not be traced."""
+    """Whether the model was fitted on as many rows as the largest file has, and predicted no others."""
     rows, largest = model.trace, max((table.rows for table in case.evidence.sources.held.loaded), default=0)
     is_whole = rows is not None and bool(rows.mask.all()) and 0 < largest <= len(rows.source)
     return is_whole and not model.perturbed
@@ -60,7 +60,7 @@ def _untested(models: list[Model], label: Message, case: Case) -> Outcome:
 
 
 def _overlap(model: Model, label: Message, case: Case) -> Outcome | None:
-    """The scores that are shown are those of its fitted values for the end of the series."""
+    """Find shown scores that come from the model's fitted values for the end of the series."""
     for value in (value for value in case.measurements(model) if value.rows == "train"):
         rows = value.prediction.trace if value.prediction else None
         if rows and 2 * len(rows.rows) <= len(rows.source) == rows.rows[-1] + 1 and _is_shown(value, case):
@@ -70,7 +70,7 @@ def _overlap(model: Model, label: Message, case: Case) -> Outcome | None:
 
 
 def _is_shown(value: Measurement, case: Case) -> bool:
-    """Under any label, since it is the label that is wrong."""
+    """Whether the value is shown under any metric's label, even a wrong one."""
     matches = case.linker.matches(value, any_label=True)
     return any(
         telling_digits(mention) >= TELLING_DIGITS and mention.subject.metric for mention, *_ in matches
@@ -90,7 +90,7 @@ def _kept_apart(models: list[Model], tested: list[Model], label: Message, case: 
     return met(label)
 
 
-def _is_last(model: Model, spec: TimeSplit, label: Message, case: Case) -> Outcome:
+def _check_order(model: Model, spec: TimeSplit, label: Message, case: Case) -> Outcome:
     test, place = model.on("test")[0], case.place_of(model)
     dated = list(_times(model, test, case))
     in_file = [(model.trace.rows, test.trace.rows)] if model.trace and test.trace else []
@@ -101,11 +101,11 @@ def _is_last(model: Model, spec: TimeSplit, label: Message, case: Case) -> Outco
         why = say("forecasts.not_last", share=round(100 * float(earlier)))
         return fault(label, "wrong_split", why, place, basis="derived" if dated else "read")
     doubt = None if dated else _without_dates(model, test, label, case)
-    return doubt or _has_length(model, test, spec, label, case)
+    return doubt or _check_length(model, test, spec, label, case)
 
 
 def _without_dates(model: Model, test: Prediction, label: Message, case: Case) -> Outcome | None:
-    """The student's own order stands, unless the file gives reason to doubt it."""
+    """With no dates to go by, trust the student's order unless the file gives reason to doubt it."""
     if model.task != "regression" or test.actual is None:
         return None
     if _is_scattered(test.actual, case):
@@ -126,7 +126,7 @@ def _times(model: Model, test: Prediction, case: Case) -> Iterator[tuple[Floats,
 
 
 def _is_scattered(actual: Floats, case: Case) -> bool:
-    """The test values stand far apart in the file."""
+    """Whether the test values lie scattered through the file, and not in one stretch."""
     for column in (column for table in _loaded(case) for column in table.values.T):
         rows = np.flatnonzero(np.isin(column, actual))
         if len(rows) == len(actual) and np.isin(actual, column).all():
@@ -134,7 +134,7 @@ def _is_scattered(actual: Floats, case: Case) -> bool:
     return False
 
 
-def _has_length(model: Model, test: Prediction, spec: TimeSplit, label: Message, case: Case) -> Outcome:
+def _check_length(model: Model, test: Prediction, spec: TimeSplit, label: Message, case: Case) -> Outcome:
     place, rows = case.place_of(model), test.trace
     scored = len(test.output or ())
     total = len(rows.source) if rows else scored + len(model.y or ())

@@ -45,7 +45,7 @@ def _named(subject: Subject, asked: list[Wanted]) -> set[Wanted]:
 
 
 def _names_one_of(subject: Subject, best: set[Wanted], asked: list[Wanted]) -> bool:
-    """The words fit a best model, and no other."""
+    """Whether the words name a best model, and no other."""
     named = _named(subject, asked)
     return bool(named) and named <= best and (len(named) < len(asked) or len(asked) == 1)
 

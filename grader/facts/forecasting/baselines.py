@@ -21,7 +21,7 @@ _ASKED_FOR = ("last", "seasonal")  # one score is enough to know these by
 def baselines(
     cuts: Sequence[Stretch], fitted: Sequence[Model], finder: SeriesFinder, holds: Callable[[float], bool]
 ) -> list[Model]:
-    """Each one whose forecast or whose scores the student's code arrived at, and that no library made."""
+    """The naive forecasts that no library made, and whose values or scores the student's code holds."""
     made = [p.output.vector for m in fitted if m.family == "naive" for p in m.on("test") if p.output]
     periods = {int(p) for m in fitted if isinstance(p := m.settings.get("period"), float) and 1 < p < 1000}
     found = []
@@ -40,7 +40,7 @@ def baselines(
 
 
 def _replays(whole: Floats, cut: Stretch, periods: Sequence[int]) -> Iterator[tuple[Settings, Floats]]:
-    """Each is made once from the training points, and again a step at a time as the test points come in."""
+    """Each naive forecast, made once from the training points and again one step at a time."""
     history, rows = whole[: cut.start], np.arange(cut.start, cut.end)
     steps = np.arange(len(rows))
     if len(history) < 2:
@@ -66,7 +66,7 @@ def _same(values: Floats, others: Floats) -> bool:
 
 
 def _cell_holding(forecast: Floats, finder: SeriesFinder) -> int | None:
-    """A lagged feature has a naive forecast's values, and is none."""
+    """The first cell that holds these values, apart from lagged features, which look the same."""
     columns = (column for column in finder.held if not _LAG.search(column.name))
     return next((column.cell for column in columns if _same(column.values, forecast)), None)
 

@@ -52,15 +52,16 @@ class _Fit:
 
 
 def is_in_time(model: Model) -> bool:
-    """For the model of a fit that only `forecast_models` can read."""
+    """Whether the model was fitted on a series, so that only `forecast_models` can read it."""
     return IN_TIME in model.steps
 
 
 def forecast_models(
     record: Record, sources: Sources, holds: Callable[[float], bool], others: Sequence[Model] = ()
 ) -> list[Model]:
-    """`holds` tells whether the student's code arrived at a value.
+    """The run's forecasting models, with the naive ones that were written by hand.
 
+    `holds` tells whether the student's code arrived at a value.
     Among the `others` that libraries fitted, a regression on time is given its forecast.
     """
     events = {fit.id: fit for fit in record.of(FitEvent) if IN_TIME in fit.steps and record.table(fit.y)}
@@ -112,7 +113,7 @@ def _start_of(series: Table, stretch: Stretch) -> int | None:
 
 
 def _with_truth(stretch: Stretch, piece: _Piece, finder: SeriesFinder) -> tuple[Stretch, _Piece]:
-    """A forecast beyond the whole series may be held against rows that were kept elsewhere, or fitted on."""
+    """Find the true values for a forecast beyond the series: rows kept elsewhere, or fitted on."""
     whole = values_of(stretch.source)
     if piece.start != len(whole):
         return stretch, piece
@@ -135,7 +136,7 @@ def _scored_against(forecast: Floats, record: Record) -> Iterator[Floats]:
 
 
 def _walks(fits: Sequence[_Fit]) -> list[_Fit]:
-    """A model that is fitted again after each new point is one model, with one forecast."""
+    """Join each run of refits, one after each new point, into one fit with one forecast."""
     runs: list[list[_Fit]] = []
     for fit in fits:
         if runs and _is_next_step(runs[-1][-1], fit):
@@ -163,7 +164,7 @@ def _walk(run: Sequence[_Fit]) -> _Fit:
 
 
 def _test_end(fit: _Fit, fits: Sequence[_Fit]) -> int:
-    """Forecasts that stop before the others do were made to validate."""
+    """Where the test rows end. A forecast that stops earlier was made to validate."""
     source = fit.stretch.source
     ends = (
         min(piece.start + len(piece.values), len(source))
@@ -191,7 +192,7 @@ def _model(fit: _Fit, test_end: int, finder: SeriesFinder) -> Model:
 
 
 def _predictions(piece: _Piece, stretch: Stretch, test_end: int) -> Iterator[Prediction]:
-    """For the fitted points and for the later ones, in the data's own units and as they were modelled."""
+    """Split a piece into fitted and later points, each in the data's units and as it was modelled."""
     whole = values_of(stretch.source)
     positions = piece.start + np.arange(len(piece.values))
     later: Role = "test" if positions[-1] + 1 >= test_end else "validation"

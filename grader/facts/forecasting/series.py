@@ -116,11 +116,11 @@ class SeriesFinder:
         return [column for table, cell in cells.items() for column in _columns(table, cell)][:MOST_COLUMNS]
 
     def is_data(self, values: Floats) -> bool:
-        """Most of them stand in a table that was loaded, or in the course's."""
+        """Whether most of the values stand in a table that was loaded, or in the course's."""
         return any(np.isin(values, table.values).mean() >= MOSTLY for table in self._data)
 
     def is_in_time(self, cut: Stretch) -> bool:
-        """Its values come in the order of their dates, or it wanders as no row number does."""
+        """Whether the values follow their dates, or move up and down in small steps as a series does."""
         whole = values_of(cut.source)
         dated = times_of(whole[: cut.start], whole[cut.start :], self._data)
         if any((np.diff(np.concatenate(times)) > 0).mean() > NEARLY_ALL for times in dated):
@@ -130,7 +130,7 @@ class SeriesFinder:
         return bool(steps.min(initial=0) < 0 < steps.max(initial=0) and steps.var() < known.var())
 
     def stretch(self, series: Table) -> Stretch:
-        """A series that is part of nothing longer is its own whole."""
+        """Find a series within its whole. One that is part of nothing longer is its own whole."""
         if series not in self._stretches:
             with np.errstate(all="ignore"):
                 found = self._in_known(series.vector) or self._in_held(series.vector)
@@ -152,7 +152,7 @@ class SeriesFinder:
         return self._sources[key]
 
     def _course_column(self, own: Column) -> tuple[str, str] | None:
-        """The data set and the column that it is, or that it sums up by week or month."""
+        """The course's data set and column that `own` copies, or sums up by week or month."""
         columns = [(source.name, column) for source in self.course for column in _columns(source.table, 0)]
         same = ((name, c.name) for name, c in columns if np.isin(own.values, c.values).mean() >= MOSTLY)
         summed = (
@@ -168,7 +168,7 @@ class SeriesFinder:
         return None
 
     def _in_held(self, part: Floats) -> Stretch | None:
-        """In the column that runs on longest after it; in the data's own units, if that is as long."""
+        """Find `part` in the held column that runs on longest after it, preferring the data's units."""
         found = [
             (len(column.values) - start - len(part), scale is not AS_IT_IS, column, start, scale)
             for scale in _SCALES
@@ -186,7 +186,7 @@ class SeriesFinder:
         return len(values) > 0 and bool((np.isnan(values) | np.isin(values, self.forecasts)).mean() > MOSTLY)
 
     def _filled(self, column: Column, cut: int) -> Column:
-        """Gaps may have been filled only after the split, in each part by itself."""
+        """Fill a column's gaps as the student did, if that was done in each part after the split."""
         values = column.values.copy()
         for part in (values[:cut], values[cut:]) if np.isnan(values).any() else ():
             for other in (c.values for c in self.held if len(c.values) == len(part)):
@@ -195,7 +195,7 @@ class SeriesFinder:
         return Column(values, column.name, column.cell)
 
     def ends(self, tested: Sequence[Floats]) -> Iterator[Stretch]:
-        """Those of `tested` and of the held columns that are the end of a longer column, as test rows are."""
+        """Find the tested or held vectors that are the end of a longer column, as test rows are."""
         by_length = sorted(self.held, key=lambda column: len(column.values))
         longest = {column.values[-FEWEST_POINTS:].tobytes(): column for column in by_length}
         for values in [*tested, *(column.values for column in self.held)]:

@@ -39,7 +39,7 @@ def are_dated(values: Floats, tables: Iterable[Table]) -> bool:
 
 
 def _in_a_row(train: Floats, test: Floats, column: Floats, times: Floats) -> Rows | None:
-    """The values are the column's last: by date, as the file has them, or backwards."""
+    """Place the values as the column's last rows: by date, in the file's order, or backwards."""
     series, by_date = np.r_[train, test], np.argsort(times, kind="stable")
     for order in (by_date, np.arange(len(column)), by_date[::-1]):
         for kept in (order, order[np.isfinite(column[order])]):
@@ -50,7 +50,7 @@ def _in_a_row(train: Floats, test: Floats, column: Floats, times: Floats) -> Row
 
 
 def _by_value(train: Floats, test: Floats, column: Floats) -> Rows | None:
-    """Of the values that stand in the column once."""
+    """Place the values that stand in the column only once, if there are enough of them."""
     values, rows, counts = np.unique(column, return_index=True, return_counts=True)
     single = dict(zip(values[counts == 1].tolist(), rows[counts == 1].tolist(), strict=True))
     earlier, later = (np.array([single[v] for v in part.tolist() if v in single]) for part in (train, test))

@@ -36,7 +36,7 @@ def add_trend_forecasts(
 
 
 def _has_other_rows(model: Model) -> bool:
-    """Later times rise as evenly as earlier ones, so their values can pass for some of the training rows."""
+    """Whether the model was tested on other rows. Evenly spaced later times can pass for training rows."""
     tests = (prediction for prediction in model.on("test") if prediction.actual is not None)
     return any(not (each.trace and model.trace and each.trace.share_in(model.trace) == 1) for each in tests)
 
@@ -46,7 +46,7 @@ def reads_only_a_clock(model: Model) -> bool:
 
 
 def _rows_left(model: Model, count: int) -> Trace | None:
-    """The rows of the data that it was not fitted on, if they are just so many."""
+    """The data's rows that the model was not fitted on, if there are exactly `count` of them."""
     rest = np.flatnonzero(~model.trace.mask) if model.trace else ()
     return replace(model.trace, rows=np.asarray(rest)) if model.trace and len(rest) == count else None
 
@@ -74,7 +74,7 @@ def _asked(model: Model, clock: int, finder: SeriesFinder) -> Iterator[tuple[int
 
 
 def _extended(model: Model, stretch: Stretch, finder: SeriesFinder) -> Iterator[Floats]:
-    """A polynomial in time is often carried forward by hand."""
+    """Carry a polynomial trend forward over the later rows, as students often do by hand."""
     fitted = finder.record.table(model.learned.fitted)
     if fitted and len(fitted) > HIGHEST_DEGREE + 1 and np.isfinite(fitted.vector).all():
         curve = np.polynomial.Polynomial.fit(np.arange(len(fitted)), fitted.vector, HIGHEST_DEGREE)

@@ -55,7 +55,7 @@ def _test(event: SummaryEvent, record: Record, of_model: Model | None) -> Statis
 
 
 def _scores(event: SummaryEvent, record: Record, models: Sequence[Model]) -> Iterator[Measurement]:
-    """They belong to each model that made those very predictions, if they were held against its truth."""
+    """Give a summary's scores to each model that made those predictions, against the same truth."""
     scored, truth = record.table(event.scored), record.table(event.truth)
     made = [(model, p) for model in models if model.task == "classification" for p in model.predictions]
     for model, prediction in made:
@@ -74,7 +74,7 @@ def _was_scored(model: Model, prediction: Prediction, scored: Table, truth: Tabl
 
 
 def _plain_terms(model: Model) -> dict[str, str]:
-    """statsmodels has two names for the intercept, and numbers the columns of an array."""
+    """Map statsmodels' names to ours: it has two for the intercept, and numbers an array's columns."""
     numbered = {f"{TERM}x{number}": TERM + name for number, name in enumerate(feature_names(model), 1)}
     given = {TERM + name for name in feature_names(model)}
     intercepts = {TERM + name: TERM + INTERCEPT for name in ("const", "Intercept")}
@@ -82,7 +82,7 @@ def _plain_terms(model: Model) -> dict[str, str]:
 
 
 def _coefficients(model: Model) -> Iterator[Measurement]:
-    """Of a model whose library names no terms, as scikit-learn does not."""
+    """The coefficients of a model whose library names no terms, such as scikit-learn."""
     names, values = [INTERCEPT, *feature_names(model)], model.learned.coefficients
     if len(names) == len(values):
         for name, value in zip(names, values, strict=True):
@@ -90,7 +90,7 @@ def _coefficients(model: Model) -> Iterator[Measurement]:
 
 
 def feature_names(model: Model) -> list[str]:
-    """As the model was given them, else as its data set has them, else `x1`, `x2` and so on."""
+    """The features' names as the model got them, or as the data has them, or `x1`, `x2` and so on."""
     if model.x is None:
         return []
     names = [f"x{number}" for number in range(1, model.x.width + 1)]

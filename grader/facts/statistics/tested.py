@@ -34,7 +34,7 @@ class Tested:
         return [min(names) for names in self.inputs if names]
 
     def is_of(self, wanted: Sequence[str]) -> bool:
-        """Each input is another of the wanted variables."""
+        """Whether the inputs are exactly the wanted variables, in any order."""
         if len(wanted) != len(self.inputs) or len(wanted) > MOST_VARIABLES:
             return False
         keys = [set(map(key, names)) for names in self.inputs]
@@ -63,7 +63,7 @@ def what_was_tested(test: StatisticalTest, variables: Variables, models: Sequenc
 
 
 def residuals_behind(values: Floats, models: Iterable[Model], likeness: float) -> Model | None:
-    """The model whose residuals these are most like, if they are that like."""
+    """The model whose residuals correlate best with these values, if by at least `likeness`."""
     values = values[np.isfinite(values)]
     scores = (
         (abs(np.corrcoef(values, errors)[0, 1]), model)
@@ -76,7 +76,7 @@ def residuals_behind(values: Floats, models: Iterable[Model], likeness: float) -
 
 
 def residuals(model: Model) -> Iterator[Floats]:
-    """Of each of its predictions, and of its own rows on the scale that it was fitted on."""
+    """The residuals of each prediction, and of the training rows on the scale that was fitted."""
     for prediction in (p for p in model.predictions if p.kind == "value" and model.task == "regression"):
         pairs = numeric_pairs(model, prediction)
         y, output = model.y, prediction.output
@@ -88,7 +88,7 @@ def residuals(model: Model) -> Iterator[Floats]:
 
 
 def response_names(model: Model, variables: Variables) -> Names:
-    """As its rows were traced, or else by its values."""
+    """The columns that a model's response may be: as its rows were traced, or else by its values."""
     column = model.response.column if model.response else None
     if model.trace and column is not None and (name := model.trace.source.table.name(column)):
         return frozenset({name})
@@ -96,7 +96,7 @@ def response_names(model: Model, variables: Variables) -> Names:
 
 
 def _terms(model: Model, variables: Variables) -> list[Names]:
-    """One entry for each variable, however many dummies and interactions it gave."""
+    """A model's variables, each once, however many dummies and interactions it gave."""
     found: list[Names] = []
     for position, feature in enumerate(feature_names(model)):
         named = variables.named_in(feature)
@@ -111,7 +111,7 @@ def _column(sample: Table, variables: Variables) -> Names:
 
 
 def _by_values(sample: Table, variables: Variables) -> Names:
-    """A standardised copy of a column stands for that column."""
+    """The columns that hold a sample's values. A standardised copy stands for its column."""
     held = variables.holding(sample)
     return held if any(map(variables.is_original, held)) else variables.rescaled_in(sample) or held
 
@@ -128,7 +128,7 @@ def _columns(test: StatisticalTest, variables: Variables) -> list[Names]:
 
 
 def _grouping(sample: Table, groups: Table, variables: Variables) -> Names:
-    """By its name and by how it parts the sample, since a student may have renamed or relabelled it."""
+    """The columns that `groups` may be, by name and by how it parts the sample. It may be relabelled."""
     named = variables.named_in("".join(groups.columns))
     levels = np.unique(groups.vector[np.isfinite(groups.vector)])
     if len(groups) != len(sample) or len(levels) > MOST_LEVELS:

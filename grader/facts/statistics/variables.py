@@ -24,7 +24,7 @@ _WRAPPING = re.compile(r"\[T\.[^]]*\]|[\w.]+\$|[\w.]+\(")  # a level, a data fra
 
 
 def key(name: str) -> str:
-    """R reads the header `Jam Belajar` as `Jam.Belajar`, and a student may write `jam_belajar`."""
+    """A name's letters and digits, so that `Jam Belajar`, `Jam.Belajar` and `jam_belajar` are equal."""
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
@@ -50,7 +50,7 @@ class Variables:
         self._counts = cache(lambda table, column: Counter(table.labels(column).tolist()))
 
     def is_original(self, name: str) -> bool:
-        """It came with the data, so it means the same to everyone."""
+        """Whether a column came with the data, so that its name means the same to everyone."""
         return any(key(name) in map(key, table.columns) for table in self.original)
 
     def named_in(self, term: str) -> Names:
@@ -60,7 +60,7 @@ class Variables:
         return frozenset(self._names[name] for name in known if name)
 
     def holding(self, sample: Table) -> Names:
-        """The columns that hold these values: as loaded if any does, and in this order if any does."""
+        """The columns that hold these values, preferring loaded tables and the same order."""
         counts = _present(sample)
         for tables in (self.original, self.tables) if counts.total() >= FEWEST_VALUES else ():
             found = [(t, j) for t, j in _columns(tables) if self._holds(t, j, counts, self._counts(t, j))]
@@ -105,7 +105,7 @@ class Variables:
         return [j for _, j in _columns([table]) if 1 < len(self._counts(table, j)) <= MOST_LEVELS]
 
     def _holds(self, table: Table, column: int, sample: Counter[str], among: Counter[str]) -> bool:
-        """What was missing may have been filled in with anything, and a few outliers mended."""
+        """Whether `among` holds the sample, allowing for filled-in gaps and a few mended outliers."""
         strange = (sample - among).total()
         return (
             strange <= min(self._counts(table, column)[MISSING], sample.total() // 3) + sample.total() // 20

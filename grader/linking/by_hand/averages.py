@@ -61,7 +61,7 @@ def _from_members(workings: Workings, train: Trace, test: Trace, size: int) -> I
 
 
 def _beside_samples(workings: Workings, train: Trace, test: Trace, size: int) -> Iterator[Guess]:
-    """The members were too many to be seen, but their mean is made together with that many samples."""
+    """Find the mean of members too many to be seen, by the `size` samples that are held beside it."""
     actual = workings.response
     for event in workings.events:
         tables = [t for t in workings.tables([event]) if t not in workings.left_over.get(id(event), ())]
@@ -76,7 +76,7 @@ def _beside_samples(workings: Workings, train: Trace, test: Trace, size: int) ->
 
 
 def _left_out(table: Table, rows: int) -> Iterator[Mask]:
-    """Samples that are kept as row numbers, as counts, as a mask, or as gaps among predictions."""
+    """Read a table as bootstrap samples, kept as row numbers, counts, a mask or gaps in predictions."""
     for values in (
         each for each in (table.values, table.values.T) if each.shape[1] == rows and len(each) > 1
     ):
@@ -104,7 +104,7 @@ def _hands_over_samples(workings: Workings, train: Trace) -> bool:
 
 
 def _runs(workings: Workings, length: int, size: int) -> Iterator[tuple[int, Floats]]:
-    """`size` predictions in a row, from a table of them or from the calls that returned them."""
+    """Each `size` predictions in a row, from a table of them or from the calls that returned them."""
     stacks = [
         (cell, values)
         for table, cell in workings.first_cell.items()

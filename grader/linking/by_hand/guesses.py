@@ -61,7 +61,7 @@ def _as_labels_or_scores(workings: Workings, event: ValuesEvent, table: Table, a
 
 
 def _is_scored_error(workings: Workings, vector: Floats) -> bool:
-    """The code may keep only the errors, and take its scores from those."""
+    """Whether the code took its MSE and MAE from this vector, which then holds errors."""
     return all(workings.evidence.computed(float(np.mean(size))) for size in (vector**2, np.abs(vector)))
 
 
@@ -74,7 +74,7 @@ def _parts_of_whole(workings: Workings, event: ValuesEvent, rows: Trace) -> Iter
 
 
 def add_permutations(workings: Workings, model: Model, own: Sequence[ValuesEvent] = ()) -> None:
-    """Calls that predict with one feature altered, unless they hold other weights than its `own` moments."""
+    """Add importances from calls with one feature altered, unless their weights are not in `own`."""
     known, features = set(workings.tables(own)), len(workings.problem.features)
     trials: dict[int, list[Trial]] = defaultdict(list)
     for call, x, rows in workings.shuffles:

@@ -1,4 +1,4 @@
-"""Least squares."""
+"""Linear regression that was written from scratch."""
 
 from collections.abc import Iterator
 

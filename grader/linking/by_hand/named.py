@@ -25,7 +25,7 @@ def named_methods(workings: Workings, family: Family, settings: Settings) -> lis
     if workings.problem.response is None or not workings.splits:
         return []
     exact = [c for c in _with_settings(workings, settings) if _is_family(workings, c, family, settings)]
-    exact = exact or ([] if settings else list(_filed_under(workings, family)))
+    exact = exact or ([] if settings else list(_kept_under_its_name(workings, family)))
     models = _models(workings, exact, family, settings)
     if models or family != "network" or (not exact and not any(_with_settings(workings, settings))):
         return models
@@ -34,8 +34,8 @@ def named_methods(workings: Workings, family: Family, settings: Settings) -> lis
     return _models(workings, by_shape, family, settings)
 
 
-def _filed_under(workings: Workings, family: Family) -> Iterator[Context]:
-    """Values that are kept under the method's name, or handed to a function together with it."""
+def _kept_under_its_name(workings: Workings, family: Family) -> Iterator[Context]:
+    """Find values that are kept under the method's name, or passed to a function together with it."""
     names = cache(lambda text: workings.evidence.vocabulary.subject(text).family == family)
     for event in workings.events:
         labels = [text for name in event.arguments if isinstance(text := event.scalars.get(name), str)]
@@ -46,7 +46,7 @@ def _filed_under(workings: Workings, family: Family) -> Iterator[Context]:
 
 
 def _with_settings(workings: Workings, settings: Settings) -> Iterator[Context]:
-    """Moments that hold the settings, and those that follow a training call that did."""
+    """Find the events that hold the wanted settings, or that follow a training call that held them."""
     train = workings.splits[0][0]
     training: ValuesEvent | None = None
     for event in workings.events:
@@ -95,7 +95,7 @@ def _models(workings: Workings, contexts: list[Context], family: Family, setting
 def _training_rows(
     workings: Workings, family: Family, cells: set[int], made: list[Prediction]
 ) -> Trace | None:
-    """Those of a forest's library trees; or the split's, if the code works on as many rows as those."""
+    """The rows trained on: those of a forest's library trees, or the split's if a table has that size."""
     train = workings.splits[0][0]
     trees = (
         m for m in workings.evidence.models if m.family == "tree" and m.cell in cells and m.is_bootstrapped
@@ -111,7 +111,7 @@ def _training_rows(
 
 
 def _has_settings(workings: Workings, event: ValuesEvent, settings: Settings) -> bool:
-    """Each setting's value is a variable's, and no variable of that meaning says otherwise."""
+    """Whether some variable has each setting's value, and none that is named for it has another."""
     meaning = workings.evidence.vocabulary.setting_named
     named = [(meaning(name.rpartition(".")[2]), value) for name, value in event.scalars.items()]
     unnamed = [value for name, value in named if name not in settings]

@@ -1,4 +1,4 @@
-"""Nearest neighbours."""
+"""Nearest neighbours that were written from scratch."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -43,7 +43,7 @@ def _neighbour_models(workings: Workings, settings: Settings) -> Iterator[Model]
         events = list(group)
         held = {value for event in events for value in event.scalars.values()} | evidence.code.literals(cell)
         # With any K, some other model's classes would be matched by chance.
-        choices = {settings["k"]} & held if "k" in settings else named or _voters(workings, events)
+        choices = {settings["k"]} & held if "k" in settings else named or _k_from_votes(workings, events)
         vectors = _own_columns(workings, events)
         for k in sorted(int(k) for k in choices if k in range(1, MOST_NEIGHBOURS + 1) or "k" in settings):
             splits = workings.splits[:3] + workings.inner_splits(events)
@@ -51,15 +51,15 @@ def _neighbour_models(workings: Workings, settings: Settings) -> Iterator[Model]
             yield from _leave_one_out(workings, k, cell)
 
 
-def _voters(workings: Workings, events: list[ValuesEvent]) -> set[float]:
-    """K, as the steps of a vector of votes tell it."""
+def _k_from_votes(workings: Workings, events: list[ValuesEvent]) -> set[float]:
+    """Guess K from a vector of vote shares, whose smallest step is 1/K."""
     vectors = (table.vector for table in workings.tables(events) if table.width == 1)
     steps = (np.diff(np.unique(vector)) for vector in vectors)
     return {float(round(1 / gaps.min())) for gaps in steps if len(gaps) > 1 and gaps.min() > 0.01}
 
 
 def _own_columns(workings: Workings, events: list[ValuesEvent]) -> list[Table]:
-    """Columns that may be kNN's predictions. Another model's, or the truth, often equals them."""
+    """The columns that may be kNN's predictions, and not another model's equal ones or the truth."""
     named = any("knn" in workings.evidence.code.names(event.cell) for event in events[:1])
     returned = {workings.evidence.record.table(event.arrays.get("return")) for event in events}
     in_own_code = named or any(event.scope == "call" for event in events)
@@ -71,7 +71,7 @@ def _own_columns(workings: Workings, events: list[ValuesEvent]) -> list[Table]:
 
 
 def _leave_one_out(workings: Workings, k: int, cell: int) -> Iterator[Model]:
-    """It leaves no vector behind, only its accuracy, which must be shown in the same cell."""
+    """Recognise leave-one-out by the accuracy that its cell shows, since it leaves no vector."""
     shown = [
         s.number
         for s in workings.evidence.printed
@@ -152,7 +152,7 @@ class _Vote:
         return [as_classes(v, self.winners) for v in {v.vector.tobytes(): v for v in agreeing}.values()]
 
     def shares_among(self, vectors: list[Table]) -> list[Table]:
-        """Unlike the classes, these are not matched by chance."""
+        """The vectors that hold these votes' shares, which unlike classes do not match by chance."""
         is_telling = len(np.unique(self.counts)) > 2 and len(np.unique(self.winners)) == 2
         return [vector for vector in vectors if is_telling and line_between(vector.vector, self.counts)]
 

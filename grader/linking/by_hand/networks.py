@@ -28,7 +28,7 @@ def olden(workings: Workings, events: Sequence[ValuesEvent], settings: Settings)
 
 
 def has_second_layer(workings: Workings, events: Sequence[ValuesEvent], settings: Settings) -> bool:
-    """Weights that lead from the neurons to as many others."""
+    """Whether a square table of weights leads from the neurons to a second layer of the same size."""
     neurons = settings.get("neurons")
     square = (t for t in workings.tables(events) if len(t) == t.width == neurons)
     return neurons != len(workings.problem.features) and any(square)

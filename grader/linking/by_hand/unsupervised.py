@@ -53,7 +53,7 @@ def _starts(workings: Workings, x: Floats, k: int) -> int:
 
 
 def hierarchical_cuts(workings: Workings, settings: Settings) -> Iterator[Model]:
-    """A cut whose partition the student holds, or whose sizes are shown; of a library's tree, if any."""
+    """Find a cut whose partition is held or whose sizes are shown, using a library's tree if any."""
     from scipy.cluster import hierarchy  # slow to import, and seldom needed
 
     linkage, k = settings.get("linkage"), settings.get("k")
@@ -119,7 +119,7 @@ def _partitions(workings: Workings, settings: Settings) -> Iterator[Floats]:
 
 
 def _labellings(table: Table) -> list[Floats]:
-    """Its columns or, where each row marks one cluster, the marked ones."""
+    """A table's columns or, if each row marks one cluster with a 1, the column that is marked."""
     values = table.values
     is_marked = table.width > 1 and (values.sum(axis=1) == 1).all() and (values == values**2).all()
     return [values.argmax(axis=1).astype(float)] if is_marked else list(values.T)

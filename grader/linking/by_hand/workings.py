@@ -90,7 +90,7 @@ class Workings:
                     yield rows
 
     def _pointed_to(self, table: Table) -> Iterator[Trace | None]:
-        """A vector of row numbers, a mask, a fold number for each row, or some of the response."""
+        """The rows that a vector selects: as row numbers, a mask, fold numbers or part of the response."""
         total, vector, response = len(self.problem.source), table.vector, self.problem.response
         if table.width > 1 or not FEWEST_ROWS <= len(table) <= total:
             return
@@ -108,7 +108,7 @@ class Workings:
             yield found and self.problem.rows(found.rows)
 
     def _told_apart(self, y: Table) -> Trace | None:
-        """Rows with equal responses differ in the features that were kept beside them."""
+        """Trace responses that repeat, with the help of a table of features of the same length."""
         features = self.problem.source.values[:, self.problem.features]
         both = Source(Table(np.column_stack([features, self._responses.values])))
         for x in self.first_cell:
@@ -124,7 +124,7 @@ class Workings:
 
     @cached_property
     def _order(self) -> np.ndarray:
-        """Row numbers count through the student's own copy of the data, which may be shuffled."""
+        """The row order of the student's own, perhaps shuffled, copy of the data. Row numbers count in it."""
         whole = [rows for rows in self.whole_tables if len(rows.sure) > 0.9 * len(rows.rows)]
         return whole[-1].rows if whole else np.arange(len(self.problem.source))
 
@@ -147,7 +147,7 @@ class Workings:
         return sorted(paired + alone, key=lambda pair: not (test and pair[1].same_rows(test)))[:MOST_SPLITS]
 
     def inner_splits(self, events: Sequence[ValuesEvent]) -> list[Split]:
-        """Splits among the training rows: two parts that one moment holds, or a part and the rest."""
+        """Splits among the training rows: two parts that the code holds, or one part and the rest."""
         found: list[Split] = []
         for train, _ in self.splits[:1]:
             sets = _distinct(self.row_sets(self.tables(events) + list(reversed(self.first_cell))))
@@ -201,7 +201,7 @@ class Workings:
 
 
 def _distinct(sets: Iterable[Trace]) -> list[Trace]:
-    """One for each order of rows, and a scaled one where there is the choice."""
+    """One trace for each order of rows, preferring a scaled one."""
     found: dict[bytes, Trace] = {}
     for rows in sets:
         key = rows.sure.tobytes() if len(rows.sure) > 0.9 * len(rows.rows) else rows.rows.tobytes()
