@@ -13,6 +13,7 @@ from grader.document.model import CodeLanguage
 from grader.environments.built import interpreters_of
 from grader.environments.needs import Users, packages_needed
 from grader.environments.plan import missing_packages
+from grader.environments.proof import fault_in, printed, trial_run
 from grader.environments.setting_up import TITLES, used_by
 from grader.errors import UserError
 from grader.execution.confinement import why_unconfinable
@@ -24,25 +25,6 @@ from grader.language import Message, say, verbatim
 
 Row = tuple[Message | None, Message]  # a title, unless it continues the row above, and what was found
 
-# The first cell says the versions, and the second writes a file, reads it and draws.
-_NOTEBOOKS: dict[CodeLanguage, dict[int, str]] = {
-    "python": {
-        1: "import platform, pandas as pd, sklearn\n"
-        "print(f'Python {platform.python_version()}, pandas {pd.__version__}, "
-        "scikit-learn {sklearn.__version__}')",
-        2: "from sklearn.linear_model import LinearRegression\n"
-        "pd.DataFrame({'x': [1, 2, 3], 'y': [2, 4, 7]}).to_csv('points.csv')\n"
-        "points = pd.read_csv('points.csv')\n"
-        "LinearRegression().fit(points[['x']], points.y)\n"
-        "points.plot.scatter('x', 'y', title='Points');",
-    },
-    "r": {
-        1: "cat(R.version.string)",
-        2: "write.csv(cars, 'cars.csv')\n"
-        "plot(dist ~ speed, read.csv('cars.csv'), main = 'Cars')\n"
-        "abline(lm(dist ~ speed, cars))",
-    },
-}
 _USUAL_IN_PYTHON = ("numpy", "pandas", "scipy", "sklearn", "matplotlib", "seaborn", "statsmodels", "mlxtend")
 
 
@@ -63,7 +45,7 @@ def examine(course: Path, work: Path | None, out: Path, python: str | None) -> I
     with Runner(confine=not unconfinable, python=own.python, r_home=own.r_home, hidden=private) as runner:
         for language in TITLES:
             interpreter = own.r_home if language == "r" else own.python or sys.executable
-            yield verbatim(TITLES[language]), _proof(runner.run(Job(language, _NOTEBOOKS[language])))
+            yield verbatim(TITLES[language]), _verdict(trial_run(runner, language))
             yield from [(None, verbatim(str(interpreter)))] if interpreter else []
         faults = [*_unwritable(out), *([] if unconfinable else _readable(private, runner))]
     yield from _under(say("doctor.folders"), faults or [say("doctor.folders_work")])
@@ -73,15 +55,9 @@ def examine(course: Path, work: Path | None, out: Path, python: str | None) -> I
     yield say("doctor.screenshots"), say("doctor.ocr" if screenshots.can_read() else "doctor.no_ocr")
 
 
-def _proof(run: Run) -> Message:
-    if run.unavailable:
-        return say("doctor.no", why=run.unavailable)
-    if error := next((cell.error for cell in run.cells.values() if cell.error), None):
-        key = "doctor.refused" if error.name == "PermissionError" else "doctor.error"
-        return say(key, error=f"{error.name}: {error.text}")
-    if run.stops or not any(output.image for output in run.cells[2].outputs):
-        return say("doctor.no_plot")
-    return say("doctor.works", versions=_printed(run))
+def _verdict(run: Run) -> Message:
+    fault = fault_in(run)
+    return say("doctor.no", why=fault) if fault else say("doctor.works", versions=printed(run))
 
 
 def _unwritable(out: Path) -> Iterator[Message]:
@@ -106,16 +82,11 @@ def _readable(paths: list[Path], runner: Runner) -> Iterator[Message]:
         f"    command = [sys.executable, '-S', '-c', {opening!r}, path]\n"
         "    print(int(subprocess.run(command, capture_output=True).returncode == 0))"
     )
-    opened = _printed(runner.run(Job("python", {1: cell}))).split()
+    opened = printed(runner.run(Job("python", {1: cell}))).split()
     if len(opened) != len(existing):
         yield say("doctor.untried")
     for path, answer in zip(existing, opened, strict=False):
         yield from [say("doctor.readable", folder=path)] if answer == "1" else []
-
-
-def _printed(run: Run) -> str:
-    outputs = run.cells[1].outputs if run.cells else ()
-    return "".join(output.text for output in outputs if output.kind == "text").strip()
 
 
 def _packages(language: CodeLanguage, users: Users, interpreter: Path | None) -> Iterator[Row]:

@@ -8,10 +8,13 @@ from filelock import FileLock
 
 from grader.course.settings import load_settings
 from grader.document.model import CodeLanguage
-from grader.environments.built import built_for, folder_of
+from grader.environments.built import Built, built_for, folder_of
 from grader.environments.choosing import UnsolvableError
 from grader.environments.needs import Users, packages_needed
 from grader.environments.plan import Plan, plan_for
+from grader.environments.proof import fault_in, trial_run
+from grader.execution.confinement import why_unconfinable
+from grader.execution.runner import Runner
 from grader.language import Message, say
 
 TITLES: dict[CodeLanguage, str] = {"python": "Python", "r": "R"}
@@ -36,6 +39,8 @@ def set_up(
             yield from _described(plan, needs.get(language, {}), title)
         if plan.is_needed and not dry_run:
             yield from _installed(plan, title)
+        elif plan.built.contents and not dry_run:
+            yield _tried(plan.built, title)
 
 
 def remove(course: Path) -> Iterator[Message]:
@@ -74,11 +79,22 @@ def _installed(plan: Plan, title: str) -> Iterator[Message]:
     except UnsolvableError as error:
         yield say("environment.unsolvable", title=title, reason=str(error)[:_LONGEST_REASON])
     except OSError as error:
-        yield say("environment.failed", title=title, reason=str(error)[:_LONGEST_REASON])
+        why = say("environment.interrupted", error=str(error)[:_LONGEST_REASON])
+        yield say("environment.failed", title=title, reason=why)
     else:
         for name, reason in left_out.items():
             yield _why_left_out(name, reason)
-        yield say("environment.ready", title=title)
+        yield _tried(plan.built, title)
+
+
+def _tried(built: Built, title: str) -> Message:
+    """Versions that an installer accepts together may still not work together."""
+    python, r_home = (None, built.interpreter) if built.language == "r" else (built.interpreter, None)
+    with Runner(confine=not why_unconfinable(), python=python, r_home=r_home) as runner:
+        fault = fault_in(trial_run(runner, built.language))
+    if fault:
+        return say("environment.failed", title=title, reason=say("environment.does_not_run", why=fault))
+    return say("environment.ready", title=title)
 
 
 def _why_left_out(name: str, reason: str) -> Message:

@@ -59,6 +59,8 @@ def registry(tmp_path_factory):
     _wheel(wheels, "contoh_other", "1.0", {"contoh_other.py": ""}, requires=["contoh_known>=2"])
     _wheel(wheels, "contoh_rival", "1.0", {"contoh_rival.py": ""}, requires=["contoh_known<2"])
     _wheel(wheels, "contoh_fussy", "1.0", {"contoh_fussy.py": ""}, requires=["contoh_base>=9"])
+    _wheel(wheels, "contoh_old_kernel", "1.0", {"traitlets.py": "raise ImportError('traitlets is too old')"})
+    _wheel(wheels, "contoh_old_plots", "1.0", {"matplotlib.py": "raise ImportError('matplotlib is too old')"})
     setup = f"open({str(root / 'built')!r}, 'w')"
     _tar(wheels / "contoh_source-1.0.tar.gz", "w:gz", {"contoh_source-1.0/setup.py": setup})
 

@@ -90,6 +90,18 @@ def test_a_request_that_cannot_be_met_leaves_the_environment_as_it_was(course, c
     assert version_in(course) == "2.0"
 
 
+@pytest.mark.parametrize(
+    ("pin", "broken"), [("contoh_old_kernel", "traitlets"), ("contoh_old_plots", "matplotlib")]
+)
+def test_an_environment_is_ready_only_if_a_notebook_runs_in_it(course, command, pin, broken):
+    (course / "course.yaml").write_text(f"environment:\n  packages: [{pin}==1.0]")
+    for _ in ("as it is installed", "and when nothing is left to install"):
+        printed = command("env", status=1)
+        assert "Python: not ready" in printed and broken in printed
+    (course / "course.yaml").unlink()
+    assert "Python: ready" in command("env")
+
+
 def test_an_interrupted_installation_is_not_used_until_it_is_finished(course, command):
     hand_in(course, "import contoh_known")
     command("env class")
@@ -104,7 +116,8 @@ def test_an_interrupted_installation_is_not_used_until_it_is_finished(course, co
 def test_r_comes_from_a_conda_channel_with_its_pins(course, command):
     hand_in(course, "library(contohKnown); library(contohAbsent); library(contohStranger)", "contoh-budi.R")
     (course / "course.yaml").write_text("environment: {r_packages: [contohKnown==1.0-1]}")
-    printed = command("env class")
+    printed = command("env class", status=1)  # this channel's R is only a folder
+    assert "R: not ready" in printed
     assert "contohAbsent was left out, because the registry does not offer it" in printed
     assert "well-known packages: contohStranger" in printed
     assert (interpreters_of(course).r_home / "library/contohKnown/DESCRIPTION").read_text() == "1.0_1"
