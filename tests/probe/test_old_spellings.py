@@ -26,6 +26,12 @@ from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures
 assert TfidfVectorizer().fit(["bb aa"]).get_feature_names() == ["aa", "bb"]
 assert list(OneHotEncoder().fit(t[["c"]]).get_feature_names()) == ["x0_x", "x0_y"]
 assert PolynomialFeatures().fit(t[["a"]]).get_feature_names(["k"]) == ["1", "k", "k^2"]""",
+    "dropped arguments": """
+from sklearn.base import clone
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.linear_model import LinearRegression
+assert clone(AdaBoostClassifier(algorithm="SAMME", n_estimators=3)).n_estimators == 3
+assert LinearRegression(normalize=False).fit(t[["a"]], 2 * t.a).coef_.round(6) == [2]""",
     "seaborn": """
 import seaborn as sns
 assert sns.scatterplot(t.a, t.a * 2).collections[0].get_offsets().tolist() == [[1, 2], [2, 4]]

@@ -19,6 +19,13 @@ _RENAMED = [  # module, classes, old argument, new argument
     ("sklearn.ensemble", "AdaBoostRegressor AdaBoostClassifier", "base_estimator", "estimator"),
     ("seaborn", "FacetGrid", "size", "height"),
 ]
+_DROPPED = [  # module, classes, an argument that is gone, and its values that mean what is now always done
+    ("sklearn.ensemble", "AdaBoostClassifier", "algorithm", ("SAMME",)),
+    ("sklearn.linear_model", "LinearRegression Ridge Lasso ElasticNet", "normalize", (False,)),
+    ("sklearn.linear_model", "LogisticRegression LogisticRegressionCV", "multi_class", ("auto",)),
+    ("sklearn.cluster", "KMeans", "n_jobs", (None, 1, -1)),
+    ("sklearn.model_selection", "GridSearchCV RandomizedSearchCV", "iid", (False,)),
+]
 _DISPLAYS = {"plot_confusion_matrix": "ConfusionMatrixDisplay", "plot_roc_curve": "RocCurveDisplay"}
 _SEABORN_ORDER = {  # the arguments that could once be given without their names
     "barplot boxplot boxenplot countplot pointplot stripplot swarmplot violinplot catplot": "x y hue data",
@@ -31,6 +38,8 @@ _SEABORN_ORDER = {  # the arguments that could once be given without their names
 def install() -> None:
     for module, classes, old, new in _RENAMED:
         when_imported(module, functools.partial(_patch_renamed, classes, old, new))
+    for module, classes, old, harmless in _DROPPED:
+        when_imported(module, functools.partial(_patch_dropped, classes, old, harmless))
     when_imported("sklearn.metrics", _patch_metrics)
     when_imported("sklearn.feature_extraction.text", _patch_vectorizers)
     when_imported("sklearn.preprocessing", _patch_encoders)
@@ -52,6 +61,16 @@ def _patch_renamed(classes: str, old: str, new: str, module: ModuleType) -> None
     for name in classes.split():
         if not _accepts(getattr(module, name), old):
             adjust(getattr(module, name), "__init__", rename)
+
+
+def _patch_dropped(classes: str, old: str, harmless: tuple[Any, ...], module: ModuleType) -> None:
+    def drop(call: Call) -> None:
+        if old in call.kwargs and call.kwargs[old] in harmless:
+            accommodated("old_api", f"{old}={call.kwargs.pop(old)!r}")
+
+    for name in classes.split():
+        if not _accepts(getattr(module, name), old):
+            adjust(getattr(module, name), "__init__", drop)
 
 
 class _ForStudents:
