@@ -87,7 +87,8 @@ def _of_the_set(name: str, model: Model, rows: Trace, spec: Data, case: Case) ->
         may_be_it = not sources.name_of(rows.source) and (
             is_held or (table and len(table) == len(rows.source))
         )
-        yield Difference(say("data.other_data", name=name), site, True if may_be_it else None)
+        why = say("data.untraced_data" if may_be_it else "data.other_data", name=name)
+        yield Difference(why, site, True if may_be_it else None)
 
 
 def _of_the_response(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:
