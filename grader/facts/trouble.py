@@ -36,6 +36,7 @@ class Trouble:
     hidden: Mapping[str, Place] = field(default_factory=dict)
     incomplete: frozenset[int] = frozenset()  # cells in which more than an import did not run
     spoiled: frozenset[int] = frozenset()  # cells that ran, but on what a failed statement had left undone
+    guessed: frozenset[int] = frozenset()  # cells that ran on an import of ours, which may be the wrong one
 
     @property
     def obstacles(self) -> list[Failure]:

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property
 
 from grader.execution.known_packages import known_packages
@@ -22,11 +23,15 @@ from grader.reading.program.purposes import calls_one_that
 ForeignColumns = Mapping[str, Collection[str]]  # by the course's file: columns that only other editions have
 
 _QUOTED = 300
+_ALIKE = 0.8  # as two names of five letters are that differ in one
 _UNDEFINED = re.compile(
     r"""(?:name|object|could not find function) ['‘"](.+?)['’"](?: is not| not found|$)""", re.M
 )
 _NOT_PARSED = re.compile(r"SyntaxError|IndentationError|TabError|Error: bad syntax")
 _NO_SUCH_COLUMN = re.compile(r"KeyError|not found|n.t exist|undefined columns|'DataFrame' object has no attr")
+_REFUSED_CALL = re.compile(  # whatever the variables hold
+    r"TypeError: \S+\(\) (got|takes|missing)|InvalidParameterError|AttributeError: module "
+)
 _ROW_NUMBERS = ("Id", "id", "X", "Unnamed: 0")  # that many editions of a data set begin with
 _WITHOUT_DATA = ("file", "network", "format")  # little of the work ran, and saved outputs are too little
 _ONLY_IN_THE_WAY = ("package", "interactive")
@@ -41,13 +46,14 @@ def find_trouble(
     mended = tuple(_mended_failures(witness, run, record))
     if not run.stops and not any(cell.errors for cell in run.cells.values()):
         return Trouble(mended)
-    losses = Losses(witness.code, run)
+    losses = Losses(witness.code, run, record)
     observed = _Blamer(losses, witness, record, foreign_columns).failures()
     return Trouble(
         (*observed, *mended, *_read_failures(witness, losses.lost, started=run.cells)),
         losses.hidden(),
         incomplete=frozenset(each.cell for each in losses.lost if not each.is_import),
         spoiled=frozenset(each.cell for each in losses.spoiled),
+        guessed=frozenset(each.cell for each in losses.guessed),
     )
 
 
@@ -141,19 +147,28 @@ class _Blamer:
         if self.witness.shows_error(statement.cell, error):
             return "own", None
         if obstacle := self._obstacle(error, statement):
+            if _is_misspelt(obstacle):
+                return "suspected", None
             return "excused" if self._is_excused(obstacle, statement) else "doubtful", obstacle
         if _is_not_parsed(error):
             return "suspected" if self.witness.knitted else "own", None
         if _is_a_variable(error):
             return self._for_undefined(error, _undefined_name(error), statement)
         if self.witness.shows_working(statement):
-            return self._for_one_that_worked(error), Obstacle("worked", error)
+            return self._for_one_that_worked(error, statement)
         return "suspected" if error.library or self._depends_on_this_machine(statement) else "own", None
 
-    def _for_one_that_worked(self, error: CellError) -> Blame:
-        """In a notebook, a column that is missing may be one that a deleted cell made."""
-        is_a_change = error.library and (self.witness.knitted or not _NO_SUCH_COLUMN.search(described(error)))
-        return "excused" if is_a_change and self._is_all_witnessed else "doubtful"
+    def _for_one_that_worked(self, error: CellError, statement: Statement) -> tuple[Blame, Obstacle]:
+        """A report is knitted afresh. A notebook's cell may have worked on what other cells, since changed
+        or deleted, had left in its variables."""
+        sources = self.losses.code.program.sources_of(statement)
+        has_inputs = any(each.cell != statement.cell and not each.is_import for each in sources)
+        may_be_leftovers = has_inputs or _NO_SUCH_COLUMN.search(described(error))
+        if may_be_leftovers and not (self.witness.knitted or _REFUSED_CALL.match(described(error))):
+            return "doubtful", Obstacle("worked_on_leftovers", error)
+        return "excused" if error.library and self._is_all_witnessed else "doubtful", Obstacle(
+            "worked", error
+        )
 
     @cached_property
     def _is_all_witnessed(self) -> bool:
@@ -255,6 +270,14 @@ def _is_an_unknown_module(obstacle: Obstacle) -> bool:
     is_a_module = obstacle.error.text == f"No module named '{obstacle.name}'" and "." not in obstacle.name
     is_asked_by_student = obstacle.error.library in ("", obstacle.name)
     return is_a_module and is_asked_by_student and obstacle.name not in listed
+
+
+def _is_misspelt(obstacle: Obstacle) -> bool:
+    """`import sklean` fails on every machine, whether or not anything uses it."""
+    known = [
+        name for name in known_packages("python").requirements if abs(len(name) - len(obstacle.name)) < 2
+    ]
+    return _is_an_unknown_module(obstacle) and bool(get_close_matches(obstacle.name, known, cutoff=_ALIKE))
 
 
 def _is_an_object(error: CellError) -> bool:

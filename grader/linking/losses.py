@@ -1,11 +1,14 @@
 """The statements that a run did not carry out, and what they may hide."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from grader.document.model import Place
 from grader.execution.model import CellError, Run
+from grader.facts.events import ValuesEvent
+from grader.facts.record import Record
 from grader.reading.code import Code
 from grader.reading.program import Statement
 
@@ -14,6 +17,7 @@ from grader.reading.program import Statement
 class Losses:
     code: Code
     run: Run
+    record: Record
 
     @cached_property
     def errors(self) -> list[tuple[CellError, list[Statement]]]:
@@ -28,8 +32,43 @@ class Losses:
 
     @cached_property
     def lost(self) -> set[Statement]:
-        failed = {statement for _, statements in self.errors for statement in statements}
+        failed = {
+            each for error, found in self.errors for each in found if not self._went_on(error, each.cell)
+        }
         return failed | set(self._never_reached())
+
+    @cached_property
+    def _stand_ins(self) -> list[tuple[int, str, str]]:
+        """Each time that the probe supplied a forgotten import: the cell, the name, and what it gave."""
+        events = (event for event in self.record.of(ValuesEvent) if event.function == "import")
+        return [(event.cell, name, str(given)) for event in events for name, given in event.scalars.items()]
+
+    def _went_on(self, error: CellError, cell: int) -> bool:
+        """It lacked only an import, and ran on with what the student meant."""
+        supplied = Counter(
+            name for at, name, _ in self._stand_ins if at == cell and name not in self._misread
+        )
+        times = sum(each.text == error.text for each in self.run.cells[cell].errors)
+        return any(
+            error.text == f"name '{name}' is not defined" and times == n for name, n in supplied.items()
+        )
+
+    @cached_property
+    def _misread(self) -> set[str]:
+        """The supplied names to which the work gives another meaning, or may."""
+        return {
+            name
+            for name, given in {(name, given) for _, name, given in self._stand_ins}
+            for each in self.code.program.statements
+            if each.is_opaque or (name in each.binds and not _is_same(each.imports.get(name, ""), given))
+        }
+
+    @cached_property
+    def guessed(self) -> set[Statement]:
+        """They ran on a stand-in that may not be what the student had."""
+        cells = {cell for cell, name, _ in self._stand_ins if name in self._misread}
+        using = {each for each in self.lost if each.cell in cells and each.uses & self._misread}
+        return using | self.code.program.users_of(using)
 
     def _never_reached(self) -> Iterator[Statement]:
         ended = {stop.cell for stop in self.run.stops if stop.reason != "output_limit"}
@@ -76,13 +115,20 @@ class Losses:
     @cached_property
     def _lacking_a_package(self) -> set[Statement]:
         signs = ["no package called", *(f"name '{name}' is" for each in self.lost for name in each.imports)]
-        return {each for error, found in self.errors if any(s in error.text for s in signs) for each in found}
+        lacking = (found for error, found in self.errors if any(sign in error.text for sign in signs))
+        return self.lost.intersection(each for found in lacking for each in found)
 
     @cached_property
     def _waiting(self) -> set[Statement]:
         """Those that ran as far as `input()`."""
         stopped = (found for error, found in self.errors if error.name == "StdinNotImplementedError")
         return {found[0] for found in stopped if len(found) == 1}
+
+
+def _is_same(imported: str, given: str) -> bool:
+    """A library may have moved it from one of its modules to another."""
+    first, second = imported.split("."), given.split(".")
+    return (first[0], first[-1]) == (second[0], second[-1])
 
 
 def _ends_before(error: CellError, statement: Statement) -> bool:

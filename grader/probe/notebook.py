@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from . import elsewhere, kit, randomness, sites
+from .elsewhere.forgotten_imports import ForgottenImports
 from .failures import Failures, one_import_each
 from .instrument import SLOTS, Instrumenter
 from .patching import attributes_used, student_modules
@@ -18,6 +19,8 @@ from .watching import safely
 class Notebook:
     def __init__(self, shell: Any, settings: dict[str, Any]) -> None:
         self.shell, self.settings = shell, settings
+        self.failures = Failures(shell)
+        self.forgotten_imports = ForgottenImports(self.failures.report)
         self.cells = iter(settings["cells"])
         self.depth = 0  # magics such as %%capture run a cell within the cell
         self.seeded = False
@@ -32,7 +35,7 @@ class Notebook:
         setattr(builtins, SLOTS, sites.slots)
         student_modules.update(path for path in settings.get("own_files", []) if path.endswith(".py"))
         safely("", elsewhere.start, self.shell, settings)
-        Failures(self.shell).start()
+        self.failures.start()
         for path in settings.get("adapters", []):
             safely("models", _load_adapter, path)
         self.shell.ast_transformers.append(self)
@@ -62,7 +65,9 @@ class Notebook:
             tree.body = one_import_each(tree.body)
         if any(name.partition(".")[0] == "numba" for name in imported):
             return tree
-        return ast.fix_missing_locations(Instrumenter().visit(tree))
+        tree = Instrumenter().visit(tree)
+        self.forgotten_imports.prepare(tree, self.shell.user_ns)
+        return ast.fix_missing_locations(tree)
 
     def before_cell(self, _: Any) -> None:
         self.depth += 1

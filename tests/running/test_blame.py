@@ -12,6 +12,7 @@ a, b = train_test_split(cars, random_state=1)"""
 FIT = """line = LinearRegression().fit(a[["wt"]], a.mpg)
 print("test R2:", round(line.score(b[["wt"]], b.mpg), 4))"""
 REFUSED = 'odd = LinearRegression().fit(a[["wt"]].assign(text="x"), a.mpg)\nprint(odd.coef_)'
+OUTDATED = 'odd = LinearRegression(normalize=True).fit(a[["wt"]], a.mpg)\nprint(odd.coef_)'
 UNRUN_LEAK = """from sklearn.preprocessing import StandardScaler
 shop = pd.read_csv("shop.csv")
 z = StandardScaler().fit_transform(shop.drop(columns="sold"))
@@ -33,7 +34,12 @@ def unpassed(graded):
         ("x = (1,", "lost"),
         (("1 / 0", "4.2"), "met?"),
         (REFUSED, "lost?"),
-        ((REFUSED, "[1.5 0.2]"), "passed"),
+        ((REFUSED, "[1.5 0.2]"), "met?"),
+        ((f"{DATA}\n{REFUSED}", "[1.5 0.2]"), "passed"),
+        (("print(a.to_numpy().columns)", "wt"), "met?"),
+        ("import sklean", "lost?"),
+        ("import pandasql", "passed"),
+        (("import nunpy as np\nprint('ready')", "ready"), "lost?"),
         ((REFUSED, "!ValueError: could not convert"), "lost"),
         (("LinearRegression(normalize=True).fit(a[['wt']], a.mpg)", "LinearRegression()"), "passed"),
         (("print(cars['made_in_a_deleted_cell'])", "1"), "met?"),
@@ -80,6 +86,19 @@ def test_work_that_waits_is_graded_up_to_there(notebook, body, answer):
     assert (graded.answer("runs"), graded.answer("no-leak")) == (answer, answer)
 
 
+def test_prose_in_a_code_cell_hides_nothing(notebook):
+    prose = "Next we fit a LinearRegression line to cars, a and b.\nIts accuracy is given as R2."
+    graded = notebook(DATA, prose, FIT)
+    assert (unpassed(graded), graded.answer("runs")) == ({"runs"}, "lost")
+
+
+@pytest.mark.parametrize(
+    "broken", ["a, b = train_test_split(cars", "a = a.dropna(]", "for a in [b]\n    pass"]
+)
+def test_code_that_does_not_parse_hides_what_it_was_to_set(notebook, broken):
+    assert notebook(DATA, broken, FIT).answer("no-leak") == "met?"
+
+
 def test_a_failed_import_does_not_stop_its_cell(notebook):
     graded = notebook(f"import absent_package\n{DATA}\n{FIT}")
     assert (unpassed(graded), graded.notes) == (set(), ["obstacles.package"])
@@ -103,13 +122,13 @@ def test_an_old_spelling_that_failed_for_the_student_does_not_pass(notebook, sav
 
 
 def test_a_cell_that_prints_nothing_is_vouched_for_only_by_one_that_uses_it(notebook):
-    silent = REFUSED.split("\n")[0]
+    silent = OUTDATED.split("\n")[0]
     assert notebook(DATA, silent, (FIT, "test R2: 0.5")).answer("runs") == "lost?"
     assert notebook(DATA, silent, ("print(odd.coef_)", "[1.5]")).answer("runs") == "passed"
 
 
 def test_a_saved_error_is_not_hidden_behind_a_changed_library(notebook):
-    graded = notebook(DATA, (REFUSED, "[1.5]"), ("print(odd.coef_[9])", "!IndexError: index 9"))
+    graded = notebook(DATA, (OUTDATED, "[1.5]"), ("print(odd.coef_[9])", "!IndexError: index 9"))
     assert graded.answer("runs") == "lost?"
 
 

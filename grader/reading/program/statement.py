@@ -30,6 +30,8 @@ _CHANGING = re.compile(
 )
 # These may define any name.
 _OPAQUE = {"exec", "globals", "locals", "vars", "source", "load", "attach", "assign", "list2env", "_opaque"}
+# In code that does not parse, the parts of a line whose names it may set or change. Prose has hardly any.
+_MAY_SET = re.compile(r"(?m)^.*(?:=|<-)|->.*|^[ \t]*(?:import|from|def|class|for|with)\b.*|\b\w+(?=\.\w+\()")
 _LOADING = {"library", "require", "requireNamespace", "p_load", "install.packages"}
 _AROUND_LOADING = {"suppressMessages", "suppressWarnings", "suppressPackageStartupMessages", "invisible"}
 
@@ -131,7 +133,9 @@ def rough_statement(cell: int, text: str, *, is_opaque: bool) -> Statement:
     bare, lines = without_text(text), text.split("\n")
     called = [name.rpartition(".")[2] for name in re.findall(r"([^\W\d][\w.]*)\(", bare)]
     words = dict.fromkeys(re.findall(r"[^\W\d]\w*", bare))
-    parts: list[Any] = [ast.Name(word, context) for word in words for context in (ast.Load(), ast.Store())]
+    parts: list[Any] = [ast.Name(word, ast.Load()) for word in words]
+    setting = " ".join(_MAY_SET.findall(bare))
+    parts += (ast.Name(word, ast.Store()) for word in re.findall(r"[^\W\d]\w*", setting))
     parts += (ast.Call(ast.Name(name, ast.Load()), [], []) for name in called)
     statement = statement_of(
         ast.Expr(ast.Tuple(parts, ast.Load()), lineno=1, end_lineno=len(lines)), cell, lines
