@@ -399,3 +399,19 @@ def test_importance_that_is_rounded_and_then_printed_with_exponents(grade):
 def test_a_lost_row_is_other_data_but_a_dropped_duplicate_is_not(grade, rows, status):
     edits = ("z = (cm", f"cm = {rows}\nz = (cm"), ("choice(150,", "choice(149,")
     assert grade("clustering", CLUSTERS, *edits).check("data").status == status
+
+
+BOOSTING = """
+from sklearn.tree import DecisionTreeRegressor
+on_train, on_test = np.full(len(y), y.mean()), np.full(len(yt), y.mean())
+for _ in range(30):
+    tree = DecisionTreeRegressor(max_depth=2, random_state=0).fit(x, y - on_train)
+    on_train, on_test = on_train + 0.1 * tree.predict(x), on_test + 0.1 * tree.predict(xt)
+print("test MSE", np.mean((on_test - yt) ** 2))
+"""
+
+
+@pytest.mark.parametrize(("rate", "is_right"), [(0.1, True), (0.3, False)])
+def test_boosting_that_is_a_loop_over_trees_has_the_rate_that_it_used(grade_by, rate, is_right):
+    checks = f"fit: {{model: boosting, rate: {rate}}}\nshow: {{metrics: mse}}"
+    assert (grade_by(checks, friedman(200, 160) + BOOSTING).unpassed == {}) == is_right

@@ -65,6 +65,7 @@ def test_every_format_gives_the_same_verdicts(report, capsys, suffix):
     first, second = (
         [(c["text"], c["verdict"]) for c in checked(capsys, each)["claims"]] for each in (report, made)
     )
+    assert ("2,022", "contradicted") in first
     assert first == second
 
 
