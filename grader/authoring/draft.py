@@ -7,10 +7,10 @@ from typing import Any
 
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.schema import SCHEMA_COMMENT
-from grader.authoring.steps import Force, Step, Term, text_of
+from grader.authoring.steps import text_of
+from grader.authoring.uncovered import Uncovered
 from grader.authoring.workshop import Workshop
 from grader.authoring.yaml_text import yaml_line
-from grader.catalog.tests import kind_and_method
 from grader.checks.model import CheckResult
 from grader.course.rubric import FORMAT
 from grader.errors import UserError
@@ -82,32 +82,7 @@ def _checks_text(proposals: Sequence[Proposal]) -> str:
     return "\n".join(["checks:", *(line for each in proposals for line in _keys_lines(each, 1))])
 
 
-def unchecked(steps: Sequence[Step], proposals: Sequence[Proposal]) -> list[str]:
-    """The sentences that no check comes from, or that one covers only in part."""
-    kept = [proposal for proposal in proposals if not proposal.left_out]
-    used = {term for proposal in kept for term in (*proposal.terms, *proposal.also)}
-    topics = {topic for proposal in kept for topic in proposal.topics}
-    lacking: dict[str, list[str]] = {}
-    for step in (step for step in steps if step.is_instruction and any(term.force for term in step.terms)):
-        rest = [term.text for term in step.terms if term not in used and _is_left_over(term, topics)]
-        is_covered = not used.isdisjoint(step.terms) or (not step.verb and step.cues("free"))
-        if rest or not is_covered:
-            words = lacking.setdefault(text_of(step.sentence), [])
-            is_partly = not used.isdisjoint(step.sentence)
-            words += rest if is_covered else [text_of(step.terms)] * is_partly
-    return [f"{text} [not checked: {'; '.join(rest)}]" if rest else text for text, rest in lacking.items()]
-
-
-def _is_left_over(term: Term, topics: set[str]) -> bool:
-    """A number, or a metric, test or figure that no check is about."""
-    test = kind_and_method(term.name("test") or "")[0]
-    names = {term.name("metric"), term.name("figure"), test} - {None, ""}
-    is_named = names and names.isdisjoint(topics) and not term.cues("of_anything")
-    return term.force == Force.ASKED and bool(term.word.is_digits or is_named)
-
-
-def rubric_text(name: str, proposals: Sequence[Proposal], left: Sequence[str], workshop: Workshop) -> str:
-    """`left` is what the handout asks and no check covers."""
+def rubric_text(name: str, proposals: Sequence[Proposal], left: Uncovered, workshop: Workshop) -> str:
     kept = [proposal for proposal in proposals if not proposal.left_out]
     points = dict(zip(kept, _shares([each.weight for each in kept], TOTAL - MANUAL_POINTS), strict=True))
     seconds = 60 * math.ceil(TIME_TO_SPARE * workshop.seconds / 60)
@@ -131,9 +106,11 @@ def rubric_text(name: str, proposals: Sequence[Proposal], left: Sequence[str], w
     return SCHEMA_COMMENT + "\n".join([*lines, ""])
 
 
-def _discussion_lines(left: Sequence[str]) -> Iterator[str]:
-    yield "  # A person marks this, in `grade review`." + " No other check covers:" * bool(left)
-    yield from (line for text in left for line in _comment(f"- {text}"))
+def _discussion_lines(left: Uncovered) -> Iterator[str]:
+    yield "  # A person marks this, in `grade review`."
+    for lead, texts in {"Work that no check covers:": left.work, "What to write:": left.writing}.items():
+        yield from _comment(lead * bool(texts))
+        yield from (line for text in texts for line in _comment(f"- {text}", most_lines=None))
     yield from (
         "  - id: discussion",
         "    manual:",
@@ -167,9 +144,9 @@ def _keys_lines(proposal: Proposal, points: int) -> Iterator[str]:
         yield f"  {'  ' if index else '- '}{yaml_line(key, value)}"
 
 
-def _comment(text: str) -> list[str]:
+def _comment(text: str, most_lines: int | None = 3) -> list[str]:
     printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    return [f"  # {line}" for line in textwrap.wrap(printable, COMMENT_WIDTH, max_lines=3)]
+    return [f"  # {line}" for line in textwrap.wrap(printable, COMMENT_WIDTH, max_lines=most_lines)]
 
 
 def _worded(message: Message) -> str | dict[str, str]:

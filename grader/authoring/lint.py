@@ -184,7 +184,7 @@ def _against_reference(check: Check, rubric: Rubric, values: Sequence[Value]) ->
             if wanted.family not in (*TASKS, "any") or any(value.model == wanted.family for value in values)
         }
         lacking = [wanted for wanted in found if not found[wanted]]
-        if lacking and (len(lacking) == len(found) or not spec.best_by):
+        if lacking and not spec.is_open and (len(lacking) == len(found) or not spec.best_by):
             rows = f" on the {spec.rows} rows" if spec.rows else ""
             text = (
                 f"the reference does not compute `{metric}`{rows} for {_name(lacking[0])}; correct the "

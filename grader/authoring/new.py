@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast, get_args
 
-from grader.authoring.draft import rubric_text, settle, unchecked
+from grader.authoring.draft import rubric_text, settle
 from grader.authoring.folder import add_files, frame, holds, open_course
 from grader.authoring.proposals import NOT_ASKED, propose
 from grader.authoring.proposals.proposal import Proposal
@@ -18,6 +18,7 @@ from grader.authoring.proposals.values import printed_values
 from grader.authoring.request import Request
 from grader.authoring.steps import read_steps
 from grader.authoring.survey import Survey, kind_of, survey
+from grader.authoring.uncovered import Uncovered, uncovered
 from grader.authoring.workshop import Workshop
 from grader.authoring.yaml_text import yaml_text
 from grader.catalog.methods import METHODS
@@ -41,8 +42,8 @@ from grader.reading.vocabulary import handout_vocabulary
 from grader.terms import Rows
 
 _NAME = re.compile(r"[^\W_][\w-]{0,59}")
-_NUMBER = re.compile(r"(?<![\w.])\d+(\.\d+)?(?![\w.])")
-MOST_NOTED = 25  # parts of a handout, in the terminal; the rubric lists them all
+_NUMBER = re.compile(r"(?<![\w.])\d+(\.\d+)?(?!\w|\.\d)")
+MOST_NOTED = 12  # parts of a handout, in the terminal; the rubric lists them all
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def new_assignment(
         request = _request(workshop, found, course) if given else None
         proposals = propose(found, request)
         settle(proposals, workshop)
-        left = unchecked(request.steps, proposals) if request else []
+        left = uncovered(request.steps if request else (), proposals)
         rubric = rubric_text(name, proposals, left, workshop)
         notes = [*_notes(proposals, found, workshop), *_handout_notes(request, left)]
         notes.insert(0, _against_a_flawed_copy(rubric, workshop, notes))
@@ -217,15 +218,16 @@ def _notes(proposals: list[Proposal], found: Survey, workshop: Workshop) -> Iter
         yield f"The solution sets no seed before {place}, so its stored values are those of one draw."
 
 
-def _handout_notes(request: Request | None, left: Sequence[str]) -> Iterator[str]:
+def _handout_notes(request: Request | None, left: Uncovered) -> Iterator[str]:
     if request is None:
         yield "With no handout, no setting is pinned. Add --handout FILE to ask for what it asks."
-    elif left:
+    elif every := [*left.work, *left.writing]:
         yield "No check covers these parts of the handout. Look at them in `discussion`:"
-        yield from (f"  - {textwrap.shorten(text, 260)}" for text in left[:MOST_NOTED])
-        yield from [f"  and {len(left) - MOST_NOTED} more, which the rubric lists."] * (
-            len(left) > MOST_NOTED
-        )
+        yield from (f"  - {textwrap.shorten(text, 260)}" for text in every[:MOST_NOTED])
+        if every[MOST_NOTED:]:
+            yield f"  and {len(every) - MOST_NOTED} more, which the rubric lists."
+    if left.passed_over:
+        yield f"Sentences passed over as aims, repeats or about handing in: {left.passed_over}."
 
 
 def _expected(case: Case, found: Survey) -> Expected:

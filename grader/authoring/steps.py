@@ -62,6 +62,18 @@ class Term:
         return self.step.sentence[: self.step.sentence.index(self)][::-1]
 
     @property
+    def is_judged(self) -> bool:
+        """The student is to judge it, not to state it: `which slopes matter`, `is the slope zero?`."""
+        near = [*(each for each in self.before if each in self.step.terms), *self.after[:1]]
+        is_yes_or_no = self.step.ending == "?" and self.step.sentence[0].cues("yes_or_no")
+        return is_yes_or_no or any(each.cues("which") for each in near)
+
+    @property
+    def is_plain(self) -> bool:
+        """It is a word of the lab's own subject, and no verb or link."""
+        return self.word.meaning in ({}, {"cue": ("foreign",)}) and len(self.text) > 3 and not self.values
+
+    @property
     def values(self) -> set[float]:
         """Every way to read it as a number: `1.000`, `0,5`, `3,5` in a list, `three`."""
         if number := self.name("number") or self.name("share"):
@@ -83,6 +95,7 @@ class Step:
     item: list[Term]  # the paragraph or the list's item
     is_instruction: bool
     is_title: bool
+    ending: str  # the mark after its sentence
 
     def cues(self, *names: str) -> list[Term]:
         return [term for term in self.terms if term.force and term.cues(*names)]
@@ -118,7 +131,8 @@ def read_steps(documents: Sequence[Document], vocabulary: Vocabulary) -> list[St
 def _force_under(words: Sequence[Word]) -> Force:
     """A title, unlike a section's heading, may speak of theory and still have tasks under it."""
     is_short = len(words) <= LONGEST_SECTION_NAME
-    if any(word.cues("optional") or (is_short and word.cues("theory")) for word in words):
+    is_extra = len(words) == 1 and words[0].cues("extra")
+    if is_extra or any(word.cues("optional") or (is_short and word.cues("theory")) for word in words):
         return Force.OPEN
     return Force.MENTIONED if is_short and any(word.cues("aims") for word in words) else Force.ASKED
 
@@ -127,7 +141,7 @@ def _is_marked_optional(text: str, words: Sequence[Word]) -> bool:
     """As in `Bonus: plot the tree. Explain it.` and `Plot the tree. (Optional)`."""
     if any(word.cues("optional") for word in words[:3]) and text.endswith(":"):
         return True
-    marks = (word for word in (*words[:1], *words[-1:]) if word.cues("optional"))
+    marks = (word for word in (*words[:1], *words[-1:]) if word.cues("optional", "extra"))
     return any(re.search(r"(^|[.:])\s*[(\[]?$", text[: word.start]) for word in marks)
 
 
@@ -176,12 +190,20 @@ def _steps_of(item: _Item, words: Sequence[Word], most: Force) -> Iterator[Step]
         )
         is_instruction = most == Force.ASKED and not item.is_heading and (item.is_listed or is_ordered)
         _soften(sentence, is_instruction)
+        ending = item.text[sentence[-1].word.end :].lstrip(" )`*\"'")[:1]
         for first, last in pairwise([0, *verbs[1:], len(sentence)]):
-            verb = sentence[first or verbs[0]].name("verb") if verbs else None
-            step = Step(verb, sentence[first:last], sentence, terms, is_instruction, item.is_heading)
+            verb = _verb_of(sentence[first or verbs[0] : last]) if verbs else None
+            step = Step(verb, sentence[first:last], sentence, terms, is_instruction, item.is_heading, ending)
             for term in step.terms:
                 term.step = step
             yield step
+
+
+def _verb_of(terms: Sequence[Term]) -> str | None:
+    """`Determine the R²` asks for a value, and `determine k` for a choice."""
+    what = next((term for term in terms[1:] if not term.cues("filler") and not term.name("rows")), None)
+    is_a_value = what and what.name("metric") and not (what.name("setting") or what.cues("of_anything"))
+    return "show" if terms[0].cues("finding") and is_a_value else terms[0].name("verb")
 
 
 def _terms_of(text: str, words: Sequence[Word], force: Force) -> list[Term]:
@@ -227,7 +249,7 @@ def _is_verb(sentence: Sequence[Term], at: int) -> bool:
 def _soften(sentence: Sequence[Term], is_instruction: bool) -> None:
     """A hedge in brackets reaches no further than they do, unless it is all that they hold."""
     _limit([term for term in sentence if not is_instruction or term.cues("vague")], Force.MENTIONED)
-    for term in (term for term in sentence if term.cues("optional", "may", "example", "etc", "if", "not")):
+    for term in _hedges(sentence):
         within = [each for each in sentence if term.bracket in (None, each.bracket)]
         start, rest = within[: within.index(term) + 1], within[within.index(term) :]
         if term.cues("optional"):
@@ -244,6 +266,14 @@ def _soften(sentence: Sequence[Term], is_instruction: bool) -> None:
         else:
             for each in _to_a_comma(rest):
                 each.force, each.is_denied = Force.OPEN, True
+
+
+def _hedges(sentence: Sequence[Term]) -> Iterator[Term]:
+    """In `check if`, that word means `whether`."""
+    for at, term in enumerate(sentence):
+        is_whether = at and sentence[at - 1].cues("finding") and term.cues("if") and not term.gap.strip()
+        if term.cues("optional", "may", "example", "etc", "if", "not") and not is_whether:
+            yield term
 
 
 def _to_a_comma(terms: Sequence[Term], *, backwards: bool = False) -> Sequence[Term]:

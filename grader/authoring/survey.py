@@ -30,6 +30,7 @@ class RunTest:
     method: str
     columns: tuple[str, ...]  # empty unless they came with the data
     is_incidental: bool = False  # a model's summary ran it unasked
+    null_value: Setting | None = None  # of a test of one sample
 
 
 @dataclass
@@ -87,9 +88,9 @@ class Survey:
             tested = what_was_tested(test, self.variables, evidence.models)
             is_plain = all(name == RESIDUALS or self.variables.is_original(name) for name in tested.names)
             columns = tuple(tested.names) if tested.is_known and is_plain else ()
-            found.append(
-                RunTest(test.family, str(test.settings["method"]), columns, test.name in _IN_A_SUMMARY)
-            )
+            method = str(test.settings["method"])
+            null_value = test.settings.get("null_value") if method == "one_sample" else None
+            found.append(RunTest(test.family, method, columns, test.name in _IN_A_SUMMARY, null_value))
         return list(dict.fromkeys(found))
 
     def names(self) -> Iterator[tuple[str, str, str]]:

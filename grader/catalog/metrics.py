@@ -13,6 +13,7 @@ from grader import metrics
 from grader.metrics import Array
 
 Formula = Callable[..., Any]
+ANY_SCORE = "any"  # in a rubric, whichever score the student picks
 
 
 @dataclass(frozen=True)

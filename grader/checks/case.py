@@ -75,7 +75,7 @@ class Case(Lineup):
 
     @cached_property
     def metrics_asked(self) -> set[Metric]:
-        return {metric for spec in self.rubric.specs(Show) for metric in spec.metrics}
+        return {metric for spec in self.rubric.specs(Show) if not spec.is_open for metric in spec.metrics}
 
     def is_stated(self, measurement: Measurement) -> bool:
         """Whether the prose quotes this value, even if no output shows it."""

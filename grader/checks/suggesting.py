@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.catalog.methods import METHODS
+from grader.catalog.metrics import ANY_SCORE, METRICS, is_result
 from grader.catalog.tests import kind_and_method
 from grader.checks.case import Case
 from grader.checks.model import Item, Outcome, Scope
-from grader.checks.wording import term
+from grader.checks.wording import metric_name, term
 from grader.course.data_specs import Data, Split
 from grader.course.rubric import Check
 from grader.course.specs import Grid, Show, Wanted
@@ -144,6 +145,10 @@ def _show(spec: Show, label: Message, case: Case) -> Reading:
     found = _fit(spec, label, case)
     if not found.likely:
         return replace(found, kind="")  # the `fit` check names that
+    if spec.is_open:
+        scores = filter(is_result, METRICS) if ANY_SCORE in spec.metrics else spec.metrics
+        named = (_named(metric, case) for metric in scores)
+        return next(filter(None, named), None) or _lacking("missing_metric", metric_name(ANY_SCORE))
     for metric in [each for each in spec.metrics if _about(label, [each])] or spec.metrics:
         found = _named(metric, case) or _lacking("missing_metric", term(metric))
         if not found.likely:

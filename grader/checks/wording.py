@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from grader.catalog.methods import METHODS
+from grader.catalog.metrics import ANY_SCORE
 from grader.course.specs import Bounds, Wanted
 from grader.facts.models import Model
 from grader.language import Message, catalogue, say, verbatim
@@ -65,8 +66,12 @@ def _with(name: Message, settings: list[Message]) -> Message:
     return say("terms.with_settings", name=name, settings=settings) if settings else name
 
 
+def metric_name(metric: Metric) -> Message:
+    return say("terms.any_score") if metric == ANY_SCORE else term(metric)
+
+
 def value_name(metric: Metric, rows: str | None, average: str | None = None) -> Message:
-    name = term(metric)
+    name = metric_name(metric)
     if average in AVERAGES:
         name = say("terms.averaged", name=name, average=say(f"terms.average_{average}"))
     return say(f"terms.on_{rows}", name=name) if rows else name

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Discriminator, Field, Tag, field_validator
 
 from grader.catalog.methods import METHODS, TASKS
 from grader.catalog.methods import same_setting as same_setting
-from grader.catalog.metrics import METRICS, metric_type
+from grader.catalog.metrics import ANY_SCORE, METRICS, metric_type
 from grader.course.spec import Amount, Count, Named, OneOrMore, Share, Spec, read_amount, read_name
 from grader.terms import Family, Rows, Setting, Settings
 
@@ -72,7 +72,7 @@ def _read_metric(value: Any) -> Any:
         return value
     name = metric_type(read_name(value)).name
     is_short = "_" not in name  # a library's function has a long name, which may well be like one of ours
-    if name not in METRICS and (meant := _nearly(name, METRICS, 0.7 if is_short else 0.9)):
+    if name not in (*METRICS, ANY_SCORE) and (meant := _nearly(name, METRICS, 0.7 if is_short else 0.9)):
         raise ValueError(f"there is no metric `{value}`; did you mean `{meant}`?")
     return name
 
@@ -165,7 +165,10 @@ class Fit(Grid):
 
 class Show(Grid):
     metrics: OneOrMore[MetricName] = Field(min_length=1)
-    """The values to show, for each model. Without `model`, for every model of the rubric's `fit` checks."""
+    """The values to show, for each model. Without `model`, for every model of the rubric's `fit` checks.
+    `any` is any one score: on the test, validation or out-of-bag rows, unless `rows` says which."""
+    any_one: bool = False
+    """One of the metrics is enough. As with `any`, a person confirms each loss."""
     rows: Named[Rows] | None = None
     """Which rows they are measured on."""
     per_class: bool = False
@@ -185,6 +188,17 @@ class Show(Grid):
             raise ValueError("a prediction interval needs its point, such as `at: 3`")
         return self
 
+    @model_validator(mode="after")
+    def _any_stands_alone(self) -> Self:
+        if ANY_SCORE in self.metrics and self.metrics[1:]:
+            raise ValueError("`any` takes every score, so list no metric beside it")
+        return self
+
+    @property
+    def is_open(self) -> bool:
+        """The student picks the metric."""
+        return self.any_one or ANY_SCORE in self.metrics
+
 
 class Choose(Fit):
     setting: str = "any"
@@ -200,7 +214,7 @@ class Choose(Fit):
 
 class Best(Grid):
     by: MetricName
-    """The test metric that decides."""
+    """The test metric that decides. With `any`, each score that the student shows may."""
     average: Named[Literal["macro", "weighted", "micro", "binary"]] | None = None
     """Its average over the classes."""
 

@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.authoring.draft import settle, unchecked
+from grader.authoring.draft import settle
 from grader.authoring.proposals import propose
 from grader.authoring.request import Request
 from grader.authoring.steps import read_steps
 from grader.authoring.survey import survey
+from grader.authoring.uncovered import uncovered
 from grader.authoring.workshop import Workshop
 from grader.authoring.yaml_text import yaml_line
 from grader.document.read import read_document
@@ -54,7 +55,7 @@ def draft(tmp_path_factory):
         if settled:
             settle(proposals, workshop)
         kept = (each for each in proposals if not each.left_out)
-        return [yaml_line(p.type, p.specs[0]) + "?" * p.confirm for p in kept], unchecked(steps, proposals)
+        return [yaml_line(p.type, p.specs[0]) + "?" * p.confirm for p in kept], uncovered(steps, proposals)
 
     return read
 
@@ -73,6 +74,7 @@ WORDINGS = {
         "1. Latih KNN.\n2. Bonus: latih random forest.": "{model: knn}",
         "## Theory\n\n- Fit a forest to vote.\n\n## Tasks\n\nFit a kNN.": "{model: knn}",
         "A. Dasar Teori\n1. Latih hutan acak.\n\nB. Tugas\n1. Latih KNN.": "{model: knn}",
+        "Fit a kNN.\n\nChallenge: fit a forest.": "{model: knn}",
         "Fit a kNN. If it is poor, fit a forest.": "{model: knn} {model: forest}?",
     },
     "split": {
@@ -90,15 +92,39 @@ WORDINGS = {
         BOTH + "Report the macro F1 of the kNN.": "{model: knn, metrics: f1, rows: test, average: macro}",
         BOTH + "Show the training and test accuracy.":
             "{metrics: accuracy, rows: test} {metrics: accuracy, rows: train}",
-        BOTH + "Show accuracy or F1.": "",
+        BOTH + "Show accuracy or F1.": "{metrics: [accuracy, f1], any_one: true, rows: test}",
+        BOTH + "Report two of accuracy, recall and F1.":
+            "{metrics: [accuracy, recall, f1], any_one: true, rows: test}",
+        BOTH + "Evaluasi hasilnya.": "{metrics: any}",
+        BOTH + "Compare the performance of the two algorithms.": "{metrics: any}",
+        BOTH + "Report how well each model does.": "{metrics: any}",
+        BOTH + "Evaluate the kNN on the test set.": "{model: knn, metrics: any, rows: test}",
+        BOTH + "Evaluate the models. Show the accuracy.": "{metrics: accuracy, rows: test}",
+        BOTH + "You may evaluate the models.": "",
+        BOTH + "We will evaluate your understanding.": "",
+        BOTH + "Compare the performance of students who work.": "",
+        BOTH + "Determine the accuracy.": "{metrics: accuracy, rows: test}",
+        BOTH + "Determine k by the accuracy.": "",
         BOTH + "Evaluate with metrics such as accuracy and F1.": "{metrics: [accuracy, f1], rows: test}?",
-        BOTH + "Evaluate with a metric such as accuracy or F1.": "",
+        BOTH + "Evaluate with a metric such as accuracy or F1.": "{metrics: any}",
         BOTH + "Tampilkan grafik akurasi.": "",
         BOTH + "Compute the accuracy for each k, then plot it.": "",
         BOTH + "Report F1, not accuracy.": "{metrics: f1, rows: test}",
-        BOTH + "Hitung metrik yang sesuai (akurasi, F1, dll).": "",
+        BOTH + "Hitung metrik yang sesuai (akurasi, F1, dll).": "{metrics: any}",
     },
-    "best": {BOTH + "Simpulkan model terbaik menurut akurasi.": "{by: accuracy}"},
+    "best": {
+        BOTH + "Simpulkan model terbaik menurut akurasi.": "{by: accuracy}",
+        BOTH + "\n\n- Which algorithm performed the best?": "{by: any}",
+        BOTH + "Berikan kesimpulan model mana yang terbaik.": "{by: any}",
+        BOTH + "Which k is the best?": "",
+        BOTH + "Plot the errors of the best model.": "",
+    },
+    "no_leak": {
+        "Scale the features. " + BOTH: "true?",
+        "Isi nilai kosong. Bagi data 75:25. " + BOTH: "true?",
+        "Split the data. Scale the features. " + BOTH: "true",
+        "Scale the features, and avoid leakage. " + BOTH: "true",
+    },
     "conclusion": {"Write a conclusion that quotes your scores.": "true", "State your conclusions.": ""},
     "data": {
         BOTH + "Drop duplicates; id is not a feature.":
@@ -114,6 +140,10 @@ WORDINGS = {
             "{kind: two_sample, of: ipk, by: bekerja, show: p_value}",
         "Use confidence intervals and/or a t test to compare ipk by bekerja.":
             "{kind: [t_test, rank_test, z_test, anova], of: ipk, by: bekerja, show: []}?",
+        "This lab is on t tests.\n\n1. Run a t test to determine if ipk differs by bekerja.":
+            "{kind: two_sample, of: ipk, by: bekerja, show: p_value}",
+        "1. Do a t test.\n2. In Challenge.py, run a t test of ipk by bekerja.":
+            "{kind: two_sample, of: ipk, by: bekerja, show: p_value}",
         BOTH: "",
     },
 }  # fmt: skip
@@ -129,11 +159,34 @@ def test_a_wording_asks_for_just_this(draft, kind, handout):
 
 def test_what_no_check_covers_is_listed(draft):
     _, left = draft("1. Fit a kNN with k = 9.\n2. Show its accuracy and its AUC.\n3. Interview a lecturer.")
-    assert left == [
-        "Fit a kNN with k = 9 [not checked: 9]",
+    assert left.work == [
+        "Fit a kNN with k = 9 [not checked: k = 9]",
         "Show its accuracy and its AUC [not checked: AUC]",
         "Interview a lecturer",
     ]
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "Berikan kesimpulan fitur mana yang penting pada synthetic_students.csv",
+        "Encode terlambat as a number",
+        "Does the kNN overfit?",
+        "Provide a description of the forest",
+    ],
+)
+def test_a_request_is_not_covered_by_naming_the_data_or_a_model(draft, request_):
+    _, left = draft(f"{BOTH}\n\n{request_}")
+    assert [*left.work, *left.writing] == [request_]
+
+
+def test_the_list_has_each_request_once_and_no_asides(draft):
+    _, left = draft(
+        "1. Import and read synthetic_students.csv.\n2. Buatlah model KNN pada langkah 4 (5 poin).\n"
+        "3. Interview a lecturer.\n4. Is it fair? Why or why not?\n5. Upload it to GitHub.\n"
+        "6. Interview a lecturer (10 points)."
+    )
+    assert (left.work, left.writing, left.passed_over) == (["Interview a lecturer"], ["Is it fair?"], 3)
 
 
 def test_a_starter_notebook_is_read_by_its_text_and_comments(tmp_path):

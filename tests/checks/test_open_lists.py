@@ -91,6 +91,42 @@ def test_any_metric_of_a_library_is_a_measurement(grade_by, metric, line):
     assert grade_by(check, CLASSES, (F1, "")).only.status != "passed"
 
 
+@pytest.mark.parametrize(
+    ("metrics", "line", "suggested"),
+    [
+        ("any", F1, None),
+        ("any", "print(metrics.cohen_kappa_score(yt, p))", None),
+        ("any", "print(metrics.confusion_matrix(yt, p))", None),
+        ("any", "print(metrics.classification_report(yt, p))", None),
+        ("any", "print('accuracy', round((p == yt).mean(), 2))", None),
+        ("any", "print('CV accuracy', ms.cross_val_score(model, x, y).mean())", None),
+        ("any", "print('train accuracy', model.score(x, y))", 0),
+        ("any", "print('accuracy', model.score(x, y))", 10),  # 0.9, as the test accuracy is when rounded
+        ("any", "print('accuracy', .123)", 0),
+        ("any", "", 0),
+        ("[accuracy, f1], any_one: true", F1, None),
+        ("[accuracy, auc], any_one: true", F1, 0),
+    ],
+)
+def test_a_score_of_the_students_choice_passes_or_is_a_question(grade_by, metrics, line, suggested):
+    check = grade_by(f"show: {{model: logistic, metrics: {metrics}}}", CLASSES, (F1, line)).only
+    assert (check.status, check.suggested_points) == ("passed" if suggested is None else "review", suggested)
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [("Best model: logistic regression", "passed"), ("Best model: kNN", "review"), ("Done", "review")],
+)
+def test_the_best_by_any_score_may_be_named_in_an_output(grade_by, line, status):
+    scores = (
+        "print('logistic accuracy', model.score(xt, yt))\n"
+        "print('kNN accuracy', neighbors.KNeighborsClassifier(300).fit(x, y).score(xt, yt))\n"
+        f"print({line!r})"
+    )
+    verdict = grade_by("fit: {model: [logistic, knn]}\nbest: {by: any}", CLASSES, (F1, scores))
+    assert verdict.check("best").status == status
+
+
 def test_another_average_is_a_question_that_names_it(grade_by):
     check = "show: {model: logistic, metrics: f1, average: macro, rows: test}"
     verdict = grade_by(check, CLASSES, ('"macro"', '"weighted"'))

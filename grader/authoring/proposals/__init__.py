@@ -11,6 +11,7 @@ from grader.authoring.proposals import (
     baskets,
     coefficients,
     data,
+    evaluation,
     figures,
     models,
     preparation,
@@ -54,6 +55,7 @@ def propose(found: Survey, request: Request | None) -> list[Proposal]:
 def _asked(found: Survey, request: Request) -> list[Proposal]:
     required = models.required_by(request, found)
     inference = [*statistics.asked(request, found), *coefficients.asked(request, required, found)]
+    shown = results.asked(request, required, found, {topic for each in inference for topic in each.topics})
     proposals = [
         *data.asked(request, required, found),
         *splits.asked(request, required, found),
@@ -61,7 +63,8 @@ def _asked(found: Survey, request: Request) -> list[Proposal]:
         *preparation.asked(request, required, found),
         *searches.asked(request, required),
         *_honesty(required, request),
-        *results.asked(request, required, found, {topic for each in inference for topic in each.topics}),
+        *shown,
+        *evaluation.asked(request, required, found, shown),
         *inference,
         *baskets.asked(request, found),
     ]
@@ -95,7 +98,8 @@ def _suggested(found: Survey) -> list[Proposal]:
 def _honesty(required: list[models.Required], request: Request) -> Iterator[Proposal]:
     """These are about models, so a lab of tests alone has neither.
 
-    A shortcut that the solution takes is allowed, unless the handout warns of leaks.
+    A shortcut that the solution takes is allowed, unless the handout warns of leaks. One that the
+    handout's own order invites is for a person to confirm.
     """
     if any(each.models for each in required):
         only = (term for term in request.cues("only") if "train" in (t.name("rows") for t in term.step.terms))
@@ -104,5 +108,8 @@ def _honesty(required: list[models.Required], request: Request) -> Iterator[Prop
         specs = [True] if warnings else [True, *({"allow": own} for own in fewest_first), True]
         leak = "The answer is not among the features, and nothing learns from the test rows."
         true = "Every metric that is shown, asked for or not, is what the student's own model gives."
-        yield Proposal("no-leak", "no_leak", specs, 8, leak, always=True)
+        is_held_out = any(model.on("test") or model.validation for model in models.models_of(required))
+        is_invited = is_held_out and not warnings and preparation.comes_before_any_split(request)
+        leak += " The handout prepares the data before any split, so students may do so too." * is_invited
+        yield Proposal("no-leak", "no_leak", specs, 8, leak, confirm=is_invited, always=True)
         yield Proposal("true-metrics", "true_metrics", [True], 8, true, always=True)

@@ -18,7 +18,8 @@ _VALUES = {"slope": "coefficient"} | {
 
 
 def asked(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
-    asking = [term for term in request.terms if term.force and term.name("metric") in ("slope", "odds_ratio")]
+    named = (term for term in request.terms if term.name("metric") in ("slope", "odds_ratio"))
+    asking = [term for term in named if term.force and not term.is_judged]
     asking.sort(key=lambda term: (term.step.verb != "show", -term.force))
     for each in required:
         if each.models and each.models[0].family in ("linear", "logistic"):

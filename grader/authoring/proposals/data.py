@@ -49,10 +49,7 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
     strict = plain | {name: value for name, value in more.items() if value}
     is_by_hand = any(model.known_by == "hand" for model in models)  # which is replayed on known features
     specs = [*([strict | {"features": read}] if listed or is_by_hand else []), strict, plain, {"set": names}]
-    naming = [
-        term for term in request.terms if term.name("set") or term.name("column") == plain.get("response", "")
-    ]
-    also = [*barred, *duplicates, *listed, *naming]
+    also = [*barred, *duplicates, *listed]
     return Proposal("data", "data", specs, 7, also=also, confirm=is_by_hand and not listed)
 
 

@@ -1,7 +1,8 @@
 """Which models to ask for, with which settings, and which settings must be chosen."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from grader.authoring.proposals.proposal import Proposal
@@ -33,6 +34,10 @@ class Required:
     @property
     def is_sure(self) -> bool:
         return bool(self.terms) and self.terms[0].force == Force.ASKED
+
+    @property
+    def is_tested(self) -> bool:
+        return any(model.on("test") for model in self.models)
 
     @property
     def spec(self) -> dict[str, Any]:
@@ -90,15 +95,20 @@ def _covers(one: Required, other: Required) -> bool:
     return set(other.kinds) <= set(one.kinds)
 
 
-def _named(request: Request, found: Survey) -> Iterator[Required]:
+def _choices(request: Request) -> list[Choice]:
+    """`Explain why k-means would fail` asks for no fit."""
     choices = [c for c in request.choices("family") if not c.has_unnamed and {*c.names} - {"other", "rules"}]
     choices += [c for c in request.choices("class") if c.terms[0].name("family") in (None, "other")]
-    # `Explain why k-means would fail` asks for no fit.
-    choices = [choice for choice in choices if choice.step.verb != "write"] or choices
-    for item in {id(choice.step.item): choice.step.item for choice in choices}.values():
-        own = [choice for choice in choices if choice.step.item is item]
+    return [choice for choice in choices if choice.step.verb != "write"] or choices
+
+
+def _named(request: Request, found: Survey) -> Iterator[Required]:
+    by_item = defaultdict(list)
+    for choice in _choices(request):
+        by_item[id(choice.step.item)].append(choice)
+    for own in by_item.values():
         kinds = tuple(dict.fromkeys(name for choice in own for name in choice.names if name != "other"))
-        count = count_in((term for term in item if term.step.verb != "write"), "models")
+        count = count_in((term for term in own[0].step.item if term.step.verb != "write"), "models")
         if count and min(count.values) < len(kinds) and _leads(count, own):
             terms = firmest(term for choice in own for term in choice.terms)
             yield Required(kinds, found.of_kind(*kinds), [*terms, count], int(min(count.values)))
@@ -118,20 +128,25 @@ def _one_of(choice: Choice, found: Survey) -> Required:
 
 def _of_any_method(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Required]:
     """Where the handout leaves the method to the student, or asks for more models than it names."""
-    counts = _counts_of_models(request)
     fitting = firmest(step.terms[0] for step in request.steps if step.verb == "fit" or step.cues("models"))
     for task in TASKS:
         models = found.of_kind(task)
-        named = [each for each in required if each.is_sure and set(each.models) & set(models)]
-        methods = len(set(map(kind_of, models)))
-        count = next((term for term in counts if min(term.values) <= methods), None)
-        baselines = [each for each in named if each.kinds == ("naive",)]  # not the model that is asked for
-        number = max(int(min(count.values)) if count else 1, min(len(baselines) + 1, methods))
         is_mentioned = not set(models).isdisjoint(models_of(required))
         verbs = fitting or ([] if is_mentioned else firmest(request.terms))
-        is_the_point = _is_the_point(models, found) or (models and request.cues("regression"))
-        if verbs and is_the_point and number > sum(each.count or 1 for each in named):
-            yield Required((task,), models, [count or verbs[0]], number if number > 1 else None)
+        if verbs and models and (_is_the_point(models, found) or request.cues("regression")):
+            yield from _beyond_the_named(Required((task,), models, verbs[:1]), request, required)
+
+
+def _beyond_the_named(
+    any_one: Required, request: Request, required: Sequence[Required]
+) -> Iterator[Required]:
+    named = [each for each in required if each.is_sure and set(each.models) & set(any_one.models)]
+    methods = len(set(map(kind_of, any_one.models)))
+    counts = [term for term in _counts_of_models(request) if min(term.values) <= methods][:1]
+    baselines = [each for each in named if each.kinds == ("naive",)]  # not the model that is asked for
+    number = max(int(min(counts[0].values)) if counts else 1, min(len(baselines) + 1, methods))
+    if number > sum(each.count or 1 for each in named):
+        yield replace(any_one, terms=counts or any_one.terms, count=number if number > 1 else None)
 
 
 def _counts_of_models(request: Request) -> list[Term]:
@@ -144,7 +159,7 @@ def _counts_of_models(request: Request) -> list[Term]:
 def _is_the_point(models: Sequence[Model], found: Survey) -> bool:
     """An analysis of variance fits a model too, but only on the way."""
     is_applied = any(model.on("test") or model.validation or model.clusters is not None for model in models)
-    return is_applied or (bool(models) and all(test.is_incidental for test in found.tests))
+    return is_applied or all(test.is_incidental for test in found.tests)
 
 
 def _pin_settings(required: Required, request: Request, every: Sequence[Required]) -> None:

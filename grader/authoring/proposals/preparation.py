@@ -1,27 +1,20 @@
 """Whether to ask for scaled features and for balanced classes."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from grader.authoring.proposals.models import Required, models_of
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, firmest
-from grader.authoring.steps import Force
+from grader.authoring.steps import Force, Step, Term
 from grader.authoring.survey import FORECASTS, Survey
 from grader.facts.lineage.scaling import scaling_of
 
 WEIGHT = 7
 # The scale of a feature does not matter to these, or to some of them.
 SCALE_FREE = {
-    "tree",
-    "forest",
-    "bagging",
-    "boosting",
-    "naive_bayes",
-    "linear",
-    "classifier",
-    "regressor",
-    *FORECASTS,
-}
+    "tree", "forest", "bagging", "boosting", "naive_bayes", "linear", "classifier", "regressor", *FORECASTS,
+}  # fmt: skip
 
 
 def _sensitive(required: Sequence[Required]) -> list[Required]:
@@ -38,16 +31,33 @@ def asked(request: Request, required: Sequence[Required], found: Survey) -> Iter
         yield Proposal("balance", "balance", [True], WEIGHT, "", resampling, also=also, topics=["balance"])
 
 
-def _scaling(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
-    """Of the models that its step names, or else of all that a feature's scale matters to."""
-    terms = request.cues("standardise", "scale")
-    terms = firmest(term for term in terms if not (term.word.key == "scale" and term.step.verb != "prepare"))
+def comes_before_any_split(request: Request) -> bool:
+    """The handout has the data scaled, filled or resampled before it speaks of training or test rows."""
+    earlier = takewhile(lambda step: not (step.is_instruction and _speaks_of_parts(step)), request.steps)
+    orders = (step for step in earlier if step.is_instruction)
+    return any(_scaling_words(step) or step.cues("resample", "gaps") for step in orders)
+
+
+def _speaks_of_parts(step: Step) -> bool:
+    return bool(step.cues("split")) or any(term.name("rows") == "train" for term in step.terms[1:])
+
+
+def _scaling_words(step: Step) -> list[Term]:
+    """`Scale` is also a noun."""
+    return [t for t in step.cues("standardise", "scale") if t.word.key != "scale" or step.verb == "prepare"]
+
+
+def _kinds_to_scale(terms: Sequence[Term], required: Sequence[Required]) -> list[str]:
+    """The models that their steps name, or else all that a feature's scale matters to."""
     named = {each for term in terms for each in term.step.terms if each.name("family")}
     meant = [each for each in _sensitive(required) if not named or named & set(each.terms)]
-    kinds = [kind for each in meant for kind in each.kinds]
-    if terms and terms[0].force < Force.ASKED:  # `where it is needed`, as it hardly is for this one
-        kinds = [kind for kind in kinds if kind != "logistic"]
-    if terms and kinds:
+    is_firm = terms[0].force == Force.ASKED  # unlike `where it is needed`, as it hardly is for this one
+    return [kind for each in meant for kind in each.kinds if is_firm or kind != "logistic"]
+
+
+def _scaling(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
+    terms = firmest(term for step in request.steps for term in _scaling_words(step))
+    if terms and (kinds := _kinds_to_scale(terms, required)):
         is_z_score = all(t.cues("standardise") for t in request.terms if t.cues("standardise", "scale"))
         is_z_score = is_z_score and not any(term.step.cues("free", "or") for term in terms)
         specs = [kinds, *([kind] for kind in kinds if kinds[1:])]

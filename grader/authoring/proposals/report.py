@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.authoring.proposals.models import Required
+from grader.authoring.proposals.models import Required, models_of
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, values_beside
 from grader.authoring.steps import Term
-from grader.catalog.metrics import is_result
+from grader.catalog.metrics import ANY_SCORE, is_result
 from grader.reading.outline import sections_named
 
 FEWEST_SECTIONS = 3  # fewer are everyday words, such as `results` and `conclusion`
@@ -47,17 +47,31 @@ def _quoting(terms: Sequence[Term], *, confirm: bool) -> Proposal:
 
 
 def _best(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
-    """Only where the handout says by which metric. `claims` holds any other winner to the outputs."""
-    rivals = [each for each in required if any(model.on("test") for model in each.models)]
-    for term in request.cues("best") if len(rivals) > 1 and len(rivals) == len(required) else ():
-        metrics = [each for each in term.step.named("metric") if is_result(str(each.name("metric")))]
-        if len(metrics) == 1 and term.step.verb in ("write", "choose") and not term.step.named("setting"):
-            average = [each.name("average") for each in term.step.named("average")]
-            spec = {"by": metrics[0].name("metric")} | ({"average": average[0]} if average else {})
-            yield Proposal(
-                "best", "best", [spec], 4, "The best model is named.", [term, *metrics], always=True
-            )
-            return
+    """By the metric that the handout names, or else by any score that the student shows."""
+    rivals = [model for model in models_of(required) if model.on("test")]
+    asking = [term for term in request.cues("best") if _asks_for_a_winner(term)]
+    if not (asking and rivals[1:] and all(each.is_tested for each in required)):
+        return
+    term = next((each for each in asking if len(_deciders(each)) == 1), asking[0])
+    metrics = _deciders(term)
+    spec = {"by": metrics[0].name("metric") if len(metrics) == 1 and required[1:] else ANY_SCORE}
+    spec |= {"average": averages[0].name("average")} if (averages := term.step.named("average")) else {}
+    comment = "The best model is named."
+    yield Proposal("best", "best", [spec], 4, comment, [term, *metrics], always=True, also=asking)
+
+
+def _deciders(best: Term) -> list[Term]:
+    return [each for each in best.step.named("metric") if is_result(str(each.name("metric")))]
+
+
+def _asks_for_a_winner(best: Term) -> bool:
+    """Unlike `find the best k` and `plot the best model's errors`."""
+    step = best.step
+    settings = [*step.named("setting"), *step.named("parameter")]
+    if step.cues("tuned") or any(not term.cues("loose", "models") for term in settings):
+        return False
+    is_to_name = step.verb in ("write", "choose") and (_deciders(best) or step.cues("models", "conclusion"))
+    return bool(is_to_name) or best.is_judged
 
 
 def _length(request: Request) -> Iterator[Proposal]:

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import Any
 
 from grader.authoring.proposals.models import Required
@@ -19,7 +19,8 @@ from grader.facts.events import PredictEvent
 from grader.facts.measurement import Measurement
 from grader.language import say
 
-WEIGHT = 28  # of all `show` checks together
+WEIGHT = 28  # of all `show` checks together, at most
+WEIGHT_OF_ONE = 12  # value of one model
 DECIDERS = ("rmse", "mse", "mae", "accuracy", "f1", "auc", "r2")
 _ROWS = ("test", "validation", "oob", "train")  # those that count most come first
 # Terms, tests and rules have checks of their own.
@@ -47,7 +48,7 @@ def asked(request: Request, required: Sequence[Required], found: Survey, covered
     shapes: dict[_Shape, dict[str, Term | None]] = defaultdict(dict)
     seen: dict[tuple[str, Required], set[object]] = defaultdict(set)
     choices = (c for c in request.choices("metric") if not (c.names[1:] or c.has_unnamed))
-    terms = [choice.terms[0] for choice in choices if _is_to_be_shown(choice.terms[0])]
+    terms = [c.terms[0] for c in choices if is_to_be_shown(c.terms[0]) and not is_one_to_pick(c.terms[0])]
     terms = [term for term in terms if term.name("metric") not in covered]
     for term in sorted(terms, key=_is_doubtful):
         metric = str(term.name("metric"))
@@ -65,9 +66,11 @@ def _is_new(form: object, seen: set[object]) -> bool:
     return form not in seen if form else not seen
 
 
-def _is_to_be_shown(term: Term) -> bool:
-    """`Choose k by the silhouette` and `plot the WSS` ask for no number."""
-    is_other = term.name("metric") in _SHOWN_ELSEWHERE or term.name("figure") or _is_one_to_pick(term)
+def is_to_be_shown(term: Term) -> bool:
+    """`Choose k by the silhouette`, `plot the WSS` and `is the slope zero?` ask for no number."""
+    metric = str(term.name("metric"))
+    is_only_judged = term.is_judged and not (is_result(metric) or metric == "importance")
+    is_other = metric in _SHOWN_ELSEWHERE or term.name("figure") or is_only_judged
     return not (is_other or term.step.verb == "choose" or _is_for_a_figure(term))
 
 
@@ -90,7 +93,7 @@ def _is_no_link(term: Term) -> bool:
     return not term.cues("and")
 
 
-def _is_one_to_pick(term: Term) -> bool:
+def is_one_to_pick(term: Term) -> bool:
     """As in `two of accuracy, recall and F1`."""
     count = count_in(term.step.terms, "metrics")
     return bool(count and count in term.before and min(count.values) < len(term.step.named("metric")))
@@ -101,21 +104,21 @@ def _is_doubtful(term: Term) -> bool:
         term.name("metric") == "importance" and term.step.verb == "plot"
     )
     is_summed = term.name("metric") == "variance_share" and term.step.cues("cumulative")
-    return term.force < Force.ASKED or not is_shown or bool(is_summed)
+    return term.force < Force.ASKED or not is_shown or term.is_judged or bool(is_summed)
 
 
 def _shapes(term: Term, metric: str, required: Sequence[Required], found: Survey) -> Iterator[_Shape]:
     shown = {each: _shown_of(each, metric, found) for each in required}
-    meant, of_the_best = _models_meant(term, [each for each in required if shown[each]], required)
+    meant, of_the_best = models_meant(term, [each for each in required if shown[each]], required)
     options = _options(term, metric, [m for each in meant for m in shown[each]], found)
     is_doubtful = _is_doubtful(term)
     if of_the_best and (decider := _decider(term, required, found)):
         options["best_by"] = decider
         is_doubtful = is_doubtful or decider not in _criteria(term)  # a student may have gone by another
-        meant = [each for each in required if any(model.on("test") for model in each.models)]
-        shown = {each: [m for own in shown.values() for m in own] for each in meant}
+        meant = [each for each in required if each.is_tested]
+        shown = {each: list(chain(*shown.values())) for each in meant}
     for rows in _rows_meant(term, metric, {m.rows for each in meant for m in shown[each]}):
-        having = [each for each in meant if rows is None or any(m.rows == rows for m in shown[each])]
+        having = [each for each in meant if rows is None or rows in {m.rows for m in shown[each]}]
         yield from _by_sureness(_Shape(tuple(having), rows, tuple(options.items()), is_doubtful))
 
 
@@ -128,17 +131,17 @@ def _shown_of(required: Required, metric: str, found: Survey) -> list[Measuremen
 def _by_sureness(shape: _Shape) -> Iterator[_Shape]:
     """The models that may not have been asked for get a check of their own, which a person confirms."""
     for is_sure in (True, False):
-        if own := _without_overlap([each for each in shape.of if each.is_sure == is_sure]):
+        if own := without_overlap([each for each in shape.of if each.is_sure == is_sure]):
             yield replace(shape, of=own, confirm=shape.confirm or not is_sure)
 
 
-def _without_overlap(required: Sequence[Required]) -> tuple[Required, ...]:
+def without_overlap(required: Sequence[Required]) -> tuple[Required, ...]:
     """`Any three classifiers` holds the one that is also named."""
     of_a_task = {model for each in required if each.kinds[0] in TASKS for model in each.models}
     return tuple(each for each in required if each.kinds[0] in TASKS or of_a_task.isdisjoint(each.models))
 
 
-def _models_meant(
+def models_meant(
     term: Term, showing: list[Required], every: Sequence[Required]
 ) -> tuple[list[Required], bool]:
     """Those named after it in its step, or else before it; and whether only the best one is meant."""
@@ -181,14 +184,18 @@ def _criteria(term: Term) -> list[str | None]:
 def _rows_meant(term: Term, metric: str, shown: set[Any]) -> list[str | None]:
     if metric_type(metric).takes == "model" and not (shown & {"test", "validation"}):
         return [None]
-    named = [each for each in term.step.terms if each.force and each.name("rows") and not _is_the_verb(each)]
-    joined = [each for each in named if any(other in named for other in (*each.before[:3], *each.after[:3]))]
-    touching = [each for each in (*term.before[:1], *term.after[:2]) if each in named and "," not in each.gap]
-    kinds = {each.name("rows") for each in named}
-    meant = kinds if len(kinds) == 1 else {each.name("rows") for each in touching + joined}
-    if own := [rows for rows in _ROWS if rows in meant & shown]:
+    if own := [rows for rows in _ROWS if rows in rows_named(term) & shown]:
         return list(own)
     return [next((rows for rows in _ROWS[:2] if rows in shown), None)]
+
+
+def rows_named(term: Term) -> set[str | None]:
+    """The one kind that its step names, or else those that touch it or stand in a list."""
+    named = [each for each in term.step.named("rows") if not _is_the_verb(each)]
+    joined = [each for each in named if not set(named).isdisjoint([*each.before[:3], *each.after[:3]])]
+    touching = [each for each in (*term.before[:1], *term.after[:2]) if each in named and "," not in each.gap]
+    kinds = {each.name("rows") for each in named}
+    return kinds if len(kinds) == 1 else {each.name("rows") for each in touching + joined}
 
 
 def _is_the_verb(term: Term) -> bool:
@@ -238,7 +245,7 @@ def _proposals(shapes: dict[_Shape, dict[str, Term | None]], required: Sequence[
     proposals = [_show(shape, metrics, required) for shape, metrics in shapes.items()]
     total = sum(proposal.weight for proposal in proposals)
     for proposal in proposals:
-        proposal.weight *= WEIGHT / total
+        proposal.weight *= min(WEIGHT / total, WEIGHT_OF_ONE)
     return proposals
 
 
@@ -251,7 +258,7 @@ def _show(shape: _Shape, metrics: dict[str, Term | None], required: Sequence[Req
     words = [kinds[0] if which and not kinds[1:] else "", shape.rows, subject]
     return Proposal(
         "-".join(filter(None, words)), "show", [spec | dict(shape.options)],
-        math.sqrt(len(metrics) * len(shape.of)),
+        math.sqrt(len(metrics) * len(shape.of)) / (2 if shape.confirm else 1),
         "Each must be what the student's own model and rows give.", list(filter(None, metrics.values())),
         say(f"terms.on_{shape.rows}", name=names) if shape.rows else names, shape.confirm,
         topics=list(metrics),

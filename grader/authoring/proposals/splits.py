@@ -58,23 +58,26 @@ def suggested(required: Sequence[Required]) -> Iterator[Proposal]:
 
 def asked(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
     split = _solutions(required)
-    said = firmest(
-        [*request.cues("split"), *(t for t in request.terms if t.force and t.name("rows") == "test")]
-    )
-    if split and split.is_a_forecast:
-        said += request.cues("in_time")
+    said = _asking(request, split) if split else []
     if not split or not (said or split.is_a_forecast):
         return
-    sentences = {id(term.step.sentence) for term in said}
-    steps = [step for step in request.steps if id(step.sentence) in sentences]
-    numbers = [term for step in steps for term in step.terms if _is_exact(term) and not split.has_test_file]
-    numbers = [term for term in numbers if term.force >= said[0].force]
+    steps = [step for step in request.steps if not set(said).isdisjoint(step.sentence)]
+    numbers = [] if split.has_test_file else _exact_numbers(steps, said)
     in_time = [term for step in steps for term in step.cues("in_time")]
     is_in_time = in_time and all(item.met for item in check_time_split(TimeSplit(), found.case).items)
     if split.is_a_forecast or is_in_time:
         yield _in_time(split, numbers, [*said, *in_time])
     else:
         yield _at_random(split, numbers, said, steps)
+
+
+def _asking(request: Request, split: _Split) -> list[Term]:
+    tests = (term for term in request.terms if term.force and term.name("rows") == "test")
+    return firmest([*request.cues("split"), *tests]) + request.cues("in_time") * split.is_a_forecast
+
+
+def _exact_numbers(steps: Sequence[Step], said: Sequence[Term]) -> list[Term]:
+    return [term for step in steps for term in step.terms if _is_exact(term) and term.force >= said[0].force]
 
 
 def _is_exact(term: Term) -> bool:

@@ -1,11 +1,12 @@
 """Which statistical tests to ask for, on which columns, and which of their values."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from grader.authoring.proposals.proposal import Proposal
-from grader.authoring.request import Choice, Request, columns_in
-from grader.authoring.steps import Force, Term
+from grader.authoring.request import Choice, Request, columns_in, is_one_of_two
+from grader.authoring.steps import Force, Step, Term
 from grader.authoring.survey import RunTest, Survey
 from grader.catalog.tests import TESTS, kind_and_method
 from grader.checks.reported import name_of
@@ -20,18 +21,25 @@ _BETWEEN_GROUPS = ("two_sample", "f", "tukey", "mann_whitney", "kruskal", "leven
 
 def asked(request: Request, found: Survey) -> Iterator[Proposal]:
     every = sorted(request.choices("test"), key=lambda choice: -choice.force)
-    by_kind: dict[str, dict[tuple[str, ...], Proposal]] = {}
+    by_kind: dict[str, list[tuple[tuple[str, ...], Proposal]]] = defaultdict(list)
     for choice in (choice for choice in every if _is_required(choice, every, found)):
-        own = by_kind.setdefault(_kind(choice.names[0]), {})
-        for columns, proposal in _named_tests(choice, request, found):
-            if columns not in own and (columns or not own):
-                own[columns] = proposal
-    yield from (proposal for own in by_kind.values() for proposal in own.values())
-    named = {_kind(name) for choice in every for name in choice.names}
-    covered = {frozenset(columns) for own in by_kind.values() for columns in own}
+        by_kind[_kind(choice.names[0])] += _named_tests(choice, request, found)
+    for own in by_kind.values():
+        yield from _surest(own)
+    named = {_kind(name) for choice in every if not choice.has_unnamed for name in choice.names}
+    covered = {frozenset(columns) for own in by_kind.values() for columns, _ in own}
     others = {frozenset(test.columns): test for test in found.tests if test.kind not in named}
     for test in (test for columns, test in others.items() if columns not in covered):
         yield from _left_to_the_student(test, request)
+
+
+def _surest(tests: Sequence[tuple[tuple[str, ...], Proposal]]) -> Iterable[Proposal]:
+    """One for each set of columns. A handout announces a test vaguely before it asks for it plainly."""
+    surest: dict[tuple[str, ...], Proposal] = {}
+    for columns, proposal in sorted(tests, key=lambda test: (test[1].confirm, not test[0])):
+        if columns or not surest:
+            surest.setdefault(columns, proposal)
+    return surest.values()
 
 
 def suggested(found: Survey) -> Iterator[Proposal]:
@@ -99,12 +107,17 @@ def _is_named_in(test: RunTest, terms: Sequence[Term]) -> bool:
 
 def _left_to_the_student(test: RunTest, request: Request) -> Iterator[Proposal]:
     """A question about these columns that names no test."""
-    steps = (step for step in request.steps if step.is_instruction and _speaks_of_inference(step.terms))
+    orders = (step for step in request.steps if step.is_instruction)
+    steps = (step for step in orders if _speaks_of_inference(step.terms) or _offers_a_test(step))
     step = next((step for step in steps if _is_named_in(test, step.sentence)), None)
     if step and len(test.columns) > 1 and test.kind not in (*_BY_EYE, "post_hoc"):
         relatives = TESTS[test.kind].relatives.split() if test.kind in TESTS else []
         values = _values_asked(step.terms[0], request)
         yield _test([test.kind, *relatives], test, step.terms[:1], values, confirm=True)
+
+
+def _offers_a_test(step: Step) -> bool:
+    return any(map(is_one_of_two, step.named("test")))
 
 
 def _values_asked(test: Term, request: Request) -> list[str]:
@@ -131,9 +144,13 @@ def _test(
     spec: dict[str, Any] = (
         {"kind": kinds} | {name: own for name, own in inputs.items() if own} | {"show": values}
     )
+    stated = [
+        each for term in terms[:1] for each in term.step.sentence if run and run.null_value in each.values
+    ]
+    specs = [spec | {"null_value": run.null_value}, spec] if run and stated else [spec]
     title = name_of(_kind(kinds[0]))
     return Proposal(
-        "-".join([kinds[0], *columns[-1:]]), "test", [spec], WEIGHT, "", terms,
+        "-".join([kinds[0], *columns[-1:]]), "test", specs, WEIGHT, "", [*terms, *stated],
         say("statistics.of", name=title, variables=list(columns)) if columns else title, confirm,
         topics=[*map(_kind, kinds), *(values if terms else ())],
     )  # fmt: skip

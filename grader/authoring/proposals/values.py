@@ -56,9 +56,7 @@ def asked(request: Request, found: Survey) -> list[Proposal]:
 
 def _tells(term: Term) -> bool:
     """A column's name, or a word such as `of`, does not say what was worked out."""
-    meaning = term.word.meaning
-    is_plain = meaning in ({}, {"cue": ("foreign",)}) and len(term.word.key) > 3 and not term.word.is_digits
-    return is_plain or term.name("test") == "correlation" or term.cues("of_anything", "rows")
+    return term.is_plain or term.name("test") == "correlation" or term.cues("of_anything", "rows")
 
 
 def suggested(found: Survey) -> Iterator[Proposal]:

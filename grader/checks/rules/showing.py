@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grader.catalog.metrics import metric_type, taking
+from grader.catalog.metrics import ANY_SCORE, is_result, metric_type, taking
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.lineup import by_method
@@ -20,11 +20,12 @@ from grader.facts.measurement import Measurement
 from grader.facts.measuring import interval_measurements
 from grader.facts.models import Model
 from grader.language import Message, say
-from grader.linking.links import Link, Linker, Mentions, written
+from grader.linking.links import TELLING_DIGITS, Link, Linker, Mentions, telling_digits, written
 from grader.linking.literals import typed_in
 from grader.terms import Metric
 
 CLASS_RATES = tuple(metric.name for metric in taking("matrix"))
+HELD_OUT = ("test", "validation", "oob")
 TIE = 1e-4  # of a score; closer ones are equal
 
 
@@ -45,12 +46,7 @@ def check_show(spec: Show, case: Case) -> Outcome:
     if spec.best_by:
         return _for_the_best(spec, spec.best_by, list(models), case)
     are_most_there = 2 * len(models) >= len(asked)
-    absent = (
-        _without_model(wanted, metric, spec, case, are_most_there)
-        for wanted in asked
-        if wanted not in models
-        for metric in spec.metrics
-    )
+    absent = (_without(wanted, spec, case, are_most_there) for wanted in asked if wanted not in models)
     return joined([*_shown(spec, models, case), *absent])
 
 
@@ -73,10 +69,31 @@ def _shown(spec: Show, models: dict[Wanted, list[Model]], case: Case) -> list[Ou
     # The value with the fewest places picks first. Specificity may be read off a recall, so it picks last.
     places = {id(slot): len({id(link.mentions[0]) for link in linker.links(slot.truths)}) for slot in slots}
     for slot in sorted(slots, key=lambda slot: (slot.metric == "specificity", places[id(slot)])):
-        slot.link = linker.find(slot.truths)
+        meant = (link.measurement for link in linker.links(slot.truths) if _is_meant(link, case))
+        slot.link = linker.find(meant if spec.is_open else slot.truths)
         if slot.link:
             linker.take(slot.link.mentions)
     return [_judge(slot, spec, case, linker) for slot in slots]
+
+
+def _is_meant(link: Link, case: Case) -> bool:
+    """Of so many values, one may equal a number by chance. Its digits must tell, or its name or call."""
+    truth, first = link.measurement, link.mentions[0]
+    if sum(map(telling_digits, link.mentions)) >= TELLING_DIGITS or truth.metric == "confusion_matrix":
+        return True
+    is_named = first.subject.metric == truth.metric and truth.metric not in CLASS_RATES
+    return (is_named or bool(truth.called_in)) and not _may_be_of_training(link, case)
+
+
+def _may_be_of_training(link: Link, case: Case) -> bool:
+    """No label says which rows, and the same model scores as much on those that it learnt from."""
+    truth, first = link.measurement, link.mentions[0]
+    alike = (
+        each
+        for each in case.explanations_of(first)
+        if (each.model, each.metric) == (truth.model, truth.metric)
+    )
+    return truth.rows != "train" and not first.subject.rows and any(each.rows == "train" for each in alike)
 
 
 def _apart(wanted: Wanted, models: list[Model], case: Case) -> list[tuple[Message, list[Model]]]:
@@ -107,7 +124,9 @@ def _intervals(spec: Show, models: list[Model]) -> list[Measurement]:
 def _slots(
     spec: Show, name: Message, models: list[Model], measurements: list[Measurement], linker: Linker
 ) -> list[_Slot]:
-    asked = [each for each in measurements if each.metric in spec.metrics and _is_as_asked(each, spec)]
+    asked = [each for each in measurements if _is_wanted(each, spec) and _is_as_asked(each, spec)]
+    if spec.is_open:
+        return [_Slot(_label(name, ANY_SCORE, spec), ANY_SCORE, models, asked)]
     positive = _positive_class(asked, linker)
     asked = [each for each in asked if not each.of.startswith("class ") or each.of == positive]
     asked.sort(key=lambda each: each.of != positive)
@@ -115,6 +134,19 @@ def _slots(
         _Slot(_label(name, metric, spec), metric, models, [each for each in asked if each.metric == metric])
         for metric in spec.metrics
     ]
+
+
+def is_score(measurement: Measurement) -> bool:
+    """It says how good its model is. One that has no record does if a library made it from predictions."""
+    is_of_predictions = bool(measurement.prediction and measurement.called_in)
+    return is_result(measurement.metric) or measurement.metric == "confusion_matrix" or is_of_predictions
+
+
+def _is_wanted(measurement: Measurement, spec: Show) -> bool:
+    if ANY_SCORE not in spec.metrics:
+        return measurement.metric in spec.metrics
+    is_of_clusters = measurement.rows is None and measurement.model.task == "unsupervised"
+    return is_score(measurement) and bool(spec.rows or measurement.rows in HELD_OUT or is_of_clusters)
 
 
 def _is_as_asked(measurement: Measurement, spec: Show) -> bool:
@@ -142,7 +174,7 @@ def _judge(slot: _Slot, spec: Show, case: Case, linker: Linker) -> Outcome:
     if slot.metric == "importance":
         return check_importance(slot.label, slot.models, case)
     if slot.link is None:
-        return Outcome((_falls_short(slot, spec, case, linker),))
+        return Outcome(((_no_score if spec.is_open else _falls_short)(slot, spec, case, linker),))
     truth, mentions = slot.link
     first = mentions[0]
     if case.is_given(first.place.cell) and case.is_given(truth.model.cell):
@@ -150,6 +182,21 @@ def _judge(slot: _Slot, spec: Show, case: Case, linker: Linker) -> Outcome:
     if why := typed_in(linker, mentions, truth):
         return suspected(slot.label, "hardcoded_result", why, first)
     return Outcome((Item(slot.label, True, written(mentions), _expected(truth, mentions), first.place),))
+
+
+def _no_score(slot: _Slot, spec: Show, case: Case, linker: Linker) -> Item:
+    """Always a question: a figure, or a measure that we do not know, may be a fair evaluation too."""
+    if link := linker.find(slot.truths):
+        why = say("checks.score_unconfirmed", name=slot.label, shown=written(link.mentions))
+        return unsure(slot.label, why, link.mentions[0].place, likely=True).items[0]
+    named = {mention.subject.metric for mention in case.evidence.mentions}
+    for metric in dict.fromkeys(truth.metric for truth in slot.truths if truth.metric in named):
+        own = replace(slot, metric=metric, truths=[each for each in slot.truths if each.metric == metric])
+        if (item := _falls_short(own, spec, case, linker)).place:
+            return replace(item, basis="read")
+    is_stated = any(case.is_stated(truth) for truth in slot.truths if truth.called_in)
+    why = say("checks.no_score", name=slot.label)
+    return Item(slot.label, None, why=why, kind="" if is_stated else "missing_metric", likely=is_stated)
 
 
 def _falls_short(slot: _Slot, spec: Show, case: Case, linker: Linker) -> Item:
@@ -181,6 +228,11 @@ def _label(model: Message, metric: Metric, spec: Show) -> Message:
         metric, spec.rows if is_of_rows else None, spec.average if kind.takes == "matrix" else None
     )
     return say("terms.of_model", name=name, model=model)
+
+
+def _without(wanted: Wanted, spec: Show, case: Case, are_most_there: bool) -> Outcome:
+    metrics = [ANY_SCORE] if spec.is_open else spec.metrics
+    return joined(_without_model(wanted, metric, spec, case, are_most_there) for metric in metrics)
 
 
 def _without_model(wanted: Wanted, metric: Metric, spec: Show, case: Case, are_most_there: bool) -> Outcome:
@@ -242,7 +294,7 @@ def _for_the_best(spec: Show, metric: Metric, present: list[Wanted], case: Case)
     if present:
         return unsure(value_name(spec.metrics[0], None), case.blind() or say("checks.no_best"))
     asked = case.rubric.select(spec)[0]
-    return joined(_without_model(asked, one, spec, case, False) for one in spec.metrics)
+    return _without(asked, spec, case, False)
 
 
 SHOW = CheckType("show", Show, "results", check_show, "These values are shown, and are the models' own.")

@@ -1,0 +1,112 @@
+"""What to ask where the handout wants the models evaluated, and leaves the metric to the student."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from grader.authoring.proposals import results
+from grader.authoring.proposals.models import Required, models_of
+from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.request import Request
+from grader.authoring.steps import Force, Step, Term
+from grader.authoring.survey import Survey
+from grader.catalog.metrics import ANY_SCORE, METRICS, is_result
+from grader.checks.rules.showing import is_score
+from grader.checks.wording import metric_name
+from grader.facts.models import Model
+from grader.language import say
+
+WEIGHT = 20
+_COMMENT = "Any one true score of each model passes. A person confirms each loss."
+
+
+def asked(
+    request: Request, required: Sequence[Required], found: Survey, named: Sequence[Proposal]
+) -> Iterator[Proposal]:
+    """`named` are the checks of metrics that the handout names. A model that has a sure one needs no more."""
+    scored = [each for each in required if each.is_sure and any(map(is_score, found.shown(each.models)))]
+    done = _checks_by_model(named, scored)
+    for step in sorted(request.steps, key=lambda step: not _offered(step, request)):
+        terms = [] if _names_its_metrics(step, request) else _asking(step)
+        meant, of_the_best = results.models_meant(terms[-1], scored, required) if terms else ([], False)
+        offered = _offered(step, request)
+        if new := results.without_overlap([each for each in meant if offered or each not in done]):
+            proposal = _any_one(terms, offered, new, required)
+            proposal.confirm = proposal.confirm or of_the_best
+            done |= dict.fromkeys(meant, proposal)
+            yield proposal
+        elif meant and (meant[1:] or not step.cues("compare")):
+            done[meant[0]].also = [*done[meant[0]].also, *terms]
+
+
+def _checks_by_model(named: Sequence[Proposal], scored: Sequence[Required]) -> dict[Required, Proposal]:
+    sure = (each for each in named if not each.confirm and any(map(is_result, each.topics)))
+    return {
+        one: each for each in sure for one in scored if one.kinds[0] in each.specs[0].get("model", one.kinds)
+    }
+
+
+def _scores(step: Step) -> list[Term]:
+    terms = (term for term in step.terms if is_result(term.name("metric") or "") and not term.is_denied)
+    return [term for term in terms if results.is_to_be_shown(term)]
+
+
+def _names_its_metrics(step: Step, request: Request) -> bool:
+    alone = (c.terms[0] for c in request.choices("metric") if not (c.names[1:] or c.has_unnamed))
+    return any(term in _scores(step) and not results.is_one_to_pick(term) for term in alone)
+
+
+def _offered(step: Step, request: Request) -> list[str]:
+    """As in `RMSE or MAE` and `two of accuracy, recall and F1`. Empty where another may do as well."""
+    scores = [term for term in _scores(step) if term.force == Force.ASKED]
+    lists = (choice for choice in request.choices("metric") if choice.names[1:] and not choice.has_unnamed)
+    terms = (
+        next((choice.terms for choice in lists if set(choice.terms) <= set(scores)), None) if scores else None
+    )
+    return list(dict.fromkeys(str(t.name("metric")) for t in terms or filter(results.is_one_to_pick, scores)))
+
+
+def _asking(step: Step) -> list[Term]:
+    """The words by which a step asks for scores. `Evaluate your understanding` has none."""
+    verbs = step.cues("evaluating") or step.named("verb")
+    is_to_show = step.verb == "show" or (step.verb == "test" and step.cues("evaluating"))
+    if not (step.is_instruction and verbs and is_to_show) or step.cues("figure") or step.named("test"):
+        return []
+    if scores := _scores(step):
+        return [verbs[0], *scores]
+    return verbs[:1] if _is_of_models(step) and not step.named("metric") else []
+
+
+def _is_of_models(step: Step) -> bool:
+    """As in `evaluate it`, `report each model's performance` and `compare the results`."""
+    is_bare = not any(term.is_plain or term.name("column") for term in step.terms)
+    names_models = bool(step.cues("models") or step.named("family"))
+    if step.verb == "test":
+        return names_models and not step.cues("which")
+    if step.cues("evaluating"):
+        follows_a_fit = not step.cues("compare") and any(term.name("family") for term in step.sentence)
+        return names_models or follows_a_fit or is_bare or bool(step.cues("metrics") or step.cues("split"))
+    return bool(step.cues("performance", "metrics")) and (names_models or is_bare)
+
+
+def _any_one(
+    terms: list[Term], offered: list[str], meant: Sequence[Required], required: Sequence[Required]
+) -> Proposal:
+    which = {} if len(meant) == len(required) else {"model": [kind for each in meant for kind in each.kinds]}
+    listed = offered or _on_any_rows(models_of(meant))
+    spec: dict[str, Any] = which | (
+        {"metrics": listed, "any_one": True} if listed else {"metrics": ANY_SCORE}
+    )
+    is_on_test = results.rows_named(terms[-1]) == {"test"} or (offered and all(e.is_tested for e in meant))
+    specs = [spec | {"rows": "test"}, spec] if is_on_test else [spec]
+    title = (
+        say("terms.any_of", names=list(map(metric_name, offered))) if offered else say("checks.evaluation")
+    )
+    topics = [str(term.name("metric")) for term in terms[1:]]
+    return Proposal("evaluation", "show", specs, WEIGHT, _COMMENT, terms, title, topics=topics)
+
+
+def _on_any_rows(models: Sequence[Model]) -> list[str]:
+    """Where the solution holds no rows out, a student need not. `any` would ask for that."""
+    if any(model.on("test") or model.validation or model.task == "unsupervised" for model in models):
+        return []
+    return [metric.name for metric in METRICS.values() if metric.better and metric.task == models[0].task]

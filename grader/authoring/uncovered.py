@@ -1,0 +1,151 @@
+"""What a handout asks for and no check covers, each request once and in the handout's own words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.steps import Force, Step, Term, text_of
+from grader.catalog.tests import kind_and_method
+
+STEM = 5  # letters
+RESTATED = 0.7  # of the words of a line of the marking scheme, if it only repeats the tasks
+MOST_OF_IT = 0.7  # of a sentence; so long a part is not quoted again
+# `Interpret the kNN on the test rows` is not answered by a check that the kNN or the split is there.
+_SETTING_UP = ("split", "time_split", "fit", "scale", "standardise", "balance")
+_CHECKABLE = ("metric", "family", "test", "figure")
+
+
+@dataclass
+class Uncovered:
+    work: list[str] = field(default_factory=list)
+    writing: list[str] = field(default_factory=list)  # questions, explanations and conclusions
+    passed_over: int = 0  # sentences about handing in, and those that repeat others
+
+
+def uncovered(steps: Sequence[Step], proposals: Sequence[Proposal]) -> Uncovered:
+    kept = [proposal for proposal in proposals if not proposal.left_out]
+    topics = {topic for each in kept for topic in each.topics}
+    found, said = Uncovered(), list[set[str]]()
+    for own in _sentences(steps):
+        covered = [step for step in own if _is_covered(step, kept)]
+        lacking = [step for step in own if step not in covered and not _is_an_aside(step, topics)]
+        details = [text for step in covered for text in _details(step, kept)]
+        if (lacking or details) and not _repeats(own[0].sentence, said):
+            listed = found.work if details or not any(map(_is_to_write, lacking)) else found.writing
+            listed.append(_line(own[0], [*_clauses(own, lacking), *details] if covered else []))
+        else:
+            found.passed_over += not covered
+        said.append(_stems(own[0].sentence))
+    return found
+
+
+def _sentences(steps: Sequence[Step]) -> Iterator[list[Step]]:
+    """The steps of each instruction and each question, but for what is optional."""
+    asked = (step for step in steps if step.is_instruction or (step.ending == "?" and not step.is_title))
+    required = (step for step in asked if any(term.force for term in step.terms))
+    return (list(own) for _, own in groupby(required, key=lambda step: id(step.sentence)))
+
+
+def _is_covered(step: Step, kept: Sequence[Proposal]) -> bool:
+    is_beyond_setting_up = step.verb in ("show", "plot", "write") or step.ending == "?"
+    answering = (each for each in kept if not (is_beyond_setting_up and each.type in _SETTING_UP))
+    if any(not set(step.terms).isdisjoint([*each.terms, *each.also]) for each in answering):
+        return True
+    if _takes_up_the_data(step):
+        return any(each.type == "data" and _is_its_set(step, each) for each in kept)
+    return not step.verb and bool(step.cues("free"))
+
+
+def _takes_up_the_data(step: Step) -> bool:
+    verbs = [term for term in step.named("verb") if term.name("verb") == step.verb]
+    is_loading = verbs[0].cues("loading") if verbs else step.terms[0].cues("data", "loading")
+    return is_loading and bool(step.cues("data") or step.named("set"))
+
+
+def _is_its_set(step: Step, data: Proposal) -> bool:
+    return all(term.name("set") in data.specs[0].get("set", ()) for term in step.named("set"))
+
+
+def _is_an_aside(step: Step, topics: set[str]) -> bool:
+    """It is about handing in, the course's aims or the list that follows, or it says nothing by itself."""
+    leads_a_list = step.ending == ":" and not step.verb and step.cues("following")
+    if step.sentence[0].cues("aims") or leads_a_list or _says_nothing(step):
+        return True
+    names = {term.name(kind) for kind in _CHECKABLE for term in step.named(kind)}
+    has_substance = names - topics or step.cues("writing", "figure", "results", "pages", "words")
+    return bool(step.cues("handing_in")) and not has_substance
+
+
+def _says_nothing(step: Step) -> bool:
+    """As the first step of `import and read the file` does, and `why or why not?`."""
+    is_doubled = any(term.step.verb == step.verb for term in step.terms[-1].after[:1])
+    words = step.terms[1:] if is_doubled else step.terms
+    return all(term.cues("which", "and", "or", "not") for term in words)
+
+
+def _is_to_write(step: Step) -> bool:
+    return step.ending == "?" or ((step.verb == "write" or bool(step.cues("writing"))) and not _is_code(step))
+
+
+def _is_code(step: Step) -> bool:
+    return any(term.cues("code") for term in step.sentence)
+
+
+def _details(step: Step, kept: Sequence[Proposal]) -> Iterator[str]:
+    """Of a step that a check comes from: each number, metric, test or figure that no check is about."""
+    used = {term for each in kept for term in (*each.terms, *each.also)}
+    is_of_a_model = step.named("family") and not step.named("test")  # whose p-value is not a test's
+    topics = {topic for each in kept if not (is_of_a_model and each.type == "test") for topic in each.topics}
+    for term in (term for term in step.terms if term.force == Force.ASKED and term not in used):
+        if term.word.is_digits and not _is_a_label(term):
+            yield _with_its_name(term)
+        elif _names_another(term, topics):
+            yield term.text
+
+
+def _names_another(term: Term, topics: set[str]) -> bool:
+    test = kind_and_method(term.name("test") or "")[0]
+    names = {term.name("metric"), term.name("figure"), test} - {None, ""}
+    return (
+        bool(names)
+        and names.isdisjoint(topics)
+        and not term.cues("of_anything")
+        and term.step.verb != "choose"
+    )
+
+
+def _with_its_name(number: Term) -> str:
+    """As in `k = 9` and `12 months`."""
+    is_after_it = not number.after or any(t.name("setting") or t.name("parameter") for t in number.before[:1])
+    return text_of([*number.before[:1], number] if is_after_it else [number, number.after[0]])
+
+
+def _is_a_label(number: Term) -> bool:
+    """As in `step 4` and `5 points`."""
+    return any(t.cues("part") for t in number.before[:1]) or any(t.cues("marks") for t in number.after[:1])
+
+
+def _stems(sentence: Sequence[Term]) -> set[str]:
+    words = (term for term in sentence if not (term.values and _is_a_label(term) and term.bracket))
+    return {term.word.key[:STEM] for term in words if not term.cues("filler", "marks")}
+
+
+def _repeats(sentence: Sequence[Term], said: Sequence[set[str]]) -> bool:
+    """An earlier sentence is the same, or this gives the points for what the earlier ones ask."""
+    stems = _stems(sentence)
+    has_points = sentence[-1].cues("marks") and sentence[-1].bracket is not None
+    return stems in said or (has_points and len(stems & set().union(*said)) > RESTATED * len(stems))
+
+
+def _clauses(sentence: Sequence[Step], lacking: Sequence[Step]) -> Iterator[str]:
+    """Steps that follow one another make one."""
+    for run in (run for is_lacking, run in groupby(sentence, key=lacking.__contains__) if is_lacking):
+        terms = [term for step in run for term in step.terms]
+        yield text_of(terms[:-1] if terms[1:] and terms[-1].cues("and", "through") else terms)
+
+
+def _line(step: Step, parts: Sequence[str]) -> str:
+    text = text_of(step.sentence) + (step.ending if step.ending in ("?", ":") else "")
+    rest = "; ".join(dict.fromkeys(parts))
+    return f"{text} [not checked: {rest}]" if 0 < len(rest) < MOST_OF_IT * len(text) else text
