@@ -9,33 +9,30 @@ the work. Linux only; rows that need R, pandoc or Chromium are left out where th
 
 import argparse
 import compileall
+import io
 import json
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import ProxyHandler, Request, build_opener
 
+import docx
 import nbformat
 import psutil
 import python_class
 import r_class
-from python_class import EXAMPLES, GRADE, JOBS, own_memory, timed
+from PIL import Image, ImageDraw
+from python_class import EXAMPLES, GRADE, JOBS, own_memory
 
 from grader.execution.environment import PACKAGE
 from grader.files import BUNDLED_COURSE
-from grader.gradebook.book import Gradebook
-from grader.gradebook.marks import COMMENT
 
 GROWTH = 10
 NOTEBOOKS = [path for path in sorted(EXAMPLES.glob("*/*.ipynb")) if path.parent.name != "gbm"]
@@ -185,6 +182,19 @@ def report(suffix: str, folder: Path, size: int) -> Cost:
     return call(folder, GRADE, "report", f"report.{suffix}", fine=(0, 1))
 
 
+def report_in_pictures(folder: Path, size: int) -> Cost:
+    """A Word file whose results are only in screenshots."""
+    document = docx.Document()
+    for prose, _, printed in experiments(size):
+        picture, stream = Image.new("RGB", (900, 300), "white"), io.BytesIO()
+        ImageDraw.Draw(picture).text((20, 20), printed, "black", font_size=24)
+        picture.save(stream, "png")
+        document.add_picture(stream)
+        document.add_paragraph(prose)
+    document.save(str(folder / "report.docx"))
+    return call(folder, GRADE, "report", "report.docx")
+
+
 def lint(folder: Path, size: int) -> Cost:
     call(folder, GRADE, "init", ".")
     names = [f"lab-{number}" for number in range(size)]
@@ -209,29 +219,6 @@ def graded_class(folder: Path, size: int) -> Path:
 
 def export(folder: Path, size: int) -> Cost:
     return call(folder, GRADE, "export", str(graded_class(folder, size)))
-
-
-@contextmanager
-def review_server(out: Path) -> Iterator[tuple[psutil.Popen, str]]:
-    server = psutil.Popen([GRADE, "review", str(out), "--no-browser"], stdout=subprocess.PIPE, text=True)
-    try:
-        yield server, server.stdout.readline().split()[-1]
-    finally:
-        server.send_signal(signal.SIGINT)
-        server.communicate()
-
-
-def review(save: bool, folder: Path, size: int) -> Cost:
-    """One request to a server that has just started."""
-    with Gradebook(out := graded_class(folder, size)) as book:
-        (assignment, student), result = book.automatic_results().popitem()
-    mark = {"assignment": assignment, "student": student, "content_hash": result.content_hash}
-    body = json.dumps([mark | {"target": COMMENT, "comment": "Contoh"}]).encode()
-    with review_server(out) as (server, address):
-        origin = {"Origin": f"http://{urlsplit(address).netloc}"}
-        request = Request(f"{address}marks", body, origin) if save else Request(f"{address}?view=check")
-        seconds = timed(lambda: build_opener(ProxyHandler({})).open(request).read())
-        return Cost(seconds, own_memory(server) / 2**20)
 
 
 def api(folder: Path, size: int) -> Cost:
@@ -260,11 +247,10 @@ INTERFACES = [
         Interface(f"`grade report`, {kind}", 20, "sections", partial(report, kind), CONVERTERS.get(kind, ()))
         for kind in ("ipynb", "Rmd", "md", "txt", "html", "docx", "pdf")
     ),
+    Interface("`grade report`, with the `ocr` extra", 2, "screenshots", report_in_pictures),
     Interface("`grade lint`", 10, "rubrics", lint),
     Interface("`grade new`", 3, "cells with a fit", new),
     Interface("`grade export`", 30, "students", export),
-    Interface("review page, load", 30, "students", partial(review, False)),
-    Interface("review page, save", 30, "students", partial(review, True)),
     Interface("API, `grader.grade(run=False)`", 30, "notebooks", api),
 ]
 
