@@ -96,6 +96,7 @@ class Block:
     options: ChunkOptions = ChunkOptions()
     styled: tuple[Styled, ...] = ()
     saved_outputs: tuple[Output, ...] = ()  # the text that was handed in, where `outputs` are a re-run's
+    execution_count: int | None = None  # of a notebook's cell, as it was saved
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,9 @@ def _source(cell: dict[str, Any]) -> str:
 def _blocks(cell: dict[str, Any], place: Place) -> list[Block]:
     source = _source(cell)
     if cell["cell_type"] == "code":
-        return [Block("code", source, place, outputs=_outputs(cell.get("outputs") or []))]
+        outputs, count = _outputs(cell.get("outputs") or []), cell.get("execution_count")
+        count = count if isinstance(count, int) else None
+        return [Block("code", source, place, outputs=outputs, execution_count=count)]
     if cell["cell_type"] == "heading":
         return [Block("heading", source, place, int(cell.get("level", 1)))]
     if cell["cell_type"] == "raw":

@@ -162,8 +162,9 @@ class _Blamer:
         """A report is knitted afresh. A notebook's cell may have worked on what other cells, since changed
         or deleted, had left in its variables."""
         sources = self.losses.code.program.sources_of(statement)
-        has_inputs = any(each.cell != statement.cell and not each.is_import for each in sources)
-        may_be_leftovers = has_inputs or _NO_SUCH_COLUMN.search(described(error))
+        first = min((each.cell for each in sources if not each.is_import), default=statement.cell)
+        is_in_order = self.witness.ran_in_order(first, statement.cell)
+        may_be_leftovers = not is_in_order or _NO_SUCH_COLUMN.search(described(error))
         if may_be_leftovers and not (self.witness.knitted or _REFUSED_CALL.match(described(error))):
             return "doubtful", Obstacle("worked_on_leftovers", error)
         return "excused" if error.library and self._is_all_witnessed else "doubtful", Obstacle(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import PurePosixPath
 
 from grader.document.code import without_comments
@@ -70,6 +71,12 @@ class Witness:
             return False
         users = () if calls_one_that("prints", statement) else self.code.program.users_of([statement])
         return any(each.cell in self._ended_well for each in (statement, *users))
+
+    def ran_in_order(self, first: int, last: int) -> bool:
+        """The student ran these cells one after the other, with nothing between them."""
+        blocks = (each for each in self.work.code if first <= (each.place.cell or 0) <= last)
+        counts = [block.execution_count for block in blocks if block.text.strip()]
+        return all(earlier is not None and later == earlier + 1 for earlier, later in pairwise(counts))
 
     def reaches(self, statement: Statement) -> bool:
         """The student's own run got that far."""

@@ -70,9 +70,11 @@ def hand_in(graders, tmp_path):
 
 @pytest.fixture
 def notebook(hand_in):
-    def notebook(*cells, files=None, **options):
+    def notebook(*cells, files=None, counts=(), **options):
         metadata = {"kernelspec": {"name": "python3", "language": "python"}}
         content = {"nbformat": 4, "nbformat_minor": 4, "metadata": metadata, "cells": list(map(_cell, cells))}
+        for cell, count in zip(content["cells"], counts, strict=False):
+            cell["execution_count"] = count
         return hand_in({"work.ipynb": json.dumps(content), **(files or {})}, **options)
 
     return notebook

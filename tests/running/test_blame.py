@@ -127,6 +127,14 @@ def test_a_cell_that_prints_nothing_is_vouched_for_only_by_one_that_uses_it(note
     assert notebook(DATA, silent, ("print(odd.coef_)", "[1.5]")).answer("runs") == "passed"
 
 
+@pytest.mark.parametrize(
+    ("counts", "answer"),
+    [((7, 8, 9), "passed"), ((1, 2, 5), "met?"), ((2, 3, 1), "met?"), ((None, None, None), "met?")],
+)
+def test_saved_outputs_show_a_changed_library_only_if_the_cells_ran_in_order(notebook, counts, answer):
+    assert notebook(DATA, FIT, (REFUSED, "[1.5 0.2]"), counts=counts).answer("runs") == answer
+
+
 def test_a_saved_error_is_not_hidden_behind_a_changed_library(notebook):
     graded = notebook(DATA, (OUTDATED, "[1.5]"), ("print(odd.coef_[9])", "!IndexError: index 9"))
     assert graded.answer("runs") == "lost?"
