@@ -11,15 +11,12 @@ from grader.document.model import Document
 from grader.feedback.layout import Piece, lay_out
 from grader.feedback.paths import work_path
 from grader.feedback.render import code_stamp
-from grader.feedback.style import Style
 from grader.files import write_whole
 from grader.gradebook.records import digest, dump, load
 from grader.linking.claim import Claim
 
 
-def save_work(
-    out: Path, result: Result, documents: Sequence[Document], claims: Sequence[Claim], style: Style
-) -> None:
+def save_work(out: Path, result: Result, documents: Sequence[Document], claims: Sequence[Claim]) -> None:
     """Store the work as pieces, which depend on no language and no template."""
     path = out / work_path(result)
     stamp = digest(code_stamp(), documents, claims).encode()

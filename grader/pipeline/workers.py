@@ -14,7 +14,6 @@ from dataclasses import replace
 from multiprocessing.connection import wait
 from pathlib import Path
 
-from grader.feedback.style import Style
 from grader.feedback.work import save_work
 from grader.intake.model import Submission
 from grader.language import say
@@ -80,12 +79,11 @@ def _grade(submission: Submission, out: Path) -> Graded:
     graded = _grader.grade(submission)
     if graded.deferred:
         return graded
-    style = Style(_grader.language, _grader.options.course)
     try:
-        save_work(out, graded.result, graded.documents, graded.claims, style)
+        save_work(out, graded.result, graded.documents, graded.claims)
     except OSError:
         raise  # the output disk's, which stops the class
     except Exception:  # the grade stands, on a page without the work
         log.debug("laying out %s failed", submission.source, exc_info=True)
-        save_work(out, graded.result, (), (), style)
+        save_work(out, graded.result, (), ())
     return replace(graded, documents=(), claims=())

@@ -60,7 +60,7 @@ def notebook(prose="Our RMSE is 7.16.", outputs=()):
 def graded(out, results, documents=None, claims=(), style=ENGLISH, **about_class):
     """Do with `results` what the pipeline does."""
     for one in results:
-        save_work(out, one, [notebook()] if documents is None else documents, claims, style)
+        save_work(out, one, [notebook()] if documents is None else documents, claims)
     with Gradebook(out) as book:
         keep_marked_texts(book, {one.content_hash for one in results})
         book.store(results)

@@ -299,3 +299,17 @@ def test_rows_are_followed_through_dplyr(grade_by, line, kind):
     verdict = grade_by(checks, R_PRICES, ("invisible()", line), files=FILES, language="r")
     assert named(verdict) == ([(kind, True, line)] if kind else [])
     assert len(verdict.unpassed) == bool(kind)
+
+
+def test_the_courses_texts_are_known_when_a_few_of_them_were_read_otherwise(grade):
+    code = """
+import io
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.naive_bayes import MultinomialNB
+lines = open("synthetic_reviews.csv").read().splitlines()
+lines[1::40] = [line.replace("a", "Ã¡", 1) for line in lines[1::40]]
+table = pd.read_csv(io.StringIO("\\n".join(lines)))
+MultinomialNB().fit(TfidfVectorizer().fit_transform(table.ulasan), table.label)
+"""
+    assert grade("text", code).check("data").status == "passed"

@@ -10,6 +10,7 @@ from grader.facts.tables import Floats, Indices, Table
 
 MOST_COMPARISONS = 2_000_000  # rows times columns times columns; a longer table is sampled
 FEWEST_COMPARED = 60  # rows
+NEARLY_ALL = 0.9  # of the rows
 TIED = 1e-7  # of a column's range
 
 
@@ -75,9 +76,17 @@ def _relation(child: Table, j: int, parent: Table, k: int) -> Relation:
     own, other = child.numbers[:, j], parent.numbers[:, k]
     known = np.isfinite(own) & np.isfinite(other)
     line = line_between(own[known], other[known], k) if known.any() else None
+    if not line and k in parent.texts and _are_the_same_texts(own[known], other[known]):
+        line = Origin(k)
     is_coding = line and not line.raw and (j in child.texts or k in parent.texts)
     is_one_to_one = bool(line) or k in parent.texts or _keeps_order(own[known], other[known])
     return Relation(k, None if is_coding else line, is_one_to_one, bool((np.isfinite(own) & ~known).any()))
+
+
+def _are_the_same_texts(own: Floats, other: Floats) -> bool:
+    """Free text that was read in another encoding differs in a few rows. Chance cannot match so many."""
+    same = own[own == other]
+    return len(same) >= NEARLY_ALL * len(own) and 2 * len(np.unique(same)) > len(own)
 
 
 def _keeps_order(own: Floats, other: Floats) -> bool:
