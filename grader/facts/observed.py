@@ -272,16 +272,21 @@ def predictions_from_coefficients(model: Model, tables: Sequence[Table]) -> list
     if len(coefficients) != len(own.origins) + 1:
         return []
     made = []
-    small = (t for t in tables if FEWEST_ROWS <= len(t) < len(own.source) / 2 and t.width > len(own.origins))
-    parts = (trace(table.values, own.source, solve=False) for table in islice(small, MOST_PARTS))
-    others = [part.rows for part in parts if part and part.share_in(own) > 0 and not own.mask.all()]
-    for rows in (own, *(replace(own, rows=held) for held in (np.flatnonzero(~own.mask), *others))):
+    for rows in (own, *_held_out_from(own, tables)):
         if len(rows.rows) and not any(p.trace and p.trace.same_rows(rows) for p in model.predictions):
             predicted = coefficients[0] + rows.values() @ coefficients[1:]
             made.append(
                 Prediction(model.cell, "value", Table(predicted[:, None]), rows, response.values[rows.rows])
             )
     return made
+
+
+def _held_out_from(own: Trace, tables: Sequence[Table]) -> list[Trace]:
+    """The rest of the data, and each small table of it that was meant to be held out but overlaps `own`."""
+    small = (t for t in tables if FEWEST_ROWS <= len(t) < len(own.source) / 2 and t.width > len(own.origins))
+    parts = (trace(table.values, own.source, solve=False) for table in islice(small, MOST_PARTS))
+    others = [part.rows for part in parts if part and part.share_in(own) > 0 and not own.mask.all()]
+    return [replace(own, rows=held) for held in (np.flatnonzero(~own.mask), *others)]
 
 
 def part_of(prediction: Prediction, keep: NDArray[np.bool_]) -> Prediction:

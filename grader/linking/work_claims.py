@@ -63,20 +63,7 @@ def work_of(
 ) -> Work:
     """`seen` holds the outputs that were handed in, or is `rerun` itself where there were none."""
     vocabulary, documents = seen.vocabulary, [seen.document, *reports]
-    values: list[Value] = []
-    shown: list[Mention] = []
-    typed: list[Mention] = []
-    for evidence in (seen, *(Evidence(report, vocabulary) for report in reports)):
-        mentions = _outputs_of(evidence, documents)
-        typed += typed_in_code(evidence.document, mentions)
-        is_typed = set(map(id, typed))
-        shown += (results := [mention for mention in mentions if id(mention) not in is_typed])
-        found = printed_values(evidence.document, results, vocabulary)
-        if evidence is seen:
-            values += _marked(found, rerun, is_seen=True) if seen is rerun else found
-        else:
-            values += _beside_a_notebook(found, values) if seen.document.format == "notebook" else found
-    settings = [each for each in shown if each.subject.settings and _is_of_a_model(each)]
+    values, settings, typed = _on_the_page(seen, reports, is_rerun=seen is rerun)
     if rerun is None:
         values += running_totals(values[:])
         return Work(documents, vocabulary, values, settings, typed, has_notebook(documents))
@@ -97,6 +84,27 @@ def work_of(
         inline={mention.number.text for mention in rerun.mentions if mention.output <= -INLINE_APART},
         doubt=_doubt(rerun, is_whole) if seen is rerun else None,
     )  # fmt: skip
+
+
+def _on_the_page(
+    seen: Evidence, reports: Sequence[Document], is_rerun: bool
+) -> tuple[list[Value], list[Mention], list[Mention]]:
+    """The values that outputs show, the settings among them, and the scores that were typed into code."""
+    vocabulary, documents = seen.vocabulary, [seen.document, *reports]
+    values: list[Value] = []
+    shown: list[Mention] = []
+    typed: list[Mention] = []
+    for evidence in (seen, *(Evidence(report, vocabulary) for report in reports)):
+        mentions = _outputs_of(evidence, documents)
+        typed += typed_in_code(evidence.document, mentions)
+        is_typed = set(map(id, typed))
+        shown += (results := [mention for mention in mentions if id(mention) not in is_typed])
+        found = printed_values(evidence.document, results, vocabulary)
+        if evidence is seen:
+            values += _marked(found, seen, is_seen=True) if is_rerun else found
+        else:
+            values += _beside_a_notebook(found, values) if seen.document.format == "notebook" else found
+    return values, [each for each in shown if each.subject.settings and _is_of_a_model(each)], typed
 
 
 def _is_of_a_model(mention: Mention) -> bool:

@@ -158,14 +158,17 @@ class Sources:
         made = [t for t in self._outputs_before(table, learnt=False) if may_hold(t)]
         wide = (t for t in older if t not in held.loaded and 2 * t.width >= min(table.width, 8))
         own = sorted(wide, key=lambda t: (-t.rows, held.age(t)))[:MOST_PARENTS]
-        sizes = {table.rows, *(t.rows for t in held.first_cell)}
-        # A search that fails is slow, so course data of a size that the run never held is tried last.
-        course = sorted((s.table for s in self.course), key=lambda t: len(t) not in sizes)
-        course = [t for t in course if len(t) >= table.rows] if not loaded or table in held.loaded else []
+        course = self._course_tables_for(table) if not loaded or table in held.loaded else []
         order = [*loaded, *course, *made, *own] if by_value else [*made, *loaded, *course, *own]
         for other in dict.fromkeys(order):
             is_data = other in held.loaded or other in held.makings or other not in held.number
             yield self._parents.setdefault(other, Parent(other, is_data))
+
+    def _course_tables_for(self, table: Table) -> list[Table]:
+        """A search that fails is slow, so data of a size that the run never held is tried last."""
+        sizes = {table.rows, *(each.rows for each in self.held.first_cell)}
+        long_enough = (source.table for source in self.course if len(source) >= table.rows)
+        return sorted(long_enough, key=lambda each: len(each) not in sizes)
 
     def _waits(self, table: Table) -> bool:
         """It was made from a table that is being followed now, and so cannot be that one's parent."""
