@@ -1,10 +1,12 @@
 """One solution, and what each wording of a handout makes of it."""
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.authoring.draft import settle
+from grader.authoring.new import new_assignment
 from grader.authoring.proposals import propose
 from grader.authoring.request import Request
 from grader.authoring.steps import read_steps
@@ -211,3 +213,22 @@ WORDS = (
 def test_any_jumble_of_words_gives_the_checks_that_every_draft_has(draft, words):
     drafted, _ = draft("Task " + " ".join(words).replace("_", " "), settled=False)
     assert {"runs: true", "claims: true"} <= set(drafted)
+
+
+def test_a_statistics_lab_asks_for_what_is_to_be_determined_and_not_for_what_is_to_be_judged(tmp_path):
+    (tmp_path / "solution.py").write_text(
+        "import pandas as pd, scipy.stats, statsmodels.formula.api as smf\n"
+        'data = pd.read_csv("synthetic_students.csv").dropna()\n'
+        'print(smf.ols("ipk ~ kehadiran", data).fit().summary())\n'
+        "print(scipy.stats.ttest_1samp(data.ipk, 3))\n"
+    )
+    (tmp_path / "handout.md").write_text(
+        "1. Fit a linear regression.\n2. Determine the r-squared value.\n3. Is the slope zero?\n"
+        "4. Use a t test to check if the mean of ipk is 3.\n"
+    )
+    made = new_assignment(tmp_path, "lab", tmp_path / "solution.py", [tmp_path / "handout.md"])
+    checks = yaml.safe_load((tmp_path / "rubrics" / "lab.yaml").read_text(encoding="utf-8"))["checks"]
+    assert [check["show"] for check in checks if "show" in check] == [{"metrics": "r2"}]
+    assert [check["test"]["null_value"] for check in checks if "test" in check] == [3]
+    assert not any("confirm" in check for check in checks)
+    assert "  - Is the slope zero?" in made.notes
