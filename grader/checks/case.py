@@ -40,6 +40,7 @@ class Case(Lineup):
     handout: Handout = field(default_factory=Handout)
     trouble: Trouble = field(default_factory=Trouble)
     handed_in: Evidence | None = None  # the saved outputs, when `evidence` is a re-run
+    has_pictures: bool = False  # in a report beside the work. They may be screenshots of outputs
 
     @property
     def why_not_run(self) -> Message:

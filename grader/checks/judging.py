@@ -70,7 +70,8 @@ class _Views:
         if kind.group in ("execution", "report"):
             return outcome
         outcome = held_to_the_code(outcome, check, self._with_code(case))
-        return replace(outcome, items=tuple(_on_what_it_ran(item, case) for item in outcome.items))
+        items = (_unless_pictured(_on_what_it_ran(item, case), case) for item in outcome.items)
+        return replace(outcome, items=tuple(items))
 
     def _with_code(self, case: Case) -> Case:
         return case if case.observed and case.evidence.code.cells else self.source or case
@@ -87,6 +88,12 @@ def _on_what_it_ran(item: Item, case: Case) -> Item:
         return replace(item, met=None, likely=True, why=say("checks.after_trouble", place=place.message()))
     is_spoiled = item.place is not None and item.place.cell in case.trouble.spoiled
     return replace(item, basis="read") if item.met is False and is_spoiled else item
+
+
+def _unless_pictured(item: Item, case: Case) -> Item:
+    """A value that no output shows may be in a screenshot."""
+    may_be_pictured = case.has_pictures and item.met is False and item.kind == "missing_metric"
+    return replace(item, basis="read") if may_be_pictured else item
 
 
 def _may_yet_pass(outcome: Outcome) -> bool:

@@ -43,7 +43,8 @@ def views_of(
     handout = course.handout(rubric.name)
     claims = claims_of(seen_by_student, rerun, trouble, others, handout)
     report = max([seen_by_student.document, *others], key=_prose_length)
-    as_saved = Case(saved, rubric, course.data, course.expected(rubric.name), report, claims, handout)
+    expected, pictured = course.expected(rubric.name), any(map(_has_pictures, others))
+    as_saved = Case(saved, rubric, course.data, expected, report, claims, handout, has_pictures=pictured)
     source = _source_view(work, code, as_saved, is_knitted=knitted is not None)
     if rerun is None:
         case = replace(as_saved, trouble=trouble) if work.is_source else as_saved
@@ -91,3 +92,7 @@ def _handed_in(work: Document, saved: Evidence, course: Course) -> Evidence | No
 
 def _prose_length(document: Document) -> int:
     return sum(len(block.text) for block in document.blocks if block.kind == "prose")
+
+
+def _has_pictures(document: Document) -> bool:
+    return any(block.kind == "figure" for block in document.blocks)
