@@ -124,15 +124,16 @@ class _Features:
         if len(np.unique(feature)) < others.shape[1] + 10 or _is_sum(feature, others):
             return False
         with np.errstate(all="ignore"):
-            forms = [form for other in others.T for form in (y * other, y / other, other / y)]
-            forms += [np.log(form) for form in forms]
-            is_product = any(np.isfinite(form).all() and _is_near_line(feature, form) for form in forms)
+            forms = np.hstack([y[:, None] * others, y[:, None] / others, others / y[:, None]])
+            is_product = _is_in_line_with_any(feature, np.hstack([forms, np.log(forms)]))
         return is_product or _is_sum(feature, np.column_stack([others, y]))
 
 
-def _is_near_line(feature: Floats, form: Floats) -> bool:
-    """Exactly, or but for rounding."""
-    return line_between(feature, form) is not None or abs(np.corrcoef(feature, form)[0, 1]) > 1 - 1e-6
+def _is_in_line_with_any(feature: Floats, forms: Floats) -> bool:
+    """Exactly, or but for rounding. A form with an undefined value has no correlation."""
+    own, others = feature - feature.mean(), forms - forms.mean(axis=0)
+    correlations = own @ others / np.linalg.norm(own) / np.linalg.norm(others, axis=0)
+    return bool((np.abs(correlations) > 1 - 1e-6).any())
 
 
 def _is_sum(feature: Floats, terms: Floats) -> bool:

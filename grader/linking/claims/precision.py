@@ -37,6 +37,8 @@ def matches(stated: Number, given: Number, *, hedged: bool = False) -> bool:
 
 def _readings(stated: Number, hedged: bool) -> list[Number]:
     """`3.700` may be 3700, and after `about` that may be 3706."""
+    if stated.grouped is None and not hedged:
+        return [stated]
     readings = [replace(stated, grouped=None)]
     if stated.grouped is not None:
         readings.append(replace(stated, value=stated.grouped, step=1, grouped=None))

@@ -121,6 +121,4 @@ class Question:
         given = value.number
         if given.digits >= telling_digits(self.number) or given.value == self.number.value:
             return False
-        finer = (each for each in self.work.equal_to(given) if each.number.digits > given.digits)
-        alike = (each for each in finer if (each.metric, each.part) == (value.metric, value.part))
-        return not value.metric or any(each.is_seen and each not in equal for each in alike)
+        return not value.metric or any(each not in equal for each in self.work.in_more_digits(value))

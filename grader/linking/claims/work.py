@@ -45,6 +45,7 @@ class Work:
         self._by_size = sorted(self.values, key=lambda value: value.number.value)
         self._by_metric: dict[Metric | None, list[Value]] = defaultdict(list)
         self._likeness: dict[object, dict[object, int]] = {}
+        self._finer: dict[object, list[Value]] = {}
         counts = Counter((value.output, value.metric) for value in self.values)
         for value in self.values:
             counts[value.output, value.metric] -= 1
@@ -132,6 +133,15 @@ class Work:
                 near = (value for value in near if abs(factor) != 100 or not value.number.percent)
                 found += [v for v in near if matches(number, scaled(v.number, factor), hedged=hedged)]
         return found
+
+    def in_more_digits(self, value: Value) -> list[Value]:
+        """The seen values of its metric of which it may be a rounding."""
+        number = value.number
+        key = (number, value.metric, value.part)
+        if key not in self._finer:
+            finer = (each for each in self.equal_to(number) if each.number.digits > number.digits)
+            self._finer[key] = [v for v in finer if v.is_seen and (v.metric, v.part) == key[1:]]
+        return self._finer[key]
 
     def _near(self, centre: float, slack: float) -> Iterator[Value]:
         reach = abs(centre) * _COARSEST + slack

@@ -1,6 +1,7 @@
 """What the words of a label name, taken together."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from grader.reading.mention import Subject
@@ -24,7 +25,11 @@ class Reading:
     assignments: tuple[Assignment, ...]
 
     def cues(self, *names: str) -> bool:
-        return any(word.cues(*names) for word in self.words)
+        return not self._cues.isdisjoint(names)
+
+    @cached_property
+    def _cues(self) -> set[str]:
+        return {cue for word in self.words for cue in word.meaning.get("cue", ())}
 
     def names(self, kind: str) -> bool:
         return any(kind in word.meaning for word in self.words)
