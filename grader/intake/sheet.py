@@ -143,7 +143,8 @@ def csv_lines(path: Path) -> Lines:
         return max(map(_known_cells, start), default=0), sum(len(cells) > 1 for cells in start)
 
     csv.field_size_limit(MAX_MB * 2**20)  # a worksheet's cell can hold a student's whole online text
-    return _lines(path, rows(text, max("\t;,|", key=merit)))
+    separators = ["\t", *(each for each in ";,|" if each in text)]
+    return _lines(path, rows(text, max(separators, key=merit)))
 
 
 def _workbook(path: Path, rows: int | None = None) -> list[Lines]:

@@ -1,5 +1,6 @@
 """Grades submissions in parallel: each worker process has its own grader and warm kernels."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -63,6 +64,7 @@ def _in_pool(submissions: Sequence[Submission], grader: Grader, out: Path, jobs:
 def _start_worker(start: Grader | Options) -> None:
     global _grader
     _grader = start if isinstance(start, Grader) else Grader(start)
+    gc.freeze()  # or the collector would copy every page of the main process
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

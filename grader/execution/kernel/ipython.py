@@ -24,6 +24,7 @@ from .request import Request
 
 _probe = importlib.import_module("grader.probe")
 _loaded: set[str] = set()
+_modules_at_start: set[str] = set()  # `%reset --aggressive` keeps these
 
 
 class _ConfiguredOnce(BaseIPythonApplication):
@@ -51,6 +52,10 @@ class _App(IPKernelApp, _ConfiguredOnce):
     def init_pdb(self) -> None:
         pass
 
+    def init_code(self) -> None:
+        """There are no start-up files, and listing the loaded modules would copy much of the parent."""
+        vars(self.shell)["_sys_modules_keys"] = _modules_at_start
+
     def init_kernel(self) -> None:
         # For its debugger, the kernel would visit every loaded module, and so copy much of the parent.
         ipkernel.sys = SimpleNamespace(**{**vars(sys), "modules": {}})  # type: ignore[attr-defined, assignment]
@@ -66,7 +71,7 @@ class _App(IPKernelApp, _ConfiguredOnce):
 def _app() -> Any:
     """All of a kernel that has no thread and no socket, and so survives a fork."""
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # slow to import, and of no use here
-    for module in ("ipykernel.debugger", "tornado.platform.asyncio"):
+    for module in ("ipykernel.debugger", "tornado.platform.asyncio", "grader.probe.notebook"):
         importlib.import_module(module)
     iostream.IOPubThread._setup_pipe_in = _no_pipe  # type: ignore[method-assign]
     config = Config()
@@ -83,6 +88,7 @@ def _app() -> Any:
     app.shell = shell
     app.init_extensions()
     _probe.preload()
+    _modules_at_start.update(sys.modules)
     return app
 
 
