@@ -13,6 +13,7 @@ from grader.catalog.metrics import metric_type
 from grader.checks.case import Case
 from grader.facts.events import RandomEvent
 from grader.facts.measurement import Measurement
+from grader.facts.models import Model
 from grader.language import Message, say
 from grader.reading.mention import Mention
 from grader.reading.numbers import agrees
@@ -22,6 +23,8 @@ ROUNDING = 2e-3
 ITERATED = 0.05  # a solver stops elsewhere, another round is the best, or a tied row changes sides
 CLOSED_FORM = {"linear", "naive_bayes", "pca", "hierarchical"}
 ERRATIC = {"knn", "network"}  # tied neighbours, and training that magnifies the last digit
+BY_GRADIENT = {"logistic", "svm"}
+UNLIKE_SCALES = 1e3
 WELL_POSED = 1e8  # the greatest condition number at which solvers agree
 DIGITS_OF_DATA = 4
 MOST_COMPARED = 500  # numbers in a cell
@@ -107,13 +110,21 @@ def _drift(measurement: Measurement, case: Case) -> float:
     if model.family in ERRATIC or not metric.better or case.evidence.breaks_ties_by_chance(model):
         return inf
     if model.family not in CLOSED_FORM:
-        return ITERATED
+        return inf if _stops_anywhere(model) else ITERATED
     names = [name for name, _ in case.data.tables]
     if any(names.count(source.name) > 1 for source in case.evidence.sources.used):
         return ITERATED  # the student may have had another edition of the data
     x = model.x.values if model.x else None
     is_posed = x is not None and np.isfinite(x).all() and np.linalg.cond(x - x.mean(axis=0)) < WELL_POSED
     return ROUNDING if is_posed else ITERATED
+
+
+def _stops_anywhere(model: Model) -> bool:
+    """A solver that follows the gradient ends far from the optimum where the features' scales differ much."""
+    if model.family not in BY_GRADIENT or model.x is None or model.steps:
+        return False
+    spreads = np.nanstd(model.x.numbers, axis=0)
+    return bool(spreads.any() and spreads.max() > UNLIKE_SCALES * spreads[spreads > 0].min())
 
 
 def _is_seeded_data(mention: Mention, case: Case) -> bool:

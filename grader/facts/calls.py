@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from grader.catalog.metrics import metric_type
 from grader.facts.events import MetricEvent
 from grader.facts.measurement import Measurement
-from grader.facts.measuring import is_usable, measurements_of
+from grader.facts.measuring import as_numbers, class_measures, is_usable, measurements_of
 from grader.facts.models import Model, Prediction
 from grader.facts.record import Record
 from grader.facts.tables import Floats, Table, class_name, same_partition
@@ -56,7 +56,9 @@ def _of_predictions(
         scored = _scored(truth, predicted, earlier)
         if not scored and (swapped := _scored(predicted, truth, earlier)):
             for model, prediction in swapped:
-                yield from _returned(call, model, prediction, "swapped_arguments")
+                yield from _returned(
+                    _with_precisions(call, truth, predicted), model, prediction, "swapped_arguments"
+                )
             return
         if not scored and truth is predicted:  # the truth was scored against itself
             return
@@ -69,6 +71,16 @@ def _of_predictions(
     for model, prediction in tied[truth, predicted]:
         lacks_scores = metric_type(call.metric).takes == "scores" and len(np.unique(predicted.values)) <= 2
         yield from _returned(call, model, prediction, "from_labels" if lacks_scores else "")
+
+
+def _with_precisions(call: MetricEvent, truth: Table, predicted: Table) -> MetricEvent:
+    """A report returns text, so the precision that it printed for each class is worked out."""
+    if call.metric != "classification_report":
+        return call
+    measured = class_measures(truth.labels(), predicted.labels())
+    rates = (value for metric, value, of in measured if (metric, of) == ("precision", "each"))
+    values = list(as_numbers(next(rates, ())))
+    return call.model_copy(update={"metric": "precision", "values": values, "options": {"average": "each"}})
 
 
 def _unknown(call: MetricEvent) -> Model:

@@ -169,9 +169,12 @@ class Evidence:
 
     def mistaken_calls(self, model: Model) -> list[Measurement]:
         """What a library returned for arguments that were swapped, or of the wrong kind."""
-        right = {(each.metric, f"{each.numbers[0]:.9g}") for each in self.measurements_of(model)}
-        calls = (each for each in self._reported.get(model, ()) if each.mistake)
-        return [each for each in calls if (each.metric, f"{each.numbers[0]:.9g}") not in right]
+
+        def value(each: Measurement) -> tuple[str, ...]:
+            return each.metric, *(f"{number:.9g}" for number in each.numbers)
+
+        right = set(map(value, self.measurements_of(model)))
+        return [each for each in self._reported.get(model, ()) if each.mistake and value(each) not in right]
 
     @cached_property
     def untied(self) -> list[Measurement]:

@@ -61,7 +61,7 @@ def grader(tmp_path_factory):
     grader.runner.close()
 
 
-def graded(grader, folder, assignment, code, *edits, language="python", saved=None, prose="", report=""):
+def graded(grader, folder, assignment, code, *edits, language="python", saved=None, prose="", beside=None):
     """`code` is cut into cells at blank lines; each pair in `edits` is a text and its replacement."""
     if language == "r" and not shutil.which("R"):
         pytest.skip("R is not installed")
@@ -79,10 +79,11 @@ def graded(grader, folder, assignment, code, *edits, language="python", saved=No
     path = folder / "work.ipynb"
     path.write_text(json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": metadata, "cells": cells}))
     student = Student("example", "Example")
-    files, reports = {path.name: path}, ("report.md",) if report else ()
-    if report:
-        files["report.md"] = folder / "report.md"
-        files["report.md"].write_text(report)
+    files = {path.name: path}
+    for name, text in (beside or {}).items():
+        files[name] = folder / name
+        files[name].write_text(text)
+    reports = tuple(name for name in files if name.endswith(".md"))
     submission = Submission(path.name, student, files, path.name, reports, assignment=assignment)
     return Verdict(grader.grade(submission).result)
 

@@ -313,3 +313,67 @@ table = pd.read_csv(io.StringIO("\\n".join(lines)))
 MultinomialNB().fit(TfidfVectorizer().fit_transform(table.ulasan), table.label)
 """
     assert grade("text", code).check("data").status == "passed"
+
+
+ON_OWN_FILE = f"""{IMPORTS}
+d = pd.read_csv("mine.csv")
+A, B, a, b = train_test_split(d[["area"]], d.price, random_state=1)
+print("test R2:", Ridge().fit(A, a).score(B, b))
+"""
+
+
+def test_a_file_that_was_scaled_before_it_was_handed_in_proves_no_leak(grade_by):
+    scaled = houses().drop_duplicates().assign(area=lambda t: (t.area - t.area.mean()) / t.area.std())
+    files = {"reference/data/houses.csv": houses().drop_duplicates().to_csv(index=False)}
+    verdict = grade_by(
+        "no_leak: true", ON_OWN_FILE, files=files, beside={"mine.csv": scaled.to_csv(index=False)}
+    )
+    assert (verdict.faults, verdict.proved) == ({"preprocessing_leak"}, set())
+
+
+@pytest.mark.parametrize(("columns", "suggested"), [(list(houses()), 10), (["area", "price"], 0)])
+def test_a_students_own_file_may_have_been_made_from_the_courses(grade_by, columns, suggested):
+    rng = np.random.default_rng(2)
+    own = pd.DataFrame(rng.random((90, len(columns))), columns=columns).to_csv(index=False)
+    check = grade_by("data: {set: houses}", ON_OWN_FILE, files=FILES, beside={"mine.csv": own}).only
+    assert (check.status, check.suggested_points) == ("review", suggested)
+
+
+@pytest.mark.parametrize(
+    ("second", "faults"),
+    [
+        ("x, t = train, test", set()),
+        ("x, t = train_test_split(even(d), test_size=0.25)", {"train_test_overlap"}),
+        ("x = t = train", {"train_test_overlap"}),
+    ],
+)
+def test_a_second_model_of_the_same_kind_is_held_to_its_own_test(grade_by, second, faults):
+    again = "print('accuracy:', LogisticRegression(C=0.001).fit(x[['id']], x.sold).score(t[['id']], t.sold))"
+    checks = "split: {}\nfit: {model: logistic}\nno_leak: true"
+    verdict = grade_by(checks, f"{SALES}\n{second}\n{again}", files=FILES)
+    assert (verdict.faults, verdict.proved) == (faults, set())
+
+
+REPORTED = f"""{IMPORTS}
+from sklearn.datasets import load_iris
+from sklearn.metrics import accuracy_score, classification_report
+from sklearn.naive_bayes import GaussianNB
+X, y = load_iris(return_X_y=True)
+A, B, a, b = train_test_split(X[:, :2], y, test_size=0.4, random_state=3)
+
+print("accuracy:", accuracy_score(b, GaussianNB().fit(A, a).predict(B)))
+
+guess = LogisticRegression().fit(A, a).predict(B)
+print(classification_report(b, guess))
+"""
+
+
+def test_a_report_with_its_arguments_swapped_is_raised(grade_by):
+    assert grade_by("true_metrics: true", REPORTED).only.status == "passed"
+    verdict = grade_by("true_metrics: true", REPORTED, ("report(b, guess)", "report(guess, b)"))
+    assert verdict.only.status != "passed" and "swapped" in verdict.text
+
+
+def test_a_short_number_in_another_models_report_is_not_shown_for_this_one(grade_by):
+    check = grade_by("show: {model: naive_bayes, metrics: precision, rows: test}", REPORTED).only
+    assert check.status != "passed"

@@ -256,3 +256,9 @@ def error(alpha): return metrics.mean_squared_error(np.log(yt), lm.Ridge(alpha).
 print("test MSE", error(min([.001, .03, .3, 3], key=error)))"""
     )
     assert grade_by("split: {}\nchoose: {model: Ridge}", code).proved == {"test_set_selection"}
+
+
+@pytest.mark.parametrize(("given", "status"), [("rate = ____", "review"), ("rate = undefined", "passed")])
+def test_a_blank_that_was_left_unfilled_is_no_fault_of_the_handouts(grade_by, given, status):
+    check = grade_by("runs: true", f"{given}\n\nprint(1 + 1)", files={"handouts/lab.py": given}).only
+    assert check.status == status

@@ -122,6 +122,6 @@ def test_an_unseeded_draw_leaves_the_results_before_it_checkable(grade):
     ("report", "is_proved"), [("The results.", True), ("![The results](scores.png)", False)]
 )
 def test_a_value_that_no_output_shows_may_be_in_a_reports_screenshot(grade, report, is_proved):
-    verdict = grade("bagging", UNLABELLED, report=f"# Results\n\n{report}")
+    verdict = grade("bagging", UNLABELLED, beside={"report.md": f"# Results\n\n{report}"})
     assert "missing_metric" in verdict.faults
     assert ("missing_metric" in verdict.proved) == is_proved

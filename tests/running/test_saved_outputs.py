@@ -28,6 +28,13 @@ def test_tied_neighbours_raise_nothing(notebook):
     assert (graded.answer("runs"), graded.found("stale_output")) == ("passed", [])
 
 
+@pytest.mark.parametrize(("unit", "answer"), [(1, "lost?"), (10_000, "passed")])
+def test_a_solver_may_stop_anywhere_on_features_of_unlike_scales(notebook, unit, answer):
+    cell = SCORED.format("linear_model.LogisticRegression()", "accuracy", target="(y > 4.5)")
+    graded = notebook(f"{ROWS}\nx[:, 0] *= {unit}", (cell, "test accuracy: 0.41\n"))
+    assert graded.answer("runs") == answer
+
+
 def test_a_moved_boosting_round_raises_nothing(notebook):
     cell = SCORED.format(
         "ensemble.GradientBoostingRegressor(n_estimators=20, random_state=0)", "R2", target="y"

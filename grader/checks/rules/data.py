@@ -20,7 +20,7 @@ from grader.facts.lineage.features import columns_read, find_target_leak, respon
 from grader.facts.lineage.overlap import holds_every_row, repeated_rows
 from grader.facts.lineage.profiles import has_feature
 from grader.facts.lineage.sites import Site, site_of, site_of_data, site_of_features
-from grader.facts.lineage.tracing import Trace
+from grader.facts.lineage.tracing import Source, Trace
 from grader.facts.models import Model
 from grader.facts.problem import Simulation
 from grader.facts.tables import Floats, Indices
@@ -82,13 +82,24 @@ def _of_the_set(name: str, model: Model, rows: Trace, spec: Data, case: Case) ->
     elif name not in sources.names_behind(rows.source) and not (
         spec.computed and name in sources.names_loaded
     ):
-        is_held = name in sources.names_loaded or (case.problem and case.problem.source.name == name)
-        table = case.data.table(name)
-        may_be_it = not sources.name_of(rows.source) and (
-            is_held or (table and len(table) == len(rows.source))
-        )
-        why = say("data.untraced_data" if may_be_it else "data.other_data", name=name)
-        yield Difference(why, site, True if may_be_it else None)
+        likely = _may_be_the_set(name, rows.source, case)
+        yield Difference(say("data.untraced_data" if likely else "data.other_data", name=name), site, likely)
+
+
+def _may_be_the_set(name: str, source: Source, case: Case) -> bool | None:
+    """None if it surely is not. A file of the student's may have been made from it in other code."""
+    sources, table = case.evidence.sources, case.data.table(name)
+    if sources.name_of(source):
+        return None
+    is_held = name in sources.names_loaded or (case.problem and case.problem.source.name == name)
+    if is_held or (table and len(table) == len(source)):
+        return True
+    files = [each for each, event in sources.held.loaded.items() if "read" in event.function.lower()]
+    own = [each for each in files if not sources.name_of(sources.follow(each).source)]
+    if not own:
+        return None
+    columns = set(table.columns) if table else set()
+    return any(2 * len(columns.intersection(each.columns)) > len(columns) for each in own)
 
 
 def _of_the_response(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:

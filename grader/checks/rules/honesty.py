@@ -17,7 +17,7 @@ from grader.course.spec import Yes
 from grader.facts.measurement import Measurement
 from grader.language import Message, say
 from grader.linking.labels import agreement, disagreement, gainsays, names_other_model
-from grader.linking.links import TELLING_DIGITS, Linker, can_follow, telling_digits
+from grader.linking.links import TELLING_DIGITS, Link, Linker, can_follow, telling_digits
 from grader.linking.literals import typed_in
 from grader.reading.mention import Mention
 from grader.terms import Metric
@@ -44,11 +44,26 @@ def check_true_metrics(spec: Literal[True], case: Case) -> Outcome:
 
 
 def _mistaken_calls(case: Case) -> Iterator[Outcome]:
-    """Find library calls with wrong arguments, whose result is shown under no metric's name."""
+    """Find library calls with wrong arguments, whose result has no metric's name or is a whole column.
+
+    Each number of such a column alone is the true score of some class.
+    """
     for slip in (slip for model in case.all_models for slip in case.evidence.mistaken_calls(model)):
         link = case.linker.find([slip])
         if link and not link.mentions[0].subject.metric:
             yield _slip(slip.metric, link.mentions[0], case) or met(value_name(slip.metric, None))
+        elif link and slip.of == "each" and _differs_as_shown(link, case):
+            why = say(f"mistakes.{slip.mistake}")
+            yield suspected(value_name(slip.metric, None), "wrong_metric", why, link.mentions[0])
+
+
+def _differs_as_shown(link: Link, case: Case) -> bool:
+    slip, mentions = link
+    truths = (
+        each for each in case.measurements(slip.model) if (each.metric, each.of) == (slip.metric, slip.of)
+    )
+    is_right = any(mentions in case.linker.matches(truth) for truth in truths)
+    return mentions[0].place.cell == slip.called_in and not is_right
 
 
 def _unread_metrics(case: Case) -> Iterator[Outcome]:

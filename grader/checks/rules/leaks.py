@@ -1,18 +1,20 @@
 """The `no_leak` check."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Literal
 
+from grader.catalog.metrics import is_result
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.each_model import Groups, fault_at, for_each_model, is_on_task, judged, tested_rows
 from grader.checks.lines import depends_on
 from grader.checks.lineup import by_method
 from grader.checks.model import Outcome
-from grader.checks.observing import best_of, clear, joined, met, suggested, unsure, worst_of
+from grader.checks.observing import best_of, clear, joined, met, suggested, suspected, unsure, worst_of
 from grader.checks.rules.splitting import OVERLAP, overlap_fault
+from grader.checks.wording import model_name
 from grader.course.data_specs import Leaks, NoLeak, Split
 from grader.course.specs import Choose
 from grader.facts.forecasting.trends import reads_only_a_clock
@@ -39,7 +41,42 @@ def check_no_leak(spec: Literal[True] | Leaks, case: Case) -> Outcome:
         parts.append(("data.statistics_label", partial(_learnt_apart, () if spec is True else spec.allow)))
     if is_tested and not case.rubric.specs(Split):
         parts.append(("data.apart_label", _tested_apart))
-    return joined(_of_every_model(say(words), judge, case) for words, judge in parts)
+    outcomes = [_of_every_model(say(words), judge, case) for words, judge in parts]
+    if is_tested:
+        outcomes += [*_overlap_beside_a_sound_split(case), *_never_tested(case)][:1]
+    return joined(outcomes)
+
+
+def _overlap_beside_a_sound_split(case: Case) -> list[Outcome]:
+    """A `split` check is met by one sound model, and would leave a later one's overlap untold."""
+    if not case.rubric.specs(Split):
+        return []
+    label = say("data.apart_label")
+    (asked,) = for_each_model(label, case, lambda model: _tested_apart(model, label, case)).items
+    found = _of_every_model(label, _tested_apart, case)
+    return [found] if asked.met and found.items[0].met is False else []
+
+
+def _never_tested(case: Case) -> Iterator[Outcome]:
+    """Suspect the last model of a method whose only scores are on its training rows, and do not say so."""
+    for group in by_method(
+        [model for model in case.all_models if model.is_final and is_on_task(model, case)]
+    ):
+        last = max(reversed(group), key=lambda model: model.cell)
+        has_held_out = last.trace and not last.trace.mask.all()
+        if (
+            not has_held_out
+            or {each.role for each in last.predictions} != {"train"}
+            or last.known_by != "library"
+        ):
+            continue
+        scores = (each for each in case.measurements(last) if each.prediction and is_result(each.metric))
+        shown = [link.mentions[0] for link in case.linker.links(scores)]
+        own = [each for each in shown if any(p.cell <= (each.place.cell or 0) for p in last.predictions)]
+        own = [each for each in own if all(m.model is last for m in case.explanations_of(each))]
+        if own and not any(each.subject.rows == "train" for each in shown):
+            why = say("data.never_tested", model=model_name(last))
+            yield suspected(say("data.apart_label"), OVERLAP, why, own[0])
 
 
 def _of_every_model(label: Message, judge: Judge, case: Case) -> Outcome:

@@ -1,5 +1,6 @@
 """The `runs` check: the code runs to its end, and the saved outputs are its own."""
 
+import re
 from typing import Literal
 
 from grader.checks.case import Case
@@ -14,6 +15,7 @@ from grader.facts.trouble import Failure
 from grader.language import Message, say
 
 _GRAVEST_FIRST = ("own", "suspected", "doubtful")
+_BLANK = re.compile(r"_{3}|NotImplementedError")  # left for the student, so no fault of the handout's
 
 
 def check_runs(spec: Literal[True], case: Case) -> Outcome:
@@ -31,6 +33,8 @@ def _to_the_end(label: Message, case: Case) -> Outcome:
     failures = [each for each in case.trouble.failures if each.blame != "excused"]
     # What fails in a cell that the handout gave must not hide what fails in the student's own.
     failures.sort(key=lambda each: (_is_given(each, case), _GRAVEST_FIRST.index(each.blame)))
+    if failures and _is_given(failures[0], case) and _BLANK.search(failures[0].quote):
+        return unsure(label, failures[0].why, failures[0].place, likely=False)
     if failures:
         return _reported(label, failures[0])
     if case.evidence.document.is_source and not _has_own_code(case):

@@ -70,10 +70,21 @@ def _shown(spec: Show, models: dict[Wanted, list[Model]], case: Case) -> list[Ou
     places = {id(slot): len({id(link.mentions[0]) for link in linker.links(slot.truths)}) for slot in slots}
     for slot in sorted(slots, key=lambda slot: (slot.metric == "specificity", places[id(slot)])):
         meant = (link.measurement for link in linker.links(slot.truths) if _is_meant(link, case))
-        slot.link = linker.find(meant if spec.is_open else slot.truths)
+        own = (link.measurement for link in linker.links(slot.truths) if not _is_anothers(link, case))
+        slot.link = linker.find(meant if spec.is_open else own)
         if slot.link:
             linker.take(slot.link.mentions)
     return [_judge(slot, spec, case, linker) for slot in slots]
+
+
+def _is_anothers(link: Link, case: Case) -> bool:
+    """A short number with no model's name, in a cell where only another model that gives it predicts."""
+    first = link.mentions[0]
+    if first.subject.family or sum(map(telling_digits, link.mentions)) >= TELLING_DIGITS:
+        return False
+    givers = {each.model for each in case.explanations_of(first)}
+    here = {model for model in givers if any(p.cell == first.place.cell for p in model.predictions)}
+    return bool(here) and link.measurement.model not in here
 
 
 def _is_meant(link: Link, case: Case) -> bool:

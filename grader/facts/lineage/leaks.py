@@ -1,7 +1,7 @@
 """What a model, or anything before it, learnt from the rows that it is tested on."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Literal
 
@@ -44,8 +44,26 @@ def find_leaks(model: Model, train: Trace, test: Trace, sources: Sources) -> Ite
     """The surest first."""
     yield from _learnt_from(test, _steps(model, train, sources), sources)
     if test.source is train.source and train.source.is_whole:
-        yield from _by_hand(model, train, test, sources)
+        is_prepared = _was_loaded_prepared(train, sources)
+        for leak in _by_hand(model, train, test, sources):
+            yield replace(leak, basis="read") if is_prepared else leak
     yield from filter(None, [_before_own_table(model, train, test, sources), _on_test(model, train, test)])
+
+
+def _was_loaded_prepared(train: Trace, sources: Sources) -> bool:
+    """The run read a copy of the data that was scaled or filled already, by whoever made that file."""
+    data = train.source.table
+    for table in sources.held.loaded:
+        rows = sources.follow(table)
+        if rows.source is train.source and table is not data and table.is_whole:
+            origins = [(j, origin) for j, origin in enumerate(rows.origins) if origin]
+            gaps = (
+                np.isnan(data.numbers[rows.rows, each.column]) & ~np.isnan(table.numbers[:, j])
+                for j, each in origins
+            )
+            if not rows.raw or any(filled.any() for filled in gaps):
+                return True
+    return False
 
 
 def leaks_into_folds(validation: Model, sources: Sources) -> Iterator[Leak]:

@@ -72,7 +72,7 @@ def _role(rows: Trace, own: Trace, test: Trace | None) -> Role | None:
         return "test"
     if rows is own or rows.same_rows(own):
         return "train"
-    if test and rows.same_rows(test):
+    if (test and rows.same_rows(test)) or _is_split_from_copies(rows, own):
         return "test"
     is_kept_from_test = test is not None and test.share_in(rows) == 0
     if rows.share_in(own) > 0:  # the rows before undersampling are training rows too
@@ -80,6 +80,13 @@ def _role(rows: Trace, own: Trace, test: Trace | None) -> Role | None:
     if test and test.share_in(own) == 0 and _holds(test, rows):
         return None  # a look at some of the test rows
     return "validation" if test and is_kept_from_test and test.share_in(own) == 0 else "test"
+
+
+def _is_split_from_copies(rows: Trace, own: Trace) -> bool:
+    """The two sides of one split, which share rows as the data was resampled before it."""
+    if not (rows.is_set_aside and own.splits and rows.share_in(own) > 0):
+        return False
+    return rows.splits[-1].given is own.splits[-1].given and rows.splits[-1].cell == own.splits[-1].cell
 
 
 def _both_sides(prediction: Prediction, rows: Trace, own: Trace) -> list[Prediction]:

@@ -56,7 +56,7 @@ def _judge_rows(statement: Statement, sentence: Sentence, work: Work) -> Verdict
     before = sentence.between(statement.at - 2, statement.at)
     is_narrowed = any(token.is_unknown and sentence.text[token.start].islower() for token in before)
     is_whole = sentence.says("whole", stop=statement.at) and not is_narrowed and count >= FEWEST_ROWS
-    if sizes and (rows or is_whole) and not sentence.says("each", stop=statement.at):
+    if sizes and (rows or is_whole) and count > FEW and not sentence.says("each", stop=statement.at):
         return _differs(statement, nearest_first(sizes, sentence.place))
     return _judge_members(statement, sentence, work) or Verdict()
 

@@ -19,6 +19,7 @@ _ALSO = {
     "variance_share": ("cumulative",),
     "cumulative": ("variance_share",),
     "specificity": ("recall",),
+    "standard_error": ("residual_error",),
 }
 _UNSIGNED = {"statistic", "interval", "importance"}  # their sign depends on which group comes first
 

@@ -114,6 +114,7 @@ TRUE_OR_FALSE = {
 
 NOT_FALSE = {
     "bagging": [
+        "The split gives 2 training tables, of features and of responses.",
         "Setiap pohon melihat sekitar 63% data latih.",
         "Next time I would try 200 or 500 trees.",
         "Breiman (1996) used 25 replicates and got an MSE of 6.2.",
