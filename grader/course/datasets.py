@@ -35,6 +35,17 @@ class DataSets:
     simulations: dict[str, Simulation] = field(default_factory=dict)
     # By file: the columns that only other editions have.
     foreign_columns: dict[str, set[str]] = field(default_factory=dict)
+    folders: Sequence[Path] = ()  # of pictures or texts
+
+    def files_for(self, code: str) -> dict[str, Path]:
+        """The files that this code gets. A folder may be large, so it goes only to code that names it."""
+        named = (each for each in self.folders if re.search(rf"(?i)\b{re.escape(each.name)}\b", code))
+        return self.files | {
+            path.relative_to(folder.parent).as_posix(): path
+            for folder in named
+            for path in sorted(folder.rglob("*"))
+            if path.is_file()
+        }
 
     @property
     def names(self) -> set[str]:
@@ -58,7 +69,8 @@ def load_datasets(folder: Path) -> DataSets:
     simulations = {path.stem: _simulation(path) for path in paths if path.suffix == ".py"}
     foreign = {set_name(path): _foreign_columns(path, tables) for path in paths if path.suffix == ".headers"}
     by_file = {name: foreign.get(set_name(path), set()) for name, path in files.items()}
-    return DataSets(files, tables, simulations, by_file)
+    folders = [path for path in sorted(folder.glob("[!._]*")) if path.is_dir()]
+    return DataSets(files, tables, simulations, by_file, folders)
 
 
 def _foreign_columns(headers: Path, tables: Sequence[tuple[str, Table]]) -> set[str]:

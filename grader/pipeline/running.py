@@ -32,6 +32,7 @@ def runner_for(options: Options, warm: Runner | None) -> Runner:
 
 def job_of(work: Document, submission: Submission, course: Course, rubric: Rubric | None) -> Job:
     limits = Limits(**rubric.header.limits.model_dump(exclude_none=True)) if rubric else Limits()
-    files = submission.files_to_run_with(course.data.files)
+    data = course.data.files_for("\n".join(block.text for block in work.code))
+    files = submission.files_to_run_with(data)
     adapters = {path.name: path for path in sorted(course.folder.glob("adapters/*.py"))}
-    return replace(job_for(work, files, course.data.files, limits), adapters=adapters)
+    return replace(job_for(work, files, data, limits), adapters=adapters)

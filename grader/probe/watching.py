@@ -86,12 +86,13 @@ def watch(
         intercept(owner, name, around)
 
 
-def adjust(owner: Any, names: str, change: Handler) -> None:
-    """Let `change(call)` alter the arguments of every call, before the library sees them."""
+def adjust(owner: Any, names: str, change: Handler, *, direct: bool = False) -> None:
+    """Let `change(call)` alter the arguments of every call or, with `direct`, of the student's own."""
 
     @hidden
     def around(call: Call) -> Any:
-        safely("", change, call)
+        if not direct or call.by_student:
+            safely("", change, call)
         return call.run()
 
     for name in names.split():

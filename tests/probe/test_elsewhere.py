@@ -134,3 +134,45 @@ def test_renamed_arguments_still_work(watch):
     )
     assert seen.text(1).split()[:3] == ["3.0", "1", "1"]
     assert [each.metric for each in seen.of("metric")] == ["rmse"]
+
+
+def test_a_test_for_a_file_agrees_with_reading_it(watch):
+    seen = watch(
+        "import os; from pathlib import Path",
+        "os.path.exists('/content/nilai.csv'), Path('../data/nilai.csv').is_file()",
+        "os.path.exists('/content/lain.csv'), os.path.isdir('hasil'), Path('D:/model.pkl').exists()",
+        files={"nilai.csv": TABLE},
+    )
+    assert (seen.text(2), seen.text(3)) == ("(True, True)", "(False, False, False)")
+
+
+PICTURES = {"foto/latih/daun/a.png": "", "foto/latih/daun/b.png": "", "foto/uji/daun/c.png": ""}
+
+
+def test_a_folder_is_found_by_the_end_of_its_path(watch):
+    listings = [
+        "os.listdir('/content/drive/MyDrive/foto/latih/daun')",
+        r"glob.glob('D:\\kuliah\\Foto\\latih\\*\\*.png')",
+        "Path('../data/foto/latih/').rglob('*.png')",
+        "(Path('/kaggle/input/foto') / 'latih' / 'daun').iterdir()",
+    ]
+    seen = watch(
+        "import glob, os; from pathlib import Path",
+        *(f"sorted(Path(each).name for each in {listing})" for listing in listings),
+        files=PICTURES,
+    )
+    assert [seen.text(cell) for cell in range(2, 6)] == ["['a.png', 'b.png']"] * 4
+
+
+def test_no_guess_is_made_between_two_folders_of_one_name(watch):
+    seen = watch("import glob; glob.glob('/content/train/daun/*')", files=PICTURES)
+    assert seen.text(1) == "[]"
+
+
+def test_a_zip_stands_for_the_folder_that_it_was_unpacked_to(watch):
+    seen = watch(
+        "import os, shutil; shutil.make_archive('foto', 'zip', 'sumber'); shutil.rmtree('sumber')",
+        "os.listdir('/content/drive/foto/uji/daun'), os.path.isdir('/content/lain/bunga')",
+        files={"foto.zip": "", "sumber/uji/daun/c.png": ""},
+    )
+    assert seen.text(2) == "(['c.png'], False)"

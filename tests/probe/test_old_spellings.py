@@ -26,6 +26,14 @@ from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures
 assert TfidfVectorizer().fit(["bb aa"]).get_feature_names() == ["aa", "bb"]
 assert list(OneHotEncoder().fit(t[["c"]]).get_feature_names()) == ["x0_x", "x0_y"]
 assert PolynomialFeatures().fit(t[["a"]]).get_feature_names(["k"]) == ["1", "k", "k^2"]""",
+    "arguments without names": """
+from sklearn.feature_selection import RFE, SelectKBest, f_regression
+from sklearn.linear_model import Ridge
+from sklearn.metrics import confusion_matrix
+from sklearn.model_selection import KFold
+assert RFE(Ridge(), 2).fit(np.eye(4), [1, 2, 3, 5]).n_features_ == 2 and SelectKBest(f_regression, 3).k == 3
+assert confusion_matrix([0, 1, 1], [0, 1, 1], [1, 0]).tolist() == [[2, 0], [0, 1]]
+assert KFold(3, True, 7).random_state == 7""",
     "dropped arguments": """
 from sklearn.base import clone
 from sklearn.ensemble import AdaBoostClassifier

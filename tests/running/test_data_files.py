@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.course.datasets import load_datasets
 from grader.execution.model import Job
 
 COURSES = "name,price\na,1\nb,2\n"
@@ -56,3 +57,12 @@ def test_the_file_that_is_read(run, language, asked, own, total):
 )
 def test_a_download_replaces_a_broken_copy(run, download):
     assert run("python", f"{download}\n{READ['python'].format('car data.csv')}", own="name,price\n") == "3"
+
+
+def test_a_folder_of_the_course_goes_to_code_that_names_it(tmp_path):
+    for name in ("nilai.csv", "foto/latih/a.png", "__pycache__/x.pyc"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(COURSES)
+    data = load_datasets(tmp_path)
+    assert list(data.files_for("glob('D:/Foto/latih/*'); __pycache__")) == ["nilai.csv", "foto/latih/a.png"]
+    assert list(data.files_for("fotografi = 1")) == ["nilai.csv"]

@@ -6,6 +6,7 @@ import re
 import shutil
 import tempfile
 import unicodedata
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -33,7 +34,7 @@ def parts(path: str) -> list[str]:
     return [part for part in re.split(r"[\\/]", path) if part] or [""]
 
 
-def _folded(path: str) -> list[str]:
+def folded(path: str) -> list[str]:
     """The name and then the folders from the inside out, whatever their case and accents."""
     return [unicodedata.normalize("NFC", part).casefold() for part in reversed(parts(path))]
 
@@ -43,16 +44,16 @@ def _loosely(name: str) -> str:
     return re.sub(r"[\s_-]", "", _COPY_NUMBER.sub("", name))
 
 
-def _closest(asked: str, candidates: list[Path]) -> Path | None:
-    wanted = _folded(asked)
+def _closest(asked: str, candidates: Collection[Path]) -> Path | None:
+    wanted = folded(asked)
     for spelling in (str, _loosely):
-        named = [path for path in candidates if spelling(_folded(path.name)[0]) == spelling(wanted[0])]
+        named = [path for path in candidates if spelling(folded(path.name)[0]) == spelling(wanted[0])]
         if named:
-            return max(named, key=lambda path: list(map(operator.eq, wanted, _folded(str(path)))))
+            return max(named, key=lambda path: list(map(operator.eq, wanted, folded(str(path)))))
     return None
 
 
-def _is_within_reach(path: str) -> bool:
+def is_within_reach(path: str) -> bool:
     """On the author's own computer a path can exist, and yet lie outside the sandbox."""
     try:
         os.close(os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)))
@@ -73,23 +74,24 @@ class Files:
     def __init__(self) -> None:
         self.home = Path()
         self.own: list[Path] = []
-        self.course: list[Path] = []
+        self.course: dict[Path, None] = {}  # in order; a folder of pictures makes it long
         self.copies: list[Path] = []  # own files that have the name and the columns of one of the course's
         self.malformed: list[Path] = []  # those that have only the name, and are broken
         self.written: dict[str, Path] = {}
 
     def start(self, settings: dict[str, Any]) -> None:
         self.home = Path.cwd()
-        self.own, self.course, self.copies, self.malformed = (
+        self.own, course, self.copies, self.malformed = (
             [Path(name).absolute() for name in settings.get(key, [])]
             for key in ("own_files", "course_files", "copies", "malformed")
         )
+        self.course = dict.fromkeys(course)
 
     def to_read(self, asked: str) -> Path | None:
         """The file to read in place of `asked`; None if that exists, or nothing stands for it."""
         if asked in self.written:
             return self.written[asked]
-        if _is_within_reach(asked) and not self._shadows_own(asked):
+        if is_within_reach(asked) and not self._shadows_own(asked):
             return None
         found = self._edition_at(asked) or self._named(asked) or self._only_data_set(asked)
         if found:
@@ -124,14 +126,15 @@ class Files:
         own = [path for path in self.own if path not in self.malformed + self.copies]
         groups = ([path for path in group if _is_a_table(path)] for group in (own, self.course))
         tables = next(filter(None, groups), [])
+        tables = [path for path in tables if path.suffix.lower() != ".zip"] or tables
         return tables[0] if len(tables) == 1 else None
 
     def _edition_at(self, asked: str) -> Path | None:
         """The course's `NAME.FOLDER.csv` is its copy of `NAME.csv` at an address with that folder."""
-        name, *folders = _folded(asked)
+        name, *folders = folded(asked)
         stem, _, ending = name.partition(".")
         names = {f"{stem}.{folder}.{ending}" for folder in folders} if ADDRESS.match(asked) else set()
-        return next((path for path in self.course if _folded(path.name)[0] in names), None)
+        return next((path for path in self.course if folded(path.name)[0] in names), None)
 
     def _own_named(self, asked: str) -> bool:
         return _closest(asked, [path for path in self.own if path not in self.malformed]) is not None
@@ -149,15 +152,6 @@ class Files:
         self.written[asked] = self.home / parts(asked)[-1]
         accommodated("folder", asked, parts(asked)[-1])
         return self.written[asked]
-
-    def folder(self, asked: str) -> Path | None:
-        """What stands for a folder that is not here: the student's of that name, or the work's own."""
-        if os.path.isdir(asked) and (os.name == "nt" or _is_within_reach(asked)):  # noqa: PTH112
-            return None
-        inside = {folder for path in self.own for folder in path.parents if folder.is_relative_to(self.home)}
-        found = _closest(asked, sorted(inside)) or self.home
-        accommodated("folder", asked, str(found.relative_to(self.home)))
-        return found
 
     def course_file_behind(self, asked: str | Path) -> str | None:
         """The name of the course's file, if that is what a path leads to."""

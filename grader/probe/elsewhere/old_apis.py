@@ -33,6 +33,15 @@ _SEABORN_ORDER = {  # the arguments that could once be given without their names
     "regplot lmplot residplot jointplot": "x y data",
     "kdeplot": "x y",
 }
+_SKLEARN_ORDER = [  # module, functions or classes, and the next arguments that once needed no name
+    ("sklearn.feature_selection", "RFE", "n_features_to_select step"),
+    ("sklearn.feature_selection", "SelectKBest", "k"),
+    ("sklearn.feature_selection", "SelectPercentile", "percentile"),
+    ("sklearn.metrics", "confusion_matrix classification_report", "labels"),
+    ("sklearn.metrics", "roc_curve", "pos_label"),
+    ("sklearn.model_selection", "KFold StratifiedKFold", "shuffle random_state"),
+    ("sklearn.model_selection", "GridSearchCV", "scoring"),
+]
 
 
 def install() -> None:
@@ -40,6 +49,8 @@ def install() -> None:
         when_imported(module, functools.partial(_patch_renamed, classes, old, new))
     for module, classes, old, harmless in _DROPPED:
         when_imported(module, functools.partial(_patch_dropped, classes, old, harmless))
+    for module, names, order in _SKLEARN_ORDER:
+        when_imported(module, functools.partial(_patch_order, names, order.split()))
     when_imported("sklearn.metrics", _patch_metrics)
     when_imported("sklearn.feature_extraction.text", _patch_vectorizers)
     when_imported("sklearn.preprocessing", _patch_encoders)
@@ -71,6 +82,21 @@ def _patch_dropped(classes: str, old: str, harmless: tuple[Any, ...], module: Mo
     for name in classes.split():
         if not _accepts(getattr(module, name), old):
             adjust(getattr(module, name), "__init__", drop)
+
+
+def _patch_order(names: str, order: list[str], module: ModuleType) -> None:
+    def name_the_rest(unnamed: int, call: Call) -> None:
+        rest = dict(zip(order, call.args[unnamed:], strict=False))
+        if rest and unnamed + len(rest) == len(call.args) and rest.keys().isdisjoint(call.kwargs):
+            call.args, call.kwargs = call.args[:unnamed], rest | call.kwargs
+            accommodated("old_api", ", ".join(rest), ", ".join(f"{name}=" for name in rest))
+
+    for name in names.split():
+        target = getattr(module, name)
+        owner, function = (target, "__init__") if isinstance(target, type) else (module, name)
+        parameters = inspect.signature(getattr(owner, function)).parameters.values()
+        unnamed = sum(each.kind is each.POSITIONAL_OR_KEYWORD for each in parameters)
+        adjust(owner, function, functools.partial(name_the_rest, unnamed), direct=True)
 
 
 class _ForStudents:

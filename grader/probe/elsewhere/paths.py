@@ -12,7 +12,8 @@ from typing import Any
 from ..kit import Call, when_imported
 from ..patching import hidden, intercept
 from ..watching import adjust, safely
-from .files import ADDRESS, PANDAS_READERS, accommodated, files
+from . import folders
+from .files import ADDRESS, DATA_ENDINGS, PANDAS_READERS, accommodated, files
 
 _FOREIGN = re.compile(r"[A-Za-z]:[\\/]|/(content|kaggle|gdrive|Users|mnt|home)\b")
 _SEABORN_DATA = "https://raw.githubusercontent.com/mwaskom/seaborn-data/master"
@@ -38,11 +39,24 @@ def _download(_: Call, asked: str) -> Any:
 
 
 def _folder(_: Call, asked: str) -> Any:
-    return files.folder(asked)
+    return folders.named_or_home(asked)
 
 
 def _foreign_folder(_: Call, asked: str) -> Any:
-    return files.folder(asked) if _FOREIGN.match(asked) else None
+    return folders.named_or_home(asked) if _FOREIGN.match(asked) else folders.named(asked)
+
+
+def _named_folder(_: Call, asked: str) -> Any:
+    return folders.named(asked)
+
+
+def _pattern(_: Call, asked: str) -> Any:
+    return folders.in_pattern(asked)
+
+
+def _looked_for(_: Call, asked: str) -> Any:
+    """`if not os.path.exists(path): raise` must agree with the reading that follows."""
+    return files.to_read(asked) if Path(asked).suffix.lower() in DATA_ENDINGS else folders.named(asked)
 
 
 def _new_folder(call: Call, asked: str) -> Any:
@@ -87,30 +101,38 @@ _TAKERS: list[tuple[str, str, str, int, Finder]] = [
     ("urllib.request", "", "urlretrieve", 1, _write),
     ("os", "", "listdir walk", 0, _foreign_folder),
     ("os", "", "makedirs", 0, _new_folder),
+    ("os.path", "", "exists isfile isdir getsize", 0, _looked_for),
+    ("pathlib", "Path", "exists is_file is_dir", 0, _looked_for),
+    ("pathlib", "Path", "glob rglob iterdir", 0, _named_folder),
+    ("glob", "", "glob iglob", 0, _pattern),
+    ("sklearn.datasets", "", "load_files", 0, _named_folder),
+    ("keras.utils", "", "image_dataset_from_directory text_dataset_from_directory", 0, _named_folder),
+    ("torchvision.datasets", "ImageFolder", "__init__", 1, _named_folder),
 ]
 
 
-def _redirect(position: int, find: Finder, call: Call, *, anyone: bool = False) -> None:
-    asked = call[position] if anyone or call.by_student else None
+def _redirect(position: int, find: Finder, call: Call) -> None:
+    asked = call[position]
     if isinstance(asked, str | Path) and "\n" not in str(asked) and (found := find(call, str(asked))):
         call[position] = found if isinstance(asked, Path) else str(found)
 
 
 def _patch(cls: str, names: str, position: int, find: Finder, module: ModuleType) -> None:
-    adjust(getattr(module, cls) if cls else module, names, functools.partial(_redirect, position, find))
+    owner = getattr(module, cls) if cls else module
+    adjust(owner, names, functools.partial(_redirect, position, find), direct=True)
 
 
 def install() -> None:
     for module, cls, names, position, find in _TAKERS:
         when_imported(module, functools.partial(_patch, cls, names, position, find))
-    adjust(os, "chdir", functools.partial(_redirect, 0, _folder, anyone=True))  # `%cd` calls it too
+    adjust(os, "chdir", functools.partial(_redirect, 0, _folder))  # `%cd` calls it too
     when_imported("seaborn", lambda seaborn: intercept(seaborn, "load_dataset", _around_seaborn_dataset))
 
 
 def start(shell: Any) -> None:
     """IPython gives cells an `open` of its own, so the one that libraries use can stay as it is."""
     shell.user_ns.setdefault("open", open)
-    adjust(shell.user_module, "open", functools.partial(_redirect, 0, _by_mode))
+    adjust(shell.user_module, "open", functools.partial(_redirect, 0, _by_mode), direct=True)
 
 
 @hidden

@@ -124,3 +124,6 @@ watch("caret", "postResample", keep = c("pred", "obs"), function(call) {
     emit_metric(CARET_METRICS[[name]], call$given$obs, call$given$pred, call$result[[name]])
   }
 })
+
+# Dummy columns learn nothing that could leak, but predict() makes them.
+watch("caret", "dummyVars.default", function(call) remember(call$result, list(id = next_id(), kind = "encode")))
