@@ -1,23 +1,27 @@
 """The claims of one piece of work, against the outputs that its student saw and what its run gave."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from grader.catalog.metrics import metric_type
 from grader.document.model import Document
 from grader.document.screenshots import read_screenshots
 from grader.facts.trouble import Trouble
 from grader.language import Message, say
 from grader.linking.claim import Claim
 from grader.linking.claims import read_claims
+from grader.linking.claims.precision import matches
 from grader.linking.claims.printed import printed_values
+from grader.linking.claims.question import MOST_EQUAL
 from grader.linking.claims.steps import rival_steps, step_names, with_steps
 from grader.linking.claims.typed import has_notebook, has_typed_tables, typed_in_code, without_tables
-from grader.linking.claims.values import Value, measured_values, running_totals
+from grader.linking.claims.values import Value, measured_values, running_totals, with_measured_names
 from grader.linking.claims.work import Work
 from grader.linking.evidence import INLINE_APART, Evidence
 from grader.reading.handout import Handout
 from grader.reading.knitted import is_knitted_from
-from grader.reading.mention import Mention
+from grader.reading.mention import Mention, Number
 from grader.reading.printed import read_printed
 from grader.reading.vocabulary import Vocabulary
 
@@ -70,9 +74,10 @@ def work_of(
     steps = rival_steps(rerun.models)
     places = {block.place.cell: block.place for block in rerun.document.code}
     measured = list(measured_values(rerun.measurements, steps, places, vocabulary))
+    values = with_measured_names(values, measured)
     if steps and rerun.repeats_exactly:
         values = with_steps(values, measured)
-    values += _of_the_run(seen, rerun, measured)
+    values += _of_the_run(seen, rerun, measured, values)
     values += running_totals(values[:])
     is_whole = "values" not in (trouble or Trouble()).hidden and rerun.document.is_source
     return Work(
@@ -126,7 +131,9 @@ def _beside_a_notebook(pasted: list[Value], saved: list[Value]) -> list[Value]:
     return [value for value in pasted if value.metric not in metrics]
 
 
-def _of_the_run(seen: Evidence, rerun: Evidence, measured: Sequence[Value]) -> list[Value]:
+def _of_the_run(
+    seen: Evidence, rerun: Evidence, measured: Sequence[Value], saved: Sequence[Value]
+) -> list[Value]:
     """What it measured, wrote on its plots, and printed anew or in hidden chunks."""
     vocabulary, unseen = rerun.vocabulary, list(measured)
     again = [] if seen is rerun else _apart("rerun", rerun.document, rerun.printed, vocabulary)
@@ -134,7 +141,25 @@ def _of_the_run(seen: Evidence, rerun: Evidence, measured: Sequence[Value]) -> l
     shown = _apart("hidden", hidden, read_printed(hidden, vocabulary), vocabulary)
     shown += _apart("plots", *rerun.drawn, vocabulary)
     (unseen if seen.document.is_source else shown).extend(again)
-    return [*_marked(unseen, rerun, is_seen=False), *_marked(shown, rerun, is_seen=True)]
+    unseen = _marked(unseen, rerun, is_seen=False)
+    if seen.document.is_source and _gives_other_scores(again, saved):
+        unseen = [replace(value, is_theirs=False) for value in unseen]
+    return [*unseen, *_marked(shown, rerun, is_seen=True)]
+
+
+def _gives_other_scores(again: Sequence[Value], saved: Sequence[Value]) -> bool:
+    """Some cell prints none of the scores that were saved with it, so the student saw another run."""
+    scores: dict[object, tuple[list[Number], list[Number]]] = defaultdict(lambda: ([], []))
+    for side, values in enumerate((again, saved)):
+        for value in values:
+            if value.metric and metric_type(value.metric).better:
+                scores[value.place.cell, value.metric][side].append(value.number)
+    return any(
+        new
+        and old
+        and not any(matches(each, other) for each in new[-MOST_EQUAL:] for other in old[-MOST_EQUAL:])
+        for new, old in scores.values()
+    )
 
 
 def _apart(name: str, document: Document, mentions: Sequence[Mention], vocabulary: Vocabulary) -> list[Value]:

@@ -32,7 +32,8 @@ _LIST = re.compile(r"[(\[][\d.L ]{1,12}(?:,[\d.L ]{1,12}){1,30}[)\]]")
 _CALL = re.compile(r"([A-Za-z_][\w.]{0,60})\(([^()]{0,200})\)")
 _DEFINED = re.compile(r"\bdef (\w+)|([\w.]{1,60})\s*(?:<-|=)\s*(?:function|lambda)")
 _SHARE = re.compile(
-    r"""(0?\.\d+)\s*\*\s*(?:n\b|N\b|n_|nrow|len|length) | (?:nrow\(\w+\)|len\(\w+\)|\bn)\s*\*\s*(0?\.\d+)
+    r"""(0?\.\d+)\s*\*\s*(?:n\b|N\b|n_|nrow|len|dim\(|\w+\.shape)
+    | (?:nrow\(\w+\)|len\(\w+\)|dim\(\w+\)\[1\]|\.shape\[0\]|\bn)\s*\*\s*(0?\.\d+)
     | (?:sample|Partition|split)\([\s\S]{0,150}?\b(?:p|prop|prob|frac)\s?=\s?(?:c\()?(0?\.\d+)""",
     re.VERBOSE,
 )

@@ -97,11 +97,12 @@ print("accuracy:", make_pipeline(Normalizer(), KNeighborsClassifier()).fit(a, c)
 @pytest.mark.parametrize(
     ("prose", "suggested"),
     [
-        ("The best scaler is min-max.", None),
+        ("The accuracy is 0.683. The best scaler is min-max.", None),
         ("The best scaler is the Normalizer.", 0),
         ("With MinMaxScaler the accuracy is 0.683.", None),
         ("With the Normalizer the accuracy is 0.683.", 0),
-        ("So min-max is better.", None),
+        ("The accuracy is 0.683. So min-max is better.", None),
+        ("The best scaler is min-max.", "all"),
         ("The accuracy is 0.683. So the Normalizer is better.", "all"),
     ],
 )
@@ -125,3 +126,9 @@ def test_a_value_that_no_output_shows_may_be_in_a_reports_screenshot(grade, repo
     verdict = grade("bagging", UNLABELLED, beside={"report.md": f"# Results\n\n{report}"})
     assert "missing_metric" in verdict.faults
     assert ("missing_metric" in verdict.proved) == is_proved
+
+
+def test_a_bare_number_is_the_score_that_the_run_measured_there(grade):
+    code = SCALERS + "\nKNeighborsClassifier(1).fit(a, c).score(a, c)"
+    verdict = grade("general", code, prose="On the training rows the accuracy is 0.94.")
+    assert verdict.check("numbers-in-text").status == "passed"

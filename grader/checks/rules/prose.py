@@ -17,7 +17,8 @@ from grader.reading.outline import section_of
 
 _QUOTED = 200  # characters of a conclusion
 _FINDINGS = {"winner": "wrong_best_model", "ranking": "wrong_best_model", "inference": "wrong_conclusion"}
-_OF_RESULTS = ("number", "winner", "ranking", "inference")
+_OF_WINNERS = ("winner", "ranking")
+_OF_RESULTS = ("number", "inference", *_OF_WINNERS)
 
 
 def claim_findings(claims: Sequence[Claim]) -> list[Finding]:
@@ -33,7 +34,7 @@ def claim_findings(claims: Sequence[Claim]) -> list[Finding]:
 
 
 def check_claims(claims: Sequence[Claim], *, silence_is_charged: bool = False) -> Outcome:
-    """It passes when every score is tied to an output, never on a setting or a count alone."""
+    """It passes when every score is tied to an output, never on a setting, a count or a winner alone."""
     label = say("claims.numbers_agree")
     results = [claim for claim in claims if claim.kind in _OF_RESULTS]
     supported = [claim for claim in results if claim.verdict == "supported"]
@@ -43,6 +44,8 @@ def check_claims(claims: Sequence[Claim], *, silence_is_charged: bool = False) -
     if blocked := next((claim for claim in results if claim.verdict == "unverified" and claim.reason), None):
         return unsure(label, blocked.reason or label, blocked.place, likely=True)
     if supported and not untied:
+        if all(claim.kind in _OF_WINNERS for claim in supported):
+            return unsure(label, say("claims.only_winners"), supported[0].place, likely=True)
         checked = sum(claim.verdict != "unverified" for claim in claims)
         return met(label, f"{checked}/{len(claims)}", supported[0].place)
     if untied:
@@ -62,7 +65,7 @@ def _with_the_rest(claims: Sequence[Claim], findings: list[Finding]) -> Outcome:
     parts = []
     for label, is_of_winners in ((say("claims.numbers_agree"), False), (say("claims.winners_agree"), True)):
         own = [each for each in findings if (each.kind == "wrong_best_model") == is_of_winners]
-        kinds = ("winner", "ranking") if is_of_winners else ("number",)
+        kinds = _OF_WINNERS if is_of_winners else ("number",)
         true = next((c for c in claims if c.kind in kinds and c.verdict == "supported"), None)
         parts += [faults(label, own, "read")] if own else [met(label, place=true.place)] if true else []
     return joined(parts)

@@ -5,10 +5,11 @@ or show that it is another model's. All of it rests on reading, so a contradicti
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from grader.catalog.metrics import metric_type
+from grader.document.code import is_program, looks_like_code
 from grader.document.labels import split_number
 from grader.document.model import Block, Document, Place
 from grader.linking.claim import Claim, Verdict
@@ -25,9 +26,10 @@ from grader.reading.handout import Handout
 from grader.reading.mention import Mention
 from grader.reading.numbers import read_numbers
 from grader.reading.outline import section_of
+from grader.reading.prose.comments import read_comments
 from grader.reading.prose.models import read_phrases
 from grader.reading.prose.sentences import Sentence, read_sentences
-from grader.reading.prose.settings import read_lists
+from grader.reading.prose.settings import THRESHOLDS, read_lists
 from grader.reading.prose.statements import DESCRIPTIVE, Statement, measure_of
 
 _UNCHECKED = ("bibliography", "contents")
@@ -38,6 +40,7 @@ _LONG_SENTENCE = 8  # words. A shorter printed line is a label
 def read_claims(report: Document, work: Work, handout: Handout | None = None) -> list[Claim]:
     """The claims of `report`, in order. What the handout gave is nobody's claim."""
     handout, claims = handout or Handout(), []
+    given = {text for each in handout.documents for code in each.code for text, _ in read_comments(code)}
     for at, (block, section) in enumerate(zip(report.blocks, section_of(report), strict=True)):
         if section in _UNCHECKED:
             continue
@@ -50,6 +53,7 @@ def read_claims(report: Document, work: Work, handout: Handout | None = None) ->
                     claims += [each for each in found if block.kind == "prose" or _fits_a_heading(each)]
         elif block.kind == "code":
             claims += _printed_claims(report, block, section, work)
+            claims += _comment_claims(block, section, work, given)
         elif block.kind == "table" and work.has_typed_tables(report) and section not in BACKGROUND:
             cells = [
                 each for each in cells_of(report, at, work.vocabulary) if not handout.gave_text(each.quote)
@@ -80,9 +84,11 @@ def check_claim(work: Work, quotation: str, model: str, metric: str, value: str,
 
 
 def _sentences(text: str, place: Place, work: Work) -> Iterator[Sentence]:
+    """Without pasted code and output."""
     for sentence in read_sentences(text, place, work.vocabulary, work.learned):
         are_numbers = "".join("n" if token.number else "-" for token in sentence.tokens)
-        if "nnn" not in are_numbers and not _PASTED.search(sentence.text):  # as in a row of a pasted output
+        is_output = "nnn" in are_numbers or _PASTED.search(sentence.text)
+        if not is_output and not (looks_like_code(sentence.text) and is_program(sentence.text)):
             yield sentence
 
 
@@ -103,6 +109,23 @@ def _code_beside(blocks: Sequence[Block], at: int) -> list[Place]:
     return [
         b.place for side in sides[: 2 - is_heading] for b in side if b.kind == "code" and not b.options.inline
     ]
+
+
+def _comment_claims(block: Block, section: str | None, work: Work, given: Collection[str]) -> Iterator[Claim]:
+    """`given` are the handout's comments."""
+    for text, place in read_comments(block):
+        for sentence in () if text in given else _sentences(text, place, work):
+            claims = SentenceChecker(sentence, work, section).claims()
+            yield from (each for each in claims if _fits_a_comment(sentence, each))
+
+
+def _fits_a_comment(sentence: Sentence, claim: Claim) -> bool:
+    """A score or a p-value, or the winner of a full sentence. The rest are mostly notes on the code."""
+    if claim.kind in ("winner", "ranking"):
+        return _is_a_sentence(sentence, claim) and sentence.text.endswith(".")
+    metric = claim.subject.metric or ""
+    is_a_result = metric == "p_value" or (metric_type(metric).better and metric not in THRESHOLDS)
+    return claim.kind == "number" and bool(is_a_result) and len(claim.text) > 1
 
 
 def _printed_claims(report: Document, block: Block, section: str | None, work: Work) -> list[Claim]:
@@ -153,7 +176,8 @@ def _statement_of(cell: Mention, value: Value, work: Work) -> Statement | None:
     if not metric or (cell.number.step >= 1 and not (cell.number.percent or metric_type(metric).better)):
         return None
     owners = (with_named_step(value.owner, work.steps),) if value.owner else ()
-    return Statement(cell.number, (metric,), owners, True, cell.subject.rows, cell.subject.average)
+    is_hedged = bool(re.search(f"[~≈] ?{re.escape(cell.number.text)}", cell.quote))
+    return Statement(cell.number, (metric,), owners, True, cell.subject.rows, cell.subject.average, is_hedged)
 
 
 def _judged(statement: Statement, place: Place, work: Work) -> Verdict:

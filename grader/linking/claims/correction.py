@@ -48,7 +48,13 @@ def _as_miscopied(question: Question) -> Verdict:
         for v in labelled
         if v.metric in question.metrics or question.likeness(v) or question.is_just_above(v)
     )
-    slips = (v for v in own if v.number.digits > LONG and is_slip(number, question.in_stated_unit(v)))
+    signs = (1,) if question.statement.sign == "written" else (1, -1)
+    slips = (
+        v
+        for v in own
+        if v.number.digits > LONG
+        and any(is_slip(number, scaled(question.in_stated_unit(v), s)) for s in signs)
+    )
     return next((_differs(question, value) for value in nearest_first(slips, question.place)), Verdict())
 
 

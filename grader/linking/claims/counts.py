@@ -101,7 +101,9 @@ def _other_sizes(rows: str | None, work: Work) -> set[float]:
         trained, held_out = _printed_sizes("train", work), _printed_sizes("test", work)
         return totals | fitted | tested | trained | held_out | _sums(trained, held_out)
     in_run = fitted if rows == "train" else tested
-    return _split_sizes(rows, totals, work) | in_run | (work.code.literals - totals)
+    # Where a size is printed, it shows which way the share was rounded.
+    rounded_otherwise = {size + error for size in _printed_sizes(rows, work) for error in (-1, 1)}
+    return (_split_sizes(rows, totals, work) - rounded_otherwise) | in_run | (work.code.literals - totals)
 
 
 def _sizes_in_run(work: Work) -> tuple[set[float], set[float]]:

@@ -9,10 +9,12 @@ from grader.linking.claims.values import Value
 from grader.linking.claims.work import Work, nearest_first
 from grader.reading.mention import Number
 from grader.reading.prose.sentences import Sentence, Token
-from grader.reading.prose.statements import NEAR, Statement
+from grader.reading.prose.statements import NEAR, Statement, measure_of
 
 USUAL_LEVEL = 0.05
 LEVELS = (0.001, 0.01, 0.05, 0.1)
+
+_OF_THE_RESPONSE = ("mean", "median", "min", "max", "loss", "gain", "weights")  # `raises the mean length`
 
 
 def judge_significance(
@@ -136,7 +138,8 @@ def judge_effect(sentence: Sentence, work: Work) -> Iterator[tuple[Token, Verdic
 
 
 def _is_a_score(token: Token) -> bool:
-    return token.name("metric") not in (None, "slope") or token.name("quantity") == "correlation"
+    """It names something else than the effect that may be what rises or falls."""
+    return measure_of(token) not in (None, "coefficient", *_OF_THE_RESPONSE)
 
 
 def _of_named_term(sentence: Sentence, at: int, metric: str, work: Work) -> list[Value]:

@@ -10,10 +10,10 @@ from grader.document.code import without_comments
 from grader.document.model import Block, Document
 from grader.linking.claims.values import Value, name_in
 from grader.reading.mention import Mention, Subject
-from grader.reading.prose.models import Owner
+from grader.reading.prose.models import Owner, kernel_of
 from grader.reading.prose.statements import DESCRIPTIVE, common_name, measure_of
 from grader.reading.vocabulary import Vocabulary
-from grader.terms import Metric
+from grader.terms import Metric, Settings
 
 LONGEST_LINE = 300  # characters of code
 SHAPE = 4  # numbers, at most, in an output that only gives sizes
@@ -58,6 +58,7 @@ class _Output:
         self.has_scores = any(
             metric_type(each.subject.metric).better for each in mentions if each.subject.metric
         )
+        self.has_kernels = any("kernel" in each.subject.settings for each in mentions)
         self.is_by_class = any(each.own.average and "avg" in each.row for each in mentions)  # scikit-learn's
 
     def values(self, document: str) -> list[Value]:
@@ -74,7 +75,7 @@ class _Output:
                     mention.place,
                     metric,
                     subject.rows or rows,
-                    Owner(subject.family, subject.settings, name),
+                    Owner(subject.family, self._settings(mention), name),
                     part=subject.average or mention.row * (self.is_by_class and metric != "accuracy"),
                     output=(document, mention.output),
                     line=mention.line,
@@ -86,6 +87,16 @@ class _Output:
                 )
             )
         return values
+
+    def _settings(self, mention: Mention) -> Settings:
+        """In an SVM's output, a row that says only `linear` or `poly` names its kernel."""
+        subject = mention.subject
+        if "svm" not in (subject.family, self.code.owner.family) and not self.has_kernels:
+            return subject.settings
+        named = (
+            _only_kernel(text, self.vocabulary) for text in (mention.label, mention.row, mention.context)
+        )
+        return subject.settings | next(filter(None, named), {})
 
     def _metric(self, mention: Mention) -> Metric | None:
         metric = self._by_words(mention) or self._by_code(mention) or self._by_own_label(mention)
@@ -137,6 +148,11 @@ class _Output:
         return ""
 
 
+def _only_kernel(text: str, vocabulary: Vocabulary) -> Settings:
+    kernels = set(filter(None, map(kernel_of, vocabulary.prose.read(text).words)))
+    return {"kernel": kernels.pop()} if len(kernels) == 1 else {}
+
+
 def _code_by_cell(document: Document, vocabulary: Vocabulary) -> dict[int | None, _Code]:
     """A cell that names no model goes on with the one before it."""
     found, owner = {}, Owner()
@@ -145,7 +161,8 @@ def _code_by_cell(document: Document, vocabulary: Vocabulary) -> dict[int | None
         lines = [line[:LONGEST_LINE] for line in lines if line.strip() and "import " not in line]
         if naming := " ; ".join(line for line in lines if vocabulary.families(line)):
             families, has_loop = vocabulary.families(naming), re.search(r"\bfor\b|Search|apply\(", block.text)
-            settings = {} if has_loop else vocabulary.subject(naming).settings
+            kernel = _only_kernel(" ; ".join(lines), vocabulary) if families == {"svm"} else {}
+            settings = kernel if has_loop else vocabulary.subject(naming).settings | kernel
             owner = Owner(min(families), settings) if len(families) == 1 else Owner()
         if block.outputs and lines:
             found[block.place.cell] = _code_of(block, lines, owner, vocabulary)

@@ -120,6 +120,8 @@ def _against_shares(number: Number, rows: str | None, shares: dict[float, Place]
             for a in (share, 1 - share)
             for b in (other, 1 - other)
         ]
+        # Or both are shares of the whole, and a third part is what they leave.
+        parts += [rest - other for rest in (share, 1 - share) for other in shares if other != share]
         if any(abs(part - number.value / 100) < SHARE_SLACK for part in parts):
             return Verdict("supported", place)
     if not shares or rows == "validation" or (number.value % 5 and not is_pair):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from grader.document.code import without_comments
 from grader.document.model import Block, Document
 from grader.reading.mention import Mention
 from grader.reading.printed import read_printed
@@ -14,6 +15,7 @@ FEWEST_WORDS = 6  # of a printed sentence
 OWN_WORDS = 3  # in a row that stand in the code, unlike those of a library's message
 MOST_LINES = 200  # of an output that may hold sentences
 
+_DECIMAL = re.compile(r"(?<![\w.])\d+[.,]\d\d+")
 _WORD = re.compile(r"[^\W\d]{2,}")
 
 
@@ -40,7 +42,7 @@ def typed_in_code(document: Document, mentions: Sequence[Mention]) -> list[Menti
     """Printed scores whose digits stand in the code that printed them."""
     literals = {
         block.place.cell: {
-            float(each.replace(",", ".")) for each in re.findall(r"(?<![\w.])\d+[.,]\d\d+", block.text)
+            float(each.replace(",", ".")) for each in _DECIMAL.findall(without_comments(block.text))
         }
         for block in document.code
         if block.outputs

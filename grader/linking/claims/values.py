@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from grader.document.model import Place
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
+from grader.linking.claims.precision import LONG, matches, telling_digits
 from grader.reading.mention import Number
 from grader.reading.prose.models import STEP, Owner
 from grader.reading.prose.statements import common_name
@@ -109,6 +110,22 @@ def measured_values(
                 exact(value), place, common_name(metric), each.rows, owner, part, table, line,
                 len(each.numbers), name, is_seen=False,
             )  # fmt: skip
+
+
+def with_measured_names(values: Sequence[Value], measured: Sequence[Value]) -> list[Value]:
+    """A long number that was printed alone and with no label is what the run measured in that cell."""
+    by_cell: dict[int | None, list[Value]] = defaultdict(list)
+    for each in measured:
+        if not each.part:  # the weighted recall is the accuracy over again
+            by_cell[each.place.cell].append(each)
+
+    def named(value: Value) -> Value:
+        if value.metric or value.label or value.crowd > 1 or telling_digits(value.number) <= LONG:
+            return value
+        same = {each.metric for each in by_cell[value.place.cell] if matches(value.number, each.number)}
+        return replace(value, metric=same.pop()) if len(same) == 1 else value
+
+    return list(map(named, values))
 
 
 def exact(value: float) -> Number:

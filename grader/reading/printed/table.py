@@ -25,7 +25,7 @@ def scores_of(task: str) -> set[Metric]:
 # These have one value for a model, so a title that names one does not speak of rows such as `x1`.
 OF_A_WHOLE_MODEL = {*scores_of("regression"), "accuracy", "auc", "wss", "intercept", "slope"}
 
-_DRESSING = re.compile(r"^[<+*$`\"' ]+|[*$`\"' ]+$|\.$")
+_DRESSING = re.compile(r"^[<+~≈*$`\"' ]+|[*$`\"' ]+$|\.$")
 _SPREAD = re.compile(r"\s*(?:±|\+/-)\s*[\d.,]+%?$|(?<=\d)\s*\([\d.,]+ ?%\)$")
 _REPORT_COLUMNS = ["precision", "recall", "f1-score", "support"]  # scikit-learn's classification_report
 

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from grader.reading.prose.sentences import Sentence
 from grader.reading.prose.settings import SPLIT, THRESHOLDS, Listed
+from grader.reading.vocabulary import Word
 from grader.reading.vocabulary.assignments import setting_value
 from grader.terms import Family, Settings
 
 FURTHEST_PART = 5  # tokens between the parts of one name: `bagging with nbagg = 25`
 STEP = "step"  # among an owner's settings: the step before it that tells it from its like
 
+_KERNEL = ("kernel", "kernels")
 _NOT_OF_A_MODEL = (SPLIT, "seed", "folds", *THRESHOLDS)
 
 
@@ -56,12 +58,23 @@ def _parts(sentence: Sentence, lists: Sequence[Listed]) -> Iterator[Phrase]:
         ends = (listed.first, listed.last, listed.first if listed.name_at is None else listed.name_at)
         yield Phrase(tuple(Owner(settings={listed.setting: v}) for v in values), min(ends), max(ends))
     counted = {listed.name_at for listed in settings}
+    is_of_kernels = any(
+        "kernel" in token.meaning or token.key in _KERNEL or token.name("family") == "svm"
+        for token in sentence.tokens
+    )
     for at, token in enumerate(sentence.tokens):
         is_counted = at in counted and "setting" in token.meaning  # the `pohon` of `25 pohon`
         step = None if sentence.at(at - 1).cues("without") else token.name(STEP)
-        owner = Owner(token.name("family"), {STEP: step} if step else {}, token.name("name") or "")
+        told = {STEP: step, "kernel": kernel_of(token) if is_of_kernels else None}
+        named: Settings = {setting: value for setting, value in told.items() if value}
+        owner = Owner(token.name("family"), named, token.name("name") or "")
         if owner and not is_counted:
             yield Phrase((owner,), at, at)
+
+
+def kernel_of(word: Word) -> str | None:
+    """Ask only where kernels are spoken of, since `linear` and `polynomial` have other meanings."""
+    return word.name("kernel") or word.name("bare_kernel")
 
 
 def _goes_on(previous: Phrase, part: Phrase, sentence: Sentence) -> bool:

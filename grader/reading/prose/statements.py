@@ -213,10 +213,19 @@ class _Words:
             return ("error_rate", "mape"), False
         if named:
             return before, self._is_plainly_named(named[-1][0])
+        if previous and previous.metrics[:1] == ("intercept",) and self._names_a_term():
+            return ("coefficient",), self._is_parallel()
         if previous and previous.metrics:
             return previous.metrics, previous.is_firm and self._is_parallel()
         later = filter(None, map(measure_of, sentence.between(listed.last, len(sentence.tokens))))
         return tuple(later), False
+
+    def _names_a_term(self) -> bool:
+        """A variable stands between the last result and this one."""
+        return any(
+            "name" in token.meaning or token.is_unknown
+            for token in self.sentence.between(self.span.start, self.listed.first)
+        )
 
     def _is_explained(self) -> bool:
         """`explains 73% of the variance`"""
@@ -233,7 +242,7 @@ class _Words:
         gap = sentence.between(name_at + 1, self.listed.first)
         unknown = sum(token.is_unknown for token in gap)
         has_own_label = gap and gap[-1].is_unknown and any(token.cues("with") for token in gap[-2:-1])
-        is_impossible = _is_too_great(number, measure_of(sentence.at(name_at)))
+        is_impossible = _cannot_be(number, measure_of(sentence.at(name_at)))
         if has_own_label or is_impossible or self._has_own_noun() or any(map(_names_another_thing, gap)):
             return False
         if number.step >= 1 and not number.percent and number.digits < 4:
@@ -289,7 +298,10 @@ class _Words:
         link = next((t for t in reversed(sentence.between(0, listed.first)) if not t.cues("about")), None)
         if link and link.cues("becomes", "from", "to", "at", "with", "namely"):
             return None
-        start = max(self.span.start, sentence.stretch(listed.first).start)
+        if link and link.key == "(" and len(listed.numbers) == 2 and sentence.says("difference"):
+            return None  # `the gap is small (0.83 and 0.82)` quotes the two levels
+        is_labelled = link is not None and link.key == ":"  # `The gap in RMSE: 0.3`
+        start = max(self.span.start, sentence.stretch(listed.first - 2 * is_labelled).start)
         before = [t for t in sentence.between(start, listed.first) if not t.cues("comparative")]
         if link and link.cues("by"):
             before = list(sentence.between(start, listed.first))
@@ -306,10 +318,20 @@ class _Words:
     def _sign(self, at: int) -> Literal["written", "minus", "either"]:
         if self.sentence.at(at - 1).key == "-":
             return "minus" if is_in_equation(self.sentence, at) else "either"
-        return "either" if self.sentence.says("unsigned") else "written"
+        return "either" if self.sentence.says("unsigned") or self._is_subtracted(at) else "written"
+
+    def _is_subtracted(self, at: int) -> bool:
+        """It stands in a bracket after a minus: `y = 3.1 - (0.4 × x)`."""
+        brackets = [near for near in range(at) if self.sentence.at(near).key in ("(", ")")]
+        return bool(brackets) and [
+            t.key for t in self.sentence.between(brackets[-1] - 1, brackets[-1] + 1)
+        ] == ["-", "("]
 
 
-def _is_too_great(number: Number, metric: Metric | None) -> bool:
+def _cannot_be(number: Number, metric: Metric | None) -> bool:
+    """It is too great for the metric, or the metric is a whole table."""
+    if metric == "confusion_matrix":
+        return True
     return number.value > 1 if metric in _AT_MOST_ONE else metric in _AT_MOST_A_HUNDRED and number.value > 100
 
 

@@ -121,6 +121,6 @@ def _joins(text: str, left: re.Match[str], right: re.Match[str]) -> bool:
     gap = text[left.end() : right.start()]
     if right[0][0].isdigit() and gap.isspace():
         return left[0] in ("R", "beta") and right[0] in ("0", "1", "2")  # a PDF parts R from its exponent
-    return gap not in (". ", " - ", " – ") and bool(
-        _WITHIN_PHRASE.fullmatch(gap) or gap + right[0] == "=False"
-    )
+    if gap == ". ":
+        return left[0].lower() == "adj"  # any other full stop ends a sentence
+    return gap not in (" - ", " – ") and bool(_WITHIN_PHRASE.fullmatch(gap) or gap + right[0] == "=False")

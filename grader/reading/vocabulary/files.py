@@ -13,7 +13,7 @@ from grader.terms import Rows
 
 KINDS = (
     "metric", "rows", "average", "family", "setting", "linkage", "kernel", "cue",
-    "quantity", "number", "name",
+    "quantity", "number", "name", "bare_kernel",
 )  # fmt: skip
 _NAMES = {"rows": get_args(Rows)}
 

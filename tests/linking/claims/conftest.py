@@ -76,6 +76,25 @@ LABS = {
             "3   20   100  8.2230\n4   20   300  6.5150",
         ),
     ],
+    "kernels": [
+        (
+            "for kind in ('linear', 'poly', 'rbf'):\n    SVC(kernel=kind)\ntable",
+            "   kernel  accuracy\n0  linear    0.8812\n1    poly    0.8437\n2     rbf    0.9125",
+        ),
+    ],
+    "summary": [
+        ("show(scores)", "Train MAE: 1.250\nTest MAE: 1.500"),
+        (
+            "print(fit.summary())",
+            "Dep. Variable:      price   R-squared:        0.714\n"
+            "Model:                OLS   Adj. R-squared:   0.692",
+        ),
+        (
+            "print(terms)",
+            "          coef  std err  P>|t|\nconst   4.2170    0.310  0.000\n"
+            "area    0.6384    0.052  0.000\nnoise  -0.2751    0.101  0.017\nfloor   0.0932    0.090  0.302",
+        ),
+    ],
     "pictures": [("plot([SVC(), GaussianNB(), MLPClassifier(20, max_iter=500), MLPClassifier(10)])", "")],
     "log": [("fit()", "\n".join(f"RMSE {2 + step / 997:.4f}" for step in range(400)))],
     "regression": [

@@ -199,3 +199,15 @@ def test_a_lone_p_value_is_a_conclusion_only_under_that_heading(tmp_path, headin
     report = read_document(tmp_path / "a.md")
     claims = read_claims(report, work_of(Evidence(report, load_vocabulary())))
     assert [item.met for item in check_conclusion(report, claims).items] == [is_met]
+
+
+@pytest.mark.parametrize(("again", "verdict"), [("0.7410", "supported"), ("0.7130", "contradicted")])
+def test_a_run_with_other_scores_than_were_saved_supports_no_other_value(again, verdict):
+    def document(*printed):
+        cells = [cell("show(SVC())", text, number) for number, text in enumerate(printed, 1)]
+        return Document("lab", "notebook", (*cells, prose("The SVM has an accuracy of 0.6820.")))
+
+    vocabulary, saved = load_vocabulary(), document("SVM accuracy: 0.7410", "")
+    rerun = Evidence(document(f"SVM accuracy: {again}", "SVM accuracy: 0.6820"), vocabulary)
+    (claim,) = read_claims(saved, work_of(Evidence(saved, vocabulary), rerun))
+    assert claim.verdict == verdict

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.document.model import Block, Place
+from grader.document.model import Block, Output, Place
 
 # `[right|wrong]` marks what is stated: the sentence is tried with each.
 TRUE_OR_FALSE = {
@@ -90,6 +90,19 @@ TRUE_OR_FALSE = {
         "Respons memiliki rata-rata 12,43 dan berkisar dari [2,07|2,70] hingga 23,52.",
         "Rata-rata MSE untuk maxit = 100 dan 300 berturut-turut [14,832|8,223] dan 13,316.",
     ],
+    "kernels": [
+        "The SVM with an RBF kernel has an accuracy of [91.25|84.37]%.",
+        "Accuracy is 0.9125 with RBF and [0.8437|0.8812] with the polynomial one.",
+        "Kernel [RBF|linier] memberi akurasi tertinggi.",
+    ],
+    "summary": [
+        "The Adj. R-squared is [0.692|0.714].",
+        "The adjusted R2 is [0.69|0.75].",
+        "const = 4.217, area = [0.6384|0.6834]",
+        "price = 4.217 + (0.6384 × area) - ([0.2751|0.2571] × noise)",
+        "Difference in MAE between train and test: 0.25, from a test MAE of [1.5|1.7].",
+        "The gap between R2 and adjusted R2 is small (0.714 and [0.692|0.629]).",
+    ],
     "cells": ["Bagging [50|25] ulangan paling baik.", "With 25 trees the RMSE is [2.4417|2.3052]."],
     "regression": [
         "Koefisien wt adalah [-5,18|5,18].",
@@ -113,6 +126,12 @@ TRUE_OR_FALSE = {
 }
 
 NOT_FALSE = {
+    "summary": [
+        "We remove noise, whose VIF keeps rising, as the p-value of floor is decreasing.",
+        "Remove the floor term as the p-value for it is decreasing.",
+        "Remove 'area' early as area's VIF is decreasing.",
+        "The p-values are 0.000 except floor.",
+    ],
     "bagging": [
         "The split gives 2 training tables, of features and of responses.",
         "Setiap pohon melihat sekitar 63% data latih.",
@@ -203,3 +222,41 @@ def test_a_column_of_remarks_does_not_hide_a_typed_tables_metric(claims_of):
         ("auc", "contradicted"),
         ("auc", "supported"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("cell", "verdict"), [("~0.99", "supported"), ("≈ 0.995", "supported"), ("~0.90", "contradicted")]
+)
+def test_a_typed_table_may_hedge_its_scores(claims_of, cell, verdict):
+    table = Block("table", f"SVM {cell}", Place("lab", cell=9), rows=(("Model", "AUC"), ("SVM", cell)))
+    assert [each.verdict for each in claims_of("classifiers", "Below.", extra=[table])] == [verdict]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["held <- createDataPartition(d$y, p = 0.35, list = FALSE)", "The seed for the confusion matrix is 8."],
+)
+def test_pasted_code_and_a_tables_name_state_no_result(claims_of, text):
+    assert "number" not in {claim.kind for claim in claims_of("classifiers", text)}
+
+
+def test_all_of_the_variance_is_an_r2_too(claims_of):
+    (claim,) = claims_of("summary", "We get 71% variance explained.")
+    assert claim.verdict == "supported"
+
+
+def test_a_third_part_is_what_two_others_leave(claims_of):
+    code = "a <- sample(rows, 0.55 * dim(d)[1])\nb <- sample(rest, 0.35 * dim(d)[1])"
+    split = Block("code", code, Place("lab", cell=9))
+    claims = claims_of("named", "We split the rows into 55%, 35% and 10%.", extra=[split])
+    assert [claim.verdict for claim in claims] == ["supported"] * 3
+
+
+@pytest.mark.parametrize(("rows", "verdict"), [(112, "supported"), (113, "contradicted")])
+def test_a_printed_size_settles_how_a_share_was_rounded(claims_of, rows, verdict):
+    cells = [("d.shape", "(150, 4)"), ("split(d, test_size=0.25)\nprint(len(a))", "train: 112")]
+    extra = [
+        Block("code", code, Place("lab", cell=at), outputs=(Output("text", printed),))
+        for at, (code, printed) in enumerate(cells, 8)
+    ]
+    assert [each.verdict for each in claims_of("named", f"Ada {rows} data latih.", extra=extra)] == [verdict]
