@@ -61,14 +61,18 @@ def frame(folder: Path, language: str = "en") -> dict[str, bytes]:
     return {"course.yaml": settings.encode(), f"rubrics/{SCHEMA_FILE}": schema_text(entry).encode()}
 
 
-def files_under(folder: Path, part: str, pattern: str = "**/*") -> dict[str, bytes]:
-    """By their names within `folder`, without hidden files and Python's caches."""
+def paths_under(folder: Path, part: str, pattern: str = "**/*") -> dict[str, Path]:
+    """The files, by their names within `folder`, without hidden ones and Python's caches."""
     paths = (path.relative_to(folder) for path in sorted((folder / part).glob(pattern)) if path.is_file())
     return {
-        path.as_posix(): (folder / path).read_bytes()
+        path.as_posix(): folder / path
         for path in paths
         if not any(step.startswith((".", "__pycache__")) for step in path.parts)
     }
+
+
+def files_under(folder: Path, part: str, pattern: str = "**/*") -> dict[str, bytes]:
+    return {name: path.read_bytes() for name, path in paths_under(folder, part, pattern).items()}
 
 
 def add_files(folder: Path, files: Mapping[str, bytes]) -> list[str]:

@@ -78,9 +78,12 @@ def _data(course: Course, rubrics: Sequence[Rubric]) -> dict[str, bytes]:
     def sets(some: Sequence[Rubric]) -> set[str]:
         return {name for rubric in some for data in rubric.specs(Data) for name in data.set}
 
+    def set_of(name: str) -> str:
+        return set_name(Path(Path(name).relative_to(DATA).parts[0]))
+
     withheld = sets([course.rubric(name) for name in course.own_rubrics]) - sets(rubrics)
-    files = files_under(course.folder, DATA, "*")
-    return {name: content for name, content in files.items() if set_name(Path(name)) not in withheld}
+    files = files_under(course.folder, DATA)
+    return {name: content for name, content in files.items() if set_of(name) not in withheld}
 
 
 def _leans_on(check: Check, hidden: Sequence[Check], rubric: Rubric) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import cast, get_args
 
 from grader.authoring.draft import rubric_text, settle
-from grader.authoring.folder import add_files, frame, holds, open_course
+from grader.authoring.folder import DATA, add_files, frame, holds, open_course
 from grader.authoring.proposals import NOT_ASKED, propose
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.proposals.values import printed_values
@@ -74,7 +74,7 @@ def new_assignment(
         notes.insert(0, _against_a_flawed_copy(rubric, workshop, notes))
         results, case = _own_results(rubric, workshop), workshop.case_under(rubric)
         files = frame(course, _language(workshop)) | _reference_files(name, workshop, case)
-    written = add_files(course, files)
+    written = _by_folder(add_files(course, files))
     save_expected(course, name, _expected(case, found))
     written += [
         f"reference/expected/{name}.json",
@@ -104,7 +104,13 @@ def update_assignment(
     for path in changed:
         write_whole(course / path, files[path])
     save_expected(course, name, expected)
-    return Assignment([*changed, *add_files(course, files), f"reference/expected/{name}.json"], results, [])
+    added = _by_folder(add_files(course, files))
+    return Assignment([*changed, *added, f"reference/expected/{name}.json"], results, [])
+
+
+def _by_folder(written: Sequence[str]) -> list[str]:
+    """A folder of data stands for all of its files."""
+    return list(dict.fromkeys(re.sub(rf"^({DATA}/[^/]+/).+", r"\1", name) for name in written))
 
 
 def _handout_files(course: Path, name: str, handouts: Sequence[Path]) -> dict[str, Path]:
@@ -227,7 +233,7 @@ def _handout_notes(request: Request | None, left: Uncovered) -> Iterator[str]:
         if every[MOST_NOTED:]:
             yield f"  and {len(every) - MOST_NOTED} more, which the rubric lists."
     if left.passed_over:
-        yield f"Sentences passed over as aims, repeats or about handing in: {left.passed_over}."
+        yield f"Sentences passed over as background, aims, repeats or about handing in: {left.passed_over}."
 
 
 def _expected(case: Case, found: Survey) -> Expected:

@@ -2,11 +2,11 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from grader.authoring.folder import DATA, add_files, files_under, holds, open_course
+from grader.authoring.folder import DATA, add_files, files_under, holds, open_course, paths_under
 from grader.authoring.tables import tables_to_store
 from grader.checks.case import Case
 from grader.checks.judging import judge
@@ -22,7 +22,7 @@ from grader.environments.built import interpreters_of
 from grader.errors import UserError
 from grader.execution.confinement import why_unconfinable
 from grader.execution.model import Run
-from grader.facts.events import AccommodationEvent, ValuesEvent
+from grader.facts.events import AccommodationEvent, FitEvent, ValuesEvent
 from grader.facts.record import read_record
 from grader.files import BUNDLED_COURSE, write_whole
 from grader.intake.model import Student, Submission
@@ -54,11 +54,14 @@ class Workshop:
             folder, sandbox=sandbox and not why_unconfinable(), interpreters=interpreters_of(course)
         )
         self._furnish()
-        self.data_files = self._files_read()
+        folders = _folders_named(self.code, solution, course)
+        self._refuse_other_folders(folders)
+        self.data_files = self._files_read(folders)
         for file, path in self.data_files.items():
             self._add_data(file, path)
+        self.data_folders = self._folders_read(folders)
         started = time.monotonic()
-        self.run = self._run({})
+        self.run = self._run(self._within(self.data_folders))
         self.seconds = time.monotonic() - started
         self.case = self._view(self.run)
         self._refuse_trouble()
@@ -81,7 +84,7 @@ class Workshop:
         return {check.id: check for check in scores.checks}
 
     def data_used(self, sets: set[str]) -> dict[str, bytes]:
-        """The files of these data sets, and any other that the solution read."""
+        """The files of these data sets, and any other file or folder that the solution read."""
         record = self.case.evidence.record
         read = {str(event.scalars.get("course_file")) for event in record.of(ValuesEvent)}
         read |= {event.used for event in record.of(AccommodationEvent) if event.kind == "course_file"}
@@ -90,11 +93,12 @@ class Workshop:
         used = {name: content for name, content in files.items() if set_name(Path(name)) in sets}
         if any(holds(BUNDLED_COURSE / name, content) for name, content in used.items()):
             used |= files_under(BUNDLED_COURSE, DATA, "README.md")  # public data keeps its credit
-        return used
+        within = self._within(self.data_folders)
+        return used | {f"{DATA}/{name}": path.read_bytes() for name, path in within.items()}
 
     def _furnish(self) -> None:
         """A bundled data set gives way to the course's of its name, and to other data beside the solution."""
-        own, bundled = (files_under(course, DATA, "*") for course in (self._course, BUNDLED_COURSE))
+        own, bundled = (files_under(course, DATA) for course in (self._course, BUNDLED_COURSE))
         beside = (p for p in _files_named(self.code, self.solution) if p.read_bytes() not in bundled.values())
         taken = {set_name(path).lower() for path in [*map(Path, own), *beside]}
         files = {name: data for name, data in bundled.items() if set_name(Path(name)).lower() not in taken}
@@ -114,7 +118,7 @@ class Workshop:
         finally:
             grader.runner.close()
 
-    def _files_read(self) -> dict[str, Path]:
+    def _files_read(self, folders: Iterable[str]) -> dict[str, Path]:
         """A file that the solution names may be its results, which must not reach students as data.
 
         With the files out of their place, the probe has to fetch each one that is read, and says so.
@@ -123,21 +127,46 @@ class Workshop:
         named = {name: path for name, path in named.items() if name not in self.scripts}
         if not named:
             return {}
-        run = self._run({f".elsewhere/{name}": path for name, path in named.items()})
+        rest = {name: path for name, path in self._within(folders).items() if path not in named.values()}
+        run = self._run(rest | {f".elsewhere/{name}": path for name, path in named.items()})
         record = read_record(run.record)
         if run.stops or any(cell.error for cell in run.cells.values()):  # a reader unknown to the probe
             return named
         fetched = {event.used for event in record.of(AccommodationEvent) if event.kind == "own_file"}
         return {name: path for name, path in named.items() if name in fetched}
 
+    def _within(self, folders: Iterable[str]) -> dict[str, Path]:
+        home = self.solution.parent
+        return {name: path for folder in folders for name, path in paths_under(home, folder).items()}
+
+    def _folders_read(self, folders: list[str]) -> list[str]:
+        """A folder that the solution names may hold its results, or share a column's name by chance.
+
+        It is data only if the solution fails, or fits to other rows, once the folder is empty.
+        """
+        if not folders:
+            return []
+        whole = self._run(self._within(folders))
+        if self._view(whole).trouble.matters:  # so that the error which is reported is the solution's own
+            return folders
+        write_whole(blank := self._folder / ".blank", b"")
+        emptied = {
+            name: self._run(self._within(set(folders) - {name}) | {f"{name}/{blank.name}": blank})
+            for name in folders
+        }
+        return [name for name in folders if _shape_of(emptied[name]) != _shape_of(whole)]
+
+    def _refuse_other_folders(self, folders: Iterable[str]) -> None:
+        home, data = self.solution.parent, self._course / DATA
+        for name in folders:
+            if (stored := files_under(data, name)) and stored != files_under(home, name):
+                raise _other_data(home / name, data / name)
+
     def _add_data(self, name: str, path: Path) -> None:
         content = path.read_bytes()
         for other in (self._course / DATA).glob("*"):
             if other.name.lower() == name.lower() and not holds(other, content):
-                raise UserError(
-                    f"The solution reads {path}, but the course has other data under that name, {other}. "
-                    "Rename your file, in the solution too."
-                )
+                raise _other_data(path, other)
         write_whole(self._folder / DATA / name, content)
 
     def _refuse_trouble(self) -> None:
@@ -145,8 +174,22 @@ class Workshop:
             why = Translator("en")(self.results(_BARE_RUBRIC)["runs"].message)
             raise UserError(
                 f"{self.solution} does not run to its end here. {why}\n"
-                "Correct it, keep the data files that it reads beside it, and try again. Nothing was written."
+                "Correct it, keep the data that it reads beside it, and try again. Nothing was written."
             )
+
+
+def _other_data(own: Path, stored: Path) -> UserError:
+    return UserError(
+        f"The solution reads {own}, but the course has other data under that name, {stored}. "
+        "Rename yours, in the solution too."
+    )
+
+
+def _shape_of(run: Run) -> tuple[bool, list[int], list[int]]:
+    """Whether it was stopped, the cells that failed, and how many rows each fit had."""
+    record = read_record(run.record)
+    sizes = [x.rows for fit in record.of(FitEvent) if (x := record.table(fit.x))]
+    return bool(run.stops), [number for number, cell in run.cells.items() if cell.error], sizes
 
 
 def _read(solution: Path) -> Document:
@@ -180,6 +223,33 @@ def _files_named(code: str, solution: Path) -> Iterator[Path]:
         path = next((path for path in found if path and path.is_file()), None)
         if path and not path.samefile(solution):
             yield path
+
+
+def _folders_named(code: str, solution: Path, course: Path) -> list[str]:
+    """The folders beside the solution that its quoted paths lead into, but for the course's own data."""
+    home, data = solution.parent, (course / DATA).resolve()
+    quoted = set(re.findall(r"""(?=["']([^"'\n\0]{1,200})["'])""", code))
+    found = {folder for text in quoted if (folder := _folder_in(text, home))}
+    places = {folder: (home / folder).resolve() for folder in found if found.isdisjoint(folder.parents)}
+    return sorted(
+        folder.as_posix()
+        for folder, place in places.items()
+        if not (place.is_relative_to(data) or data.is_relative_to(place))
+    )
+
+
+def _folder_in(quoted: str, home: Path) -> Path | None:
+    """`photos/day` for `/content/photos/day/*.jpg`. None for the path of one file."""
+    folder = Path()
+    for step in filter(None, re.split(r"[\\/]", quoted)):
+        entry = next((path for path in (home / folder).glob("[!.]*") if path.name == step), None)
+        if entry and entry.is_dir():
+            folder /= step
+        elif entry:
+            return None
+        elif folder.parts:
+            break
+    return folder if folder.parts else None
 
 
 def _scripts_used(code: str, solution: Path) -> dict[str, Path]:

@@ -101,6 +101,33 @@ def test_a_solutions_own_file_is_not_shadowed_by_a_bundled_one(grade):
     assert Path("reference/data/iris.csv").read_text() == SIZES
 
 
+FROM_FOLDERS = """
+from pathlib import Path
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+files = sorted(Path("signals").glob("*/*.txt"))
+x = np.array([[float(n) for n in file.read_text().split()] for file in files])
+y = [file.parent.name for file in files]
+accuracy = LogisticRegression().fit(x, y).score(x, y)
+print("class", "accuracy", accuracy)
+Path("answers").mkdir(exist_ok=True)
+(Path("answers") / "score").write_text(str(accuracy))
+"""
+
+
+def test_a_folder_that_the_solution_reads_is_data_and_one_that_it_only_names_is_not(grade):
+    signals = {f"signals/{'ab'[n % 2]}/{n}.txt": f"{n % 2 + n % 5} {n % 3}" for n in range(21)}
+    write({"s.py": FROM_FOLDERS, "answers/score": "0.6", "class/ani.py": "print(1)"} | signals)
+    assert grade("new", "lab", "--from", "s.py").count("reference/data/") == 1
+    data = Path("reference/data")
+    assert {path.relative_to(data).as_posix() for path in data.rglob("*") if path.is_file()} == set(signals)
+    grade("kit")
+    with zipfile.ZipFile("kit.zip") as kit:
+        assert "reference/data/signals/a/0.txt" in kit.namelist()
+    write({"signals/a/new.txt": "1 1"})
+    assert "other data under that name" in grade("new", "second", "--from", "s.py", status=2)
+
+
 def test_a_solutions_shortcut_is_allowed_unless_the_handout_warns_of_it(grade):
     early = changed(EXPLORING, "x_train, x_test,", "x = StandardScaler().fit_transform(x)\nx_train, x_test,")
     early = changed(early, "make_pipeline(StandardScaler(), ", "make_pipeline(")
