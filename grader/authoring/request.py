@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import dropwhile, islice, takewhile
 
 from grader.authoring.steps import Force, Step, Term
 from grader.facts.statistics.tested import RESIDUALS
@@ -133,16 +133,37 @@ def count_in(terms: Iterable[Term], noun: str) -> Term | None:
     return None
 
 
+def is_on_offer(term: Term) -> bool:
+    """As in `any of`, `one of` and `between`, where even a list with `and` leaves the choice open."""
+    leading = (each for each in term.before if each.step is term.step)
+    return bool(term.step.cues("free")) or any(
+        each.name("number") == "1" or each.cues("between") for each in leading
+    )
+
+
 def _is_incidental(term: Term, kind: str) -> bool:
-    """`100 trees` names no model, and `mean silhouette` no mean."""
+    """`100 trees` names no model, `mean silhouette` no mean, and `polynomial features` no kernel."""
     before, after = term.before[:1], [each for each in term.after[:1] if not each.gap.strip()]
     if kind == "family" and term.name("setting"):
         return any(
             each.word.is_digits or each.name("family") or each.name("setting") for each in before
         ) or any(each.name("setting") for each in after)
+    if kind == "kernel" and term.cues("shape"):
+        return not _speaks_of_kernels(term)
+    if kind == "family" and term.cues("shape"):
+        return _speaks_of_kernels(term)
     if kind == "metric" and term.cues("of_anything"):
         speaks_of_clusters = any(each.cues("cluster") for each in term.step.sentence)
         return not speaks_of_clusters or any(each.name("metric") for each in after)
+    return False
+
+
+def _speaks_of_kernels(term: Term) -> bool:
+    """It stands in a list with that word at one end, as in `linear, polynomial and RBF kernels`."""
+    for side in (term.before, term.after):
+        rest = dropwhile(lambda t: (t.name("kernel") or t.cues("and", "or")) and not t.cues("kernel"), side)
+        if any(each.cues("kernel") for each in islice(rest, 1)):
+            return True
     return False
 
 

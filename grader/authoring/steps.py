@@ -23,6 +23,8 @@ _LETTERED_HEADING = re.compile(r"[A-Z]\. +((?:\w+ ?){1,3})(?:\n|$)")
 _COMMENT = re.compile(r"(?m)(?:^|\s)#+ *(.+)$")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _BRACKETS = re.compile(r"\([^()]*\)")
+_CLOSING_QUOTE = re.compile(r"['\"`’”](?!\w)")
+_OPENING_QUOTE = re.compile(r"(?<!\S)['\"`‘“]$")
 _STOP = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bmis)(?<!\bvs)(?<!\bmaks)[.?!;](?=\s)")
 
 
@@ -41,6 +43,7 @@ class Term:
     gap: str  # the marks between it and the word before
     force: Force
     is_percent: bool
+    quote: str  # the mark that closes a quotation after it
     is_denied: bool = False
     bracket: range | None = None  # the brackets that it stands in
     step: "Step" = field(init=False, repr=False)
@@ -96,6 +99,7 @@ class Step:
     is_instruction: bool
     is_title: bool
     ending: str  # the mark after its sentence
+    is_optional: bool  # it stands in theory, or in a part that is marked so
 
     def cues(self, *names: str) -> list[Term]:
         return [term for term in self.terms if term.force and term.cues(*names)]
@@ -193,7 +197,8 @@ def _steps_of(item: _Item, words: Sequence[Word], most: Force) -> Iterator[Step]
         ending = item.text[sentence[-1].word.end :].lstrip(" )`*\"'")[:1]
         for first, last in pairwise([0, *verbs[1:], len(sentence)]):
             verb = _verb_of(sentence[first or verbs[0] : last]) if verbs else None
-            step = Step(verb, sentence[first:last], sentence, terms, is_instruction, item.is_heading, ending)
+            own = sentence[first:last]
+            step = Step(verb, own, sentence, terms, is_instruction, item.is_heading, ending, not most)
             for term in step.terms:
                 term.step = step
             yield step
@@ -212,7 +217,8 @@ def _terms_of(text: str, words: Sequence[Word], force: Force) -> list[Term]:
         is_percent = text[word.end :].lstrip().startswith("%")
         bracket = next((each for each in brackets if word.start in each), None)
         written, gap = text[word.start : word.end], text[end : word.start]
-        terms.append(Term(word, written, gap, force, is_percent, bracket=bracket))
+        quote = closing[0] if (closing := _CLOSING_QUOTE.match(text, word.end)) else ""
+        terms.append(Term(word, written, gap, force, is_percent, quote, bracket=bracket))
         end = word.end
     return terms
 
@@ -291,5 +297,9 @@ def _limit(terms: Sequence[Term], force: Force) -> None:
 
 
 def text_of(terms: Sequence[Term]) -> str:
-    text = terms[0].text + "".join(term.gap + term.text for term in terms[1:])
-    return text + "%" * terms[-1].is_percent + ")" * (text.count("(") - text.count(")"))
+    """With its quotation marks and brackets in pairs."""
+    opening = "".join(_OPENING_QUOTE.findall(terms[0].gap))
+    text = opening + terms[0].text + "".join(term.gap + term.text for term in terms[1:])
+    text += "%" * terms[-1].is_percent + terms[-1].quote
+    unclosed = text.count("(") - text.count(")")
+    return "(" * -unclosed + text + ")" * unclosed

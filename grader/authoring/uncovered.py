@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from grader.authoring.background import is_background
 from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.proposals.results import rows_named
 from grader.authoring.steps import Force, Step, Term, text_of
 from grader.catalog.tests import kind_and_method
 
@@ -20,16 +22,19 @@ _CHECKABLE = ("metric", "family", "test", "figure")
 class Uncovered:
     work: list[str] = field(default_factory=list)
     writing: list[str] = field(default_factory=list)  # questions, explanations and conclusions
-    passed_over: int = 0  # sentences about handing in, and those that repeat others
+    passed_over: int = 0  # background, sentences about handing in, and those that repeat others
 
 
 def uncovered(steps: Sequence[Step], proposals: Sequence[Proposal]) -> Uncovered:
     kept = [proposal for proposal in proposals if not proposal.left_out]
     topics = {topic for each in kept for topic in each.topics}
     found, said = Uncovered(), list[set[str]]()
+    of_another_task = _of_another_task(steps, kept)
     for own in _sentences(steps):
-        covered = [step for step in own if _is_covered(step, kept)]
+        answering = _drafted_from(own, kept) if own[0] in of_another_task else kept
+        covered = [step for step in own if _is_covered(step, answering)]
         lacking = [step for step in own if step not in covered and not _is_an_aside(step, topics)]
+        lacking = [] if is_background(own, topics) else lacking
         details = [text for step in covered for text in _details(step, kept)]
         if (lacking or details) and not _repeats(own[0].sentence, said):
             listed = found.work if details or not any(map(_is_to_write, lacking)) else found.writing
@@ -43,8 +48,39 @@ def uncovered(steps: Sequence[Step], proposals: Sequence[Proposal]) -> Uncovered
 def _sentences(steps: Sequence[Step]) -> Iterator[list[Step]]:
     """The steps of each instruction and each question, but for what is optional."""
     asked = (step for step in steps if step.is_instruction or (step.ending == "?" and not step.is_title))
-    required = (step for step in asked if any(term.force for term in step.terms))
+    required = (step for step in asked if any(term.force for term in step.terms) or _asks_what_may_be(step))
     return (list(own) for _, own in groupby(required, key=lambda step: id(step.sentence)))
+
+
+def _asks_what_may_be(step: Step) -> bool:
+    """`Explain what could go wrong` is no less required for its `could`."""
+    is_to_write = step.ending == "?" or (step.verb == "write" and step.terms[0].name("verb") == "write")
+    is_offered = step.is_optional or any(term.cues("optional") for term in step.sentence)
+    hedge = next((term for term in step.sentence if term.cues("may", "example", "not")), None)
+    return is_to_write and not is_offered and hedge in step.terms[1:]
+
+
+def _of_another_task(steps: Sequence[Step], kept: Sequence[Proposal]) -> set[Step]:
+    """Where the solution works on other data too: the steps from where the handout turns to it."""
+    data = next((each for each in kept if each.is_one_of_several), None)
+    found, is_away, has_begun = set[Step](), False, False
+    for step in steps if data else ():
+        names = {term.name("set") for term in step.sentence} - {None}
+        if data and data.specs[0]["set"][0] in names:
+            is_away, has_begun = False, True
+        elif step.is_instruction and (names or (has_begun and _takes_up_other_data(step))):
+            is_away = True
+        if is_away:
+            found.add(step)
+    return found
+
+
+def _takes_up_other_data(step: Step) -> bool:
+    return _takes_up_the_data(step) and not step.named("rows") and not step.cues("split")
+
+
+def _drafted_from(sentence: Sequence[Step], kept: Sequence[Proposal]) -> list[Proposal]:
+    return [each for each in kept if each.terms and each.terms[0].step in sentence]
 
 
 def _is_covered(step: Step, kept: Sequence[Proposal]) -> bool:
@@ -85,7 +121,8 @@ def _says_nothing(step: Step) -> bool:
 
 
 def _is_to_write(step: Step) -> bool:
-    return step.ending == "?" or ((step.verb == "write" or bool(step.cues("writing"))) and not _is_code(step))
+    is_a_question = step.ending == "?" or step.sentence[0].cues("which")
+    return is_a_question or ((step.verb == "write" or bool(step.cues("writing"))) and not _is_code(step))
 
 
 def _is_code(step: Step) -> bool:
@@ -97,11 +134,23 @@ def _details(step: Step, kept: Sequence[Proposal]) -> Iterator[str]:
     used = {term for each in kept for term in (*each.terms, *each.also)}
     is_of_a_model = step.named("family") and not step.named("test")  # whose p-value is not a test's
     topics = {topic for each in kept if not (is_of_a_model and each.type == "test") for topic in each.topics}
-    for term in (term for term in step.terms if term.force == Force.ASKED and term not in used):
+    # An exception, as in `all but id, with k = 3`, may seem to deny the setting after it.
+    firm = (t for t in step.terms if t.force == Force.ASKED or (t.is_denied and "=" in t.gap))
+    for term in (term for term in firm if term not in used):
         if term.word.is_digits and not _is_a_label(term):
             yield _with_its_name(term)
-        elif _names_another(term, topics):
+        elif _names_another(term, topics) or (term.name("kernel") and not term.cues("shape")):
             yield term.text
+    yield from _other_rows(step, kept)
+
+
+def _other_rows(step: Step, kept: Sequence[Proposal]) -> Iterator[str]:
+    """As in `the training and test accuracy`, where only one of them has a check."""
+    metrics = {term.name("metric") for term in step.named("metric")}
+    checked = {each.specs[0].get("rows") for each in kept if each.type == "show" and metrics & {*each.topics}}
+    named = {rows for term in step.named("metric") for rows in rows_named(term)}
+    if step.verb == "show" and len(named) > 1 and checked and None not in checked:
+        yield from (term.text for term in step.named("rows") if term.name("rows") in named - checked)
 
 
 def _names_another(term: Term, topics: set[str]) -> bool:
@@ -116,14 +165,27 @@ def _names_another(term: Term, topics: set[str]) -> bool:
 
 
 def _with_its_name(number: Term) -> str:
-    """As in `k = 9` and `12 months`."""
-    is_after_it = not number.after or any(t.name("setting") or t.name("parameter") for t in number.before[:1])
-    return text_of([*number.before[:1], number] if is_after_it else [number, number.after[0]])
+    """As in `k = 9`, `12 months` and the whole of `60:20:20`."""
+    run = [number]
+    while (before := run[0].before[:1]) and _is_a_ratio(before[0], run[0]):
+        run.insert(0, before[0])
+    while (after := run[-1].after[:1]) and _is_a_ratio(run[-1], after[0]):
+        run.append(after[0])
+    name = [t for t in run[0].before[:1] if t.name("setting") or t.name("parameter") or "=" in run[0].gap]
+    units = (
+        t for t in number.after[:1] if not (t.gap.strip(" -") or t.cues("filler", "and", "or", "through"))
+    )
+    return text_of([*name, *run] if name or run[1:] else [number, *units])
+
+
+def _is_a_ratio(first: Term, second: Term) -> bool:
+    return first.word.is_digits and second.word.is_digits and second.gap.strip(" %") in (":", "/", "-", "–")
 
 
 def _is_a_label(number: Term) -> bool:
     """As in `step 4` and `5 points`."""
-    return any(t.cues("part") for t in number.before[:1]) or any(t.cues("marks") for t in number.after[:1])
+    is_numbering = not number.is_percent and any(t.cues("part") for t in number.before[:1])
+    return is_numbering or any(t.cues("marks") for t in number.after[:1])
 
 
 def _stems(sentence: Sequence[Term]) -> set[str]:

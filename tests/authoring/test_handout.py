@@ -41,11 +41,37 @@ for name, model in {"forest": RandomForestClassifier(20, random_state=1), "kNN":
 BOTH = "Fit a random forest and a kNN. "
 
 
+KERNELS = """
+import pandas as pd
+from sklearn.datasets import make_moons
+from sklearn.model_selection import train_test_split
+from sklearn.svm import SVC
+
+data = pd.read_csv("mtcars.csv")
+x, y = data[["wt"]], data.am
+for share in (0.5, 0.25):
+    x_train, x_test, y_train, y_test = train_test_split(x, y, test_size=share, random_state=1)
+    for kernel in ("linear", "poly", "rbf"):
+        print(kernel, "test accuracy", SVC(kernel=kernel).fit(x_train, y_train).score(x_test, y_test))
+x_train, x_test, y_train, y_test = train_test_split(*make_moons(noise=0.4, random_state=1), random_state=1)
+print("moons test accuracy", SVC().fit(x_train, y_train).score(x_test, y_test))
+"""
+
+
 @pytest.fixture(scope="module")
 def draft(tmp_path_factory):
+    return drafter(SOLUTION, tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def draft_kernels(tmp_path_factory):
+    return drafter(KERNELS, tmp_path_factory)
+
+
+def drafter(solution, tmp_path_factory):
     """Gives the checks, with a `?` after each that is to be confirmed, and what is left."""
     course, folder = tmp_path_factory.mktemp("course"), tmp_path_factory.mktemp("workshop")
-    (course / "solution.py").write_text(SOLUTION, encoding="utf-8")
+    (course / "solution.py").write_text(solution, encoding="utf-8")
     workshop = Workshop(course, "lab", course / "solution.py", {}, folder)
     found = survey(workshop)
     vocabulary = handout_vocabulary(None, found.names())
@@ -85,15 +111,20 @@ WORDINGS = {
         BOTH + "Sisihkan data uji 25%.": "{train: 75%}",
         BOTH + "Split the data 75:25 or 80:20.": "{}",
         BOTH + "Hold out at least 25%.": "{}",
+        BOTH + "Split the data by one of 75:25 and 80:20.": "{}",
+        BOTH + "Split the data 75:25 and 80:20.": "{train: 75%}",
     },
     "standardise": {BOTH + "Standardise the features.": "knn"},
-    "scale": {BOTH + "Normalisasi fitur.": "knn", BOTH + "Scale the features if needed.": ""},
+    "scale": {BOTH + "Normalisasi fitur.": "knn", BOTH + "Scale the features if needed.": "",
+              BOTH + "Do not forget to normalise the features.": "knn"},
     "show": {
         BOTH + "Show the accuracy.": "{metrics: accuracy, rows: test}",
         "Latih KNN pada data latih dan tampilkan akurasi.": "{metrics: accuracy, rows: test}",
         BOTH + "Report the macro F1 of the kNN.": "{model: knn, metrics: f1, rows: test, average: macro}",
         BOTH + "Show the training and test accuracy.":
             "{metrics: accuracy, rows: test} {metrics: accuracy, rows: train}",
+        "Fit a kNN. Show the accuracy for the best k.": "{metrics: accuracy, rows: test}",
+        BOTH + "Show the F1 of the best model.": "{metrics: f1, rows: test, best_by: accuracy}?",
         BOTH + "Show accuracy or F1.": "{metrics: [accuracy, f1], any_one: true, rows: test}",
         BOTH + "Report two of accuracy, recall and F1.":
             "{metrics: [accuracy, recall, f1], any_one: true, rows: test}",
@@ -159,6 +190,34 @@ def test_a_wording_asks_for_just_this(draft, kind, handout):
     assert " ".join(own) == WORDINGS[kind][handout]
 
 
+@pytest.mark.parametrize(
+    ("handout", "lines"),
+    [
+        ("Fit SVMs with linear, polynomial and RBF kernels.",
+         ["fit: {model: svm, kernel: [linear, poly, rbf]}"]),
+        ("Latih SVM.\n\nCoba kernel polinomial.", ["fit: {model: svm, kernel: poly}"]),
+        ("Fit an SVM with one of the linear and RBF kernels.", ["fit: {model: svm}"]),
+        ("Fit an SVM with a linear or polynomial kernel.", ["fit: {model: svm}"]),
+        ("Fit an SVM on polynomial features.", ["fit: {model: svm}"]),
+        ("Fit an SVM. Split 50:50 and 75:25.",
+         ["split: {train: 50%}?", "split: {train: 75%}?", "fit: {model: svm}"]),
+        ("Fit an SVM. Split off 25% for validation.", ["split: {train: 75%}?", "fit: {model: svm}"]),
+        ("Fit an SVM. Split off 25% for validation, and as much to test.",
+         ["split: {}", "fit: {model: svm}"]),
+    ],
+)  # fmt: skip
+def test_kernels_and_splits_are_pinned_only_where_each_is_asked_for(draft_kernels, handout, lines):
+    assert [line for line in draft_kernels(handout)[0] if line.startswith(("split", "fit"))] == lines
+
+
+def test_a_task_on_other_data_is_not_covered_by_the_first_tasks_checks(draft_kernels):
+    _, left = draft_kernels(
+        "1. Fit an SVM to mtcars.csv. Use an RBF kernel. Show the accuracy.\n"
+        "2. Use the data of last week. Train an SVM on it."
+    )
+    assert left.work == ["Use the data of last week", "Train an SVM on it"]
+
+
 def test_what_no_check_covers_is_listed(draft):
     _, left = draft("1. Fit a kNN with k = 9.\n2. Show its accuracy and its AUC.\n3. Interview a lecturer.")
     assert left.work == [
@@ -175,11 +234,49 @@ def test_what_no_check_covers_is_listed(draft):
         "Encode terlambat as a number",
         "Does the kNN overfit?",
         "Provide a description of the forest",
+        "Explain what could go wrong",
+        "How might it be improved?",
+        "Encode the column 'bekerja'",
+        "You must know why they differ",
     ],
 )
 def test_a_request_is_not_covered_by_naming_the_data_or_a_model(draft, request_):
     _, left = draft(f"{BOTH}\n\n{request_}")
     assert [*left.work, *left.writing] == [request_]
+
+
+@pytest.mark.parametrize(
+    "background",
+    [
+        "They hope to spot late students early and make fewer calls.",
+        "You will notice a few gaps in the file.",
+        "1. The older cohorts might differ.",
+        "Take terlambat as the target, as you must.",
+        "Show the accuracy. Please note that the accuracy carries marks.",
+        "The columns are:\n\n- id: record number\n- ipk: the mean of all grades over the years of study\n"
+        "- bekerja:\n  - 1: has a paid job on most days of a usual week\n- kehadiran = count of days present",
+    ],
+)
+def test_what_only_tells_is_not_listed(draft, background):
+    _, left = draft(f"{BOTH}\n\n{background}")
+    assert [*left.work, *left.writing] == []
+
+
+def test_an_order_about_a_column_is_no_definition(draft):
+    assert draft(f"{BOTH}\n\n- ipk: convert to a letter")[1].work == ["ipk: convert to a letter"]
+
+
+@pytest.mark.parametrize(
+    ("request_", "part"),
+    [
+        ("Split the data in three parts for training, validation and test, 60:20:20", "60:20:20"),
+        ("Split the data into a training part (90%) and a test part (10%)", "90%; 10%"),
+        ("Fit a kNN on every column except id using k = 9", "k = 9"),
+        ("Show the accuracy on the test and validation rows", "validation"),
+    ],
+)
+def test_the_part_that_is_not_checked_is_quoted_whole(draft, request_, part):
+    assert draft(f"{BOTH}\n\n{request_}")[1].work == [f"{request_} [not checked: {part}]"]
 
 
 def test_the_list_has_each_request_once_and_no_asides(draft):

@@ -29,9 +29,20 @@ def asked(request: Request, required: Sequence[Required], found: Survey) -> Iter
         for name in {sources.name_of(source)} - {""} or sorted(sources.names_behind(source)):
             by_set[name].append(model)
     if by_set:
-        yield _course_data(list(by_set), next(iter(by_set.values())), request, found)
+        own = next(iter(by_set.values()))
+        proposal = _course_data(list(by_set), own, request, found)
+        proposal.is_one_of_several = any(
+            _is_apart(model, next(iter(by_set)), found) for model in found.models
+        )
+        yield proposal
     elif traced:
         yield from _own_data(traced[0][0], request, found)
+
+
+def _is_apart(model: Model, name: str, found: Survey) -> bool:
+    """It is fitted to rows that do not come from this data set."""
+    sources, source = found.case.evidence.sources, model.trace and model.trace.source
+    return not source or name not in {sources.name_of(source), *sources.names_behind(source)}
 
 
 def _course_data(names: list[str], models: Sequence[Model], request: Request, found: Survey) -> Proposal:
@@ -41,16 +52,32 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
         return _computed_data(names, models[-1], request)
     plain: dict[str, Any] = {"set": names} | _response(models, request)
     read = list(dict.fromkeys(name for model in models for name in columns_read(model)))
-    unread = set(rows.source.table.columns) - {*read, plain.get("response")}
-    barred = [term for term in request.terms if term.name("column") in unread and _is_barred(term)]
+    # R spells `Post Code` as `Post.Code`.
+    unread = {
+        key(name): name for name in rows.source.table.columns if name not in {*read, plain.get("response")}
+    }
+    barred = {
+        t: unread[name] for t in request.terms if (name := _column(t)) and name in unread and _is_barred(t)
+    }
     duplicates = [term for term in request.cues("duplicates") if _is_removed(term)]
     listed = _listed_features(read, models, request)
-    more = {"without": list(dict.fromkeys(t.name("column") for t in barred)), "distinct": bool(duplicates)}
+    more = {"without": list(dict.fromkeys(barred.values())), "distinct": bool(duplicates)}
     strict = plain | {name: value for name, value in more.items() if value}
     is_by_hand = any(model.known_by == "hand" for model in models)  # which is replayed on known features
     specs = [*([strict | {"features": read}] if listed or is_by_hand else []), strict, plain, {"set": names}]
-    also = [*barred, *duplicates, *listed]
+    also = [*barred, *duplicates, *listed, *_naming_the_response(plain.get("response"), request)]
     return Proposal("data", "data", specs, 7, also=also, confirm=is_by_hand and not listed)
+
+
+def _column(term: Term) -> str:
+    return key(term.name("column") or "")
+
+
+def _naming_the_response(response: str | None, request: Request) -> Iterator[Term]:
+    """As in `take price as the target`, in a step that asks for no more."""
+    for step in request.steps:
+        if response and step.cues("response") and step.verb in (None, "fit") and not step.named("family"):
+            yield from (term for term in step.named("column") if _column(term) == key(response))
 
 
 def _computed_data(names: list[str], model: Model, request: Request) -> Proposal:
@@ -71,7 +98,8 @@ def _response(models: Sequence[Model], request: Request) -> dict[str, str]:
         table, read = rows.source.table, {name for model in models for name in columns_read(model)}
         unread = (k for k in range(table.width) if table.name(k) not in read)
         names = {table.name(k) for k in unread if len(rows.source.levels(k)[0]) <= MOST_CLASSES}
-        names &= {term.name("column") for term in request.terms if _is_barred(term)}
+        barred = {_column(term) for term in request.terms if term.name("column") and _is_barred(term)}
+        names = {name for name in names if key(name) in barred}
     return {"response": names.pop()} if len(names) == 1 and all(names) else {}
 
 
@@ -103,9 +131,9 @@ def _listed_features(read: Sequence[str], models: Sequence[Model], request: Requ
         return []
     others = set(rows.source.table.columns) - {*read, response_name(models[0])}
     for step in (step for step in request.steps if step.verb == "fit" and not step.cues("free", "at_least")):
-        named = {term.name("column"): term for term in step.terms if term.force == Force.ASKED}
-        if others and named.keys() >= set(read) and others.isdisjoint(named):
-            return [named[name] for name in read]
+        named = {_column(term): term for term in step.named("column") if term.force == Force.ASKED}
+        if others and named.keys() >= set(map(key, read)) and named.keys().isdisjoint(map(key, others)):
+            return [named[key(name)] for name in read]
     return []
 
 

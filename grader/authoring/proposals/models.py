@@ -6,7 +6,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from grader.authoring.proposals.proposal import Proposal
-from grader.authoring.request import Choice, Request, Values, choosing_words, count_in, firmest, values_beside
+from grader.authoring.request import (
+    Choice,
+    Request,
+    Values,
+    choosing_words,
+    count_in,
+    firmest,
+    is_on_offer,
+    values_beside,
+)
 from grader.authoring.steps import Force, Term
 from grader.authoring.survey import Survey, kind_of, searched_settings, values_of
 from grader.catalog.methods import METHODS, TASKS
@@ -38,6 +47,12 @@ class Required:
     @property
     def is_tested(self) -> bool:
         return any(model.on("test") for model in self.models)
+
+    @property
+    def is_several(self) -> bool:
+        """It stands for more than one model, as `k = 3, 5 and 7` and `any two of these` do."""
+        values = [*self.settings.values(), *self.settings.get("parameters", {}).values()]
+        return (self.count or 1) > 1 or any(isinstance(each, list) and each[1:] for each in values)
 
     @property
     def spec(self) -> dict[str, Any]:
@@ -181,9 +196,11 @@ def _pin_named_settings(required: Required, request: Request, every: Sequence[Re
     """Those whose values are words."""
     for name in ("linkage", "kernel") if not required.count else ():
         named = [c for c in request.choices(name) if _is_about(c.terms[0], required, every)]
-        listed = [c.names[0] for c in named if c.force == Force.ASKED and not (c.names[1:] or c.has_unnamed)]
-        if own := [value for value in dict.fromkeys(listed) if value in values_of(required.models, name)]:
-            required.settings[name] = own
+        firm = (c for c in named if c.force == Force.ASKED and not (c.names[1:] or c.has_unnamed))
+        terms = [c.terms[0] for c in firm if not is_on_offer(c.terms[0]) and c.step.verb != "choose"]
+        if own := [term for term in terms if term.name(name) in values_of(required.models, name)]:
+            required.settings[name] = list(dict.fromkeys(term.name(name) for term in own))
+            required.terms += own
 
 
 def _pinned(name: str, values: Values, models: Sequence[Model]) -> Any:

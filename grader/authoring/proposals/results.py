@@ -167,9 +167,10 @@ def _qualifies_models(term: Term) -> bool:
 
 
 def _decider(term: Term, required: Sequence[Required], found: Survey) -> str | None:
-    """The metric that tells the best model, where several compete."""
+    """The metric that tells the best model, where several are asked for. A student's own trials are one."""
     tested = {m.metric for each in required for m in found.shown(each.models) if m.rows == "test"}
-    has_rivals = len({model for each in required for model in each.models if model.on("test")}) > 1
+    rivals = [each for each in required if each.is_tested]
+    has_rivals = len(rivals) > 1 or any(each.is_several for each in rivals)
     return next((metric for metric in [*_criteria(term), *DECIDERS] if metric in tested and has_rivals), None)
 
 

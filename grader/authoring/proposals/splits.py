@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from grader.authoring.proposals.models import Required, models_of
 from grader.authoring.proposals.proposal import Proposal
-from grader.authoring.request import Request, firmest
+from grader.authoring.request import Request, firmest, is_on_offer
 from grader.authoring.steps import Force, Step, Term
 from grader.authoring.survey import FORECASTS, Survey
 from grader.checks.rules.time_split import check_time_split
@@ -13,6 +14,9 @@ from grader.course.statistics_specs import TimeSplit
 
 WEIGHT = 9
 ROUNDING = 2  # rows, by which a split may miss its share
+_ONE_OF_SEVERAL = (
+    "The lab has other splits too, and one may be taken for this, so a person confirms each loss."
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class _Split:
     tested: int
     is_a_forecast: bool
     has_test_file: bool
+    is_in_two: bool  # no row is left for a third part
 
     def share_in(self, term: Term) -> float | None:
         """The training share, if this number states it or the rest."""
@@ -36,39 +41,43 @@ class _Split:
         )
 
 
-def _solutions(required: Sequence[Required]) -> _Split | None:
-    models = models_of(required)
+def _solutions(required: Sequence[Required]) -> list[_Split]:
+    models, found = models_of(required), []
+    is_a_forecast = any(each.family in FORECASTS for each in models)
     for model in models:
         for test in model.on("test"):
             own, other = model.trace, test.trace
             trained = int(own.mask.sum()) if own else len(model.y or ())
             tested = len(other.rows) if other else len(test.output or ())
-            is_a_forecast = any(each.family in FORECASTS for each in models)
-            return _Split(
-                trained, tested, is_a_forecast, bool(own and other and own.source is not other.source)
-            )
-    return None
+            has_test_file = bool(own and other and own.source is not other.source)
+            is_in_two = own is not None and trained + tested == len(own.source)
+            found.append(_Split(trained, tested, is_a_forecast, has_test_file, is_in_two))
+    return list(dict.fromkeys(found))
 
 
 def suggested(required: Sequence[Required]) -> Iterator[Proposal]:
-    if split := _solutions(required):
+    for split in _solutions(required)[:1]:
         kind = "time_split" if split.is_a_forecast else "split"
         yield Proposal("split", kind, [{}], WEIGHT, "Any proportion and any seed will do.", topics=["split"])
 
 
 def asked(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
-    split = _solutions(required)
-    said = _asking(request, split) if split else []
-    if not split or not (said or split.is_a_forecast):
+    splits = _solutions(required)
+    said = _asking(request, splits[0]) if splits else []
+    if not splits or not (said or splits[0].is_a_forecast):
         return
     steps = [step for step in request.steps if not set(said).isdisjoint(step.sentence)]
-    numbers = [] if split.has_test_file else _exact_numbers(steps, said)
+    numbers = [] if splits[0].has_test_file else _exact_numbers(steps, said)
     in_time = [term for step in steps for term in step.cues("in_time")]
     is_in_time = in_time and all(item.met for item in check_time_split(TimeSplit(), found.case).items)
-    if split.is_a_forecast or is_in_time:
-        yield _in_time(split, numbers, [*said, *in_time])
+    if splits[0].is_a_forecast or is_in_time:
+        yield _in_time(splits[0], numbers, [*said, *in_time])
     else:
-        yield _at_random(split, numbers, said, steps)
+        sizes = _sizes(splits, numbers)
+        for proposal in _at_random(sizes, said, steps):
+            if sizes and len({each.trained for each in splits if each.trained and each.tested > 1}) > 1:
+                proposal.confirm, proposal.comment = True, f"{proposal.comment} {_ONE_OF_SEVERAL}"
+            yield proposal
 
 
 def _asking(request: Request, split: _Split) -> list[Term]:
@@ -81,11 +90,11 @@ def _exact_numbers(steps: Sequence[Step], said: Sequence[Term]) -> list[Term]:
 
 
 def _is_exact(term: Term) -> bool:
-    """Unlike `at least 20%`, `about 80%` and `70:30 or 80:20`."""
+    """Unlike `at least 20%`, `about 80%`, `70:30 or 80:20` and `one of 70:30 and 80:20`."""
     is_loose = any(each.cues("at_least", "at_most", "about") for each in term.before[:3])
     links = (each for each in term.step.terms if each.cues("or"))
     has_rival = any(other.values for link in links for other in link.after[:1])
-    return bool(term.values) and not (is_loose or has_rival or term.step.cues("free"))
+    return bool(term.values) and not (is_loose or has_rival or is_on_offer(term))
 
 
 def _in_time(split: _Split, numbers: Sequence[Term], terms: list[Term]) -> Proposal:
@@ -95,23 +104,41 @@ def _in_time(split: _Split, numbers: Sequence[Term], terms: list[Term]) -> Propo
     return Proposal("split", "time_split", specs, WEIGHT, "", [*terms, *lengths], topics=["split"])
 
 
-def _at_random(split: _Split, numbers: Sequence[Term], said: list[Term], steps: Sequence[Step]) -> Proposal:
-    """With a third part for validation, a student may or may not train on that too."""
-    sizes: dict[Term, str | int] = {t: f"{100 * share:g}%" for t in numbers if (share := split.share_in(t))}
-    counts = (t for t in numbers if t.step.verb == "prepare" and {split.trained, split.tested} & t.values)
-    sizes = sizes or dict.fromkeys(counts, split.trained)
-    parts = (term for number in sizes for term in number.step.terms if term.name("rows") == "validation")
-    sizes = {} if any(not term.cues("cross_validation") for term in parts) else sizes
+def _sizes(splits: Sequence[_Split], numbers: Sequence[Term]) -> dict[str | int, list[Term]]:
+    """The sizes of the training part that the solution has, from the first sentence that states any."""
+    stated = [
+        (t, f"{100 * share:g}%", each) for t in numbers for each in splits if (share := each.share_in(t))
+    ]
+    first = splits[0]
+    counts = (t for t in numbers if t.step.verb == "prepare" and {first.trained, first.tested} & t.values)
+    found: Sequence[tuple[Term, str | int, _Split]] = stated or [(t, first.trained, first) for t in counts]
+    sizes: dict[str | int, list[Term]] = {}
+    for term, size, split in found:
+        is_beside_the_first = not sizes or term in next(iter(sizes.values()))[0].step.sentence
+        if (is_beside_the_first or size in sizes) and not _has_a_third_part(term.step, split):
+            sizes.setdefault(size, []).append(term)
+    return sizes
+
+
+def _has_a_third_part(step: Step, split: _Split) -> bool:
+    """A student may or may not train on that too. With no test rows, the validation rows are the second."""
+    parts = {term.name("rows") for term in step.sentence if not term.cues("cross_validation")}
+    return "validation" in parts and ("test" in parts or not split.is_in_two)
+
+
+def _at_random(
+    sizes: dict[str | int, list[Term]], said: list[Term], steps: Sequence[Step]
+) -> Iterator[Proposal]:
+    """One check for each size, as in `70:30 and 80:20`."""
     stratified = [
         term
         for step in steps
         for term in step.cues("stratified")
         if term.force == Force.ASKED and not any(each.cues("cross_validation") for each in term.after[:3])
     ]
-    forms = [{"train": size} for size in list(sizes.values())[:1]]
-    specs = [
-        size | kind for size in [*forms, {}] for kind in [*[{"stratified": True}] * bool(stratified), {}]
-    ]
-    return Proposal(
-        "split", "split", specs, WEIGHT, "Any seed will do.", [*said, *sizes, *stratified], topics=["split"]
-    )
+    kinds = [*[{"stratified": True}] * bool(stratified), {}]
+    forms: list[tuple[dict[str, Any], list[Term]]] = [({"train": size}, sizes[size]) for size in sizes]
+    for at, (form, terms) in enumerate(forms or [({}, [])]):
+        specs = [size | kind for size in [form, *[{}] * bool(form and not at)] for kind in kinds]
+        weight, asking = WEIGHT / (len(forms) or 1), [*said, *terms, *stratified]
+        yield Proposal("split", "split", specs, weight, "Any seed will do.", asking, topics=["split"])
