@@ -14,6 +14,7 @@ from grader.checks.wording import wanted_name
 from grader.course.specs import Choose, Show, Wanted
 from grader.document.code import without_comments
 from grader.document.model import Document, Place
+from grader.facts.events import ValuesEvent
 from grader.facts.lineage.tracing import Trace
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
@@ -40,6 +41,7 @@ class Case(Lineup):
     handout: Handout = field(default_factory=Handout)
     trouble: Trouble = field(default_factory=Trouble)
     handed_in: Evidence | None = None  # the saved outputs, when `evidence` is a re-run
+    seen_by_student: Evidence | None = None  # those outputs, or a knitted report's
     has_pictures: bool = False  # in a report beside the work. They may be screenshots of outputs
 
     @property
@@ -100,6 +102,22 @@ class Case(Lineup):
     def _prints_as_saved(self) -> bool:
         saved = {mention.number.text for mention in self.handed_in.printed} if self.handed_in else set()
         return all(each.number.text in saved for each in self.evidence.printed if self.explanations_of(each))
+
+    @cached_property
+    def may_have_other_columns(self) -> bool:
+        """The run read the course's file, and did not give most of the results that the student saw.
+
+        Their own copy may have had its columns in another order.
+        """
+        if not (
+            self.seen_by_student
+            and any("course_file" in e.scalars for e in self.evidence.record.of(ValuesEvent))
+        ):
+            return False
+        saved = {mention.number.text for mention in self.seen_by_student.printed}
+        long = (each for each in self.evidence.printed if telling_digits(each) >= TELLING_DIGITS)
+        scores = [each for each in long if any(is_result(m.metric) for m in self.explanations_of(each))]
+        return 2 * sum(each.number.text in saved for each in scores) < len(scores)
 
     def doubt(self, wanted: Wanted, rows: Rows | None = None) -> Message | None:
         """Why a wanted model that was not found may exist all the same, or None if it surely does not."""

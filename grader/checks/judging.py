@@ -19,6 +19,7 @@ from grader.course.rubric import Check
 from grader.language import say, verbatim
 
 log = logging.getLogger(__name__)
+_ABOUT_COLUMNS = ("wrong_data", "target_leak")
 _LEAKS = ("target_leak", "preprocessing_leak")
 
 
@@ -80,13 +81,14 @@ class _Views:
 def _on_what_it_ran(item: Item, case: Case) -> Item:
     """A fault in a cell that ran on what a failure left undone need not be in the student's own run.
 
-    Nor does what ran on a guessed import show what the student's did.
+    Nor need one on another copy of the data. What ran on a guessed import does not show what theirs did.
     """
     guessed = case.trouble.guessed
     if item.met and guessed and (item.place is None or item.place.cell in guessed):
         place = case.evidence.code.place(min(guessed))
         return replace(item, met=None, likely=True, why=say("checks.after_trouble", place=place.message()))
     is_spoiled = item.place is not None and item.place.cell in case.trouble.spoiled
+    is_spoiled = is_spoiled or (item.kind in _ABOUT_COLUMNS and case.may_have_other_columns)
     return replace(item, basis="read") if item.met is False and is_spoiled else item
 
 

@@ -117,8 +117,15 @@ class Linker:
             for mention in near
             if not (mention.is_setting and mention.number.digits <= TELLING_DIGITS)
             if not (mention.number.percent and factor == 1 and kind.is_share)
-            if _reads_as(mention, value, slack, mention.subject.metric == metric, in_list)
+            if _reads_as(mention, value, slack, self._is_labelled(mention, metric), in_list)
         ]
+
+    def _is_labelled(self, mention: Mention, metric: Metric) -> bool:
+        """By its own words or, if it is all that a cell shows, by that cell's code."""
+        if mention.subject.metric:
+            return mention.subject.metric == metric
+        is_alone = mention.number.step < 1 and self._decimals_by_cell[mention.place.cell] == 1
+        return is_alone and self.is_named_in_code(metric, mention)
 
     @cached_property
     def _values_and_steps(self) -> tuple[Floats, Floats]:
@@ -177,10 +184,10 @@ class Linker:
 
     @cached_property
     def _outputs(self) -> list[list[Mention]]:
-        """The numbers of each output, less the percentages of a table such as `14 (93%)`."""
+        """The counts of each output, without the shares that a table may give between them: `14 (93%)`."""
         by_output = defaultdict(list)
         for mention in self.evidence.mentions:
-            if not mention.number.percent:
+            if mention.number.value.is_integer() and not mention.number.percent:
                 by_output[mention.output].append(mention)
         return list(by_output.values())
 

@@ -49,7 +49,10 @@ def views_of(
     if rerun is None:
         case = replace(as_saved, trouble=trouble) if work.is_source else as_saved
         return Views(case, None, "saved" if work.code else "prose", [work, *reports], source)
-    as_run = replace(as_saved, evidence=rerun, trouble=trouble, handed_in=_handed_in(work, saved, course))
+    as_run = replace(
+        as_saved, evidence=rerun, trouble=trouble, handed_in=_handed_in(work, saved, course),
+        seen_by_student=saved if has_saved else None,
+    )  # fmt: skip
     if not work.is_source:  # a report's hidden chunks are missing, so a failure proves nothing
         return Views(as_saved, as_run, "saved", [work, *reports])
     is_witnessed = has_saved and bool(trouble.obstacles and trouble.hidden)

@@ -377,3 +377,81 @@ def test_a_report_with_its_arguments_swapped_is_raised(grade_by):
 def test_a_short_number_in_another_models_report_is_not_shown_for_this_one(grade_by):
     check = grade_by("show: {model: naive_bayes, metrics: precision, rows: test}", REPORTED).only
     assert check.status != "passed"
+
+
+BY_POSITION = f"""{IMPORTS}
+d = pd.read_csv("houses.csv").dropna()
+A, B, a, b = train_test_split(d[["area"]], d.iloc[:, 2], random_state=1)
+
+print("test RMSE:", round(((Ridge().fit(A, a).predict(B) - b) ** 2).mean() ** 0.5, 4))
+"""
+
+
+def test_a_column_taken_by_position_may_be_another_in_the_students_own_copy(grade_by):
+    checks = "data: {set: houses, response: price}"
+    assert grade_by(checks, BY_POSITION, files=FILES).proved == {"wrong_data"}
+    verdict = grade_by(checks, BY_POSITION, files=FILES, saved={3: "test RMSE: 41.2173"})
+    assert (verdict.faults, verdict.proved) == ({"wrong_data"}, set())
+
+
+@pytest.mark.parametrize(("features", "faults"), [('"age", "land"', {"target_leak"}), ('"age"', set())])
+def test_a_subtotal_of_the_response_is_raised(grade_by, features, faults):
+    table = houses().drop_duplicates().dropna().assign(land=lambda t: t.area * t.id)
+    table = table.assign(total=table.land + table.price)
+    code = BY_POSITION.replace('"area"', features).replace("d.iloc[:, 2]", "d.total")
+    verdict = grade_by("no_leak: true", code, files={"reference/data/houses.csv": table.to_csv(index=False)})
+    assert (verdict.faults, verdict.proved) == (faults, set())
+
+
+NEIGHBOURS = """
+library(caret)
+d <- mlbench::mlbench.2dnormals(300, sd = 2); d <- data.frame(d$x, kind = gl(3, 1, 300), y = d$classes)
+x <- predict(caret::dummyVars(~ X1 + X2 + kind, d), d)
+train <- sample(300, 150); test <- sample(setdiff(1:300, train), 60); valid <- setdiff(1:300, c(train, test))
+
+score <- function(rows) print(table(class::knn(x[train, ], x[rows, ], d$y[train], k = 5), d$y[rows]))
+score(test); score(valid); score(train)
+"""
+
+
+@pytest.mark.parametrize(
+    ("edits", "faults"),
+    [([], set()), ([("setdiff(1:300, c(train, test))", "sample(300, 90)")], {"train_test_overlap"})],
+)
+def test_each_holdout_of_a_model_that_is_fitted_anew_for_it(grade_by, edits, faults):
+    verdict = grade_by("no_leak: true", f"set.seed(1){NEIGHBOURS}", *edits, language="r")
+    assert (verdict.faults, verdict.only.status) == (faults, "review" if faults else "passed")
+
+
+SHORT = f"""{IMPORTS}
+from sklearn.metrics import confusion_matrix, r2_score
+d = pd.read_csv("houses.csv").drop_duplicates()
+A, B, a, b = train_test_split(d[["area"]], d.price, random_state=1)
+guess = Ridge().fit(A, a).predict(B)
+
+round(r2_score(b, guess), 1)
+
+A, B, a, b = train_test_split(d[["area"]], d.price > 740, random_state=1)
+for row in confusion_matrix(b, LogisticRegression().fit(A, a).predict(B)):
+    print(*(f"{{count}} ({{count / len(b):.3f}})" for count in row))
+print("Accuracy for 75:25")
+"""
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "show: {model: Ridge, metrics: r2, rows: test}",
+        "show: {model: logistic, metrics: confusion_matrix, rows: test}",
+        "true_metrics: true",
+    ],
+)
+def test_a_lone_short_score_and_counts_between_shares_are_read(grade_by, check):
+    assert grade_by(check, SHORT, files=FILES).only.status == "passed"
+
+
+def test_a_changed_number_that_equals_a_score_by_chance_is_not_stale(grade_by):
+    short = BY_POSITION.replace("0.5, 4", "0.5, 1")
+    assert grade_by("runs: true", short, files=FILES, saved={3: "test RMSE: 41.2"}).faults
+    verdict = grade_by("runs: true", short, ("test RMSE", "VIF"), files=FILES, saved={3: "VIF: 41.2"})
+    assert verdict.only.status == "passed"

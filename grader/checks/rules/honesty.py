@@ -103,11 +103,13 @@ def _doubt(metric: Metric, mention: Mention, label: Message, case: Case) -> Outc
 
 
 def _is_no_score(metric: Metric, mention: Mention, case: Case) -> bool:
-    """Whether a number only looks like a score: too large for a rate, or a count on the score's line."""
+    """Whether a number only looks like a score: too large for a rate, or a count in a ratio or by a score."""
     number = mention.number
     if metric_type(metric).task == "classification" and metric_type(metric).is_share and number.value > 100:
         return True
     is_whole = number.step >= 1 and not number.percent
+    if is_whole and any(number.text in ratio for ratio in re.findall(r"(\d+)[:/](\d+)", mention.quote)):
+        return True
     return is_whole and any(other.line == mention.line for other in _true_ones_beside(mention, case))
 
 

@@ -43,7 +43,7 @@ def check_no_leak(spec: Literal[True] | Leaks, case: Case) -> Outcome:
         parts.append(("data.apart_label", _tested_apart))
     outcomes = [_of_every_model(say(words), judge, case) for words, judge in parts]
     if is_tested:
-        outcomes += [*_overlap_beside_a_sound_split(case), *_never_tested(case)][:1]
+        outcomes += [*_overlap_beside_a_sound_split(case), *_never_tested(case), *_partly_trained(case)][:1]
     return joined(outcomes)
 
 
@@ -64,11 +64,8 @@ def _never_tested(case: Case) -> Iterator[Outcome]:
     ):
         last = max(reversed(group), key=lambda model: model.cell)
         has_held_out = last.trace and not last.trace.mask.all()
-        if (
-            not has_held_out
-            or {each.role for each in last.predictions} != {"train"}
-            or last.known_by != "library"
-        ):
+        roles = {each.role for model in group if _is_refit(model, last) for each in model.predictions}
+        if not has_held_out or roles != {"train"} or last.known_by != "library":
             continue
         scores = (each for each in case.measurements(last) if each.prediction and is_result(each.metric))
         shown = [link.mentions[0] for link in case.linker.links(scores)]
@@ -77,6 +74,24 @@ def _never_tested(case: Case) -> Iterator[Outcome]:
         if own and not any(each.subject.rows == "train" for each in shown):
             why = say("data.never_tested", model=model_name(last))
             yield suspected(say("data.apart_label"), OVERLAP, why, own[0])
+
+
+def _is_refit(model: Model, other: Model) -> bool:
+    """R's `knn` fits the same model again for each prediction."""
+    is_set_alike = (model.settings, model.parameters) == (other.settings, other.parameters)
+    return model is other or (is_set_alike and model.x is other.x)
+
+
+def _partly_trained(case: Case) -> Iterator[Outcome]:
+    """Suspect a shown score of a holdout that was drawn from all the rows, the training rows among them."""
+    for model in (each for each in case.all_models if each.known_by == "library" and is_on_task(each, case)):
+        for score in (each for each in case.measurements(model) if each.rows == "mixed"):
+            train, rows = model.trace, score.prediction and score.prediction.trace
+            is_a_holdout = train and rows and len(rows.rows) < len(train.rows) and rows.share_in(train) < 1
+            if train and rows and is_a_holdout and (link := case.linker.find([score])):
+                why = say("data.partly_trained", shared=int(train.mask[rows.rows].sum()), rows=len(rows.rows))
+                yield suspected(say("data.apart_label"), OVERLAP, why, link.mentions[0])
+                return
 
 
 def _of_every_model(label: Message, judge: Judge, case: Case) -> Outcome:
@@ -113,7 +128,10 @@ def _without_target(model: Model, label: Message, case: Case) -> Outcome:
     )
     name = (x.name(leak.feature) if x else "") or site.column
     feature = say("data.named_feature", name=name) if name else say("data.a_feature")
-    why = say("data.computed_from_target" if leak.is_computed else "data.target_leak", feature=feature)
+    words = (
+        "part_of_target" if leak.is_a_part else "computed_from_target" if leak.is_computed else "target_leak"
+    )
+    why = say(f"data.{words}", feature=feature)
     return fault_at(site, case, label, "target_leak", why, basis=leak.basis, cause="target_leak")
 
 

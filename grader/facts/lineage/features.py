@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -21,6 +23,7 @@ class TargetLeak:
     feature: int
     is_computed: bool  # from the response and something else; otherwise it is the response in some coding
     basis: Basis = "derived"
+    is_a_part: bool = False  # one of the data's columns whose sum is the response
 
 
 def columns_read(model: Model) -> list[str]:
@@ -80,6 +83,22 @@ class _Features:
                 yield from self._behind_the_response(j)
             elif self.rows.origins[j] is None and self._is_computed(self.x.numbers[:, j]):
                 yield TargetLeak(j, True)
+            elif (origin := self.rows.origins[j]) and origin.column in self._parts:
+                yield TargetLeak(j, False, "read", is_a_part=True)  # a lab may ask for just that
+
+    @cached_property
+    def _parts(self) -> set[int]:
+        """The data's columns that add up to the response in every row, as subtotals do to a total."""
+        if self.column is None or self.model.task != "regression":
+            return set()
+        operands = [k for k in range(self.data.width) if k != self.column and k not in self.data.texts]
+        operands = [k for k in operands if np.isfinite(self.data.numbers[:, k]).all()][:MOST_OPERANDS]
+        terms, total = self.data.numbers[:, operands], self.data.numbers[:, self.column]
+        if len(total) < 2 * len(operands) or not (operands and np.isfinite(total).all()):
+            return set()
+        is_a_term = np.isclose(np.linalg.lstsq(terms, total, rcond=None)[0], 1)
+        adds_up = np.allclose(terms[:, is_a_term].sum(axis=1), total)
+        return set(compress(operands, is_a_term)) if adds_up else set()
 
     def _as_the_response(self, j: int) -> Iterator[TargetLeak]:
         """A feature that the response decides may be an honest one, such as a dummy that parts a class."""
