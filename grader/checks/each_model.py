@@ -22,18 +22,15 @@ def judged(case: Case) -> Groups:
     groups = case.graded or by_method([model for model in case.all_models if model.validation])
     groups = [kept for group in groups if (kept := [model for model in group if model.task != "test"])]
     on_task = [[model for model in group if is_on_task(model, case)] for group in groups]
-    if case.rubric.wanted or not any(on_task):
-        return [kept or group for kept, group in zip(on_task, groups, strict=True)]
-    return list(filter(None, on_task))
+    if "models" in case.trouble.hidden or (any(on_task) and not case.rubric.wanted):
+        return list(filter(None, on_task))
+    return [kept or group for kept, group in zip(on_task, groups, strict=True)]
 
 
 def is_on_task(model: Model, case: Case) -> bool:
     """Whether the model may be of the rubric's data and response, unlike a side experiment."""
-    spec, source = case.data_spec, model.trace and model.trace.source
-    is_other_data = source and "any" not in spec.set and case.evidence.sources.is_loaded(source)
-    if source and is_other_data and any(map(case.data.table, spec.set)) and source.name not in spec.set:
-        return False
-    return not spec.response or response_name(model) in ("", spec.response)
+    response = case.data_spec.response
+    return not case.is_on_other_data(model) and (not response or response_name(model) in ("", response))
 
 
 def for_each_model(
@@ -42,7 +39,8 @@ def for_each_model(
 ) -> Outcome:  # fmt: skip
     """Judge all the models, and give one verdict. With no run, matching the reference passes.
 
-    With `spares_may_differ`, a fault is only suggested once as many models as were asked for are sound.
+    One sound version is enough, so a fault is only suggested while another version may not have run.
+    With `spares_may_differ`, so it is once as many models as were asked for are sound.
     """
     if not case.observed:
         return met(label) if case.reproduces_reference else unsure(label, case.why_not_run, likely=True)
@@ -51,10 +49,17 @@ def for_each_model(
         blind = case.blind()
         return unsure(label, blind or say("checks.no_model"), likely=bool(blind or case.all_models))
     outcomes = [best_of(map(judge, versions)) for versions in groups]
-    worst = worst_of(sorted(outcomes, key=lambda outcome: outcome.items[0].place is None))
+    own = [outcome for outcome in outcomes if not _is_the_handouts_fault(outcome, case)]
+    worst = worst_of(sorted(own or outcomes, key=lambda outcome: outcome.items[0].place is None))
     sound = sum(all(item.met for item in outcome.items) for outcome in outcomes)
     asked = sum(wanted.count for wanted in case.rubric.wanted) or 1
-    return suggested(worst) if spares_may_differ and sound >= asked else worst
+    is_in_doubt = "models" in case.trouble.hidden or (spares_may_differ and sound >= asked)
+    return suggested(worst) if is_in_doubt else worst
+
+
+def _is_the_handouts_fault(outcome: Outcome, case: Case) -> bool:
+    """It costs nothing, so it must not hide another model's."""
+    return all(item.met is False and item.place and case.is_given(item.place.cell) for item in outcome.items)
 
 
 def fault_at(

@@ -15,7 +15,9 @@ from grader.checks.observing import unsure
 from grader.checks.remarks import remarks
 from grader.checks.rules.running import check_runs
 from grader.checks.suggesting import held_to_the_code, with_suggestions
+from grader.checks.wording import model_name
 from grader.course.rubric import Check
+from grader.course.specs import Grid
 from grader.language import say, verbatim
 
 log = logging.getLogger(__name__)
@@ -70,12 +72,25 @@ class _Views:
         outcome = kind.check(check.spec, case)
         if kind.group in ("execution", "report"):
             return outcome
-        outcome = held_to_the_code(outcome, check, self._with_code(case))
+        outcome = _unless_on_other_data(held_to_the_code(outcome, check, self._with_code(case)), check, case)
         items = (_unless_pictured(_on_what_it_ran(item, case), case) for item in outcome.items)
         return replace(outcome, items=tuple(items))
 
     def _with_code(self, case: Case) -> Case:
         return case if case.observed and case.evidence.code.cells else self.source or case
+
+
+def _unless_on_other_data(outcome: Outcome, check: Check, case: Case) -> Outcome:
+    """A model on other data may be another exercise's. Work that is all on other data has one mistake."""
+    asked = case.rubric.select(check.spec) if isinstance(check.spec, Grid) else []
+    groups = filter(None, map(case.models, asked))
+    stray = next((models[-1] for models in groups if all(map(case.is_on_other_data, models))), None)
+    is_whole = "models" not in case.trouble.hidden
+    if not stray or (is_whole and all(map(case.is_on_other_data, case.all_models))):
+        return outcome
+    why = say("data.only_on_other_data", model=model_name(stray), name=list(case.data_spec.set))
+    items = (replace(item, met=None, likely=True, why=why) if item.met else item for item in outcome.items)
+    return replace(outcome, items=tuple(items))
 
 
 def _on_what_it_ran(item: Item, case: Case) -> Item:

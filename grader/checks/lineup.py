@@ -57,7 +57,20 @@ class Lineup:
         return found
 
     def of_kind(self, wanted: Wanted) -> list[Model]:
-        return [m for m in self.whole_models if any(self.is_of(m, family) for family in wanted.families)]
+        """Those on other data, as in an exercise earlier in the file, count only if there are no others."""
+        alike = [m for m in self.whole_models if any(self.is_of(m, family) for family in wanted.families)]
+        return [model for model in alike if not self.is_on_other_data(model)] or alike
+
+    def is_on_other_data(self, model: Model) -> bool:
+        """Whether it learnt from another of the course's data sets, or from one that is nothing like ours."""
+        names, sources = self.data_spec.set, self.evidence.sources
+        asked = list(filter(None, map(self.data.table, names)))
+        if "any" in names or not (asked and model.trace and sources.is_loaded(source := model.trace.source)):
+            return False
+        if name := sources.name_of(source):
+            return name not in names
+        columns = set(source.table.columns)
+        return all(len(table) != len(source) and columns.isdisjoint(table.columns) for table in asked)
 
     def models(self, wanted: Wanted) -> list[Model]:
         """The candidates or, to follow through after a wrong setting, the models fitted in their place."""

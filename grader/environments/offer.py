@@ -1,4 +1,4 @@
-"""Offers `grade env` after a grading in which packages were missing."""
+"""Offers `grade env` after a grading in which packages were missing, or were too new for the work."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,6 +12,8 @@ _LACKS = {
     "r.no_kernel": "IRkernel",
 }
 _MOST_NAMED = 8
+_OUTDATED = ("obstacles.version", "obstacles.worked", "obstacles.worked_on_leftovers")
+_FEWEST_OUTDATED = 3  # fewer may be the students' own leftovers
 
 
 def offer_to_install(results: Sequence[Result]) -> list[Message]:
@@ -21,10 +23,18 @@ def offer_to_install(results: Sequence[Result]) -> list[Message]:
     return [say("environment.offer", count=len(lacking), names=shown)] if lacking else []
 
 
+def offer_older_libraries(results: Sequence[Result]) -> list[Message]:
+    count = sum(any(each.key in _OUTDATED for each in _said_of(result)) for result in results)
+    return [say("environment.offer_older", count=count)] if count >= _FEWEST_OUTDATED else []
+
+
 def _lacked_by(result: Result) -> set[str]:
+    return {_LACKS[each.key] or str(each.values["name"]) for each in _said_of(result) if each.key in _LACKS}
+
+
+def _said_of(result: Result) -> Iterator[Message]:
     reasons = [item.why for check in result.checks if check.status == "review" for item in check.items]
-    said = _messages_in([*result.notes, *reasons, *(check.message for check in result.checks)])
-    return {_LACKS[each.key] or str(each.values["name"]) for each in said if each.key in _LACKS}
+    return _messages_in([*result.notes, *reasons, *(check.message for check in result.checks)])
 
 
 def _messages_in(value: object) -> Iterator[Message]:

@@ -18,7 +18,8 @@ _R_LOAD = re.compile(
 )
 _R_SEVERAL = re.compile(r"\bp_load\s*\(([^()=]*)\)")
 _R_DATA = re.compile(rf"""\bdata\s*\([^()]*\bpackage\s*=\s*["']({_R_NAME})""")
-_STOOD_IN_FOR = {"google", "grader"}  # the probe plays `google.colab` and the self-check
+# The probe plays the self-check, Colab and JupyterLite.
+_STOOD_IN_FOR = {"grader", "google", "js", "micropip", "piplite", "pyodide"}
 
 _FIND_IN_PYTHON = """
 from importlib.util import find_spec

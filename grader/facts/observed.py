@@ -149,11 +149,14 @@ class _Builder:
             return own
         key = x, own
         if key not in self._traces:
-            self._traces[key] = self._find_other_rows(x, own)
+            self._traces[key] = self._find_other_rows(x, own, is_outlined=model.x is None)
         return self._traces[key]
 
-    def _find_other_rows(self, x: Table, own: Trace) -> Trace | None:
-        """None for points that are not data, such as a grid or rows with one feature altered."""
+    def _find_other_rows(self, x: Table, own: Trace, *, is_outlined: bool) -> Trace | None:
+        """None for points that are not data, such as a grid or rows with one feature altered.
+
+        An outline of the training rows holds too few of them to tell what its features follow.
+        """
         found: Trace | None = self.sources.follow(x)
         if found and found.source is not own.source and not self.sources.is_loaded(found.source):
             columns = [origin.column if origin else None for origin in own.origins]
@@ -162,7 +165,7 @@ class _Builder:
             found = matched or (found if _is_made_apart(own, self.sources) else None)
         if found is None or found.source is not own.source:
             return found
-        if _is_altered(x, found, own):
+        if not is_outlined and _is_altered(x, found, own):
             return None
         return (
             found if found.splits else found.preferring(own.mask if found.share_in(own) > 0.5 else ~own.mask)

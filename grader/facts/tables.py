@@ -66,6 +66,12 @@ class Table:
         """The columns whose `numbers` have no order. A factor of numerals is not among them."""
         return frozenset(k for k, levels in self.levels.items() if not all(map(_is_numeral, levels)))
 
+    def stands_for(self, table: "Table") -> bool:
+        """Whether this is an outline of that very table."""
+        if not self.outlines or self.outlines != table.values.shape or self.width != table.width:
+            return False
+        return np.array_equal(self.numbers, table.numbers[self.held], equal_nan=True)
+
     def part(self, rows: Indices) -> "Table":
         part = Table(self.values[rows], self.columns, self.levels)
         vars(part).update(numbers=self.numbers[rows], texts=self.texts)  # or each would be worked out again

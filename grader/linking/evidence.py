@@ -139,8 +139,9 @@ class Evidence:
     @cached_property
     def whole_models(self) -> list[Model]:
         """Without the trees that are parts of a hand-written ensemble."""
-        trees = Counter(model.cell for model in self.models if model.family == "tree")
-        return [m for m in self.models if m.family != "tree" or not _is_part(m, trees[m.cell])]
+        trees = {model for model in self.models if model.family == "tree" and not model.validation}
+        by_cell = Counter(tree.cell for tree in trees)
+        return [m for m in self.models if m not in trees or not _is_part(m, by_cell[m.cell])]
 
     @cached_property
     def measurements(self) -> list[Measurement]:

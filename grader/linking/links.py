@@ -50,12 +50,8 @@ class Linker:
         self.showing = cache(self._showing)  # the models of a grid share values
 
     def find(self, measurements: Iterable[Measurement]) -> Link | None:
-        """The best-labelled, then the earliest, place where one of them is surely shown."""
-        return max(
-            self.links(measurements),
-            key=lambda link: (agreement(link.mentions[0], link.measurement), -abs(link.mentions[0].line)),
-            default=None,
-        )
+        """The best place where one of them is surely shown."""
+        return best_link(self.links(measurements))
 
     def links(self, measurements: Iterable[Measurement]) -> list[Link]:
         found = (Link(each, mentions) for each in measurements for mentions in self.matches(each))
@@ -204,6 +200,15 @@ class Linker:
                 starts = (index for index, value in enumerate(values) if value == form[0][0])
                 found = filter(None, (_rows_from(start, values, form) for start in starts))
                 yield from (tuple(output[index] for index in places) for places in found)
+
+
+def best_link(links: Iterable[Link]) -> Link | None:
+    """The best-labelled, and then the earliest."""
+    return max(
+        links,
+        key=lambda link: (agreement(link.mentions[0], link.measurement), -abs(link.mentions[0].line)),
+        default=None,
+    )
 
 
 def factors(metric: Metric) -> tuple[int, ...]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.checks.model import Result
-from grader.environments.offer import offer_to_install
+from grader.environments.offer import offer_older_libraries, offer_to_install
 from grader.errors import UserError
 from grader.execution.confinement import why_unconfinable
 from grader.feedback.publish import publish
@@ -153,7 +153,8 @@ def _class_notes(graded: Sequence[Graded], grader: Grader) -> Iterator[Message]:
     options = grader.options
     if options.run_code and options.sandbox and not options.scheduler and (reason := why_unconfinable()):
         yield reason
-    yield from offer_to_install([one.result for one in graded])
+    results = [one.result for one in graded]
+    yield from (*offer_to_install(results), *offer_older_libraries(results))
     for name in sorted({one.result.assignment for one in graded if one.result.assignment}):
         if deadline := grader.course.rubric(name).header.deadline:
             students = [one.result.student for one in graded if one.result.assignment == name]

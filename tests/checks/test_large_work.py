@@ -1,5 +1,7 @@
 """What is too large to read in full goes to a person: it is neither passed nor accused."""
 
+import pytest
+
 from grader.document.model import Block, Document, Output, Place
 from grader.pipeline import judgement
 from grader.reading.printed.extent import MOST_READ, unread_parts
@@ -54,3 +56,31 @@ def test_judging_that_never_ends_leaves_every_check_to_a_person(grade, monkeypat
     result = grade("general", "print('endless')").result
     assert {check.status for check in result.checks} == {"review"}
     assert not result.findings
+
+
+def test_a_long_search_whose_trees_all_score_alike_is_judged(grade_by):
+    code = """
+from sklearn.datasets import make_blobs
+from sklearn.model_selection import GridSearchCV
+from sklearn.tree import DecisionTreeClassifier
+x, y = make_blobs(40, centers=2, cluster_std=0.1, random_state=0)
+search = GridSearchCV(DecisionTreeClassifier(random_state=0), {"max_depth": range(1, 200)}, cv=2).fit(x, y)
+for score in [*search.cv_results_["mean_test_score"]] * 2:
+    print(f"Mean accuracy: {100 * score:.2f}%")
+"""
+    assert grade_by("show: {model: tree, metrics: accuracy, rows: validation}", code).unpassed == {}
+
+
+@pytest.mark.parametrize(("learnt_from", "faults"), [("a", set()), ("x", {"preprocessing_leak"})])
+def test_rows_are_followed_through_a_step_whose_output_is_large(grade_by, learnt_from, faults):
+    code = (
+        FIT.replace("make_friedman1(200,", "make_friedman1(20_000,").partition("log =")[0]
+        + f"""
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+scaler, squares = StandardScaler().fit({learnt_from}), PolynomialFeatures().fit(a)
+a, b = squares.transform(scaler.transform(a)), squares.transform(scaler.transform(b))
+print("test MSE:", mean_squared_error(d, Ridge().fit(a, c).predict(b)))
+"""
+    )
+    verdict = grade_by("no_leak: true", code)
+    assert (verdict.proved, bool(verdict.unpassed)) == (faults, bool(faults))

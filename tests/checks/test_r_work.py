@@ -252,3 +252,11 @@ def test_a_hand_written_network_may_predict_all_rows_at_once(grade, figure, stat
         "passed",
         status,
     ]
+
+
+@pytest.mark.parametrize(
+    ("method", "status"), [("ward.D2", "passed"), ("ward.D", "review"), ("single", "failed")]
+)
+def test_a_near_relative_of_the_linkage_is_a_question(grade_by, method, status):
+    code = f"groups <- cutree(hclust(dist(scale(mtcars)), '{method}'), 3)"
+    assert grade_by("fit: {model: hierarchical, linkage: ward}", code, language="r").only.status == status

@@ -37,6 +37,20 @@ def test_grading_offers_the_environment_and_then_uses_it(course, command):
     assert "nothing to install" in command("env class")
 
 
+def test_grading_offers_older_libraries_when_code_that_worked_fails_for_several(course, command):
+    output = {"output_type": "stream", "name": "stdout", "text": "2.0"}
+    source = "import numpy\nprint(numpy.asfarray([1, 3]).mean())"
+    cell = {"cell_type": "code", "source": source, "metadata": {}, "execution_count": 1, "outputs": [output]}
+    for number in range(3):
+        assert number == 0 or "year: 2024" not in command(GRADE)
+        hand_in(
+            course,
+            json.dumps({"nbformat": 4, "metadata": {}, "cells": [cell]}),
+            f"contoh-{'abc'[number]}.ipynb",
+        )
+    assert "machine has: 3" in command(GRADE)
+
+
 def test_a_name_that_only_a_student_typed_needs_the_assistants_word(course, command):
     hand_in(course, "!pip install contoh_stranger\nimport contoh_known, contoh_stranger")
     assert "well-known packages: contoh_stranger" in command("env class")

@@ -80,6 +80,26 @@ def test_colab_installs_and_downloads(watch):
     assert [cell for cell, kind in favours(seen) if kind == "install"] == [2, 2, 2, 3]
 
 
+def test_jupyterlite_installs_and_downloads(watch):
+    seen = watch(
+        "import piplite, micropip\nawait piplite.install(['absent'])\nawait micropip.install('other')",
+        """
+        from pyodide.http import open_url, pyfetch
+        address = 'https://example.invalid/nilai.csv'
+        response = await pyfetch(address)
+        print(response.status, (await response.bytes()).decode() == open_url(address).read())
+        """,
+        """
+        import io
+        from js import fetch
+        print(io.BytesIO((await (await fetch(address)).arrayBuffer()).to_py()).read().decode())
+        """,
+        files={"nilai.csv": TABLE},
+    )
+    assert [seen.text(cell) for cell in (1, 2, 3)] == ["", "200 True", TABLE.strip()]
+    assert [cell for cell, kind in favours(seen) if kind == "install"] == [1, 1]
+
+
 def test_an_address_gets_the_edition_that_is_named_after_its_folder(watch):
     seen = watch(
         "import seaborn as sns; print(*sns.load_dataset('iris').iloc[:1].to_csv().split())",

@@ -39,10 +39,21 @@ def _fitted(wanted: Wanted, case: Case) -> Outcome:
 def _not_fitted(wanted: Wanted, label: Message, instead: list[Model], case: Case) -> Outcome:
     if doubt := case.doubt(wanted):
         return unsure(label, doubt, likely=case.evidence.names_family(wanted.family) and not instead)
+    if variant := next((model for model in case.of_kind(wanted) if _is_a_variant(model, wanted)), None):
+        why = say("checks.fitted_instead", model=label, other=model_name(variant, also=wanted.settings))
+        return fault(label, "missing_configuration", why, case.place_of(variant), basis="read")
     if not instead:
         return missing(label, "missing_configuration", say("checks.never_fitted", model=wanted_name(wanted)))
     why = say("checks.fitted_instead", model=label, other=model_name(instead[0], also=wanted.settings))
     return missing(label, "missing_configuration", why, case.place_of(instead[0]))
+
+
+def _is_a_variant(model: Model, wanted: Wanted) -> bool:
+    """Its setting has the name that is asked for and a suffix, as R's `ward.D` has."""
+    stems = {
+        name: str(value).partition(".")[0] for name, value in model.settings.items() if isinstance(value, str)
+    }
+    return wanted.has_exact(settings_of(model) | stems)
 
 
 def _enough(wanted: Wanted, label: Message, found: list[Model], case: Case) -> Outcome:

@@ -20,7 +20,7 @@ from grader.facts.measurement import Measurement
 from grader.facts.measuring import interval_measurements
 from grader.facts.models import Model
 from grader.language import Message, say
-from grader.linking.links import TELLING_DIGITS, Link, Linker, Mentions, telling_digits, written
+from grader.linking.links import TELLING_DIGITS, Link, Linker, Mentions, best_link, telling_digits, written
 from grader.linking.literals import typed_in
 from grader.terms import Metric
 
@@ -69,22 +69,26 @@ def _shown(spec: Show, models: dict[Wanted, list[Model]], case: Case) -> list[Ou
     # The value with the fewest places picks first. Specificity may be read off a recall, so it picks last.
     places = {id(slot): len({id(link.mentions[0]) for link in linker.links(slot.truths)}) for slot in slots}
     for slot in sorted(slots, key=lambda slot: (slot.metric == "specificity", places[id(slot)])):
-        meant = (link.measurement for link in linker.links(slot.truths) if _is_meant(link, case))
-        own = (link.measurement for link in linker.links(slot.truths) if not _is_anothers(link, case))
-        slot.link = linker.find(meant if spec.is_open else own)
+        links = linker.links(slot.truths)
+        meant = [link for link in links if (_is_meant if spec.is_open else _is_its_own)(link, case)]
+        slot.link = best_link(link for link in meant if not _is_given(link, case)) or best_link(meant)
         if slot.link:
             linker.take(slot.link.mentions)
     return [_judge(slot, spec, case, linker) for slot in slots]
 
 
-def _is_anothers(link: Link, case: Case) -> bool:
-    """A short number with no model's name, in a cell where only another model that gives it predicts."""
+def _is_given(link: Link, case: Case) -> bool:
+    return case.is_given(link.mentions[0].place.cell) and case.is_given(link.measurement.model.cell)
+
+
+def _is_its_own(link: Link, case: Case) -> bool:
+    """A short number with no model's name belongs to the model that predicts in its cell and gives it."""
     first = link.mentions[0]
     if first.subject.family or sum(map(telling_digits, link.mentions)) >= TELLING_DIGITS:
-        return False
+        return True
     givers = {each.model for each in case.explanations_of(first)}
     here = {model for model in givers if any(p.cell == first.place.cell for p in model.predictions)}
-    return bool(here) and link.measurement.model not in here
+    return not here or link.measurement.model in here
 
 
 def _is_meant(link: Link, case: Case) -> bool:
@@ -188,7 +192,7 @@ def _judge(slot: _Slot, spec: Show, case: Case, linker: Linker) -> Outcome:
         return Outcome(((_no_score if spec.is_open else _falls_short)(slot, spec, case, linker),))
     truth, mentions = slot.link
     first = mentions[0]
-    if case.is_given(first.place.cell) and case.is_given(truth.model.cell):
+    if _is_given(slot.link, case):
         return case.only_given(slot.label, first.place)
     if why := typed_in(linker, mentions, truth):
         return suspected(slot.label, "hardcoded_result", why, first)

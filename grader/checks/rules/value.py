@@ -39,6 +39,8 @@ def _shown(value: float, name: str, linker: Linker, case: Case) -> Outcome:
             return unsure(label, why, place, likely=True)
         why = say("checks.hardcoded", shown=shown, place=place.message())
         return suspected(label, "hardcoded_result", why, found[0])
+    if given := _showing(value, linker):
+        return case.only_given(label, given[0].place)
     if any(agrees(number, value) for number in case.stated if number.digits >= 2 or number.value == value):
         return unsure(label, say("checks.value_stated", name=label), likely=True)
     why = say("checks.value_missing", name=label, value=value)

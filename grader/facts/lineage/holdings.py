@@ -41,6 +41,7 @@ class Holdings:
         self._behind: dict[Table, set[Table]] = {}
         self._note_variables()
         self._note_calls()
+        self._note_outlined()
         self._place = {table: place for place, table in enumerate(self.first_cell)}
 
     def age(self, table: Table) -> tuple[float, bool, int, int]:
@@ -91,6 +92,14 @@ class Holdings:
             if given and output and given.rows == output.rows:
                 self._made(output, Making(step, given, np.arange(given.rows)))
                 self._pair(given, self.response.get(output))
+
+    def _note_outlined(self) -> None:
+        """A call's large output is only outlined, and may be sent whole later, when a model is given it."""
+        outlines = [table for table in self.makings if table.outlines]
+        for table in self.record.tables.values() if outlines else ():
+            for outline in outlines:
+                if self.number[outline] < self.number[table] and outline.stands_for(table):
+                    self.makings.setdefault(table, self.makings[outline])
 
     def _note_take(self, take: TakeEvent) -> None:
         tables, outputs = (

@@ -6,6 +6,7 @@ from . import commands, old_apis, old_names, paths, screen, self_check, workers
 from .colab import provide_colab
 from .downloads import DOWNLOADERS, provide_downloader
 from .files import files
+from .jupyterlite import provide_jupyterlite
 
 __all__ = ["install", "provide", "start"]
 
@@ -28,3 +29,4 @@ def provide(imported: set[str], uploads: list[tuple[int, str]]) -> None:
         provide_colab(uploads)
     for name in DOWNLOADERS & {name.partition(".")[0] for name in imported}:
         provide_downloader(name)
+    provide_jupyterlite(imported)

@@ -4,11 +4,11 @@ import importlib.util
 import sys
 from functools import partial
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from ..recorder import record
 from .files import DATA_ENDINGS, accommodated, files
+from .modules import empty_module
 
 
 class _Uploaded(dict[str, bytes]):
@@ -44,25 +44,16 @@ _PARTS = {
 }
 
 
-def _module(name: str) -> ModuleType:
-    module = sys.modules[name] = ModuleType(name)
-    module.__path__ = []
-    parent, _, child = name.rpartition(".")
-    if parent:
-        setattr(sys.modules[parent], child, module)
-    return module
-
-
 def provide_colab(uploads: list[tuple[int, str]]) -> None:
     if "google.colab" in sys.modules:
         return
     if "google" in sys.modules or importlib.util.find_spec("google"):
         importlib.import_module("google")  # the namespace that protobuf lives in too
     else:
-        _module("google")
-    _module("google.colab")
+        empty_module("google")
+    empty_module("google.colab")
     for part, functions in _PARTS.items():
-        vars(_module(f"google.colab.{part}")).update(
+        vars(empty_module(f"google.colab.{part}")).update(
             {name: _ignored(f"{part}.{name}") for name in functions.split()}
         )
     vars(sys.modules["google.colab.files"])["upload"] = partial(_upload, uploads)

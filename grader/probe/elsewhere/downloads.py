@@ -1,10 +1,9 @@
 """Stand-ins for the packages that only download a file. Each appears once a cell imports it."""
 
-import sys
-from types import ModuleType
 from typing import Any
 
 from .files import DRIVE, files, parts
+from .modules import empty_module
 
 DOWNLOADERS = {"wget", "gdown"}
 
@@ -17,5 +16,4 @@ def _download(url: str = DRIVE, out: str | None = None, *_: Any, output: str | N
 
 
 def provide_downloader(name: str) -> None:
-    module = sys.modules[name] = ModuleType(name)
-    vars(module)["download"] = _download
+    vars(empty_module(name))["download"] = _download

@@ -234,6 +234,15 @@ def test_clustering_knows_the_rows_behind_its_distances(watch):
     assert len(seen.events("transform", kind="standardise")) == 1
 
 
+def test_a_tree_is_known_after_it_has_been_a_dendrogram(watch):
+    seen = watch(
+        "z <- scale(mtcars); ward <- cluster::agnes(z, method = 'ward'); single <- hclust(dist(z), 'single')",
+        "for (tree in list(as.hclust(ward), single)) cutree(as.hclust(as.dendrogram(tree)), 3)",
+    )
+    assert [cut.settings["linkage"] for cut in seen.events("fit", name="cutree")] == ["ward", "single"]
+    assert seen.events("gap") == []
+
+
 def test_a_scaler_is_fitted_once_and_then_applied(watch):
     seen = watch(
         SPLIT,

@@ -2,8 +2,9 @@
 
 watch_fit("stats", "kmeans", keep = "x", function(call) {
   model <- call$result
+  rows <- if (inherits(call$given$x, "dist")) as.matrix(call$given$x) else call$given$x
   emit_fit(
-    "kmeans", "kmeans", list(x = call$given$x), settings = list(k = length(model$size), starts = call$frame$nstart),
+    "kmeans", "kmeans", list(x = rows), settings = list(k = length(model$size), starts = call$frame$nstart),
     clusters = model$cluster, stopped_at = model$iter
   )
 })
@@ -23,12 +24,17 @@ rows_behind <- function(x) {
   Find(function(entry) identical(c(entry$distances), c(x)), distances$latest)$x
 }
 
-watch("stats", "dist", note_distances, keep = "x", from = "library")
+for (package in c("stats", "proxy")) watch(package, "dist", note_distances, keep = "x", from = "library")
 watch("cluster", "daisy", note_distances, keep = "x")
+
+# A tree is known by the heights of its merges, which it keeps as a dendrogram and back again.
+hierarchies <- new.env()
+heights_of <- function(tree) rlang::hash(sort(as.double(tree$height)))
 
 report_hierarchy <- function(call, rows, linkage, steps = NULL) {
   if (is.null(rows)) gap("models", "distances of unknown rows")
-  emit_fit("hierarchical", call$name, list(x = rows), call$result, list(linkage = linkage), steps)
+  fit <- emit_fit("hierarchical", call$name, list(x = rows), call$result, list(linkage = linkage), steps)
+  hierarchies[[heights_of(call$result)]] <- fit
 }
 
 watch_fit("stats", "hclust", keep = "d", function(call) {
@@ -43,15 +49,17 @@ watch_fit("cluster", c("agnes", "diana"), keep = "x", function(call) {
 })
 
 watch_fit("stats", "cutree", keep = "tree", function(call) {
-  tree <- fit_of(call$given$tree)
+  tree <- known(call$given$tree) %||% hierarchies[[heights_of(call$given$tree)]] %||% stop("a tree that was not seen")
   for (clusters in columns_of(call$result)) {
     settings <- c(tree$settings, k = length(unique(clusters)))
     emit_fit("hierarchical", "cutree", tree$data, NULL, settings, tree$steps, clusters = clusters)
   }
 })
 
-# It cuts the tree only to draw its boxes.
+# These cut the tree only to draw its boxes and colours.
 watch("stats", "rect.hclust")
+watch("factoextra", "fviz_dend", sealed = TRUE)
+watch("dendextend", c("color_branches", "color_labels", "rect.dendrogram"), sealed = TRUE)
 
 watch_fit("cluster", c("pam", "clara", "fanny"), keep = "x", function(call) {
   if (!is.list(call$result)) return()
