@@ -43,6 +43,7 @@ class Case(Lineup):
     handed_in: Evidence | None = None  # the saved outputs, when `evidence` is a re-run
     seen_by_student: Evidence | None = None  # those outputs, or a knitted report's
     has_pictures: bool = False  # in a report beside the work. They may be screenshots of outputs
+    _given: dict[int | None, bool] = field(default_factory=dict, init=False)
 
     @property
     def why_not_run(self) -> Message:
@@ -62,7 +63,9 @@ class Case(Lineup):
 
     def is_given(self, cell: int | None) -> bool:
         """Whether the handout gave all of this cell's code."""
-        return self.handout.gave_code(self.evidence.code.source(cell))
+        if cell not in self._given:
+            self._given[cell] = self.handout.gave_code(self.evidence.code.source(cell))
+        return self._given[cell]
 
     def only_given(self, label: Message, place: Place | None) -> Outcome:
         """Ask about a requirement that the handout's code met. The student's earlier code may count."""
