@@ -127,11 +127,11 @@ def _drift(measurement: Measurement, case: Case) -> float:
 
 
 def _stops_anywhere(model: Model) -> bool:
-    """A solver that follows the gradient ends far from the optimum where the features' scales differ much."""
+    """A gradient solver ends far from the optimum where scales differ much. The intercept's scale is 1."""
     if model.family not in BY_GRADIENT or model.x is None or model.steps:
         return False
-    spreads = np.nanstd(model.x.numbers, axis=0)
-    return bool(spreads.any() and spreads.max() > UNLIKE_SCALES * spreads[spreads > 0].min())
+    spreads = np.append(np.nanstd(model.x.numbers, axis=0), 1)
+    return bool(spreads.max() > UNLIKE_SCALES * spreads[spreads > 0].min())
 
 
 def _is_seeded_data(mention: Mention, case: Case) -> bool:

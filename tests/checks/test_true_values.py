@@ -39,3 +39,35 @@ linear_model.LinearRegression().fit(powers, table["score"])"""
     check = "data: {set: study, response: score, features: hours}"
     verdict = grade_by(check, code, files={"reference/data/study.csv": table})
     assert (verdict.only.status, verdict.faults, verdict.proved) == ("review", {"wrong_data"}, set())
+
+
+NETWORK = """
+from sklearn.datasets import make_blobs
+from sklearn.metrics import log_loss
+from sklearn.neural_network import MLPClassifier
+x, y = make_blobs(90, centers=3, cluster_std=0.1, random_state=0)
+model = MLPClassifier((10, 8), max_iter=400, random_state=0).fit(x, y)
+"""
+
+
+def test_a_label_may_name_the_neurons_of_every_layer(grade_by):
+    code = NETWORK + 'print(f"Log loss (10, 8 neurons): {log_loss(y, model.predict_proba(x)):.5f}")'
+    prose = "Hidden layer 1: 10 neurons."
+    verdict = grade_by("true_metrics: true\nclaims: true", code, prose=prose)
+    assert (verdict.unpassed, verdict.result.findings) == ({}, [])
+
+
+def test_a_bare_number_that_is_one_score_exactly_is_not_another_rounded(grade_by):
+    code = """
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+x, y = [[-1], [0], [1]] * 9, [0, 1, 2] * 9
+model = LogisticRegression(C=0.02).fit([[row[0], abs(row[0])] for row in x], y)
+
+rows = [[row[0], abs(row[0])] for row in x]
+loss, share = log_loss(y, model.predict_proba(rows)), model.score(rows, y)
+assert (round(loss, 1), share) == (1, 1)
+share
+"""
+    verdict = grade_by("runs: true\nshow: {model: logistic, metrics: log_loss}", code)
+    assert set(verdict.unpassed) == {"show"}

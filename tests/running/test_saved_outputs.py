@@ -28,10 +28,12 @@ def test_tied_neighbours_raise_nothing(notebook):
     assert (graded.answer("runs"), graded.found("stale_output")) == ("passed", [])
 
 
-@pytest.mark.parametrize(("unit", "answer"), [(1, "lost?"), (10_000, "passed")])
-def test_a_solver_may_stop_anywhere_on_features_of_unlike_scales(notebook, unit, answer):
+@pytest.mark.parametrize(
+    ("change", "answer"), [("x *= 1", "lost?"), ("x[:, 0] *= 10_000", "passed"), ("x *= 10_000", "passed")]
+)
+def test_a_solver_may_stop_anywhere_on_features_of_unlike_scales(notebook, change, answer):
     cell = SCORED.format("linear_model.LogisticRegression()", "accuracy", target="(y > 4.5)")
-    graded = notebook(f"{ROWS}\nx[:, 0] *= {unit}", (cell, "test accuracy: 0.41\n"))
+    graded = notebook(f"{ROWS}\n{change}", (cell, "test accuracy: 0.41\n"))
     assert graded.answer("runs") == answer
 
 

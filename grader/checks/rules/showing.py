@@ -86,9 +86,18 @@ def _is_its_own(link: Link, case: Case) -> bool:
     first = link.mentions[0]
     if first.subject.family or sum(map(telling_digits, link.mentions)) >= TELLING_DIGITS:
         return True
+    if _is_exactly_another(link, case):
+        return False
     givers = {each.model for each in case.explanations_of(first)}
     here = {model for model in givers if any(p.cell == first.place.cell for p in model.predictions)}
     return not here or link.measurement.model in here
+
+
+def _is_exactly_another(link: Link, case: Case) -> bool:
+    """A bare `1.0` is the accuracy that is 1, and not the loss that would round to it."""
+    first = link.mentions[0]
+    is_exact = any(each.numbers == (first.number.value,) for each in case.explanations_of(first))
+    return is_exact and not first.subject.metric and link.measurement.numbers != (first.number.value,)
 
 
 def _is_meant(link: Link, case: Case) -> bool:

@@ -27,7 +27,7 @@ def read_lists(sentence: Sentence) -> list[Listed]:
     assigned = {each.digits.start: each for each in sentence.assignments}
     tokens = {token.start: at for at, token in enumerate(sentence.tokens)}
     found: list[Listed] = []
-    for listed in _lists(sentence):
+    for listed in (each for each in _lists(sentence) if not _numbers_a_layer(each, sentence)):
         given = next(filter(None, (assigned.get(number.start) for number in listed.numbers)), None)
         if given and not sentence.at(listed.first - 1).cues("part"):
             found += _parted(listed, given.setting, tokens.get(given.name.start), sentence)
@@ -112,6 +112,13 @@ def _is_a_label(listed: Listed, sentence: Sentence) -> bool:
     """`Figure 3`, `class 1`"""
     before, number = sentence.at(listed.first - 1), listed.numbers[0]
     return before.cues("part") or (before.cues("numbered") and number.step == 1 and not number.percent)
+
+
+def _numbers_a_layer(listed: Listed, sentence: Sentence) -> bool:
+    """`hidden layer 1: 10 neurons`"""
+    before, colon, value = (sentence.at(listed.first + offset) for offset in (-1, 1, 2))
+    is_of_a_network = before.name("setting") in ("layers", "neurons")
+    return is_of_a_network and colon.key == ":" and value.number is not None and value.number.step == 1
 
 
 def _is_a_level(number: Number, at: int, sentence: Sentence) -> bool:
