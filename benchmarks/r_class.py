@@ -21,6 +21,19 @@ from python_class import DATA, EXAMPLES, JOBS, grade, report, timed
 from grader.execution import r_kernel
 from grader.execution.environment import PACKAGE
 
+# The students' code in one R that has already loaded, and once run, everything.
+FLOOR = """
+options(device = function(...) png(tempfile(), 640, 460), warn = -1, knitr.duplicate.label = "allow")
+scripts <- sapply(commandArgs(TRUE)[-1], function(path) knitr::purl(path, tempfile(), quiet = TRUE))
+run <- function(script) {
+  names <- new.env()
+  for (code in parse(script)) try(capture.output(eval(code, names)), silent = TRUE)
+  graphics.off()
+}
+for (script in head(scripts, as.integer(commandArgs(TRUE)[1]))) run(script)
+cat(sum(system.time(for (script in scripts) run(script))[1:2]))
+"""
+
 
 def build_class(folder: Path, size: int) -> list[Path]:
     """Each copy has its own seeds, so no run can stand in for another."""
@@ -42,10 +55,19 @@ def render(path: Path) -> None:
         subprocess.run(["Rscript", "-e", code], cwd=folder, check=True, capture_output=True)
 
 
+def floor(paths: list[Path], work: Path) -> float:
+    folder = shutil.copytree(DATA, work / "floor")
+    (folder / "floor.R").write_text(FLOOR, encoding="utf-8")
+    command = ["Rscript", "floor.R", str(len(list(EXAMPLES.glob("*/*.Rmd")))), *map(str, paths)]
+    return float(subprocess.check_output(command, cwd=folder, stderr=subprocess.DEVNULL)) / JOBS
+
+
 def compare(size: int, work: Path) -> None:
     paths = build_class(work / "class", size)
     ours, _ = grade(work, work / "class", size)
     report(f"grade, {size} Rmd files, cold", ours)
+    least = floor(paths, work)
+    report(f"the students' code alone, over {JOBS} cores", least, f"grade takes {ours / least:.1f}x this")
     with ThreadPoolExecutor(JOBS) as pool:
         peer = timed(lambda: list(pool.map(render, paths)))
     report(f"rmarkdown::render, pool of {JOBS}", peer, f"grade is {peer / ours:.1f}x faster")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from grader.checks.model import Item, Outcome, Scope
 from grader.document.model import Place
-from grader.language import Message
+from grader.language import Message, say
 from grader.reading.mention import Mention
 from grader.terms import Basis
 
@@ -47,6 +47,12 @@ def unsure(
 ) -> Outcome:
     """A question to a person. `likely` is the suggested answer to "is it met?"."""
     return Outcome((Item(label, None, place=place, why=why, likely=likely),))
+
+
+def among_many(label: Message, mention: Mention, *, likely: bool) -> Outcome:
+    """The right value stands without its name, where it may be by chance."""
+    why = say("checks.among_many", place=mention.place.message(), shown=mention.number.text, name=label)
+    return unsure(label, why, mention.place, likely=likely)
 
 
 def suggested(outcome: Outcome) -> Outcome:

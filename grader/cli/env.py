@@ -34,7 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
     from grader.environments.setting_up import remove, set_up
     from grader.language import Translator
 
-    course = find_course()
+    # A new course has its settings before it has a rubric.
+    course = Path.cwd() if Path("course.yaml").is_file() else find_course()
     translate = Translator(arguments.lang or load_settings(course).language)
     if arguments.remove:
         steps = remove(course)

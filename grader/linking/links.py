@@ -28,6 +28,7 @@ ARITHMETIC_NOISE = 2e-6  # of a value: another order of sums, or single precisio
 TELLING_DIGITS = 3  # so many seldom agree by chance
 TELLING_GROUP_DIGITS = 6  # over all the numbers of a list
 FEW_NUMBERS = 12  # in one cell, where chance has few tries
+LIKELY_BY_CHANCE = 0.25  # how many of an output's numbers would equal a value by chance
 FEWEST_TELLING_TREES = 20
 MOST_MARGIN_CELLS = 6  # between two rows of a printed matrix
 
@@ -151,6 +152,20 @@ class Linker:
             return digits >= 2 and {first.subject.metric, metric} == {"intercept", "slope"}
         is_beside = agreement(first, measurement) > 0 or self._is_among_few(first, measurement)
         return (digits >= 2 and is_beside) or self.is_named_in_code(metric, first)
+
+    def may_be_chance(self, mention: Mention) -> bool:
+        """Its output has so many numbers, as printed rows of data have, that one may well be any value."""
+        number, others = mention.number, len(self._values_by_output[mention.output]) - 1
+        step = number.step * 10 ** (number.digits - telling_digits(mention))
+        width = max(step, 2 * self.absolute, 2 * self.relative * abs(number.value))
+        return others * width > LIKELY_BY_CHANCE * abs(number.value)
+
+    @cached_property
+    def _values_by_output(self) -> dict[int, set[float]]:
+        values = defaultdict(set)
+        for mention in self.evidence.mentions:
+            values[mention.output].add(mention.number.value)
+        return values
 
     def _is_telling_count(self, link: Link) -> bool:
         metric, first = link.measurement.metric, link.mentions[0]

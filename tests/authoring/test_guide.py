@@ -37,7 +37,7 @@ def test_the_tutorial_goes_from_a_solution_to_a_graded_class(grade):
     assert lost["contoh-ani"] == {}
     assert lost["contoh-budi"].items() >= {"generator": "failed", "results": "partial"}.items()
     assert lost["radius"]["dbscan"] == "failed"
-    assert lost["circles"]["generator"] == "failed"
+    assert lost["circles"]["generator"] == "review"  # the run fails later, at the silhouette
     assert lost["fewer"]["data"] == "failed"
     assert lost["unscaled"]["scaled"] == "failed"
     assert lost["miscounted"] == {"results": "review"}

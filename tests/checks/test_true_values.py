@@ -71,3 +71,33 @@ share
 """
     verdict = grade_by("runs: true\nshow: {model: logistic, metrics: log_loss}", code)
     assert set(verdict.unpassed) == {"show"}
+
+
+SCORES = """
+import numpy as np, pandas as pd
+from sklearn.linear_model import LinearRegression
+table = pd.DataFrame({"mark": np.arange(41) / 4, "age": np.arange(41) ** 1.5})
+"""
+
+
+@pytest.mark.parametrize(
+    ("shown", "status"),
+    [
+        ("print(table.to_string())", "review"),
+        ("table.mark.median()", "passed"),
+        ("print(table.to_string())\n\ntable.agg(['median', 'min', 'max', 'std'])", "passed"),
+    ],
+)
+def test_a_value_among_printed_rows_of_data_is_not_passed(grade_by, shown, status):
+    assert grade_by("value: {name: median mark, equals: 5}", SCORES + shown).only.status == status
+
+
+def test_nor_is_a_score_that_the_code_never_worked_out(grade_by):
+    code = (
+        SCORES
+        + """
+LinearRegression().fit(table[["age"]], table.mark)
+print(pd.Series(np.arange(600, 1000) / 1000).to_string(index=False))
+"""
+    )
+    assert grade_by("show: {model: linear, metrics: r2}", code).only.status == "review"

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -95,6 +96,13 @@ def test_work_is_run_only_on_the_versions_that_the_course_asks_for(course, comma
     (course / "course.yaml").unlink()
     command("env")
     assert version_in(course) == "2.0"
+
+
+def test_a_new_course_gets_its_libraries_before_its_first_rubric(course, command):
+    shutil.rmtree(course / "rubrics")
+    (course / "course.yaml").write_text("environment: {packages: [contoh_known==1.0]}")
+    command("env")
+    assert version_in(course) == "1.0"
 
 
 def test_a_request_that_cannot_be_met_leaves_the_environment_as_it_was(course, command):

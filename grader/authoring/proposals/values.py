@@ -46,7 +46,9 @@ def asked(request: Request, found: Survey) -> list[Proposal]:
     for name, mention in printed_values(found).items():
         is_a_column = found.variables.is_original(name)  # then only the code says what the number is
         code = found.case.evidence.code.source(mention.place.cell) if is_a_column else ""
-        stems = {word[:STEM] for word in re.findall(r"[^\W_]+", f"{name} {mention.context} {code}".lower())}
+        said = re.findall(r"\w+", f"{name} {mention.context} {code}")
+        what = "_".join(each for each in said if not found.variables.is_original(each))
+        stems = {word[:STEM] for word in what.lower().split("_")}
         if terms := [term for term in words if term.word.key[:STEM] in stems]:
             matched[name] = mention, terms
     if len(matched) > MOST_VALUES:  # a whole table, of which a student may show another part

@@ -11,7 +11,7 @@ from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.lineup import by_method
 from grader.checks.model import Item, Outcome, Scope
-from grader.checks.observing import fault, joined, missing, suggested, suspected, unsure
+from grader.checks.observing import among_many, fault, joined, missing, suggested, suspected, unsure
 from grader.checks.rules.importance import check_importance
 from grader.checks.shortfall import Shortfall
 from grader.checks.wording import model_name, value_name, wanted_name
@@ -96,7 +96,8 @@ def _is_its_own(link: Link, case: Case) -> bool:
 def _is_exactly_another(link: Link, case: Case) -> bool:
     """A bare `1.0` is the accuracy that is 1, and not the loss that would round to it."""
     first = link.mentions[0]
-    is_exact = any(each.numbers == (first.number.value,) for each in case.explanations_of(first))
+    own = (each for each in case.explanations_of(first) if each.model is link.measurement.model)
+    is_exact = any(each.numbers == (first.number.value,) for each in own)
     return is_exact and not first.subject.metric and link.measurement.numbers != (first.number.value,)
 
 
@@ -205,6 +206,10 @@ def _judge(slot: _Slot, spec: Show, case: Case, linker: Linker) -> Outcome:
         return case.only_given(slot.label, first.place)
     if why := typed_in(linker, mentions, truth):
         return suspected(slot.label, "hardcoded_result", why, first)
+    is_worked_out = truth.called_in or case.evidence.computed(truth.numbers[0]) or not case.observed
+    is_named = first.subject.metric or linker.is_named_in_code(truth.metric, first)
+    if len(mentions) == 1 and not (is_worked_out or is_named) and linker.may_be_chance(first):
+        return among_many(slot.label, first, likely=False)
     return Outcome((Item(slot.label, True, written(mentions), _expected(truth, mentions), first.place),))
 
 

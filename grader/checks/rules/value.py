@@ -5,7 +5,7 @@ from dataclasses import replace
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.model import Outcome
-from grader.checks.observing import joined, met, missing, suspected, unsure
+from grader.checks.observing import among_many, joined, met, missing, suspected, unsure
 from grader.course.specs import NamedValue
 from grader.language import say, verbatim
 from grader.linking.links import TELLING_DIGITS, Linker, telling_digits
@@ -23,7 +23,8 @@ def check_value(spec: NamedValue, case: Case) -> Outcome:
 
 def _shown(value: float, name: str, linker: Linker, case: Case) -> Outcome:
     label = verbatim(name.replace("_", " "))
-    found = [each for each in _showing(value, linker) if not case.is_given(each.place.cell)]
+    own = [each for each in _showing(value, linker) if not case.is_given(each.place.cell)]
+    found = [each for each in own if _is_named(name, each) or not linker.may_be_chance(each)]
     computed = [each for each in found if case.evidence.computed(value) or not _is_typed(each, linker)]
     for mention in computed:
         if (
@@ -39,6 +40,8 @@ def _shown(value: float, name: str, linker: Linker, case: Case) -> Outcome:
             return unsure(label, why, place, likely=True)
         why = say("checks.hardcoded", shown=shown, place=place.message())
         return suspected(label, "hardcoded_result", why, found[0])
+    if own:
+        return among_many(label, own[0], likely=case.evidence.computed(value))
     if given := _showing(value, linker):
         return case.only_given(label, given[0].place)
     if any(agrees(number, value) for number in case.stated if number.digits >= 2 or number.value == value):
@@ -51,6 +54,11 @@ def _shown(value: float, name: str, linker: Linker, case: Case) -> Outcome:
         outcome = missing(label, "wrong_metric", why, other.place, among="values")
     basis: Basis = "read" if case.evidence.first_unseeded else "derived"  # it may rest on a draw
     return Outcome((replace(outcome.items[0], basis=basis, quote=other.quote if other else ""),))
+
+
+def _is_named(name: str, mention: Mention) -> bool:
+    said = phrase_key(f"{mention.context} {mention.row} {mention.label}")
+    return all(phrase_key(word) in said for word in name.split())
 
 
 def _under_its_name(name: str, case: Case) -> Mention | None:
