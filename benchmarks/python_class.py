@@ -17,7 +17,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from itertools import cycle, islice
+from itertools import cycle, islice, repeat
 from pathlib import Path
 
 import nbformat
@@ -82,9 +82,9 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def run_stock(path: Path) -> None:
+def run_stock(path: Path, data: Path = DATA) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        shutil.copytree(DATA, folder, dirs_exist_ok=True)
+        shutil.copytree(data, folder, dirs_exist_ok=True)
         notebook = nbformat.read(path, as_version=4)
         # Kernels that start together race for TCP ports, so the peer gets sockets in its own folder too.
         sockets = Config({"KernelManager": {"transport": "ipc", "ip": f"{folder}/kernel"}})
@@ -92,9 +92,15 @@ def run_stock(path: Path) -> None:
         NotebookClient(notebook, allow_errors=True, resources=resources, config=sockets).execute()
 
 
-def stock_pool(paths: list[Path]) -> float:
+def stock_pool(paths: list[Path], data: Path = DATA) -> float:
     with ProcessPoolExecutor(JOBS, initializer=silence_kernels) as pool:
-        return timed(lambda: list(pool.map(run_stock, paths)))
+        return timed(lambda: list(pool.map(run_stock, paths, repeat(data))))
+
+
+def use_one_thread() -> None:
+    """The peer gets single-threaded BLAS too, or its pool would fight over the cores."""
+    ours = variables(Path(sys.executable), Path.home())
+    os.environ.update({name: value for name, value in ours.items() if name.endswith("_NUM_THREADS")})
 
 
 def silence_kernels() -> None:
@@ -183,9 +189,7 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     compileall.compile_dir(PACKAGE, quiet=1)
-    # The peer gets single-threaded BLAS too, or its pool would fight over the cores.
-    ours = variables(Path(sys.executable), Path.home())
-    os.environ.update({name: value for name, value in ours.items() if name.endswith("_NUM_THREADS")})
+    use_one_thread()
     with tempfile.TemporaryDirectory() as work:
         compare(arguments, Path(work))
 
