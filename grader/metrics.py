@@ -78,8 +78,12 @@ def cluster_means(x: Array, clusters: Array) -> Array:
 
 def wss(x: Array, clusters: Array) -> float:
     """The within-cluster sum of squares."""
+    return float(wss_by_cluster(x, clusters).sum())
+
+
+def wss_by_cluster(x: Array, clusters: Array) -> Array:
     codes = np.unique(clusters, return_inverse=True)[1]
-    return float(np.sum((x - cluster_means(x, clusters)[codes]) ** 2))
+    return np.bincount(codes, ((x - cluster_means(x, clusters)[codes]) ** 2).reshape(len(x), -1).sum(axis=1))
 
 
 def distances(a: Array, b: Array) -> Array:

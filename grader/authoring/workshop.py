@@ -1,5 +1,6 @@
 """Runs an instructor's solution in a throwaway course, so that a failure leaves the real one untouched."""
 
+import os
 import re
 import time
 from collections.abc import Iterable, Iterator
@@ -131,7 +132,7 @@ class Workshop:
         run = self._run(rest | {f".elsewhere/{name}": path for name, path in named.items()})
         record = read_record(run.record)
         if run.stops or any(cell.error for cell in run.cells.values()):  # a reader unknown to the probe
-            return named
+            return {name: path for name, path in named.items() if path.suffix}  # a bare word may be chance
         fetched = {event.used for event in record.of(AccommodationEvent) if event.kind == "own_file"}
         return {name: path for name, path in named.items() if name in fetched}
 
@@ -218,9 +219,9 @@ def _files_named(code: str, solution: Path) -> Iterator[Path]:
     """For each quoted file name: the file as written, or one of that name in or just under the folder."""
     home = solution.parent
     near = {path.name.lower(): path for path in [*home.glob("*/*"), *home.glob("*")]}
-    for quoted in re.findall(r"""["']([^"'\n\0]{1,200}\.\w{1,8})["']""", code):
+    for quoted in re.findall(r"""["']([^"'\n\0]{1,200})(?=["'])""", code):
         found = [home / quoted, near.get(re.split(r"[\\/]", quoted)[-1].lower())]
-        path = next((path for path in found if path and path.is_file()), None)
+        path = next((path for path in found if path and os.path.isfile(path)), None)  # noqa: PTH113
         if path and not path.samefile(solution):
             yield path
 

@@ -62,15 +62,24 @@ class Lineup:
         return [model for model in alike if not self.is_on_other_data(model)] or alike
 
     def is_on_other_data(self, model: Model) -> bool:
-        """Whether it learnt from another of the course's data sets, or from one that is nothing like ours."""
+        """Whether it learnt from another set of the course's, one nothing like ours, or made-up numbers."""
         names, sources = self.data_spec.set, self.evidence.sources
         asked = list(filter(None, map(self.data.table, names)))
-        if "any" in names or not (asked and model.trace and sources.is_loaded(source := model.trace.source)):
+        if "any" in names or not (asked and model.trace):
             return False
+        if not sources.is_loaded(source := model.trace.source):
+            return bool(sources.names_loaded) and not self._follows_a_loading(model)
         if name := sources.name_of(source):
             return name not in names
         columns = set(source.table.columns)
         return all(len(table) != len(source) and columns.isdisjoint(table.columns) for table in asked)
+
+    def _follows_a_loading(self, model: Model) -> bool:
+        """Whether its cell depends on one that loads any data."""
+        program, loadings = self.evidence.code.program, self.evidence.sources.held.loaded.values()
+        fitting = program.at(model.cell)
+        cells = {model.cell, *(each.cell for statement in fitting for each in program.sources_of(statement))}
+        return not fitting or any(loading.cell in cells for loading in loadings)
 
     def models(self, wanted: Wanted) -> list[Model]:
         """The candidates or, to follow through after a wrong setting, the models fitted in their place."""

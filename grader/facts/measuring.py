@@ -22,7 +22,7 @@ Measured = Iterator[tuple[Metric, Any, str]]  # the metric, its number or number
 
 
 def recomputed_measurements(model: Model) -> list[Measurement]:
-    found = [Measurement(model, metric, as_numbers(value)) for metric, value, _ in _of_model(model)]
+    found = [Measurement(model, metric, as_numbers(value), of=of) for metric, value, of in _of_model(model)]
     found += [Measurement(model, metric, (value,), "oob") for metric, value in _out_of_bag(model).items()]
     for metric, value in model.validation.scores if model.validation else ():
         found.append(Measurement(model, metric, (value,), "validation"))
@@ -239,6 +239,8 @@ def _of_clusters(model: Model, clusters: Floats, x: Floats | None) -> Measured:
             yield "cluster_means", metrics.cluster_means(original, clusters[member]), ""
     if x is not None:
         yield "wss", metrics.wss(x[member], clusters[member]), ""
+        if model.family == "kmeans":  # R prints these with the model
+            yield "wss", metrics.wss_by_cluster(x[member], clusters[member]), "each"
         for rows in [member] if member.all() else [member, np.ones_like(member)]:
             if 1 < len(np.unique(clusters[rows])) <= MOST_CLASSES and len(x) <= MOST_SILHOUETTE_ROWS:
                 yield "silhouette", float(metrics.silhouettes(x[rows], clusters[rows]).mean()), ""

@@ -128,6 +128,17 @@ def test_a_folder_that_the_solution_reads_is_data_and_one_that_it_only_names_is_
     assert "other data under that name" in grade("new", "second", "--from", "s.py", status=2)
 
 
+def test_a_data_file_needs_no_ending_and_one_that_is_only_named_stays_out(grade):
+    code = """import pandas as pd
+from sklearn.linear_model import LinearRegression
+table = pd.read_csv("Study hours")
+print("answers", LinearRegression().fit(table[["hours"]], table.score).coef_)"""
+    rows = "".join(f"{n},{3 * n + n % 4}\n" for n in range(30))
+    write({"s.py": code, "Study hours": f"hours,score\n{rows}", "answers": "3.0"})
+    grade("new", "lab", "--from", "s.py")
+    assert {path.stem for path in Path("reference/data").iterdir()} == {"Study hours"}
+
+
 def test_a_solutions_shortcut_is_allowed_unless_the_handout_warns_of_it(grade):
     early = changed(EXPLORING, "x_train, x_test,", "x = StandardScaler().fit_transform(x)\nx_train, x_test,")
     early = changed(early, "make_pipeline(StandardScaler(), ", "make_pipeline(")

@@ -88,3 +88,14 @@ def test_the_students_own_score_counts_though_the_handout_shows_one_first(grade_
 def test_a_value_that_only_the_handout_shows_is_a_question(grade_by):
     verdict = grade_by("value: {name: passed, equals: 51.051}", GIVEN, files=with_handout(GIVEN))
     assert (verdict.unpassed, verdict.faults) == ({"value": "review"}, set())
+
+
+def test_an_example_on_typed_numbers_is_not_the_task(grade_by):
+    example = """
+rows, passed = [[n] for n in (1, 2, 3, 4, 5, 6)], [0, 0, 1, 0, 1, 1]
+new = [[n] for n in (1.5, 2.5, 3.2, 4.4, 5.5, 7)]
+print("Test accuracy:", DecisionTreeClassifier().fit(rows, passed).score(new, [0, 1, 1, 0, 1, 1]))
+"""
+    unshown = TASK.replace('print("Tree test accuracy:", ', "_ = (")
+    checks = CHECKS.replace("[tree, forest]", "tree") + "\nsplit: {train: 75%}"
+    assert set(grade_by(checks, START + example + unshown, files=FILES).unpassed) == {"show"}

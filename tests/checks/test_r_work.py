@@ -260,3 +260,8 @@ def test_a_hand_written_network_may_predict_all_rows_at_once(grade, figure, stat
 def test_a_near_relative_of_the_linkage_is_a_question(grade_by, method, status):
     code = f"groups <- cutree(hclust(dist(scale(mtcars)), '{method}'), 3)"
     assert grade_by("fit: {model: hierarchical, linkage: ward}", code, language="r").only.status == status
+
+
+def test_the_sums_of_squares_that_kmeans_prints_are_true(grade_by):
+    code = "set.seed(1); kmeans(scale(mtcars), 3)"
+    assert grade_by("true_metrics: true", code, language="r").only.status == "passed"
