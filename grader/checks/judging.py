@@ -11,7 +11,7 @@ from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.gate import Sight
 from grader.checks.model import Finding, Item, Outcome, Scope
-from grader.checks.observing import unsure
+from grader.checks.observing import suggested, unsure
 from grader.checks.remarks import remarks
 from grader.checks.rules.running import check_runs
 from grader.checks.suggesting import held_to_the_code, with_suggestions
@@ -81,7 +81,12 @@ class _Views:
 
 
 def _unless_on_other_data(outcome: Outcome, check: Check, case: Case) -> Outcome:
-    """A model on other data may be another exercise's. Work that is all on other data has one mistake."""
+    """Ask about a requirement that only a model on other data meets, as it may be another exercise's.
+
+    Work that is all on other data has one mistake, which the `data` check charges.
+    """
+    if case.may_have_left_out_the_task:
+        outcome = suggested(outcome)
     asked = case.rubric.select(check.spec) if isinstance(check.spec, Grid) else []
     groups = filter(None, map(case.models, asked))
     stray = next((models[-1] for models in groups if all(map(case.is_on_other_data, models))), None)

@@ -74,6 +74,13 @@ class Lineup:
         columns = set(source.table.columns)
         return all(len(table) != len(source) and columns.isdisjoint(table.columns) for table in asked)
 
+    @cached_property
+    def may_have_left_out_the_task(self) -> bool:
+        """Whether a model was left out that only seems to be on other data. It may be the final one."""
+        others = list(filter(self.is_on_other_data, self.whole_models))
+        is_unnamed = any(m.trace and not self.evidence.sources.name_of(m.trace.source) for m in others)
+        return is_unnamed and len(others) < len(self.whole_models)
+
     def _follows_a_loading(self, model: Model) -> bool:
         """Whether its cell depends on one that loads any data."""
         program, loadings = self.evidence.code.program, self.evidence.sources.held.loaded.values()

@@ -99,3 +99,27 @@ print("Test accuracy:", DecisionTreeClassifier().fit(rows, passed).score(new, [0
     unshown = TASK.replace('print("Tree test accuracy:", ', "_ = (")
     checks = CHECKS.replace("[tree, forest]", "tree") + "\nsplit: {train: 75%}"
     assert set(grade_by(checks, START + example + unshown, files=FILES).unpassed) == {"show"}
+
+
+OWN_FILE = "first,second\n" + "".join(f"{n / 7:.3f},{int(n % 7 > 2)}\n" for n in range(80))
+BASELINE = (
+    START
+    + """
+table = pd.read_csv("study.csv")
+DecisionTreeClassifier().fit(table[["hours"]], table.passed)
+globals()["x"] = table[["hours"]].to_numpy()[:80] ** 3 % 101
+"""
+)
+FINAL = """
+{}
+a, b, c, d = train_test_split(x, [int(n % 7 > 2) for n in range(80)], test_size=23, random_state=1)
+print("Tree test accuracy:", DecisionTreeClassifier(random_state=0).fit(a, c).score(b, d))
+"""
+
+
+@pytest.mark.parametrize("start", ['x = pd.read_csv("prepared.csv")[["first"]]', "pass"])
+def test_a_model_that_only_seems_to_be_on_other_data_is_never_docked(grade_by, start):
+    checks, code = "data: {set: study}\nshow: {model: tree, metrics: accuracy, rows: test}", BASELINE + FINAL
+    verdict = grade_by(checks, code.format(start), files=FILES, beside={"prepared.csv": OWN_FILE})
+    assert verdict.proved == set()
+    assert "failed" not in verdict.unpassed.values()

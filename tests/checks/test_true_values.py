@@ -101,3 +101,16 @@ print(pd.Series(np.arange(600, 1000) / 1000).to_string(index=False))
 """
     )
     assert grade_by("show: {model: linear, metrics: r2}", code).only.status == "review"
+
+
+def test_but_a_score_that_was_rounded_to_another_is_never_docked(grade_by):
+    code = """
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import precision_score, recall_score
+x, y = [[0]] * 300 + [[1]] * 300, [0] * 301 + [1] * 299
+guess = LogisticRegression().fit(x, y).predict(x)
+
+print(round(precision_score(y, guess), 2), round(recall_score(y, guess), 2))
+"""
+    verdict = grade_by("show: {model: logistic, metrics: [precision, recall]}", code)
+    assert verdict.only.status in ("passed", "review")
