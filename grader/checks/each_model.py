@@ -22,7 +22,7 @@ def judged(case: Case) -> Groups:
     groups = case.graded or by_method([model for model in case.all_models if model.validation])
     groups = [kept for group in groups if (kept := [model for model in group if model.task != "test"])]
     on_task = [[model for model in group if is_on_task(model, case)] for group in groups]
-    if "models" in case.trouble.hidden or (any(on_task) and not case.rubric.wanted):
+    if case.trouble.hides_models or (any(on_task) and not case.rubric.wanted):
         return list(filter(None, on_task))
     return [kept or group for kept, group in zip(on_task, groups, strict=True)]
 
@@ -40,7 +40,7 @@ def for_each_model(
     """Judge all the models, and give one verdict. With no run, matching the reference passes.
 
     One sound version is enough, so a fault is only suggested while another version may not have run.
-    With `spares_may_differ`, so it is once as many models as were asked for are sound.
+    With `spares_may_differ`, a fault is also only suggested if as many models as were asked for are sound.
     """
     if not case.observed:
         return met(label) if case.reproduces_reference else unsure(label, case.why_not_run, likely=True)
@@ -53,12 +53,12 @@ def for_each_model(
     worst = worst_of(sorted(own or outcomes, key=lambda outcome: outcome.items[0].place is None))
     sound = sum(all(item.met for item in outcome.items) for outcome in outcomes)
     asked = sum(wanted.count for wanted in case.rubric.wanted) or 1
-    is_in_doubt = "models" in case.trouble.hidden or (spares_may_differ and sound >= asked)
+    is_in_doubt = case.trouble.hides_models or (spares_may_differ and sound >= asked)
     return suggested(worst) if is_in_doubt else worst
 
 
 def _is_the_handouts_fault(outcome: Outcome, case: Case) -> bool:
-    """It costs nothing, so it must not hide another model's."""
+    """A fault in the handout's code costs nothing, so it must not hide one in the student's own."""
     return all(item.met is False and item.place and case.is_given(item.place.cell) for item in outcome.items)
 
 

@@ -90,7 +90,7 @@ def _unless_on_other_data(outcome: Outcome, check: Check, case: Case) -> Outcome
     asked = case.rubric.select(check.spec) if isinstance(check.spec, Grid) else []
     groups = filter(None, map(case.models, asked))
     stray = next((models[-1] for models in groups if all(map(case.is_on_other_data, models))), None)
-    is_whole = "models" not in case.trouble.hidden
+    is_whole = not case.trouble.hides_models
     if not stray or (is_whole and all(map(case.is_on_other_data, case.all_models))):
         return outcome
     why = say("data.only_on_other_data", model=model_name(stray), name=list(case.data_spec.set))
@@ -99,9 +99,9 @@ def _unless_on_other_data(outcome: Outcome, check: Check, case: Case) -> Outcome
 
 
 def _on_what_it_ran(item: Item, case: Case) -> Item:
-    """A fault in a cell that ran on what a failure left undone need not be in the student's own run.
+    """Doubt what was seen in a cell that may have run otherwise for the student.
 
-    Nor need one on another copy of the data. What ran on a guessed import does not show what theirs did.
+    It ran here on what a failure left undone, on another copy of the data, or on an import that we guessed.
     """
     guessed = case.trouble.guessed
     if item.met and guessed and (item.place is None or item.place.cell in guessed):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from grader.catalog.methods import METHODS, TASKS, name_key
 from grader.course.data_specs import Data, Split
@@ -35,6 +35,7 @@ class Lineup:
         self._candidates: dict[Wanted, list[Model]] = {}
         self._of_reference: dict[Model, list[Measurement]] = {}
         self._reported: dict[Model, bool] = {}
+        self._follows_a_loading = cache(self._depends_on_a_loading)  # the models of a loop share a cell
 
     @property
     def observed(self) -> bool:
@@ -57,18 +58,18 @@ class Lineup:
         return found
 
     def of_kind(self, wanted: Wanted) -> list[Model]:
-        """Those on other data, as in an exercise earlier in the file, count only if there are no others."""
+        """The models of the wanted kind. Those on other data count only if there are no others."""
         alike = [m for m in self.whole_models if any(self.is_of(m, family) for family in wanted.families)]
         return [model for model in alike if not self.is_on_other_data(model)] or alike
 
     def is_on_other_data(self, model: Model) -> bool:
-        """Whether it learnt from another set of the course's, one nothing like ours, or made-up numbers."""
+        """Whether it was fitted on another course file, on an unrelated table, or on typed numbers."""
         names, sources = self.data_spec.set, self.evidence.sources
         asked = list(filter(None, map(self.data.table, names)))
         if "any" in names or not (asked and model.trace):
             return False
         if not sources.is_loaded(source := model.trace.source):
-            return bool(sources.names_loaded) and not self._follows_a_loading(model)
+            return bool(sources.names_loaded) and not self._follows_a_loading(model.cell)
         if name := sources.name_of(source):
             return name not in names
         columns = set(source.table.columns)
@@ -81,12 +82,12 @@ class Lineup:
         is_unnamed = any(m.trace and not self.evidence.sources.name_of(m.trace.source) for m in others)
         return is_unnamed and len(others) < len(self.whole_models)
 
-    def _follows_a_loading(self, model: Model) -> bool:
-        """Whether its cell depends on one that loads any data."""
+    def _depends_on_a_loading(self, cell: int) -> bool:
+        """Whether a cell loads any data, or depends on one that does."""
         program, loadings = self.evidence.code.program, self.evidence.sources.held.loaded.values()
-        fitting = program.at(model.cell)
-        cells = {model.cell, *(each.cell for statement in fitting for each in program.sources_of(statement))}
-        return not fitting or any(loading.cell in cells for loading in loadings)
+        statements = program.at(cell)
+        cells = {cell, *(each.cell for statement in statements for each in program.sources_of(statement))}
+        return not statements or any(loading.cell in cells for loading in loadings)
 
     def models(self, wanted: Wanted) -> list[Model]:
         """The candidates or, to follow through after a wrong setting, the models fitted in their place."""

@@ -100,13 +100,13 @@ def _gap(old: Mention, new: Mention) -> float:
 
 def _leeway(mention: Mention, case: Case) -> float:
     """How far a number may move between runs. If several models give it, the least steady decides."""
-    explained = (each for each in case.explanations_of(mention) if _is_meant(mention, each))
+    explained = (each for each in case.explanations_of(mention) if _is_more_than_chance(mention, each))
     if measurements := [each for each in explained if (each.model.cell or 0) <= (mention.place.cell or inf)]:
         return max(_drift(each, case) for each in measurements)
     return ROUNDING if _is_seeded_data(mention, case) else inf
 
 
-def _is_meant(mention: Mention, measurement: Measurement) -> bool:
+def _is_more_than_chance(mention: Mention, measurement: Measurement) -> bool:
     """Among the many numbers of a table, a short one equals some score by chance."""
     is_named = mention.subject.metric == measurement.metric or measurement.called_in == mention.place.cell
     return is_named or telling_digits(mention) > TELLING_DIGITS

@@ -238,9 +238,10 @@ def _of_clusters(model: Model, clusters: Floats, x: Floats | None) -> Measured:
         if measured:
             yield "cluster_means", metrics.cluster_means(original, clusters[member]), ""
     if x is not None:
-        yield "wss", metrics.wss(x[member], clusters[member]), ""
+        by_cluster = metrics.wss_by_cluster(x[member], clusters[member])
+        yield "wss", float(by_cluster.sum()), ""
         if model.family == "kmeans":  # R prints these with the model
-            yield "wss", metrics.wss_by_cluster(x[member], clusters[member]), "each"
+            yield "wss", by_cluster, "each"
         for rows in [member] if member.all() else [member, np.ones_like(member)]:
             if 1 < len(np.unique(clusters[rows])) <= MOST_CLASSES and len(x) <= MOST_SILHOUETTE_ROWS:
                 yield "silhouette", float(metrics.silhouettes(x[rows], clusters[rows]).mean()), ""

@@ -43,6 +43,10 @@ class Trouble:
         return [failure for failure in self.failures if failure.is_obstacle]
 
     @property
+    def hides_models(self) -> bool:
+        return "models" in self.hidden
+
+    @property
     def matters(self) -> bool:
         """Something was hidden, or the `runs` check cannot pass."""
         return bool(self.hidden) or any(failure.blame != "excused" for failure in self.failures)

@@ -23,7 +23,8 @@ def check_value(spec: NamedValue, case: Case) -> Outcome:
 
 def _shown(value: float, name: str, linker: Linker, case: Case) -> Outcome:
     label = verbatim(name.replace("_", " "))
-    own = [each for each in _showing(value, linker) if not case.is_given(each.place.cell)]
+    showing = _showing(value, linker)
+    own = [each for each in showing if not case.is_given(each.place.cell)]
     found = [each for each in own if _is_named(name, each) or not linker.may_be_chance(each)]
     computed = [each for each in found if case.evidence.computed(value) or not _is_typed(each, linker)]
     for mention in computed:
@@ -42,8 +43,8 @@ def _shown(value: float, name: str, linker: Linker, case: Case) -> Outcome:
         return suspected(label, "hardcoded_result", why, found[0])
     if own:
         return among_many(label, own[0], likely=case.evidence.computed(value))
-    if given := _showing(value, linker):
-        return case.only_given(label, given[0].place)
+    if showing:
+        return case.only_given(label, showing[0].place)
     if any(agrees(number, value) for number in case.stated if number.digits >= 2 or number.value == value):
         return unsure(label, say("checks.value_stated", name=label), likely=True)
     why = say("checks.value_missing", name=label, value=value)

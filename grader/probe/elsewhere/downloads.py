@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .files import DRIVE, files, parts
+from .files import DRIVE, files, unreachable
 from .modules import empty_module
 
 DOWNLOADERS = {"wget", "gdown"}
@@ -11,7 +11,7 @@ DOWNLOADERS = {"wget", "gdown"}
 def _download(url: str = DRIVE, out: str | None = None, *_: Any, output: str | None = None, **__: Any) -> str:
     saved = files.download(url, out or output)
     if saved is None:
-        raise ConnectionError(f"Network is unreachable: {parts(url)[-1]}")
+        raise unreachable(url)
     return str(saved)
 
 

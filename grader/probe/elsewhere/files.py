@@ -34,6 +34,11 @@ def parts(path: str) -> list[str]:
     return [part for part in re.split(r"[\\/]", path) if part] or [""]
 
 
+def unreachable(address: str) -> ConnectionError:
+    """What a download raises when no file stands for its address."""
+    return ConnectionError(f"Network is unreachable: {parts(address)[-1]}")
+
+
 def folded(path: str) -> list[str]:
     """The name and then the folders from the inside out, whatever their case and accents."""
     return [unicodedata.normalize("NFC", part).casefold() for part in reversed(parts(path))]

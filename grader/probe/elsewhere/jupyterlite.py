@@ -5,19 +5,19 @@ import json
 from types import SimpleNamespace
 from typing import Any
 
-from .files import accommodated, files, parts
+from .files import accommodated, files, unreachable
 from .modules import empty_module
 
 
 def _content(address: str) -> bytes:
     found = files.to_read(address)
     if found is None:
-        raise ConnectionError(f"Network is unreachable: {parts(address)[-1]}")
+        raise unreachable(address)
     return found.read_bytes()
 
 
 class _Response:
-    """Pyodide's and the browser's in one."""
+    """Has the methods of both `pyfetch`'s response and the browser's own."""
 
     status, ok = 200, True
 

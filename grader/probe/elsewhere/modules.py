@@ -5,7 +5,7 @@ from types import ModuleType
 
 
 def empty_module(name: str) -> ModuleType:
-    """It can be imported from now on. Its parent, if it has one, must exist."""
+    """Make a module that can be imported from now on. Its parent, if it has one, must exist."""
     module = sys.modules[name] = ModuleType(name)
     module.__path__ = []
     parent, _, child = name.rpartition(".")
