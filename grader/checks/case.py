@@ -11,7 +11,7 @@ from grader.checks.model import Outcome
 from grader.checks.observing import unsure
 from grader.checks.sight import why_not_run, why_unseen
 from grader.checks.wording import wanted_name
-from grader.course.specs import Choose, Show, Wanted
+from grader.course.specs import Best, Choose, Show, Wanted
 from grader.document.code import without_comments
 from grader.document.model import Document, Place
 from grader.facts.events import ValuesEvent
@@ -82,6 +82,10 @@ class Case(Lineup):
     @cached_property
     def metrics_asked(self) -> set[Metric]:
         return {metric for spec in self.rubric.specs(Show) if not spec.is_open for metric in spec.metrics}
+
+    @cached_property
+    def asks_to_compare(self) -> bool:
+        return sum(wanted.count for wanted in self.rubric.wanted) > 1 or bool(self.rubric.specs(Best))
 
     def is_stated(self, measurement: Measurement) -> bool:
         """Whether the prose quotes this value, even if no output shows it."""

@@ -8,6 +8,8 @@ from grader.checks.case import Case
 from grader.checks.model import Finding
 from grader.checks.printed import printed_remarks
 from grader.checks.wording import model_name
+from grader.course.data_specs import Leaks
+from grader.facts.lineage.reuse import count_forms, rivals_on
 from grader.facts.measuring import numeric_pairs, predicted_labels
 from grader.facts.models import Model
 from grader.facts.validation import stage_errors
@@ -41,6 +43,20 @@ def _observed(case: Case) -> Iterator[Finding]:
         if best >= NEAR_CAP * cap:
             why = say("checks.at_the_cap", model=model_name(model), best=best, cap=cap)
             yield Finding("optimum_at_search_limit", why, place(model.cell))
+    if rivals := _unasked_rivals(case):
+        why = say("checks.test_reused", count=count_forms(rivals))
+        yield Finding("test_rows_reused", why, place(rivals[-1].cell))
+
+
+def _unasked_rivals(case: Case) -> list[Model]:
+    """Models that share their test rows, in a lab that minds leaks and asks for no comparison."""
+    specs = case.rubric.specs(Leaks)
+    minds = any(check.type == "no_leak" for check in case.rubric.checks)
+    if not minds or case.asks_to_compare or any("choosing" in spec.allow for spec in specs):
+        return []
+    test = case.test_rows(case.graded[0][0]) if case.graded else None
+    rivals = rivals_on(test, case.all_models) if test else []
+    return rivals if count_forms(rivals) > 1 else []
 
 
 def _searches(case: Case) -> Iterator[tuple[Model, float, int]]:

@@ -40,8 +40,8 @@ class Split(Spec):
 
 
 class Leaks(Spec):
-    allow: OneOrMore[Literal["scaling", "filling", "selecting", "choosing", "duplicates"]] = ()
-    """What passes: scaling, filling gaps or selecting features on all rows; choosing on test rows; copies."""
+    allow: OneOrMore[Literal["scaling", "filling", "cutting", "selecting", "choosing", "duplicates"]] = ()
+    """What passes: scaling, filling, cutting outliers or selecting by all rows; choosing by test; copies."""
 
 
 NoLeak = Annotated[

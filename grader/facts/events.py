@@ -99,6 +99,7 @@ class FitEvent(InCell):
     steps: list[str] = []
     step_names: list[str] = []  # their classes
     used: list[int] | None = None  # the columns of `x` that its first step reads; empty if that is not known
+    stopped_on: ArrayId | None = None  # the rows whose score decided when to stop, or which round to keep
     learned: Learned = Learned()
 
 
@@ -150,12 +151,20 @@ class TakeEvent(InCell):
 
 
 class AverageEvent(InCell):
-    """The mean, median or mode of each column of a table that has missing values."""
+    """The mean, median or mode of each column of a table that has missing values. Text has no `values`."""
 
     event: Literal["average"]
     name: str
     rows: int
     values: list[float] = []
+
+
+class SpreadEvent(InCell):
+    """Quantiles or a standard deviation, by which the student's code may go on to cut, cap or bin values."""
+
+    event: Literal["spread"]
+    name: str
+    rows: int
 
 
 class RankingEvent(InCell):
@@ -271,6 +280,7 @@ Event = (
     | TransformEvent
     | TakeEvent
     | AverageEvent
+    | SpreadEvent
     | RankingEvent
     | ValidationEvent
     | MetricEvent

@@ -84,8 +84,10 @@ class Model:
     steps: tuple[str, ...] = ()  # the kinds of those inside it
     step_names: tuple[str, ...] = ()
     learned: Learned = field(default_factory=Learned)
+    stopped_on: Table | None = None  # the rows whose score decided when its training stopped
     clusters: Floats | None = None
     predictions: list[Prediction] = field(default_factory=list)
+    last_used: int = 0  # the `order` of its last prediction, even one that repeats an earlier one
     # By cell, the predictions for altered rows, which permutation importance by hand makes.
     perturbed: Counter[int] = field(default_factory=Counter)
     rows_assumed: bool = False  # a hand-written model was not seen to train on `trace`

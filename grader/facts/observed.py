@@ -64,6 +64,8 @@ class _Builder:
             outline=None if x else self.record.seen(fit.x),
             used=None if fit.used is None else tuple(fit.used),
             steps=tuple(fit.steps), step_names=tuple(fit.step_names), learned=fit.learned,
+            stopped_on=self.record.seen(fit.stopped_on),
+            last_used=self._order[id(predictions[-1])] if predictions else 0,
         )  # fmt: skip
         if fit.learned.depth is not None:
             model.settings["depth"] = float(fit.learned.depth)

@@ -115,6 +115,7 @@ def fit(
     steps: list[str] | None = None,
     step_names: list[str] | None = None,
     used: list[int] | None = None,
+    stopped_on: Any = None,
     **learned: Any,
 ) -> None:
     """Report a fit. `learned` is as in the record, with arrays for ids. `model` may be None, given `name`."""
@@ -138,6 +139,7 @@ def fit(
         steps=steps or [],
         step_names=step_names or [],
         used=used,
+        stopped_on=None if stopped_on is None else record.rows(stopped_on, STEPS),
         learned={key: value for key, value in learned.items() if value is not None},
     )
 
@@ -194,6 +196,12 @@ def take(kind: str, name: str, tables: Any, outputs: Any, positions: Any) -> Non
         for side in (tables, outputs)
     )
     record.event("take", kind=kind, name=name, tables=given, outputs=taken, positions=record.array(positions))
+
+
+def spread(call: Call) -> None:
+    """Report that quantiles or a standard deviation were taken over the rows of a call's first argument."""
+    if call["axis"] in (None, 0, "index"):
+        record.once("spread", name=call.name, rows=_rows(call[0]))
 
 
 def ranking(name: str, x: Any) -> None:

@@ -1,5 +1,7 @@
 """The checks of the data, on messy tables, text and long tables, in Python and R."""
 
+import importlib.util
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -141,6 +143,142 @@ print("test R2:", Ridge().fit(A, a).score(B, b))"""
     assert suggested(("score(scaler.transform(B), b))", later)) == [("preprocessing_leak", False)]
     search = "best = max([1, 5, 9], key=lambda k: Ridge(k).fit(A, a).score(B, b))\nmodel = Ridge(best)"
     assert suggested(("model = Ridge()", search)) == [("test_set_selection", False)]
+
+
+GAPPY = {"reference/data/houses.csv": houses().drop_duplicates().sort_index().to_csv(index=False)}
+GAPPY["reference/data/houses.csv"] = GAPPY["reference/data/houses.csv"].replace(",Solo,", ",,", 9)
+CLEANED = f"""{IMPORTS}
+from scipy.stats import zscore
+from sklearn.cluster import KMeans
+from sklearn.ensemble import IsolationForest
+d = pd.read_csv("houses.csv")
+train, test = train_test_split(d, test_size=0.2, random_state=1)
+seen = d
+
+pass
+
+train, test = (d[d.id.isin(part.id)] for part in (train, test))
+X = pd.get_dummies(d[["area", "age", "city"]]).fillna(0)
+print("test R2:", Ridge().fit(X.loc[train.index], train.price).score(X.loc[test.index], test.price))
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "purpose"),
+    [
+        ("d = d[d.area < seen.area.quantile(0.95)]", "cutting"),
+        ("d = d[d.area < np.percentile(seen.area, 95)]", "cutting"),
+        ("d = d[d.area < 110 + 2 * seen.area.std()]", "cutting"),
+        ("d = d.drop(seen.index[zscore(seen.area) > 2])", "cutting"),
+        ("d = d.assign(area=d.area.clip(upper=seen.area.quantile(0.9)))", "cutting"),
+        ("d = d.assign(city=d.city.fillna(seen.city.mode()[0]))", "filling"),
+        ("d = d.assign(city=d.city.fillna(seen.city.value_counts().idxmax()))", "filling"),
+        ("d = d.assign(age=seen.age.sort_index().interpolate().bfill())", "filling"),
+        ("d = d.assign(age=seen.age.sort_index().ffill().bfill())", "filling"),
+        ("d = d.assign(city=d.city.map(seen.groupby('city').size()).fillna(0))", ""),
+        ("d = d.assign(age=KMeans(3, random_state=1).fit(seen[['id']]).predict(d[['id']]))", ""),
+        ("d = d[IsolationForest(random_state=1).fit(seen[['area']]).predict(d[['area']]) > 0]", ""),
+    ],
+)
+def test_cleaning_by_all_the_rows_is_suggested_at_its_line(grade_by, line, purpose):
+    def verdict(check, *edits):
+        return grade_by(f"no_leak: {check}", CLEANED, ("pass", line), *edits, files=GAPPY)
+
+    assert named(verdict("true")) == [("preprocessing_leak", False, line)]
+    assert named(verdict("true", ("seen = d", "seen = train"))) == []
+    assert not purpose or verdict(f"{{allow: {purpose}}}").unpassed == {}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "print(d.area.quantile(0.95), d.area.std(), d.city.mode())\nd = d[d.area < 170]",
+        "d = d.assign(dear=d.price > d.price.quantile(0.75))",
+        "d['group'] = KMeans(3, random_state=1).fit_predict(d[['area']])",
+    ],
+)
+def test_a_statistic_that_reaches_no_feature_is_no_leak(grade_by, line):
+    assert grade_by("no_leak: true", CLEANED, ("pass", line), files=GAPPY).unpassed == {}
+
+
+COMPARED = f"""{IMPORTS}
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.tree import DecisionTreeRegressor
+d = pd.read_csv("houses.csv").drop_duplicates().dropna()
+X, y = d[["area", "age"]], d.price
+A, B, a, b = train_test_split(X, y, test_size=0.3, random_state=1)
+T, V, t, v = train_test_split(A, a, random_state=1)
+methods = [Ridge(), KNeighborsRegressor(), DecisionTreeRegressor(random_state=1)]
+
+pass
+print("test R2:", best.score(B, b))
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "sound"),
+    [
+        (
+            "best = max(methods, key=lambda m: m.fit(T, t).score(B, b))",
+            ("score(B, b))\np", "score(V, v))\np"),
+        ),
+        (
+            "best = Ridge(**GridSearchCV(Ridge(), {'alpha': [1, 5, 9]}, refit=False).fit(X, y).best_params_)"
+            ".fit(A, a)",
+            ("fit(X, y)", "fit(A, a)"),
+        ),
+        (
+            "best = HistGradientBoostingRegressor(early_stopping=True, random_state=1)"
+            ".fit(T, t, X_val=B, y_val=b)",
+            ("X_val=B, y_val=b", "X_val=V, y_val=v"),
+        ),
+    ],
+)
+def test_a_choice_that_the_test_rows_made_is_suggested(grade_by, line, sound):
+    verdict = grade_by("no_leak: true", COMPARED, ("pass", line), files=FILES)
+    assert named(verdict) == [("test_set_selection", False, line)]
+    verdict = grade_by("no_leak: true", COMPARED, ("pass", line), sound, files=FILES)
+    assert (verdict.unpassed, verdict.result.remarks) == ({}, ())
+
+
+@pytest.mark.parametrize(
+    ("library", "line"),
+    [
+        ("xgboost", "best = xgboost.XGBRegressor(early_stopping_rounds=3).fit(T, t, eval_set=[(B, b)])"),
+        (
+            "lightgbm",
+            "best = lightgbm.LGBMRegressor(early_stopping_round=3, verbose=-1).fit(T, t, eval_set=[(B, b)])",
+        ),
+        (
+            "xgboost",
+            "M = xgboost.DMatrix; best = Ridge().fit(T, t); "
+            "xgboost.train({}, M(T, t), evals=[(M(B, b), 'x')], early_stopping_rounds=3).predict(M(B))",
+        ),
+        (
+            "keras",
+            "net = keras.Sequential([keras.layers.Dense(1)]); net.compile(loss='mse')\n"
+            "net.fit(T, t, validation_data=(B, b), callbacks=[keras.callbacks.EarlyStopping()])\n"
+            "best = Ridge().fit(T, t); net.predict(B)",
+        ),
+    ],
+)
+def test_other_libraries_that_stop_early_on_the_test_rows(grade_by, library, line):
+    if not importlib.util.find_spec(library):
+        pytest.skip(f"{library} is not installed")
+    for rows, faults in (("(B, b)", {"test_set_selection"}), ("(V, v)", set())):
+        edit = "pass", f"import {library}\n{line.replace('(B, b)', rows)}"
+        assert grade_by("no_leak: true", COMPARED, edit, files=FILES).faults == faults
+
+
+def test_a_comparison_on_the_test_rows_is_a_remark_unless_it_was_asked_for(grade_by):
+    edit = "pass", "for best in methods: print('test R2:', best.fit(A, a).score(B, b))"
+    verdict = grade_by("no_leak: true", COMPARED, edit, files=FILES)
+    assert verdict.unpassed == {} and "test_rows_reused" in {each.kind for each in verdict.result.remarks}
+    picked = "pass", "best = max(methods, key=lambda m: m.fit(A, a).score(B, b))"
+    verdict = grade_by("fit: {model: regressor, at_least: 2}\nno_leak: true", COMPARED, picked, files=FILES)
+    assert (verdict.unpassed, verdict.result.remarks) == ({}, ())
 
 
 def test_a_column_that_a_pipeline_drops_is_no_feature(grade_by):
@@ -299,6 +437,15 @@ def test_rows_are_followed_through_dplyr(grade_by, line, kind):
     verdict = grade_by(checks, R_PRICES, ("invisible()", line), files=FILES, language="r")
     assert named(verdict) == ([(kind, True, line)] if kind else [])
     assert len(verdict.unpassed) == bool(kind)
+
+
+@pytest.mark.parametrize("limit", ["quantile(d$area, 0.95)", "110 + 2 * sd(d$area)", "170"])
+def test_outliers_cut_by_all_the_rows_are_suggested_in_r(grade_by, limit):
+    line = f"d <- d[d$area < {limit}, ]"
+    verdict = grade_by(
+        "no_leak: true", R_PRICES, ("invisible()", f"summary(d)\n{line}"), files=FILES, language="r"
+    )
+    assert named(verdict) == [("preprocessing_leak", False, line)] * (limit != "170")
 
 
 def test_the_courses_texts_are_known_when_a_few_of_them_were_read_otherwise(grade):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Literal
 
 from grader.catalog.metrics import is_result
@@ -18,10 +19,11 @@ from grader.checks.wording import model_name
 from grader.course.data_specs import Leaks, NoLeak, Split
 from grader.course.specs import Choose
 from grader.facts.forecasting.trends import reads_only_a_clock
+from grader.facts.lineage.cleaning import calls_on_test
 from grader.facts.lineage.features import find_target_leak
-from grader.facts.lineage.leaks import Leak, find_leaks, leaks_into_folds, rankings_on_test
+from grader.facts.lineage.leaks import Leak, find_leaks, leaks_into_folds
 from grader.facts.lineage.overlap import copies_across, find_overlap
-from grader.facts.lineage.reuse import tried_on_test
+from grader.facts.lineage.reuse import picked_among, rivals_on, searched_with_test, was_stopped_on
 from grader.facts.lineage.sites import site_of, site_of_column, site_of_features
 from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model
@@ -156,13 +158,13 @@ def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Ca
         return unsure(label, say("data.rows_unknown"), case.place_of(model), likely=True)
     if test.share_in(train) > 0:
         return met(label)  # that the rows overlap is the one mistake
-    leaks = (leak for leak in find_leaks(model, train, test, sources) if leak.purpose not in allowed)
-    if leak := next(leaks, None):
+    leaks = chain(find_leaks(model, train, test, sources), _used_by_hand(model, train, test, case))
+    if leak := next((leak for leak in leaks if leak.purpose not in allowed), None):
         found = _leak_fault(leak, f"data.leak_{leak.how}", label, case)
         # A test file is commonly prepared on its own, and nothing of that reaches the training.
         is_harmless = leak.how == "on_test" and test.source is not train.source
         return Outcome((replace(found.items[0], met=None, likely=True, kind=""),)) if is_harmless else found
-    doubts = {"selecting": _picked_on_test, "duplicates": _copies, "choosing": _chosen_on_test}
+    doubts = {"duplicates": _copies, "choosing": _chosen_on_test}
     raised = (doubt(model, train, test, label, case) for name, doubt in doubts.items() if name not in allowed)
     return next(filter(None, raised), clear(label))
 
@@ -178,12 +180,11 @@ def _leak_fault(leak: Leak, words: str, label: Message, case: Case) -> Outcome:
     return fault_at(leak.site, case, label, "preprocessing_leak", why, hint=_AVERAGES, basis=leak.basis)
 
 
-def _picked_on_test(model: Model, train: Trace, test: Trace, label: Message, case: Case) -> Outcome | None:
-    for ranking in rankings_on_test(model, train, test, case.evidence.sources):
-        if depends_on(site_of(model), site_of(ranking), case.evidence.code):
-            why = say("data.leak_ranking", step=ranking.name)
-            return fault_at(site_of(ranking), case, label, "preprocessing_leak", why, basis="read")
-    return None
+def _used_by_hand(model: Model, train: Trace, test: Trace, case: Case) -> Iterator[Leak]:
+    """Of the calls that saw the test rows, those whose answer reaches the fit."""
+    for leak in calls_on_test(model, train, test, case.evidence.record):
+        if leak.site.cell <= model.cell and depends_on(site_of(model), leak.site, case.evidence.code):
+            yield leak
 
 
 def _copies(model: Model, train: Trace, test: Trace, label: Message, case: Case) -> Outcome | None:
@@ -196,16 +197,27 @@ def _copies(model: Model, train: Trace, test: Trace, label: Message, case: Case)
 
 
 def _chosen_on_test(model: Model, train: Trace, test: Trace, label: Message, case: Case) -> Outcome | None:
-    """Suspect tuning on the test rows, unless the rubric lists those settings or has a `choose` check."""
-    asked = [wanted for wanted in case.rubric.wanted if any(case.is_of(model, f) for f in wanted.families)]
+    """Suspect tuning with the test rows, unless a `choose` check judges that."""
+    kind = "test_set_selection"
+    if was_stopped_on(model, test, case.evidence.sources):
+        why = say("data.stopped_on_test", model=model_name(model))
+        return fault_at(site_of(model), case, label, kind, why, basis="read", cause=kind)
     choices = [wanted for spec in case.rubric.specs(Choose) for wanted in spec.wanted()]
-    if len(asked) > 1 or any(case.is_of(model, f) for wanted in choices for f in wanted.families):
+    if any(case.is_of(model, f) for wanted in choices for f in wanted.families):
         return None
-    tried = tried_on_test(model, test, case.all_models)
+    tried = searched_with_test(model, test, case.all_models) or _picked_on_test(model, test, case)
     if not tried:
         return None
-    why, kind = say("data.chosen_on_test", count=len(tried)), "test_set_selection"
+    why = say("data.searched_with_test" if tried[0].validation else "data.chosen_on_test", count=len(tried))
     return fault_at(site_of(tried[0]), case, label, kind, why, basis="read", cause=kind)
+
+
+def _picked_on_test(model: Model, test: Trace, case: Case) -> list[Model]:
+    """Among its settings or among methods, unless the rubric itself asks to compare those."""
+    asked = [wanted for wanted in case.rubric.wanted if any(case.is_of(model, f) for f in wanted.families)]
+    own = [other for other in case.all_models if other.name == model.name] if len(asked) <= 1 else []
+    every = [] if case.asks_to_compare else case.all_models
+    return picked_among(rivals_on(test, own), test) or picked_among(rivals_on(test, every), test)
 
 
 def _tested_apart(model: Model, label: Message, case: Case) -> Outcome:

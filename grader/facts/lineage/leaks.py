@@ -6,8 +6,9 @@ from itertools import product
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from grader.facts.events import AverageEvent, RankingEvent, TransformEvent
+from grader.facts.events import AverageEvent, TransformEvent
 from grader.facts.lineage.sites import Site, site_of, site_of_column
 from grader.facts.lineage.sources import Sources
 from grader.facts.lineage.tracing import SCALINGS, Origin, Step, Trace, line_between
@@ -15,7 +16,10 @@ from grader.facts.models import Model
 from grader.facts.tables import Floats, Indices, Table
 from grader.terms import Basis
 
-PURPOSES = {"standardise": "scaling", "rescale": "scaling", "impute": "filling", "select": "selecting"}
+PURPOSES = {  # by a step's kind or a leak's `how`
+    "standardise": "scaling", "rescale": "scaling", "impute": "filling", "neighbours": "filling",
+    "select": "selecting", "ranking": "selecting",
+}  # fmt: skip
 MOST_GROUPS = 30
 FEWEST_GROUPS = 4  # any coding of fewer is nearly a line through their means
 
@@ -26,9 +30,12 @@ RowSets = tuple[
 
 @dataclass(frozen=True)
 class Leak:
-    # `step`: a library's, named in `step`. `scaling`, `filling` and `means` are the student's own code.
+    # `step`: a library's, named in `step`.
     # `on_test`: the test rows got a step of their own, and nothing of it reached the model.
-    how: Literal["step", "scaling", "filling", "means", "on_test"]
+    # The others are the student's own code.
+    how: Literal[
+        "step", "on_test", "scaling", "filling", "neighbours", "means", "counts", "cutting", "ranking"
+    ]
     site: Site
     step: str = ""
     basis: Basis = "derived"
@@ -37,7 +44,7 @@ class Leak:
     @property
     def purpose(self) -> str:
         """As a rubric names it, where it may be allowed."""
-        return PURPOSES.get(self.kind, self.how)
+        return PURPOSES.get(self.kind) or PURPOSES.get(self.how, self.how)
 
 
 def find_leaks(model: Model, train: Trace, test: Trace, sources: Sources) -> Iterator[Leak]:
@@ -125,9 +132,9 @@ def _by_hand(model: Model, train: Trace, test: Trace, sources: Sources) -> Itera
     if model.response and is_leaky((model.response.scaling,), model.response.values[:, None]):
         yield Leak("scaling", site_of(model))
     yield from _filled(model, train, test, sources, (honest, leaky))
-    of_all = {j for rows in leaky for j in _coded_as_means(model, train, rows)}
-    for j in sorted(of_all - set(_coded_as_means(model, train, train.rows))):
-        yield Leak("means", site_of_column(model, j, sources))
+    of_all = {coding for rows in leaky for coding in _codings(model, train, rows)}
+    for j, how in sorted(of_all and of_all - set(_codings(model, train, train.rows))):
+        yield Leak(how, site_of_column(model, j, sources), basis="derived" if how == "means" else "read")
 
 
 def _standardised_together(
@@ -167,23 +174,14 @@ def scaled_with(origins: Sequence[Origin | None], values: Floats, rows: Indices)
     return any(statistics())
 
 
-def _most_rows_apart(train: Trace, test: Trace) -> int:
+def most_rows_apart(train: Trace, test: Trace) -> int:
     """A table of more rows than this holds test rows."""
     return int(min(len(train.source) - test.mask.sum(), (train.mask | test.mask).sum() - 1))
 
 
-def rankings_on_test(model: Model, train: Trace, test: Trace, sources: Sources) -> list[RankingEvent]:
-    """Those before the model that saw its test rows, and scored more columns than it reads."""
-    if model.x is None or test.source is not train.source:
-        return []
-    most, rankings = _most_rows_apart(train, test), sources.held.record.of(RankingEvent)
-    before = (each for each in rankings if each.cell <= model.cell and each.width > model.x.width)
-    return [each for each in before if most < each.rows <= len(train.source)]
-
-
 def _filled(model: Model, train: Trace, test: Trace, sources: Sources, sets: RowSets) -> Iterator[Leak]:
     """Gaps that the student's own code filled with an average over the test rows too."""
-    most = _most_rows_apart(train, test)
+    most = most_rows_apart(train, test)
     for j, gaps in _fillings(model, train):
         honest, leaky = (any(map(gaps.are_averages_over, each)) for each in sets)
         calls = [call for call in sources.held.record.of(AverageEvent) if call.cell <= model.cell]
@@ -193,6 +191,8 @@ def _filled(model: Model, train: Trace, test: Trace, sources: Sources, sets: Row
             yield Leak("filling", site_of(calls[-1]), basis="read" if calls[-1].name == "mode" else "derived")
         elif leaky and not honest and not calls:
             yield Leak("filling", site_of_column(model, j, sources), basis="read" if is_round else "derived")
+        elif not gaps.hold(gaps.values[0]) and gaps.come_from_neighbours(test.mask):
+            yield Leak("neighbours", site_of_column(model, j, sources), basis="read")
 
 
 @dataclass
@@ -219,6 +219,18 @@ class _Gaps:
                 return True
         return False
 
+    def come_from_neighbours(self, among: NDArray[np.bool_]) -> bool:
+        """Copied or interpolated from the nearest known rows of the file, some of which are `among` these."""
+        (known,) = np.nonzero(np.isfinite(self.column))
+        places = np.searchsorted(known, self.rows)
+        before, after = known[(places - 1).clip(0)], known[places.clip(max=len(known) - 1)]
+        ways = (
+            (self.column[before], before),
+            (self.column[after], after),
+            (np.interp(self.rows, known, self.column[known]), np.concatenate([before, after])),
+        )
+        return any(self.hold(values) and among[used].any() for values, used in ways)
+
 
 def _fillings(model: Model, train: Trace) -> Iterator[tuple[int, _Gaps]]:
     """Each numeric feature whose gaps were filled, and not by a library's step."""
@@ -233,8 +245,8 @@ def _fillings(model: Model, train: Trace) -> Iterator[tuple[int, _Gaps]]:
                 yield j, _Gaps(data, column, train.rows[is_gap], values)
 
 
-def _coded_as_means(model: Model, train: Trace, rows: Indices) -> Iterator[int]:
-    """The features that are a category's mean response over these rows."""
+def _codings(model: Model, train: Trace, rows: Indices) -> Iterator[tuple[int, Literal["means", "counts"]]]:
+    """The features that are a category's mean response, or its count, over these rows."""
     x, response, data = model.x, model.response, train.source.table
     if x is None or response is None:
         return
@@ -246,8 +258,12 @@ def _coded_as_means(model: Model, train: Trace, rows: Indices) -> Iterator[int]:
             groups = np.unique(data.values[:, min(history.made_from)], return_inverse=True)[1]
             counts = np.maximum(np.bincount(groups[rows], minlength=groups.max() + 1), 1)
             means = (np.bincount(groups[rows], y[rows], len(counts)) / counts for y in scales)
-            if any(line_between(x.numbers[:, j], each[groups[train.rows]]) for each in means):
-                yield j
+            is_known = np.isfinite(data.numbers[train.rows, min(history.made_from)])
+            feature, own = x.numbers[is_known, j], groups[train.rows][is_known]
+            if any(line_between(feature, each[own]) for each in means):
+                yield j, "means"
+            elif line_between(feature, counts[own].astype(float)):
+                yield j, "counts"
 
 
 def _on_test(model: Model, train: Trace, test: Trace) -> Leak | None:

@@ -1,30 +1,62 @@
-"""Test rows that were used again and again, to choose a model's settings."""
+"""Test rows that were used again and again, to choose a model, its settings or when to stop training it."""
 
 from collections.abc import Sequence
 
+from grader.facts.lineage.sources import Sources
 from grader.facts.lineage.tracing import Trace
-from grader.facts.models import Model
+from grader.facts.models import Model, Prediction
 
 FEWEST_TRIED = 3  # fewer are a comparison, not a search
 
+Form = frozenset[tuple[str, float | str]]
 
-def tried_on_test(model: Model, test: Trace, models: Sequence[Model]) -> list[Model]:
-    """The search whose scores came from the test rows, if one of its settings was then fitted anew."""
-    alike = [other for other in models if (other.name, other.family) == (model.name, model.family)]
-    tested = [other for other in alike if _was_tested_on(other, test)]
-    *earlier, last = tested or [model]
-    validated = [other for other in alike if other.validation and other.cell <= last.cell]
+
+def searched_with_test(model: Model, test: Trace, models: Sequence[Model]) -> list[Model]:
+    """The candidates of a validation that was given the test rows too, if one of them was then fitted."""
+    validated = [
+        other
+        for other in models
+        if other.validation and other.cell <= model.cell and other.name == model.name
+    ]
     if any(other.trace is None or not test.share_in(other.trace) for other in validated):
         return []
-    tried = validated or [other for other in earlier if other.line != last.line]
-    settings = [_settings(other) for other in tried]
-    was_chosen = any(each <= _settings(last) for each in settings)
-    return tried if len(set(settings)) >= FEWEST_TRIED and was_chosen else []
+    forms = set(map(_form, validated))
+    return validated if len(forms) >= FEWEST_TRIED and any(each <= _form(model) for each in forms) else []
 
 
-def _was_tested_on(model: Model, test: Trace) -> bool:
-    return any(each.trace and each.trace.same_rows(test) for each in model.on("test"))
+def rivals_on(test: Trace, models: Sequence[Model]) -> list[Model]:
+    """The models that were scored on these rows, unless a validation could have chosen among them."""
+    tested = [model for model in models if _tests(model, test)]
+    validated = {m.name for m in models if m.validation and not (m.trace and test.share_in(m.trace))}
+    validated |= {model.name for model in models if model.on("validation")}
+    return [] if validated.issuperset(model.name for model in tested) else tested
 
 
-def _settings(model: Model) -> frozenset[tuple[str, float | str]]:
-    return frozenset((model.parameters | model.settings).items())
+def count_forms(models: Sequence[Model]) -> int:
+    """A model that is fitted again with the same settings counts once."""
+    return len(set(map(_form, models)))
+
+
+def picked_among(rivals: Sequence[Model], test: Trace) -> list[Model]:
+    """The rivals of a search, if one of them was then fitted anew or was the only one to be used again."""
+    if not rivals:
+        return []
+    *earlier, last = rivals
+    tried = [other for other in earlier if other.line != last.line]
+    if count_forms(tried) >= FEWEST_TRIED and _form(last) in map(_form, tried):
+        return tried
+    used_again = [model for model in earlier if model.last_used > _tests(last, test)[0].order]
+    is_picked = len(used_again) == 1 and last.last_used < used_again[0].last_used
+    return list(rivals) if is_picked and count_forms(rivals) >= FEWEST_TRIED else []
+
+
+def was_stopped_on(model: Model, test: Trace, sources: Sources) -> bool:
+    return model.stopped_on is not None and test.share_in(sources.follow(model.stopped_on)) > 0.5
+
+
+def _tests(model: Model, test: Trace) -> list[Prediction]:
+    return [each for each in model.on("test") if each.trace and each.trace.same_rows(test)]
+
+
+def _form(model: Model) -> Form:
+    return frozenset(({"name": model.name} | model.parameters | model.settings).items())

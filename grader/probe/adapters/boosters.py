@@ -42,12 +42,18 @@ def _trained(call: Call) -> None:
     if hasattr(booster, "feature_importance"):
         importance = [kit.numbers(booster.feature_importance(kind)) for kind in ("split", "gain")]
         used = booster.best_iteration or booster.current_iteration()
+        watched = call["valid_sets"] if booster.best_iteration else None
     else:
         names = booster.feature_names or [f"f{column}" for column in range(booster.num_features())]
         scores = [booster.get_score(importance_type=kind) for kind in ("weight", "gain", "total_gain")]
         importance = [[float(score.get(name, 0)) for name in names] for score in scores]
         used = booster.num_boosted_rounds()
-    kit.fit(booster, "boosting", task, x, y, settings=_settings(call), importance=importance, stopped_at=used)
+        watched = [rows for rows, _ in call["evals"]] if hasattr(booster, "best_iteration") else None
+    last = watched[-1] if watched and isinstance(watched, list | tuple) else watched
+    kit.fit(
+        booster, "boosting", task, x, y, settings=_settings(call), importance=importance, stopped_at=used,
+        stopped_on=(_contents.get(last) or [None])[0],
+    )  # fmt: skip
 
 
 def _validated(call: Call) -> None:

@@ -42,6 +42,7 @@ def _fitted(call: Call) -> None:
     kinds = [type(layer).__name__ for layer in model.layers]
     dense = [layer for layer in model.layers if type(layer).__name__ == "Dense"]
     settings = {"layers": len(dense) - 1, "neurons": dense[0].units} if len(dense) > 1 else {}
+    held_out = call["validation_data"] if isinstance(call["validation_data"], tuple | list) else None
     kit.fit(
         model,
         "network",
@@ -55,12 +56,19 @@ def _fitted(call: Call) -> None:
             "optimizer": type(model.optimizer).__name__.lower(),
         },
         steps=["standardise"] if "Normalization" in kinds else [],
+        stopped_on=held_out[0] if held_out and _is_steered(call["callbacks"]) else None,
         importance=connection_weights([layer.get_weights()[0] for layer in dense]),
         stopped_at=len(call.result.epoch),
     )
     summaries.summary(model, _history(call.result.history, _METRICS.get(loss, loss)))
-    if isinstance(held_out := call["validation_data"], tuple | list):
+    if held_out:
         _score(model, *held_out[:2])
+
+
+def _is_steered(callbacks: Any) -> bool:
+    """A callback stops the training, or lowers its rate, by a score of the validation rows."""
+    listed = callbacks if isinstance(callbacks, list | tuple) else [callbacks]
+    return any(hasattr(each, "patience") and str(each.monitor).startswith("val_") for each in listed)
 
 
 def _rate(optimizer: Any) -> float | None:

@@ -1,4 +1,4 @@
-"""numpy's least squares."""
+"""numpy's least squares and quantiles."""
 
 from typing import Any
 
@@ -11,6 +11,7 @@ from ..kit import Call, watch
 def install() -> None:
     watch(np, "polyfit", _polynomial, direct=True)
     watch(np.linalg, "lstsq", least_squares, direct=True)
+    watch(np, "percentile quantile nanpercentile nanquantile", kit.spread, missed="", direct=True)
     kit.when_imported("numpy.polynomial.polynomial", lambda it: watch(it, "polyfit", _rising, direct=True))
 
 

@@ -1,4 +1,4 @@
-"""pandas: the tables that it reads, its sampling, correlations, and the averages that may fill a gap."""
+"""pandas: the tables that it reads, its sampling, correlations, and statistics that may clean the data."""
 
 import re
 from pathlib import Path
@@ -24,6 +24,9 @@ def _patch(pandas: ModuleType) -> None:
     watch(pandas.DataFrame, "corr corrwith", lambda call: kit.ranking(call.name, call[0]), direct=True)
     for owner in (pandas.Series, pandas.DataFrame):
         watch(owner, "mean median mode", _averaged, missed="", direct=True)
+        watch(owner, "quantile std", kit.spread, missed="", direct=True)
+    watch(pandas, "qcut", kit.spread, missed="", direct=True)
+    watch(pandas.core.base.IndexOpsMixin, "value_counts", _counted, missed="", direct=True)
 
 
 def _read(call: Call) -> None:
@@ -43,7 +46,12 @@ def _sampled(call: Call) -> None:
 def _averaged(call: Call) -> None:
     """`fillna` itself cannot be watched: pandas counts the references to its frame to decide on a warning."""
     values = np.ravel(call.result)
-    if values.dtype.kind == "f" and len(values) <= MOST_FEATURES and call[0].isna().to_numpy().any():
-        record.once(
-            "average", name=call.name, rows=len(call[0]), values=kit.numbers(values[values == values])
-        )
+    if len(values) <= MOST_FEATURES and call[0].isna().to_numpy().any():
+        known = kit.numbers(values[values == values]) if values.dtype.kind == "f" else []
+        record.once("average", name=call.name, rows=len(call[0]), values=known)
+
+
+def _counted(call: Call) -> None:
+    """The first of the counts is the mode."""
+    if call[0].hasnans:
+        record.once("average", name=call.name, rows=len(call[0]))

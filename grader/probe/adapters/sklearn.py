@@ -105,10 +105,18 @@ def _fitted(call: Call) -> None:
         if estimators.family(last) != "pca":
             return
     if not is_a(model, "BaseSearchCV") or model.refit:
-        report_fit(model, x, y, call.result if call.name == "fit_predict" else None)
+        report_fit(model, x, y, call.result if call.name == "fit_predict" else None, _stopped_on(last, call))
 
 
-def report_fit(model: Any, x: Any, y: Any, clusters: Any = None) -> None:
+def _stopped_on(model: Any, call: Call) -> Any:
+    """xgboost and LightGBM stop by the last pair of their `eval_set`, and then have a best iteration."""
+    if is_a(model, "XGBModel", "LGBMModel") and (pairs := call.kwargs.get("eval_set")):
+        has_stopped = hasattr(model, "best_iteration") or bool(getattr(model, "best_iteration_", None))
+        return (pairs if isinstance(pairs, tuple) else pairs[-1])[0] if has_stopped else None
+    return call.kwargs.get("X_val") if getattr(model, "do_early_stopping_", False) else None
+
+
+def report_fit(model: Any, x: Any, y: Any, clusters: Any = None, stopped_on: Any = None) -> None:
     last, steps = estimators.unwrap(model)
     learned = estimators.learned(last, y)
     if clusters is not None:
@@ -129,6 +137,7 @@ def report_fit(model: Any, x: Any, y: Any, clusters: Any = None) -> None:
         steps=sklearn_steps.kinds(steps),
         step_names=[type(step).__name__ for step in steps],
         used=sklearn_steps.used_columns(model, x),
+        stopped_on=stopped_on,
         **learned,
     )
     if is_a(model, "VotingClassifier", "VotingRegressor"):  # its members can be asked one by one

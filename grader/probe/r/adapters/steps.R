@@ -1,4 +1,4 @@
-# The steps before a model: scale(), averages that may fill a gap, principal components and recipes.
+# The steps before a model: scale(), statistics that may clean the data, principal components and recipes.
 
 # By their centres and spreads, so that scale(test, center, scale) is known as a use of an earlier fit.
 scalers <- new.env()
@@ -24,6 +24,21 @@ intercept("stats", "median.default", function(frame) {
     event = "average", line = call_text(frame), name = "median", rows = length(frame$x),
     values = numbers(stats::median(frame$x, na.rm = TRUE))
   ))
+})
+
+# A loop may take thousands, as a bootstrap does, so only the first few of a cell are looked at.
+MOST_SPREADS <- 40
+spreads <- list2env(list(cell = 0, count = 0))
+
+for (name in c("quantile.default", "IQR", "sd")) local({
+  generic <- sub("[.].*", "", name)
+  intercept("stats", name, function(frame) {
+    spreads$count <- if (spreads$cell == record$cell) spreads$count + 1 else 1
+    spreads$cell <- record$cell
+    if (record$busy || spreads$count > MOST_SPREADS || !called_by_student(frame)) return()
+    rows <- length(frame$x)
+    guarded("values", emit_once_a_cell(event = "spread", line = call_text(frame), name = generic, rows = rows))
+  })
 })
 
 intercept("stats", "cor", function(frame) {
