@@ -9,7 +9,7 @@ from grader.checks.model import Finding
 from grader.checks.printed import printed_remarks
 from grader.checks.wording import model_name
 from grader.course.data_specs import Leaks
-from grader.facts.lineage.reuse import count_forms, rivals_on
+from grader.facts.lineage.reuse import count_forms, picked_among, rivals_on
 from grader.facts.measuring import numeric_pairs, predicted_labels
 from grader.facts.models import Model
 from grader.facts.validation import stage_errors
@@ -56,7 +56,8 @@ def _unasked_rivals(case: Case) -> list[Model]:
         return []
     test = case.test_rows(case.graded[0][0]) if case.graded else None
     rivals = rivals_on(test, case.all_models) if test else []
-    return rivals if count_forms(rivals) > 1 else []
+    is_a_question = test and picked_among(rivals, test)
+    return rivals if count_forms(rivals) > 1 and not is_a_question else []
 
 
 def _searches(case: Case) -> Iterator[tuple[Model, float, int]]:

@@ -160,7 +160,7 @@ class AverageEvent(InCell):
 
 
 class SpreadEvent(InCell):
-    """Quantiles or a standard deviation, by which the student's code may go on to cut, cap or bin values."""
+    """Quantiles, extremes, ranks or a deviation, by which the student's code may cut, bin or scale values."""
 
     event: Literal["spread"]
     name: str

@@ -199,7 +199,7 @@ def take(kind: str, name: str, tables: Any, outputs: Any, positions: Any) -> Non
 
 
 def spread(call: Call) -> None:
-    """Report that quantiles or a standard deviation were taken over the rows of a call's first argument."""
+    """Report that quantiles, ranks or the like were taken over the rows of a call's first argument."""
     if call["axis"] in (None, 0, "index"):
         record.once("spread", name=call.name, rows=_rows(call[0]))
 

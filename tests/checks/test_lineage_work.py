@@ -171,6 +171,8 @@ print("test R2:", Ridge().fit(X.loc[train.index], train.price).score(X.loc[test.
         ("d = d[d.area < 110 + 2 * seen.area.std()]", "cutting"),
         ("d = d.drop(seen.index[zscore(seen.area) > 2])", "cutting"),
         ("d = d.assign(area=d.area.clip(upper=seen.area.quantile(0.9)))", "cutting"),
+        ("d = d.assign(area=seen.area.rank(pct=True))", "scaling"),
+        ("d = d.assign(area=pd.cut(seen.area, 4, labels=False))", "cutting"),
         ("d = d.assign(city=d.city.fillna(seen.city.mode()[0]))", "filling"),
         ("d = d.assign(city=d.city.fillna(seen.city.value_counts().idxmax()))", "filling"),
         ("d = d.assign(age=seen.age.sort_index().interpolate().bfill())", "filling"),
@@ -193,6 +195,8 @@ def test_cleaning_by_all_the_rows_is_suggested_at_its_line(grade_by, line, purpo
     "line",
     [
         "print(d.area.quantile(0.95), d.area.std(), d.city.mode())\nd = d[d.area < 170]",
+        "d = d.assign(area=pd.cut(d.area, [0, 90, 120, 999], labels=False))",
+        "d = d.assign(area=d[['area', 'age']].max(axis=1))",
         "d = d.assign(dear=d.price > d.price.quantile(0.75))",
         "d['group'] = KMeans(3, random_state=1).fit_predict(d[['area']])",
     ],
@@ -270,6 +274,14 @@ def test_other_libraries_that_stop_early_on_the_test_rows(grade_by, library, lin
     for rows, faults in (("(B, b)", {"test_set_selection"}), ("(V, v)", set())):
         edit = "pass", f"import {library}\n{line.replace('(B, b)', rows)}"
         assert grade_by("no_leak: true", COMPARED, edit, files=FILES).faults == faults
+
+
+@pytest.mark.parametrize("rows", ["X, y", "A, a"])
+def test_a_test_score_that_counts_the_training_rows_is_suggested(grade_by, rows):
+    edits = ("pass", "best = Ridge().fit(A, a)"), ("score(B, b)", f"score({rows})")
+    assert grade_by("no_leak: true", COMPARED, *edits, files=FILES).faults == {"train_test_overlap"}
+    both = "test R2:", 'R2:", best.score(B, b), "all:'
+    assert grade_by("no_leak: true", COMPARED, *edits, both, files=FILES).unpassed == {}
 
 
 def test_a_comparison_on_the_test_rows_is_a_remark_unless_it_was_asked_for(grade_by):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Literal
 
 from grader.catalog.metrics import is_result
@@ -26,8 +26,10 @@ from grader.facts.lineage.overlap import copies_across, find_overlap
 from grader.facts.lineage.reuse import picked_among, rivals_on, searched_with_test, was_stopped_on
 from grader.facts.lineage.sites import site_of, site_of_column, site_of_features
 from grader.facts.lineage.tracing import Trace
+from grader.facts.measurement import Measurement
 from grader.facts.models import Model
 from grader.language import Message, say
+from grader.reading.mention import Mention
 
 Judge = Callable[[Model, Message, Case], Outcome]
 NOTABLE_COPIES = 0.02  # of the test rows; fewer copies hardly move a score
@@ -44,9 +46,10 @@ def check_no_leak(spec: Literal[True] | Leaks, case: Case) -> Outcome:
     if is_tested and not case.rubric.specs(Split):
         parts.append(("data.apart_label", _tested_apart))
     outcomes = [_of_every_model(say(words), judge, case) for words, judge in parts]
+    doubts = _never_tested(case, is_tested)
     if is_tested:
-        outcomes += [*_overlap_beside_a_sound_split(case), *_never_tested(case), *_partly_trained(case)][:1]
-    return joined(outcomes)
+        doubts = chain(_overlap_beside_a_sound_split(case), doubts, _partly_trained(case))
+    return joined([*outcomes, *islice(doubts, 1)])
 
 
 def _overlap_beside_a_sound_split(case: Case) -> list[Outcome]:
@@ -59,23 +62,30 @@ def _overlap_beside_a_sound_split(case: Case) -> list[Outcome]:
     return [found] if asked.met and found.items[0].met is False else []
 
 
-def _never_tested(case: Case) -> Iterator[Outcome]:
-    """Suspect the last model of a method whose only scores are on its training rows, and do not say so."""
+def _never_tested(case: Case, has_test_rows: bool) -> Iterator[Outcome]:
+    """Suspect a method's last model whose shown scores all count its training rows, and do not say so."""
     for group in by_method(
         [model for model in case.all_models if model.is_final and is_on_task(model, case)]
     ):
         last = max(reversed(group), key=lambda model: model.cell)
-        has_held_out = last.trace and not last.trace.mask.all()
+        has_held_out = last.trace and not last.trace.mask.all() and (has_test_rows or last.trace.splits)
         roles = {each.role for model in group if _is_refit(model, last) for each in model.predictions}
-        if not has_held_out or roles != {"train"} or last.known_by != "library":
+        if not has_held_out or not (roles == {"train"} or "mixed" in roles) or last.known_by != "library":
             continue
         scores = (each for each in case.measurements(last) if each.prediction and is_result(each.metric))
-        shown = [link.mentions[0] for link in case.linker.links(scores)]
+        shown = [mention for score in scores for mention in _showing(score, case)]
         own = [each for each in shown if any(p.cell <= (each.place.cell or 0) for p in last.predictions)]
         own = [each for each in own if all(m.model is last for m in case.explanations_of(each))]
-        if own and not any(each.subject.rows == "train" for each in shown):
+        rows = {m.rows for each in own for m in case.explanations_of(each)}
+        if own and rows <= {"train", "mixed"} and not any(each.subject.rows == "train" for each in shown):
             why = say("data.never_tested", model=model_name(last))
             yield suspected(say("data.apart_label"), OVERLAP, why, own[0])
+
+
+def _showing(score: Measurement, case: Case) -> Iterator[Mention]:
+    """Where it is shown as itself, or as the same score of the test rows."""
+    for link in case.linker.links([score, replace(score, rows="test")]):
+        yield link.mentions[0]
 
 
 def _is_refit(model: Model, other: Model) -> bool:
@@ -159,7 +169,7 @@ def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Ca
     if test.share_in(train) > 0:
         return met(label)  # that the rows overlap is the one mistake
     leaks = chain(find_leaks(model, train, test, sources), _used_by_hand(model, train, test, case))
-    if leak := next((leak for leak in leaks if leak.purpose not in allowed), None):
+    if leak := next((leak for leak in leaks if not leak.is_among(allowed)), None):
         found = _leak_fault(leak, f"data.leak_{leak.how}", label, case)
         # A test file is commonly prepared on its own, and nothing of that reaches the training.
         is_harmless = leak.how == "on_test" and test.source is not train.source
@@ -171,7 +181,7 @@ def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Ca
 
 def _folded_apart(allowed: Sequence[str], validation: Model, label: Message, case: Case) -> Outcome:
     leaks = leaks_into_folds(validation, case.evidence.sources)
-    leak = next((leak for leak in leaks if leak.purpose not in allowed), None)
+    leak = next((leak for leak in leaks if not leak.is_among(allowed)), None)
     return _leak_fault(leak, "data.leak_into_folds", label, case) if leak else clear(label)
 
 

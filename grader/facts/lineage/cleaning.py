@@ -13,7 +13,6 @@ from grader.facts.lineage.sites import site_of
 from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model
 from grader.facts.record import Record
-from grader.facts.tables import Table
 
 
 def calls_on_test(model: Model, train: Trace, test: Trace, record: Record) -> Iterator[Leak]:
@@ -25,23 +24,21 @@ def calls_on_test(model: Model, train: Trace, test: Trace, record: Record) -> It
         return table.rows if (table := record.seen(call.x)) else 0
 
     spreads = [call for call in record.of(SpreadEvent) if call.rows in sizes]
-    scores = [call for call in record.of(TransformEvent) if call.kind == "standardise" and call.fitted]
+    scores = [
+        c for c in record.of(TransformEvent) if c.kind == "standardise" and c.fitted and rows_of(c) in sizes
+    ]
     modes = [call for call in record.of(AverageEvent) if call.rows in sizes and not call.values]
     rankings = [call for call in record.of(RankingEvent) if call.rows in sizes and call.width > model.x.width]
     fits = [call for call in record.of(FitEvent) if call.task == "unsupervised" and rows_of(call) in sizes]
-    cuts: list[SpreadEvent | TransformEvent] = [
-        *spreads,
-        *(each for each in scores if rows_of(each) in sizes),
-    ]
 
-    if cuts and _lost_its_extremes(train, test):
-        yield from (Leak("cutting", site_of(call), call.name, "read") for call in cuts)
-    if spreads and _is_capped_or_binned(model.x, train):
-        yield from (Leak("cutting", site_of(call), call.name, "read") for call in spreads)
+    is_cut = bool(spreads or scores or fits) and _lost_its_extremes(train, test)
+    if is_cut or _has_a_feature_by_hand(train):
+        yield from (Leak("spread", site_of(call), call.name, "read") for call in spreads)
+        yield from (Leak("step", site_of(call), call.name, "read") for call in fits)
+    if is_cut:
+        yield from (Leak("spread", site_of(call), call.name, "read") for call in scores)
     if modes and _had_text_gaps(train):
         yield from (Leak("filling", site_of(call), call.name, "read") for call in modes)
-    if fits and (_lost_its_extremes(train, test) or _has_a_new_feature(train)):
-        yield from (Leak("step", site_of(call), call.name, "read") for call in fits)
     yield from (Leak("ranking", site_of(call), call.name, "read") for call in rankings)
 
 
@@ -53,22 +50,15 @@ def _lost_its_extremes(train: Trace, test: Trace) -> bool:
     return bool((np.fmax.reduce(ends) > np.fmax.reduce(ends[kept])).any())
 
 
-def _is_capped_or_binned(x: Table, train: Trace) -> bool:
-    """Some feature is made from a numeric column, and has fewer values than that."""
-    data = train.source.table
-    for j, (origin, history) in enumerate(zip(train.origins, train.history, strict=False)):
-        if origin is None and len(history.made_from) == 1 and (k := min(history.made_from)) not in data.texts:
-            known = np.isfinite(original := data.numbers[train.rows, k])
-            if len(np.unique(x.numbers[known, j])) < len(np.unique(original[known])):
-                return True
-    return False
-
-
-def _has_a_new_feature(train: Trace) -> bool:
-    """One that is no copy of a numeric column and no coding of a text, as a cluster's number is."""
+def _has_a_feature_by_hand(train: Trace) -> bool:
+    """One that the student's own code made, and that is no copy of a numeric column or coding of a text."""
     texts = train.source.table.texts
-    columns = zip(train.origins, train.history, strict=False)
-    return any(not (origin or (each.made_from and each.made_from <= texts)) for origin, each in columns)
+    return any(
+        not (origin.raw or history.steps)
+        if origin
+        else not (history.made_from and history.made_from <= texts)
+        for origin, history in zip(train.origins, train.history, strict=False)
+    )
 
 
 def _had_text_gaps(train: Trace) -> bool:

@@ -16,9 +16,10 @@ from grader.facts.models import Model
 from grader.facts.tables import Floats, Indices, Table
 from grader.terms import Basis
 
-PURPOSES = {  # by a step's kind or a leak's `how`
+# By a step's kind or a leak's `how`: the words of a rubric's `allow`, of which any one lets it pass.
+PURPOSES = {
     "standardise": "scaling", "rescale": "scaling", "impute": "filling", "neighbours": "filling",
-    "select": "selecting", "ranking": "selecting",
+    "select": "selecting", "ranking": "selecting", "spread": "scaling cutting",
 }  # fmt: skip
 MOST_GROUPS = 30
 FEWEST_GROUPS = 4  # any coding of fewer is nearly a line through their means
@@ -34,17 +35,16 @@ class Leak:
     # `on_test`: the test rows got a step of their own, and nothing of it reached the model.
     # The others are the student's own code.
     how: Literal[
-        "step", "on_test", "scaling", "filling", "neighbours", "means", "counts", "cutting", "ranking"
+        "step", "on_test", "scaling", "filling", "neighbours", "means", "counts", "spread", "ranking"
     ]
     site: Site
     step: str = ""
     basis: Basis = "derived"
     kind: str = ""  # of the step
 
-    @property
-    def purpose(self) -> str:
-        """As a rubric names it, where it may be allowed."""
-        return PURPOSES.get(self.kind) or PURPOSES.get(self.how, self.how)
+    def is_among(self, purposes: Sequence[str]) -> bool:
+        own = PURPOSES.get(self.kind) or PURPOSES.get(self.how, self.how)
+        return any(purpose in purposes for purpose in own.split())
 
 
 def find_leaks(model: Model, train: Trace, test: Trace, sources: Sources) -> Iterator[Leak]:

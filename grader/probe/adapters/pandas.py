@@ -24,8 +24,9 @@ def _patch(pandas: ModuleType) -> None:
     watch(pandas.DataFrame, "corr corrwith", lambda call: kit.ranking(call.name, call[0]), direct=True)
     for owner in (pandas.Series, pandas.DataFrame):
         watch(owner, "mean median mode", _averaged, missed="", direct=True)
-        watch(owner, "quantile std", kit.spread, missed="", direct=True)
-    watch(pandas, "qcut", kit.spread, missed="", direct=True)
+        watch(owner, "quantile std var min max", kit.spread, missed="", direct=True)
+    watch(pandas.core.generic.NDFrame, "rank", kit.spread, missed="", direct=True)
+    watch(pandas, "qcut cut", _binned, missed="", direct=True)
     watch(pandas.core.base.IndexOpsMixin, "value_counts", _counted, missed="", direct=True)
 
 
@@ -49,6 +50,12 @@ def _averaged(call: Call) -> None:
     if len(values) <= MOST_FEATURES and call[0].isna().to_numpy().any():
         known = kit.numbers(values[values == values]) if values.dtype.kind == "f" else []
         record.once("average", name=call.name, rows=len(call[0]), values=known)
+
+
+def _binned(call: Call) -> None:
+    """Edges that are given come from no rows."""
+    if not np.iterable(call["bins"]):
+        kit.spread(call)
 
 
 def _counted(call: Call) -> None:
