@@ -25,7 +25,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.values)
 
-    @property
+    @cached_property
     def width(self) -> int:
         return int(self.values.shape[1])
 
@@ -33,7 +33,7 @@ class Table:
     def vector(self) -> Floats:
         return self.values[:, 0]
 
-    @property
+    @cached_property
     def rows(self) -> int:
         """The number of rows. An outline stands for more than it holds."""
         return self.outlines[0] if self.outlines else len(self)

@@ -107,6 +107,9 @@ class Parent:
     def _sharpened(self, child: Table, values: Floats, match: Trace) -> Alignment | None:
         """The sure rows show how the columns of few values were scaled, and those tell more rows apart."""
         (sure,) = np.nonzero(match.told_apart[match.rows])
+        if len(sure) == len(child) and all(match.origins):
+            self._searched.remember(match.origins)
+            return None
         found = relations(Table(values[sure]), self._searched.table.part(match.rows[sure]))
         self._searched.remember([relation.line for relation in found if relation])
         again = next(matches(values, self._searched), None) if len(sure) < len(child) else None

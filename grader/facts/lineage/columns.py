@@ -47,6 +47,8 @@ def relations(child: Table, parent: Table) -> list[Relation | None]:
     """For each column of `child`, the one that it follows in a table of the same rows."""
     if not len(child):
         return [None] * child.width
+    if child.columns == parent.columns and _is_a_copy(child.numbers, parent.numbers):
+        return [Relation(j, Origin(j), is_one_to_one=True, fills=False) for j in range(child.width)]
     likeness = np.abs(_centred(child.numbers).T @ _centred(parent.numbers))
     named = {name: k for k, name in enumerate(parent.columns)}
     found: list[Relation | None] = []
@@ -63,6 +65,10 @@ def relations(child: Table, parent: Table) -> list[Relation | None]:
 def is_named_for(name: str, original: str) -> bool:
     """`city`, or a dummy such as `city_Bogor`."""
     return bool(original) and (name == original or name.startswith(f"{original}_"))
+
+
+def _is_a_copy(own: Floats, other: Floats) -> bool:
+    return own.shape == other.shape and bool((own == other).all())
 
 
 def _centred(numbers: Floats) -> Floats:
@@ -116,11 +122,12 @@ def _followed(child: Table, columns: list[int], parent: Table) -> dict[int, int]
 def followers(values: Floats, original: Floats, is_ordered: bool = True) -> NDArray[np.bool_]:
     """Which columns rise or fall with `original`, or have one value for each of its few values."""
     order = np.argsort(original)[: np.isfinite(original).sum()]
-    steps = np.nan_to_num(np.diff(values[order], axis=0))
-    steps[np.abs(steps) <= TIED * np.abs(steps).max(axis=0, initial=0)] = 0
     tied = np.diff(original[order]) == 0
-    monotone = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
     has_few_values = 3 * tied.sum() >= 2 * len(tied)
+    steps = np.diff(values[order], axis=0)
+    steps[np.isnan(steps)] = 0
+    steps[np.abs(steps) <= TIED * np.abs(steps).max(axis=0, initial=0)] = 0
+    monotone = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
     return np.asarray(
         steps.any(axis=0) & ~steps[tied].any(axis=0) & (has_few_values | (monotone & is_ordered))
     )

@@ -1,6 +1,7 @@
 """The tables that a run held: when each first appeared, and the call that made it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,6 +28,10 @@ class Making:
     given: Table
     positions: Indices
 
+    @property
+    def learns(self) -> bool:
+        return isinstance(self.event, TransformEvent) and self.event.kind != "encode"
+
 
 class Holdings:
     def __init__(self, record: Record) -> None:
@@ -39,6 +44,7 @@ class Holdings:
         self.response: dict[Table, Table] = {}  # the vector that was split or fitted with it
         self.fits = {step.id: step for step in record.of(TransformEvent) if step.fitted}
         self._behind: dict[Table, set[Table]] = {}
+        self._by_size: dict[float, list[Table]] = {}
         self._note_variables()
         self._note_calls()
         self._note_outlined()
@@ -48,6 +54,22 @@ class Holdings:
         """Older tables sort first. A cell reports its variables as it ends, so there the larger is older."""
         cell = self.first_cell.get(table, np.inf)
         return cell, table not in self.loaded, -table.rows, self._place.get(table, len(self._place))
+
+    def largest_first(self, least_width: float) -> list[Table]:
+        """The tables that were not loaded."""
+        if least_width not in self._by_size:
+            own = (t for t in self.first_cell if t not in self.loaded and t.width >= least_width)
+            self._by_size[least_width] = sorted(own, key=lambda table: (-table.rows, self.age(table)))
+        return self._by_size[least_width]
+
+    @cached_property
+    def outputs(self) -> list[Table]:
+        """The tables that calls gave, the latest first."""
+        return sorted(self.makings, key=self.number.__getitem__, reverse=True)
+
+    @cached_property
+    def sizes(self) -> set[int]:
+        return {table.rows for table in self.first_cell}
 
     def behind(self, table: Table) -> set[Table]:
         """It, and every table that calls made it from or learnt from on the way."""

@@ -26,19 +26,26 @@ def find_test_rows(models: Sequence[Model]) -> dict[Source, Trace]:
                     predicted[own.source, rows.source, _identity(rows)].append((model, prediction, rows))
     usage = {source: np.mean([t.mask for t in sets.values()], axis=0) for source, sets in trained.items()}
 
-    def rank(key: tuple[Source, Source, bytes]) -> tuple[float, ...]:
-        (source, *_), (model, first, rows) = key, predicted[key][0]
+    def apartness(source: Source, rows: Trace) -> tuple[bool, float]:
         if rows.source is not source:
             return True, len(rows.rows)
-        trained_on = usage[source][rows.sure if len(rows.sure) else rows.rows].mean()
+        return False, -round(float(usage[source][rows.sure if len(rows.sure) else rows.rows].mean()), 2)
+
+    def rank(use: Use) -> tuple[float, ...]:
+        model, first, rows = use
+        if model.trace and rows.source is not model.trace.source:
+            return ()
         is_part = any(_holds(other[0][2], rows) for other in predicted.values())
         # Of two holdouts, the one for validation is cut from the training rows, or is used first.
         is_inner = any(step.kind == "train" for step in rows.splits[:1])
         steps = model.trace.steps if model.trace else []
         is_seen = any(step.learns and step.given and rows.share_in(step.given) > 0 for step in steps)
-        return False, -round(float(trained_on), 2), not is_part, not (is_inner or is_seen), first.order
+        return not is_part, not (is_inner or is_seen), first.order
 
-    return {key[0]: predicted[key][0][2] for key in sorted(predicted, key=rank)}
+    equals: dict[Source, dict[tuple[bool, float], list[Use]]] = defaultdict(lambda: defaultdict(list))
+    for (source, *_), (use, *_) in predicted.items():
+        equals[source][apartness(source, use[2])].append(use)
+    return {source: max(reversed(uses[max(uses)]), key=rank)[2] for source, uses in equals.items()}
 
 
 def _may_be_a_test(prediction: Prediction, rows: Trace, own: Trace) -> bool:

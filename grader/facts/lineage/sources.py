@@ -153,11 +153,12 @@ class Sources:
                 return 3 * other.rows >= table.rows or other in held.loaded
             return other.rows == table.rows or (table.index is not None and 2 * other.rows > table.rows)
 
-        older = [t for t in held.first_cell if may_hold(t) and held.age(t) < age and not self._waits(t)]
-        loaded = [t for t in older if t in held.loaded][-MOST_PARENTS:]
+        def is_older(other: Table) -> bool:
+            return may_hold(other) and held.age(other) < age and not self._waits(other)
+
+        loaded = list(filter(is_older, held.loaded))[-MOST_PARENTS:]
         made = [t for t in self._outputs_before(table, learnt=False) if may_hold(t)]
-        wide = (t for t in older if t not in held.loaded and 2 * t.width >= min(table.width, 8))
-        own = sorted(wide, key=lambda t: (-t.rows, held.age(t)))[:MOST_PARENTS]
+        own = islice(filter(is_older, held.largest_first(min(table.width, 8) / 2)), MOST_PARENTS)
         course = self._course_tables_for(table) if not loaded or table in held.loaded else []
         order = [*loaded, *course, *made, *own] if by_value else [*made, *loaded, *course, *own]
         for other in dict.fromkeys(order):
@@ -166,9 +167,10 @@ class Sources:
 
     def _course_tables_for(self, table: Table) -> list[Table]:
         """A search that fails is slow, so data of a size that the run never held is tried last."""
-        sizes = {table.rows, *(each.rows for each in self.held.first_cell)}
         long_enough = (source.table for source in self.course if len(source) >= table.rows)
-        return sorted(long_enough, key=lambda each: len(each) not in sizes)
+        return sorted(
+            long_enough, key=lambda each: len(each) != table.rows and len(each) not in self.held.sizes
+        )
 
     def _waits(self, table: Table) -> bool:
         """It was made from a table that is being followed now, and so cannot be that one's parent."""
@@ -179,11 +181,12 @@ class Sources:
         number = self.held.number.get(table, np.inf)
         outputs = (
             output
-            for output, (making, *_) in self.held.makings.items()
-            if self.held.number[output] < number and output.rows >= FEWEST_ROWS and not self._waits(output)
-            if not learnt or (isinstance(making.event, TransformEvent) and making.event.kind != "encode")
+            for output in self.held.outputs
+            if self.held.number[output] < number and output.rows >= FEWEST_ROWS
+            if not learnt or self.held.makings[output][0].learns
+            if not self._waits(output)
         )
-        return islice(sorted(outputs, key=self.held.number.__getitem__, reverse=True), 2 * MOST_PARENTS)
+        return islice(outputs, 2 * MOST_PARENTS)
 
 
 def _best(

@@ -235,7 +235,7 @@ def matches(values: Floats, source: Source) -> Iterator[Trace]:
 
 def line_between(values: Floats, original: Floats, column: int = 0) -> Origin | None:
     """How `values` is a shifted and scaled copy of `original`, if it is."""
-    low, high = int(np.argmin(values)), int(np.argmax(values))
+    low, high = values.argmin(), values.argmax()
     if values[low] == values[high] or original[low] == original[high]:
         return Origin(column) if np.array_equal(values, original) else None
     scale = (original[high] - original[low]) / (values[high] - values[low])
@@ -321,7 +321,7 @@ class _Search:
 
 
 def _nearest(values: Floats, levels: Floats) -> tuple[Indices, NDArray[np.bool_]]:
-    codes = np.searchsorted((levels[1:] + levels[:-1]) / 2, values)
+    codes = ((levels[1:] + levels[:-1]) / 2).searchsorted(values)
     return codes, np.abs(levels[codes] - values) <= CLOSE * (levels[-1] - levels[0])
 
 
@@ -331,12 +331,14 @@ def _solve_scaling(distinct: Floats, levels: Floats) -> list[tuple[float, float]
     A sample's least and greatest values lie near the source's own, so only those pairs are tried.
     """
     reach = min(len(levels) - len(distinct) + 1, 8 + 8 * len(levels) // len(distinct), 120)
-    low, high = (ends.ravel() for ends in np.meshgrid(levels[:reach], levels[::-1][:reach]))
+    low, high = np.tile(levels[:reach], reach), levels[::-1][:reach].repeat(reach)
     low, high = low[high > low], high[high > low]
     scale = (high - low) / (distinct[-1] - distinct[0])
     shift = low - scale * distinct[0]
     for sample in (distinct[[len(distinct) // 2]], distinct[1:5], distinct):
         fits = _nearest(np.outer(scale, sample) + shift[:, None], levels)[1].all(axis=1)
+        if not fits.any():
+            return []
         scale, shift = scale[fits], shift[fits]
     return list(zip(shift.tolist(), scale.tolist(), strict=True))[:MOST_SCALINGS]
 

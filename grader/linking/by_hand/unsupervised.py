@@ -1,8 +1,9 @@
 """K-means, hierarchical clustering and PCA."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain
 from typing import cast
 
@@ -43,12 +44,18 @@ def _starts(workings: Workings, x: Floats, k: int) -> int:
     The steps within one start hold partitions too, but the first of those are not settled.
     """
     settled: dict[tuple[object, ...], list[bool]] = defaultdict(list)
+
+    def judged(vectors: Iterable[Floats]) -> list[bool]:
+        return [_is_settled(x, vector) for vector in vectors if len(set(vector.tolist())) == k]
+
+    in_table = cache(lambda table: judged(_labellings(table)) if len(table) == len(x) else [])
     for event in (event for event in workings.events if event.scope in ("call", "loop")):
-        vectors = [v for t in workings.tables([event]) if len(t) == len(x) for v in _labellings(t)]
-        vectors += _from_groups(workings, event)
-        if partitions := [vector for vector in vectors if len(set(vector.tolist())) == k]:
-            site = event.cell, event.scope, event.function, *event.arguments
-            settled[site].append(any(_is_settled(x, partition) for partition in partitions))
+        site = event.cell, event.scope, event.function, *event.arguments
+        if len(settled.get(site, ())) >= 2 and not all(settled[site][:2]):
+            continue
+        held = [each for table in workings.tables([event]) for each in in_table(table)]
+        if partitions := held + judged(_from_groups(workings, event)):
+            settled[site].append(any(partitions))
     return max((len(turns) for turns in settled.values() if all(turns[:2])), default=0)
 
 
