@@ -5,7 +5,8 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.overlap import drop_repeated_figures
+from grader.authoring.proposals.proposal import TOKEN, Proposal
 from grader.authoring.schema import SCHEMA_COMMENT
 from grader.authoring.steps import text_of
 from grader.authoring.uncovered import Uncovered
@@ -21,6 +22,8 @@ TOTAL, MANUAL_POINTS = 100, 15
 TIME_TO_SPARE = 5  # times the solution's own: a student's code is slower, and so is a busy machine
 COMMENT_WIDTH = 106
 _LEVELS = {"full": MANUAL_POINTS, "partial": 8, "none": 0}
+_COVERED = "The checks above are taken to cover these sentences of the handout too:"
+_PASSED_OVER = "The rest of the handout, taken for background, options, repeats or about handing in:"
 _NEEDS = {
     "show": "fit",
     "best": "fit",
@@ -43,6 +46,7 @@ def settle(proposals: Sequence[Proposal], workshop: Workshop) -> None:
                 proposal.loosened = (proposal.loosened or failed[proposal]) if is_looser else ""
             else:
                 proposal.left_out = f"the solution does not pass it: {failed[proposal]}"
+    drop_repeated_figures(proposals, workshop.case_under(_checks_text(_without_orphans(proposals))))
 
 
 def _without_orphans(proposals: Sequence[Proposal]) -> list[Proposal]:
@@ -84,7 +88,9 @@ def _checks_text(proposals: Sequence[Proposal]) -> str:
 
 def rubric_text(name: str, proposals: Sequence[Proposal], left: Uncovered, workshop: Workshop) -> str:
     kept = [proposal for proposal in proposals if not proposal.left_out]
-    points = dict(zip(kept, _shares([each.weight for each in kept], TOTAL - MANUAL_POINTS), strict=True))
+    is_marked = left.asks_for_prose or bool(left.work)
+    weights = [TOKEN if each.type == "claims" and not left.asks_for_prose else each.weight for each in kept]
+    points = dict(zip(kept, _shares(weights, TOTAL - MANUAL_POINTS * is_marked), strict=True))
     seconds = 60 * math.ceil(TIME_TO_SPARE * workshop.seconds / 60)
     sources = " and ".join(repr(path.name) for path in [workshop.solution, *workshop.handouts.values()])
     lines = [
@@ -100,22 +106,33 @@ def rubric_text(name: str, proposals: Sequence[Proposal], left: Uncovered, works
     ]
     for proposal in kept:
         lines += [*_check_lines(proposal, points[proposal]), ""]
-    lines += _discussion_lines(left)
+    if is_marked:
+        lines += _discussion_lines(left)
+    else:
+        lines += _comment("Left out, as the handout asks for no prose and no other work.")
+        lines += (f"  # {line[2:]}" for line in _manual_lines("text"))
     for proposal in (each for each in proposals if each.left_out):
         lines += ["", *_check_lines(proposal, round(proposal.weight) or 1)]
+    for lead, texts in {_COVERED: left.covered, _PASSED_OVER: left.passed_over}.items():
+        lines += ["", *_listed(lead, texts)] if texts else []
     return SCHEMA_COMMENT + "\n".join([*lines, ""])
 
 
 def _discussion_lines(left: Uncovered) -> Iterator[str]:
     yield "  # A person marks this, in `grade review`."
-    for lead, texts in {"Work that no check covers:": left.work, "What to write:": left.writing}.items():
-        yield from _comment(lead * bool(texts))
-        yield from (line for text in texts for line in _comment(f"- {text}", most_lines=None))
-    yield from (
-        "  - id: discussion",
-        "    manual:",
-        f"      {yaml_line('text', _worded(say('discussion.text')))}",
-    )
+    yield from _listed("Work that no check covers:", left.work)
+    yield from _listed("What to write:", left.writing)
+    yield from _manual_lines("text" if left.asks_for_prose else "work")
+
+
+def _listed(lead: str, texts: Sequence[str]) -> Iterator[str]:
+    yield from _comment(lead * bool(texts))
+    yield from (line for text in dict.fromkeys(texts) for line in _comment(f"- {text}", most_lines=None))
+
+
+def _manual_lines(criterion: str) -> Iterator[str]:
+    yield from ("  - id: discussion", "    manual:")
+    yield f"      {yaml_line('text', _worded(say(f'discussion.{criterion}')))}"
     yield "      levels:"
     for level, points in _LEVELS.items():
         yield f"        - {{points: {points}, {yaml_line('text', _worded(say(f'discussion.{level}')))}}}"
@@ -124,7 +141,7 @@ def _discussion_lines(left: Uncovered) -> Iterator[str]:
 
 def _check_lines(proposal: Proposal, points: int) -> Iterator[str]:
     if proposal.terms:
-        yield from _comment(f'The handout: "{text_of(proposal.terms[0].step.sentence)}"')
+        yield from _comment(f'The handout: "{text_of(proposal.terms[0].step.sentence)}"', most_lines=None)
     yield from _comment(proposal.comment)
     if proposal.left_out:
         yield from _comment(f"Left out, as {proposal.left_out}")

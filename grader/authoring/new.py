@@ -14,7 +14,7 @@ from grader.authoring.draft import rubric_text, settle
 from grader.authoring.folder import DATA, add_files, frame, holds, open_course
 from grader.authoring.proposals import NOT_ASKED, propose
 from grader.authoring.proposals.proposal import Proposal
-from grader.authoring.proposals.values import printed_values
+from grader.authoring.proposals.values import own_values, printed_values
 from grader.authoring.request import Request
 from grader.authoring.steps import read_steps
 from grader.authoring.survey import Survey, kind_of, survey
@@ -59,16 +59,14 @@ def new_assignment(
     """Writes nothing until the draft is verified, and overwrites nothing."""
     _refuse_taken(course, name)
     given = _handout_files(course, name, handouts)
-    for file in (file for file, path in given.items() if (course / file).exists()):
-        if not holds(course / file, given[file].read_bytes()):
-            raise UserError(f"{course / file} holds another handout, and nothing is overwritten. Remove it.")
     with tempfile.TemporaryDirectory(prefix="grade-new-") as folder:
         workshop = Workshop(course, name, solution, given, Path(folder), sandbox=sandbox)
+        _refuse_other_handouts(course, given, workshop)
         found = survey(workshop)
         request = _request(workshop, found, course) if given else None
-        proposals = propose(found, request)
+        proposals = propose(found, request, is_follow_along=workshop.is_follow_along)
         settle(proposals, workshop)
-        left = uncovered(request.steps if request else (), proposals)
+        left = uncovered(request.steps, proposals) if request else Uncovered(asks_for_prose=True)
         rubric = rubric_text(name, proposals, left, workshop)
         notes = [*_notes(proposals, found, workshop), *_handout_notes(request, left)]
         notes.insert(0, _against_a_flawed_copy(rubric, workshop, notes))
@@ -125,6 +123,17 @@ def _handout_files(course: Path, name: str, handouts: Sequence[Path]) -> dict[st
         file = f"handouts/{name}{path.suffix}"
         files[f"handouts/{name}.{number}{path.suffix}" if file in files else file] = path
     return files
+
+
+def _refuse_other_handouts(course: Path, given: dict[str, Path], workshop: Workshop) -> None:
+    for file in (file for file in given | workshop.handouts if (course / file).exists()):
+        if file not in workshop.handouts:
+            raise UserError(
+                f"{course / file} holds all of the solution's code, which would then earn nothing. "
+                "Move it out of that folder, and give it with --handout."
+            )
+        if not holds(course / file, workshop.handouts[file].read_bytes()):
+            raise UserError(f"{course / file} holds another handout, and nothing is overwritten. Remove it.")
 
 
 def _request(workshop: Workshop, found: Survey, course: Path) -> Request:
@@ -206,6 +215,11 @@ def _with_wrong_numbers(run: Run) -> Run:
 
 
 def _notes(proposals: list[Proposal], found: Survey, workshop: Workshop) -> Iterator[str]:
+    if workshop.is_follow_along:
+        yield (
+            "The handout holds all of the solution's code, so the lab is taken for a follow-along, and only "
+            "the handout's text is stored. A student who runs that code unchanged earns its points."
+        )
     for proposal in (each for each in proposals if each.left_out != NOT_ASKED):
         if proposal.left_out:
             yield f"`{proposal.id}` is left as a comment, as {proposal.left_out.rstrip('.')}."
@@ -214,7 +228,7 @@ def _notes(proposals: list[Proposal], found: Survey, workshop: Workshop) -> Iter
     if unasked := [proposal.id for proposal in proposals if proposal.left_out == NOT_ASKED]:
         yield f"Only the solution does these, so they are left as comments: {', '.join(unasked)}."
     topics = {topic for proposal in proposals for topic in proposal.topics}
-    others = dict.fromkeys([*map(kind_of, found.models), *printed_values(found)])
+    others = dict.fromkeys([*map(kind_of, found.models), *own_values(found)])
     if rest := ", ".join(name for name in others if name not in topics):
         yield f"No check comes from these parts of the solution: {textwrap.shorten(rest, 300)}"
     if doubtful := [proposal.id for proposal in proposals if proposal.confirm and not proposal.left_out]:
@@ -233,7 +247,7 @@ def _handout_notes(request: Request | None, left: Uncovered) -> Iterator[str]:
         if every[MOST_NOTED:]:
             yield f"  and {len(every) - MOST_NOTED} more, which the rubric lists."
     if left.passed_over:
-        yield f"Sentences passed over as background, aims, repeats or about handing in: {left.passed_over}."
+        yield f"The rubric ends with the sentences taken for no request, {len(set(left.passed_over))} in all."
 
 
 def _expected(case: Case, found: Survey) -> Expected:

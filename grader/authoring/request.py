@@ -173,6 +173,13 @@ def columns_in(terms: Sequence[Term]) -> set[str]:
     return columns | ({RESIDUALS} if any(term.cues("residuals") for term in terms) else set())
 
 
+def is_a_means(step: Step) -> bool:
+    """As in `compute the means, and fill the gaps with them`, where nothing is said to be shown."""
+    later = {term.step.verb for term in step.terms[-1].after}
+    is_bare = any(term.cues("compute") for term in step.named("verb"))
+    return is_bare and "show" not in later and not later.isdisjoint(("fit", "prepare", "choose"))
+
+
 def choosing_words(step: Step) -> list[Term]:
     """As in `choose k`, `tuning` and `the best k`."""
     return firmest(
@@ -181,8 +188,13 @@ def choosing_words(step: Step) -> list[Term]:
         if term.force
         if term.cues("tuned")
         or term.name("verb") == step.verb == "choose"
-        or (term.cues("best") and any(t.name("setting") or t.name("parameter") for t in _beside([term])))
+        or (term.cues("best") and any(t.name("setting") or t.name("parameter") for t in _around(term)))
     )
+
+
+def _around(term: Term) -> list[Term]:
+    """Indonesian puts a link between a noun and its adjective: `k yang terbaik`."""
+    return [*islice(dropwhile(lambda each: each.cues("link"), term.before), 1), *term.after[:1]]
 
 
 def values_beside(name: Term) -> Values | None:

@@ -22,6 +22,7 @@ _MARKER = re.compile(r"\s*(?:[•*+-]|\(?(?:\d{1,2}|[a-z])[.)])\s+")
 _LETTERED_HEADING = re.compile(r"[A-Z]\. +((?:\w+ ?){1,3})(?:\n|$)")
 _COMMENT = re.compile(r"(?m)(?:^|\s)#+ *(.+)$")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_BEFORE_AN_ARTICLE = re.compile(r" (?=an? )")  # no phrase goes on here: `perform a` is not `performa`
 _BRACKETS = re.compile(r"\([^()]*\)")
 _CLOSING_QUOTE = re.compile(r"['\"`’”](?!\w)")
 _OPENING_QUOTE = re.compile(r"(?<!\S)['\"`‘“]$")
@@ -122,7 +123,7 @@ def read_steps(documents: Sequence[Document], vocabulary: Vocabulary) -> list[St
         most, level = Force.ASKED, DEEPEST_HEADING  # how firm this part can be, and its heading's level
         items = [item for block in document.blocks for item in _items(block)]
         for item in _with_lists_joined(items, vocabulary):
-            words = vocabulary.words(item.text)
+            words = vocabulary.words(_BEFORE_AN_ARTICLE.sub("\t", item.text))
             if item.is_heading and (most == Force.ASKED or item.level <= level):
                 most, level = _force_under(words), item.level
             is_optional = _is_marked_optional(item.text, words)

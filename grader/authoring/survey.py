@@ -97,7 +97,7 @@ class Survey:
         """Its own names that a handout may use, each with its kind and its spelling."""
         yield from (("set", name, name) for name in self.case.evidence.sources.names_loaded)
         for table in self.variables.tables:
-            yield from (("column", name, name) for name in table.columns if name.strip())
+            yield from (("column", name, name) for name in table.columns if any(map(str.isalpha, name)))
         for model in self.models:
             yield from (("parameter", name, name) for name in model.parameters)
             yield from (("metric", each.metric, each.metric) for each in self._shown[model] if each.called_in)
@@ -109,7 +109,8 @@ class Survey:
 
 def survey(workshop: Workshop) -> Survey:
     case, from_scratch = with_scratch_models(workshop)
-    fitted = [model for model in case.all_models if model.known_by == "library" or model.family == "naive"]
+    baselines = [model for model in case.all_models if model.family == "naive" and case.is_reported(model)]
+    fitted = [model for model in case.all_models if model.known_by == "library" or model in baselines]
     models = [m for m in dict.fromkeys([*fitted, *from_scratch]) if m.family != "rules" and m.name != "aov"]
     return Survey(case, models, workshop.code, workshop.literals)
 

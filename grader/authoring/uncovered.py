@@ -1,4 +1,4 @@
-"""What a handout asks for and no check covers, each request once and in the handout's own words."""
+"""Sorts every sentence of a handout: the requests that no check covers, and all the rest."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -16,40 +16,61 @@ MOST_OF_IT = 0.7  # of a sentence; so long a part is not quoted again
 # `Interpret the kNN on the test rows` is not answered by a check that the kNN or the split is there.
 _SETTING_UP = ("split", "time_split", "fit", "scale", "standardise", "balance")
 _CHECKABLE = ("metric", "family", "test", "figure")
+_OF_PROSE = ("best", "conclusion", "words", "pages", "sections")
 
 
 @dataclass
 class Uncovered:
     work: list[str] = field(default_factory=list)
     writing: list[str] = field(default_factory=list)  # questions, explanations and conclusions
-    passed_over: int = 0  # background, sentences about handing in, and those that repeat others
+    covered: list[str] = field(default_factory=list)  # a check is taken to cover them, and quotes another
+    passed_over: list[str] = field(default_factory=list)  # background, options, handing in and repeats
+    asks_for_prose: bool = False
 
 
 def uncovered(steps: Sequence[Step], proposals: Sequence[Proposal]) -> Uncovered:
+    """Each sentence goes into one of the lists, unless a check quotes it."""
     kept = [proposal for proposal in proposals if not proposal.left_out]
     topics = {topic for each in kept for topic in each.topics}
     found, said = Uncovered(), list[set[str]]()
     of_another_task = _of_another_task(steps, kept)
-    for own in _sentences(steps):
-        answering = _drafted_from(own, kept) if own[0] in of_another_task else kept
+    for sentence in (list(own) for _, own in groupby(steps, key=lambda step: id(step.sentence))):
+        first, own = sentence[0], list(filter(_is_required, sentence))
+        answering = _drafted_from(sentence, kept) if first in of_another_task else kept
         covered = [step for step in own if _is_covered(step, answering)]
         lacking = [step for step in own if step not in covered and not _is_an_aside(step, topics)]
-        lacking = [] if is_background(own, topics) else lacking
+        lacking = [] if lacking and is_background(own, topics) else lacking
         details = [text for step in covered for text in _details(step, kept)]
-        if (lacking or details) and not _repeats(own[0].sentence, said):
+        details = details or ([] if lacking else _stated_values(first, answering))
+        if (lacking or details) and not _repeats(first.sentence, said):
             listed = found.work if details or not any(map(_is_to_write, lacking)) else found.writing
-            listed.append(_line(own[0], [*_clauses(own, lacking), *details] if covered else []))
-        else:
-            found.passed_over += not covered
-        said.append(_stems(own[0].sentence))
+            listed.append(_line(first, [*_clauses(own, lacking), *details] if covered else []))
+        elif not _drafted_from(sentence, kept):
+            (found.covered if covered else found.passed_over).append(_line(first, []))
+        found.asks_for_prose |= any(map(_is_to_write, [*covered, *lacking]))
+        said += [_stems(first.sentence)] if own or details else []
+    found.asks_for_prose |= any(each.type in _OF_PROSE for each in kept)
     return found
 
 
-def _sentences(steps: Sequence[Step]) -> Iterator[list[Step]]:
-    """The steps of each instruction and each question, but for what is optional."""
-    asked = (step for step in steps if step.is_instruction or (step.ending == "?" and not step.is_title))
-    required = (step for step in asked if any(term.force for term in step.terms) or _asks_what_may_be(step))
-    return (list(own) for _, own in groupby(required, key=lambda step: id(step.sentence)))
+def _is_required(step: Step) -> bool:
+    """It is part of an instruction or a question, and is not optional."""
+    is_asked = step.is_instruction or (step.ending == "?" and not step.is_title)
+    return is_asked and (any(term.force for term in step.terms) or _asks_what_may_be(step))
+
+
+def _stated_values(step: Step, kept: Sequence[Proposal]) -> list[str]:
+    """As in `the pass mark for F1 is 0.6`: in any mood, a number beside what could be checked is a demand."""
+    terms, used = step.sentence, {term for each in kept for term in (*each.terms, *each.also)}
+    is_offered = step.is_optional or any(term.cues("optional", "example") for term in terms)
+    if is_offered or step.is_title or not any(map(_is_checkable, terms)):
+        return []
+    numbers = (t for t in terms if t.word.is_digits and t not in used and not _is_a_label(t))
+    return [_with_its_name(term) for term in numbers if term.force or term.is_denied]
+
+
+def _is_checkable(term: Term) -> bool:
+    return any(map(term.name, _CHECKABLE)) and not term.cues("of_anything")
 
 
 def _asks_what_may_be(step: Step) -> bool:

@@ -47,6 +47,9 @@ class Workshop:
         self.solution, self.work = solution, _read(solution)
         self.handouts, self.handout_documents = handouts, list(map(_read_handout, handouts.values()))
         self.code = "\n".join(block.text for block in self.work.code if block.options.run)
+        self.is_follow_along = _holds_all(self.handout_documents, self.code)
+        if self.is_follow_along:
+            self._leave_the_code_out(name, folder)
         self.literals = {float(text) for text in _LITERAL.findall(without_text(self.code))}
         self.scripts = _scripts_used(self.code, solution)
         self._course, self._folder = course, folder
@@ -68,6 +71,13 @@ class Workshop:
         self._refuse_trouble()
         if add_files(folder, dict(tables_to_store(self.case, name))):
             self.case = self._view(self.run)
+
+    def _leave_the_code_out(self, name: str, folder: Path) -> None:
+        """A handout's code earns nothing, and here it is all the work. So only the text is kept."""
+        blocks = (block for each in self.handout_documents for block in each.blocks if block.kind != "code")
+        text = "\n\n".join(f"{'#' * each.level} {each.text}".strip() for each in blocks if each.text)
+        write_whole(path := folder / ".text" / f"{name}.md", (text or f"# {name}") + "\n")
+        self.handouts, self.handout_documents = {f"handouts/{name}.md": path}, [_read_handout(path)]
 
     def _view(self, run: Run) -> Case:
         return views_of(self.work, [], run, self._loaded(_BARE_RUBRIC), open_course(self._folder)).case
@@ -213,6 +223,15 @@ def _read_handout(path: Path) -> Document:
     if not any(block.text.strip() for block in handout.blocks if block.kind != "figure"):
         raise UserError(f"{path} holds no text. Give the handout's text, or a starter notebook.")
     return handout
+
+
+def _holds_all(handouts: Iterable[Document], code: str) -> bool:
+    """But for its comments and strings, as the path of the data may differ."""
+
+    def lines(text: str) -> set[str]:
+        return {"".join(line.split()) for line in without_text(text).splitlines()} - {""}
+
+    return set() < lines(code) <= {line for each in handouts for b in each.code for line in lines(b.text)}
 
 
 def _files_named(code: str, solution: Path) -> Iterator[Path]:

@@ -76,7 +76,7 @@ def test_a_course_adds_a_check_type_an_adapter_words_and_a_template(grade):
     )
     write({name: text for text, name in examples} | {"checks/short_cells.py": check_type[1]})
     write({"class/ani/work.py": WITH_LIBRARY, "class/ani/campus.py": LIBRARY})
-    write({"task.md": "Latih kNN dengan k = 7, lalu tampilkan nilai jitu pada data uji."})
+    write({"task.md": "Latih kNN dengan k = 7, lalu tampilkan nilai jitu pada data uji. Jelaskan."})
     grade("new", "knn", "--from", "class/ani/work.py", "--handout", "task.md")
     rubric = Path("rubrics/knn.yaml").read_text(encoding="utf-8")
     assert "fit: {model: knn, k: 7}" in rubric  # through the adapter

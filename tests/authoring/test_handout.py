@@ -1,5 +1,7 @@
 """One solution, and what each wording of a handout makes of it."""
 
+from functools import cache
+
 import pytest
 import yaml
 from hypothesis import given, settings
@@ -104,12 +106,20 @@ WORDINGS = {
         "A. Dasar Teori\n1. Latih hutan acak.\n\nB. Tugas\n1. Latih KNN.": "{model: knn}",
         "Fit a kNN.\n\nChallenge: fit a forest.": "{model: knn}",
         "Fit a kNN. If it is poor, fit a forest.": "{model: knn} {model: forest}?",
+        "Try different models.": "{model: classifier, at_least: 2}",
+        "Fit a kNN. Try several methods of scaling.": "{model: knn}",
+        "Latih beberapa model.": "{model: classifier, at_least: 2}",
+        "# Beyond kNN\n\nBuild a model.": "{model: classifier}",
+        "Perform a kNN with k = 7.": "{model: knn, k: 7}",
     },
     "split": {
         BOTH + "Bagi data 75:25 secara stratified.": "{train: 75%, stratified: true}",
         BOTH + "Keep a quarter as a test set.": "{train: 75%}",
         BOTH + "Sisihkan data uji 25%.": "{train: 75%}",
         BOTH + "Split the data 75:25 or 80:20.": "{}",
+        BOTH + "Split the data. Set test_size=0.25.": "{train: 75%}",
+        BOTH + "Split the data. The test set has 25% of the rows.": "{train: 75%}?",
+        BOTH + "Split the data. You must reach 75% accuracy on the test set.": "{}",
         BOTH + "Hold out at least 25%.": "{}",
         BOTH + "Split the data by one of 75:25 and 80:20.": "{}",
         BOTH + "Split the data 75:25 and 80:20.": "{train: 75%}",
@@ -118,12 +128,22 @@ WORDINGS = {
     "scale": {BOTH + "Normalisasi fitur.": "knn", BOTH + "Scale the features if needed.": "",
               BOTH + "Do not forget to normalise the features.": "knn"},
     "show": {
-        BOTH + "Show the accuracy.": "{metrics: accuracy, rows: test}",
-        "Latih KNN pada data latih dan tampilkan akurasi.": "{metrics: accuracy, rows: test}",
+        BOTH + "Show the accuracy.": "{metrics: accuracy}",
+        BOTH + "Show the F1.": "{metrics: f1, rows: test}",
+        BOTH + "Predict the test set and show the accuracy.": "{metrics: accuracy, rows: test}",
+        BOTH + "Show the accuracy. Report the test accuracy.": "{metrics: accuracy, rows: test}",
+        "Latih KNN pada data latih dan tampilkan akurasi.": "{metrics: accuracy}",
+        "Try different models. Show the test F1.":
+            "{model: classifier, at_least: 1, metrics: f1, rows: test}",
+        "Try different models. Show the test F1 of each.": "{metrics: f1, rows: test}",
+        "Fit a kNN and show its F1. Try two classifiers. Show the F1 of each model.":
+            "{model: classifier, metrics: f1, rows: test}",
+        BOTH + "Aim for a high F1. Evaluate the models.": "{metrics: any}",
+        BOTH + "Compute the F1 and pick a model.": "{metrics: f1, rows: test}?",
         BOTH + "Report the macro F1 of the kNN.": "{model: knn, metrics: f1, rows: test, average: macro}",
         BOTH + "Show the training and test accuracy.":
             "{metrics: accuracy, rows: test} {metrics: accuracy, rows: train}",
-        "Fit a kNN. Show the accuracy for the best k.": "{metrics: accuracy, rows: test}",
+        "Fit a kNN. Show the accuracy for the best k.": "{metrics: accuracy}",
         BOTH + "Show the F1 of the best model.": "{metrics: f1, rows: test, best_by: accuracy}?",
         BOTH + "Show accuracy or F1.": "{metrics: [accuracy, f1], any_one: true, rows: test}",
         BOTH + "Report two of accuracy, recall and F1.":
@@ -132,13 +152,14 @@ WORDINGS = {
         BOTH + "Compare the performance of the two algorithms.": "{metrics: any}",
         BOTH + "Report how well each model does.": "{metrics: any}",
         BOTH + "Evaluate the kNN on the test set.": "{model: knn, metrics: any, rows: test}",
-        BOTH + "Evaluate the models. Show the accuracy.": "{metrics: accuracy, rows: test}",
+        BOTH + "Evaluate the models. Show the accuracy.": "{metrics: accuracy}",
         BOTH + "You may evaluate the models.": "",
         BOTH + "We will evaluate your understanding.": "",
         BOTH + "Compare the performance of students who work.": "",
-        BOTH + "Determine the accuracy.": "{metrics: accuracy, rows: test}",
+        BOTH + "Determine the accuracy.": "{metrics: accuracy}",
         BOTH + "Determine k by the accuracy.": "",
-        BOTH + "Evaluate with metrics such as accuracy and F1.": "{metrics: [accuracy, f1], rows: test}?",
+        BOTH + "Evaluate with metrics such as accuracy and F1.":
+            "{metrics: accuracy}? {metrics: f1, rows: test}?",
         BOTH + "Evaluate with a metric such as accuracy or F1.": "{metrics: any}",
         BOTH + "Tampilkan grafik akurasi.": "",
         BOTH + "Compute the accuracy for each k, then plot it.": "",
@@ -166,6 +187,10 @@ WORDINGS = {
             "{set: synthetic_students, response: terlambat, features: [ipk, kehadiran]}",
         "Fit a kNN on ipk and kehadiran. The features and the seed are left to the student.":
             "{set: synthetic_students, response: terlambat}",
+        BOTH + "Select the features ipk and kehadiran.":
+            "{set: synthetic_students, response: terlambat, features: [ipk, kehadiran]}",
+        BOTH + "The predictors are ipk and kehadiran.":
+            "{set: synthetic_students, response: terlambat, features: [ipk, kehadiran]}?",
         BOTH + "Drop the rows without id.": "{set: synthetic_students, response: terlambat}",
     },
     "test": {
@@ -285,7 +310,83 @@ def test_the_list_has_each_request_once_and_no_asides(draft):
         "3. Interview a lecturer.\n4. Is it fair? Why or why not?\n5. Upload it to GitHub.\n"
         "6. Interview a lecturer (10 points)."
     )
-    assert (left.work, left.writing, left.passed_over) == (["Interview a lecturer"], ["Is it fair?"], 3)
+    assert (left.work, left.writing) == (["Interview a lecturer"], ["Is it fair?"])
+    assert left.passed_over == ["Why or why not?", "Upload it to GitHub", "Interview a lecturer (10 points)"]
+
+
+@pytest.mark.parametrize(
+    "demand",
+    ["The pass mark for F1 is 0.6", "A kNN with a recall under 40% is of no use", "Two Q-Q plots, 9 cm wide"],
+)
+def test_a_number_beside_what_could_be_checked_is_a_request_in_any_mood(draft, demand):
+    (listed,) = draft(f"{BOTH} Show the F1.\n\n{demand}.")[1].work
+    assert listed.startswith(demand)
+
+
+RIDGE = """
+import matplotlib.pyplot as plt
+import pandas as pd
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import GridSearchCV, train_test_split
+from sklearn.tree import DecisionTreeRegressor
+
+cars = pd.read_csv("mtcars.csv")
+print(cars.describe())
+x_train, x_test, y_train, y_test = train_test_split(cars[["wt", "hp"]], cars.mpg, random_state=1)
+ridge = Ridge(alpha=0.5).fit(x_train, y_train)
+print("ridge intercept", ridge.intercept_, "test R2", ridge.score(x_test, y_test))
+tree = GridSearchCV(DecisionTreeRegressor(random_state=1), {"max_depth": [1, 2, 3]}, cv=3)
+print("tree test R2", tree.fit(x_train, y_train).score(x_test, y_test))
+plt.hist(y_train - ridge.predict(x_train))
+"""
+VALUES = """
+import pandas as pd
+cars = pd.read_csv("mtcars.csv")
+print(cars.describe())
+print("spread", cars.wt.max() / cars.wt.min())
+"""
+LINE = """
+import pandas as pd
+from sklearn.linear_model import LinearRegression
+cars = pd.read_csv("mtcars.csv")
+print("intercept", LinearRegression().fit(cars[["wt"]], cars.mpg).intercept_)
+"""
+TWO = "Fit a ridge and a decision tree. "
+OF_OTHER_SOLUTIONS = [
+    (RIDGE, "fit", "Fit a ridge with its penalty at 0.5.", "{model: Ridge, parameters: {alpha: 0.5}}?"),
+    (RIDGE, "fit", "Fit a ridge with a penalty of 0.5 or 2.", "{model: Ridge}"),
+    (RIDGE, "choose", "Fit a decision tree. Tune its hyperparameters.", "{model: tree}"),
+    (RIDGE, "choose", "Fit a decision tree. State its hyperparameters.", "{model: tree}?"),
+    (RIDGE, "choose", TWO + "Tune the best model.", "{model: tree}?"),
+    (RIDGE, "plot", TWO + "Draw a histogram of the residuals.", "residuals"),
+    (RIDGE, "plot", TWO + "Draw a histogram. Visualise the data.", "histogram"),
+    (RIDGE, "show", TWO + "Aim for a high R2. Evaluate the models.", "{metrics: r2, rows: test}?"),
+    (LINE, "fit", "# Linear regression\n\nBuild a model of mpg.", "{model: linear}?"),
+    (LINE, "show", "Fit a linear regression. Show the intercept.", "{metrics: intercept}"),
+    (LINE, "show", "1. Fit a linear regression.\n2. Add the intercept.", ""),
+    (LINE, "show", "Fit a linear regression with the intercept.", ""),
+    (LINE, "show", "Latih regresi linear. Hitung intercept, lalu prediksikan mpg.", ""),
+    (VALUES, "value", "Compute the spread, and the mean of wt.", "{name: spread, equals: 3.584930601}?"),
+    (VALUES, "value", "Compute the spread, then divide wt by it.", ""),
+]
+
+
+@pytest.fixture(scope="module")
+def draft_of(tmp_path_factory):
+    return cache(lambda solution: drafter(solution, tmp_path_factory))
+
+
+@pytest.mark.parametrize(
+    ("solution", "kind", "handout", "asked"), OF_OTHER_SOLUTIONS, ids=[row[2] for row in OF_OTHER_SOLUTIONS]
+)
+def test_each_piece_of_work_is_asked_for_once_and_as_it_is_stated(draft_of, solution, kind, handout, asked):
+    lines = [line for line in draft_of(solution)(handout)[0] if line.startswith(f"{kind}: ")]
+    assert lines == [f"{kind}: {asked}"] * bool(asked)
+
+
+def test_a_column_named_by_a_number_hides_no_number(draft_of):
+    solution = SOLUTION + "pd.DataFrame(x.to_numpy(), columns=['7', '8']).merge(x, 'cross')"
+    assert "fit: {model: knn, k: 7}" in draft_of(solution)("Fit a kNN with k = 7.")[0]
 
 
 def test_a_starter_notebook_is_read_by_its_text_and_comments(tmp_path):

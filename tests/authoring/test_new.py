@@ -2,6 +2,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.builders.own_course import changed, not_passed, write
 
@@ -77,6 +78,66 @@ def test_the_draft_asks_what_the_handout_asks_and_names_the_rest(grade):
     grade("kit")
     with zipfile.ZipFile("kit.zip") as kit:
         assert "handouts/wine.md" in kit.namelist()
+
+
+def points(name):
+    checks = yaml.safe_load(Path(f"rubrics/{name}.yaml").read_text(encoding="utf-8"))["checks"]
+    return {check["id"]: check["points"] for check in checks}
+
+
+def test_every_sentence_of_the_handout_is_in_the_draft(grade):
+    sentences = [
+        "Wine", "Three growers sent samples", "Fit a kNN", "Train the kNN with care", "Show the accuracy",
+        "An accuracy of 0.8 is enough", "You may add a forest", "Upload it to GitHub", "Why is it so?",
+    ]  # fmt: skip
+    write({"wine.py": EXPLORING, "task.md": "# " + "\n\n".join(sentences)})
+    grade("new", "wine", "--from", "wine.py", "--handout", "task.md")
+    requests, _, rest = "\n".join(drafted("wine")).partition("- id: discussion")
+    assert [each for each in sentences if each not in requests + rest] == []
+    assert "An accuracy of 0.8" in requests and "You may add a forest" in rest
+
+
+CLUSTERS = """
+from sklearn.cluster import KMeans
+from sklearn.datasets import load_wine
+from sklearn.metrics import silhouette_score
+x = load_wine().data
+print("silhouette", silhouette_score(x, KMeans(3, random_state=1).fit_predict(x)))
+"""
+
+
+def test_a_check_with_nothing_to_find_has_a_token_weight(grade):
+    task = "Run k-means. Show the silhouette."
+    write({"s.py": CLUSTERS, "a.md": task, "b.md": f"{task} Explain it.", "c.md": f"{task} Sort the rows."})
+    for name in "abc":
+        grade("new", name, "--from", "s.py", "--handout", f"{name}.md")
+    assert points("a")["no-leak"] == points("a")["numbers-in-text"] == points("c")["numbers-in-text"] == 1
+    assert "discussion" not in points("a") and points("a")["true-metrics"] > 1
+    assert points("b")["discussion"] == points("c")["discussion"] == 15 and points("b")["numbers-in-text"] > 1
+    assert "no other check covers" in "".join(drafted("c"))
+    assert "errors: 0" in grade("lint")
+
+
+def test_a_follow_along_pays_for_the_handouts_code(grade):
+    sheet = f"# %% [markdown]\n# Evaluate the model.\n\n# %%{CLUSTERS}"
+    write({"sheet.py": sheet, "class/all.py": sheet, "class/half.py": sheet.rpartition("print")[0]})
+    assert "follow-along" in grade("new", "lab", "--from", "sheet.py", "--handout", "sheet.py")
+    grade("new", "lab", "--from", "sheet.py", "--handout", "sheet.py", "--update")
+    assert [path.read_text(encoding="utf-8") for path in Path("handouts").iterdir()] == [
+        "Evaluate the model.\n"
+    ]
+    assert "evaluation" not in points("lab")
+    grade("class", "--assignment", "lab", "--jobs", "1")
+    assert not_passed()["all"].keys() == {"numbers-in-text"} and "kmeans" in not_passed()["half"]
+    write({"handouts/second.py": sheet})
+    assert "give it with --handout" in grade("new", "second", "--from", "sheet.py", status=2)
+
+
+def test_what_a_starters_cell_prints_is_not_asked_for(grade):
+    starter = '# %% [markdown]\n# Compute the entropy.\n\n# %%\nprint("greatest entropy", 19 / 12)\n'
+    write({"starter.py": starter, "s.py": f"{starter}# %%{ENTROPY}"})
+    grade("new", "lab", "--from", "s.py", "--handout", "starter.py")
+    assert [line for line in drafted("lab") if "value:" in line] == ["value: {name: entropy, equals: 0.971}"]
 
 
 def test_with_no_handout_another_method_costs_nothing_unconfirmed(grade):

@@ -27,7 +27,7 @@ def asked(request: Request, required: Sequence[Required], found: Survey) -> Iter
 
 
 def _coefficients(term: Term, required: Required, found: Survey) -> Proposal | None:
-    scopes = [term.step.sentence, term.step.item, required.terms[0].step.item]
+    scopes = [term.step.sentence, term.step.item, (required.terms or [term])[0].step.item]
     model = max(required.models, key=lambda m: len({*map(key, columns_read(m))} & columns_in(scopes[-1])))
     named = ([name for name in columns_read(model) if key(name) in columns_in(scope)] for scope in scopes)
     columns = next(filter(None, named), None)

@@ -66,7 +66,8 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
     is_by_hand = any(model.known_by == "hand" for model in models)  # which is replayed on known features
     specs = [*([strict | {"features": read}] if listed or is_by_hand else []), strict, plain, {"set": names}]
     also = [*barred, *duplicates, *listed, *_naming_the_response(plain.get("response"), request)]
-    return Proposal("data", "data", specs, 7, also=also, confirm=is_by_hand and not listed)
+    is_told = listed and not (listed[0].force == Force.ASKED and listed[0].step.verb in ("fit", "choose"))
+    return Proposal("data", "data", specs, 7, also=also, confirm=bool(is_told) if listed else is_by_hand)
 
 
 def _column(term: Term) -> str:
@@ -121,7 +122,7 @@ def _is_barred(column: Term) -> bool:
 
 
 def _listed_features(read: Sequence[str], models: Sequence[Model], request: Request) -> list[Term]:
-    """One instruction names just the columns that every model reads, and the data has others."""
+    """One step names just the columns that every model reads, and the data has others."""
     rows = models[0].trace
     if (
         not rows
@@ -130,8 +131,9 @@ def _listed_features(read: Sequence[str], models: Sequence[Model], request: Requ
     ):
         return []
     others = set(rows.source.table.columns) - {*read, response_name(models[0])}
-    for step in (step for step in request.steps if step.verb == "fit" and not step.cues("free", "at_least")):
-        named = {_column(term): term for term in step.named("column") if term.force == Force.ASKED}
+    steps = (step for step in request.steps if step.verb == "fit" or step.cues("features"))
+    for step in sorted(steps, key=lambda step: (not step.is_instruction, step.verb != "fit")):
+        named = {_column(term): term for term in step.named("column") if not step.cues("free", "at_least")}
         if others and named.keys() >= set(map(key, read)) and named.keys().isdisjoint(map(key, others)):
             return [named[key(name)] for name in read]
     return []

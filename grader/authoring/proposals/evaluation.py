@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from grader.authoring.proposals import results
-from grader.authoring.proposals.models import Required, models_of
+from grader.authoring.proposals.models import Required, models_of, which_models
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request
 from grader.authoring.steps import Force, Step, Term
@@ -22,27 +22,43 @@ _COMMENT = "Any one true score of each model passes. A person confirms each loss
 def asked(
     request: Request, required: Sequence[Required], found: Survey, named: Sequence[Proposal]
 ) -> Iterator[Proposal]:
-    """`named` are the checks of metrics that the handout names. A model that has a sure one needs no more."""
-    scored = [each for each in required if each.is_sure and any(map(is_score, found.shown(each.models)))]
-    done = _checks_by_model(named, scored)
+    """`named` are the checks of metrics that the handout names. A model that has one needs no more.
+
+    But a metric that is only mentioned is an example if the solution shows others too, and gives way.
+    """
+    scored = [each for each in required if any(map(is_score, found.shown(each.models)))]
+    scored = [each for each in scored if each.is_sure] or scored
+    of_scores = [each for each in named if any(map(_is_a_score, each.topics))]
+    examples = [each for each in of_scores if _is_an_example(each, _models_in(each, scored), found)]
+    done = {one: each for each in of_scores if each not in examples for one in _models_in(each, scored)}
     for step in sorted(request.steps, key=lambda step: not _offered(step, request)):
         terms = [] if _names_its_metrics(step, request) else _asking(step)
         meant, of_the_best = results.models_meant(terms[-1], scored, required) if terms else ([], False)
         offered = _offered(step, request)
         if new := results.without_overlap([each for each in meant if offered or each not in done]):
             proposal = _any_one(terms, offered, new, required)
-            proposal.confirm = proposal.confirm or of_the_best
+            proposal.confirm = proposal.confirm or of_the_best or not new[0].is_sure
             done |= dict.fromkeys(meant, proposal)
             yield proposal
         elif meant and (meant[1:] or not step.cues("compare")):
             done[meant[0]].also = [*done[meant[0]].also, *terms]
+    for each in examples:
+        others = [done.get(one) for one in _models_in(each, scored)]
+        if others and others[0] and all(other and other not in named for other in others):
+            each.give_way_to(others[0])
 
 
-def _checks_by_model(named: Sequence[Proposal], scored: Sequence[Required]) -> dict[Required, Proposal]:
-    sure = (each for each in named if not each.confirm and any(map(is_result, each.topics)))
-    return {
-        one: each for each in sure for one in scored if one.kinds[0] in each.specs[0].get("model", one.kinds)
-    }
+def _is_a_score(metric: str) -> bool:
+    return is_result(metric) or metric == "confusion_matrix"
+
+
+def _models_in(show: Proposal, required: Sequence[Required]) -> list[Required]:
+    return [each for each in required if each.kinds[0] in show.specs[0].get("model", each.kinds)]
+
+
+def _is_an_example(show: Proposal, of: Sequence[Required], found: Survey) -> bool:
+    shown = {each.metric for each in found.labelled(models_of(of)) if is_score(each)}
+    return show.confirm and all(map(_is_a_score, show.topics)) and not shown <= set(show.topics)
 
 
 def _scores(step: Step) -> list[Term]:
@@ -91,7 +107,7 @@ def _is_of_models(step: Step) -> bool:
 def _any_one(
     terms: list[Term], offered: list[str], meant: Sequence[Required], required: Sequence[Required]
 ) -> Proposal:
-    which = {} if len(meant) == len(required) else {"model": [kind for each in meant for kind in each.kinds]}
+    which = which_models(meant, required, terms)
     listed = offered or _on_any_rows(models_of(meant))
     spec: dict[str, Any] = which | (
         {"metrics": listed, "any_one": True} if listed else {"metrics": ANY_SCORE}

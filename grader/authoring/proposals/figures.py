@@ -14,7 +14,7 @@ from grader.language import say
 
 WEIGHT = 8  # of all figures together
 _DETAILS = ("actual_vs_predicted", "clusters", "tree")  # their words also describe other figures
-_SHAPES = ("any", "scatter", "histogram", "box")  # these say only what a figure looks like
+SHAPES = ("any", "scatter", "histogram", "box")  # these say only what a figure looks like
 
 
 def _drawn(found: Survey) -> dict[object, list[str]]:
@@ -74,7 +74,7 @@ def suggested(found: Survey) -> Iterator[Proposal]:
     places = _drawn(found)
     for kinds in places.values():
         kinds = ["forecast"] if "forecast" in kinds else kinds
-        yield _plot([kind for kind in kinds if kind not in _SHAPES] or kinds, WEIGHT / len(places), [])
+        yield _plot([kind for kind in kinds if kind not in SHAPES] or kinds, WEIGHT / len(places), [])
 
 
 def _plot(kinds: Sequence[str], weight: float, terms: Sequence[Term], *, confirm: bool = False) -> Proposal:

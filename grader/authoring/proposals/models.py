@@ -1,7 +1,8 @@
 """Which models to ask for, with which settings, and which settings must be chosen."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -39,6 +40,7 @@ class Required:
     count: int | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     is_partial: bool = False  # the handout names more than the solution fits
+    is_guessed: bool = False  # a setting is pinned by its value alone
 
     @property
     def is_sure(self) -> bool:
@@ -63,10 +65,27 @@ def models_of(required: Sequence[Required]) -> list[Model]:
     return list(dict.fromkeys(model for each in required for model in each.models))
 
 
+def which_models(
+    meant: Sequence[Required], every: Sequence[Required], terms: Iterable[Term]
+) -> dict[str, Any]:
+    """The keys of a `show` check. Of `different models`, a student may report only the one that they keep."""
+    kinds = [kind for each in meant for kind in each.kinds]
+    is_of_each = any(term.step.cues("every", "compare") for term in terms)
+    if len(meant) == 1 and any(term.cues("several") for term in meant[0].terms) and not is_of_each:
+        return {"model": kinds, "at_least": 1}
+    return {} if len(meant) == len(every) else {"model": kinds}
+
+
 def reported_by(found: Survey) -> list[Required]:
     """Each method whose results the solution shows, with no setting."""
     shown = [model for model in found.models if found.shown([model])] or found.models
     return [Required((kind,), found.of_kind(kind)) for kind in dict.fromkeys(map(kind_of, shown))]
+
+
+def as_coded(required: Sequence[Required], found: Survey) -> list[Required]:
+    """Where the handout gives the code, it leaves no method open."""
+    named = [each for each in required if each.kinds[0] not in TASKS]
+    return [*named, *(each for each in reported_by(found) if set(each.models).isdisjoint(models_of(named)))]
 
 
 def required_by(request: Request, found: Survey) -> list[Required]:
@@ -82,7 +101,22 @@ def required_by(request: Request, found: Survey) -> list[Required]:
     for each in required:
         _pin_settings(each, request, required)
         _pin_named_settings(each, request, required)
-    return required + list(_of_any_method(request, required, found))
+        _pin_by_value(each, found)
+    for any_one in list(_of_any_method(request, required, found)):
+        required = _with_any_method(any_one, required)
+    return required
+
+
+def _with_any_method(any_one: Required, required: list[Required]) -> list[Required]:
+    """One fit must not meet both `any classifier` and a method that is only mentioned.
+
+    If the solution uses no other method, the mention is taken at its word. Otherwise it was an example.
+    """
+    mentioned = [each for each in required if not each.is_sure and set(each.models) <= set(any_one.models)]
+    if len(mentioned) >= (any_one.count or 1) and set(models_of(mentioned)) == set(any_one.models):
+        mentioned[0].terms += any_one.terms
+        return required
+    return [*(each for each in required if each not in mentioned), any_one]
 
 
 def _as_the_solution_reads_it(required: list[Required]) -> list[Required]:
@@ -157,18 +191,24 @@ def _beyond_the_named(
 ) -> Iterator[Required]:
     named = [each for each in required if each.is_sure and set(each.models) & set(any_one.models)]
     methods = len(set(map(kind_of, any_one.models)))
-    counts = [term for term in _counts_of_models(request) if min(term.values) <= methods][:1]
+    counts = [term for term in _counts_of_models(request) if _count(term) <= methods][:1]
     baselines = [each for each in named if each.kinds == ("naive",)]  # not the model that is asked for
-    number = max(int(min(counts[0].values)) if counts else 1, min(len(baselines) + 1, methods))
+    number = max(_count(counts[0]) if counts else 1, min(len(baselines) + 1, methods))
     if number > sum(each.count or 1 for each in named):
         yield replace(any_one, terms=counts or any_one.terms, count=number if number > 1 else None)
 
 
 def _counts_of_models(request: Request) -> list[Term]:
-    """As in `try three models`."""
-    steps = (step for step in request.steps if step.verb != "write" and step.is_instruction)
+    """As in `try three models` and, after those, `try different models`."""
+    steps = [step for step in request.steps if step.verb != "write" and step.is_instruction]
     counts = filter(None, (count_in(step.terms, "models") for step in steps))
-    return [term for term in counts if any(each.cues("models") for each in term.after[:2])]
+    vague = (term for step in steps for term in step.cues("several") if term.force == Force.ASKED)
+    vague = (term for term in vague if not any(each.cues("ways") for each in term.after[:2]))
+    return [term for term in [*counts, *vague] if any(each.cues("models") for each in term.after[:2])]
+
+
+def _count(term: Term) -> int:
+    return int(min(term.values, default=2))
 
 
 def _is_the_point(models: Sequence[Model], found: Survey) -> bool:
@@ -201,6 +241,29 @@ def _pin_named_settings(required: Required, request: Request, every: Sequence[Re
         if own := [term for term in terms if term.name(name) in values_of(required.models, name)]:
             required.settings[name] = list(dict.fromkeys(term.name(name) for term in own))
             required.terms += own
+
+
+def _pin_by_value(required: Required, found: Survey) -> None:
+    """As in `a ridge with a penalty of 0.5`: the solution's code gives that number to just one parameter."""
+    steps = [term.step for term in required.terms if term.force == Force.ASKED and not required.count]
+    stated = {t for step in steps for t in step.sentence if t.force == Force.ASKED and t.word.is_digits}
+    final = [model for model in required.models if model.is_final and not model.validation]
+    searched = searched_settings([model for model in required.models if model.validation])
+    for term in sorted(stated - set(required.terms), key=lambda term: term.word.start):
+        given = {
+            name: value
+            for model in final
+            for name, value in model.parameters.items()
+            if value in term.values and name not in (*_NEVER_PINNED, *searched)
+            if isinstance(value, float) and not value.is_integer()  # a whole number counts anything
+            if re.search(rf"\b{re.escape(name)} *=", found.code)
+        }
+        near = [*term.before[:2], *term.after[:2]]
+        is_open = any(each.values or each.cues("at_least", "at_most", "about", "or") for each in near)
+        if len(given) == 1 and not (is_open or choosing_words(term.step) or term.step.cues("split")):
+            required.settings["parameters"] = given | required.settings.get("parameters", {})
+            required.terms.append(term)
+            required.is_guessed = True
 
 
 def _pinned(name: str, values: Values, models: Sequence[Model]) -> Any:
@@ -246,7 +309,7 @@ def fits(required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
         yield Proposal(
             "models" if each.kinds[1:] else each.kinds[0], "fit",
             [each.spec | each.settings, each.spec] if each.settings else [each.spec], WEIGHT / len(required),
-            _left_open(each, found), each.terms, title,
+            _left_open(each, found), each.terms, title, each.is_guessed,
             topics=[*each.kinds, *map(kind_of, each.models)],
             loosened="it does not fit all the methods that the handout names." if each.is_partial else "",
         )  # fmt: skip

@@ -7,6 +7,8 @@ from typing import Any
 from grader.authoring.steps import Force, Term
 from grader.language import Message
 
+TOKEN = 0  # the weight of a check that the lab gives nothing to find. It gets one point
+
 
 @dataclass(eq=False)
 class Proposal:
@@ -28,3 +30,9 @@ class Proposal:
     def __post_init__(self) -> None:
         self.confirm = self.confirm or (bool(self.terms) and self.terms[0].force < Force.ASKED)
         self.id = self.id.lower().replace("_", "-")
+
+    def give_way_to(self, other: "Proposal") -> None:
+        """One piece of work is paid once. Where one step asks for both, the other covers its words."""
+        self.left_out = f"the work that meets `{other.id}` would meet it too"
+        steps = {term.step for term in other.terms}
+        other.also = [*other.also, *(term for term in self.terms if term.step in steps)]

@@ -4,12 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, takewhile
+from itertools import chain, permutations, takewhile
 from typing import Any
 
-from grader.authoring.proposals.models import Required
+from grader.authoring.proposals.models import Required, models_of, which_models
 from grader.authoring.proposals.proposal import Proposal
-from grader.authoring.request import Request, count_in
+from grader.authoring.request import Request, count_in, is_a_means
 from grader.authoring.steps import Force, Term
 from grader.authoring.survey import Survey
 from grader.catalog.methods import TASKS
@@ -31,6 +31,7 @@ _SHOWN_ELSEWHERE = {
 _DESCRIBING = {
     "confusion_matrix", "cluster_sizes", "cluster_means", "noise_points", "importance", "slope", "intercept",
 }  # fmt: skip
+_Form = tuple[str | None, str | None]  # the rows and the average
 
 
 @dataclass(frozen=True)
@@ -46,11 +47,11 @@ class _Shape:
 def asked(request: Request, required: Sequence[Required], found: Survey, covered: set[str]) -> list[Proposal]:
     """`covered` holds the metrics that another check asks for."""
     shapes: dict[_Shape, dict[str, Term | None]] = defaultdict(dict)
-    seen: dict[tuple[str, Required], set[object]] = defaultdict(set)
+    seen: dict[tuple[str, Required], set[_Form | None]] = defaultdict(set)
     choices = (c for c in request.choices("metric") if not (c.names[1:] or c.has_unnamed))
     terms = [c.terms[0] for c in choices if is_to_be_shown(c.terms[0]) and not is_one_to_pick(c.terms[0])]
     terms = [term for term in terms if term.name("metric") not in covered]
-    for term in sorted(terms, key=_is_doubtful):
+    for term in sorted(terms, key=lambda term: (_is_doubtful(term), not rows_named(term))):
         metric = str(term.name("metric"))
         for shape in _shapes(term, metric, required, found):
             form = None if _is_doubtful(term) else (shape.rows, dict(shape.options).get("average"))
@@ -58,19 +59,32 @@ def asked(request: Request, required: Sequence[Required], found: Survey, covered
                 shapes[replace(shape, of=new)][metric] = term
                 for each in new:
                     seen[metric, each].add(form)
-    return _proposals(shapes, required)
+    _drop_those_within_a_task(shapes)
+    return _proposals({shape: metrics for shape, metrics in shapes.items() if metrics}, required)
 
 
-def _is_new(form: object, seen: set[object]) -> bool:
-    """A doubtful mention, which has no form, adds nothing to what is asked already."""
+def _is_new(form: _Form | None, seen: set[_Form | None]) -> bool:
+    """A doubtful mention, which has no form, adds nothing to what is asked already. Nor do open rows."""
+    if form and form[0] is None:
+        return all(each[1] != form[1] for each in seen if each)
     return form not in seen if form else not seen
+
+
+def _drop_those_within_a_task(shapes: dict[_Shape, dict[str, Term | None]]) -> None:
+    """The accuracy of `three classifiers` holds that of the one that is also named."""
+    for wide, narrow in permutations(shapes, 2):
+        of_a_task = set(models_of([each for each in wide.of if each.kinds[0] in TASKS and each.is_several]))
+        if replace(narrow, of=wide.of) == wide and of_a_task >= set(models_of(narrow.of)):
+            shapes[narrow] = {name: term for name, term in shapes[narrow].items() if name not in shapes[wide]}
 
 
 def is_to_be_shown(term: Term) -> bool:
     """`Choose k by the silhouette`, `plot the WSS` and `is the slope zero?` ask for no number."""
     metric = str(term.name("metric"))
     is_only_judged = term.is_judged and not (is_result(metric) or metric == "importance")
-    is_other = metric in _SHOWN_ELSEWHERE or term.name("figure") or is_only_judged
+    is_built = term.step.verb == "prepare" or (term.step.verb == "fit" and metric == "intercept")
+    is_on_the_way = metric_type(metric).takes == "model" and (is_built or is_a_means(term.step))
+    is_other = metric in _SHOWN_ELSEWHERE or term.name("figure") or is_only_judged or is_on_the_way
     return not (is_other or term.step.verb == "choose" or _is_for_a_figure(term))
 
 
@@ -104,7 +118,9 @@ def _is_doubtful(term: Term) -> bool:
         term.name("metric") == "importance" and term.step.verb == "plot"
     )
     is_summed = term.name("metric") == "variance_share" and term.step.cues("cumulative")
-    return term.force < Force.ASKED or not is_shown or term.is_judged or bool(is_summed)
+    return (
+        term.force < Force.ASKED or not is_shown or term.is_judged or bool(is_summed) or is_a_means(term.step)
+    )
 
 
 def _shapes(term: Term, metric: str, required: Sequence[Required], found: Survey) -> Iterator[_Shape]:
@@ -187,7 +203,11 @@ def _rows_meant(term: Term, metric: str, shown: set[Any]) -> list[str | None]:
         return [None]
     if own := [rows for rows in _ROWS if rows in rows_named(term) & shown]:
         return list(own)
-    return [next((rows for rows in _ROWS[:2] if rows in shown), None)]
+    # `Validation` may be the handout's word for the test rows.
+    said = {each.name("rows") for each in term.step.sentence if each.force and not _is_the_verb(each)}
+    is_held_out = said & {"test", "validation"} and ("train" not in said or rows_named(term) - {"train"})
+    is_settled = is_held_out or len(shown - {None}) == 1
+    return [next((rows for rows in _ROWS[:2] if rows in shown and is_settled), None)]
 
 
 def rows_named(term: Term) -> set[str | None]:
@@ -251,12 +271,12 @@ def _proposals(shapes: dict[_Shape, dict[str, Term | None]], required: Sequence[
 
 
 def _show(shape: _Shape, metrics: dict[str, Term | None], required: Sequence[Required]) -> Proposal:
-    kinds = [kind for each in shape.of for kind in each.kinds]
-    which = {} if len(shape.of) == len(required) else {"model": kinds}
+    which = which_models(shape.of, required, filter(None, metrics.values()))
+    kinds = which.get("model", [])
     spec = which | {"metrics": list(metrics)} | ({"rows": shape.rows} if shape.rows else {})
     names = say("common.verbatim", text=list(map(term_name, metrics)))
     subject = next(iter(metrics)) if len(metrics) == 1 else "results"
-    words = [kinds[0] if which and not kinds[1:] else "", shape.rows, subject]
+    words = [kinds[0] if len(kinds) == 1 and required[1:] else "", shape.rows, subject]
     return Proposal(
         "-".join(filter(None, words)), "show", [spec | dict(shape.options)],
         math.sqrt(len(metrics) * len(shape.of)) / (2 if shape.confirm else 1),

@@ -5,7 +5,8 @@ from typing import Any
 
 from grader.authoring.proposals.models import Required
 from grader.authoring.proposals.proposal import Proposal
-from grader.authoring.request import Request, choosing_words, firmest, values_beside
+from grader.authoring.proposals.results import models_meant, without_overlap
+from grader.authoring.request import Request, choosing_words, count_in, firmest, values_beside
 from grader.authoring.steps import Force, Step, Term
 from grader.authoring.survey import searched_settings, values_of
 from grader.course.specs import Grid
@@ -19,7 +20,7 @@ def asked(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
     """One check for each model and setting that a step says to choose."""
     searching = [each for each in required if each.terms and _searches(each)]
     chosen: dict[Required, dict[str, list[Term]]] = {each: {} for each in searching}
-    for step in sorted(request.steps, key=lambda step: not step.is_instruction):
+    for step in sorted(request.steps, key=lambda step: (not step.is_instruction, not _tuning(step))):
         verbs = choosing_words(step)
         for each in _meant(step, searching) if verbs else ():
             for name, term in _chosen_in(step, each).items():
@@ -27,9 +28,22 @@ def asked(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
     for each, names in chosen.items():
         named = {name: terms for name, terms in names.items() if name != "any"} or names
         for name, terms in named.items():
-            yield _choose(each, name, terms, WEIGHT / len(named) / len(searching), request)
+            is_ordered = _is_to_be_tuned(each, terms[0].step, required)
+            yield _choose(each, name, terms, WEIGHT / len(named) / len(searching), request, is_ordered)
     yield from _candidates(request, searching)
     yield from _cross_validation(request, [each for each in required if not chosen.get(each)])
+
+
+def _tuning(step: Step) -> list[Term]:
+    return [term for term in step.cues("tuning") if term.force == Force.ASKED]
+
+
+def _is_to_be_tuned(model: Required, step: Step, every: Sequence[Required]) -> bool:
+    """The step says to tune, and leaves no doubt that this model is meant."""
+    if not (words := _tuning(step)) or count_in(step.terms, "models") or step.cues("or", "free"):
+        return False
+    is_named = not set(model.terms).isdisjoint(step.item) or bool(step.cues("every"))
+    return len(every) == 1 or (is_named and not models_meant(words[0], [model], every)[1])
 
 
 def _candidates(request: Request, searching: Sequence[Required]) -> Iterator[Proposal]:
@@ -73,8 +87,8 @@ def _has_no_response(required: Required) -> bool:
 def _meant(step: Step, searching: Sequence[Required]) -> Sequence[Required]:
     for terms in (step.sentence, step.item):
         if named := [each for each in searching if set(each.terms) & set(terms)]:
-            return named
-    return searching
+            return without_overlap(named)
+    return without_overlap(searching)
 
 
 def _chosen_in(step: Step, required: Required) -> dict[str, Term]:
@@ -89,7 +103,9 @@ def _chosen_in(step: Step, required: Required) -> dict[str, Term]:
     return {"k" if _has_no_response(required) else "any": tuned[0]}
 
 
-def _choose(required: Required, name: str, terms: list[Term], weight: float, request: Request) -> Proposal:
+def _choose(
+    required: Required, name: str, terms: list[Term], weight: float, request: Request, is_ordered: bool
+) -> Proposal:
     item = terms[0].step.item
     spec = required.spec | ({} if name == "any" else {"setting": name})
     folds, stating = _folds(item, [required])
@@ -100,7 +116,7 @@ def _choose(required: Required, name: str, terms: list[Term], weight: float, req
     return Proposal(
         "choose" if name == "any" else f"choose-{name}", "choose", [spec | folds, spec] if folds else [spec],
         weight, _COMMENT, [*terms, *stating], topics=["choose"],
-        confirm=not (required.is_sure and (is_validated or _has_no_response(required))),
+        confirm=not (required.is_sure and (is_ordered or is_validated or _has_no_response(required))),
     )  # fmt: skip
 
 

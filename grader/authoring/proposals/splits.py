@@ -9,6 +9,7 @@ from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, firmest, is_on_offer
 from grader.authoring.steps import Force, Step, Term
 from grader.authoring.survey import FORECASTS, Survey
+from grader.catalog.metrics import is_result
 from grader.checks.rules.time_split import check_time_split
 from grader.course.statistics_specs import TimeSplit
 
@@ -67,7 +68,7 @@ def asked(request: Request, required: Sequence[Required], found: Survey) -> Iter
     if not splits or not (said or splits[0].is_a_forecast):
         return
     steps = [step for step in request.steps if not set(said).isdisjoint(step.sentence)]
-    numbers = [] if splits[0].has_test_file else _exact_numbers(steps, said)
+    numbers = [] if splits[0].has_test_file else _exact_numbers(steps)
     in_time = [term for step in steps for term in step.cues("in_time")]
     is_in_time = in_time and all(item.met for item in check_time_split(TimeSplit(), found.case).items)
     if splits[0].is_a_forecast or is_in_time:
@@ -85,8 +86,12 @@ def _asking(request: Request, split: _Split) -> list[Term]:
     return firmest([*request.cues("split"), *tests]) + request.cues("in_time") * split.is_a_forecast
 
 
-def _exact_numbers(steps: Sequence[Step], said: Sequence[Term]) -> list[Term]:
-    return [term for step in steps for term in step.terms if _is_exact(term) and term.force >= said[0].force]
+def _exact_numbers(steps: Sequence[Step]) -> list[Term]:
+    """Unlike the one in `an accuracy of 75% on the test set`."""
+    steps = [
+        s for s in steps if s.verb == "prepare" or not any(is_result(t.name("metric") or "") for t in s.terms)
+    ]
+    return firmest(term for step in steps for term in step.terms if _is_exact(term) and term.force)
 
 
 def _is_exact(term: Term) -> bool:
@@ -101,7 +106,7 @@ def _in_time(split: _Split, numbers: Sequence[Term], terms: list[Term]) -> Propo
     lengths: dict[Term, str | int] = {t: split.tested for t in numbers if split.tested in t.values}
     lengths |= {term: f"{100 - 100 * share:g}%" for term in numbers if (share := split.share_in(term))}
     specs = [*({"test": length} for length in list(lengths.values())[:1]), {}]
-    return Proposal("split", "time_split", specs, WEIGHT, "", [*terms, *lengths], topics=["split"])
+    return Proposal("split", "time_split", specs, WEIGHT, "", [*lengths, *terms], topics=["split"])
 
 
 def _sizes(splits: Sequence[_Split], numbers: Sequence[Term]) -> dict[str | int, list[Term]]:
@@ -140,5 +145,5 @@ def _at_random(
     forms: list[tuple[dict[str, Any], list[Term]]] = [({"train": size}, sizes[size]) for size in sizes]
     for at, (form, terms) in enumerate(forms or [({}, [])]):
         specs = [size | kind for size in [form, *[{}] * bool(form and not at)] for kind in kinds]
-        weight, asking = WEIGHT / (len(forms) or 1), [*said, *terms, *stratified]
+        weight, asking = WEIGHT / (len(forms) or 1), [*terms, *said, *stratified]
         yield Proposal("split", "split", specs, weight, "Any seed will do.", asking, topics=["split"])

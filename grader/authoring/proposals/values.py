@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from grader.authoring.proposals.proposal import Proposal
-from grader.authoring.request import Request
+from grader.authoring.request import Request, is_a_means
 from grader.authoring.steps import Term
 from grader.authoring.survey import Survey
 from grader.facts.events import RandomEvent
@@ -17,6 +17,8 @@ MOST_VALUES = 12
 STEM = 5  # letters; `entropi` and `entropy` are one word
 FEWEST_DIGITS = 2
 _OF_RULES = ("support", "confidence", "lift")
+_DUMP = re.compile(r"\b(describe|summary2?|info|head|tail|glimpse)\(")
+_QUOTED = re.compile(r"""(["'])(.*?)\1""")
 
 
 def printed_values(found: Survey) -> dict[str, Mention]:
@@ -33,17 +35,31 @@ def printed_values(found: Survey) -> dict[str, Mention]:
     return {name: each for name, each in unexplained.items() if each.subject.metric not in _OF_RULES}
 
 
+def own_values(found: Survey) -> dict[str, Mention]:
+    """Without what the handout's cells print, and what a library lists beside all else about a table."""
+    printed = printed_values(found).items()
+    own = ((name, each) for name, each in printed if not found.case.is_given(each.place.cell))
+    return {name: each for name, each in own if not _is_dumped(name, each, found)}
+
+
+def _is_dumped(name: str, mention: Mention, found: Survey) -> bool:
+    """Its cell asks for an overview, and did not write its label."""
+    code = found.case.evidence.code.source(mention.place.cell)
+    written = {word for _, text in _QUOTED.findall(code) for word in re.findall(r"\w+", text)}
+    return bool(_DUMP.search(code)) and not written.issuperset(name.split())
+
+
 def asked(request: Request, found: Survey) -> list[Proposal]:
     """Those whose label has a word of a step that says what to work out."""
     words = [
         term
         for step in request.steps
-        if step.verb == "show" and step.is_instruction
+        if step.verb == "show" and step.is_instruction and not is_a_means(step)
         for term in step.terms
         if term.force and _tells(term)
     ]
     matched = {}
-    for name, mention in printed_values(found).items():
+    for name, mention in own_values(found).items():
         is_a_column = found.variables.is_original(name)  # then only the code says what the number is
         code = found.case.evidence.code.source(mention.place.cell) if is_a_column else ""
         said = re.findall(r"\w+", f"{name} {mention.context} {code}")
@@ -63,7 +79,7 @@ def _tells(term: Term) -> bool:
 
 def suggested(found: Survey) -> Iterator[Proposal]:
     """Only where the solution has nothing else to check."""
-    printed = {} if found.models or found.tests else printed_values(found)
+    printed = {} if found.models or found.tests else own_values(found)
     for name, mention in printed.items() if len(printed) <= MOST_VALUES else ():
         yield _value(name, mention, [], len(printed))
 
