@@ -89,7 +89,9 @@ def _checks_text(proposals: Sequence[Proposal]) -> str:
 def rubric_text(name: str, proposals: Sequence[Proposal], left: Uncovered, workshop: Workshop) -> str:
     kept = [proposal for proposal in proposals if not proposal.left_out]
     is_marked = left.asks_for_prose or bool(left.work)
-    weights = [TOKEN if each.type == "claims" and not left.asks_for_prose else each.weight for each in kept]
+    for claims in (each for each in kept if each.type == "claims" and not left.asks_for_prose):
+        claims.specs, claims.weight = [{"optional": True}], TOKEN
+    weights = [each.weight for each in kept]
     points = dict(zip(kept, _shares(weights, TOTAL - MANUAL_POINTS * is_marked), strict=True))
     seconds = 60 * math.ceil(TIME_TO_SPARE * workshop.seconds / 60)
     sources = " and ".join(repr(path.name) for path in [workshop.solution, *workshop.handouts.values()])

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Discriminator, Field, StringConstraints, Tag, model_validator
 
-from grader.course.spec import Count, Named, OneOrMore, Spec
+from grader.course.spec import Count, Named, OneOrMore, Spec, Yes
 
 # In order. `introduction`, `literature`, `methods`, `results`, `conclusion`, `bibliography`, `abstract` and
 # `appendix` are found under their usual names; any other name must stand in a heading.
@@ -14,6 +14,17 @@ SectionsSpec = Annotated[
 
 # Whose numbers must neither repeat nor skip.
 NumberingSpec = Annotated[OneOrMore[Named[Literal["sections", "figures"]]], Field(min_length=1)]
+
+
+class Claims(Spec):
+    optional: bool = False
+    """Work whose text states no result passes too."""
+
+
+ClaimsSpec = Annotated[
+    Annotated[Yes, Tag("yes")] | Annotated[Claims, Tag("settings")],
+    Discriminator(lambda value: "settings" if isinstance(value, dict | Claims) else "yes"),
+]
 
 
 class CaptionsSpec(Spec):

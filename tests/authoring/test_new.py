@@ -128,7 +128,7 @@ def test_a_follow_along_pays_for_the_handouts_code(grade):
     ]
     assert "evaluation" not in points("lab")
     grade("class", "--assignment", "lab", "--jobs", "1")
-    assert not_passed()["all"].keys() == {"numbers-in-text"} and "kmeans" in not_passed()["half"]
+    assert not_passed()["all"] == {} and "kmeans" in not_passed()["half"]
     write({"handouts/second.py": sheet})
     assert "give it with --handout" in grade("new", "second", "--from", "sheet.py", status=2)
 

@@ -28,7 +28,7 @@ from grader.authoring.survey import Survey
 from grader.catalog.metrics import is_result
 
 NOT_ASKED = "the handout does not ask for it"
-_SHORTCUTS = ("scaling", "filling", "choosing", "duplicates", "selecting")
+_SHORTCUTS = ("scaling", "filling", "choosing", "duplicates", "selecting", "cutting")
 
 
 def propose(found: Survey, request: Request | None, *, is_follow_along: bool = False) -> list[Proposal]:

@@ -8,6 +8,7 @@ from grader.checks.check_type import CheckType
 from grader.checks.model import Finding, Outcome
 from grader.checks.observing import best_of, fault, joined, met, unsure
 from grader.checks.written import faults, forms_of_report, own_prose
+from grader.course.report_specs import Claims, ClaimsSpec
 from grader.course.spec import Yes
 from grader.course.specs import Best
 from grader.document.model import INLINE_VALUE, Block, Document, Place
@@ -146,12 +147,17 @@ def _closing_table(case: Case) -> Place | None:
     return last[0].place if compares and not has_prose else None
 
 
-def _claims(spec: Literal[True], case: Case) -> Outcome:
+def _claims(spec: Literal[True] | Claims, case: Case) -> Outcome:
     """A wrong winner is left to a `best` check, and a report with no result to a `conclusion` check."""
     claims = [claim for claim in case.claims if claim.kind != "winner" or not case.rubric.specs(Best)]
     is_silent = not any(claim.subject.metric or claim.verdict == "contradicted" for claim in claims)
     if is_silent and (place := _closing_table(case)):
         return met(say("claims.numbers_agree"), place=place)
+    states_nothing = is_silent and all(
+        claim.verdict == "supported" for claim in claims if claim.kind in _OF_RESULTS
+    )
+    if states_nothing and spec is not True and spec.optional:
+        return met(say("claims.numbers_agree"))
     has_conclusion = any(check.type == CONCLUSION.name for check in case.rubric.checks)
     return check_claims(claims, silence_is_charged=has_conclusion)
 
@@ -162,5 +168,7 @@ def _conclusion(spec: Literal[True], case: Case) -> Outcome:
     )
 
 
-CLAIMS = CheckType("claims", Yes, "report", _claims, "The numbers in the prose agree with the outputs.")
+CLAIMS = CheckType(
+    "claims", ClaimsSpec, "report", _claims, "The numbers in the prose agree with the outputs."
+)
 CONCLUSION = CheckType("conclusion", Yes, "report", _conclusion, "The conclusion quotes a result.")
