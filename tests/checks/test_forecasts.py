@@ -89,6 +89,14 @@ def test_a_regression_on_time_is_a_forecast(grade_by, trend):
     assert grade_by(CHECKS.replace("arima", "linear"), code, (FORECAST, trend), files=_sales()).unpassed == {}
 
 
+def test_a_plots_grid_is_no_series(grade_by):
+    code = """import numpy as np
+line = np.linspace(-1, 6, 30)
+grid = np.tile(line, 30)
+shifted = np.roll(line, 4)"""
+    assert grade_by("fit: {model: naive}", code).only.status != "passed"
+
+
 R_START = """d <- read.csv("sales.csv")
 y <- ts(d$sales[order(d$month)], frequency = 12)
 train <- window(y, end = c(4, 12)); test <- window(y, start = 5)

@@ -29,8 +29,7 @@ def baselines(
         whole = values_of(cut.source)
         actual = whole[cut.start : cut.end]
         for settings, forecast in _replays(whole, cut, sorted(periods | set(USUAL_PERIODS))):
-            # Values that repeat exactly, as those of a plot's grid do, would be their own forecast.
-            if not np.isfinite(actual + forecast).all() or any(_same(forecast, v) for v in (actual, *made)):
+            if not np.isfinite(actual + forecast).all() or any(_same(forecast, other) for other in made):
                 continue
             needed = 1 if settings["baseline"] in _ASKED_FOR else 2
             cell = _cell_holding(forecast, finder)

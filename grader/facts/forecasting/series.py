@@ -127,7 +127,9 @@ class SeriesFinder:
             return True
         known = whole[np.isfinite(whole)]
         steps = np.diff(known)
-        return bool(steps.min(initial=0) < 0 < steps.max(initial=0) and steps.var() < known.var())
+        moves = steps.min(initial=0) < 0 < steps.max(initial=0) and steps.var() < known.var()
+        # The points of a plot's grid do too, but in equal steps.
+        return bool(moves and np.isclose(steps, np.median(steps)).mean() < MOSTLY)
 
     def stretch(self, series: Table) -> Stretch:
         """Find a series within its whole. One that is part of nothing longer is its own whole."""
