@@ -12,6 +12,14 @@ from grader.execution.model import Job, Limits
 from grader.execution.renamed_data import renamed_data
 
 _UPLOADED = re.compile(r"^Saving (.{1,200}?) to .", re.M)  # as Colab prints it
+# How each version prints the type of text, and what it says of a change to a column's copy.
+_PANDAS_3 = re.compile(
+    r"dtype(='|: )str\b|^dtypes: .*\bstr\(\d|ChainedAssignmentError: A value is being set", re.M
+)
+_OLDER_PANDAS = re.compile(
+    r"dtype='object'|^dtypes: .*\bobject\(\d|SettingWithCopyWarning|in pandas 3\.0", re.M
+)
+_ASKS_FOR_OBJECTS = re.compile(r"""dtypes?\b.{0,20}(\bobject\b|['"]O['"])""")
 
 
 def job_for(document: Document, files: dict[str, Path], data: dict[str, Path], limits: Limits) -> Job:
@@ -40,7 +48,17 @@ def job_for(document: Document, files: dict[str, Path], data: dict[str, Path], l
             for block in document.code
             if document.language == "r" and block.options.written is not None
         ),
+        before_pandas_3=document.language == "python" and _was_run_before_pandas_3(document),
     )
+
+
+def _was_run_before_pandas_3(document: Document) -> bool:
+    """The outputs show an older one or, if they show neither, code that takes text for `object` ran."""
+    outputs = [output for block in document.code for output in block.outputs]
+    printed = "\n".join(output.text for output in outputs)
+    has_run = bool(outputs) and all(output.kind != "error" for output in outputs)
+    expects_objects = has_run and any(_ASKS_FOR_OBJECTS.search(block.text) for block in document.code)
+    return bool(expects_objects or _OLDER_PANDAS.search(printed)) and not _PANDAS_3.search(printed)
 
 
 def _source(block: Block, document: Document, files: dict[str, Path]) -> str:

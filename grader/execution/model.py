@@ -29,6 +29,7 @@ class Job:
     uploads: tuple[tuple[int, str], ...] = ()  # each cell and file that the student's own Colab run uploaded
     adapters: dict[str, Path] = field(default_factory=dict)  # the course's additions to the probe, by name
     chunks: tuple[tuple[int, str, str], ...] = ()  # for knitr: each R chunk's cell, options and code
+    before_pandas_3: bool = False  # its saved outputs were made with an older pandas
 
 
 @dataclass(frozen=True)

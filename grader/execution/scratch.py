@@ -75,6 +75,7 @@ def scratch_for(job: Job, parent: Path) -> Iterator[Scratch]:
                 "uploads": job.uploads,
                 "seed": _seed(job),
                 "chunks": job.chunks,
+                "before_pandas_3": job.before_pandas_3,
                 **_lay_out_files(job, root, cwd),
                 "adapters": _copy(job.adapters, root / "adapters"),
             }

@@ -25,7 +25,7 @@ def key_of(job: Job, environment: str) -> str:
     groups = (job.files, job.data, job.adapters)
     files = [{name: file_digest(path) for name, path in group.items()} for group in groups]
     code = [job.language, list(job.cells.items()), sorted(job.inline), job.uploads, job.chunks]
-    parts = [*code, job.folder, files, environment]
+    parts = [*code, job.before_pandas_3, job.folder, files, environment]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 

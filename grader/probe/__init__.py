@@ -25,7 +25,7 @@ def attach(shell: Any, settings: dict[str, Any]) -> None:
     """Start recording in an IPython `shell`, before its first cell.
 
     `settings` holds `record` (the file to append to), `cells` (their numbers, in running order), `seed`,
-    and optionally `own_files`, `course_files`, `uploads` and `adapters` (a course's own adapter files).
+    and optionally `own_files`, `course_files`, `uploads`, `before_pandas_3` and `adapters` (a course's own).
     """
     from .notebook import Notebook
 

@@ -17,14 +17,14 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _GENERATOR_SLOT = add_slot(randomness.generator)
 
 
-def _through(slot: int, value: ast.expr | None, place: ast.AST) -> ast.expr:
+def through(slot: int, value: ast.expr | None, place: ast.AST) -> ast.expr:
     """`__probe__[slot](value)`, at the position of `place`."""
     function = ast.Subscript(ast.Name(SLOTS, ast.Load()), ast.Constant(slot), ast.Load())
     return ast.copy_location(ast.Call(function, [value or ast.Constant(None)], []), place)
 
 
 def _report(site: Site, place: ast.AST) -> ast.stmt:
-    return ast.copy_location(ast.Expr(_through(site.slot, None, place)), place)
+    return ast.copy_location(ast.Expr(through(site.slot, None, place)), place)
 
 
 def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
@@ -93,20 +93,20 @@ class Instrumenter(ast.NodeTransformer):
     def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
         if "numba" not in sys.modules:
             site = Site("call", "lambda", _parameters(node.args))
-            node.body = _through(site.slot, self.visit(node.body), node.body)
+            node.body = through(site.slot, self.visit(node.body), node.body)
         return node
 
     def visit_Return(self, node: ast.Return) -> ast.AST:
         self.generic_visit(node)
         if self.call:
-            node.value = _through(self.call.slot, node.value, node)
+            node.value = through(self.call.slot, node.value, node)
         return node
 
     def visit_For(self, node: ast.For) -> ast.AST:
         site = self._loop(node, _assigned(node.target), REPORTS)
         node.iter = self.visit(node.iter)
         if isinstance(node.iter, ast.Call) and getattr(node.iter.func, "id", "") == "range":
-            node.iter = _through(add_slot(site.measure), node.iter, node.iter)
+            node.iter = through(add_slot(site.measure), node.iter, node.iter)
         return node
 
     def visit_While(self, node: ast.While) -> ast.AST:
@@ -131,5 +131,5 @@ class Instrumenter(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         if getattr(node.func, "attr", getattr(node.func, "id", "")) in _GENERATORS:
-            node.func = _through(_GENERATOR_SLOT, node.func, node.func)
+            node.func = through(_GENERATOR_SLOT, node.func, node.func)
         return node

@@ -8,6 +8,7 @@ from typing import Any
 
 from . import elsewhere, kit, randomness, sites
 from .elsewhere.forgotten_imports import ForgottenImports
+from .elsewhere.pandas_two import link_columns
 from .failures import Failures, one_import_each
 from .instrument import SLOTS, Instrumenter
 from .patching import attributes_used, student_modules
@@ -66,6 +67,8 @@ class Notebook:
         if any(name.partition(".")[0] == "numba" for name in imported):
             return tree
         tree = Instrumenter().visit(tree)
+        if self.settings.get("before_pandas_3"):
+            link_columns(tree)
         self.forgotten_imports.prepare(tree, self.shell.user_ns)
         return ast.fix_missing_locations(tree)
 

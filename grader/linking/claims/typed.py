@@ -65,5 +65,9 @@ def printed_sentences(block: Block) -> Iterator[str]:
         for line in lines if len(lines) <= MOST_LINES else ():
             words = _WORD.findall(line)
             runs = (" ".join(words[at : at + OWN_WORDS]) for at in range(len(words) - OWN_WORDS + 1))
-            if len(words) >= FEWEST_WORDS and "  " not in line.strip() and any(run in code for run in runs):
+            if (
+                min(len(words), len(line.split())) >= FEWEST_WORDS
+                and "  " not in line.strip()
+                and any(run in code for run in runs)
+            ):
                 yield line

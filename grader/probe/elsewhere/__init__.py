@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import commands, old_apis, old_names, paths, screen, self_check, workers
+from . import commands, old_apis, old_names, pandas_two, paths, screen, self_check, workers
 from .colab import provide_colab
 from .downloads import DOWNLOADERS, provide_downloader
 from .files import files
@@ -21,6 +21,8 @@ def start(shell: Any, settings: dict[str, Any]) -> None:
     for part in (paths, commands, screen):
         part.start(shell)
     self_check.start()
+    if settings.get("before_pandas_3"):
+        pandas_two.start()
 
 
 def provide(imported: set[str], uploads: list[tuple[int, str]]) -> None:
