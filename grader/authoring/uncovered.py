@@ -66,7 +66,15 @@ def _stated_values(step: Step, kept: Sequence[Proposal]) -> list[str]:
     if is_offered or step.is_title or not any(map(_is_checkable, terms)):
         return []
     numbers = (t for t in terms if t.word.is_digits and t not in used and not _is_a_label(t))
-    return [_with_its_name(term) for term in numbers if term.force or term.is_denied]
+    left_open = _methods_left_open(kept)
+    methods = [term.text for term in terms if term.force and term.name("family") in left_open]
+    return [*methods, *(_with_its_name(term) for term in numbers if term.force or term.is_denied)]
+
+
+def _methods_left_open(kept: Sequence[Proposal]) -> set[str]:
+    """Those that the solution fits, where the checks take any method."""
+    fits = [each for each in kept if each.type == "fit"]
+    return {topic for each in fits for topic in each.topics}.difference(*(e.specs[0]["model"] for e in fits))
 
 
 def _is_checkable(term: Term) -> bool:

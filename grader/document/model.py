@@ -105,6 +105,7 @@ class Document:
     format: Format
     blocks: tuple[Block, ...]
     language: CodeLanguage | None = None  # None when it holds no code
+    language_version: str = ""  # that a notebook was last run with
 
     @property
     def code(self) -> list[Block]:

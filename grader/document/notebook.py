@@ -45,7 +45,8 @@ def _document(notebook: dict[str, Any], name: str) -> Document:
     names = (kernel.get("language"), kernel.get("name"), info.get("name"))
     declared = next(filter(None, (language_named(str(each)) for each in names)), None)
     code = (block.text for block in blocks if block.kind == "code" and block.options.run)
-    return Document(name, "notebook", tuple(recognise_structure(blocks)), language_of(code, declared))
+    language, version = language_of(code, declared), str(info.get("version") or "")[:20]
+    return Document(name, "notebook", tuple(recognise_structure(blocks)), language, version)
 
 
 def _joined(value: str | list[str] | None) -> str:

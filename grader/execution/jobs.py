@@ -19,7 +19,8 @@ _PANDAS_3 = re.compile(
 _OLDER_PANDAS = re.compile(
     r"dtype='object'|^dtypes: .*\bobject\(\d|SettingWithCopyWarning|in pandas 3\.0", re.M
 )
-_ASKS_FOR_OBJECTS = re.compile(r"""dtypes?\b.{0,20}(\bobject\b|['"]O['"])""")
+_OLDER_PYTHON = re.compile(r"(2|3\.(\d|10))(\.|$)")  # pandas 3 needs Python 3.11
+_OLDER_CODE = re.compile(r"""dtypes?\b.{0,20}(\bobject\b|['"]O['"])|['"]\]\.\w+\(.{0,200}inplace *= *True""")
 
 
 def job_for(document: Document, files: dict[str, Path], data: dict[str, Path], limits: Limits) -> Job:
@@ -53,12 +54,13 @@ def job_for(document: Document, files: dict[str, Path], data: dict[str, Path], l
 
 
 def _was_run_before_pandas_3(document: Document) -> bool:
-    """The outputs show an older one or, if they show neither, code that takes text for `object` ran."""
+    """The notebook shows an older one or, if it shows neither, code that relies on one ran with no error."""
     outputs = [output for block in document.code for output in block.outputs]
     printed = "\n".join(output.text for output in outputs)
     has_run = bool(outputs) and all(output.kind != "error" for output in outputs)
-    expects_objects = has_run and any(_ASKS_FOR_OBJECTS.search(block.text) for block in document.code)
-    return bool(expects_objects or _OLDER_PANDAS.search(printed)) and not _PANDAS_3.search(printed)
+    relies = has_run and any(_OLDER_CODE.search(block.text) for block in document.code)
+    is_older = relies or _OLDER_PYTHON.match(document.language_version) or _OLDER_PANDAS.search(printed)
+    return bool(is_older) and not _PANDAS_3.search(printed)
 
 
 def _source(block: Block, document: Document, files: dict[str, Path]) -> str:

@@ -227,6 +227,7 @@ class Layer(BaseModel):
     x: ArrayId | None = None
     y: ArrayId | None = None
     line: tuple[float, float] | None = None
+    label: str = ""  # its name in the legend
 
 
 class PlotEvent(InCell):

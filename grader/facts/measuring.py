@@ -74,6 +74,20 @@ def measure(model: Model, prediction: Prediction) -> Measured:
         yield from _score_measures(model, prediction, prediction.actual, classes)
 
 
+def constant_scores(model: Model) -> Measured:
+    """What always guessing the commonest class, or the mean, scores on the rows that the model predicted."""
+    if not (model.response and model.trace):
+        return
+    trained = model.response.values[model.trace.rows]
+    for actual in (each.actual for each in model.predictions if each.actual is not None):
+        for seen in (trained, actual):
+            if model.task == "regression":
+                yield from _numeric_measures(actual, np.full(len(actual), np.nanmean(seen)), slopes=0)
+            else:
+                classes, counts = np.unique(seen, return_counts=True)
+                yield from class_measures(actual, np.full(len(actual), classes[counts.argmax()]))
+
+
 def _slopes_of(model: Model) -> int:
     return max(len(model.learned.coefficients) - 1, 0) or (model.x.width if model.x else 0)
 

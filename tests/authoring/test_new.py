@@ -97,6 +97,15 @@ def test_every_sentence_of_the_handout_is_in_the_draft(grade):
     assert "An accuracy of 0.8" in requests and "You may add a forest" in rest
 
 
+def test_a_method_that_no_check_pins_is_listed_as_a_request(grade):
+    write(
+        {"wine.py": EXPLORING, "task.md": "Build a classifier.\n\nGroup A: kNN\n\nShow the quality of fit."}
+    )
+    grade("new", "wine", "--from", "wine.py", "--handout", "task.md")
+    assert "Group A: kNN" in "\n".join(drafted("wine")).partition("- id: discussion")[0]
+    assert "evaluation" in points("wine")
+
+
 CLUSTERS = """
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_wine

@@ -614,3 +614,31 @@ def test_a_changed_number_that_equals_a_score_by_chance_is_not_stale(grade_by):
     assert grade_by("runs: true", short, files=FILES, saved={3: "test RMSE: 41.2"}).faults
     verdict = grade_by("runs: true", short, ("test RMSE", "VIF"), files=FILES, saved={3: "VIF: 41.2"})
     assert verdict.only.status == "passed"
+
+
+CURVES = f"""{IMPORTS}
+import matplotlib.pyplot as plt
+from sklearn.datasets import load_iris
+from sklearn.neighbors import KNeighborsClassifier
+X, y = load_iris(return_X_y=True)
+A, B, a, b = train_test_split(X[:, :2], y, test_size=0.4, random_state=3)
+models = [KNeighborsClassifier(k).fit(A, a) for k in range(1, 12)]
+print("test accuracy:", models[-1].score(B, b))
+
+plt.plot([1 - m.score(A, a) for m in models], label="Training error")
+plt.plot([1 - m.score(B, b) for m in models], label="Testing error")
+plt.legend();
+
+print("accuracy of guessing:", (b == np.bincount(a).argmax()).mean())
+"""
+
+
+def test_a_curve_is_held_to_its_legend(grade_by):
+    assert grade_by("true_metrics: true", CURVES).unpassed == {}
+    verdict = grade_by("true_metrics: true", CURVES, ("1 - m.score(B, b)", "1 - m.score(A, a)"))
+    assert (verdict.faults, verdict.proved) == ({"wrong_metric"}, set()) and "Testing error" in verdict.text
+
+
+def test_the_score_of_a_constant_guess_is_no_models(grade_by):
+    assert grade_by("true_metrics: true", CURVES, ("accuracy of guessing", "kNN accuracy")).unpassed
+    assert grade_by("true_metrics: true", CURVES, (".mean())", ".mean() + 0.013)")).unpassed

@@ -47,6 +47,12 @@ def test_prose_with_no_result_is_always_the_same_question(read, text):
     assert (item.met, item.likely, item.why.key) == (None, False, "claims.no_result")
 
 
+def test_a_tests_level_is_no_result(read):
+    text = "```r\nsummary(m)\n```\n\n```\n## p-value: 0.0512\n```\n\nWe use a p-value of 0.05."
+    assert decided(check_claims(read(text)[1]))[0] == "review"
+    assert decided(check_claims(read(text.replace("0.05.", "0.0512."))[1]))[0] == "passed"
+
+
 WITHOUT = ("review", 0, ["conclusion_without_result"])
 
 

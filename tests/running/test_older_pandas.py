@@ -35,11 +35,12 @@ assert grid == [[1]] and t.d[0] == 4 and t.b[1] == 7"""
 
 @pytest.fixture(scope="module")
 def errors(tmp_path_factory):
-    def errors(code, saved):
+    def errors(code, saved, python="3.12.1"):
         outputs = [{"output_type": "stream", "name": "stdout", "text": saved}] if saved else []
         cell = {"cell_type": "code", "source": TABLE + code, "metadata": {}, "outputs": outputs}
         path = tmp_path_factory.mktemp("work") / "work.ipynb"
-        path.write_text(json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [cell]}))
+        metadata = {"language_info": {"name": "python", "version": python}}
+        path.write_text(json.dumps({"nbformat": 4, "metadata": metadata, "cells": [cell]}))
         return runner.run(job_for(read_document(path), {}, {}, Limits())).cells[1].errors
 
     with Runner() as runner:
@@ -57,6 +58,10 @@ def test_what_never_reached_the_table_still_does_not(errors):
     assert errors(UNCHANGED, OLDER) == ()
 
 
-def test_code_that_asks_for_objects_and_ran_is_older_work(errors):
-    assert errors(CHANGED["text"], "done") == ()
-    assert errors(CHANGED["in place"], "done")
+def test_code_that_relies_on_it_and_ran_is_older_work(errors):
+    assert errors(CHANGED["text"], "done") == errors(CHANGED["in place"], "done") == ()
+    assert errors(CHANGED["position"], "done")
+
+
+def test_work_from_a_python_that_had_no_pandas_3_is_older_work(errors):
+    assert errors(CHANGED["position"], "", python="3.10.4") == ()

@@ -89,7 +89,8 @@ def _asking(step: Step) -> list[Term]:
         return []
     if scores := _scores(step):
         return [verbs[0], *scores]
-    return verbs[:1] if _is_of_models(step) and not step.named("metric") else []
+    is_open = step.cues("performance") or not step.named("metric")
+    return verbs[:1] if _is_of_models(step) and is_open else []
 
 
 def _is_of_models(step: Step) -> bool:

@@ -1,28 +1,36 @@
 """The `true_metrics` check: whatever is shown as a metric is one that a model really gave."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
+import numpy as np
+
 from grader.catalog.metrics import is_result, metric_type
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.model import Outcome
-from grader.checks.observing import clear, joined, met, suspected, unsure, worst_of
+from grader.checks.observing import clear, fault, joined, met, suspected, unsure, worst_of
 from grader.checks.shortfall import Shortfall
 from grader.checks.wording import model_name, value_name
 from grader.course.spec import Yes
+from grader.facts.events import PlotEvent
 from grader.facts.measurement import Measurement
+from grader.facts.measuring import as_numbers, constant_scores
+from grader.facts.tables import Floats
 from grader.language import Message, say
 from grader.linking.labels import agreement, disagreement, gainsays, names_other_model
-from grader.linking.links import TELLING_DIGITS, Link, Linker, can_follow, telling_digits
+from grader.linking.links import TELLING_DIGITS, Link, Linker, can_follow, factors, telling_digits
 from grader.linking.literals import typed_in
 from grader.reading.mention import Mention
+from grader.reading.numbers import agrees
 from grader.terms import Metric
 
 MOST_DOUBTS = 20  # of one metric; no more are looked into
+FEWEST_POINTS = 3  # different values, for a curve to be told by them
 
 
 def check_true_metrics(spec: Literal[True], case: Case) -> Outcome:
@@ -35,7 +43,7 @@ def check_true_metrics(spec: Literal[True], case: Case) -> Outcome:
         if metric and is_result(metric) and not (mention.is_setting or case.is_given(mention.place.cell)):
             by_metric[metric].append(mention)
     outcomes = [_all_true(metric, mentions, case) for metric, mentions in by_metric.items()]
-    outcomes += [*_mistaken_calls(case), *_unread_metrics(case)][:1]
+    outcomes += [*_mistaken_calls(case), *_mislabelled_curves(case), *_unread_metrics(case)][:1]
     if outcomes:
         return joined(outcomes)
     if any(map(case.is_reported, case.all_models)):
@@ -64,6 +72,29 @@ def _differs_as_shown(link: Link, case: Case) -> bool:
     )
     is_right = any(mentions in case.linker.matches(truth) for truth in truths)
     return mentions[0].place.cell == slip.called_in and not is_right
+
+
+def _mislabelled_curves(case: Case) -> Iterator[Outcome]:
+    """Suspect a curve whose legend names the test rows and that shows training scores, or the reverse."""
+    evidence = case.evidence
+    for plot, layer in ((one, each) for one in evidence.record.of(PlotEvent) for each in one.layers):
+        said, y = (
+            layer.label and evidence.vocabulary.subject(layer.label).rows,
+            evidence.record.table(layer.y),
+        )
+        if said in ("train", "test") and y and len(set(y.vector)) >= FEWEST_POINTS:
+            other = "train" if said == "test" else "test"
+            if _are_scores(y.vector, other, case) and not _are_scores(y.vector, said, case):
+                why = say(f"checks.curve_of_{other}", label=layer.label)
+                place = evidence.code.place(plot.cell)
+                yield fault(say("checks.true_metrics_label"), "wrong_metric", why, place, basis="read")
+
+
+def _are_scores(values: Floats, rows: str, case: Case) -> bool:
+    own = (each for each in case.evidence.measurements if each.rows == rows and is_result(each.metric))
+    scores = np.array([each.numbers[0] for each in own])
+    forms = np.concatenate([scores, 1 - scores, 100 * scores])
+    return bool(np.isin(values.round(9), forms.round(9)).all())
 
 
 def _unread_metrics(case: Case) -> Iterator[Outcome]:
@@ -96,7 +127,7 @@ def _doubt(metric: Metric, mention: Mention, label: Message, case: Case) -> Outc
         return slip
     if values and telling_digits(mention) >= TELLING_DIGITS:
         return _mislabelled(mention, values[0], label)
-    if _is_no_score(metric, mention, case):
+    if _is_no_score(metric, mention, case) or _is_a_baseline(metric, mention, case):
         return None
     why = say("checks.metric_unexplained", place=mention.place.message(), shown=mention.number.text)
     return unsure(label, why, mention.place, likely=True)
@@ -111,6 +142,16 @@ def _is_no_score(metric: Metric, mention: Mention, case: Case) -> bool:
     if is_whole and any(number.text in ratio for ratio in re.findall(r"(\d+)[:/](\d+)", mention.quote)):
         return True
     return is_whole and any(other.line == mention.line for other in _true_ones_beside(mention, case))
+
+
+def _is_a_baseline(metric: Metric, mention: Mention, case: Case) -> bool:
+    """Whether it is the score of a constant guess, worked out by hand, and is not given as a model's."""
+    models = [] if mention.own.family else [versions[0] for versions in case.graded]
+    scores = (value for model in models for name, value, _ in constant_scores(model) if name == metric)
+    numbers = (
+        number * factor for value in scores for number in as_numbers(value) for factor in factors(metric)
+    )
+    return any(agrees(mention.number, number) for number in numbers if math.isfinite(number))
 
 
 def _true_ones_beside(mention: Mention, case: Case) -> list[Mention]:

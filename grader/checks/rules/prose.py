@@ -38,7 +38,7 @@ def check_claims(claims: Sequence[Claim], *, silence_is_charged: bool = False) -
     """It passes when every score is tied to an output, never on a setting, a count or a winner alone."""
     label = say("claims.numbers_agree")
     results = [claim for claim in claims if claim.kind in _OF_RESULTS]
-    supported = [claim for claim in results if claim.verdict == "supported"]
+    supported = [claim for claim in results if claim.verdict == "supported" and not _is_a_level(claim)]
     untied = next(filter(_is_an_untied_score, results), None)
     if findings := claim_findings(claims):
         return _with_the_rest(claims, findings)
@@ -53,6 +53,12 @@ def check_claims(claims: Sequence[Claim], *, silence_is_charged: bool = False) -
         why = say("claims.untied", stated=untied.text) if supported else say("claims.nothing_verified")
         return unsure(label, why, untied.place, likely=bool(supported))
     return unsure(label, say("claims.no_result"), likely=silence_is_charged)
+
+
+def _is_a_level(claim: Claim) -> bool:
+    """`Keep those with a p-value of 0.05` states the level of a test, and no result."""
+    is_round = claim.text.replace(",", ".").strip("0") in (".1", ".05", ".01")
+    return claim.kind == "number" and claim.subject.metric == "p_value" and is_round
 
 
 def _is_an_untied_score(claim: Claim) -> bool:

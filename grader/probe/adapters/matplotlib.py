@@ -194,4 +194,5 @@ def _line(line: Any, axes: Any) -> Layer | None:
         return layer("straight", line=[float(points[0, 1]), 0.0])
     if line.get_transform() is axes.get_xaxis_transform():  # axvline
         return layer("other")
-    return layer("points" if line.get_linestyle() == "None" else "line", points[:, 0], points[:, 1])
+    label = str(line.get_label())[:200] if axes.get_legend() else ""
+    return layer("points" if line.get_linestyle() == "None" else "line", *points.T, label=label)
