@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from grader.catalog.methods import METHODS, TASKS
+from grader.catalog.methods import METHODS, TASKS, name_key
 from grader.catalog.metrics import is_result, metric_type
 from grader.checks.lineup import Lineup, settings_of
 from grader.checks.model import Outcome
@@ -147,11 +147,18 @@ class Case(Lineup):
         claimed = {model for other in self.rubric.wanted for model in self.candidates(other)}
         others = [model for model in self.whole_models if model not in claimed]
         if wanted.family not in METHODS:  # a task is observed, but another library has other names
-            return wanted.family not in TASKS and bool(others)
+            return wanted.family not in TASKS and (bool(others) or self.speaks_of(wanted.family))
+        if wanted.family == "pca" and any(map(_has_an_unknown_step, self.all_models)):
+            return True
         is_named = any(map(self.evidence.names_family, wanted.families)) and not self.models(wanted)
         return any(model.family == "other" for model in others) or (
             is_named and self.evidence.defines_functions
         )
+
+    def speaks_of(self, kind: str) -> bool:
+        """Whether the code or a comment has a library's name for a method, which may be written by hand."""
+        code = self.evidence.code
+        return any(name_key(kind) in code.source(cell).lower() for cell in code.cells)
 
     def _has_stray_results(self, wanted: Wanted, unnamed_too: bool) -> bool:
         """Whether some computed number looks like this model's result, and no known model gives it."""
@@ -214,6 +221,12 @@ class Case(Lineup):
         return bool(self.rubric.wanted) and all(
             self.reproduces(self.candidates(w)) for w in self.rubric.wanted
         )
+
+
+def _has_an_unknown_step(model: Model) -> bool:
+    """As caret's `preProcess` is, whatever it does beyond scaling and filling."""
+    before = model.trace.steps if model.trace else []
+    return any(kind in ("other", "own") for kind in [*model.steps, *(step.kind for step in before)])
 
 
 def _is_counted(metric: Metric) -> bool:

@@ -18,6 +18,7 @@ from grader.reading.mention import Mention
 from grader.reading.numbers import agrees, read_numbers
 
 LOOSEST_BOUND = 0.001  # `p < 0.05` is a conclusion, and `p < 0.001` a value
+NEAR_LIMIT = 0.05  # of an interval's width
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,19 @@ def may_be_shown(versions: Sequence[Measurement], case: Case) -> bool:
     cell = versions[0].model.cell
     later = [mention for mention in case.evidence.mentions if (mention.place.cell or cell) >= cell]
     is_printed = any(all(_standing_for(value, each, later) for value in each.numbers) for each in versions)
-    return is_printed or any(map(case.is_stated, versions))
+    return is_printed or any(case.is_stated(each) or _is_nearly_shown(each, later) for each in versions)
+
+
+def _is_nearly_shown(interval: Measurement, mentions: Sequence[Mention]) -> bool:
+    """Another method, such as a bootstrap or two standard errors, gives nearly the same limits."""
+    if not interval.metric.endswith("interval") or len(interval.numbers) != 2:
+        return False
+    slack = NEAR_LIMIT * abs(interval.numbers[1] - interval.numbers[0])
+    low, high = (
+        {(each.output, each.line) for each in mentions if abs(each.number.value - limit) <= slack}
+        for limit in interval.numbers
+    )
+    return bool(low & high)
 
 
 def is_shown_one_sided(p_values: Sequence[Measurement], case: Case) -> bool:

@@ -84,8 +84,14 @@ def _changes(then: list[Mention], now: list[Mention]) -> Iterator[tuple[Mention,
 
 
 def _is_among(mention: Mention, others: list[Mention]) -> bool:
-    """Whether `others` hold the same number. A count of 1 is no rounding of an accuracy of 0.91."""
-    return any(_same(mention, each) for each in others if (each.number.step < 1) == (mention.number.step < 1))
+    """Whether `others` hold the same number. Another line's 0.8, or 1, is no rounding of a 0.83."""
+    alike = (each for each in others if (each.number.step < 1) == (mention.number.step < 1))
+    return any(
+        _same(mention, each)
+        if min(each.number.digits, mention.number.digits) > 1
+        else _gap(mention, each) == 0
+        for each in alike
+    )
 
 
 def _same(old: Mention, new: Mention) -> bool:

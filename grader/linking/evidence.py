@@ -25,7 +25,9 @@ from grader.facts.observed import observed_models, predictions_from_coefficients
 from grader.facts.record import Record
 from grader.facts.statistics.summary_measurements import summary_measurements
 from grader.facts.tables import Floats, Table
+from grader.facts.thresholds import cut_by_hand
 from grader.facts.validation import hand_validations, library_validations, stages_in_use
+from grader.facts.voting import votes_by_hand
 from grader.linking.density import with_counts
 from grader.linking.figure_text import with_figure_text
 from grader.reading.code import Code
@@ -119,7 +121,15 @@ class Evidence:
             model.predictions += dict.fromkeys(
                 prediction for prediction, value in scores if self.holds(value)
             )
+            model.predictions += list(cut_by_hand(model, self._shares, self.holds))
         return models
+
+    @cached_property
+    def _shares(self) -> list[float]:
+        """The values between 0 and 1 that variables held as a cell ended, the latest first."""
+        events = (event for event in reversed(self.record.of(ValuesEvent)) if event.scope == "cell")
+        values = (value for event in events for value in event.scalars.values() if isinstance(value, float))
+        return list(dict.fromkeys(value for value in values if 0 < value < 1))
 
     @cached_property
     def test_rows(self) -> dict[Source, Trace]:
@@ -129,6 +139,7 @@ class Evidence:
     def models(self) -> list[Model]:
         """What libraries fitted or validated."""
         models = self.complete(self._observed) + list(library_validations(self.record, self.sources))
+        models += list(votes_by_hand(self._observed, self.sources.held))
         models += forecast_models(self.record, self.sources, self.holds, self._observed)
         by_fit = {model.fit: model for model in self._observed}
         for call in self.record.of(MetricEvent):

@@ -70,3 +70,21 @@ WITHOUT = ("review", 0, ["conclusion_without_result"])
 )
 def test_conclusion(read, ending, expected):
     assert decided(check_conclusion(*read(ending))) == expected
+
+
+@pytest.mark.parametrize(
+    ("output", "text"),
+    [
+        (
+            "dispersion ratio 2.75\n## AIC 1657.82\n## AIC 1485.03",
+            "The ratio is 2.75, so AIC 1485.03 beats AIC 1657.82.",
+        ),
+        (
+            "          accuracy\n## Voting    80.7%\n## Stacking  80.0%",
+            "Voting got 80.7% and stacking 80.0%.",
+        ),
+    ],
+)
+def test_a_printed_number_is_not_taken_for_a_slip_in_its_neighbours(read, output, text):
+    _, claims = read(f"```r\nshow()\n```\n\n```\n## {output}\n```\n\n{text}")
+    assert claims and "contradicted" not in {claim.verdict for claim in claims}

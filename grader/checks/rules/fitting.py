@@ -65,7 +65,9 @@ def _enough(wanted: Wanted, label: Message, found: list[Model], case: Case) -> O
     if len(versions if is_one_method else methods) >= wanted.count:
         return met(label, place=case.place_of(sound[-1]))
     why = say("checks.too_few_models", found=len(methods), wanted=wanted.count)
-    if len(versions) >= wanted.count or case.doubt(wanted) or case.evidence.untied:
+    lacking = (kind for kind in wanted.families if not any(case.is_of(model, kind) for model in found))
+    may_be_there = case.doubt(wanted) or case.evidence.untied or any(map(case.speaks_of, lacking))
+    if len(versions) >= wanted.count or may_be_there:
         return fault(label, "missing_configuration", why, basis="read")
     return missing(label, "missing_configuration", why)
 

@@ -19,15 +19,21 @@ from grader.checks.wording import model_name
 from grader.course.data_specs import Leaks, NoLeak, Split
 from grader.course.specs import Choose
 from grader.facts.forecasting.trends import reads_only_a_clock
-from grader.facts.lineage.cleaning import calls_on_test
+from grader.facts.lineage.cleaning import calls_on_test, steps_on_both
 from grader.facts.lineage.features import find_target_leak
 from grader.facts.lineage.leaks import Leak, find_leaks, leaks_into_folds
 from grader.facts.lineage.overlap import copies_across, find_overlap
-from grader.facts.lineage.reuse import picked_among, rivals_on, searched_with_test, was_stopped_on
+from grader.facts.lineage.reuse import (
+    picked_among,
+    rivals_on,
+    searched_with_test,
+    was_stopped_on,
+)
 from grader.facts.lineage.sites import site_of, site_of_column, site_of_features
 from grader.facts.lineage.tracing import Trace
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
+from grader.facts.thresholds import swept_on_test
 from grader.language import Message, say
 from grader.reading.mention import Mention
 
@@ -164,11 +170,16 @@ def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Ca
         return best_of(_folded_apart(allowed, validation, label, case) for validation in validations)
     if not model.on("test") or (not test and (model.known_by == "hand" or reads_only_a_clock(model))):
         return clear(label)
+    record = case.evidence.record
     if not (train and test):
+        leaks = _reaching(model, steps_on_both(model, record), case)
+        if leak := next((leak for leak in leaks if not leak.is_among(allowed)), None):
+            return _leak_fault(leak, "data.leak_step", label, case)
         return unsure(label, say("data.rows_unknown"), case.place_of(model), likely=True)
     if test.share_in(train) > 0:
         return met(label)  # that the rows overlap is the one mistake
-    leaks = chain(find_leaks(model, train, test, sources), _used_by_hand(model, train, test, case))
+    by_hand = _reaching(model, calls_on_test(model, train, test, record), case)
+    leaks = chain(find_leaks(model, train, test, sources), by_hand)
     if leak := next((leak for leak in leaks if not leak.is_among(allowed)), None):
         found = _leak_fault(leak, f"data.leak_{leak.how}", label, case)
         # A test file is commonly prepared on its own, and nothing of that reaches the training.
@@ -190,9 +201,9 @@ def _leak_fault(leak: Leak, words: str, label: Message, case: Case) -> Outcome:
     return fault_at(leak.site, case, label, "preprocessing_leak", why, hint=_AVERAGES, basis=leak.basis)
 
 
-def _used_by_hand(model: Model, train: Trace, test: Trace, case: Case) -> Iterator[Leak]:
+def _reaching(model: Model, leaks: Iterator[Leak], case: Case) -> Iterator[Leak]:
     """Of the calls that saw the test rows, those whose answer reaches the fit."""
-    for leak in calls_on_test(model, train, test, case.evidence.record):
+    for leak in leaks:
         if leak.site.cell <= model.cell and depends_on(site_of(model), leak.site, case.evidence.code):
             yield leak
 
@@ -212,6 +223,10 @@ def _chosen_on_test(model: Model, train: Trace, test: Trace, label: Message, cas
     if was_stopped_on(model, test, case.evidence.sources):
         why = say("data.stopped_on_test", model=model_name(model))
         return fault_at(site_of(model), case, label, kind, why, basis="read", cause=kind)
+    if sweep := swept_on_test(model, case.evidence.record):
+        return fault_at(
+            site_of(sweep), case, label, kind, say("data.threshold_on_test"), basis="read", cause=kind
+        )
     choices = [wanted for spec in case.rubric.specs(Choose) for wanted in spec.wanted()]
     if any(case.is_of(model, f) for wanted in choices for f in wanted.families):
         return None

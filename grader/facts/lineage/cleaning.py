@@ -64,3 +64,12 @@ def _has_a_feature_by_hand(train: Trace) -> bool:
 def _had_text_gaps(train: Trace) -> bool:
     data = train.source.table
     return bool(np.isnan(data.numbers[train.rows][:, list(data.texts & train.made_from)]).any())
+
+
+def steps_on_both(model: Model, record: Record) -> Iterator[Leak]:
+    """Where rows were not followed: steps fitted on as many as the training and test rows together."""
+    x = model.x or model.outline
+    sizes = {x.rows + made.x.rows for made in model.on("test") if x and made.x}
+    for step in (each for each in record.of(TransformEvent) if each.fitted and each.kind != "encode"):
+        if (given := record.seen(step.x)) and given.rows in sizes:
+            yield Leak("step", site_of(step), step.name, "read", step.kind)

@@ -56,10 +56,10 @@ class Holdings:
         return cell, table not in self.loaded, -table.rows, self._place.get(table, len(self._place))
 
     def largest_first(self, least_width: float) -> list[Table]:
-        """The tables that were not loaded."""
+        """The tables that were not loaded. A lone column tells least of where it came from."""
         if least_width not in self._by_size:
             own = (t for t in self.first_cell if t not in self.loaded and t.width >= least_width)
-            self._by_size[least_width] = sorted(own, key=lambda table: (-table.rows, self.age(table)))
+            self._by_size[least_width] = sorted(own, key=lambda t: (-t.rows, t.width == 1, self.age(t)))
         return self._by_size[least_width]
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Test rows that were used again and again, to choose a model, its settings or when to stop training it."""
+"""Test rows that were used to choose a model, its settings or its last round."""
 
 from collections.abc import Sequence
 

@@ -1,11 +1,14 @@
 """The measurements that tests and the summaries of models give."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from grader.catalog.tests import kind_and_method
 from grader.facts.measurement import Measurement
-from grader.facts.measuring import is_usable, predicted_labels
+from grader.facts.measuring import as_numbers, is_usable, predicted_labels
 from grader.facts.models import Model, Prediction
 from grader.facts.record import Record
 from grader.facts.statistics.summaries import SummaryEvent
@@ -13,6 +16,8 @@ from grader.facts.tables import Table, same_partition
 
 TERM = "term "  # starts `Measurement.of` for a coefficient, or for a row of a test's table
 INTERCEPT = "(Intercept)"
+_WITH_A_LINK = ("logistic", "other")  # a Poisson model's rate ratios are worked out as odds ratios are
+_AS_A_RATIO = {"coefficient": "odds_ratio", "interval": "odds_interval"}
 
 
 @dataclass(eq=False)
@@ -42,7 +47,24 @@ def summary_measurements(record: Record, models: Sequence[Model]) -> list[Measur
             ]
     summarised = {each.model for each in found if each.metric == "coefficient"}
     found += [each for model in by_fit.values() if model not in summarised for each in _coefficients(model)]
-    return [each for each in found if is_usable(each)]
+    return [each for each in [*found, *_worked_out(found)] if is_usable(each)]
+
+
+def _worked_out(found: Sequence[Measurement]) -> Iterator[Measurement]:
+    """What students make of a term by hand: its interval at 1.96 standard errors, and both as ratios."""
+    terms: dict[tuple[Model, str], list[Measurement]] = defaultdict(list)
+    for each in found:
+        if each.of.startswith(TERM) and each.model.family in _WITH_A_LINK:
+            terms[each.model, each.of].append(each)
+    for own in terms.values():
+        given = {each.metric: each.numbers[0] for each in own if each.numbers}
+        if {"coefficient", "standard_error"} <= given.keys():
+            limits = given["coefficient"] + np.array([-1.96, 1.96]) * given["standard_error"]
+            own.append(replace(own[0], metric="interval", numbers=as_numbers(limits), called_in=None))
+            yield own[-1]
+        for each in (each for each in own if each.metric in _AS_A_RATIO):
+            ratios = as_numbers(np.exp(np.minimum(each.numbers, 700)))
+            yield replace(each, metric=_AS_A_RATIO[each.metric], numbers=ratios, called_in=None)
 
 
 def _test(event: SummaryEvent, record: Record, of_model: Model | None) -> StatisticalTest:

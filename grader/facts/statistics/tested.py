@@ -45,7 +45,7 @@ _OF_RESIDUALS = Tested((frozenset({RESIDUALS}),))
 
 
 def what_was_tested(test: StatisticalTest, variables: Variables, models: Sequence[Model]) -> Tested:
-    if test.of_model and test.family in _OF_TERMS:
+    if test.of_model and (test.family in _OF_TERMS or test.settings["method"] == "levene"):
         return Tested((response_names(test.of_model, variables), *_terms(test.of_model, variables)))
     if test.of_model:
         return _OF_RESIDUALS
@@ -120,11 +120,21 @@ def _columns(test: StatisticalTest, variables: Variables) -> list[Names]:
     samples = [sample for sample in test.samples if sample.width == 1]
     columns = [_column(sample, variables) for sample in samples]
     if test.groups and samples:
-        return [columns[0], _grouping(samples[0], test.groups, variables)]
+        return [columns[0], *_groupings(samples[0], test.groups, variables)]
     if len(samples) < 2 or (test.settings["method"] in _OF_PAIRS and len(set(columns)) > 1):
         return columns
     shared = frozenset.intersection(*columns)
     return [shared, variables.parting(samples, shared)] if shared else columns
+
+
+def _groupings(sample: Table, groups: Table, variables: Variables) -> Iterator[Names]:
+    """Each factor of `y ~ a * b`, and of `y ~ interaction(a, b)`."""
+    for k in range(groups.width):
+        named = variables.named_in(groups.name(k).replace(",", ":"))
+        if len(named) > 1 and all(map(variables.is_original, named)):
+            yield from (frozenset({name}) for name in sorted(named))
+        else:
+            yield _grouping(sample, Table(groups.values[:, [k]], groups.columns[k : k + 1]), variables)
 
 
 def _grouping(sample: Table, groups: Table, variables: Variables) -> Names:

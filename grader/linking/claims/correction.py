@@ -32,7 +32,9 @@ def judge_unsupported(question: Question, beside: Sequence[Value]) -> Verdict:
 
 
 def as_restated(question: Question, beside: Sequence[Value]) -> Verdict | None:
-    """It repeats another number of its sentence, with a slip."""
+    """It repeats another number of its sentence, with a slip, and is not itself shown beside that."""
+    if not {value.output for value in question.equal}.isdisjoint(value.output for value in beside):
+        return None
     slips = (value for value in beside if value.is_theirs and is_slip(question.number, value.number))
     return next((_differs(question, value) for value in slips if question.number.digits >= LONG), None)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from grader.catalog.metrics import METRICS
+from grader.catalog.metrics import METRICS, is_result
 from grader.document.model import Place
 from grader.linking.claim import Claim, ClaimKind, Verdict
 from grader.linking.claims.correction import as_restated, judge_unsupported
@@ -122,7 +122,8 @@ class SentenceChecker:
         if value and value.metric == "coefficient":
             return judge_direction(self.sentence, statement, value) or Verdict("supported", value.place)
         change = self._of_change(statement, beside) if statement.change else Verdict()
-        is_a_difference = statement.change == "either" and change.word == "contradicted"
+        is_a_score = value and (value.metric in statement.metrics or is_result(value.metric or ""))
+        is_a_difference = is_a_score and statement.change == "either" and change.word == "contradicted"
         if value and not is_a_difference:  # `the gap in MSE is 4.58` does not hold because one MSE is
             return self._for_one_that_lacks_it(statement) or Verdict("supported", value.place)
         if statement.change:

@@ -118,6 +118,7 @@ def _stopped_on(model: Any, call: Call) -> Any:
 
 def report_fit(model: Any, x: Any, y: Any, clusters: Any = None, stopped_on: Any = None) -> None:
     last, steps = estimators.unwrap(model)
+    _report_projections(model, steps, x)
     learned = estimators.learned(last, y)
     if clusters is not None:
         learned["clusters"] = clusters
@@ -147,6 +148,18 @@ def report_fit(model: Any, x: Any, y: Any, clusters: Any = None, stopped_on: Any
         kit.fits[model.best_estimator_] = kit.fits.get(model)
     if not steps and is_a(model, "Pipeline"):
         kit.fits[last] = kit.fits.get(model)
+
+
+def _report_projections(model: Any, steps: list[Any], x: Any) -> None:
+    """A PCA inside a pipeline is a model too, as one outside is."""
+    for at, step in enumerate(steps):
+        if estimators.family(step) == "pca":
+            kit.fit(
+                step, "pca", "unsupervised", x, settings=estimators.settings(step),
+                parameters=estimators.parameters(step), steps=sklearn_steps.kinds(steps[:at]),
+                step_names=[type(each).__name__ for each in steps[:at]],
+                used=sklearn_steps.used_columns(model, x), **estimators.learned(step, None),
+            )  # fmt: skip
 
 
 def _own_code_may_score_out_of_bag(model: Any) -> bool:

@@ -82,6 +82,7 @@ watch_fit("caret", c("train.formula", "train.default"), keep = c("x", "y"), seal
   described <- list(caret_family(model, data), paste("train", model$method), data, model, settings, steps)
   fit <- do.call(emit_fit, c(described, caret_learned(model, data)))
   if (is.list(model$finalModel) && is.null(model$preProcess)) remember(model$finalModel, fit)
+  if (inherits(model$finalModel, "glm") && is.null(model$preProcess)) summarise_linear(model$finalModel, fit)
   report_search(model, fit, data)
   summarise_resamples(model, fit)
 })

@@ -1,0 +1,147 @@
+"""Correct work that reaches a result by another route than the usual one."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+WINE = """
+import numpy as np
+from sklearn.datasets import load_wine
+from sklearn.decomposition import PCA
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import confusion_matrix, recall_score
+from sklearn.model_selection import train_test_split
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+X, y = load_wine(return_X_y=True)
+A, B, a, b = train_test_split(X[:, 2:6], y == 1, test_size=0.4, random_state=1)
+
+"""
+PIPED = f"""{WINE}model = make_pipeline(StandardScaler(), PCA(2), GaussianNB()).fit(A, a)
+print("test accuracy", round(model.score(B, b), 4))"""
+
+
+def test_a_pca_inside_a_pipeline_is_fitted(grade_by):
+    checks = "fit: {model: pca, components: 2}\nstandardise: pca\nno_leak: true"
+    assert grade_by(checks, PIPED).unpassed == {}
+    assert grade_by(checks, PIPED, ("StandardScaler(), PCA", "PCA")).proved == {"missing_scaling"}
+    assert "missing_configuration" in grade_by(checks, PIPED, (" PCA(2),", "")).proved
+
+
+def test_a_short_number_on_another_line_hides_no_stale_output(grade_by):
+    code = f"{PIPED}\nprint('share', 0.5)"
+    assert grade_by("runs: true", code, saved={2: "test accuracy 0.5139\nshare 0.5"}).faults == {
+        "stale_output"
+    }
+
+
+VOTED = f"""{WINE}models = [GaussianNB().fit(A, a), KNeighborsClassifier().fit(A, a)]
+for model in models: print("accuracy", model.score(B, b))
+
+mean = sum(model.predict_proba(B) for model in models) / 2
+print("accuracy", (mean.argmax(axis=1) == b).mean())"""
+
+
+def test_a_vote_by_hand_is_a_model(grade_by):
+    checks = "fit: {model: [knn, naive_bayes, VotingClassifier], at_least: 3}\ntrue_metrics: true"
+    assert grade_by(checks, VOTED).unpassed == {}
+    weighted = (
+        "sum(model.predict_proba(B) for model in models) / 2",
+        "models[0].predict_proba(B) ** 2  # voting",
+    )
+    assert grade_by(checks, VOTED, weighted).unpassed == {"fit": "review"}
+
+
+CUT = f"""{WINE}p = LogisticRegression().fit(A, a).predict_proba(B)[:, 1]
+cut = 0.2
+
+hits = ((p >= cut) & b).sum()
+print("recall", hits / b.sum(), "precision", hits / (p >= cut).sum())"""
+
+
+def test_a_threshold_may_be_applied_by_hand(grade_by):
+    assert grade_by("true_metrics: true", CUT).unpassed == {}
+    assert grade_by("true_metrics: true", CUT, ("hits / b.sum()", "hits / len(b)")).unpassed
+
+
+def test_a_threshold_that_the_test_rows_chose_is_suggested(grade_by):
+    chosen = (
+        "cut = min(np.r_[2:60:4] / 100, key=lambda t: confusion_matrix(b, p >= t).ravel() @ [0, 1, 9, 0])"
+    )
+    edits = ("cut = 0.2", chosen), ("hits / b.sum()", "recall_score(b, p >= cut)")
+    verdict = grade_by("no_leak: true", CUT, *edits)
+    assert (verdict.faults, verdict.proved) == ({"test_set_selection"}, set())
+    assert grade_by("no_leak: true", CUT, edits[0]).unpassed == {}
+
+
+def _notes(seed, count):
+    rng = np.random.default_rng(seed)
+    texts = [" ".join(f"Word{k}!" for k in rng.integers(0, 400, 8)) for _ in range(count)]
+    return pd.DataFrame({"no": range(count), "text": texts, "kind": rng.choice([*"abc"], count)}).to_csv(
+        index=False
+    )
+
+
+NOTES = {"reference/data/seen.csv": _notes(1, 120), "reference/data/unseen.csv": _notes(2, 40)}
+CLEANED = """
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.naive_bayes import MultinomialNB
+clean = lambda d: d.text.map(lambda text: text.lower().replace("!", ""))
+a, b = (pd.read_csv(f"{name}.csv").assign(plain=clean) for name in ("seen", "unseen"))
+
+words = TfidfVectorizer().fit(a.plain)
+A, B = words.transform(a.plain), words.transform(b.plain)
+print("test accuracy", MultinomialNB().fit(A, a.kind).score(B, b.kind))
+"""
+
+
+def test_cleaned_text_is_still_the_files(grade_by):
+    assert grade_by("data: {set: seen}\nno_leak: true", CLEANED, files=NOTES).unpassed == {}
+
+
+def test_a_vectoriser_on_both_files_is_named_though_the_rows_are_lost(grade_by):
+    edits = (
+        ("fit(a.plain)", "fit_transform(a.plain.str.upper().tolist() + b.plain.str.upper().tolist())"),
+        ("words.transform(a.plain), words.transform(b.plain)", "words[:120], words[120:]"),
+    )
+    assert grade_by("no_leak: true", CLEANED, *edits, files=NOTES).faults == {"preprocessing_leak"}
+
+
+ODDS = """d <- infert
+m <- glm(case ~ spontaneous + education, binomial, d)
+s <- coef(summary(m))
+round(exp(cbind(s[, 1], s[, 1] - 1.96 * s[, 2], s[, 1] + 1.96 * s[, 2])), 6)"""
+BY_CARET = """m <- caret::train(factor(case) ~ spontaneous + education, d, method = "glm",
+  trControl = caret::trainControl("none"))$finalModel"""
+
+
+@pytest.mark.parametrize(
+    ("edits", "unpassed"),
+    [
+        ([], {}),
+        ([("m <- glm(case ~ spontaneous + education, binomial, d)", BY_CARET)], {}),
+        ([("1.96", "2")], {"coefficient": "review"}),
+        ([("1.96", "0")], {"coefficient": "failed"}),
+    ],
+)
+def test_an_odds_ratios_interval_may_be_worked_out_by_hand(grade_by, edits, unpassed):
+    checks = "coefficient: {of: [spontaneous, education], show: [odds_ratio, interval]}"
+    verdict = grade_by(checks, ODDS, *edits, language="r")
+    assert verdict.unpassed == unpassed, verdict.only.message
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        "breaks ~ wool * tension, d",
+        "lm(breaks ~ wool * tension, d)",
+        "breaks ~ interaction(wool, tension), d",
+    ],
+)
+def test_levenes_test_takes_a_formula_or_a_model(grade_by, given):
+    code = f"d <- warpbreaks\n\ncar::leveneTest({given})"
+    check = "test: {kind: levene, of: breaks, by: [wool, tension], show: p_value}"
+    assert grade_by(check, code, language="r").unpassed == {}
