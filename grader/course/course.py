@@ -1,7 +1,7 @@
 """A course: one folder with `rubrics/`, `reference/`, `templates/` and an optional `course.yaml`."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from grader.course.typed_yaml import suggestion
 from grader.document.model import UnreadableError
 from grader.document.read import read_document
 from grader.errors import UserError
+from grader.facts.tables import class_name
 from grader.files import BUNDLED_COURSE
 from grader.language import Translator
 from grader.linking.baskets import course_baskets
@@ -98,6 +99,9 @@ class Course:
             yield check.fault("this check names no model; add `model`, or a `fit` check", check.type)
         elif isinstance(spec, Grid) and spec.has_settings and not spec.model:
             yield check.fault("these settings belong to no model; add `model`", check.type)
+        if isinstance(spec, Show) and spec.positive:
+            for data in rubric.specs(Data)[:1]:
+                yield from self._unknown_values([spec.positive], data.response or "", data, check)
         if isinstance(spec, Rules):
             yield from self._unknown_items(spec, check, rubric)
 
@@ -109,10 +113,18 @@ class Course:
             return
         tables = [table for name in spec.set if (table := self.data.table(name))]
         columns = {column for table in tables for column in table.columns}
-        for column in [*spec.features, *filter(None, [spec.response])]:
+        for column in [*spec.features, *spec.only, *filter(None, [spec.response])]:
             if column not in columns:
                 advice = suggestion(column, columns) if columns else "name a CSV file under `set`"
                 yield check.fault(f"the data has no column `{column}`; {advice}", "data")
+        for column, kept in spec.only.items():
+            yield from self._unknown_values(kept if isinstance(kept, tuple) else (), column, spec, check)
+
+    def _unknown_values(self, values: Sequence[str], column: str, data: Data, check: Check) -> Iterator[str]:
+        tables = [t for name in data.set if (t := self.data.table(name)) and column in t.columns]
+        known = {label for table in tables for label in table.labels(table.columns.index(column)).tolist()}
+        for value in (value for value in values if known and class_name(value) not in known):
+            yield check.fault(f"`{column}` has no value `{value}`; {suggestion(value, known)}", check.type)
 
     def _unknown_items(self, spec: Rules, check: Check, rubric: Rubric) -> Iterator[str]:
         tables = [

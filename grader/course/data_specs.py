@@ -1,10 +1,27 @@
 """What a rubric may ask of the data and its split."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag
+from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
-from grader.course.spec import Amount, Count, OneOrMore, Spec, Yes, read_share
+from grader.course.spec import Amount, AtLeastOne, Count, OneOrMore, Share, Spec, Yes, read_share
+
+
+class Range(Spec):
+    at_least: Amount | None = None
+    """The least value that is kept."""
+    at_most: Amount | None = None
+    """The greatest."""
+    above: Amount | None = None
+    """Only greater values are kept."""
+    below: Amount | None = None
+    """Only smaller ones."""
+
+
+Kept = Annotated[
+    Annotated[AtLeastOne[str], Tag("values")] | Annotated[Range, Tag("bounds")],
+    Discriminator(lambda value: "bounds" if isinstance(value, dict | Range) else "values"),
+]
 
 
 class Data(Spec):
@@ -15,7 +32,9 @@ class Data(Spec):
     features: OneOrMore[str] = ()
     """Exactly these columns; any if left out."""
     without: OneOrMore[str] = ()
-    """Columns that must not be features, such as an identifier."""
+    """Columns that must not be features. One that is strongly tied to the response is named a leak."""
+    only: dict[str, Kept] = Field(default_factory=dict)
+    """The rows to keep, such as `{age: {below: 60}, region: [north, east]}`. A row with a gap may stay."""
     distinct: bool = False
     """Duplicate rows are dropped."""
     computed: dict[str, Annotated[tuple[Amount, ...], Field(min_length=11, max_length=11)]] = Field(
@@ -35,8 +54,18 @@ def _read_size(value: Any) -> Any:
 class Split(Spec):
     train: Annotated[float, BeforeValidator(_read_size), Field(gt=0)] | None = None
     """A share (`70%`) or a number of rows. Left out, any split will do."""
+    validation: Annotated[Share, Field(gt=0)] | None = None
+    """The share of a third part. The test rows are the rest, and a last fit may take in this part."""
     stratified: bool = False
     """Every class is split in that proportion."""
+
+    @model_validator(mode="after")
+    def _leaves_test_rows(self) -> Self:
+        if self.validation and not (self.train and round(self.train + self.validation, 6) < 1):
+            raise ValueError(
+                "`validation` needs a `train` share that leaves rows to test, such as 60% and 20%"
+            )
+        return self
 
 
 class Leaks(Spec):

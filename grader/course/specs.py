@@ -175,6 +175,10 @@ class Show(Grid):
     """Recall, precision, specificity and F1 are wanted for every class."""
     average: Named[Literal["macro", "weighted", "micro", "binary"]] | None = None
     """Or with this average over the classes; `binary` is one class's own. Any of them if left out."""
+    positive: str | None = None
+    """The class that such rates are of, as the data file spells it. A person confirms a loss for another."""
+    confirm_each: bool = False
+    """A person confirms the loss of one model's value, if another model's is shown."""
     best_by: MetricName | None = None
     """Only for the model with the best test value of this metric."""
     at: OneOrMore[Amount] = ()

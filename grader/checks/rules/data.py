@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
@@ -13,7 +14,7 @@ from grader.checks.each_model import fault_at, for_each_model, tested_rows
 from grader.checks.model import Outcome
 from grader.checks.observing import best_of, met, unsure, worst_of
 from grader.checks.rules.association import check_baskets
-from grader.course.data_specs import Data
+from grader.course.data_specs import Data, Kept, Range
 from grader.course.datasets import set_name
 from grader.course.specs import Rules
 from grader.facts.lineage.features import columns_read, find_target_leak, response_name
@@ -23,11 +24,13 @@ from grader.facts.lineage.sites import Site, site_of, site_of_data, site_of_feat
 from grader.facts.lineage.tracing import Source, Trace
 from grader.facts.models import Model
 from grader.facts.problem import Simulation
-from grader.facts.tables import Floats, Indices
+from grader.facts.tables import Floats, Indices, Table, class_name
 from grader.language import Message, say
 from grader.terms import Basis
 
 NEARLY_ALL = 0.8
+STRONG_TIE = 0.5  # a correlation with the response
+MOST_CLASSES = 20
 SIGMAS = 5  # an honest simulation strays this far less than once in a million
 
 
@@ -39,6 +42,7 @@ class Difference:
     site: Site | None = None
     likely: bool | None = None
     cause: str = ""
+    kind: str = "wrong_data"
 
 
 def check_data(spec: Data, case: Case) -> Outcome:
@@ -64,7 +68,7 @@ def _uses(name: str, model: Model, spec: Data, label: Message, case: Case) -> Ou
             return unsure(label, found.why, place, likely=True)
         site = found.site or site_of(model)
         basis: Basis = "derived" if found.likely is None else "read"
-        return fault_at(site, case, label, "wrong_data", found.why, basis=basis, cause=found.cause)
+        return fault_at(site, case, label, found.kind, found.why, basis=basis, cause=found.cause)
 
     differences = [*_of_the_set(name, model, rows, spec, case), *_of_the_features(model, rows, spec, case)]
     return worst_of([met(label, place=place), *map(outcome, differences)])
@@ -79,6 +83,7 @@ def _of_the_set(name: str, model: Model, rows: Trace, spec: Data, case: Case) ->
     elif sources.name_of(rows.source) == name:
         yield from _of_the_response(model, rows, spec, case)
         yield from _of_the_rows(model, rows, spec, case)
+        yield from _of_the_filter(model, rows, spec, case)
     elif name not in sources.names_behind(rows.source) and not (
         spec.computed and name in sources.names_loaded
     ):
@@ -111,7 +116,7 @@ def _of_the_response(model: Model, rows: Trace, spec: Data, case: Case) -> Itera
 
 
 def _of_the_rows(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:
-    source, wants_all = rows.source, model.task == "unsupervised" and bool(spec.features)
+    source, wants_all = rows.source, model.task == "unsupervised" and bool(spec.features) and not spec.only
     if not source.is_whole or not (spec.distinct or wants_all):
         return
     firsts, test = repeated_rows(rows), tested_rows(model, case)
@@ -121,6 +126,42 @@ def _of_the_rows(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[
         yield Difference(say("data.duplicates", count=repeats), site, cause="train_test_overlap")
     if wants_all and not holds_every_row(rows):
         yield Difference(say("data.other_size", found=len(rows.rows), wanted=len(source)))
+
+
+def _of_the_filter(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:
+    source, test = rows.source, tested_rows(model, case)
+    sides = [rows, test] if test and test.source is source else [rows]
+    for name, kept in spec.only.items():
+        if not (source.is_whole and name in source.table.columns):
+            yield Difference(say("data.rows_unknown"), likely=True)
+        elif count := surely_among(sides, rows_outside(source.table, name, kept)):
+            site = site_of_data(source, case.evidence.sources)
+            yield Difference(say("data.rows_not_left_out", count=count, name=name), site)
+
+
+def rows_outside(table: Table, name: str, kept: Kept) -> NDArray[np.bool_]:
+    """The rows that a filter leaves out. One with a gap in that column is not among them."""
+    column = table.columns.index(name)
+    values = table.numbers[:, column]
+    if not isinstance(kept, Range):
+        return ~np.isin(table.labels(column), list(map(class_name, kept))) & np.isfinite(values)
+    limits = (
+        (np.less, kept.at_least), (np.greater, kept.at_most),
+        (np.less_equal, kept.above), (np.greater_equal, kept.below),
+    )  # fmt: skip
+    outside = np.zeros(len(values), dtype=bool)
+    for is_beyond, limit in limits:
+        outside |= limit is not None and is_beyond(values, limit)
+    return outside
+
+
+def surely_among(sides: list[Trace], marked: NDArray[np.bool_]) -> int:
+    """How many marked rows were used at the least, whichever of its look-alikes each row really is."""
+    used, kinds = np.any([side.mask for side in sides], axis=0), sides[0].kinds
+    if any(not np.array_equal(side.kinds, kinds) for side in sides):
+        return sum(surely_among([side], marked) for side in sides)
+    excess = np.bincount(kinds, weights=used) - np.bincount(kinds, weights=~marked)
+    return int(excess.clip(0).sum())
 
 
 def _duplicates_kept(sides: list[Trace], firsts: Indices) -> int:
@@ -138,7 +179,11 @@ def _of_the_features(model: Model, rows: Trace, spec: Data, case: Case) -> Itera
     read = [name for name in columns_read(model) if name != spec.response]
     for name in sorted({*spec.without} & {*read, *_names_read(model)}):
         site, likely = site_of_features(model, sources), True if model.may_drop_columns else None
-        yield Difference(say("data.not_a_feature", name=name), site, likely)
+        if _tells_the_response(name, model, rows):
+            why = say("data.barred_leak", name=name)
+            yield Difference(why, site, likely, cause="target_leak", kind="target_leak")
+        else:
+            yield Difference(say("data.not_a_feature", name=name), site, likely)
     if spec.features and sources.name_of(rows.source):
         is_known = all(
             origin or history.made_from for origin, history in zip(rows.origins, rows.history, strict=False)
@@ -159,6 +204,27 @@ def _of_the_features(model: Model, rows: Trace, spec: Data, case: Case) -> Itera
         is_proved = 2 * len(differing) < len(spec.computed)
         why = say("data.other_values", names=differing)
         yield Difference(why, site_of_data(rows.source, sources), None if is_proved else False)
+
+
+def _tells_the_response(name: str, model: Model, rows: Trace) -> bool:
+    """The column, or one of its classes, is strongly correlated with the response or one of its classes."""
+    table, y = rows.source.table, model.y
+    if not (y and len(y) == len(rows.rows) and rows.source.is_whole and name in table.columns):
+        return False
+    column = table.columns.index(name)
+    values, response = table.numbers[rows.rows, column], y.numbers[:, 0]
+    known = np.isfinite(values) & np.isfinite(response)
+    own = _as_numbers(values[known], are_classes=column in table.texts)
+    others = _as_numbers(response[known], are_classes=model.task == "classification")
+    return any(abs(np.corrcoef(a, b)[0, 1]) >= STRONG_TIE for a in own for b in others)
+
+
+def _as_numbers(values: Floats, *, are_classes: bool) -> list[Floats]:
+    """Classes become an indicator each. A constant gives nothing, and nor does a name for each row."""
+    distinct = np.unique(values)
+    if len(distinct) < 2 or (are_classes and len(distinct) > MOST_CLASSES):
+        return []
+    return [(values == each).astype(float) for each in distinct] if are_classes else [values]
 
 
 def _names_read(model: Model) -> list[str]:

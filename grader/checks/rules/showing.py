@@ -18,7 +18,8 @@ from grader.checks.wording import model_name, value_name, wanted_name
 from grader.course.specs import Show, Wanted
 from grader.facts.measurement import Measurement
 from grader.facts.measuring import interval_measurements
-from grader.facts.models import Model
+from grader.facts.models import UNKNOWN, Model
+from grader.facts.tables import class_name
 from grader.language import Message, say
 from grader.linking.links import TELLING_DIGITS, Link, Linker, Mentions, best_link, telling_digits, written
 from grader.linking.literals import typed_in
@@ -38,6 +39,7 @@ class _Slot:
     models: list[Model]  # the student's versions of that model
     truths: list[Measurement]
     link: Link | None = None
+    wrong_class: str | None = None  # the one that its rates take for positive, if another is asked for
 
 
 def check_show(spec: Show, case: Case) -> Outcome:
@@ -74,7 +76,9 @@ def _shown(spec: Show, models: dict[Wanted, list[Model]], case: Case) -> list[Ou
         slot.link = best_link(link for link in meant if not _is_given(link, case)) or best_link(meant)
         if slot.link:
             linker.take(slot.link.mentions)
-    return [_judge(slot, spec, case, linker) for slot in slots]
+    of_some_model = {slot.metric for slot in slots if slot.link and spec.confirm_each}
+    outcomes = ((slot, _judge(slot, spec, case, linker)) for slot in slots)
+    return [suggested(outcome) if slot.metric in of_some_model else outcome for slot, outcome in outcomes]
 
 
 def _is_given(link: Link, case: Case) -> bool:
@@ -152,12 +156,18 @@ def _slots(
     asked = [each for each in measurements if _is_wanted(each, spec) and _is_as_asked(each, spec)]
     if spec.is_open:
         return [_Slot(_label(name, ANY_SCORE, spec), ANY_SCORE, models, asked)]
-    positive = _positive_class(asked, linker)
+    votes = class_votes(asked, linker)
+    wanted = spec.positive and class_name(spec.positive)
+    named = {of for model in models for of, own in classes_in_data(model).items() if wanted and own == wanted}
+    # Either class may be the positive one, but one model's rates must all take the same.
+    positive = max(votes, key=lambda of: (votes[of], of in named), default=None)
+    wrong = positive if named and positive not in named else None
     asked = [each for each in asked if not each.of.startswith("class ") or each.of == positive]
     asked.sort(key=lambda each: each.of != positive)
     return [
-        _Slot(_label(name, metric, spec), metric, models, [each for each in asked if each.metric == metric])
+        _Slot(_label(name, metric, spec), metric, models, truths, wrong_class=wrong)
         for metric in spec.metrics
+        for truths in [[each for each in asked if each.metric == metric]]
     ]
 
 
@@ -184,15 +194,27 @@ def _is_as_asked(measurement: Measurement, spec: Show) -> bool:
     return spec.average in (None, average) or average in ("", "average")
 
 
-def _positive_class(measurements: Sequence[Measurement], linker: Linker) -> str | None:
-    """Either class may be the positive one, but one model's rates must all take the same."""
+def class_votes(measurements: Sequence[Measurement], linker: Linker) -> Counter[str]:
+    """For each class, from the last, how much the shown rates speak for it as the positive one."""
     rates = [each for each in measurements if each.of.startswith("class ")]
-    votes: Counter[str] = Counter()
+    votes = Counter({each.of: 0 for each in reversed(rates)})
     for name, metric in {(each.of, each.metric) for each in rates}:
         links = linker.links(each for each in rates if (each.of, each.metric) == (name, metric))
         # One class's recall is the other's specificity, so a number under the rate's own name counts more.
         votes[name] += bool(links) + 4 * any(link.mentions[0].subject.metric == metric for link in links)
-    return max((each.of for each in reversed(rates)), key=lambda name: votes[name], default=None)
+    return votes
+
+
+def classes_in_data(model: Model) -> dict[str, str]:
+    """The data file's name for each of the model's classes, as in `class 1`: `yes`. A merged one has none."""
+    response, source = model.response, model.trace.source if model.trace else None
+    if model.task != "classification" or not (response and source and source.name):
+        return {}
+    if response.column is None or not source.is_whole:
+        return {}
+    pairs = set(zip(response.values.tolist(), source.table.labels(response.column).tolist(), strict=True))
+    names = Counter(own for own, _ in pairs)
+    return {f"class {own}": name for own, name in pairs if own != UNKNOWN and names[own] == 1}
 
 
 def _judge(slot: _Slot, spec: Show, case: Case, linker: Linker) -> Outcome:
@@ -206,6 +228,9 @@ def _judge(slot: _Slot, spec: Show, case: Case, linker: Linker) -> Outcome:
         return case.only_given(slot.label, first.place)
     if why := typed_in(linker, mentions, truth):
         return suspected(slot.label, "hardcoded_result", why, first)
+    if truth.of == slot.wrong_class:
+        why = say("checks.other_class", name=slot.label, shown=written(mentions), positive=spec.positive)
+        return suspected(slot.label, "wrong_metric", why, first)
     is_worked_out = truth.called_in or case.evidence.computed(truth.numbers[0]) or not case.observed
     is_named = first.subject.metric or linker.is_named_in_code(truth.metric, first)
     if len(mentions) == 1 and not (is_worked_out or is_named) and linker.may_be_chance(first):

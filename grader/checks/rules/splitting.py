@@ -22,6 +22,7 @@ from grader.language import Message, say
 
 OVERLAP = "train_test_overlap"
 MOST_ROUNDED = 4  # rows; a split made within classes or quartiles rounds in each
+NESTED_SLACK = 0.01  # of the rows; the share of a second cut is rounded, as 15/85 is to 0.18
 BALANCED = 0.9  # the rarest class's rows, for each of the commonest's
 _WEIGHTS = re.compile(r"(sample|class|pos)_weight|\bweights *= *[^'\" ]|(?i:balanced\w|is_unbalance)")
 _DRAWS = r"[Ss]ample|Partition|split|permutation|shuffle|choice"
@@ -48,9 +49,16 @@ def check_split(spec: Split, case: Case) -> Outcome:
 def _size_label(spec: Split) -> Message:
     if not spec.train:
         return say("data.split_label")
+    if spec.validation:
+        return say("data.split_parts", **_percentages(spec.train, spec.validation))
     if spec.train >= 1:
         return say("data.split_rows", train=spec.train)
     return say("data.split_share", train=round(100 * spec.train, 6))
+
+
+def _percentages(train: float, validation: float) -> dict[str, float]:
+    shares = {"train": train, "validation": validation, "test": 1 - train - validation}
+    return {part: round(100 * share, 6) for part, share in shares.items()}
 
 
 def _is_cross_validated(model: Model, case: Case) -> bool:
@@ -89,13 +97,16 @@ def _check_sizes(model: Model, spec: Split, label: Message, case: Case) -> Outco
         why = say("data.only_validated" if _is_cross_validated(model, case) else "data.rows_unknown")
         return unsure(label, case.blind() or why, place, likely=_may_be_tested(model, case))
     sizes = _sizes(train, test)
-    if spec.train and not any(_is_the_share(spec.train, *each) for each in sizes):
+    if spec.train and spec.validation:
+        if other := _other_parts(spec.train, spec.validation, model, train, test, label, case):
+            return other
+    elif spec.train and not any(_is_the_share(spec.train, *each) for each in sizes):
         return _other_sizes(spec.train, sizes[0], model, test, label, case)
     if spec.stratified and (counts := _unstratified(model, train, test)):
         site = site_of_rows(test, case.evidence.sources) or site_of(model)
         why = say("data.not_stratified", counts=counts)
         return fault_at(site, case, say("data.stratified_label"), "wrong_split", why, hint=_DRAWS)
-    return met(label, "{} / {}".format(*sizes[0]), place)
+    return met(label, "" if spec.validation else "{} / {}".format(*sizes[0]), place)
 
 
 def _held_out(model: Model, case: Case) -> Trace | None:
@@ -145,6 +156,39 @@ def _other_sizes(
     hint = rf"(?<![1-9])({'|'.join(str(n).replace('.', '[.]') for n in numbers)})0?(?!\d)"
     site = site_of_rows(test, case.evidence.sources) or site_of(model)
     return fault_at(site, case, label, "wrong_split", why, hint=hint)
+
+
+def _other_parts(
+    share: float, validation: float, model: Model, train: Trace, test: Trace, label: Message, case: Case
+) -> Outcome | None:
+    """None if the three parts have their shares. After a refit, an earlier model shows the training part."""
+    alike = [each for each in case.all_models if each.trace and each.trace.source is train.source]
+    fitted = [each.trace for each in alike if each.trace and not each.trace.share_in(test)] or [train]
+    trained = {int(rows.mask.sum()) for rows in fitted} | {s.taken for r in fitted for s in r.splits[-1:]}
+    seen = [p.trace for each in alike for p in each.predictions if p.trace and p.trace.source is train.source]
+    used = int(np.any([rows.mask for rows in (*fitted, *seen)], axis=0).sum())
+    given = test.splits[0].given if test.splits else None
+    totals = [len(given.rows)] if given else [used, len(train.source)]
+
+    def has(wanted: float, *counts: int, sigmas: int = 0) -> bool:
+        return any(
+            abs(count - wanted * n) <= max(2, NESTED_SLACK * n, sigmas * math.sqrt(n * wanted * (1 - wanted)))
+            for count in counts
+            for n in totals
+        )
+
+    rest, tested = 1 - share - validation, len(test.rows)
+    if has(share, *trained) and has(rest, tested):
+        return None
+    counts = {"trained": int(train.mask.sum()), "tested": tested, "total": totals[0]}
+    why = say("data.other_parts", **counts, **_percentages(share, validation))
+    if not given and has(share, *trained, sigmas=3) and has(rest, tested, sigmas=3):  # a coin for each row
+        return unsure(label, why, case.place_of(model), likely=True)
+    site = site_of_rows(test, case.evidence.sources) or site_of(model)
+    found = fault_at(site, case, label, "wrong_split", why, hint=_DRAWS)
+    # Where one part is right, another may have gone unseen, or been taken for the test rows.
+    is_partly_right = has(share, *trained) or has(rest, tested) or has(validation, tested)
+    return suggested(found) if is_partly_right or not (given or used == len(train.source)) else found
 
 
 def _unstratified(model: Model, train: Trace, test: Trace) -> list[int]:
