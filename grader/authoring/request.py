@@ -136,9 +136,17 @@ def count_in(terms: Iterable[Term], noun: str) -> Term | None:
 def is_on_offer(term: Term) -> bool:
     """As in `any of`, `one of` and `between`, where even a list with `and` leaves the choice open."""
     leading = (each for each in term.before if each.step is term.step)
-    return bool(term.step.cues("free")) or any(
-        each.name("number") == "1" or each.cues("between") for each in leading
+    is_free = any(not _is_of_the_seed(each) for each in term.step.cues("free"))
+    return is_free or any(each.name("number") == "1" or each.cues("between") for each in leading)
+
+
+def _is_of_the_seed(free: Term) -> bool:
+    """As in `with any seed`, but not in `the seed and the proportion are up to you`."""
+    sides = (
+        takewhile(lambda term: not term.values, side[:MOST_BETWEEN]) for side in (free.before, free.after)
     )
+    near = [free, *(term for side in sides for term in side)]
+    return any(term.cues("seed") for term in near) and not any(term.cues("proportion") for term in near)
 
 
 def _is_incidental(term: Term, kind: str) -> bool:

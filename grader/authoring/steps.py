@@ -26,7 +26,7 @@ _BEFORE_AN_ARTICLE = re.compile(r" (?=an? )")  # no phrase goes on here: `perfor
 _BRACKETS = re.compile(r"\([^()]*\)")
 _CLOSING_QUOTE = re.compile(r"['\"`’”](?!\w)")
 _OPENING_QUOTE = re.compile(r"(?<!\S)['\"`‘“]$")
-_STOP = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bmis)(?<!\bvs)(?<!\bmaks)[.?!;](?=\s)")
+_STOP = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bmis)(?<!\bvs)(?<!\bmaks)(?<!\bs\.d)[.?!;](?=\s)")
 
 
 class Force(IntEnum):
@@ -190,8 +190,8 @@ def _steps_of(item: _Item, words: Sequence[Word], most: Force) -> Iterator[Step]
     terms = _terms_of(item.text, words, most)
     for sentence in _sentences(item.text, terms):
         verbs = [at for at in range(len(sentence)) if _is_verb(sentence, at)]
-        is_ordered = any(_can_open(sentence, at) for at in verbs) or any(
-            t.cues("must", "addressed") for t in sentence
+        is_ordered = any(_can_open(sentence, at) or _asks_which(sentence, at) for at in verbs) or any(
+            t.cues("must", "imperative", "addressed") for t in sentence
         )
         is_instruction = most == Force.ASKED and not item.is_heading and (item.is_listed or is_ordered)
         _soften(sentence, is_instruction)
@@ -242,6 +242,13 @@ def _can_open(sentence: Sequence[Term], at: int) -> bool:
     if at > 1 and sentence[at].name("rows") and sentence[at - 2].name("rows"):
         return False
     return not at or bool({*sentence[at].gap} & {*",:"}) or sentence[at - 1].cues("and", "must")
+
+
+def _asks_which(sentence: Sequence[Term], at: int) -> bool:
+    """As in `in the last cell say which model won`."""
+    return sentence[at].name("verb") == "write" and any(
+        t.cues("which_one") for t in sentence[at + 1 : at + 3]
+    )
 
 
 def _is_verb(sentence: Sequence[Term], at: int) -> bool:

@@ -1,5 +1,6 @@
 """What a solution does: its models and tests, the settings that it searches, and the values that it shows."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from grader.catalog.metrics import metric_type
 from grader.checks.case import Case
 from grader.checks.lineup import settings_of
 from grader.checks.rules.importance import check_importance
+from grader.document.code import without_text
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
 from grader.facts.statistics.summary_measurements import StatisticalTest
@@ -21,6 +23,7 @@ from grader.language import verbatim
 from grader.terms import Setting
 
 FORECASTS = ("arima", "smoothing", "naive")
+_HOLDERS = ("bagging", "boosting", "other")
 _IN_A_SUMMARY = ("omni_normtest", "jarque_bera", "durbin_watson")
 
 
@@ -43,6 +46,13 @@ class Survey:
     def of_kind(self, *kinds: str) -> list[Model]:
         """By family, task or library's name."""
         return [model for model in self.models if any(self.case.is_of(model, kind) for kind in kinds)]
+
+    def holds_within(self, kind: str) -> bool:
+        """The code makes such a model, and fits one that can hold it, as stacking does its last learner."""
+        made = set(re.findall(r"(\w+)\(", without_text(self.code)))
+        families = self.case.evidence.vocabulary.families
+        is_made = any(kind in families(name) or name_key(kind) == name_key(name) for name in made)
+        return is_made and any(model.family in _HOLDERS or "select" in model.steps for model in self.models)
 
     def shown(self, models: Sequence[Model]) -> list[Measurement]:
         return [each for model in models for each in self._shown[model]]

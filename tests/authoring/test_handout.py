@@ -110,6 +110,7 @@ WORDINGS = {
         "Fit a kNN. Try several methods of scaling.": "{model: knn}",
         "Latih beberapa model.": "{model: classifier, at_least: 2}",
         "# Beyond kNN\n\nBuild a model.": "{model: classifier}",
+        "Latih KNN untuk k = 7 s.d. 9.": "{model: knn}",
         "Perform a kNN with k = 7.": "{model: knn, k: 7}",
     },
     "split": {
@@ -121,6 +122,9 @@ WORDINGS = {
         BOTH + "Split the data. The test set has 25% of the rows.": "{train: 75%}?",
         BOTH + "Split the data. You must reach 75% accuracy on the test set.": "{}",
         BOTH + "Hold out at least 25%.": "{}",
+        BOTH + "Hold out 25% with any seed.": "{train: 75%}",
+        BOTH + "Sisihkan 25% untuk diuji (seed terserah).": "{train: 75%}",
+        BOTH + "Bagi data 75:25 (proporsi dan seed bebas).": "{}",
         BOTH + "Split the data by one of 75:25 and 80:20.": "{}",
         BOTH + "Split the data 75:25 and 80:20.": "{train: 75%}",
     },
@@ -128,10 +132,12 @@ WORDINGS = {
     "scale": {BOTH + "Normalisasi fitur.": "knn", BOTH + "Scale the features if needed.": "",
               BOTH + "Do not forget to normalise the features.": "knn"},
     "show": {
-        BOTH + "Show the accuracy.": "{metrics: accuracy}",
-        BOTH + "Show the F1.": "{metrics: f1, rows: test}",
-        BOTH + "Predict the test set and show the accuracy.": "{metrics: accuracy, rows: test}",
-        BOTH + "Show the accuracy. Report the test accuracy.": "{metrics: accuracy, rows: test}",
+        BOTH + "Show the accuracy.": "{metrics: accuracy, confirm_each: true}",
+        BOTH + "Show the F1.": "{metrics: f1, rows: test, confirm_each: true}",
+        BOTH + "Predict the test set and show the accuracy.":
+            "{metrics: accuracy, rows: test, confirm_each: true}",
+        BOTH + "Show the accuracy. Report the test accuracy.":
+            "{metrics: accuracy, rows: test, confirm_each: true}",
         "Latih KNN pada data latih dan tampilkan akurasi.": "{metrics: accuracy}",
         "Try different models. Show the test F1.":
             "{model: classifier, at_least: 1, metrics: f1, rows: test}",
@@ -142,9 +148,21 @@ WORDINGS = {
         BOTH + "Compute the F1 and pick a model.": "{metrics: f1, rows: test}?",
         BOTH + "Report the macro F1 of the kNN.": "{model: knn, metrics: f1, rows: test, average: macro}",
         BOTH + "Show the training and test accuracy.":
-            "{metrics: accuracy, rows: test} {metrics: accuracy, rows: train}",
+            "{metrics: accuracy, rows: test, confirm_each: true} "
+            "{metrics: accuracy, rows: train, confirm_each: true}",
         "Fit a kNN. Show the accuracy for the best k.": "{metrics: accuracy}",
         BOTH + "Show the F1 of the best model.": "{metrics: f1, rows: test, best_by: accuracy}?",
+        BOTH + "Show the accuracy of both.": "{metrics: accuracy}",
+        BOTH + "Bandingkan akurasinya.": "{metrics: accuracy}",
+        BOTH + "Show the accuracy of the two models.": "{metrics: accuracy}",
+        BOTH + "Show the accuracy of the forest and the kNN.": "{metrics: accuracy}",
+        BOTH + "Show the accuracy of one of them.": "{model: [forest, knn], at_least: 1, metrics: accuracy}",
+        BOTH + "Cetak akurasi paling tidak satu model.":
+            "{model: [forest, knn], at_least: 1, metrics: accuracy}",
+        BOTH + "Show the F1 of each model and the accuracy of at least one model.":
+            "{metrics: f1, rows: test} {model: [forest, knn], at_least: 1, metrics: accuracy}",
+        "Fit a kNN. Our main metric is the F1.": "{metrics: f1, rows: test}",
+        "Latih KNN. Metrik utamanya F1.": "{metrics: f1, rows: test}",
         BOTH + "Show accuracy or F1.": "{metrics: [accuracy, f1], any_one: true, rows: test}",
         BOTH + "Report two of accuracy, recall and F1.":
             "{metrics: [accuracy, recall, f1], any_one: true, rows: test}",
@@ -152,24 +170,27 @@ WORDINGS = {
         BOTH + "Compare the performance of the two algorithms.": "{metrics: any}",
         BOTH + "Report how well each model does.": "{metrics: any}",
         BOTH + "Evaluate the kNN on the test set.": "{model: knn, metrics: any, rows: test}",
-        BOTH + "Evaluate the models. Show the accuracy.": "{metrics: accuracy}",
+        BOTH + "Evaluate the models. Show the accuracy.": "{metrics: accuracy, confirm_each: true}",
         BOTH + "You may evaluate the models.": "",
         BOTH + "We will evaluate your understanding.": "",
         BOTH + "Compare the performance of students who work.": "",
-        BOTH + "Determine the accuracy.": "{metrics: accuracy}",
+        BOTH + "Determine the accuracy.": "{metrics: accuracy, confirm_each: true}",
         BOTH + "Determine k by the accuracy.": "",
         BOTH + "Evaluate with metrics such as accuracy and F1.":
             "{metrics: accuracy}? {metrics: f1, rows: test}?",
         BOTH + "Evaluate with a metric such as accuracy or F1.": "{metrics: any}",
         BOTH + "Tampilkan grafik akurasi.": "",
         BOTH + "Compute the accuracy for each k, then plot it.": "",
-        BOTH + "Report F1, not accuracy.": "{metrics: f1, rows: test}",
+        BOTH + "Report F1, not accuracy.": "{metrics: f1, rows: test, confirm_each: true}",
         BOTH + "Hitung metrik yang sesuai (akurasi, F1, dll).": "{metrics: any}",
     },
     "best": {
         BOTH + "Simpulkan model terbaik menurut akurasi.": "{by: accuracy}",
         BOTH + "\n\n- Which algorithm performed the best?": "{by: any}",
         BOTH + "Berikan kesimpulan model mana yang terbaik.": "{by: any}",
+        BOTH + "In the last cell say which model is better by accuracy.": "{by: accuracy}",
+        BOTH + "Pada sel terakhir sebutkan model mana yang lebih unggul.": "{by: any}",
+        BOTH + "Explain which metric is better for these models.": "",
         BOTH + "Which k is the best?": "",
         BOTH + "Plot the errors of the best model.": "",
     },
@@ -191,6 +212,10 @@ WORDINGS = {
             "{set: synthetic_students, response: terlambat, features: [ipk, kehadiran]}",
         BOTH + "The predictors are ipk and kehadiran.":
             "{set: synthetic_students, response: terlambat, features: [ipk, kehadiran]}?",
+        BOTH + "\n\n| column | meaning |\n|-|-|\n| jarak_km | asked for long after the term has ended; "
+        "never a feature |": "{set: synthetic_students, response: terlambat, without: jarak_km}",
+        BOTH + "Kolom jarak_km baru dicatat lama sesudah semester itu berakhir. Jadi jangan dipakai.":
+            "{set: synthetic_students, response: terlambat, without: jarak_km}?",
         BOTH + "Drop the rows without id.": "{set: synthetic_students, response: terlambat}",
     },
     "test": {
@@ -351,6 +376,32 @@ from sklearn.linear_model import LinearRegression
 cars = pd.read_csv("mtcars.csv")
 print("intercept", LinearRegression().fit(cars[["wt"]], cars.mpg).intercept_)
 """
+PARTS = """
+import pandas as pd
+from sklearn.ensemble import StackingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import recall_score
+from sklearn.model_selection import train_test_split
+from sklearn.naive_bayes import GaussianNB
+
+data = pd.read_csv("synthetic_students.csv").drop_duplicates().dropna()
+data = data[(data.jarak_km < 15) & (data.jalur != "prestasi")]
+x, y = data[["ipk", "kehadiran"]], (data.bekerja == "tidak").astype(int)
+x_rest, x_test, y_rest, y_test = train_test_split(x, y, test_size=0.3, random_state=1)
+x_train, x_val, y_train, y_val = train_test_split(x_rest, y_rest, test_size=2 / 7, random_state=1)
+for model in GaussianNB(), StackingClassifier([("bayes", GaussianNB())], LogisticRegression()):
+    print("validation accuracy", model.fit(x_train, y_train).score(x_val, y_val))
+    print("test recall", recall_score(y_test, model.predict(x_test)))
+"""
+ROBUST = """
+import pandas as pd
+from sklearn.linear_model import HuberRegressor, TheilSenRegressor
+cars = pd.read_csv("mtcars.csv")
+for model in HuberRegressor(), TheilSenRegressor(random_state=1):
+    print("R2", model.fit(cars[["wt"]], cars.mpg).score(cars[["wt"]], cars.mpg))
+"""
+BAYES, WORKING = "Fit naive Bayes. ", "{set: synthetic_students, response: bekerja"
+KEPT = WORKING + ", only: {jarak_km: {at_most: 15}, jalur: [mandiri, tes]}}"
 TWO = "Fit a ridge and a decision tree. "
 OF_OTHER_SOLUTIONS = [
     (RIDGE, "fit", "Fit a ridge with its penalty at 0.5.", "{model: Ridge, parameters: {alpha: 0.5}}?"),
@@ -366,9 +417,25 @@ OF_OTHER_SOLUTIONS = [
     (LINE, "show", "1. Fit a linear regression.\n2. Add the intercept.", ""),
     (LINE, "show", "Fit a linear regression with the intercept.", ""),
     (LINE, "show", "Latih regresi linear. Hitung intercept, lalu prediksikan mpg.", ""),
+    (PARTS, "split", BAYES + "Split 50/20/30 to train, validate and test.", "{train: 50%, validation: 20%}"),
+    (PARTS, "split", BAYES + "Sisihkan 30% uji, 20% validasi, 50% latih.", "{train: 50%, validation: 20%}"),
+    (PARTS, "data", BAYES + "Keep only jarak_km under 15, and drop those whose jalur is prestasi.", KEPT),
+    (PARTS, "data", BAYES + "Pakai hanya jarak_km < 15 dengan jalur mandiri dan tes.", KEPT),
+    (PARTS, "data", BAYES + "Handle any jarak_km over 15 and the jalur prestasi.", KEPT + "?"),
+    (PARTS, "data", BAYES + "Drop those with jarak_km >= 15.", WORKING + "}"),
+    (PARTS, "data", BAYES + "You may keep only jarak_km < 15 and jalur mandiri or tes.", WORKING + "}"),
+    (PARTS, "show", BAYES + "Show the recall (no job is positive).",
+     "{metrics: recall, positive: tidak}"),
+    (PARTS, "show", BAYES + "Hitung recall kelas positif.",
+     "{metrics: recall, average: binary, positive: tidak}"),
+    (PARTS, "show", BAYES + "Show the recall.", "{metrics: recall}"),
+    (PARTS, "fit", "Fit a stacking with a logistic regression on top.", "{model: StackingClassifier}"),
+    (ROBUST, "fit", "Fit a robust regression. Fit a median model.", "{model: regressor, at_least: 2}?"),
+    (ROBUST, "fit", "Pasang regresi kekar. Pasang model median.", "{model: regressor, at_least: 2}?"),
+    (ROBUST, "fit", "Fit a robust regression. Use the robust model on new cars.", "{model: regressor}"),
     (VALUES, "value", "Compute the spread, and the mean of wt.", "{name: spread, equals: 3.584930601}?"),
     (VALUES, "value", "Compute the spread, then divide wt by it.", ""),
-]
+]  # fmt: skip
 
 
 @pytest.fixture(scope="module")

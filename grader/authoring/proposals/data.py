@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from grader.authoring.proposals import filters
+from grader.authoring.proposals.barred import is_barred, is_barred_later, is_removed, is_surely_barred
 from grader.authoring.proposals.models import Required, models_of
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, firmest
@@ -19,7 +21,6 @@ from grader.facts.statistics.variables import key
 from grader.language import say
 
 MOST_CLASSES = 10
-MOST_APART = 6  # words, between a column and what is said of it
 
 
 def asked(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
@@ -56,18 +57,20 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
     unread = {
         key(name): name for name in rows.source.table.columns if name not in {*read, plain.get("response")}
     }
-    barred = {
-        t: unread[name] for t in request.terms if (name := _column(t)) and name in unread and _is_barred(t)
-    }
-    duplicates = [term for term in request.cues("duplicates") if _is_removed(term)]
+    kept = filters.asked(request, models)
+    named = (term for term in request.terms if _column(term) in unread and term not in kept.terms)
+    barred = {t: unread[_column(t)] for t in named if _column(t) and (is_barred(t) or is_barred_later(t))}
+    is_guessed = {*barred.values()} > {name for term, name in barred.items() if is_surely_barred(term)}
+    duplicates = [term for term in request.cues("duplicates") if is_removed(term)]
     listed = _listed_features(read, models, request)
-    more = {"without": list(dict.fromkeys(barred.values())), "distinct": bool(duplicates)}
+    more = {"without": list(dict.fromkeys(barred.values())), "only": kept.only, "distinct": bool(duplicates)}
     strict = plain | {name: value for name, value in more.items() if value}
     is_by_hand = any(model.known_by == "hand" for model in models)  # which is replayed on known features
     specs = [*([strict | {"features": read}] if listed or is_by_hand else []), strict, plain, {"set": names}]
-    also = [*barred, *duplicates, *listed, *_naming_the_response(plain.get("response"), request)]
+    also = [*barred, *kept.terms, *duplicates, *listed, *_naming_the_response(plain.get("response"), request)]
     is_told = listed and not (listed[0].force == Force.ASKED and listed[0].step.verb in ("fit", "choose"))
-    return Proposal("data", "data", specs, 7, also=also, confirm=bool(is_told) if listed else is_by_hand)
+    confirm = (bool(is_told) if listed else is_by_hand or is_guessed) or not kept.is_sure
+    return Proposal("data", "data", specs, 7, also=also, confirm=confirm)
 
 
 def _column(term: Term) -> str:
@@ -99,26 +102,9 @@ def _response(models: Sequence[Model], request: Request) -> dict[str, str]:
         table, read = rows.source.table, {name for model in models for name in columns_read(model)}
         unread = (k for k in range(table.width) if table.name(k) not in read)
         names = {table.name(k) for k in unread if len(rows.source.levels(k)[0]) <= MOST_CLASSES}
-        barred = {_column(term) for term in request.terms if term.name("column") and _is_barred(term)}
+        barred = {_column(term) for term in request.terms if term.name("column") and is_barred(term)}
         names = {name for name in names if key(name) in barred}
     return {"response": names.pop()} if len(names) == 1 and all(names) else {}
-
-
-def _is_removed(term: Term) -> bool:
-    return term.force == Force.ASKED and any(
-        each.cues("removed") for each in (*term.before[:4], *term.after[:2])
-    )
-
-
-def _is_barred(column: Term) -> bool:
-    """As in `id is not a feature`, `do not use id` and `drop id`; but not in `drop the rows without id`."""
-    following = column.after[:MOST_APART]
-    denial = next((each for each in following if each.cues("not")), None)
-    is_no_feature = any(each.cues("identifier") for each in following) or (
-        denial and any(each.cues("features", "used") for each in denial.after[:MOST_APART])
-    )
-    is_of_rows = any(each.cues("rows") for each in column.step.terms)
-    return bool(is_no_feature) or (not is_of_rows and (column.is_denied or _is_removed(column)))
 
 
 def _listed_features(read: Sequence[str], models: Sequence[Model], request: Request) -> list[Term]:

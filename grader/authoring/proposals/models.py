@@ -41,10 +41,11 @@ class Required:
     settings: dict[str, Any] = field(default_factory=dict)
     is_partial: bool = False  # the handout names more than the solution fits
     is_guessed: bool = False  # a setting is pinned by its value alone
+    is_unknown: bool = False  # it is counted from instructions whose methods the vocabulary lacks
 
     @property
     def is_sure(self) -> bool:
-        return bool(self.terms) and self.terms[0].force == Force.ASKED
+        return bool(self.terms) and self.terms[0].force == Force.ASKED and not self.is_unknown
 
     @property
     def is_tested(self) -> bool:
@@ -95,7 +96,7 @@ def required_by(request: Request, found: Survey) -> list[Required]:
         same = next((other for other in required if _covers(other, each)), None)
         if same:
             same.terms += each.terms
-        elif each.models or each.is_sure:
+        elif each.models or (each.is_sure and not any(map(found.holds_within, each.kinds))):
             required.append(each)
     required = _as_the_solution_reads_it(required)
     for each in required:
@@ -194,8 +195,26 @@ def _beyond_the_named(
     counts = [term for term in _counts_of_models(request) if _count(term) <= methods][:1]
     baselines = [each for each in named if each.kinds == ("naive",)]  # not the model that is asked for
     number = max(_count(counts[0]) if counts else 1, min(len(baselines) + 1, methods))
-    if number > sum(each.count or 1 for each in named):
+    known = sum(each.count or 1 for each in named)
+    unknown = _unknown_methods(request)
+    others = {kind_of(model) for model in any_one.models if model not in models_of(required)}
+    if not counts and number < known + len(unknown) <= methods and 0 < len(unknown) <= len(others):
+        yield replace(any_one, terms=unknown, count=known + len(unknown), is_unknown=True)
+    elif number > known:
         yield replace(any_one, terms=counts or any_one.terms, count=number if number > 1 else None)
+
+
+def _unknown_methods(request: Request) -> list[Term]:
+    """A word for each instruction such as `fit a quantile regression`, unless an earlier one has it."""
+    found: dict[str, Term] = {}
+    for step in request.steps:
+        if step.verb == "fit" and step.is_instruction and not (step.named("family") or step.named("class")):
+            nouns = step.cues("models", "regression")
+            beside = (term for noun in nouns for term in (*noun.before[:1], *noun.after[:1]))
+            words = [term for term in beside if term.is_plain and term.force == Force.ASKED]
+            if words and found.keys().isdisjoint(term.word.key for term in words):
+                found[words[0].word.key] = words[0]
+    return list(found.values())
 
 
 def _counts_of_models(request: Request) -> list[Term]:
@@ -309,7 +328,7 @@ def fits(required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
         yield Proposal(
             "models" if each.kinds[1:] else each.kinds[0], "fit",
             [each.spec | each.settings, each.spec] if each.settings else [each.spec], WEIGHT / len(required),
-            _left_open(each, found), each.terms, title, each.is_guessed,
+            _left_open(each, found), each.terms, title, each.is_guessed or each.is_unknown,
             topics=[*each.kinds, *map(kind_of, each.models)],
             loosened="it does not fit all the methods that the handout names." if each.is_partial else "",
         )  # fmt: skip

@@ -49,7 +49,8 @@ def _quoting(terms: Sequence[Term], *, confirm: bool) -> Proposal:
 def _best(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
     """By the metric that the handout names, or else by any score that the student shows."""
     rivals = [model for model in models_of(required) if model.on("test")]
-    asking = [term for term in request.cues("best") if _asks_for_a_winner(term)]
+    better = (term for term in request.cues("better") if _is_of_two_models(term))
+    asking = [term for term in [*request.cues("best"), *better] if _asks_for_a_winner(term)]
     if not (asking and rivals[1:] and all(each.is_tested for each in required)):
         return
     term = next((each for each in asking if len(_deciders(each)) == 1), asking[0])
@@ -58,6 +59,14 @@ def _best(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
     spec |= {"average": averages[0].name("average")} if (averages := term.step.named("average")) else {}
     comment = "The best model is named."
     yield Proposal("best", "best", [spec], 4, comment, [term, *metrics], always=True, also=asking)
+
+
+def _is_of_two_models(better: Term) -> bool:
+    """As in `which model is better`, but not in `which metric is better` or `why it is better`."""
+    step = better.step
+    which = [near for term in step.cues("which_one") for near in (*term.before[:1], *term.after[:1])]
+    is_of_models = step.cues("models") or step.named("family") or _deciders(better)
+    return bool(which and is_of_models) and not any(term.cues("metrics") for term in which)
 
 
 def _deciders(best: Term) -> list[Term]:

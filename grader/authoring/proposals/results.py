@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, permutations, takewhile
 from typing import Any
@@ -14,6 +14,7 @@ from grader.authoring.steps import Force, Term
 from grader.authoring.survey import Survey
 from grader.catalog.methods import TASKS
 from grader.catalog.metrics import is_result, metric_type
+from grader.checks.rules.showing import class_votes, classes_in_data
 from grader.checks.wording import term as term_name
 from grader.facts.events import PredictEvent
 from grader.facts.measurement import Measurement
@@ -42,6 +43,7 @@ class _Shape:
     rows: str | None
     options: tuple[tuple[str, Any], ...] = ()
     confirm: bool = False
+    is_of_one: bool = False  # any one of the models will do
 
 
 def asked(request: Request, required: Sequence[Required], found: Survey, covered: set[str]) -> list[Proposal]:
@@ -60,7 +62,22 @@ def asked(request: Request, required: Sequence[Required], found: Survey, covered
                 for each in new:
                     seen[metric, each].add(form)
     _drop_those_within_a_task(shapes)
-    return _proposals({shape: metrics for shape, metrics in shapes.items() if metrics}, required)
+    is_said = any(term.cues("positive") and not term.step.is_optional for term in request.terms)
+    kept = {_with_positive(s, own, found) if is_said else s: own for s, own in shapes.items() if own}
+    return _proposals(kept, required)
+
+
+def _with_positive(shape: _Shape, metrics: Collection[str], found: Survey) -> _Shape:
+    """The class whose rates the solution shows, if it is one and the same for every model."""
+    names = set()
+    for model in models_of(shape.of):
+        votes = class_votes([m for m in found.shown([model]) if m.metric in metrics], found.case.linker)
+        names |= {classes_in_data(model).get(of) for of in votes if votes[of] == max(votes.values())}
+    options = dict(shape.options)
+    is_of_one_class = options.get("average") in (None, "binary") and "per_class" not in options
+    if len(names) != 1 or None in names or not is_of_one_class:
+        return shape
+    return replace(shape, options=(*shape.options, ("positive", names.pop())))
 
 
 def _is_new(form: _Form | None, seen: set[_Form | None]) -> bool:
@@ -127,15 +144,57 @@ def _shapes(term: Term, metric: str, required: Sequence[Required], found: Survey
     shown = {each: _shown_of(each, metric, found) for each in required}
     meant, of_the_best = models_meant(term, [each for each in required if shown[each]], required)
     options = _options(term, metric, [m for each in meant for m in shown[each]], found)
-    is_doubtful = _is_doubtful(term)
-    if of_the_best and (decider := _decider(term, required, found)):
+    is_doubtful, is_of_one = _is_doubtful(term), _is_of_one(term)
+    if of_the_best and not is_of_one and (decider := _decider(term, required, found)):
         options["best_by"] = decider
         is_doubtful = is_doubtful or decider not in _criteria(term)  # a student may have gone by another
         meant = [each for each in required if each.is_tested]
         shown = {each: list(chain(*shown.values())) for each in meant}
+    elif is_of_one or of_the_best:  # a student may pick a model that the solution does not
+        tasks = {model.task for model in models_of(meant)}
+        meant = [each for each in required if any(model.task in tasks for model in each.models)]
+        shown = {each: list(chain(*shown.values())) for each in meant}
+        is_of_one = _are_several(meant)
+    elif _are_several(meant) and not (is_doubtful or _is_of_each(term, meant)):
+        options["confirm_each"] = True
     for rows in _rows_meant(term, metric, {m.rows for each in meant for m in shown[each]}):
         having = [each for each in meant if rows is None or rows in {m.rows for m in shown[each]}]
-        yield from _by_sureness(_Shape(tuple(having), rows, tuple(options.items()), is_doubtful))
+        shape = _Shape(tuple(having), rows, tuple(options.items()), is_doubtful)
+        if is_of_one and having:
+            is_sure = any(each.is_sure for each in having)
+            yield replace(shape, confirm=is_doubtful or not is_sure, is_of_one=True)
+        else:
+            yield from _by_sureness(shape)
+
+
+def _are_several(required: Sequence[Required]) -> bool:
+    return len(required) > 1 or any(each.is_several for each in required)
+
+
+def _is_of_one(term: Term) -> bool:
+    """As in `for at least one model` and `of one of them`; but not in `all models in one table`."""
+    ones = (each for each in _clause(term) if each.name("number") == "1")
+    return any(t.cues("models", "among") for one in ones for t in one.after[:1]) and not is_one_to_pick(term)
+
+
+def _is_of_each(term: Term, meant: Sequence[Required]) -> bool:
+    """Its clause says `each`, `both`, `compare` or `the two models`, or names the models."""
+    clause = _clause(term)
+    is_said = any(t.cues("compare") or (t.cues("every") and _qualifies_models(t)) for t in clause)
+    is_counted = (count := count_in(clause, "models")) is not None and min(count.values) > 1
+    return is_said or is_counted or all(not set(each.terms).isdisjoint(clause) for each in meant)
+
+
+def _clause(term: Term) -> list[Term]:
+    """Its step. Where that parts at `and` into clauses that each say `of which models`, its own of those."""
+    clauses: list[list[Term]] = [[]]
+    for each in term.step.terms:
+        is_whole = any(t.name("metric") for t in clauses[-1]) and clauses[-1][-1].cues("models")
+        has_more = any(t.name("metric") for t in each.after if t in term.step.terms)
+        if is_whole and has_more and (each.cues("and") or "," in each.gap):
+            clauses.append([])
+        clauses[-1].append(each)
+    return next(clause for clause in clauses if term in clause)
 
 
 def _shown_of(required: Required, metric: str, found: Survey) -> list[Measurement]:
@@ -186,7 +245,7 @@ def _decider(term: Term, required: Sequence[Required], found: Survey) -> str | N
     """The metric that tells the best model, where several are asked for. A student's own trials are one."""
     tested = {m.metric for each in required for m in found.shown(each.models) if m.rows == "test"}
     rivals = [each for each in required if each.is_tested]
-    has_rivals = len(rivals) > 1 or any(each.is_several for each in rivals)
+    has_rivals = _are_several(rivals)
     return next((metric for metric in [*_criteria(term), *DECIDERS] if metric in tested and has_rivals), None)
 
 
@@ -272,14 +331,17 @@ def _proposals(shapes: dict[_Shape, dict[str, Term | None]], required: Sequence[
 
 def _show(shape: _Shape, metrics: dict[str, Term | None], required: Sequence[Required]) -> Proposal:
     which = which_models(shape.of, required, filter(None, metrics.values()))
+    if shape.is_of_one:
+        which = {"model": list(dict.fromkeys(k for each in shape.of for k in each.kinds)), "at_least": 1}
+    options = {k: v for k, v in shape.options if k != "confirm_each" or "at_least" not in which}
     kinds = which.get("model", [])
     spec = which | {"metrics": list(metrics)} | ({"rows": shape.rows} if shape.rows else {})
     names = say("common.verbatim", text=list(map(term_name, metrics)))
     subject = next(iter(metrics)) if len(metrics) == 1 else "results"
     words = [kinds[0] if len(kinds) == 1 and required[1:] else "", shape.rows, subject]
     return Proposal(
-        "-".join(filter(None, words)), "show", [spec | dict(shape.options)],
-        math.sqrt(len(metrics) * len(shape.of)) / (2 if shape.confirm else 1),
+        "-".join(filter(None, words)), "show", [spec | options],
+        math.sqrt(len(metrics) * (1 if shape.is_of_one else len(shape.of))) / (2 if shape.confirm else 1),
         "Each must be what the student's own model and rows give.", list(filter(None, metrics.values())),
         say(f"terms.on_{shape.rows}", name=names) if shape.rows else names, shape.confirm,
         topics=list(metrics),

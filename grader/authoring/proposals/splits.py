@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import permutations, product
 from typing import Any
 
 from grader.authoring.proposals.models import Required, models_of
@@ -10,6 +11,7 @@ from grader.authoring.request import Request, firmest, is_on_offer
 from grader.authoring.steps import Force, Step, Term
 from grader.authoring.survey import FORECASTS, Survey
 from grader.catalog.metrics import is_result
+from grader.checks.rules.splitting import NESTED_SLACK
 from grader.checks.rules.time_split import check_time_split
 from grader.course.statistics_specs import TimeSplit
 
@@ -18,6 +20,7 @@ ROUNDING = 2  # rows, by which a split may miss its share
 _ONE_OF_SEVERAL = (
     "The lab has other splits too, and one may be taken for this, so a person confirms each loss."
 )
+_Form = tuple[dict[str, Any], list[Term]]  # the sizes, and the words that state them
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class _Split:
     is_a_forecast: bool
     has_test_file: bool
     is_in_two: bool  # no row is left for a third part
+    total: int  # the rows that were split
 
     def share_in(self, term: Term) -> float | None:
         """The training share, if this number states it or the rest."""
@@ -52,7 +56,9 @@ def _solutions(required: Sequence[Required]) -> list[_Split]:
             tested = len(other.rows) if other else len(test.output or ())
             has_test_file = bool(own and other and own.source is not other.source)
             is_in_two = own is not None and trained + tested == len(own.source)
-            found.append(_Split(trained, tested, is_a_forecast, has_test_file, is_in_two))
+            given = other.splits[0].given if other and other.splits else None
+            total = len(given.rows) if given else len(own.source) if own else trained + tested
+            found.append(_Split(trained, tested, is_a_forecast, has_test_file, is_in_two, total))
     return list(dict.fromkeys(found))
 
 
@@ -73,9 +79,11 @@ def asked(request: Request, required: Sequence[Required], found: Survey) -> Iter
     is_in_time = in_time and all(item.met for item in check_time_split(TimeSplit(), found.case).items)
     if splits[0].is_a_forecast or is_in_time:
         yield _in_time(splits[0], numbers, [*said, *in_time])
+    elif parts := _three_parts(splits[0], numbers):
+        yield from _at_random([parts], said, steps)
     else:
         sizes = _sizes(splits, numbers)
-        for proposal in _at_random(sizes, said, steps):
+        for proposal in _at_random([({"train": size}, sizes[size]) for size in sizes], said, steps):
             if sizes and len({each.trained for each in splits if each.trained and each.tested > 1}) > 1:
                 proposal.confirm, proposal.comment = True, f"{proposal.comment} {_ONE_OF_SEVERAL}"
             yield proposal
@@ -109,6 +117,21 @@ def _in_time(split: _Split, numbers: Sequence[Term], terms: list[Term]) -> Propo
     return Proposal("split", "time_split", specs, WEIGHT, "", [*lengths, *terms], topics=["split"])
 
 
+def _three_parts(split: _Split, numbers: Sequence[Term]) -> _Form | None:
+    """Three numbers in a row that make a whole. The solution tells which of them is the test's."""
+    for terms in zip(numbers, numbers[1:], numbers[2:], strict=False):
+        is_together = all(term in terms[0].step.sentence for term in terms)
+        for values in product(*(sorted(term.values) for term in terms)) if is_together else ():
+            if (whole := round(sum(values), 6)) in (1, 100) and min(values) > 0:
+                *held_out, train = sorted(value / whole for value in values)
+                for validation, test in permutations(held_out):
+                    if abs(test * split.total - split.tested) <= max(ROUNDING, NESTED_SLACK * split.total):
+                        return {"train": f"{100 * train:g}%", "validation": f"{100 * validation:g}%"}, [
+                            *terms
+                        ]
+    return None
+
+
 def _sizes(splits: Sequence[_Split], numbers: Sequence[Term]) -> dict[str | int, list[Term]]:
     """The sizes of the training part that the solution has, from the first sentence that states any."""
     stated = [
@@ -131,9 +154,7 @@ def _has_a_third_part(step: Step, split: _Split) -> bool:
     return "validation" in parts and ("test" in parts or not split.is_in_two)
 
 
-def _at_random(
-    sizes: dict[str | int, list[Term]], said: list[Term], steps: Sequence[Step]
-) -> Iterator[Proposal]:
+def _at_random(forms: Sequence[_Form], said: list[Term], steps: Sequence[Step]) -> Iterator[Proposal]:
     """One check for each size, as in `70:30 and 80:20`."""
     stratified = [
         term
@@ -142,7 +163,6 @@ def _at_random(
         if term.force == Force.ASKED and not any(each.cues("cross_validation") for each in term.after[:3])
     ]
     kinds = [*[{"stratified": True}] * bool(stratified), {}]
-    forms: list[tuple[dict[str, Any], list[Term]]] = [({"train": size}, sizes[size]) for size in sizes]
     for at, (form, terms) in enumerate(forms or [({}, [])]):
         specs = [size | kind for size in [form, *[{}] * bool(form and not at)] for kind in kinds]
         weight, asking = WEIGHT / (len(forms) or 1), [*terms, *said, *stratified]

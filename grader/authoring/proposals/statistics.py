@@ -82,7 +82,8 @@ def _named_tests(
         if named := [test for test in run if _is_named_in(test, scope)]:
             yield from ((test.columns, _test(kinds, test, terms, values, confirm=by_eye)) for test in named)
             return
-    if len({test.columns for test in run}) == 1 and _is_named_in(run[0], request.terms):
+    is_one = len({test.columns for test in run}) == 1
+    if is_one and _is_named_in(run[0], request.terms) and not _is_narrower(choice.step, run[0]):
         yield run[0].columns, _test(kinds, run[0], terms, values, confirm=True)
     else:
         yield (), _test(kinds, None, terms, values, confirm=by_eye)
@@ -103,6 +104,12 @@ def _speaks_of_inference(terms: Sequence[Term]) -> bool:
 
 def _is_named_in(test: RunTest, terms: Sequence[Term]) -> bool:
     return bool(test.columns) and set(map(key, test.columns)) <= columns_in(terms)
+
+
+def _is_narrower(step: Step, test: RunTest) -> bool:
+    """It names only some of the factors that the solution's test has."""
+    factors = set(map(key, test.columns[1:]))
+    return test.method in _BETWEEN_GROUPS and set() < factors & columns_in(step.sentence) < factors
 
 
 def _left_to_the_student(test: RunTest, request: Request) -> Iterator[Proposal]:
