@@ -1,5 +1,6 @@
 """One submission's evidence beside one rubric: what every check is given."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -32,6 +33,7 @@ from grader.reading.numbers import agrees, read_numbers
 from grader.terms import Metric, Rows
 
 REPRODUCING_DIGITS = 6
+_IMPORT = re.compile(r"(?m)^[ \t]*(from \S+ )?import +(\([^)]*\)|.*)")
 
 
 @dataclass
@@ -158,7 +160,7 @@ class Case(Lineup):
     def speaks_of(self, kind: str) -> bool:
         """Whether the code or a comment has a library's name for a method, which may be written by hand."""
         code = self.evidence.code
-        return any(name_key(kind) in code.source(cell).lower() for cell in code.cells)
+        return any(name_key(kind) in _IMPORT.sub("", code.source(cell)).lower() for cell in code.cells)
 
     def _has_stray_results(self, wanted: Wanted, unnamed_too: bool) -> bool:
         """Whether some computed number looks like this model's result, and no known model gives it."""

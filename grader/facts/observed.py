@@ -69,7 +69,10 @@ class _Builder:
         )  # fmt: skip
         if fit.learned.depth is not None:
             model.settings["depth"] = float(fit.learned.depth)
-        if (clusters := self.record.table(fit.learned.clusters)) and (not x or len(x) == len(clusters)):
+        # A mixture keeps no clusters, and gives them when it is asked about its own rows.
+        asked = (each.output for each in predictions if (each.kind, each.x) == ("label", fit.x))
+        kept = fit.learned.clusters or (next(asked, None) if task == "unsupervised" else None)
+        if (clusters := self.record.table(kept)) and (not x or len(x) == len(clusters)):
             model.clusters = clusters.vector
         if seen := model.x or model.outline:
             self._find_rows(model, seen)

@@ -145,3 +145,25 @@ def test_levenes_test_takes_a_formula_or_a_model(grade_by, given):
     code = f"d <- warpbreaks\n\ncar::leveneTest({given})"
     check = "test: {kind: levene, of: breaks, by: [wool, tension], show: p_value}"
     assert grade_by(check, code, language="r").unpassed == {}
+
+
+def test_a_mixture_may_be_fitted_and_then_asked_for_its_clusters(grade_by):
+    code = f"""{WINE}from sklearn.metrics import silhouette_score
+from sklearn.mixture import GaussianMixture
+model = GaussianMixture(3, random_state=1).fit(A)
+groups = model.predict(A)
+print("BIC", model.bic(A), "silhouette", silhouette_score(A, groups), "sizes", np.bincount(groups))"""
+    checks = "fit: {model: mixture}\nshow: {metrics: [bic, silhouette, cluster_sizes]}"
+    assert grade_by(checks, code).unpassed == {}
+
+
+def test_a_model_of_counts_is_known_by_its_distribution(grade_by):
+    code = """import numpy as np, statsmodels.api as sm
+rng = np.random.default_rng(1)
+x, size = sm.add_constant(rng.random(200)), rng.integers(1, 9, 200)
+y = rng.negative_binomial(3, 1 / (1 + size * np.exp(x[:, 1])))
+print("AIC", sm.GLM(y, x, sm.families.Poisson(), offset=np.log(size)).fit().aic)
+print("AIC", sm.NegativeBinomial(y, x, exposure=size).fit(disp=0).aic)"""
+    checks = "fit: {model: [Poisson, NegativeBinomial], parameters: {offset: true}}\nshow: {metrics: aic}"
+    assert grade_by(checks, code).unpassed == {}
+    assert grade_by(checks, code, (", exposure=size", "")).faults == {"missing_configuration"}

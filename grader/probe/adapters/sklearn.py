@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import kit, randomness
+from .. import kit, randomness, summaries
 from ..kit import Call, record, watch, when_imported
 from ..patching import attributes_used, hidden
 from ..recorder import STAGES
@@ -206,6 +206,10 @@ def _scored(call: Call) -> None:
         report_metric(measured[-1])
 
 
+def _judged_itself(call: Call) -> None:
+    summaries.summary(call[0], summaries.values(**{call.name: call.result}))
+
+
 def _staged(call: Call) -> None:
     if inspect.isgenerator(call.result):
         call.result = _pass_stages(call[0], call[1], call.result, probabilities=call.name != "staged_predict")
@@ -245,6 +249,7 @@ _METHODS = {
     "inverse_transform": _undone,
     "fit_resample": _resampled,
     "score": _scored,
+    **dict.fromkeys(("aic", "bic"), _judged_itself),
     # Watched only so that the predictions inside it are not taken for the student's.
     "predict_log_proba": None,
 }

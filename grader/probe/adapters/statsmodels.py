@@ -15,6 +15,7 @@ from ..summaries import Values, term_values, values
 from .numpy import split_intercept
 
 USUAL_ALPHA = 0.05
+_OFFSETS = ("offset", "exposure")
 # The attributes of a model's results, by metric.
 _OF_THE_FIT = {"r2": "rsquared", "adjusted_r2": "rsquared_adj", "pseudo_r2": "prsquared"}
 _OF_THE_MODEL = {
@@ -32,6 +33,7 @@ def install() -> None:
     when_imported("statsmodels.regression._prediction", _patch_intervals)
     when_imported("statsmodels.genmod.generalized_linear_model", lambda module: _patch_models(module.GLM))
     when_imported("statsmodels.discrete.discrete_model", _patch_discrete)
+    when_imported("statsmodels.robust.robust_linear_model", lambda module: _patch_models(module.RLM))
 
 
 def _patch_results(module: ModuleType) -> None:
@@ -52,10 +54,11 @@ def _patch_least_squares(module: ModuleType) -> None:
 
 
 def _patch_discrete(module: ModuleType) -> None:
-    for cls in (module.Logit, module.Probit, module.MNLogit, module.Poisson):
+    counts = module.Poisson, module.NegativeBinomial, module.NegativeBinomialP, module.GeneralizedPoisson
+    for cls in (module.Logit, module.Probit, module.MNLogit, *counts):
         watch(cls, "fit", _fitted, direct=True)
     watch(module.BinaryModel, "fit_regularized", _fitted, direct=True)
-    for cls in (module.BinaryModel, module.MultinomialModel, module.Poisson):
+    for cls in (module.BinaryModel, module.MultinomialModel, *counts):
         watch(cls, "predict", None)
 
 
@@ -71,11 +74,18 @@ def _kind(model: Any) -> tuple[str, str]:
     return "linear" if name == "OLS" or gaussian else "other", "regression"
 
 
+def _name(model: Any) -> str:
+    """`GLM(family=Poisson())` and `Poisson` are one method."""
+    return type(model.family if type(model).__name__ == "GLM" else model).__name__
+
+
 def _fitted(call: Call) -> None:
     model, results = call[0], getattr(call.result, "_results", call.result)
     weights = np.asarray(results.params)
     single = weights.ndim == 1
-    x, coefficients = split_intercept(model.exog, weights if single else weights[:, 0], model.exog_names)
+    width = model.exog.shape[1]  # a dispersion may follow the terms
+    terms = weights[:width] if single else weights[:, 0]
+    x, coefficients = split_intercept(model.exog, terms, model.exog_names[:width])
     family, task = _kind(model)
     kit.fit(
         results,
@@ -83,7 +93,8 @@ def _fitted(call: Call) -> None:
         task,
         x,
         model.endog,
-        name=type(model).__name__,
+        name=_name(model) if family == "other" else type(model).__name__,
+        parameters={"offset": str(any(getattr(model, each, None) is not None for each in _OFFSETS)).lower()},
         coefficients=coefficients if single else None,
         fitted=model.predict(weights) if task == "regression" else None,
     )
