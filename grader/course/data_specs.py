@@ -37,6 +37,10 @@ class Data(Spec):
     """The rows to keep, such as `{age: {below: 60}, region: [north, east]}`. A row with a gap may stay."""
     distinct: bool = False
     """Duplicate rows are dropped."""
+    all_rows: bool = False
+    """Only duplicates and rows with gaps may be left out. With tests alone, a person confirms a loss."""
+    dummies: OneOrMore[str] = ()
+    """Columns of classes that must not enter a model as one number."""
     computed: dict[str, Annotated[tuple[Amount, ...], Field(min_length=11, max_length=11)]] = Field(
         default_factory=dict
     )

@@ -230,6 +230,8 @@ class Rules(Spec):
     """Or every rule with at least this support..."""
     confidence: Share = 0
     """...and this confidence."""
+    top: Annotated[Count, Field(ge=1)] | None = None
+    """Of those, only so many with the highest lift. Any rule that ties for the last place will do."""
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:

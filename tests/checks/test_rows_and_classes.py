@@ -126,3 +126,45 @@ def test_a_value_that_one_model_shows_is_a_question_for_the_other(grade_by):
         grade_by(checks % each, WORK, ("guess = model", tree), files=clinic()) for each in ("no", "yes")
     ]
     assert [verdict.unpassed for verdict in verdicts] == [{"show": "partial"}, {"show": "review"}]
+
+
+REGRESSION = """
+import pandas as pd
+from statsmodels.formula.api import ols
+data = pd.read_csv("clinic.csv")
+print(ols("dose ~ pulse + C(bills)", data).fit().params)
+"""
+RANK_TEST = """
+import pandas as pd
+from scipy.stats import spearmanr
+data = pd.read_csv("clinic.csv")
+print(spearmanr(data.dose, data.pulse))
+"""
+FEWER = ('csv")', 'csv", nrows=300)')
+
+
+@pytest.mark.parametrize(
+    ("edits", "faults"),
+    [
+        ([], set()),
+        ([("C(bills)", "bills")], {"missing_configuration"}),
+        ([("C(bills)", "bills"), ('csv")', 'csv").astype({"bills": "category"})')], set()),
+        ([FEWER], {"wrong_data"}),
+    ],
+)
+def test_a_code_enters_as_dummies_and_no_row_is_dropped(grade_by, edits, faults):
+    checks = "fit: {model: linear}\ndata: {set: clinic, all_rows: true, dummies: bills}"
+    verdict = grade_by(checks, REGRESSION, *edits, files=clinic())
+    assert (verdict.faults, verdict.check("data").status == "passed") == (faults, not faults)
+
+
+@pytest.mark.parametrize(("edits", "status"), [([], "passed"), ([FEWER], "review")])
+def test_tests_alone_hold_every_row(grade_by, edits, status):
+    checks = "test: {kind: spearman}\ndata: {set: clinic, all_rows: true}"
+    assert grade_by(checks, RANK_TEST, *edits, files=clinic()).check("data").status == status
+
+
+@pytest.mark.parametrize(("share", "faults"), [("1 / 7", set()), ("0.1429", {"hardcoded_result"})])
+def test_a_variable_does_not_excuse_a_typed_value(grade_by, share, faults):
+    code = f'share = {share}\nprint("share", round(share, 4))'
+    assert grade_by("value: {name: share, equals: 0.1429}", code).faults == faults

@@ -9,6 +9,7 @@ from grader.checks.check_type import CheckType
 from grader.checks.model import Item, Outcome
 from grader.checks.observing import fault, joined, met, missing, suspected, unsure, worst_of
 from grader.course.specs import Rules
+from grader.facts.events import FitEvent
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
 from grader.language import Message, say
@@ -88,7 +89,16 @@ def check_rules(spec: Rules, case: Case) -> Outcome:
         return joined(_Measure(rule, metric, numbers, basket, linker).outcome() for metric in MEASURES)
     if unread := [block for block, _ in case.evidence.unread if block.place.cell in basket.cells]:
         return unsure(say("checks.rule_list_label"), say("checks.too_long", place=unread[0].place.message()))
-    return _listing(basket.used.rules(spec.support or 0, spec.confidence), basket, linker)
+    return _listing(spec, basket, linker)
+
+
+def top_rules(rules: list[Rule], count: int | None, baskets: Baskets) -> list[Rule]:
+    """Those that are among so many with the highest lift, however ties are broken."""
+    if count is None or count >= len(rules):
+        return rules
+    lifts = {rule: round(baskets.measures(rule)["lift"], 9) for rule in rules}
+    first_left_out = sorted(lifts.values(), reverse=True)[count]
+    return [rule for rule in rules if lifts[rule] > first_left_out]
 
 
 @dataclass
@@ -178,26 +188,43 @@ class _Measure:
         return is_bare or agreeing == [self.metric]
 
 
-def _listing(wanted: list[Rule], basket: _Basket, linker: Linker) -> Outcome:
+def _listing(spec: Rules, basket: _Basket, linker: Linker) -> Outcome:
     """Judge the list of rules, taking the output whose rules are closest to the wanted ones."""
     label = say("checks.rule_list_label")
-    lists = [rules for rules in _lists(basket) if len(rules) >= min(2, len(wanted))]
+    passing = basket.used.rules(spec.support or 0, spec.confidence)
+    wanted = top_rules(passing, spec.top, basket.used)
+    lists = [rules for rules in _lists(basket) if len(rules) >= min(2, spec.top or 2, len(passing))]
     if not lists:
         if sum(mention.subject.metric == "lift" for mention in basket.unnamed) > 1:
             return unsure(label, say("checks.rule_list_unclear"), likely=True)
         return fault(label, "missing_metric", say("checks.no_rule_list"), basis="read")
-    listed = min(lists, key=lambda rules: (len(rules.keys() ^ set(wanted)), -basket.right_values_in(rules)))
+
+    def distance(rules: Listed) -> tuple[int, int]:
+        return len(wanted - rules.keys()) + len(rules.keys() - passing), -basket.right_values_in(rules)
+
+    listed = min(lists, key=distance)
     mentions = _mentions_in(listed)
     first = mentions[0]
     if len(mentions) >= 2 * len(MEASURES) and all(_is_literal(each, basket.case) for each in mentions):
         why = say("checks.hardcoded", shown=first.number.text, place=first.place.message())
         return suspected(label, "hardcoded_result", why, first)
     alike = [listed, *(rules for rules in lists if rules.keys() == listed.keys())]
-    measures = _measures(alike, wanted, basket, linker)
+    measures = _measures(alike, wanted or passing, basket, linker)
     unread = (each for each in basket.unnamed if each.output == first.output)
     if set(wanted) - listed.keys() and any(each.subject.metric in MEASURES for each in unread):
         return joined([*measures, unsure(label, say("checks.rule_list_unclear"), first.place, likely=True)])
-    return joined([*measures, _check_complete(listed, wanted, label, measures)])
+    if set(wanted) - listed.keys() and (used := _support_mined(basket.case)) > (spec.support or 0) + 1e-9:
+        why = say("checks.other_support", used=used, wanted=spec.support)
+        return joined([*measures, fault(label, "missing_configuration", why, first.place, basis="read")])
+    return joined([*measures, _check_complete(listed, wanted, passing, label, measures)])
+
+
+def _support_mined(case: Case) -> float:
+    """The least support that a library was last given, or 0."""
+    given = [
+        fit.settings.get("support") for fit in case.evidence.record.of(FitEvent) if fit.family == "rules"
+    ]
+    return next((each for each in reversed(given) if isinstance(each, float)), 0)
 
 
 def _lists(basket: _Basket) -> list[Listed]:
@@ -236,10 +263,12 @@ def _blocks(rules: Listed) -> list[Listed]:
     return list(blocks.values())
 
 
-def _check_complete(listed: Listed, wanted: list[Rule], label: Message, measures: list[Outcome]) -> Outcome:
+def _check_complete(
+    listed: Listed, wanted: list[Rule], passing: list[Rule], label: Message, measures: list[Outcome]
+) -> Outcome:
     first = next(iter(listed.values()))[0]
     absent = [rule for rule in wanted if rule not in listed]
-    extra = [rule for rule in listed if rule not in wanted]
+    extra = [rule for rule in listed if rule not in passing]
     if not (absent or extra):
         return met(label, place=first.place)
     kind, key = ("missing_metric", "rules_absent") if absent else ("wrong_metric", "rules_extra")

@@ -10,6 +10,7 @@ from grader.checks.model import Outcome
 from grader.checks.observing import fault, joined, met, missing, unsure
 from grader.checks.reported import may_be_shown, name_of, sighting
 from grader.course.statistics_specs import Coefficient
+from grader.document.model import Place
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
 from grader.facts.statistics.summary_measurements import INTERCEPT, TERM, feature_names
@@ -59,7 +60,9 @@ def _rank(outcome: Outcome) -> tuple[int, int]:
 
 def _of_model(model: Model, terms: Sequence[_Term], spec: Coefficient, case: Case) -> Outcome | None:
     """Judge one model's terms. None if the model explains another column than the wanted response."""
-    outcome = joined(_judge(wanted, model, terms, spec, case) for wanted in spec.of)
+    seen = next(filter(None, (sighting(term.of("coefficient"), case) for term in terms)), None)
+    table = seen.place if seen else None  # beside the other terms, a short value counts too
+    outcome = joined(_judge(wanted, model, terms, spec, case, table) for wanted in spec.of)
     names = response_names(model, case.variables) if spec.response else ()
     if not spec.response or key(spec.response) in map(key, names):
         return outcome
@@ -70,6 +73,11 @@ def _of_model(model: Model, terms: Sequence[_Term], spec: Coefficient, case: Cas
     return Outcome(
         tuple(replace(item, basis="read") if item.kind == "wrong_metric" else item for item in items)
     )
+
+
+def count_of_terms(column: str, model: Model, case: Case) -> int:
+    """How many of the model's coefficients are of this column alone."""
+    return sum(term.is_of(column) for term in _terms_by_model(case).get(model, ()))
 
 
 def _terms_by_model(case: Case) -> dict[Model, list[_Term]]:
@@ -93,11 +101,13 @@ def _columns(term: str, model: Model, case: Case) -> frozenset[str]:
     return frozenset(map(key, named))
 
 
-def _judge(wanted: str, model: Model, terms: Sequence[_Term], spec: Coefficient, case: Case) -> Outcome:
+def _judge(
+    wanted: str, model: Model, terms: Sequence[_Term], spec: Coefficient, case: Case, table: Place | None
+) -> Outcome:
     label, place = say("statistics.coefficient_label", term=wanted), case.place_of(model)
     own = [term for term in terms if term.is_of(wanted)]
     if own:
-        shown = (_shown(label, term, spec, case) for term in own)  # a factor has a term for each level
+        shown = (_shown(label, term, spec, case, table) for term in own)  # a factor has a term a level
         return max((_signed(each, label, own, spec, case) for each in shown), key=_rank)
     others = [term.columns for term in terms if term.name != INTERCEPT]
     is_plain = all(columns and all(map(case.variables.is_original, columns)) for columns in others)
@@ -106,9 +116,9 @@ def _judge(wanted: str, model: Model, terms: Sequence[_Term], spec: Coefficient,
     return unsure(label, say("statistics.terms_unknown"), place, likely=True)
 
 
-def _shown(label: Message, term: _Term, spec: Coefficient, case: Case) -> Outcome:
+def _shown(label: Message, term: _Term, spec: Coefficient, case: Case, table: Place | None) -> Outcome:
     place = case.place_of(term.values[0].model)
-    estimate = sighting(term.of("coefficient"), case)
+    estimate = sighting(term.of("coefficient"), case, table)
     near = estimate.place if estimate else None
     seen = {metric: sighting(term.of(metric), case, near) for metric in spec.show}
     lacking = [metric for metric, found in seen.items() if not found]

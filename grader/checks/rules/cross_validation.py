@@ -29,18 +29,20 @@ def check_cross_validation(spec: CrossValidation, case: Case) -> Outcome:
     validated = [model for model in case.all_models if model.validation and model.validation.folds != 1]
     if validated:
         asked = [m for m in validated if any(m in case.of_kind(wanted) for wanted in case.rubric.wanted)]
-        judge = partial(in_folds, spec.folds, label, case)
+        judge = partial(in_folds, spec.folds, label, case, kind="wrong_split")
         return for_each_model(label, case, judge, by_method(asked or validated), spares_may_differ=True)
     if doubt := next(filter(None, (case.doubt(wanted, "validation") for wanted in case.rubric.wanted)), None):
         return unsure(label, doubt, likely=True)
     return missing(label, "missing_configuration", say("folds.none"))
 
 
-def in_folds(wanted: int | None, label: Message, case: Case, model: Model) -> Outcome:
+def in_folds(
+    wanted: int | None, label: Message, case: Case, model: Model, kind: str = "missing_configuration"
+) -> Outcome:
     folds, place = model.validation.folds if model.validation else None, case.place_of(model)
     if wanted and folds and folds % wanted:  # a multiple may be repeated cross-validation
         why = say("checks.other_folds", found=folds, wanted=wanted)
-        return fault(label, "missing_configuration", why, place)
+        return fault(label, kind, why, place)
     return met(label, place=place)
 
 

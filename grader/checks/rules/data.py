@@ -14,9 +14,12 @@ from grader.checks.each_model import fault_at, for_each_model, tested_rows
 from grader.checks.model import Outcome
 from grader.checks.observing import best_of, met, unsure, worst_of
 from grader.checks.rules.association import check_baskets
+from grader.checks.rules.coefficients import count_of_terms
+from grader.checks.rules.testing import check_rows_tested
 from grader.course.data_specs import Data, Kept, Range
 from grader.course.datasets import set_name
 from grader.course.specs import Rules
+from grader.course.statistics_specs import HypothesisTest
 from grader.facts.lineage.features import columns_read, find_target_leak, response_name
 from grader.facts.lineage.overlap import holds_every_row, repeated_rows
 from grader.facts.lineage.profiles import has_feature
@@ -49,6 +52,8 @@ def check_data(spec: Data, case: Case) -> Outcome:
     label = say("checks.data_label", name=list(spec.set))
     if case.rubric.specs(Rules) and not case.rubric.wanted:
         return check_baskets(label, case)
+    if spec.all_rows and case.rubric.specs(HypothesisTest) and not case.rubric.wanted:
+        return check_rows_tested(spec, label, case)
 
     def judge(model: Model) -> Outcome:
         return best_of(_uses(name, model, spec, label, case) for name in spec.set)
@@ -84,6 +89,7 @@ def _of_the_set(name: str, model: Model, rows: Trace, spec: Data, case: Case) ->
         yield from _of_the_response(model, rows, spec, case)
         yield from _of_the_rows(model, rows, spec, case)
         yield from _of_the_filter(model, rows, spec, case)
+        yield from _of_the_dummies(model, spec, case)
     elif name not in sources.names_behind(rows.source) and not (
         spec.computed and name in sources.names_loaded
     ):
@@ -117,15 +123,34 @@ def _of_the_response(model: Model, rows: Trace, spec: Data, case: Case) -> Itera
 
 def _of_the_rows(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:
     source, wants_all = rows.source, model.task == "unsupervised" and bool(spec.features) and not spec.only
-    if not source.is_whole or not (spec.distinct or wants_all):
+    if not source.is_whole or not (spec.distinct or wants_all or spec.all_rows):
         return
     firsts, test = repeated_rows(rows), tested_rows(model, case)
     sides = [rows, test] if test and test.source is source else [rows]
     if spec.distinct and (repeats := _duplicates_kept(sides, firsts)):
         site = site_of_data(source, case.evidence.sources)
         yield Difference(say("data.duplicates", count=repeats), site, cause="train_test_overlap")
-    if wants_all and not holds_every_row(rows):
-        yield Difference(say("data.other_size", found=len(rows.rows), wanted=len(source)))
+    if (wants_all or spec.all_rows) and not holds_every_row(rows):
+        why = say("data.other_size", found=len(rows.rows), wanted=len(source))
+        is_split = len(sides) > 1 or bool(model.validation or model.on("validation"))
+        yield Difference(why, likely=False if is_split and not wants_all else None)
+
+
+def _of_the_dummies(model: Model, spec: Data, case: Case) -> Iterator[Difference]:
+    for name in (name for name in spec.dummies if is_one_number(name, model, case)):
+        site = site_of_features(model, case.evidence.sources)
+        is_seen = count_of_terms(name, model, case) == 1 and not model.steps  # no encoder is inside it
+        why = say("data.not_dummies", name=name)
+        yield Difference(why, site, None if is_seen else False, kind="missing_configuration")
+
+
+def is_one_number(name: str, model: Model, case: Case) -> bool:
+    """The column is one feature with more than two values, and nothing shows that the model expands it."""
+    x, rows = model.x, model.trace
+    if not (x and rows) or "encode" in model.steps or count_of_terms(name, model, case) > 1:
+        return False
+    own = [j for j, each in enumerate(rows.history) if name in map(rows.source.table.name, each.made_from)]
+    return len(own) == 1 and own[0] not in x.levels and len(np.unique(x.values[:, own[0]])) > 2
 
 
 def _of_the_filter(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:

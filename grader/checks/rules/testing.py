@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
+import numpy as np
+
 from grader.catalog.tests import TESTS, kind_and_method
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
@@ -12,6 +14,7 @@ from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, joined, met, missing, unsure
 from grader.checks.reported import is_shown_one_sided, may_be_shown, name_of, sighting
 from grader.checks.wording import one_of
+from grader.course.data_specs import Data
 from grader.course.statistics_specs import HypothesisTest
 from grader.facts.measurement import Measurement
 from grader.facts.statistics.replayed_tests import replayed_tests
@@ -47,6 +50,31 @@ def check_test(spec: HypothesisTest, case: Case) -> Outcome:
     others = [other for other in case.rubric.specs(HypothesisTest) if other is not spec]
     spare = [run for run in runs if not any(_answers(run, other) for other in others)]
     return _doubt(spec, spare, case) or _absent(spec, spare, case)
+
+
+def check_rows_tested(spec: Data, label: Message, case: Case) -> Outcome:
+    """Some test holds every complete row. The others may well be of one group."""
+    run = {value.model: None for value in case.evidence.measurements}
+    test = max((each for each in run if isinstance(each, StatisticalTest)), key=_size, default=None)
+    table = next(filter(None, map(case.data.table, spec.set)), None)
+    if not (test and table and _size(test)):
+        return unsure(label, say("data.rows_unknown"), likely=True)
+    complete = table.numbers[np.isfinite(table.numbers).all(axis=1)]
+    if _size(test) >= len(np.unique(complete, axis=0)):
+        return met(label, place=case.place_of(test))
+    why = say("data.other_size", found=_size(test), wanted=table.rows)
+    return fault(label, "wrong_data", why, case.place_of(test), test.line, basis="read")
+
+
+def _size(test: StatisticalTest) -> int:
+    """The number of rows behind it, or 0 if that is not known."""
+    if test.counts:
+        return int(np.nansum(test.counts.values))
+    if test.of_model:
+        return test.of_model.y.rows if test.of_model.y else 0
+    sizes = [sample.rows for sample in test.samples]
+    is_paired = test.family == "correlation" or test.settings["method"] in ("paired", "wilcoxon")
+    return max(sizes, default=0) if is_paired else sum(sizes)
 
 
 def _kinds(spec: HypothesisTest) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """The `value` check: a number that is known beforehand is shown, such as an entropy or a count of rows."""
 
+import re
 from dataclasses import replace
 
 from grader.checks.case import Case
@@ -25,8 +26,8 @@ def _shown(value: float, name: str, linker: Linker, case: Case) -> Outcome:
     label = verbatim(name.replace("_", " "))
     showing = _showing(value, linker)
     own = [each for each in showing if not case.is_given(each.place.cell)]
-    found = [each for each in own if _is_named(name, each) or not linker.may_be_chance(each)]
-    computed = [each for each in found if case.evidence.computed(value) or not _is_typed(each, linker)]
+    found = [each for each in own if _is_named(name, each, case) or not linker.may_be_chance(each)]
+    computed = [each for each in found if not _is_typed(each, value, linker)]
     for mention in computed:
         if (
             telling_digits(mention) >= TELLING_DIGITS
@@ -57,9 +58,15 @@ def _shown(value: float, name: str, linker: Linker, case: Case) -> Outcome:
     return Outcome((replace(outcome.items[0], basis=basis, quote=other.quote if other else ""),))
 
 
-def _is_named(name: str, mention: Mention) -> bool:
-    said = phrase_key(f"{mention.context} {mention.row} {mention.label}")
-    return all(phrase_key(word) in said for word in name.split())
+def _is_named(name: str, mention: Mention, case: Case) -> bool:
+    """All of the name stands near it, or its own label has a word that no other value's name has."""
+    words = set(map(phrase_key, name.split()))
+    others = (spec.name for spec in case.rubric.specs(NamedValue) if spec.name != name)
+    telling = {word for word in words - {phrase_key(w) for each in others for w in each.split()} if word[3:]}
+    unit = re.findall(rf"(?<![\w.,]){re.escape(mention.number.text)} (\w+)", mention.quote)
+    own = phrase_key(" ".join([mention.row, mention.label, *unit]))
+    said = phrase_key(mention.context) + own
+    return all(word in said for word in words) or any(word in own for word in telling)
 
 
 def _under_its_name(name: str, case: Case) -> Mention | None:
@@ -82,9 +89,12 @@ def _showing(value: float, linker: Linker) -> list[Mention]:
     ]
 
 
-def _is_typed(mention: Mention, linker: Linker) -> bool:
-    literals = linker.evidence.code.literals(mention.place.cell)
-    return mention.number.value in literals or typed_in(linker, (mention,)) is not None
+def _is_typed(mention: Mention, value: float, linker: Linker) -> bool:
+    """Holding the value excuses a literal, unless the rubric's value is as rounded as that literal."""
+    is_typed = typed_in(linker, (mention,)) is not None
+    if linker.evidence.computed(value):
+        return is_typed and mention.number.value == value
+    return is_typed or mention.number.value in linker.evidence.code.literals(mention.place.cell)
 
 
 VALUE = CheckType("value", NamedValue, "results", check_value, "A number that is known beforehand is shown.")
