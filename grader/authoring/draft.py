@@ -156,7 +156,8 @@ def _keys_lines(proposal: Proposal, points: int) -> Iterator[str]:
         {"title": _worded(proposal.title)} if proposal.title else {}
     )
     keys[proposal.type] = proposal.specs[0]
-    keys |= {"tolerance": "0.1%"} if proposal.type in ("show", "value") else {}
+    tolerance = {"absolute": proposal.rounding} if proposal.rounding else "0.1%"
+    keys |= {"tolerance": tolerance} if proposal.type in ("show", "value") else {}
     keys |= {"hidden": True} if proposal.type == "value" else {}  # it holds the answer
     keys |= {"confirm": True} if proposal.confirm else {}
     for index, (key, value) in enumerate((keys | {"points": points}).items()):

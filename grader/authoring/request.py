@@ -160,6 +160,8 @@ def _is_incidental(term: Term, kind: str) -> bool:
         return not _speaks_of_kernels(term)
     if kind == "family" and term.cues("shape"):
         return _speaks_of_kernels(term)
+    if kind == "metric" and term.cues("counted"):
+        return not any(each.cues("how_many") for each in term.before[:MOST_BETWEEN])
     if kind == "metric" and term.cues("of_anything"):
         speaks_of_clusters = any(each.cues("cluster") for each in term.step.sentence)
         return not speaks_of_clusters or any(each.name("metric") for each in after)

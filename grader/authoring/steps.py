@@ -19,7 +19,8 @@ LONGEST_SHORT_ITEM = 7  # words; a list of such items continues the sentence tha
 DEEPEST_HEADING = 9
 LONGEST_SECTION_NAME = 3  # words
 _MARKER = re.compile(r"\s*(?:[•*+-]|\(?(?:\d{1,2}|[a-z])[.)])\s+")
-_LETTERED_HEADING = re.compile(r"[A-Z]\. +((?:\w+ ?){1,3})(?:\n|$)")
+_LETTER = re.compile(r"(?:[A-Z]|[IVX]+)\. +")
+_LETTERED_HEADING = re.compile(rf"{_LETTER.pattern}((?:\w+ ?){{1,3}})(?:\n|$)")
 _COMMENT = re.compile(r"(?m)(?:^|\s)#+ *(.+)$")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _BEFORE_AN_ARTICLE = re.compile(r" (?=an? )")  # no phrase goes on here: `perform a` is not `performa`
@@ -115,17 +116,21 @@ class _Item:
     is_listed: bool = False
     is_heading: bool = False
     level: int = 0
+    is_lettered: bool = False  # as in `B.` and `II.`
 
 
 def read_steps(documents: Sequence[Document], vocabulary: Vocabulary) -> list[Step]:
     steps: list[Step] = []
     for document in documents:
         most, level = Force.ASKED, DEEPEST_HEADING  # how firm this part can be, and its heading's level
+        is_lettered = False  # that heading is, so the next letter ends its part
         items = [item for block in document.blocks for item in _items(block)]
         for item in _with_lists_joined(items, vocabulary):
             words = vocabulary.words(_BEFORE_AN_ARTICLE.sub("\t", item.text))
             if item.is_heading and (most == Force.ASKED or item.level <= level):
-                most, level = _force_under(words), item.level
+                most, level, is_lettered = _force_under(words), item.level, item.is_lettered
+            elif item.is_lettered and is_lettered:
+                most = Force.ASKED
             is_optional = _is_marked_optional(item.text, words)
             steps += _steps_of(item, words, Force.OPEN if is_optional else most)
             if is_optional and item.text.endswith(":"):
@@ -161,12 +166,13 @@ def _items(block: Block) -> Iterator[_Item]:
             is_numbered = first.rstrip(".").isdigit()
             yield _Item(", ".join(rest if is_numbered else [first, *rest]), is_listed=is_numbered)
     elif block.kind == "prose":
-        for part in re.split(rf"\n(?={_MARKER.pattern})", block.text):
+        for part in re.split(rf"\n(?={_MARKER.pattern}|{_LETTER.pattern})", block.text):
             if heading := _LETTERED_HEADING.match(part):
-                yield _Item(heading[1], is_heading=True, level=2)
+                yield _Item(heading[1], is_heading=True, level=2, is_lettered=True)
                 part = part[heading.end() :]
             marker = _MARKER.match(part)
-            yield _Item(" ".join(part[marker.end() if marker else 0 :].split()), is_listed=bool(marker))
+            text = " ".join(part[marker.end() if marker else 0 :].split())
+            yield _Item(text, is_listed=bool(marker), is_lettered=bool(_LETTER.match(part)))
 
 
 def _with_lists_joined(items: Sequence[_Item], vocabulary: Vocabulary) -> list[_Item]:
@@ -278,8 +284,15 @@ def _soften(sentence: Sequence[Term], is_instruction: bool) -> None:
         elif term.cues("if"):
             _limit(within, Force.MENTIONED)
         else:
-            for each in _to_a_comma(rest):
+            for each in [*_denied_subject(start, rest), *_to_a_comma(rest)]:
                 each.force, each.is_denied = Force.OPEN, True
+
+
+def _denied_subject(start: Sequence[Term], rest: Sequence[Term]) -> Sequence[Term]:
+    """As in `scaling is not needed`, but not in `drop the columns that are not needed`."""
+    is_denied = any(term.cues("needed") for term in rest[1:2])
+    is_relative = any(term.cues("link", "which") for term in start[-3:])
+    return _to_a_comma(start[::-1], backwards=True) if is_denied and not is_relative else ()
 
 
 def _hedges(sentence: Sequence[Term]) -> Iterator[Term]:
@@ -291,10 +304,10 @@ def _hedges(sentence: Sequence[Term]) -> Iterator[Term]:
 
 
 def _to_a_comma(terms: Sequence[Term], *, backwards: bool = False) -> Sequence[Term]:
-    """Up to the next comma or new instruction."""
+    """Up to the next comma, semicolon or new instruction."""
     for at, (term, following) in enumerate(pairwise(terms), 1):
         later = term if backwards else following
-        if "," in later.gap or (not backwards and term.cues("and") and following.name("verb")):
+        if {*later.gap} & {*",;"} or (not backwards and term.cues("and") and following.name("verb")):
             return terms[:at]
     return terms
 

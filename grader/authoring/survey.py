@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from grader.authoring.from_scratch import with_scratch_models
 from grader.authoring.workshop import Workshop
 from grader.catalog.methods import name_key
@@ -18,11 +20,12 @@ from grader.facts.measurement import Measurement
 from grader.facts.models import Model
 from grader.facts.statistics.summary_measurements import StatisticalTest
 from grader.facts.statistics.tested import RESIDUALS, what_was_tested
-from grader.facts.statistics.variables import Variables
+from grader.facts.statistics.variables import Variables, key
 from grader.language import verbatim
 from grader.terms import Setting
 
 FORECASTS = ("arima", "smoothing", "naive")
+FEWEST_INITIALS = 3  # for a class to be known by them, as `LDA` is
 _HOLDERS = ("bagging", "boosting", "other")
 _IN_A_SUMMARY = ("omni_normtest", "jarque_bera", "durbin_watson")
 
@@ -90,6 +93,17 @@ class Survey:
         return Variables(evidence.record, (table for _, table in evidence.course_data))
 
     @cached_property
+    def identifiers(self) -> set[str]:
+        """The keys of the columns that only name or number the rows."""
+        found = set()
+        for table in self.variables.original:
+            for at, name in enumerate(table.columns):
+                values = np.unique(table.numbers[:, at])
+                if len(values) == len(table) and (at in table.texts or (np.diff(values) == 1).all()):
+                    found.add(key(name))
+        return found
+
+    @cached_property
     def tests(self) -> list[RunTest]:
         evidence = self.case.evidence
         run = {each.model: None for each in evidence.measurements}
@@ -115,6 +129,8 @@ class Survey:
                 yield "family", kind_of(model), model.name
             if model.family == "other":
                 yield "class", kind_of(model), name_key(model.name)
+                initials = "".join(filter(str.isupper, kind_of(model)))
+                yield from [("class", kind_of(model), initials)] if len(initials) >= FEWEST_INITIALS else ()
 
 
 def survey(workshop: Workshop) -> Survey:

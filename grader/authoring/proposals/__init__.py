@@ -78,7 +78,7 @@ def _asked(found: Survey, request: Request, required: list[models.Required]) -> 
         *inference,
         *baskets.asked(request, found),
     ]
-    proposals += values.asked(request, found)
+    proposals += values.asked(request, models.models_of(required), found)
     return [*proposals, *figures.asked(request, found), *report.asked(request, required)]
 
 
@@ -123,5 +123,7 @@ def _honesty(
         can_leak = is_held_out or has_label or any(model.task != "unsupervised" for model in fitted)
         weight = 8 if can_leak else TOKEN
         yield Proposal("no-leak", "no_leak", specs, weight, leak, confirm=is_invited, always=True)
+        has_scores = is_held_out or any(is_result(each.metric) for each in found.labelled(fitted))
         weight = 8 if any(is_result(each.metric) for each in found.shown(fitted)) else TOKEN
-        yield Proposal("true-metrics", "true_metrics", [True], weight, true, always=True)
+        left_out = "" if has_scores else "the solution shows no score"
+        yield Proposal("true-metrics", "true_metrics", [True], weight, true, always=True, left_out=left_out)

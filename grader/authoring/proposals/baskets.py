@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import product
 
 from grader.authoring.proposals.proposal import Proposal
-from grader.authoring.request import Request, firmest
+from grader.authoring.request import Request, firmest, values_beside
 from grader.authoring.steps import Term
 from grader.authoring.survey import Survey
 from grader.authoring.tables import holds_baskets
+from grader.checks.rules.association import top_rules
 from grader.linking.baskets import Baskets, Rule, course_baskets, rule_name, rules_shown
 from grader.reading.vocabulary import phrase_key
 
@@ -26,11 +27,34 @@ def asked(request: Request, found: Survey) -> Iterator[Proposal]:
     pair = _thresholds({value for term in numbers for value in term.values}, baskets, listed)
     if pair:
         yield _all_rules(pair, [*measures, *numbers], confirm=bool(request.cues("top")))
+    elif top := _top_of_stated(request, baskets, listed):
+        pair, count, terms = top
+        yield _all_rules(pair, [*measures, *terms], confirm=True, top=count)
     for rule in listed:
         if terms := _naming(rule, request):
             yield _one_rule(rule, [*terms, *measures])
         elif not pair and len(listed) <= MOST_LISTED:
             yield _one_rule(rule, measures, confirm=True)
+
+
+def _top_of_stated(
+    request: Request, baskets: Baskets, listed: list[Rule]
+) -> tuple[tuple[float, float], int, list[Term]] | None:
+    """The handout states both thresholds and a count, and the solution lists that many by lift."""
+    shares, terms = dict[str | None, float](), list[Term]()
+    for term in (t for t in request.terms if t.force and t.name("metric") in ("support", "confidence")):
+        if (values := values_beside(term)) and len(values.terms) == 1:
+            value = min(values.terms[0].values - {0}, default=0)
+            shares.setdefault(term.name("metric"), value / 100 if values.terms[0].is_percent else value)
+            terms += values.terms
+    lifts = (term for term in request.terms if term.force and term.name("metric") == "lift")
+    counts = [each for term in lifts for each in term.step.sentence if len(listed) in each.values]
+    if len(shares) < 2 or not counts or not all(0 < share <= 1 for share in shares.values()):
+        return None
+    pair = shares["support"], shares["confidence"]
+    passing = baskets.rules(*pair)
+    is_the_top = {*top_rules(passing, len(listed), baskets)} <= {*listed} <= {*passing}
+    return (pair, len(listed), [*terms, counts[0]]) if is_the_top else None
 
 
 def _naming(rule: Rule, request: Request) -> list[Term]:
@@ -74,9 +98,11 @@ def _thresholds(numbers: set[float], baskets: Baskets, listed: list[Rule]) -> tu
     return max(within, key=lambda pair: (len(passing[pair]), pair[0] < pair[1], pair), default=None)
 
 
-def _all_rules(pair: tuple[float, float], terms: list[Term], *, confirm: bool = False) -> Proposal:
-    spec = {"support": pair[0], "confidence": pair[1]}
-    comment = "Every rule that passes these thresholds is listed."
+def _all_rules(
+    pair: tuple[float, float], terms: list[Term], *, confirm: bool = False, top: int = 0
+) -> Proposal:
+    spec = {"support": pair[0], "confidence": pair[1]} | ({"top": top} if top else {})
+    comment = "" if top else "Every rule that passes these thresholds is listed."
     return Proposal("rules", "rules", [spec], 30, comment, terms, confirm=confirm, topics=["rules"])
 
 

@@ -12,6 +12,7 @@ from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, firmest
 from grader.authoring.steps import Force, Term
 from grader.authoring.survey import Survey
+from grader.checks.rules.data import is_one_number
 from grader.checks.rules.generated import generators_behind
 from grader.facts.lineage.features import columns_read, response_name
 from grader.facts.lineage.profiles import computed_features
@@ -25,7 +26,8 @@ MOST_CLASSES = 10
 
 def asked(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
     sources, by_set = found.case.evidence.sources, defaultdict(list)
-    traced = [(model, model.trace.source) for model in models_of(required) if model.trace]
+    fitted = [model for model in models_of(required) if model.family != "naive"] or models_of(required)
+    traced = [(model, model.trace.source) for model in fitted if model.trace]
     for model, source in traced:
         for name in {sources.name_of(source)} - {""} or sorted(sources.names_behind(source)):
             by_set[name].append(model)
@@ -38,6 +40,40 @@ def asked(request: Request, required: Sequence[Required], found: Survey) -> Iter
         yield proposal
     elif traced:
         yield from _own_data(traced[0][0], request, found)
+    elif terms := _wanting_all_rows(request):
+        yield from _tested_data(terms, found)
+
+
+def _tested_data(terms: list[Term], found: Survey) -> Iterator[Proposal]:
+    """In a lab of tests alone."""
+    tested = {name for test in found.tests for name in test.columns}
+    names = [name for name, table in found.case.evidence.course_data if tested and tested <= {*table.columns}]
+    if len(names) == 1:
+        yield Proposal("data", "data", [{"set": names, "all_rows": True}], 5, "", terms)
+
+
+def _wanting_all_rows(request: Request) -> list[Term]:
+    """As in `use all 240 rows` and `do not drop any rows`."""
+    found = []
+    for term in (term for term in request.terms if term.cues("cases") and not term.step.is_optional):
+        near, sentence = term.before[:2], term.step.sentence
+        is_used = any(each.force and each.cues("loading", "used") for each in sentence)
+        is_whole = term.force and is_used and any(each.cues("whole") for each in near)
+        is_kept = term.is_denied and any(each.is_denied and each.cues("removed") for each in near)
+        found += [term] if is_whole or is_kept else []
+    return firmest(found)
+
+
+def _wanting_dummies(
+    read: Sequence[str], models: Sequence[Model], request: Request, found: Survey
+) -> dict[Term, str]:
+    """The columns that are named beside such a word, and that none of the models takes as one number."""
+    cues = (term for term in request.cues("dummies") if not term.step.cues("or", "free"))
+    beside = (each for term in cues for each in term.step.sentence if each.force)
+    named = {term: name for term in beside for name in read if _column(term) == key(name)}
+    return {
+        t: name for t, name in named.items() if not any(is_one_number(name, m, found.case) for m in models)
+    }
 
 
 def _is_apart(model: Model, name: str, found: Survey) -> bool:
@@ -64,13 +100,19 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
     duplicates = [term for term in request.cues("duplicates") if is_removed(term)]
     listed = _listed_features(read, models, request)
     more = {"without": list(dict.fromkeys(barred.values())), "only": kept.only, "distinct": bool(duplicates)}
+    dummies = _wanting_dummies(read, models, request, found)
+    holds_all = all(model.trace and model.trace.mask.all() for model in models)
+    whole = _wanting_all_rows(request) if holds_all else []
+    more |= {"all_rows": bool(whole), "dummies": list(dict.fromkeys(dummies.values()))}
     strict = plain | {name: value for name, value in more.items() if value}
     is_by_hand = any(model.known_by == "hand" for model in models)  # which is replayed on known features
     specs = [*([strict | {"features": read}] if listed or is_by_hand else []), strict, plain, {"set": names}]
     also = [*barred, *kept.terms, *duplicates, *listed, *_naming_the_response(plain.get("response"), request)]
     is_told = listed and not (listed[0].force == Force.ASKED and listed[0].step.verb in ("fit", "choose"))
     confirm = (bool(is_told) if listed else is_by_hand or is_guessed) or not kept.is_sure
-    return Proposal("data", "data", specs, 7, also=also, confirm=confirm)
+    firm = {name for term, name in dummies.items() if term.force == Force.ASKED}
+    confirm = confirm or firm != {*dummies.values()} or any(term.force < Force.ASKED for term in whole[:1])
+    return Proposal("data", "data", specs, 7, also=[*also, *dummies, *whole], confirm=confirm)
 
 
 def _column(term: Term) -> str:
@@ -96,7 +138,8 @@ def _computed_data(names: list[str], model: Model, request: Request) -> Proposal
 
 def _response(models: Sequence[Model], request: Request) -> dict[str, str]:
     """With no response, the label that must stay out is the one column of classes that is not read."""
-    names = {response_name(model) for model in models if model.task != "unsupervised" and model.is_final}
+    supervised = [model for model in models if model.task != "unsupervised"]
+    names = {response_name(model) for model in [each for each in supervised if each.is_final] or supervised}
     rows = models[0].trace
     if not names and rows:
         table, read = rows.source.table, {name for model in models for name in columns_read(model)}

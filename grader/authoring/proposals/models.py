@@ -23,9 +23,11 @@ from grader.catalog.methods import METHODS, TASKS
 from grader.checks.wording import term as term_name
 from grader.course.specs import Grid
 from grader.facts.models import Model
+from grader.facts.statistics.variables import key
 from grader.language import say
 
 WEIGHT = 16  # of all `fit` checks together
+STEM = 6  # letters; `entropi` and `entropy` are one word
 _BOUNDS = {"starts": "at_least", "depth": "at_most"}  # beyond these, a student is on the safe side
 _NEVER_PINNED = ("components", "random_state", "n_jobs", "verbose")  # PCA may keep all, and use the first few
 
@@ -103,6 +105,7 @@ def required_by(request: Request, found: Survey) -> list[Required]:
         _pin_settings(each, request, required)
         _pin_named_settings(each, request, required)
         _pin_by_value(each, found)
+        _pin_by_word(each, found)
     for any_one in list(_of_any_method(request, required, found)):
         required = _with_any_method(any_one, required)
     return required
@@ -283,6 +286,25 @@ def _pin_by_value(required: Required, found: Survey) -> None:
             required.settings["parameters"] = given | required.settings.get("parameters", {})
             required.terms.append(term)
             required.is_guessed = True
+
+
+def _pin_by_word(required: Required, found: Survey) -> None:
+    """As in `a tree with the entropy criterion`: the solution's code gives that word to a parameter."""
+    steps = [term.step for term in required.terms if term.force == Force.ASKED and not required.count]
+    firm = (t for step in steps for t in step.sentence if t.force == Force.ASKED and t not in required.terms)
+    stated = [t for t in firm if not (is_on_offer(t) or t.step.cues("or") or choosing_words(t.step))]
+    searched = searched_settings([model for model in required.models if model.validation])
+    given: dict[str, dict[str, Term]] = defaultdict(dict)
+    for name, value in (each for model in required.models for each in model.parameters.items()):
+        is_open = name in (*Grid.model_fields, *searched) or not isinstance(value, str)
+        if not is_open and re.search(
+            rf"(?i)\b{re.escape(name)} *= *['\"]{re.escape(str(value))}['\"]", found.code
+        ):
+            given[name] |= {str(value): t for t in stated if t.word.key[:STEM] == key(str(value))[:STEM]}
+    for name, terms in ((name, terms) for name, terms in given.items() if terms):
+        required.settings.setdefault("parameters", {}).setdefault(name, list(terms))
+        required.terms += terms.values()
+        required.is_guessed = True
 
 
 def _pinned(name: str, values: Values, models: Sequence[Model]) -> Any:

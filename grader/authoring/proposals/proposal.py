@@ -23,6 +23,7 @@ class Proposal:
     always: bool = False  # kept even if the solution does not pass it
     topics: Sequence[str] = ()  # the models, metrics, tests or figures that it is about
     also: Sequence[Term] = ()  # other words of the handout that it covers
+    rounding: float = 0  # of a `value` check: how far the true value may be from the one that was printed
     is_one_of_several: bool = False  # of a `data` check: the solution fits models to other data too
     loosened: str = ""  # why a stricter form was given up
     left_out: str = ""  # why it is only a comment

@@ -36,6 +36,24 @@ def _conclusion(request: Request) -> Iterator[Proposal]:
     if any(each.cues("quoting", "results") for each in beside):
         is_sure = any(each.cues("quoting") for each in beside)
         yield _quoting(terms, confirm=not is_sure)
+    elif numbers := [term for term in request.terms if _asks_for_numbers(term)]:
+        yield _quoting([*terms, *numbers], confirm=True)
+
+
+def _asks_for_numbers(term: Term) -> bool:
+    """As in `Conclude. Use numbers`, `interpret it, with numbers` and `one without numbers earns nothing`."""
+    step = term.step
+    if not term.cues("quoting") or step.is_optional:
+        return False
+    is_of_a_conclusion = any(each.cues("conclusion") for each in step.item)
+    if term.is_denied:
+        return is_of_a_conclusion and sum(each.cues("not", "optional") for each in step.sentence) > 1
+    is_to_write = any(each.step.verb == "write" and each.force for each in step.sentence)
+    return (
+        bool(term.force)
+        and step.is_instruction
+        and (is_of_a_conclusion or (is_to_write and term.cues("numbers")))
+    )
 
 
 def _quoting(terms: Sequence[Term], *, confirm: bool) -> Proposal:

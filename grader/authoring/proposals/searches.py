@@ -120,10 +120,12 @@ def _choose(
     )  # fmt: skip
 
 
-def _folds(terms: Sequence[Term], required: Sequence[Required]) -> tuple[dict[str, Any], Sequence[Term]]:
+def _folds(
+    terms: Sequence[Term], required: Sequence[Required], least: Force = Force.ASKED
+) -> tuple[dict[str, Any], Sequence[Term]]:
     """The number that these words state and the solution has, with the words."""
     own = {model.validation.folds for each in required for model in each.models if model.validation}
-    for term in (term for term in terms if term.force == Force.ASKED and term.name("setting") == "folds"):
+    for term in (term for term in terms if term.force >= least and term.name("setting") == "folds"):
         values = values_beside(term)
         if values and values.is_list and not values.bound and values.among(own):
             return {"folds": values.among(own)[0]}, values.terms
@@ -137,8 +139,9 @@ def _cross_validation(request: Request, unchosen: Sequence[Required]) -> Iterato
     ]
     terms = firmest(t for t in request.terms if t.force and t.cues("cross_validation"))
     if validated and terms:
-        folds, stating = _folds(request.terms, validated)
+        folds, stating = _folds(firmest(request.terms), validated, Force.MENTIONED)
+        is_told = any(term.force < Force.ASKED for term in stating)
         yield Proposal(
             "cross-validation", "cross_validation", [folds], WEIGHT, "", [*terms, *stating],
-            say("folds.label"), confirm=bool(terms[0].step.cues("or")),
+            say("folds.label"), confirm=is_told or bool(terms[0].step.cues("or")),
         )  # fmt: skip

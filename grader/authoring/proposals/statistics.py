@@ -1,5 +1,6 @@
 """Which statistical tests to ask for, on which columns, and which of their values."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -22,7 +23,7 @@ _BETWEEN_GROUPS = ("two_sample", "f", "tukey", "mann_whitney", "kruskal", "leven
 def asked(request: Request, found: Survey) -> Iterator[Proposal]:
     every = sorted(request.choices("test"), key=lambda choice: -choice.force)
     by_kind: dict[str, list[tuple[tuple[str, ...], Proposal]]] = defaultdict(list)
-    for choice in (choice for choice in every if _is_required(choice, every, found)):
+    for choice in (choice for choice in every if _is_required(choice, every, request, found)):
         by_kind[_kind(choice.names[0])] += _named_tests(choice, request, found)
     for own in by_kind.values():
         yield from _surest(own)
@@ -56,19 +57,25 @@ def _runs_of(choice: Choice, found: Survey) -> list[RunTest]:
     return [test for test in found.tests if {(test.kind, ""), (test.kind, test.method)} & wanted]
 
 
-def _is_required(choice: Choice, every: Sequence[Choice], found: Survey) -> bool:
+def _is_required(choice: Choice, every: Sequence[Choice], request: Request, found: Survey) -> bool:
     """In `test normality with Shapiro-Wilk` the method is what is asked, and a correlation needs no test."""
     kind = _kind(choice.names[0])
     beside = [other for other in every if other.step.item is choice.step.item and not other.has_unnamed]
     methods = {name for other in beside for name in other.names if name not in TESTS and _kind(name) == kind}
     if choice.has_unnamed or (choice.names == (kind,) and methods):
         return False
-    if kind == "correlation" and not _speaks_of_inference(choice.step.item):
+    if _may_be_no_test(choice) and not any(
+        "p_value" in c.names for c in _values_named(choice.terms[0], request)
+    ):
         return False
     is_a_metric = choice.terms[0].name("metric")  # as `homogeneity` is, where the solution scores clusters
     return bool(_runs_of(choice, found)) or (
         choice.force == Force.ASKED and len(methods) < 2 and not is_a_metric
     )
+
+
+def _may_be_no_test(choice: Choice) -> bool:
+    return _kind(choice.names[0]) == "correlation" and not _speaks_of_inference(choice.step.item)
 
 
 def _named_tests(
@@ -78,15 +85,35 @@ def _named_tests(
     run, terms = _runs_of(choice, found), list(choice.terms)
     kinds, values = _kinds(choice, run), _values_asked(terms[0], request)
     by_eye = kinds[0] in _BY_EYE and not _speaks_of_inference(choice.step.terms)
+    confirm = by_eye or _may_be_no_test(choice)
     for scope in (choice.step.sentence, choice.step.item):
         if named := [test for test in run if _is_named_in(test, scope)]:
-            yield from ((test.columns, _test(kinds, test, terms, values, confirm=by_eye)) for test in named)
+            yield from ((test.columns, _test(kinds, test, terms, values, confirm=confirm)) for test in named)
             return
     is_one = len({test.columns for test in run}) == 1
-    if is_one and _is_named_in(run[0], request.terms) and not _is_narrower(choice.step, run[0]):
-        yield run[0].columns, _test(kinds, run[0], terms, values, confirm=True)
+    is_meant = is_one and (_is_named_in(run[0], request.terms) or _is_hinted_at(run[0], choice.step))
+    if is_meant and not _is_narrower(choice.step, run[0]):
+        confirm = confirm or not _has_no_other_input(run[0], request, found)
+        yield run[0].columns, _test(kinds, run[0], terms, values, confirm=confirm)
     else:
-        yield (), _test(kinds, None, terms, values, confirm=by_eye)
+        yield (), _test(kinds, None, terms, values, confirm=confirm)
+
+
+def _is_hinted_at(test: RunTest, step: Step) -> bool:
+    """Its item has a word of a column's name, as `distance` is of `distance_km`, and offers no choice."""
+    words = {key(word) for name in test.columns for word in re.split(r"[\W_]+", name) if len(word) > 3}
+    is_free = any(term.cues("free") or term.name("verb") == "choose" for term in step.item)
+    return not is_free and any(term.force and term.word.key in words for term in step.item)
+
+
+def _has_no_other_input(test: RunTest, request: Request, found: Survey) -> bool:
+    """The handout names just these columns. An assumption may be tested on residuals as well."""
+    is_free = any(term.cues("free") for term in request.terms)
+    named = set(filter(found.variables.is_original, columns_in(request.terms))) - found.identifiers
+    is_all = named == set(map(key, test.columns)) and all(
+        each.columns == test.columns for each in found.tests
+    )
+    return is_all and len(test.columns) > 1 and test.kind not in _BY_EYE and not is_free
 
 
 def _kinds(choice: Choice, run: Sequence[RunTest]) -> list[str]:
@@ -128,18 +155,25 @@ def _offers_a_test(step: Step) -> bool:
 
 
 def _values_asked(test: Term, request: Request) -> list[str]:
-    """Its p-value, and what is named beside it or for all tests. With `intervals or tests`, none."""
+    """Its p-value, and what is named for it. With `intervals or tests`, none."""
+    named = _values_named(test, request)
+    if any("interval" in choice.names and (choice.has_unnamed or choice.names[1:]) for choice in named):
+        return []
+    return [name for name in _VALUES if name == "p_value" or any(c.names == (name,) for c in named)]
+
+
+def _values_named(test: Term, request: Request) -> list[Choice]:
+    """Beside it, or for all tests."""
 
     def is_about_it(term: Term) -> bool:
         sentence, item = term.step.sentence, term.step.item
         if item is test.step.item:
             return test in sentence or not any(each.name("family") for each in sentence)
-        return _speaks_of_inference(sentence) and not any(t.name("family") or t.name("test") for t in item)
+        return _speaks_of_inference(sentence) and not any(
+            t.force and (t.name("family") or t.name("test")) for t in item
+        )
 
-    named = [c for c in request.choices("metric") if c.force == Force.ASKED and is_about_it(c.terms[0])]
-    if any("interval" in choice.names and (choice.has_unnamed or choice.names[1:]) for choice in named):
-        return []
-    return [name for name in _VALUES if name == "p_value" or any(c.names == (name,) for c in named)]
+    return [c for c in request.choices("metric") if c.force == Force.ASKED and is_about_it(c.terms[0])]
 
 
 def _test(

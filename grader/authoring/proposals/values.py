@@ -1,13 +1,14 @@
 """Which numbers to ask for that belong to no model or test, such as an entropy or a count of rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, is_a_means
-from grader.authoring.steps import Term
+from grader.authoring.steps import Step, Term
 from grader.authoring.survey import Survey
 from grader.facts.events import RandomEvent
+from grader.facts.models import Model
 from grader.language import verbatim
 from grader.linking.literals import typed_in
 from grader.reading.mention import Mention
@@ -16,20 +17,33 @@ WEIGHT = 30  # of all of them together, at most
 MOST_VALUES = 12
 STEM = 5  # letters; `entropi` and `entropy` are one word
 FEWEST_DIGITS = 2
+TOLERANCE = 0.001  # the usual one, as a share
 _OF_RULES = ("support", "confidence", "lift")
 _DUMP = re.compile(r"\b(describe|summary2?|info|head|tail|glimpse)\(")
 _QUOTED = re.compile(r"""(["'])(.*?)\1""")
 
 
-def printed_values(found: Survey) -> dict[str, Mention]:
-    """By name. Only what comes before any random draw is the same in everyone's work."""
-    case, named = found.case, dict[str, Mention]()
+def _fixed_values(found: Survey) -> Iterator[tuple[str, Mention]]:
+    """With their names. Only what comes before any random draw is the same in everyone's work."""
+    case = found.case
     draws = [event.cell for event in case.evidence.record.of(RandomEvent) if event.decisive]
     for mention in case.evidence.printed:
         name = " ".join(re.findall(r"\w+", " ".join(dict.fromkeys([mention.row, mention.label]))))
         is_fixed = not draws or (mention.place.cell or 0) < min(draws)
-        is_computed = not (mention.is_setting or typed_in(case.linker, (mention,)))
-        if name and is_fixed and is_computed and mention.number.digits >= FEWEST_DIGITS:
+        if (
+            name
+            and is_fixed
+            and mention.number.digits >= FEWEST_DIGITS
+            and not typed_in(case.linker, (mention,))
+        ):
+            yield name, mention
+
+
+def printed_values(found: Survey) -> dict[str, Mention]:
+    """By name, those that are no setting and no model's result."""
+    case, named = found.case, dict[str, Mention]()
+    for name, mention in _fixed_values(found):
+        if not mention.is_setting:
             named.setdefault(name, mention)
     unexplained = {name: mention for name, mention in named.items() if not case.explanations_of(mention)}
     return {name: each for name, each in unexplained.items() if each.subject.metric not in _OF_RULES}
@@ -45,20 +59,45 @@ def own_values(found: Survey) -> dict[str, Mention]:
 def _is_dumped(name: str, mention: Mention, found: Survey) -> bool:
     """Its cell asks for an overview, and did not write its label."""
     code = found.case.evidence.code.source(mention.place.cell)
-    written = {word for _, text in _QUOTED.findall(code) for word in re.findall(r"\w+", text)}
-    return bool(_DUMP.search(code)) and not written.issuperset(name.split())
+    return bool(_DUMP.search(code)) and not _is_written(name, code)
 
 
-def asked(request: Request, found: Survey) -> list[Proposal]:
+def _is_written(name: str, code: str) -> bool:
+    return {word for _, text in _QUOTED.findall(code) for word in re.findall(r"\w+", text)} >= {*name.split()}
+
+
+def _named_outright(
+    steps: Sequence[Step], checked: Collection[Model], found: Survey
+) -> Iterator[tuple[str, tuple[Mention, list[Term]]]]:
+    """A step has every word of the solution's own label. An effect size may also equal a model's R²."""
+    case = found.case
+    for name, mention in _fixed_values(found):
+        stems = [word[:STEM] for word in re.findall(r"[^\W\d_]+", name.lower())]
+        is_own = _is_written(name, case.evidence.code.source(mention.place.cell))
+        if (
+            not is_own
+            or mention.subject.metric
+            or mention.number.step >= 1
+            or case.is_given(mention.place.cell)
+        ):
+            continue
+        if any(each.model in checked or each.model.task == "test" for each in case.explanations_of(mention)):
+            continue
+        for step in steps if len("".join(stems)) > 2 and not found.variables.is_original(name) else ():
+            terms = [
+                next((t for t in step.terms if t.force and t.word.key.startswith(s)), None) for s in stems
+            ]
+            if all(terms):
+                yield name, (mention, list(filter(None, terms)))
+
+
+def asked(request: Request, checked: Collection[Model], found: Survey) -> list[Proposal]:
     """Those whose label has a word of a step that says what to work out."""
-    words = [
-        term
-        for step in request.steps
-        if step.verb == "show" and step.is_instruction and not is_a_means(step)
-        for term in step.terms
-        if term.force and _tells(term)
+    steps = [
+        step for step in request.steps if step.verb == "show" and step.is_instruction and not is_a_means(step)
     ]
-    matched = {}
+    words = [term for step in steps for term in step.terms if term.force and _tells(term)]
+    matched = dict(_named_outright(steps, checked, found))
     for name, mention in own_values(found).items():
         is_a_column = found.variables.is_original(name)  # then only the code says what the number is
         code = found.case.evidence.code.source(mention.place.cell) if is_a_column else ""
@@ -85,9 +124,12 @@ def suggested(found: Survey) -> Iterator[Proposal]:
 
 
 def _value(name: str, mention: Mention, terms: list[Term], count: int) -> Proposal:
-    spec = {"name": name, "equals": mention.number.value / (100 if mention.number.percent else 1)}
+    number, scale = mention.number, 100 if mention.number.percent else 1
+    spec = {"name": name, "equals": number.value / scale}
+    is_coarse = number.step < 1 and number.step / 2 > TOLERANCE * abs(number.value)
     comment = "The solution's own number. Remove this if a correct student may get another."
     words = "-".join(name.split()[:4])
     return Proposal(
-        words, "value", [spec], min(6, WEIGHT / count), comment, terms, verbatim(name), True, topics=[name]
-    )
+        words, "value", [spec], min(6, WEIGHT / count), comment, terms, verbatim(name), True, topics=[name],
+        rounding=float(f"{number.step / 2 / scale:.1g}") if is_coarse else 0,
+    )  # fmt: skip

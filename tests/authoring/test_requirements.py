@@ -1,0 +1,99 @@
+"""Requirements that a handout states in passing, and the checks that they become."""
+
+from functools import cache
+
+import pytest
+
+from tests.authoring.test_handout import drafter
+
+FOLDS = """
+import pandas as pd
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import cross_val_score
+from sklearn.tree import DecisionTreeClassifier
+cars = pd.read_csv("mtcars.csv")
+tree = DecisionTreeClassifier(criterion="entropy", random_state=1)
+for name, model in {"LDA": LinearDiscriminantAnalysis(), "tree": tree}.items():
+    print(name, "CV accuracy", cross_val_score(model, cars[["wt", "hp"]], cars.am, cv=4).mean())
+"""
+TERMS = """
+import pandas as pd
+from statsmodels.formula.api import ols
+print(ols("mpg ~ wt + C(gear)", pd.read_csv("mtcars.csv")).fit().params)
+"""
+ANOVA = """
+import pandas as pd
+from statsmodels.formula.api import ols
+from statsmodels.stats.anova import anova_lm
+table = anova_lm(ols("mpg ~ C(gear)", pd.read_csv("mtcars.csv")).fit())
+print(table)
+print("eta squared:", round(table.sum_sq.iloc[0] / table.sum_sq.sum(), 3))
+"""
+RANKS = """
+import pandas as pd
+from scipy.stats import spearmanr
+cars = pd.read_csv("mtcars.csv")
+print(spearmanr(cars.disp, cars.qsec))
+"""
+DENSITY = """
+import pandas as pd
+from sklearn.cluster import DBSCAN
+labels = DBSCAN(eps=0.3, min_samples=4).fit_predict(pd.read_csv("mtcars.csv")[["wt", "drat"]])
+print("noise points:", (labels == -1).sum())
+"""
+BASKETS = """
+import numpy as np
+import pandas as pd
+from mlxtend.frequent_patterns import apriori, association_rules
+baskets = pd.DataFrame(np.random.default_rng(1).random((90, 4)) < 0.6, columns=["tea", "jam", "egg", "oil"])
+rules = association_rules(apriori(baskets, min_support=0.2, use_colnames=True), min_threshold=0.55)
+top = rules.sort_values("lift", ascending=False).head(3)
+print(top[["antecedents", "consequents", "support", "confidence", "lift"]].to_string())
+"""
+LDA = "{model: LinearDiscriminantAnalysis}"
+CARS = "{set: mtcars, response: mpg"
+ROWS = [
+    (FOLDS, "fit", "Fit an LDA.", LDA),
+    (FOLDS, "fit", "I. TUJUAN\nMengenal model.\n\nII. TUGAS\n1) Latih LDA.", LDA),
+    (FOLDS, "fit", "A. Aims\nTo learn.\nB. What to do in the lab\n1. Fit an LDA.", LDA),
+    (FOLDS, "fit", "Start with an LDA.", LDA),
+    (FOLDS, "fit", "Fit an LDA; a decision tree is not needed.", LDA),
+    (FOLDS, "fit", "Latih LDA, pohon keputusan tidak diperlukan.", LDA),
+    (FOLDS, "fit", "Latih LDA tanpa kolom yang tidak diperlukan.", LDA),
+    (FOLDS, "fit", "Latih pohon keputusan dengan kriteria entropi.",
+     "{model: tree, parameters: {criterion: entropy}}?"),
+    (FOLDS, "fit", "Fit a decision tree by entropy or Gini.", "{model: tree}"),
+    (FOLDS, "cross_validation", "Fit an LDA. All scores come from 4-fold cross-validation.", "{folds: 4}?"),
+    (FOLDS, "conclusion", "Fit an LDA. Interpret it, with numbers.", "true?"),
+    (FOLDS, "conclusion", "Latih LDA. Simpulan tanpa angka tidak dinilai.", "true?"),
+    (FOLDS, "conclusion", "Latih LDA. Tulis simpulan tanpa angka.", ""),
+    (TERMS, "data", "Fit a linear regression. Enter gear as dummies.", CARS + ", dummies: gear}?"),
+    (TERMS, "data", "Buat regresi linear. Gunakan semua baris.", CARS + ", all_rows: true}"),
+    (TERMS, "data", "Fit a linear regression, and do not drop any rows.", CARS + ", all_rows: true}?"),
+    (TERMS, "data", "Fit a linear regression. You may use all rows.", CARS + "}"),
+    (TERMS, "true_metrics", "Fit a linear regression.", ""),
+    (ANOVA, "test", "We study mpg by gear.\n\nRun an ANOVA.",
+     "{kind: anova, of: mpg, by: gear, show: p_value}"),
+    (ANOVA, "test", "We study mpg and hp by gear.\n\nRun an ANOVA.",
+     "{kind: anova, of: mpg, by: gear, show: p_value}?"),
+    (ANOVA, "value", "Run an ANOVA, and compute eta squared.", "{name: eta squared, equals: 0.429}?"),
+    (ANOVA, "data", "Use all 32 rows. Run an ANOVA.", "{set: mtcars, all_rows: true}"),
+    (RANKS, "test", "1. Spearman, for disp and speed.\n\nShow the p-value of each test.",
+     "{kind: spearman, of: [disp, qsec], show: p_value}?"),
+    (RANKS, "test", "1. Spearman, for disp and speed.", ""),
+    (DENSITY, "show", "Jalankan DBSCAN. Berapa mobil yang menjadi derau?", "{metrics: noise_points}"),
+    (DENSITY, "show", "Run DBSCAN, which finds noise.", ""),
+    (BASKETS, "rules", "Mine with a support of 20% and a confidence of 55%. Show the top three by lift.",
+     "{support: 0.2, confidence: 0.55, top: 3}?"),
+]  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def draft_of(tmp_path_factory):
+    return cache(lambda solution: drafter(solution, tmp_path_factory))
+
+
+@pytest.mark.parametrize(("solution", "kind", "handout", "asked"), ROWS, ids=[row[2] for row in ROWS])
+def test_a_stated_requirement_is_drafted(draft_of, solution, kind, handout, asked):
+    lines = [line for line in draft_of(solution)(handout)[0] if line.startswith(f"{kind}: ")]
+    assert lines == [f"{kind}: {asked}"] * bool(asked)
