@@ -142,7 +142,7 @@ class Shortfall:
             is_unsplit = other.model.trace is not None and other.model.trace.mask.all()
             cause = "train_test_overlap" if is_unsplit else item.cause
             return replace(item, kind="train_test_overlap", cause=cause)
-        if is_own and same_metric and other.rows == self.wanted.rows:
+        if is_own and same_metric and other.rows == self.wanted.rows and other.of:
             return replace(self._wrong((mention,), _other_way(other), "other_way"), basis="read")
         if telling_digits(mention) < TELLING_DIGITS:
             return None

@@ -209,7 +209,10 @@ def _may_have_sizes(split: Statement, spec: Split) -> bool:
 def _no_leak(spec: Any, label: Message, case: Case) -> Reading:
     code = case.evidence.code
     is_alone = not any(model.on("test") for model in case.all_models)  # then the check has one item only
+    allows_steps = spec is not True and not {"scaling", "filling", "selecting"}.isdisjoint(spec.allow)
     for about, (kind, search, key) in _LEAKS.items():
+        if allows_steps and kind == "preprocessing_leak":  # the code's text does not tell which step it is
+            continue
         for statement, word in search(code.program) if is_alone or about == label.key else ():
             if not case.is_given(statement.cell):
                 line, quote = statement.line_with(word)

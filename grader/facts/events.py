@@ -129,6 +129,7 @@ class TransformEvent(InCell):
     id: int  # the same for a fit and for each later use of it
     kind: Literal["standardise", "rescale", "impute", "select", "encode", "inverse", "other"]
     name: str
+    parts: list[str] = []  # the kinds of the steps that it is a chain of
     fitted: bool
     x: ArrayId | None = None
     output: ArrayId | None = None

@@ -219,6 +219,8 @@ def _of_model(model: Model) -> Measured:
             shares[: len(learned.variances)], learned.variances, atol=1e-4
         )
         yield "variance_share", shares if agrees and len(shares) else learned.variances, ""
+        if agrees and 1 < len(learned.variances) < len(shares):
+            yield "variance_share", learned.variances, ""  # of the components that it keeps
     if model.clusters is not None:
         yield from _of_clusters(model, model.clusters, x)
 

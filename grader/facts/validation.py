@@ -60,13 +60,14 @@ def hand_validations(models: Sequence[Model]) -> Iterator[Model]:
     groups: dict[tuple[object, ...], list[Fold]] = defaultdict(list)
     for model in models:
         for prediction in model.predictions:
-            if prediction.role in ("validation", "test") and prediction.trace and model.trace:
+            rows, own = prediction.trace, model.trace
+            if prediction.role in ("validation", "test") and rows and own:
                 settings = {**model.settings, **prediction.settings}
                 if model.family == "tree":  # the depth that it reaches differs from fold to fold
                     settings = {}
                 given = sorted((model.parameters | settings).items(), key=lambda item: item[0])
                 key = model.name, model.family, model.cell, prediction.role, prediction.kind, *given
-                groups[key].append((model, prediction))
+                groups[own.source, rows.source, *key].append((model, prediction))
     for folds in groups.values():
         held_out = {_held(prediction).mask.tobytes() for _, prediction in folds}
         if folds[0][1].role == "validation" or len(held_out) > 2:  # folds over all rows look like test sets
@@ -81,9 +82,12 @@ def _held(prediction: Prediction) -> Trace:
 def _validated(folds: list[Fold], count: int) -> Iterator[Model]:
     first, prediction = folds[0]
     assert first.trace is not None
-    seen = np.any([rows.mask for m, p in folds for rows in (m.trace, p.trace) if rows], axis=0)
+    traces = (rows for m, p in folds for rows in (m.trace, p.trace) if rows)
+    seen = np.any([rows.mask for rows in traces if rows.source is first.trace.source], axis=0)
     whole = replace(first, trace=replace(first.trace, rows=np.flatnonzero(seen)), predictions=[], fit=None)
     settings: Settings = {**first.settings, **prediction.settings}
+    if isinstance(limit := first.parameters.get("max_depth"), float):
+        settings["depth"] = limit  # and not what the first fold's tree grew to
     if prediction.kind != "stages":
         yield replace(whole, settings=settings, validation=Validation(count, tuple(_fold_scores(folds))))
         return

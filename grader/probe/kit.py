@@ -22,6 +22,7 @@ Families, settings and metrics are named as in `grader.terms`.
 import itertools
 import math
 import weakref
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -180,13 +181,16 @@ def transform(
     *,
     fitted: bool,
     used: list[int] | None = None,
+    parts: Sequence[str] = (),
 ) -> None:
     """Report a scaler or the like. `step` is the object fitted or applied, or None for a function."""
     number = (None if fitted else _transforms.get(step)) or next(_ids)
     if step is not None:
         _transforms[step] = number
     tables = {"x": record.rows(x, STEPS), "output": record.rows(output, STEPS)}
-    record.event("transform", id=number, kind=kind, name=name, fitted=fitted, used=used, **tables)
+    record.event(
+        "transform", id=number, kind=kind, name=name, fitted=fitted, used=used, parts=parts, **tables
+    )
 
 
 def take(kind: str, name: str, tables: Any, outputs: Any, positions: Any) -> None:

@@ -17,6 +17,7 @@ class Number:
     percent: bool = False
     start: int = 0  # of `text` in what was read
     grouped: float | None = None  # its other reading, when the one mark may part thousands: 5924 for `5.924`
+    is_in_words: bool = False  # `1.5 million`, whose `value` is the whole amount
 
     @property
     def unpadded_step(self) -> float:

@@ -358,14 +358,31 @@ def test_only_the_training_rows_are_resampled(grade_by):
         assert quote.startswith("def even")
 
 
-def test_smote_before_the_split_is_named(grade_by):
+def test_the_training_rows_median_is_no_leak_when_they_are_undersampled_afterwards(grade_by):
+    code = f"""{IMPORTS}
+d = pd.read_csv("houses.csv").drop_duplicates()
+train, test = train_test_split(d, test_size=0.25, random_state=1)
+train, test = (part.fillna({{"age": train.age.median()}}) for part in (train, test))
+train, names = train.groupby("sold").head(30), ["area", "age"]
+print("test accuracy:", LogisticRegression().fit(train[names], train.sold).score(test[names], test.sold))
+"""
+    assert grade_by("no_leak: true", code, files=FILES).unpassed == {}
+    assert grade_by("no_leak: true", code, ("train.age", "d.age"), files=FILES).proved == {
+        "preprocessing_leak"
+    }
+
+
+@pytest.mark.parametrize(
+    ("checks", "lost"),
+    [("no_leak: true", "no_leak"), ("split: {}\nno_leak: true", "no_leak"), ("split: {}", "split")],
+)
+def test_smote_before_the_split_is_named(grade_by, checks, lost):
     smote = """from imblearn.over_sampling import SMOTE
 x, y = SMOTE().fit_resample(d[["area", "price"]], d.sold); d = x.assign(sold=y)
 train, test ="""
-    verdict = grade_by(
-        "no_leak: true", SALES, ("train, test =", smote), ("= even(train)", "= train"), files=FILES
-    )
+    verdict = grade_by(checks, SALES, ("train, test =", smote), ("= even(train)", "= train"), files=FILES)
     assert verdict.faults == {"preprocessing_leak"} and verdict.text.startswith("SMOTE")
+    assert verdict.unpassed == {lost: "partial"}
 
 
 def test_a_failed_stratification_is_not_labelled_with_the_size(grade_by):

@@ -167,3 +167,112 @@ print("AIC", sm.NegativeBinomial(y, x, exposure=size).fit(disp=0).aic)"""
     checks = "fit: {model: [Poisson, NegativeBinomial], parameters: {offset: true}}\nshow: {metrics: aic}"
     assert grade_by(checks, code).unpassed == {}
     assert grade_by(checks, code, (", exposure=size", "")).faults == {"missing_configuration"}
+
+
+POLYNOMIAL = """set.seed(1)
+d <- read.csv("curve.csv")
+a <- head(d, 40); b <- tail(d, 20)
+
+for (degree in c(1, 2, 6, 12))
+  cat("test RMSE", sqrt(mean((predict(lm(y ~ poly(x, degree), a), b) - b$y)^2)), "\\n")"""
+
+
+def test_a_polynomial_of_any_degree_is_of_its_rows(grade_by):
+    x = np.random.default_rng(1).random(60)
+    files = {"reference/data/curve.csv": pd.DataFrame({"x": x, "y": np.sin(90 * x)}).to_csv(index=False)}
+    checks = "data: {set: curve}\nno_leak: true\ntrue_metrics: true"
+    assert grade_by(checks, POLYNOMIAL, files=files, language="r").unpassed == {}
+    on_all = ("head(d, 40)", "d"), ("test RMSE", "validation RMSE")
+    assert grade_by(checks, POLYNOMIAL, *on_all, files=files, language="r").faults == {"train_test_overlap"}
+
+
+LAGGED = """import numpy as np, pandas as pd
+from sklearn.linear_model import Ridge
+d = pd.DataFrame({"y": np.random.default_rng(1).normal(size=300).cumsum()})
+d = d.assign(lag=d.y.shift(), mean=d.y.shift().rolling(7).mean()).dropna()
+
+a, b = d[:200], d[200:]
+print("test R2", Ridge().fit(a[["lag", "mean"]], a.y).score(b[["lag", "mean"]], b.y))"""
+
+
+def test_a_moving_average_that_was_not_shifted_holds_the_response(grade_by):
+    assert grade_by("no_leak: true", LAGGED).unpassed == {}
+    assert grade_by("no_leak: true", LAGGED, ("shift().rolling", "rolling")).proved == {"target_leak"}
+
+
+def test_components_of_a_scaled_pipeline_are_standardised_and_the_kept_shares_will_do(grade_by):
+    code = f"""{WINE}from sklearn.cluster import KMeans
+chain = make_pipeline(StandardScaler(), PCA(2))
+KMeans(3, random_state=1).fit(chain.fit_transform(X))
+print("variance", chain[-1].explained_variance_ratio_)"""
+    assert (
+        grade_by(
+            "fit: {model: kmeans}\nstandardise: kmeans\nshow: {model: pca, metrics: variance_share}", code
+        ).unpassed
+        == {}
+    )
+
+
+def test_cluster_sizes_may_stand_as_a_list_in_a_table(grade_by):
+    code = f"""{WINE}import pandas as pd
+from sklearn.cluster import KMeans
+sizes = [np.bincount(KMeans(k, random_state=1).fit_predict(X)).tolist() for k in (2, 3)]
+pd.DataFrame({{"k": [2, 3], "sizes": sizes}})"""
+    assert grade_by("show: {model: kmeans, k: 3, metrics: cluster_sizes}", code).unpassed == {}
+
+
+def test_a_trees_limit_is_validated_though_it_does_not_grow_so_deep(grade_by):
+    code = f"""{WINE}from sklearn.model_selection import KFold
+from sklearn.tree import DecisionTreeClassifier as Tree
+def score(depth):
+    return np.mean([Tree(max_depth=depth).fit(A[i], a[i]).score(A[j], a[j]) for i, j in KFold(3).split(A)])
+print("test accuracy", Tree(max_depth=max((2, 30), key=score)).fit(A, a).score(B, b))"""
+    assert grade_by("choose: {model: tree, setting: depth, depth: [2, 30]}", code).unpassed == {}
+
+
+@pytest.mark.parametrize(
+    ("scale", "status"), [("y", "passed"), ("np.log(y)", "review")], ids=["as it is", "logarithm"]
+)
+def test_an_error_may_be_quoted_in_millions(grade_by, scale, status):
+    x = np.random.default_rng(1).random(60)
+    table = pd.DataFrame({"x": x, "y": 3 + x + np.sin(90 * x)})
+    z = np.log(table.y) if status == "review" else table.y
+    shown = f"{np.abs(z - np.polyval(np.polyfit(x, z, 1), x)).mean():.3f}".replace(".", ",")
+    code = f"""import numpy as np, pandas as pd
+from sklearn.linear_model import LinearRegression
+d = pd.read_csv("prices.csv"); X, y = d[["x"]], d.y
+print("MAE", round(np.abs({scale} - LinearRegression().fit(X, {scale}).predict(X)).mean(), 3))"""
+    files, prose = {"reference/data/prices.csv": table.to_csv(index=False)}, f"MAE {shown} juta rupiah."
+    check = grade_by("runs: true\nclaims: true", code, files=files, prose=prose).check("claims")
+    assert (check.status, bool(check.findings)) == (status, status == "review")
+
+
+def test_code_that_did_not_run_is_not_accused_of_a_scaling_that_is_allowed(grade_by):
+    code = f"""{WINE}import a_missing_package
+Z = StandardScaler().fit_transform(a_missing_package.clean(X))
+A, B, a, b = train_test_split(Z, y)
+print(GaussianNB().fit(A, a).score(B, b))"""
+    assert "preprocessing_leak" in grade_by("no_leak: true", code).faults
+    assert "preprocessing_leak" not in grade_by("no_leak: {allow: scaling}", code).faults
+
+
+TWO_SEARCHES = """
+from sklearn.datasets import make_classification
+from sklearn.model_selection import GridSearchCV, train_test_split
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import DecisionTreeClassifier
+x, test_x, y, test_y = train_test_split(*make_classification(300, flip_y=0.1, random_state=0), random_state=0)
+knn = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [3, 7, 15]})
+tree = GridSearchCV(DecisionTreeClassifier(random_state=0), {"max_depth": [1, 3, 5]})
+print("kNN test accuracy:", knn.fit(x, y).score(test_x, test_y))
+print("tree test accuracy:", tree.fit(x, y).score(test_x, test_y))
+"""
+
+
+def test_each_of_the_models_to_tune_is_judged_by_itself(grade_by):
+    one = ('print("kNN', 'knn = KNeighborsClassifier()\nprint("kNN')
+    check = "choose: {{model: classifier, at_least: {}}}".format
+    assert grade_by(check(2), TWO_SEARCHES).only.status == "passed"
+    assert grade_by(check(1), TWO_SEARCHES, one).only.status == "passed"
+    verdict = grade_by(check(2), TWO_SEARCHES, one)
+    assert verdict.only.status == "review" and "1 of the 2 models" in verdict.text

@@ -88,3 +88,9 @@ def test_conclusion(read, ending, expected):
 def test_a_printed_number_is_not_taken_for_a_slip_in_its_neighbours(read, output, text):
     _, claims = read(f"```r\nshow()\n```\n\n```\n## {output}\n```\n\n{text}")
     assert claims and "contradicted" not in {claim.verdict for claim in claims}
+
+
+def test_a_number_under_a_name_of_its_own_is_not_the_statistic_before_it(read):
+    output = "```r\nshow()\n```\n\n```\n## F value: 39.846\n## omega squared: 0.681\n```\n\n"
+    _, claims = read(f"{output}The groups differ (F = 39.8, omega squared 0.68).")
+    assert [claim.verdict for claim in claims] == ["supported", "supported"]

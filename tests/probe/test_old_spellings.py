@@ -13,6 +13,10 @@ assert t.append([t, t]).index.tolist() == [0, 1] * 3
 assert t.append(t.loc[1]).index.tolist() == [0, 1, 1]
 assert pd.DataFrame(columns=["k"]).append({"k": 0.5}, ignore_index=True).k.dtype == float
 assert t.a.append(t.a, ignore_index=True).to_dict() == {0: 1, 1: 2, 2: 1, 3: 2}""",
+    "columns of text": """
+assert t.mean().to_dict() == {"a": 1.5, "b": 0.5}
+assert list(t.median().index) == list(t.std().index) == ["a", "b"]
+assert list(t.groupby("a").mean()) == ["b"] and list(t.drop("c", 1)) == ["a", "b"]""",
     "iteritems": "assert [name for name, _ in t.iteritems()] == ['a', 'b', 'c']",
     "new axis": "assert t.a[:, None].tolist() == [[1], [2]]",
     "numpy": "assert np.float is float and np.int is int and np.isnan(np.NaN)",

@@ -9,6 +9,7 @@ from grader.authoring.proposals.results import models_meant, without_overlap
 from grader.authoring.request import Request, choosing_words, count_in, firmest, values_beside
 from grader.authoring.steps import Force, Step, Term
 from grader.authoring.survey import searched_settings, values_of
+from grader.checks.lineup import by_method
 from grader.course.specs import Grid
 from grader.language import say
 
@@ -108,6 +109,9 @@ def _choose(
 ) -> Proposal:
     item = terms[0].step.item
     spec = required.spec | ({} if name == "any" else {"setting": name})
+    if required.count:  # the solution may tune its best model alone
+        tuned = [group for group in by_method(required.models) if searched_settings(group)]
+        spec["at_least"] = min(required.count, max(len(tuned), 1))
     folds, stating = _folds(item, [required])
     if not folds and not any(term.name("setting") == "folds" for term in item):
         folds, stating = _folds([t for t in request.terms if t.step.verb != "show"], [required])

@@ -9,7 +9,7 @@ from grader.catalog.methods import same_setting
 from grader.catalog.metrics import metric_type
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
-from grader.checks.lineup import settings_of
+from grader.checks.lineup import by_method, settings_of
 from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, met, missing, unsure, worst_of
 from grader.checks.rules.cross_validation import in_folds
@@ -33,15 +33,34 @@ def check_choose(spec: Choose, case: Case) -> Outcome:
     if isinstance(spec.given.get(spec.setting), tuple):
         return _from_a_list(spec, label, case)
     outcomes = [
-        best_of(_from_a_range(spec, name, wanted, label, case) for name in _searched(spec, models))
+        _of_enough_methods(spec, wanted, label, case)
         for wanted in case.rubric.select(spec)
-        if (models := case.models(wanted))
+        if case.models(wanted)
     ]
     if outcomes:
         return worst_of(outcomes)
     if doubt := case.doubt(spec.wanted()[0]):
         return unsure(label, doubt, likely=True)
     return missing(label, "missing_configuration", say("checks.not_validated"))
+
+
+def _of_enough_methods(spec: Choose, wanted: Wanted, label: Message, case: Case) -> Outcome:
+    """Of `at_least: 3`, three methods are tuned. Fewer are a question, as the best one alone may be meant."""
+    models, reported = case.models(wanted), case.reported(wanted)
+
+    def judged(group: Sequence[Model]) -> Outcome:
+        own = [model for model in reported if model in group]
+        return best_of(_from_a_range(spec, name, group, own, label, case) for name in _searched(spec, group))
+
+    methods = by_method(models)
+    each = [judged(group) for group in methods if any(model in reported for model in group)]
+    tuned = [outcome for outcome in each if all(item.met for item in outcome.items)]
+    best = tuned[0] if tuned else judged(models)
+    needed = min(wanted.count, len(methods))
+    if needed > max(len(tuned), 1) and all(item.met for item in best.items):
+        why = say("checks.too_few_tuned", tuned=max(len(tuned), 1), wanted=wanted.count)
+        return fault(label, "missing_configuration", why, best.items[0].place, basis="read")
+    return best
 
 
 def _from_a_list(spec: Choose, label: Message, case: Case) -> Outcome:
@@ -97,15 +116,16 @@ def _searched(spec: Choose, models: Sequence[Model]) -> list[str]:
     return [name for name in values if len(values[name]) > 1 and name != "random_state"] or [spec.setting]
 
 
-def _from_a_range(spec: Choose, name: str, wanted: Wanted, label: Message, case: Case) -> Outcome:
-    models = case.models(wanted)
+def _from_a_range(
+    spec: Choose, name: str, models: Sequence[Model], reported: Sequence[Model], label: Message, case: Case
+) -> Outcome:
     if all(model.task == "unsupervised" for model in models):
         return _without_a_response(models, name, label, case)
     validations = [model for model in models if model.validation]
-    used, winners = _values_in_use(case.reported(wanted), name, case), _winners(validations, name)
+    used, winners = _values_in_use(reported, name, case), _winners(validations, name)
     if picked := [model for model in winners if any(_is_near(model, name, value) for value in used)]:
         return best_of(_check_validation(model, spec, label, case) for model in picked)
-    place = case.place_of(case.reported(wanted)[-1]) if case.reported(wanted) else None
+    place = case.place_of(reported[-1]) if reported else None
     if used.keys() & _best_on_test(models, name, case):
         # Beside a validation with a few candidates, it may be the best on the test rows by chance.
         is_proved = (not winners or name == "trees") and not _compares_out_of_bag(models, case)

@@ -125,7 +125,8 @@ def _doubt(metric: Metric, mention: Mention, label: Message, case: Case) -> Outc
         return _left_over(mention, truth, label, case) or _logarithm_as_money(mention, truth, label, case)
     if slip := _slip(metric, mention, case):
         return slip
-    if values and telling_digits(mention) >= TELLING_DIGITS:
+    made = values[0].prediction if values and values[0].metric == metric else None
+    if values and ((made and made.cell == mention.place.cell) or telling_digits(mention) >= TELLING_DIGITS):
         return _mislabelled(mention, values[0], label)
     if _is_no_score(metric, mention, case) or _is_a_baseline(metric, mention, case):
         return None
@@ -179,7 +180,7 @@ def _slip(metric: Metric, mention: Mention, case: Case) -> Outcome | None:
 
 
 def _mislabelled(mention: Mention, truth: Measurement, label: Message) -> Outcome:
-    is_trained_on = gainsays(mention, truth) == "rows" and mention.own.rows == "test"
+    is_trained_on = gainsays(mention, truth) == "rows" and mention.own.rows in ("test", "validation")
     kind = "train_test_overlap" if is_trained_on and truth.rows in ("train", "mixed") else "wrong_metric"
     return suspected(label, kind, _named_otherwise(mention, truth), mention)
 

@@ -177,6 +177,9 @@ def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Ca
             return _leak_fault(leak, "data.leak_step", label, case)
         return unsure(label, say("data.rows_unknown"), case.place_of(model), likely=True)
     if test.share_in(train) > 0:
+        overlap = None if model.rows_assumed else find_overlap(model, train, test, sources)
+        if overlap and overlap.is_learnt and case.rubric.specs(Split):
+            return overlap_fault(overlap, test, label, case)
         return met(label)  # that the rows overlap is the one mistake
     by_hand = _reaching(model, calls_on_test(model, train, test, record), case)
     leaks = chain(find_leaks(model, train, test, sources), by_hand)
@@ -254,7 +257,7 @@ def _tested_apart(model: Model, label: Message, case: Case) -> Outcome:
         return overlap_fault(overlap, test, label, case)
     # Some of the training rows may be scored for their own sake, so only a label makes them a test.
     found = (case.linker.find([each]) for each in case.measurements(model) if each.rows == "test")
-    if any(mention.subject.rows == "test" for link in found if link for mention in link[1]):
+    if any(mention.subject.rows in ("test", "validation") for link in found if link for mention in link[1]):
         return overlap_fault(replace(overlap, basis="read"), test, label, case)
     return clear(label)
 

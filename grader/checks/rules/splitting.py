@@ -10,7 +10,7 @@ from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.each_model import fault_at, for_each_model, judged, tested_rows
 from grader.checks.model import Outcome
-from grader.checks.observing import joined, met, suggested, unsure
+from grader.checks.observing import clear, joined, met, suggested, unsure
 from grader.course.data_specs import Split
 from grader.course.spec import Yes
 from grader.document.code import without_comments
@@ -212,7 +212,8 @@ def _check_apart(model: Model, label: Message, case: Case) -> Outcome:
     place, train, test = case.place_of(model), model.trace, tested_rows(model, case)
     if train and test and not model.rows_assumed:
         if overlap := find_overlap(model, train, test, case.evidence.sources):
-            return overlap_fault(overlap, test, label, case)
+            is_a_leak = overlap.is_learnt and any(check.type == "no_leak" for check in case.rubric.checks)
+            return clear(label) if is_a_leak else overlap_fault(overlap, test, label, case)
         if not test.share_in(train):
             return met(label, place=place)
     if _never_split(model, case):
@@ -222,7 +223,7 @@ def _check_apart(model: Model, label: Message, case: Case) -> Outcome:
 
 def overlap_fault(overlap: Overlap, test: Trace, label: Message, case: Case) -> Outcome:
     step, kind = overlap.copied_by, OVERLAP
-    if step and step.learns:
+    if step and overlap.is_learnt:
         kind, why = "preprocessing_leak", say("data.resampled_first", step=step.name)
     elif step:
         why = say("data.copied_first", shared=overlap.shared, test=len(test.rows))

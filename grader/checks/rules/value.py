@@ -66,6 +66,9 @@ def _is_named(name: str, mention: Mention, case: Case) -> bool:
     unit = re.findall(rf"(?<![\w.,]){re.escape(mention.number.text)} (\w+)", mention.quote)
     own = phrase_key(" ".join([mention.row, mention.label, *unit]))
     said = phrase_key(mention.context) + own
+    beside = (each for each in case.evidence.mentions if each.output == mention.output)
+    if any(each.label == mention.label and each.line != mention.line for each in beside):
+        own = phrase_key(" ".join([mention.row, *unit]))  # a column's header singles out none of its numbers
     return all(word in said for word in words) or any(word in own for word in telling)
 
 

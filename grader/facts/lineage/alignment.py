@@ -64,7 +64,8 @@ class Parent:
         agreeing = [j for j in np.flatnonzero(varies(own.numbers)).tolist() if found[j]]
         share = len(agreeing) / max(varies(own.numbers).sum(), 1)
         used = {relation.column for j in agreeing if (relation := found[j])}
-        is_enough = share >= 0.5 or (self.is_data and 2 * len(used) >= varies(theirs.numbers).sum())
+        is_named = self.is_data or (child.rows == self.table.rows and len(self.table.columns) > 1)
+        is_enough = share >= 0.5 or (is_named and 2 * len(used) >= varies(theirs.numbers).sum())
         may_be_sorted = (self.is_data and child.rows == self.table.rows) or len(used) > 2
         if is_enough and any(_is_telling(own.numbers[:, j], may_be_sorted) for j in agreeing):
             return Alignment(positions, share)

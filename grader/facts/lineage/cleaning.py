@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from grader.facts.events import AverageEvent, FitEvent, RankingEvent, SpreadEvent, TransformEvent
-from grader.facts.lineage.leaks import Leak, most_rows_apart
+from grader.facts.lineage.leaks import Leak, holds_test_rows
 from grader.facts.lineage.sites import site_of
 from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model
@@ -18,18 +18,16 @@ from grader.facts.record import Record
 def calls_on_test(model: Model, train: Trace, test: Trace, record: Record) -> Iterator[Leak]:
     if model.x is None or test.source is not train.source or not train.source.is_whole:
         return
-    sizes = range(most_rows_apart(train, test) + 1, len(train.source) + 1)
 
-    def rows_of(call: TransformEvent | FitEvent) -> int:
-        return table.rows if (table := record.seen(call.x)) else 0
+    def is_on_test(call: AverageEvent | SpreadEvent | RankingEvent | TransformEvent | FitEvent) -> bool:
+        given = record.seen(call.x) if isinstance(call, TransformEvent | FitEvent) else call
+        return bool(given and given.rows <= len(train.source) and holds_test_rows(given.rows, train, test))
 
-    spreads = [call for call in record.of(SpreadEvent) if call.rows in sizes]
-    scores = [
-        c for c in record.of(TransformEvent) if c.kind == "standardise" and c.fitted and rows_of(c) in sizes
-    ]
-    modes = [call for call in record.of(AverageEvent) if call.rows in sizes and not call.values]
-    rankings = [call for call in record.of(RankingEvent) if call.rows in sizes and call.width > model.x.width]
-    fits = [call for call in record.of(FitEvent) if call.task == "unsupervised" and rows_of(call) in sizes]
+    spreads = list(filter(is_on_test, record.of(SpreadEvent)))
+    scores = [c for c in record.of(TransformEvent) if c.kind == "standardise" and c.fitted and is_on_test(c)]
+    modes = [call for call in record.of(AverageEvent) if not call.values and is_on_test(call)]
+    rankings = [call for call in record.of(RankingEvent) if call.width > model.x.width and is_on_test(call)]
+    fits = [call for call in record.of(FitEvent) if call.task == "unsupervised" and is_on_test(call)]
 
     is_cut = bool(spreads or scores or fits) and _lost_its_extremes(train, test)
     if is_cut or _has_a_feature_by_hand(train):

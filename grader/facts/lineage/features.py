@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import compress
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from grader.facts.lineage.columns import followers, is_named_for, relations, varies
 from grader.facts.lineage.tracing import Trace, line_between
@@ -15,6 +17,7 @@ from grader.terms import Basis
 
 FEWEST_ROWS = 20  # in fewer, a feature may rise with the response by chance
 MOST_COMPARED = 2_000  # rows
+LONGEST_WINDOW = 31  # rows, on either side
 MOST_OPERANDS = 40  # columns that the response may have been combined with
 
 
@@ -77,11 +80,12 @@ class _Features:
             if len(self.y) < FEWEST_ROWS and not line_between(self.x.numbers[:, j], self.y):
                 continue
             made_from = self.rows.history[j].made_from if self.rows.history else frozenset()
+            is_new = self.rows.origins[j] is None
             if follows[j]:
                 yield from self._as_the_response(j)
             elif self.column in made_from:
                 yield from self._behind_the_response(j)
-            elif self.rows.origins[j] is None and self._is_computed(self.x.numbers[:, j]):
+            elif j in self._windows_with_it or (is_new and self._is_computed(self.x.numbers[:, j])):
                 yield TargetLeak(j, True)
             elif (origin := self.rows.origins[j]) and origin.column in self._parts:
                 yield TargetLeak(j, False, "read", is_a_part=True)  # a lab may ask for just that
@@ -145,7 +149,22 @@ class _Features:
         with np.errstate(all="ignore"):
             forms = np.hstack([y[:, None] * others, y[:, None] / others, others / y[:, None]])
             is_product = _is_in_line_with_any(feature, np.hstack([forms, np.log(forms)]))
-        return is_product or _is_sum(feature, np.column_stack([others, y]))
+        return is_product or bool(_is_sum(feature, np.column_stack([others, y])))
+
+    @cached_property
+    def _windows_with_it(self) -> list[int]:
+        """Moving averages and differences that were not shifted, and so take in each row's own response."""
+        reach = min(LONGEST_WINDOW, len(self.y) // 8)
+        is_in_order = (np.abs(np.diff(self.rows.rows)) == 1).all() and len(self.y) == len(self.rows.rows)
+        if not (is_in_order and reach and self.model.task == "regression" and np.isfinite(self.y).all()):
+            return []
+        windows, own = sliding_window_view(self.y, 2 * reach + 1), np.nan_to_num(self.x.numbers[reach:-reach])
+        if np.linalg.matrix_rank(windows) < windows.shape[1]:  # a series that follows a formula explains much
+            return []
+        with_it, without = (_is_sum(own, each) for each in (windows, np.delete(windows, reach, axis=1)))
+        return [
+            j for j in np.flatnonzero(with_it & ~without).tolist() if len(np.unique(own[:, j])) > 2 * reach
+        ]
 
 
 def _is_in_line_with_any(feature: Floats, forms: Floats) -> bool:
@@ -155,7 +174,8 @@ def _is_in_line_with_any(feature: Floats, forms: Floats) -> bool:
     return bool((np.abs(correlations) > 1 - 1e-6).any())
 
 
-def _is_sum(feature: Floats, terms: Floats) -> bool:
+def _is_sum(feature: Floats, terms: Floats) -> NDArray[np.bool_]:
+    """For one feature, or for each column of several."""
     design = np.column_stack([np.ones(len(feature)), terms / np.maximum(np.abs(terms).max(axis=0), 1e-300)])
     rest = feature - design @ np.linalg.lstsq(design, feature, rcond=None)[0]
-    return bool(np.abs(rest).max() <= 1e-6 * np.ptp(feature))
+    return np.asarray(np.abs(rest).max(axis=0) <= 1e-6 * np.ptp(feature, axis=0))

@@ -174,21 +174,29 @@ def scaled_with(origins: Sequence[Origin | None], values: Floats, rows: Indices)
     return any(statistics())
 
 
-def most_rows_apart(train: Trace, test: Trace) -> int:
-    """A table of more rows than this holds test rows."""
-    return int(min(len(train.source) - test.mask.sum(), (train.mask | test.mask).sum() - 1))
+def holds_test_rows(size: int, train: Trace, test: Trace) -> Basis | None:
+    """How it is known that a table of so many rows holds test rows, if it may.
+
+    The model may have been given fewer than the training rows, as after undersampling.
+    """
+    apart, used = len(train.source) - int(test.mask.sum()), int((train.mask | test.mask).sum())
+    splits = [step for step in train.splits if step.given]
+    if size > apart or (splits and size > splits[0].taken) or (size == used and not splits):
+        return "derived"
+    return "read" if used <= size < apart and not splits else None
 
 
 def _filled(model: Model, train: Trace, test: Trace, sources: Sources, sets: RowSets) -> Iterator[Leak]:
     """Gaps that the student's own code filled with an average over the test rows too."""
-    most = most_rows_apart(train, test)
     for j, gaps in _fillings(model, train):
         honest, leaky = (any(map(gaps.are_averages_over, each)) for each in sets)
         calls = [call for call in sources.held.record.of(AverageEvent) if call.cell <= model.cell]
         calls = [call for call in calls if any(map(gaps.hold, call.values))]
         is_round = gaps.hold(round(gaps.values[0], 2))  # it may have been typed
-        if calls and all(call.rows > most for call in calls) and not (honest and gaps.hold(0)):
-            yield Leak("filling", site_of(calls[-1]), basis="read" if calls[-1].name == "mode" else "derived")
+        bases = {holds_test_rows(call.rows, train, test) for call in calls}
+        if calls and all(bases) and not (honest and gaps.hold(0)):
+            is_proved = bases == {"derived"} and calls[-1].name != "mode"
+            yield Leak("filling", site_of(calls[-1]), basis="derived" if is_proved else "read")
         elif leaky and not honest and not calls:
             yield Leak("filling", site_of_column(model, j, sources), basis="read" if is_round else "derived")
         elif not gaps.hold(gaps.values[0]) and gaps.come_from_neighbours(test.mask):

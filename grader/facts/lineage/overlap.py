@@ -25,6 +25,11 @@ class Overlap:
     is_of_a_file: bool = False  # the test rows were read from a file of their own
     basis: Basis = "observed"
 
+    @property
+    def is_learnt(self) -> bool:
+        """A resampler such as SMOTE learnt from the test rows. The split itself may be sound."""
+        return bool(self.copied_by and self.copied_by.learns)
+
 
 def find_overlap(model: Model, train: Trace, test: Trace, sources: Sources) -> Overlap | None:
     """Only rows with no look-alike prove an overlap. The count adds those whose whole kind was trained on."""

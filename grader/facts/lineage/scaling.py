@@ -16,9 +16,11 @@ UNIT_SLACK = 0.35  # in the logarithm of the spread, since a fold or a leaky sca
 
 
 def scaling_of(model: Model, sources: Sources) -> Scaling:
-    if inside := _by_kinds(set(model.steps)):
-        return inside
     rows, x = model.trace, model.x or model.outline
+    # A chain such as a scaler and then a PCA gives columns of any spread.
+    chains = (step for step in (rows.steps if rows else ()) if step.kind == "other")
+    if inside := _by_kinds(set(model.steps).union(*(step.parts for step in chains))):
+        return inside
     if (
         x is None
         or {"other", "own"} & set(model.steps)

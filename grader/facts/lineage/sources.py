@@ -21,6 +21,7 @@ from grader.facts.tables import Table
 
 FEWEST_ROWS = 5
 MOST_PARENTS = 8  # of each sort, that one table is compared with
+MOST_NARROW = 3
 MOST_FAILURES = 100  # searches by value that find nothing, in one run
 MOST_DEPTH = 60  # tables in one chain
 SAME_FILE = 0.75  # of a loaded table's columns, those that must follow another's for it to be that data
@@ -118,7 +119,8 @@ class Sources:
             return None
         if fit.id not in self._steps:
             x = self.held.record.seen(fit.x)
-            self._steps[fit.id] = Step(fit.name, fit.kind, fit.cell, fit.line, self.follow(x) if x else None)
+            given = self.follow(x) if x else None
+            self._steps[fit.id] = Step(fit.name, fit.kind, fit.cell, fit.line, given, parts=tuple(fit.parts))
         return self._steps[fit.id]
 
     def _from_older(self, table: Table) -> Trace | None:
@@ -159,8 +161,11 @@ class Sources:
         loaded = list(filter(is_older, held.loaded))[-MOST_PARENTS:]
         made = [t for t in self._outputs_before(table, learnt=False) if may_hold(t)]
         own = islice(filter(is_older, held.largest_first(min(table.width, 8) / 2)), MOST_PARENTS)
+        # A few columns may give many features, as a polynomial or a count of words does.
+        as_long = (t for t in held.largest_first(2) if t.rows == table.rows and t.columns and is_older(t))
+        narrow = () if by_value else islice(as_long, MOST_NARROW)
         course = self._course_tables_for(table) if not loaded or table in held.loaded else []
-        order = [*loaded, *course, *made, *own] if by_value else [*made, *loaded, *course, *own]
+        order = [*loaded, *course, *made, *own] if by_value else [*made, *loaded, *course, *own, *narrow]
         for other in dict.fromkeys(order):
             is_data = other in held.loaded or other in held.makings or other not in held.number
             yield self._parents.setdefault(other, Parent(other, is_data))

@@ -97,6 +97,7 @@ class Step:
     line: str = ""
     given: "Trace | None" = None  # the rows that it was fitted on, or chose from
     taken: int = 0  # how many rows it chose
+    parts: tuple[str, ...] = ()  # the kinds of the steps that it is a chain of
 
     @property
     def learns(self) -> bool:

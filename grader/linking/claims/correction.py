@@ -138,6 +138,8 @@ def _written(question: Question, value: Value) -> str:
 
 
 def _differs(question: Question, value: Value) -> Verdict:
+    if value.is_seen and question.statement.sign != "minus" and question.number.value == value.number.value:
+        return Verdict("supported", value.place)
     stated = "-" * (question.statement.sign == "minus") + question.number.text
     key = "claims.output_differs" if value.is_seen and not value.is_derived else "claims.run_differs"
     why = say(key, stated=stated, shown=_written(question, value), place=value.place.message())

@@ -25,6 +25,7 @@ _QUANTITIES = {
 }
 _ROW_COUNT = re.compile(r"\b(?:nrow|len)\(")
 _WIDTH = re.compile(r"\b(?:dim|shape|ncol|columns)\b")
+_WORD = re.compile(r"[^\W\d_]{3,}")
 _INTERCEPTS = ("intercept", "const")
 
 
@@ -81,6 +82,7 @@ class _Output:
                     line=mention.line,
                     crowd=self.crowd,
                     label=label.strip("=-: "),
+                    words=frozenset(_WORD.findall(f"{mention.label} {mention.row}".lower())),
                     hints=self.code.metrics,
                     likely_owner=self.code.owner,
                     size=self._size(mention) if mention.number.step == 1 else "",

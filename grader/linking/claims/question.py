@@ -113,6 +113,8 @@ class Question:
         )
         if self.number.percent or is_share:
             factors.append(100 if self.number.percent or abs(self.number.value) > 1 else 0.01)
+        if self.number.is_in_words:  # the data may be in thousands or millions itself
+            factors += [1e3, 1e6]
         negated = [-factor for factor in factors]
         if statement.sign == "minus":
             return negated

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from grader.catalog.metrics import METRICS, is_result
 from grader.document.model import Place
+from grader.language import say
 from grader.linking.claim import Claim, ClaimKind, Verdict
 from grader.linking.claims.correction import as_restated, judge_unsupported
 from grader.linking.claims.counts import judge_count
@@ -23,7 +24,7 @@ from grader.reading.mention import Number, Subject
 from grader.reading.prose.models import Owner, read_phrases
 from grader.reading.prose.sentences import Sentence
 from grader.reading.prose.settings import SPLIT, read_lists
-from grader.reading.prose.statements import DESCRIPTIVE, Statement, read_statements
+from grader.reading.prose.statements import DESCRIPTIVE, NEAR, Statement, read_statements
 from grader.reading.prose.superlatives import Superlative, read_superlatives
 
 BACKGROUND = ("introduction", "literature")
@@ -119,6 +120,9 @@ class SentenceChecker:
 
     def _of_result(self, question: Question, value: Value | None, beside: list[Value]) -> Verdict:
         statement = question.statement
+        if why := _logarithm_as_an_amount(question):
+            return why
+        value = value or self._under_its_own_name(question)
         if value and value.metric == "coefficient":
             return judge_direction(self.sentence, statement, value) or Verdict("supported", value.place)
         change = self._of_change(statement, beside) if statement.change else Verdict()
@@ -129,6 +133,13 @@ class SentenceChecker:
         if statement.change:
             return (as_restated(question, beside) or change) if change.word == "unverified" else change
         return self._mean(statement) or self._complement(statement) or judge_unsupported(question, beside)
+
+    def _under_its_own_name(self, question: Question) -> Value | None:
+        """A printed value whose label ends the words before the number, whatever that is a name for."""
+        at = question.statement.at
+        said = {token.key for token in self.sentence.between(at - NEAR, at) if token.is_unknown}
+        seen = (value for value in question.equal if value.is_seen and question.number.digits > 1)
+        return next((value for value in seen if not said.isdisjoint(value.words)), None)
 
     def _for_one_that_lacks_it(self, statement: Statement) -> Verdict | None:
         """`A and B both reach 0.95` is wrong if either has another value."""
@@ -214,6 +225,15 @@ class SentenceChecker:
     def _is_theory(self) -> bool:
         is_background = self.section in BACKGROUND or self.sentence.cites or self.sentence.says("source")
         return is_background and (not self.sentence.says("own") or self.sentence.says("source"))
+
+
+def _logarithm_as_an_amount(question: Question) -> Verdict | None:
+    """`An MAE of 0.098 million`, where the model's errors were measured on logarithms."""
+    measured = [value for value in question.equal if value.is_logarithm and value.metric in question.metrics]
+    if not (question.number.is_in_words and measured):
+        return None
+    place = measured[0].place
+    return Verdict("contradicted", place, say("claims.other_scale", stated=question.number.text))
 
 
 def _is_result(statement: Statement) -> bool:

@@ -34,9 +34,11 @@ class Value:
     line: int = 0  # and those of one row this
     crowd: int = 1  # the numbers in its output
     label: str = ""  # the student's own words for its owner
+    words: frozenset[str] = frozenset()  # of its own label and row
     hints: frozenset[Metric] = frozenset()  # what the code that printed it measures
     likely_owner: Owner = field(default_factory=Owner)  # the only model that the code before it names
     size: str = ""  # `rows` or `columns`, if it is a size of the data
+    is_logarithm: bool = False  # an error that was measured on that scale
     is_derived: bool = False  # a total or a complement of printed values
     is_seen: bool = True  # it stands in what the student looked at
     is_theirs: bool = True  # the student's own run gave it, so it can contradict them
@@ -108,7 +110,7 @@ def measured_values(
         for value in each.numbers if not each.mistake else ():
             yield Value(
                 exact(value), place, common_name(metric), each.rows, owner, part, table, line,
-                len(each.numbers), name, is_seen=False,
+                len(each.numbers), name, is_logarithm=each.of == "logarithm", is_seen=False,
             )  # fmt: skip
 
 

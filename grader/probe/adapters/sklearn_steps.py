@@ -54,7 +54,8 @@ def report_fit(step: Any, x: Any, output: Any) -> None:
     if output is None and is_a(step, "SelectorMixin"):  # its columns are often picked by hand
         cells = x.iloc if hasattr(x, "iloc") else x.tocsr() if hasattr(x, "tocsr") else np.asarray(x)
         output = cells[:, step.get_support(indices=True)]
-    kit.transform(step, *_describe(step), x, output, fitted=True, used=_surely_used(step, x))
+    parts = kinds(estimators.leaves(step)) if is_a(step, "Pipeline") else []
+    kit.transform(step, *_describe(step), x, output, fitted=True, used=_surely_used(step, x), parts=parts)
 
 
 def report_use(step: Any, x: Any, output: Any) -> None:

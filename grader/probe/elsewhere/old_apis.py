@@ -3,6 +3,7 @@
 import copy
 import functools
 import inspect
+import re
 import sys
 from types import ModuleType
 from typing import Any
@@ -26,6 +27,9 @@ _DROPPED = [  # module, classes, an argument that is gone, and its values that m
     ("sklearn.cluster", "KMeans", "n_jobs", (None, 1, -1)),
     ("sklearn.model_selection", "GridSearchCV RandomizedSearchCV", "iid", (False,)),
 ]
+_NO_NUMBER = (
+    "(?i)could not convert|cannot convert|agg function failed|with (string )?dtype|does not support op"
+)
 _DISPLAYS = {"plot_confusion_matrix": "ConfusionMatrixDisplay", "plot_roc_curve": "RocCurveDisplay"}
 _SEABORN_ORDER = {  # the arguments that could once be given without their names
     "barplot boxplot boxenplot countplot pointplot stripplot swarmplot violinplot catplot": "x y hue data",
@@ -84,7 +88,7 @@ def _patch_dropped(classes: str, old: str, harmless: tuple[Any, ...], module: Mo
             adjust(getattr(module, name), "__init__", drop)
 
 
-def _patch_order(names: str, order: list[str], module: ModuleType) -> None:
+def _patch_order(names: str, order: list[str], module: Any) -> None:
     def name_the_rest(unnamed: int, call: Call) -> None:
         rest = dict(zip(order, call.args[unnamed:], strict=False))
         if rest and unnamed + len(rest) == len(call.args) and rest.keys().isdisjoint(call.kwargs):
@@ -196,6 +200,10 @@ def _patch_pandas(pandas: ModuleType) -> None:
         _restore(pandas.DataFrame, "applymap", pandas.DataFrame.map)
     _retry(pandas.DataFrame, "drop", "Cannot specify both 'axis'", "drop(columns=, axis=)", axis=0)
     _retry(pandas.DataFrame, "corr", "could not convert string", "corr()", numeric_only=True)
+    for name in ("mean", "median", "std"):  # these passed over the columns of text
+        for owner in (pandas.DataFrame, pandas.core.groupby.GroupBy):
+            _retry(owner, name, _NO_NUMBER, f"{name}()", numeric_only=True)
+    _patch_order("drop", ["axis"], pandas.DataFrame)
 
 
 def _append_rows(
@@ -247,8 +255,8 @@ def _retry(owner: type, name: str, refusal: str, old: str, **arguments: Any) -> 
     def around(call: Call) -> Any:
         try:
             return call.run()
-        except ValueError as error:
-            if refusal not in str(error) or not call.by_student:
+        except (TypeError, ValueError) as error:
+            if not (re.search(refusal, str(error)) and call.by_student):
                 raise
         accommodated("old_api", old, ", ".join(f"{key}={value}" for key, value in arguments.items()))
         call.kwargs.update(arguments)

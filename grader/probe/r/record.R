@@ -34,10 +34,11 @@ write_line <- function(fields) {
 # The file is opened anew each time, since students call closeAllConnections().
 flush_record <- function() {
   if (!length(record$lines)) return()
+  lines <- unlist(record$lines)
+  record$lines <- list()  # first, since file() is watched and may itself have something to report
   connection <- file(record$path, "ab")
   on.exit(close(connection))
-  writeLines(unlist(record$lines), connection, useBytes = TRUE)
-  record$lines <- list()
+  writeLines(lines, connection, useBytes = TRUE)
 }
 
 # The dots come first so that a field's name is never taken for an abbreviation of `event`.

@@ -27,6 +27,7 @@ OF_A_WHOLE_MODEL = {*scores_of("regression"), "accuracy", "auc", "wss", "interce
 
 _DRESSING = re.compile(r"^[<+~≈*$`\"' ]+|[*$`\"' ]+$|\.$")
 _SPREAD = re.compile(r"\s*(?:±|\+/-)\s*[\d.,]+%?$|(?<=\d)\s*\([\d.,]+ ?%\)$")
+_LIST = re.compile(r"\[[\d.]+(, [\d.]+)+\]")
 _REPORT_COLUMNS = ["precision", "recall", "f1-score", "support"]  # scikit-learn's classification_report
 
 
@@ -176,7 +177,8 @@ def _row_settings(table: Table, names: list[str], vocabulary: Vocabulary) -> dic
 def _among_words(cell: str) -> list[Number]:
     """The results in a cell that holds more than a number, such as `5.01 cm` or `[14.7, 27.2]`."""
     numbers = read_numbers(cell) if cell_number(cell) is None else []
-    return [number for number in numbers if number.step < 1 and number.digits >= 3]
+    is_a_list = _LIST.fullmatch(cell)
+    return [number for number in numbers if is_a_list or (number.step < 1 and number.digits >= 3)]
 
 
 def _can_be(setting: str, cells: list[str]) -> bool:

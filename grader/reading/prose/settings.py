@@ -56,7 +56,9 @@ def _multiplied(number: Number, following: Token) -> Number:
     factor = int(following.name("number") or 1)
     if factor < 1000:
         return number
-    return replace(number, value=number.value * factor, step=number.step * factor, grouped=None)
+    return replace(
+        number, value=number.value * factor, step=number.step * factor, grouped=None, is_in_words=True
+    )
 
 
 def _joins(sentence: Sentence, listed: Listed, at: int) -> bool:
