@@ -54,11 +54,11 @@ def job_for(document: Document, files: dict[str, Path], data: dict[str, Path], l
 
 
 def _was_run_before_pandas_3(document: Document) -> bool:
-    """The notebook shows an older one or, if it shows neither, code that relies on one ran with no error."""
+    """The work shows an older one or, if it shows neither, its code relies on one and saved no error."""
     outputs = [output for block in document.code for output in block.outputs]
     printed = "\n".join(output.text for output in outputs)
-    has_run = bool(outputs) and all(output.kind != "error" for output in outputs)
-    relies = has_run and any(_OLDER_CODE.search(block.text) for block in document.code)
+    has_failed = any(output.kind == "error" for output in outputs)
+    relies = not has_failed and any(_OLDER_CODE.search(block.text) for block in document.code)
     is_older = relies or _OLDER_PYTHON.match(document.language_version) or _OLDER_PANDAS.search(printed)
     return bool(is_older) and not _PANDAS_3.search(printed)
 

@@ -276,3 +276,35 @@ def test_each_of_the_models_to_tune_is_judged_by_itself(grade_by):
     assert grade_by(check(1), TWO_SEARCHES, one).only.status == "passed"
     verdict = grade_by(check(2), TWO_SEARCHES, one)
     assert verdict.only.status == "review" and "1 of the 2 models" in verdict.text
+
+
+SWEPT = """
+from sklearn.datasets import make_classification
+from sklearn.model_selection import GridSearchCV, cross_val_score, train_test_split
+from sklearn.tree import DecisionTreeClassifier
+X, y = make_classification(300, flip_y=0.1, random_state=0)
+A, B, a, b = train_test_split(X, y, random_state=0)
+tree = lambda depth=None: DecisionTreeClassifier(max_depth=depth, random_state=0)
+"""
+SWEEP = """
+for depth in (1, 2, 3, 4):
+    model = tree(depth)
+    model.fit(A, a)
+    print(depth, "test accuracy:", model.score(B, b))
+"""
+FINAL = '\nmodel = tree(2)\nmodel.fit(A, a)\nprint("test accuracy:", model.score(B, b))\n'
+SEARCH = '\ncross_val_score(tree(2), A, a)\nGridSearchCV(tree(), {"max_depth": [1, 2, 3]}).fit(X, y)\n'
+
+
+@pytest.mark.parametrize(
+    ("steps", "faults"),
+    [
+        (SWEEP + SWEEP, set()),
+        (SWEEP + FINAL + SWEEP, {"test_set_selection"}),
+        (SEARCH + FINAL, {"test_set_selection"}),
+        (SEARCH.replace("(X, y)", "(A, a)") + FINAL, set()),
+    ],
+)
+def test_other_work_around_a_choice_by_the_test_rows_does_not_hide_it(grade_by, steps, faults):
+    verdict = grade_by("no_leak: true", SWEPT + steps)
+    assert (verdict.faults, verdict.proved) == (faults, set())

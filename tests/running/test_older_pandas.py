@@ -51,16 +51,16 @@ def errors(tmp_path_factory):
 def test_older_work_gets_the_older_behaviour(errors, code):
     assert errors(code, OLDER) == ()
     assert errors(code, f"{OLDER}\nName: c, dtype: str")
-    assert errors(code, "")
 
 
 def test_what_never_reached_the_table_still_does_not(errors):
     assert errors(UNCHANGED, OLDER) == ()
 
 
-def test_code_that_relies_on_it_and_ran_is_older_work(errors):
-    assert errors(CHANGED["text"], "done") == errors(CHANGED["in place"], "done") == ()
-    assert errors(CHANGED["position"], "done")
+@pytest.mark.parametrize("saved", ["done", ""])
+def test_code_that_relies_on_it_is_older_work(errors, saved):
+    assert errors(CHANGED["text"], saved) == errors(CHANGED["in place"], saved) == ()
+    assert errors(CHANGED["position"], saved)
 
 
 def test_work_from_a_python_that_had_no_pandas_3_is_older_work(errors):

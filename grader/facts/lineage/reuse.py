@@ -1,5 +1,6 @@
 """Test rows that were used to choose a model, its settings or its last round."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from grader.facts.lineage.sources import Sources
@@ -18,10 +19,14 @@ def searched_with_test(model: Model, test: Trace, models: Sequence[Model]) -> li
         for other in models
         if other.validation and other.cell <= model.cell and other.name == model.name
     ]
-    if any(other.trace is None or not test.share_in(other.trace) for other in validated):
+    sound = [other for other in validated if other.trace is None or not test.share_in(other.trace)]
+    if count_forms(sound) > 1:  # one that scored a single candidate chose nothing
         return []
-    forms = set(map(_form, validated))
-    return validated if len(forms) >= FEWEST_TRIED and any(each <= _form(model) for each in forms) else []
+    given_the_test = [other for other in validated if other not in sound]
+    forms = set(map(_form, given_the_test))
+    return (
+        given_the_test if len(forms) >= FEWEST_TRIED and any(each <= _form(model) for each in forms) else []
+    )
 
 
 def rivals_on(test: Trace, models: Sequence[Model]) -> list[Model]:
@@ -42,9 +47,12 @@ def picked_among(rivals: Sequence[Model], test: Trace) -> list[Model]:
     if not rivals:
         return []
     *earlier, last = rivals
-    tried = [other for other in earlier if other.line != last.line]
-    if count_forms(tried) >= FEWEST_TRIED and _form(last) in map(_form, tried):
-        return tried
+    fits = Counter((model.cell, model.line) for model in rivals)
+    alone = [model for model in rivals if fits[model.cell, model.line] == 1]  # not fitted in a loop
+    for final in (last, *alone[-1:]):
+        tried = [each for each in rivals[: rivals.index(final)] if final in alone or each.line != final.line]
+        if count_forms(tried) >= FEWEST_TRIED and _form(final) in map(_form, tried):
+            return tried
     used_again = [model for model in earlier if model.last_used > _tests(last, test)[0].order]
     is_picked = len(used_again) == 1 and last.last_used < used_again[0].last_used
     return list(rivals) if is_picked and count_forms(rivals) >= FEWEST_TRIED else []
