@@ -308,3 +308,33 @@ SEARCH = '\ncross_val_score(tree(2), A, a)\nGridSearchCV(tree(), {"max_depth": [
 def test_other_work_around_a_choice_by_the_test_rows_does_not_hide_it(grade_by, steps, faults):
     verdict = grade_by("no_leak: true", SWEPT + steps)
     assert (verdict.faults, verdict.proved) == (faults, set())
+
+
+def test_other_folds_than_those_asked_for_are_a_wrong_split(grade_by):
+    code = SWEPT + "print(cross_val_score(tree(2), X, y, cv=5).mean())"
+    assert grade_by("cross_validation: {folds: 5}", code).unpassed == {}
+    assert grade_by("cross_validation: {folds: 5}", code, ("cv=5", "cv=3")).proved == {"wrong_split"}
+
+
+def test_a_count_under_its_own_label_is_a_shown_value(grade_by):
+    code = SWEPT + 'print("kept:", (y == 1).sum(), "rows of", len(y), [*range(100, 200)])'
+    count = "value: {name: rows kept, equals: 300}"
+    assert grade_by(count, code, ('(y == 1).sum(), "rows of", ', "")).only.status == "passed"
+    assert grade_by(count, code, ("len(y)", "len(A)")).only.status != "passed"
+
+
+def test_the_top_rules_are_enough_where_the_rubric_asks_for_no_more(grade_by):
+    bought = np.random.default_rng(1).random((90, 4)) < 0.6
+    table = pd.DataFrame(bought.astype(int), columns=["tea", "jam", "egg", "oil"]).to_csv(index=False)
+    code = """
+import pandas as pd
+from mlxtend.frequent_patterns import apriori, association_rules
+frequent = apriori(pd.read_csv("baskets.csv").astype(bool), min_support=0.2, use_colnames=True)
+rules = association_rules(frequent, min_threshold=0.55).sort_values("lift", ascending=False)
+print(rules.head(3)[["antecedents", "consequents", "support", "confidence", "lift"]].to_string())
+"""
+    checks = "data: {set: baskets}\nrules: {support: 0.2, confidence: 0.55, top: 3}"
+    files = {"reference/data/baskets.csv": table}
+    assert grade_by(checks, code, files=files).unpassed == {}
+    assert list(grade_by(checks, code, ("head", "tail"), files=files).unpassed) == ["rules"]
+    assert list(grade_by(checks.replace(", top: 3", ""), code, files=files).unpassed) == ["rules"]
