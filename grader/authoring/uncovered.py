@@ -1,5 +1,6 @@
 """Sorts every sentence of a handout: the requests that no check covers, and all the rest."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -17,6 +18,7 @@ MOST_OF_IT = 0.7  # of a sentence; so long a part is not quoted again
 _SETTING_UP = ("split", "time_split", "fit", "scale", "standardise", "balance")
 _CHECKABLE = ("metric", "family", "test", "figure")
 _OF_PROSE = ("best", "conclusion", "words", "pages", "sections")
+_AN_ORDER = re.compile(r"(?!me|di|ber|ter|pe|ke|se)\w{3,}kan")  # the form of an Indonesian imperative
 
 
 @dataclass
@@ -55,7 +57,8 @@ def uncovered(steps: Sequence[Step], proposals: Sequence[Proposal]) -> Uncovered
 
 def _is_required(step: Step) -> bool:
     """It is part of an instruction or a question, and is not optional."""
-    is_asked = step.is_instruction or (step.ending == "?" and not step.is_title)
+    has_its_form = step.ending == "?" or bool(_AN_ORDER.fullmatch(step.sentence[0].word.key))
+    is_asked = step.is_instruction or (has_its_form and not step.is_title)
     return is_asked and (any(term.force for term in step.terms) or _asks_what_may_be(step))
 
 
@@ -82,10 +85,13 @@ def _is_checkable(term: Term) -> bool:
 
 
 def _asks_what_may_be(step: Step) -> bool:
-    """`Explain what could go wrong` is no less required for its `could`."""
+    """`Explain what could go wrong` is no less required for its `could`, nor an order for a later `may`."""
     is_to_write = step.ending == "?" or (step.verb == "write" and step.terms[0].name("verb") == "write")
     is_offered = step.is_optional or any(term.cues("optional") for term in step.sentence)
     hedge = next((term for term in step.sentence if term.cues("may", "example", "not")), None)
+    is_an_order = step.sentence[0] is step.terms[0] and bool(step.terms[0].name("verb"))
+    if is_an_order and hedge and hedge.cues("may") and hedge is not step.terms[0]:
+        return not is_offered
     return is_to_write and not is_offered and hedge in step.terms[1:]
 
 

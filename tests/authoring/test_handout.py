@@ -312,6 +312,15 @@ def test_what_only_tells_is_not_listed(draft, background):
     assert [*left.work, *left.writing] == []
 
 
+@pytest.mark.parametrize(
+    "order",
+    ["Wawancarakan seorang dosen tentang hasilnya", "Buatlah tahapan kerja yang dapat ditiru orang lain"],
+)
+def test_an_order_is_listed_with_an_unknown_verb_or_a_later_may(draft, order):
+    _, left = draft(f"{BOTH}\n\n{order}.")
+    assert [*left.work, *left.writing] == [order]
+
+
 def test_an_order_about_a_column_is_no_definition(draft):
     assert draft(f"{BOTH}\n\n- ipk: convert to a letter")[1].work == ["ipk: convert to a letter"]
 

@@ -68,6 +68,7 @@ ROWS = [
     (FOLDS, "conclusion", "Latih LDA. Simpulan tanpa angka tidak dinilai.", "true?"),
     (FOLDS, "conclusion", "Latih LDA. Tulis simpulan tanpa angka.", ""),
     (TERMS, "data", "Fit a linear regression. Enter gear as dummies.", CARS + ", dummies: gear}?"),
+    (TERMS, "data", "Fit a linear regression. Enter gear as numbers/dummies.", CARS + "}"),
     (TERMS, "data", "Buat regresi linear. Gunakan semua baris.", CARS + ", all_rows: true}"),
     (TERMS, "data", "Fit a linear regression, and do not drop any rows.", CARS + ", all_rows: true}?"),
     (TERMS, "data", "Fit a linear regression. You may use all rows.", CARS + "}"),

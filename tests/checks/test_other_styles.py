@@ -338,3 +338,19 @@ print(rules.head(3)[["antecedents", "consequents", "support", "confidence", "lif
     assert grade_by(checks, code, files=files).unpassed == {}
     assert list(grade_by(checks, code, ("head", "tail"), files=files).unpassed) == ["rules"]
     assert list(grade_by(checks.replace(", top: 3", ""), code, files=files).unpassed) == ["rules"]
+
+
+def test_a_single_fold_does_not_overturn_the_choice_by_the_mean(grade_by):
+    code = (
+        SWEPT
+        + """
+from sklearn.neighbors import KNeighborsClassifier
+search = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [3, 5, 9, 15, 21, 31]}, cv=6).fit(A, a)
+folds = [search.cv_results_[f"split{n}_test_score"] for n in range(6)]
+assert max(map(max, folds)) > max(fold[search.best_index_] for fold in folds)
+print("k =", search.best_params_["n_neighbors"], "test accuracy:", search.score(B, b))
+"""
+    )
+    prose = "Validasi silang memilih {} tetangga.".format
+    assert grade_by("claims: {optional: true}", code, prose=prose(9)).unpassed == {}
+    assert grade_by("claims: {optional: true}", code, prose=prose(3)).faults

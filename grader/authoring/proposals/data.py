@@ -69,6 +69,7 @@ def _wanting_dummies(
 ) -> dict[Term, str]:
     """The columns that are named beside such a word, and that none of the models takes as one number."""
     cues = (term for term in request.cues("dummies") if not term.step.cues("or", "free"))
+    cues = (term for term in cues if not any("/" in each.gap for each in (term, *term.after[:1])))
     beside = (each for term in cues for each in term.step.sentence if each.force)
     named = {term: name for term in beside for name in read if _column(term) == key(name)}
     return {

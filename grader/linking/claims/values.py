@@ -40,6 +40,7 @@ class Value:
     size: str = ""  # `rows` or `columns`, if it is a size of the data
     is_logarithm: bool = False  # an error that was measured on that scale
     is_derived: bool = False  # a total or a complement of printed values
+    is_of_a_fold: bool = False  # one of the scores behind a cross-validation's mean
     is_seen: bool = True  # it stands in what the student looked at
     is_theirs: bool = True  # the student's own run gave it, so it can contradict them
 
@@ -98,7 +99,9 @@ def measured_values(
 ) -> Iterator[Value]:
     """Those of one metric, on the same rows, count as one table."""
     tables: dict[object, int] = defaultdict(lambda: len(tables))
+    firsts: dict[object, Measurement] = {}  # of a validation's scores, the mean comes first
     for line, each in enumerate(measurements):
+        is_later = firsts.setdefault((each.model, each.metric, each.rows, each.of), each) is not each
         model, (kind, _, term) = each.model, each.of.partition(" ")
         metric = "intercept" if each.metric == "coefficient" and "Intercept" in term else each.metric
         name = term if kind == "term" else model.name
@@ -111,6 +114,7 @@ def measured_values(
             yield Value(
                 exact(value), place, common_name(metric), each.rows, owner, part, table, line,
                 len(each.numbers), name, is_logarithm=each.of == "logarithm", is_seen=False,
+                is_of_a_fold=is_later and each.rows == "validation" and not each.prediction,
             )  # fmt: skip
 
 

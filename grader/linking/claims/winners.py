@@ -98,7 +98,8 @@ def _competes(said: Superlative, named: Owner, value: Value) -> bool:
     owner = value.owner
     is_rival = named.settings.keys() & owner.settings.keys() if named.settings else owner.family or owner.name
     is_among = not said.among or any(likeness(each, value.owner) for each in said.among)
-    return bool(has_rows and has_average and is_rival and is_among and value.rows != "mixed")
+    is_a_result = value.rows != "mixed" and not value.is_of_a_fold
+    return bool(has_rows and has_average and is_rival and is_among and is_a_result)
 
 
 def _tables(values: list[Value]) -> Iterator[list[Value]]:
