@@ -180,6 +180,7 @@ class RankingEvent(InCell):
 class Candidate(BaseModel):
     settings: Settings = {}
     scores: list[float] = []  # a score a fold where the library keeps them, else the one mean
+    recommended: bool = False
 
 
 class ValidationEvent(InCell):

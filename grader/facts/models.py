@@ -61,6 +61,7 @@ class Validation:
     folds: int | None
     scores: tuple[tuple[Metric, float], ...] = ()
     cap: int | None = None  # when every number of trees up to this was tried, and the model has the best
+    is_recommended: bool = False  # the library offers it beside the best, as by the one-standard-error rule
 
 
 @dataclass(eq=False)

@@ -40,7 +40,7 @@ def library_validations(record: Record, sources: Sources) -> Iterator[Model]:
                 "regression" if numeric else "classification",
                 name=event.name, parameters=candidate.settings, line=event.line,
                 x=x, outline=None if x else seen, used=used, y=y, trace=rows, steps=tuple(event.steps),
-                validation=Validation(event.folds, scores, event.cap),
+                validation=Validation(event.folds, scores, event.cap, candidate.recommended),
             )  # fmt: skip
 
 

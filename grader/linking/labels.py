@@ -49,7 +49,8 @@ def names_other_model(said: Subject, model: Model) -> bool:
     families = {said.family or model.family, model.family}
     speaks_of_members = said.family == "tree" and model.family in _ENSEMBLES
     if len(families) > 1 and "other" not in families and families not in _ALIKE_FAMILIES:
-        return not speaks_of_members
+        names_a_step = any(str(said.family) in name.lower() for name in model.preparation)  # KNNImputer
+        return not (speaks_of_members or names_a_step)
     compared = said.settings.keys() & model.settings.keys() - {"depth", "leaves"}
     if model.family == "boosting":
         compared -= {"trees", "iterations"}  # the cap and the chosen number go by the same names

@@ -352,5 +352,68 @@ print("k =", search.best_params_["n_neighbors"], "test accuracy:", search.score(
 """
     )
     prose = "Validasi silang memilih {} tetangga.".format
-    assert grade_by("claims: {optional: true}", code, prose=prose(9)).unpassed == {}
-    assert grade_by("claims: {optional: true}", code, prose=prose(3)).faults
+    assert not grade_by("runs: true\nclaims: true", code, prose=prose(9)).check("claims").findings
+    assert grade_by("runs: true\nclaims: true", code, prose=prose(3)).check("claims").findings
+
+
+def test_knn_may_name_the_imputer_of_another_model(grade_by):
+    code = (
+        SWEPT
+        + """
+from sklearn.impute import KNNImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+A[::7, 0] = B[::7, 0] = float("nan")
+model = make_pipeline(KNNImputer(), LogisticRegression()).fit(A, a)
+print("KNN test accuracy:", model.score(B, b))
+"""
+    )
+    assert grade_by("true_metrics: true", code).unpassed == {}
+    assert grade_by("true_metrics: true", code.replace("KNNImputer", "SimpleImputer")).unpassed
+
+
+def test_a_lambda_may_be_chosen_by_the_one_standard_error_rule(grade_by):
+    code = """
+set.seed(1)
+rows <- sample(32, 24)
+x <- as.matrix(mtcars[, -1])
+search <- glmnet::cv.glmnet(x[rows, ], mtcars$mpg[rows], nfolds = 4)
+stopifnot(search$lambda.1se > search$lambda.min)
+cat("test RMSE:", sqrt(mean((mtcars$mpg[-rows] - predict(search, x[-rows, ]))^2)))
+"""
+    check = "choose: {model: Lasso, setting: lambda}"
+    assert grade_by(check, code, language="r").unpassed == {}
+    assert grade_by(check, code, ("x[-rows, ])", "x[-rows, ], s = 3.21)"), language="r").unpassed
+
+
+@pytest.mark.parametrize(
+    ("prose", "is_doubted"),
+    [
+        ("BIC terkecil pada 3 komponen.", False),
+        ("Kami memakai 7 komponen.", True),
+        ("RMSE AR(7) 8,921.", False),
+        ("RMSE AR(7) 8,129.", True),
+    ],
+)
+def test_a_mixtures_components_and_a_models_order_in_the_text(grade_by, prose, is_doubted):
+    code = """
+import numpy as np
+from sklearn.datasets import make_blobs
+from sklearn.decomposition import PCA
+from sklearn.mixture import GaussianMixture
+scores = PCA(n_components=2).fit_transform(make_blobs(150, 4, random_state=0)[0])
+for k in range(1, 5):
+    print(k, "BIC", GaussianMixture(k, random_state=0).fit(scores).bic(scores))
+
+print("RMSE AR:", np.sqrt(79.584).round(3))
+"""
+    verdict = grade_by("runs: true\nclaims: true", code, prose=f"Hasil dari model yang dibuat. {prose}")
+    assert bool(verdict.check("claims").findings) == is_doubted
+
+
+@pytest.mark.parametrize(("stated", "is_wrong"), [("12,500", False), ("33,785", True)])
+def test_a_bare_statistic_in_indonesian_is_checked(grade_by, stated, is_wrong):
+    code = "from scipy.stats import kruskal\nprint(kruskal(range(5), range(5, 10), range(10, 15)))"
+    prose = f"Ketiga kelompok berbeda nyata (statistik {stated}), dengan nilai-p 0,0019."
+    check = grade_by("runs: true\nclaims: true", code, prose=prose).check("claims")
+    assert check.status == ("review" if is_wrong else "passed")

@@ -227,7 +227,7 @@ def _values_in_use(models: Sequence[Model], name: str, case: Case) -> dict[Setti
 def _winners(validations: Sequence[Model], name: str) -> list[Model]:
     """The models that won a search: a library's best, or the best of those scored one by one."""
     known = [model for model in validations if name in settings_of(model)]
-    found = [model for model in known if model.validation and model.validation.cap]
+    found = [m for m in known if m.validation and (m.validation.cap or m.validation.is_recommended)]
     searches: dict[tuple[int, Metric], list[tuple[float, Model]]] = defaultdict(list)
     for model in known:
         if model.validation and model.validation.scores and not model.validation.cap:

@@ -60,6 +60,8 @@ def _known_values(setting: str, work: Work) -> dict[float, Place]:
     found = [(each.subject.settings.get(setting), each.place) for each in work.settings]
     found += [(model.settings.get(setting), work.place_of(model.cell)) for model in work.models]
     found += [(value, each.place) for each in work.code.of_setting(setting) for value in each.values or ()]
+    if setting == "components":  # those of a mixture are its clusters
+        found += [(m.settings.get("k"), work.place_of(m.cell)) for m in work.models if m.family == "mixture"]
     return {
         round(value, 9): place
         for value, place in found

@@ -29,6 +29,7 @@ _NOT_PROSE = re.compile(
     | \\d?frac\{[^{}]{0,200}\}\{[^{}]{0,200}\}  # the working of a result
     | \\(?!times|cdot|beta|approx|pm\b|[Rr]ightarrow|to\b)[A-Za-z]+ | \\[()\[\]|]  # LaTeX
     | ^\W{0,3}\d{1,2}(?:\.\d{1,2})*[.)](?=\s) | \#\s?\d+  # the number of an item
+    | (?<=\bAR)\(\d\d?\) | (?<=\bMA)\(\d\d?\)  # the order of a model
     | (?<=[A-Z])\(\d\s?,[\d\s,]{1,12}\) | \b[UN]\s\(0\s?[,;][^()]{1,12}\)  # ARIMA(2,1,1), U (0, 1)""",
     re.VERBOSE,
 )

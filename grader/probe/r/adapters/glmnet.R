@@ -41,7 +41,7 @@ watch_fit("glmnet", "cv.glmnet", keep = c("x", "y"), sealed = TRUE, function(cal
   candidates <- lapply(unique(c(search$lambda.min, search$lambda.1se)), function(lambda) {
     score <- search$cvm[search$lambda == lambda]
     if (measure == "class") score <- 1 - score
-    list(settings = list(lambda = lambda, alpha = lambda), scores = numbers(score))
+    list(settings = list(lambda = lambda, alpha = lambda), scores = numbers(score), recommended = TRUE)
   })
   emit(
     event = "validation", family = fit$family, name = fit$name, x = fit$x, y = array_id(fit$data$y),
