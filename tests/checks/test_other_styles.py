@@ -417,3 +417,34 @@ def test_a_bare_statistic_in_indonesian_is_checked(grade_by, stated, is_wrong):
     prose = f"Ketiga kelompok berbeda nyata (statistik {stated}), dengan nilai-p 0,0019."
     check = grade_by("runs: true\nclaims: true", code, prose=prose).check("claims")
     assert check.status == ("review" if is_wrong else "passed")
+
+
+def test_a_forecast_in_sample_is_not_hidden_by_a_sound_one_of_its_family(grade_by):
+    code = """
+import numpy as np
+from statsmodels.tsa.api import ARIMA
+y = 50 + np.random.default_rng(0).normal(size=120).cumsum()
+error = lambda model: np.abs(model.fit().predict(start=108, end=119) - y[108:]).mean()
+print("MAE AR:", error(ARIMA(y[:108], order=(2, 0, 0))))
+print("MAE ARIMA:", error(ARIMA(y[:108], order=(1, 1, 1))))
+"""
+    assert grade_by("time_split: {test: 12}", code).unpassed == {}
+    verdict = grade_by("time_split: {test: 12}", code, ("y[:108], order=(1", "y, order=(1"))
+    assert (verdict.faults, verdict.proved) == ({"train_test_overlap"}, set())
+
+
+@pytest.mark.parametrize("sentence", ["The better model is {}.", "Model yang lebih baik adalah {}."])
+def test_the_better_of_two_is_a_named_winner(grade_by, sentence):
+    code = """
+from sklearn.datasets import load_wine
+from sklearn.model_selection import train_test_split
+from sklearn.naive_bayes import GaussianNB
+from sklearn.svm import SVC
+A, B, a, b = train_test_split(*load_wine(return_X_y=True), random_state=0)
+print("Naive Bayes test accuracy:", GaussianNB().fit(A, a).score(B, b))
+print("SVM test accuracy:", SVC().fit(A, a).score(B, b))
+"""
+    checks = "fit: {model: [naive_bayes, svm]}\nbest: {by: any}"
+    assert grade_by(checks, code, prose=sentence.format("Naive Bayes")).check("best").status == "passed"
+    wrong = grade_by(checks, code, prose=sentence.format("SVM")).check("best")
+    assert (wrong.status, wrong.suggested_points) == ("review", 0)

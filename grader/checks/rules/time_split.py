@@ -6,8 +6,9 @@ import numpy as np
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
+from grader.checks.lineup import settings_of
 from grader.checks.model import Outcome
-from grader.checks.observing import best_of, fault, joined, met, missing, unsure, worst_of
+from grader.checks.observing import best_of, fault, joined, met, missing, suggested, unsure, worst_of
 from grader.checks.rules.splitting import OVERLAP
 from grader.course.statistics_specs import TimeSplit
 from grader.facts.forecasting.timeline import are_dated, times_of
@@ -29,8 +30,7 @@ def check_time_split(spec: TimeSplit, case: Case) -> Outcome:
     tested = [model for model in models if model.on("test")]
     tested = [model for model in tested if case.is_reported(model)] or tested
     families = [[m for m in tested if m.family == family] for family in {m.family: None for m in tested}]
-    overlaps = [_overlap(m, apart, case) for m in models if all(m.family != t.family for t in tested)]
-    overlap = next(filter(None, overlaps), None)
+    overlap = next(_overlaps(models, tested, apart, case), None)
     if not tested:
         return joined([_untested(models, last, case), *filter(None, [overlap])])
     order = worst_of(best_of(_check_order(model, spec, last, case) for model in group) for group in families)
@@ -57,6 +57,16 @@ def _untested(models: list[Model], label: Message, case: Case) -> Outcome:
     if models and all(_has_every_row(model, case) for model in models):
         return missing(label, "wrong_split", say("forecasts.no_split"), place)
     return unsure(label, say("forecasts.rows_unknown"), place, likely=bool(models))
+
+
+def _overlaps(models: list[Model], tested: list[Model], label: Message, case: Case) -> Iterator[Outcome]:
+    """The proved ones first. Beside a tested model of its family it is a question, unless it was mended."""
+    for has_relatives in (False, True):
+        for model in models:
+            relatives = [other for other in tested if other.family == model.family]
+            is_mended = any((m.name, settings_of(m)) == (model.name, settings_of(model)) for m in relatives)
+            if bool(relatives) == has_relatives and not is_mended and (found := _overlap(model, label, case)):
+                yield suggested(found) if relatives else found
 
 
 def _overlap(model: Model, label: Message, case: Case) -> Outcome | None:
