@@ -270,7 +270,7 @@ def test_a_choice_that_the_test_rows_made_is_suggested(grade_by, line, sound):
 )
 def test_other_libraries_that_stop_early_on_the_test_rows(grade_by, library, line):
     if not importlib.util.find_spec(library):
-        pytest.skip(f"{library} is not installed")
+        pytest.skip("Keras is not installed" if library == "keras" else f"{library!r} is not installed")
     for rows, faults in (("(B, b)", {"test_set_selection"}), ("(V, v)", set())):
         edit = "pass", f"import {library}\n{line.replace('(B, b)', rows)}"
         assert grade_by("no_leak: true", COMPARED, edit, files=FILES).faults == faults
