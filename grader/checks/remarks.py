@@ -51,7 +51,7 @@ def _observed(case: Case) -> Iterator[Finding]:
 def _unasked_rivals(case: Case) -> list[Model]:
     """Models that share their test rows, in a lab that minds leaks and asks for no comparison."""
     specs = case.rubric.specs(Leaks)
-    minds = any(check.type == "no_leak" for check in case.rubric.checks)
+    minds = case.rubric.has_check("no_leak")
     if not minds or case.asks_to_compare or any("choosing" in spec.allow for spec in specs):
         return []
     test = case.test_rows(case.graded[0][0]) if case.graded else None

@@ -103,6 +103,9 @@ class Rubric:
     checks: tuple[Check, ...]
     file: TypedFile
 
+    def has_check(self, name: str) -> bool:
+        return any(check.type == name for check in self.checks)
+
     def specs(self, kind: type[S]) -> list[S]:
         return [check.spec for check in self.checks if type(check.spec) is kind]
 

@@ -121,12 +121,17 @@ def _of_the_response(model: Model, rows: Trace, spec: Data, case: Case) -> Itera
             yield Difference(say("data.other_response", wanted=spec.response))
 
 
+def _sides(model: Model, rows: Trace, case: Case) -> list[Trace]:
+    """The training rows, and the test rows if they come from the same table."""
+    test = tested_rows(model, case)
+    return [rows, test] if test and test.source is rows.source else [rows]
+
+
 def _of_the_rows(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:
     source, wants_all = rows.source, model.task == "unsupervised" and bool(spec.features) and not spec.only
     if not source.is_whole or not (spec.distinct or wants_all or spec.all_rows):
         return
-    firsts, test = repeated_rows(rows), tested_rows(model, case)
-    sides = [rows, test] if test and test.source is source else [rows]
+    firsts, sides = repeated_rows(rows), _sides(model, rows, case)
     if spec.distinct and (repeats := _duplicates_kept(sides, firsts)):
         site = site_of_data(source, case.evidence.sources)
         yield Difference(say("data.duplicates", count=repeats), site, cause="train_test_overlap")
@@ -154,8 +159,7 @@ def is_one_number(name: str, model: Model, case: Case) -> bool:
 
 
 def _of_the_filter(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:
-    source, test = rows.source, tested_rows(model, case)
-    sides = [rows, test] if test and test.source is source else [rows]
+    source, sides = rows.source, _sides(model, rows, case)
     for name, kept in spec.only.items():
         if not (source.is_whole and name in source.table.columns):
             yield Difference(say("data.rows_unknown"), likely=True)

@@ -164,7 +164,7 @@ def _claims(spec: Literal[True] | Claims, case: Case) -> Outcome:
     )
     if states_nothing and spec is not True and spec.optional:
         return met(say("claims.numbers_agree"))
-    has_conclusion = any(check.type == CONCLUSION.name for check in case.rubric.checks)
+    has_conclusion = case.rubric.has_check(CONCLUSION.name)
     return check_claims(claims, silence_is_charged=has_conclusion)
 
 

@@ -212,7 +212,7 @@ def _check_apart(model: Model, label: Message, case: Case) -> Outcome:
     place, train, test = case.place_of(model), model.trace, tested_rows(model, case)
     if train and test and not model.rows_assumed:
         if overlap := find_overlap(model, train, test, case.evidence.sources):
-            is_a_leak = overlap.is_learnt and any(check.type == "no_leak" for check in case.rubric.checks)
+            is_a_leak = overlap.is_learnt and case.rubric.has_check("no_leak")
             return clear(label) if is_a_leak else overlap_fault(overlap, test, label, case)
         if not test.share_in(train):
             return met(label, place=place)

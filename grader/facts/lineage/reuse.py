@@ -30,7 +30,7 @@ def searched_with_test(model: Model, test: Trace, models: Sequence[Model]) -> li
 
 
 def rivals_on(test: Trace, models: Sequence[Model]) -> list[Model]:
-    """The models scored on these rows, but for baselines. None if a validation could have chosen."""
+    """The models scored on these rows, but for baselines. Empty if a validation could have chosen."""
     tested = [model for model in models if _tests(model, test) and not model.name.startswith("Dummy")]
     validated = {m.name for m in models if m.validation and not (m.trace and test.share_in(m.trace))}
     validated |= {model.name for model in models if model.on("validation")}
