@@ -23,7 +23,6 @@ from grader.authoring.workshop import Workshop
 from grader.authoring.yaml_text import yaml_text
 from grader.catalog.methods import METHODS
 from grader.checks.case import Case
-from grader.checks.lineup import settings_of
 from grader.checks.model import CheckResult
 from grader.checks.rules.showing import CLASS_RATES
 from grader.course.data_specs import Data
@@ -35,7 +34,7 @@ from grader.errors import UserError
 from grader.execution.model import Run
 from grader.facts.events import ValuesEvent
 from grader.facts.measuring import interval_measurements
-from grader.facts.models import Model
+from grader.facts.models import Model, settings_of
 from grader.files import write_whole
 from grader.language import FOLDER, LANGUAGES, Translator
 from grader.reading.vocabulary import handout_vocabulary

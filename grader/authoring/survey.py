@@ -13,11 +13,10 @@ from grader.authoring.workshop import Workshop
 from grader.catalog.methods import name_key
 from grader.catalog.metrics import metric_type
 from grader.checks.case import Case
-from grader.checks.lineup import settings_of
 from grader.checks.rules.importance import check_importance
 from grader.document.code import without_text
 from grader.facts.measurement import Measurement
-from grader.facts.models import Model
+from grader.facts.models import Model, settings_of
 from grader.facts.statistics.summary_measurements import StatisticalTest
 from grader.facts.statistics.tested import RESIDUALS, what_was_tested
 from grader.facts.statistics.variables import Variables, key

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from grader.catalog.methods import METHODS, TASKS, name_key
 from grader.catalog.metrics import is_result, metric_type
-from grader.checks.lineup import Lineup, settings_of
+from grader.checks.lineup import Lineup
 from grader.checks.model import Outcome
 from grader.checks.observing import unsure
 from grader.checks.sight import why_not_run, why_unseen
@@ -18,7 +18,7 @@ from grader.document.model import Document, Place
 from grader.facts.events import ValuesEvent
 from grader.facts.lineage.tracing import Trace
 from grader.facts.measurement import Measurement
-from grader.facts.models import Model
+from grader.facts.models import Model, settings_of
 from grader.facts.statistics.variables import Variables
 from grader.facts.trouble import Trouble
 from grader.language import Message, say

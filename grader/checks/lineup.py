@@ -13,7 +13,7 @@ from grader.course.rubric import Rubric
 from grader.course.specs import Grid, Wanted
 from grader.facts.lineage.tracing import trace
 from grader.facts.measurement import Measurement
-from grader.facts.models import Model
+from grader.facts.models import Model, settings_of
 from grader.facts.problem import Problem, course_problem, fitted_problem, simulated_problem
 from grader.linking.by_hand import recognise
 from grader.linking.by_hand.workings import Workings
@@ -21,7 +21,7 @@ from grader.linking.evidence import MOST_MEASURED, Evidence
 from grader.linking.labels import AVERAGES
 from grader.linking.links import Linker, factors
 from grader.reading.mention import Mention
-from grader.terms import Family, Metric, Settings
+from grader.terms import Family, Metric
 
 
 @dataclass
@@ -222,10 +222,6 @@ class Lineup:
         if (kind, model.family) == ("bagging", "forest"):
             return _tries_every_feature(model)
         return kind == model.family or (kind == "forest" and name_key(model.name) == "randomforest")
-
-
-def settings_of(model: Model) -> Settings:
-    return model.parameters | model.settings
 
 
 def by_method(models: Sequence[Model]) -> list[list[Model]]:

@@ -122,3 +122,8 @@ class Model:
         """What it was given for rows that it predicted, if that is known for each and is as wide as `x`."""
         x = next((prediction.x for prediction in self.predictions if prediction.trace is rows), None)
         return x if x and self.x and x.is_whole and x.width == self.x.width else None
+
+
+def settings_of(model: Model) -> Settings:
+    """Under the library's names and under the rubric's."""
+    return model.parameters | model.settings

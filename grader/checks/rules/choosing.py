@@ -9,7 +9,7 @@ from grader.catalog.methods import same_setting
 from grader.catalog.metrics import metric_type
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
-from grader.checks.lineup import by_method, settings_of
+from grader.checks.lineup import by_method
 from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, met, missing, unsure, worst_of
 from grader.checks.rules.cross_validation import in_folds
@@ -18,7 +18,7 @@ from grader.course.data_specs import Split
 from grader.course.specs import Choose, Wanted
 from grader.document.model import Place
 from grader.facts.measurement import Measurement
-from grader.facts.models import Model
+from grader.facts.models import Model, settings_of
 from grader.facts.validation import stage_errors
 from grader.language import Message, say
 from grader.terms import Basis, Metric, Setting
@@ -55,7 +55,7 @@ def _of_enough_methods(spec: Choose, wanted: Wanted, label: Message, case: Case)
     methods = by_method(models)
     each = [judged(group) for group in methods if any(model in reported for model in group)]
     tuned = [outcome for outcome in each if all(item.met for item in outcome.items)]
-    best = tuned[0] if tuned else judged(models)
+    best = tuned[0] if tuned else each[0] if each and len(methods) == 1 else judged(models)
     needed = min(wanted.count, len(methods))
     if needed > max(len(tuned), 1) and all(item.met for item in best.items):
         why = say("checks.too_few_tuned", tuned=max(len(tuned), 1), wanted=wanted.count)

@@ -6,12 +6,12 @@ import numpy as np
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
-from grader.checks.lineup import by_method, settings_of
+from grader.checks.lineup import by_method
 from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, joined, met, missing, unsure
 from grader.checks.wording import model_name, setting_name, wanted_name
 from grader.course.specs import Bounds, Fit, Wanted
-from grader.facts.models import Model
+from grader.facts.models import Model, settings_of
 from grader.language import Message, say
 
 

@@ -6,14 +6,13 @@ import numpy as np
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
-from grader.checks.lineup import settings_of
 from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, joined, met, missing, suggested, unsure, worst_of
 from grader.checks.rules.splitting import OVERLAP
 from grader.course.statistics_specs import TimeSplit
 from grader.facts.forecasting.timeline import are_dated, times_of
 from grader.facts.measurement import Measurement
-from grader.facts.models import Model, Prediction
+from grader.facts.models import Model, Prediction, settings_of
 from grader.facts.tables import Floats, Table
 from grader.language import Message, say
 from grader.linking.links import TELLING_DIGITS, telling_digits

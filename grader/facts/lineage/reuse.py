@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from grader.facts.lineage.sources import Sources
 from grader.facts.lineage.tracing import Trace
-from grader.facts.models import Model, Prediction
+from grader.facts.models import Model, Prediction, settings_of
 
 FEWEST_TRIED = 3  # fewer are a comparison, not a search
 
@@ -67,4 +67,4 @@ def _tests(model: Model, test: Trace) -> list[Prediction]:
 
 
 def _form(model: Model) -> Form:
-    return frozenset(({"name": model.name} | model.parameters | model.settings).items())
+    return frozenset(({"name": model.name} | settings_of(model)).items())

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from grader.catalog.metrics import METRICS
 from grader.language import say
 from grader.linking.claim import Verdict
-from grader.linking.claims.inference import USUAL_LEVEL
 from grader.linking.claims.precision import LONG, is_slip, scaled, telling_digits, written_like
 from grader.linking.claims.question import Question
+from grader.linking.claims.significance import USUAL_LEVEL
 from grader.linking.claims.values import Value, likeness
 from grader.linking.claims.work import nearest_first
 from grader.reading.prose.statements import DESCRIPTIVE

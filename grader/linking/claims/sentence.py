@@ -12,10 +12,11 @@ from grader.linking.claim import Claim, ClaimKind, Verdict
 from grader.linking.claims.correction import as_restated, judge_unsupported
 from grader.linking.claims.counts import judge_count
 from grader.linking.claims.derived import judge_change, judge_complement, judge_gap, judge_mean
-from grader.linking.claims.inference import judge_direction, judge_effect, judge_significance
+from grader.linking.claims.effects import judge_cause, judge_direction, judge_effect
 from grader.linking.claims.precision import LONG, telling_digits
 from grader.linking.claims.question import Question
 from grader.linking.claims.settings import code_beside, judge_argument, judge_setting, judge_split
+from grader.linking.claims.significance import judge_significance
 from grader.linking.claims.support import supporting_value
 from grader.linking.claims.values import Value
 from grader.linking.claims.winners import judge_superlative
@@ -186,6 +187,7 @@ class SentenceChecker:
         judged = [
             *judge_significance(sentence, self._statements, self.work),
             *judge_effect(sentence, self.work),
+            *judge_cause(sentence, self._statements, self.work),
         ]
         return (self._claim(token.start, token.end, verdict, "inference") for token, verdict in judged)
 

@@ -82,6 +82,15 @@ TRUE_OR_FALSE = {
         "With p = 0.0013 the effect of suppVC is [significant|not significant].",
         "Dengan p = 0,21 hasilnya [tidak signifikan|signifikan] pada taraf 5%.",
         "The intercept is [9.27|9.72], 95% CI not shown.",
+        "Panjang gigi [tidak berkaitan|berkaitan] dengan suplemen (p = 0,210).",
+        "Nilai p 0,21, jadi [tidak ada|ada] perbedaan antara kedua kelompok.",
+        "The two groups [do not differ|differ] (p = 0.21).",
+        "With p = 0.0013, length is [related to|independent of] the supplement.",
+        "Dengan p = 0,21, data [berdistribusi|tidak berdistribusi] normal.",
+        "Ragam homogen (p = 0,21), dan kedua kelompok [berbeda|tidak berbeda] (p = 0,0013).",
+        "Perbedaan itu tidak signifikan (p = [0,21|0,12]).",
+        "So dose [raises|lowers] the risk.",
+        "Variabel dose secara nyata [meningkatkan|menurunkan] peluang sembuh.",
         "The 95% confidence interval is [-0.17 to 7.57|2.51 to 3.42].",
     ],
     "grid": [
@@ -126,6 +135,16 @@ TRUE_OR_FALSE = {
 }
 
 NOT_FALSE = {
+    "inference": [
+        "Untuk menguji apakah ada perbedaan, diperoleh p = 0,21.",
+        "The means differ slightly (p = 0.21).",
+        "Rata-ratanya berbeda, tetapi tidak signifikan (p = 0,21).",
+        "Ragam homogen (p = 0,21), sehingga kelompok yang berbeda boleh digabung.",
+        "There is no evidence that the mean lengths of the groups differ (p = 0.21).",
+        "A low dose lowers the risk.",
+        "Tanpa dose menurunkan peluang sembuh.",
+        "So dose lowers the chance of not growing.",
+    ],
     "summary": [
         "We remove noise, whose VIF keeps rising, as the p-value of floor is decreasing.",
         "Remove the floor term as the p-value for it is decreasing.",

@@ -1,0 +1,128 @@
+"""Whether a sentence gives an effect the direction that its coefficient has."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+
+from grader.facts.lineage.features import response_name
+from grader.language import say
+from grader.linking.claim import Verdict
+from grader.linking.claims.values import Value
+from grader.linking.claims.work import Work, nearest_first
+from grader.reading.prose.sentences import Sentence, Token
+from grader.reading.prose.statements import NEAR, Statement, measure_of
+
+_SAYING_NOTHING = ("filler", "because", "significant", "columns", "and")
+_OF_THE_RESPONSE = ("mean", "median", "min", "max", "loss", "gain", "weights")  # `raises the mean length`
+
+
+def judge_direction(sentence: Sentence, statement: Statement, coefficient: Value) -> Verdict | None:
+    """`lowers len by 9.76`. None if the words give the quoted coefficient no direction."""
+    number, stretch = statement.number, sentence.stretch(statement.at)
+    term = _term_at(sentence, coefficient)
+    told = [at for at in range(stretch.start, statement.at + 3) if _sign_of(sentence.at(at))]
+    told = [at for at in told if at < stretch.stop and not _is_of_predictor(sentence, at)]
+    if term is None or not told or number.value < 0 or statement.sign == "minus" or not statement.change:
+        return None
+    turns = [
+        _sign_of(sentence.at(at)) for at in range(len(sentence.tokens)) if _is_of_predictor(sentence, at)
+    ]
+    is_compared = sentence.says("compared", start=max(term - NEAR, 0), stop=term)
+    sign = _sign_of(sentence.at(told[-1])) * math.prod(turns[-1:]) * (-1 if is_compared else 1)
+    return None if sign * coefficient.number.value > 0 else _reversed(coefficient)
+
+
+def judge_effect(sentence: Sentence, work: Work) -> Iterator[tuple[Token, Verdict]]:
+    """With no number: `wt has a negative effect`, `a higher dose decreases the length`."""
+    if any(token.number or token.cues("not", "compared") or _is_a_score(token) for token in sentence.tokens):
+        return
+    for at, token in enumerate(sentence.tokens):
+        stretch = sentence.stretch(at)
+        told = [near for near in stretch if _sign_of(sentence.at(near))]
+        is_signed = token.cues("positive", "negative") and sentence.says("effect", start=at - 2, stop=at + 3)
+        is_paired = len(told) == 2 and at == told[1] and "name" in sentence.at(told[0] + 1).meaning
+        coefficients = of_named_term(sentence, at, "coefficient", work) if is_signed or is_paired else []
+        signs = {value.number.value > 0 for value in coefficients}
+        if len(signs) == 1:
+            sign = math.prod(_sign_of(sentence.at(near)) for near in told) if is_paired else _sign_of(token)
+            is_right = (sign > 0) in signs
+            yield (
+                token,
+                Verdict("supported", coefficients[0].place) if is_right else _reversed(coefficients[0]),
+            )
+
+
+def judge_cause(
+    sentence: Sentence, statements: Sequence[Statement], work: Work
+) -> Iterator[tuple[Token, Verdict]]:
+    """As in `smoking raises the risk`: a bare term, a verb with a direction, and the response."""
+    for at, token in enumerate(sentence.tokens):
+        stretch = sentence.stretch(at)
+        if not (token.cues("verb") and _names_the_response(sentence.between(at + 1, stretch.stop), work)):
+            continue
+        subject = [t for t in sentence.between(stretch.start, at) if not t.cues(*_SAYING_NOTHING)]
+        states_a_change = any(each.change and each.at in stretch and not each.is_firm for each in statements)
+        is_bare = len(subject) == 1 and "name" in subject[0].meaning and not states_a_change
+        coefficients = of_named_term(sentence, at, "coefficient", work) if is_bare else []
+        signs = {value.number.value > 0 for value in coefficients}
+        if len(signs) == 1:
+            is_right = (_sign_of(token) > 0) in signs
+            yield (
+                token,
+                Verdict("supported", coefficients[0].place) if is_right else _reversed(coefficients[0]),
+            )
+
+
+def _names_the_response(tokens: Sequence[Token], work: Work) -> bool:
+    """Its risk or its odds will do, unless they are those of not having it."""
+    words = {word for model in work.models for word in re.split(r"[\W_]+", response_name(model).lower())}
+    is_named = any(token.key in words or token.cues("risk") for token in tokens[:NEAR])
+    return is_named and not any(token.cues("not", "without") or _is_a_score(token) for token in tokens[:NEAR])
+
+
+def _is_a_score(token: Token) -> bool:
+    """It names something else than the effect that may be what rises or falls."""
+    return measure_of(token) not in (None, "coefficient", *_OF_THE_RESPONSE)
+
+
+def _term_at(sentence: Sentence, coefficient: Value) -> int | None:
+    """A factor's term ends with its level: `amManual`."""
+    name = coefficient.owner.name
+    for at, token in enumerate(sentence.tokens):
+        if (
+            name
+            and token.is_word
+            and (token.key == name or (len(token.key) > 3 and name.endswith(token.key)))
+        ):
+            return at
+    return None
+
+
+def _sign_of(token: Token) -> int:
+    return token.cues("up", "positive") - token.cues("down", "negative")
+
+
+def _is_of_predictor(sentence: Sentence, at: int) -> bool:
+    """The `decrease` of `for each 1000 lb decrease in weight`."""
+    cues = [near for near in range(max(at - NEAR, 0), at) if sentence.at(near).cues("each", "unreal")]
+    is_first = bool(cues) and not any(map(_sign_of, sentence.between(cues[-1], at)))
+    return is_first and bool(_sign_of(sentence.at(at))) and not sentence.at(at).cues("verb")
+
+
+def _reversed(coefficient: Value) -> Verdict:
+    key = "claims.effect_is_positive" if coefficient.number.value > 0 else "claims.effect_is_negative"
+    values = {
+        "term": coefficient.label,
+        "shown": coefficient.number.text,
+        "place": coefficient.place.message(),
+    }
+    return Verdict("contradicted", coefficient.place, say(key, **values))
+
+
+def of_named_term(sentence: Sentence, at: int, metric: str, work: Work) -> list[Value]:
+    """The values of the one term that the words around `at` name."""
+    terms = {value.owner.name for value in work.measuring(["coefficient"])} - {""}
+    named = {sentence.at(near).name("name") for near in sentence.stretch(at)} & terms
+    values = [v for v in work.measuring([metric]) if v.owner.name in named and v.is_theirs]
+    seen = [value for value in values if value.is_seen]
+    return nearest_first(seen or values, sentence.place) if len(named) == 1 else []
