@@ -189,7 +189,8 @@ def _against_a_flawed_copy(rubric: str, workshop: Workshop, notes: list[str]) ->
         return "Warning: no printed result is checked. Label the results, and name them in the handout."
     refusal = (
         f"No model or result of {workshop.solution} can be checked, so wrong work would earn full marks. "
-        "Fit the model with a library and print its results, or write the rubric by hand. "
+        "Name the models, tests and results in the handout, and print them in the solution, or write the "
+        "rubric by hand. "
         "Nothing was written."
     )
     raise UserError("\n".join([*notes, refusal]))

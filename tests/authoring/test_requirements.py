@@ -77,6 +77,8 @@ ROWS = [
      "{kind: anova, of: mpg, by: gear, show: p_value}"),
     (ANOVA, "test", "We study mpg and hp by gear.\n\nRun an ANOVA.",
      "{kind: anova, of: mpg, by: gear, show: p_value}?"),
+    (ANOVA, "test", "Use hypothesis tests to compare the fuel use by gear.",
+     "{kind: [anova, rank_test, t_test], of: mpg, by: gear, show: p_value}?"),
     (ANOVA, "value", "Run an ANOVA, and compute eta squared.", "{name: eta squared, equals: 0.429}?"),
     (ANOVA, "data", "Use all 32 rows. Run an ANOVA.", "{set: mtcars, all_rows: true}"),
     (RANKS, "test", "1. Spearman, for disp and speed.\n\nShow the p-value of each test.",

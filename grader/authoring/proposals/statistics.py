@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from grader.authoring.proposals.proposal import Proposal
@@ -140,14 +141,17 @@ def _is_narrower(step: Step, test: RunTest) -> bool:
 
 
 def _left_to_the_student(test: RunTest, request: Request) -> Iterator[Proposal]:
-    """A question about these columns that names no test."""
+    """A question about these columns that names no test. An order to test may name the groups alone."""
     orders = (step for step in request.steps if step.is_instruction)
-    steps = (step for step in orders if _speaks_of_inference(step.terms) or _offers_a_test(step))
-    step = next((step for step in steps if _is_named_in(test, step.sentence)), None)
+    steps = [step for step in orders if _speaks_of_inference(step.terms) or _offers_a_test(step)]
+    groups = replace(test, columns=test.columns[1:] if test.method in _BETWEEN_GROUPS else test.columns)
+    naming = (step for each in (test, groups) for step in steps if _is_named_in(each, step.sentence))
+    step = next(naming, None)
     if step and len(test.columns) > 1 and test.kind not in (*_BY_EYE, "post_hoc"):
         relatives = TESTS[test.kind].relatives.split() if test.kind in TESTS else []
         values = _values_asked(step.terms[0], request)
-        yield _test([test.kind, *relatives], test, step.terms[:1], values, confirm=True)
+        columns = [term for term in step.sentence if columns_in([term]) & set(map(key, test.columns))]
+        yield _test([test.kind, *relatives], test, [step.terms[0], *columns], values, confirm=True)
 
 
 def _offers_a_test(step: Step) -> bool:
