@@ -228,7 +228,7 @@ class Shortfall:
             mention
             for mention in self.case.unexplained
             if not mention.subject.metric and id(mention) not in self.linker.taken
-            if self.linker.is_named_in_code(metric, mention)
+            if self.linker.is_named_in_code(metric, mention) or self._may_be_rounded(mention)
             if any(can_follow(mention, model) for model in self.models)
         ]
         untied = (each for each in self.case.evidence.untied if each.metric == metric and each.called_in)
@@ -236,6 +236,11 @@ class Shortfall:
         if strays or is_stated or not self._was_all_seen or self.linker.links(untied):
             return say("checks.not_found", **self._names)
         return None
+
+    def _may_be_rounded(self, mention: Mention) -> bool:
+        """`round(0.6997, 2)` prints as 0.7, which is too short to be tied to anything."""
+        values = (truth.numbers[0] for truth in self.truths if len(truth.numbers) == 1)
+        return any(abs(value - mention.number.value) <= mention.number.step / 20 for value in values)
 
     def _is_implied(self, truth: Measurement) -> bool:
         """Whether the value is a bar's height, or the ratio of two counts on a line: `162 of 171`."""

@@ -50,6 +50,7 @@ def names_other_model(said: Subject, model: Model) -> bool:
     speaks_of_members = said.family == "tree" and model.family in _ENSEMBLES
     if len(families) > 1 and "other" not in families and families not in _ALIKE_FAMILIES:
         names_a_step = any(str(said.family) in name.lower() for name in model.preparation)  # KNNImputer
+        names_a_step = names_a_step or said.family == "pca"  # as in `before PCA`, which has no scores itself
         return not (speaks_of_members or names_a_step)
     compared = said.settings.keys() & model.settings.keys() - {"depth", "leaves"}
     if model.family == "boosting":

@@ -448,3 +448,53 @@ print("SVM test accuracy:", SVC().fit(A, a).score(B, b))
     assert grade_by(checks, code, prose=sentence.format("Naive Bayes")).check("best").status == "passed"
     wrong = grade_by(checks, code, prose=sentence.format("SVM")).check("best")
     assert (wrong.status, wrong.suggested_points) == ("review", 0)
+
+
+POLYNOMIALS = """
+import numpy as np
+draws = np.random.default_rng(0)
+x = draws.random(120)
+y = np.sin(6 * x) + draws.normal(0, 0.2, 120)
+def error(degree, fit, held):
+    return np.mean((y[held] - np.polyval(np.polyfit(x[fit], y[fit], degree), x[held])) ** 2)
+train, test = np.arange(90), np.arange(90, 120)
+
+folds = np.array_split(train, 5)
+scores = {d: np.mean([error(d, np.setdiff1d(train, f), f) for f in folds]) for d in range(1, 6)}
+
+print("test MSE", round(error(min(scores, key=scores.get), train, test), 5))
+"""
+
+
+@pytest.mark.parametrize("call", ["np.polyval({}, x[held])", "np.poly1d({})(x[held])"])
+def test_numpys_polynomials_are_validated_and_tested(grade_by, call):
+    fit = "np.polyfit(x[fit], y[fit], degree)"
+    edit = (f"np.polyval({fit}, x[held])", call.format(fit))
+    checks = "cross_validation: {folds: 5}\nchoose: {model: linear, setting: degree}\ntrue_metrics: true"
+    assert grade_by(checks, POLYNOMIALS, edit).unpassed == {}
+
+
+def test_a_choice_by_the_test_rows_is_named_where_folds_are_asked(grade_by):
+    edit = ("np.mean([error(d, np.setdiff1d(train, f), f) for f in folds])", "error(d, train, test)")
+    verdict = grade_by("cross_validation: {}", POLYNOMIALS, edit)
+    assert (verdict.faults - verdict.proved, verdict.proved) == (
+        {"test_set_selection"},
+        {"missing_configuration"},
+    )
+
+
+@pytest.mark.parametrize("label", ["accuracy before PCA:", "test accuracy 17 features:"])
+def test_a_label_may_name_a_step_or_count_something(grade_by, label):
+    code = f"{WINE}print({label!r}, GaussianNB().fit(A, a).score(B, b))"
+    assert grade_by("true_metrics: true", code).unpassed == {}
+
+
+def test_a_score_that_is_rounded_to_one_digit_is_not_called_absent(grade_by):
+    code = f"{WINE}hits = GaussianNB().fit(A, a).predict(B[:10]) == b[:10]\n\nprint(round(hits.mean(), 2))"
+    assert grade_by("fit: {model: naive_bayes}\nshow: {metrics: accuracy, rows: test}", code).proved == set()
+
+
+def test_the_importances_of_a_shallow_tree_may_be_mostly_zero(grade_by):
+    code = f"""{WINE}from sklearn.tree import DecisionTreeClassifier
+print(DecisionTreeClassifier(max_depth=2, random_state=0).fit(X, y).feature_importances_.round(3).tolist())"""
+    assert grade_by("fit: {model: tree}\nshow: {metrics: importance}", code).unpassed == {}

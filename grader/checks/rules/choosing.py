@@ -101,6 +101,9 @@ def _check_validation(model: Model, spec: Choose, label: Message, case: Case) ->
         return unsure(label, say("checks.rows_unknown"), place, likely=True)
     if test and test.share_in(model.trace) > 0:
         why, basis = say("checks.validated_with_test"), test.basis_beside(model.trace)
+        later = (other for other in case.all_models if other.cell >= model.cell and not other.on("test"))
+        if any(other.perturbed for other in later):  # the true test rows may be among those not traced
+            basis = "read"
         return fault(label, "test_set_selection", why, place, basis=basis, cause="test_set_selection")
     return in_folds(spec.folds, label, case, model)
 

@@ -1,5 +1,7 @@
 """The `cross_validation` check: the models were scored by cross-validation, in so many folds."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from pydantic import Field
@@ -8,10 +10,12 @@ from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.each_model import for_each_model
 from grader.checks.lineup import by_method
-from grader.checks.model import Outcome
+from grader.checks.model import Finding, Outcome
 from grader.checks.observing import fault, met, missing, unsure
 from grader.course.spec import Count, Spec
-from grader.facts.models import Model
+from grader.document.model import Place
+from grader.facts.lineage.reuse import FEWEST_TRIED
+from grader.facts.models import Model, settings_of
 from grader.language import Message, say
 
 
@@ -33,7 +37,17 @@ def check_cross_validation(spec: CrossValidation, case: Case) -> Outcome:
         return for_each_model(label, case, judge, by_method(asked or validated), spares_may_differ=True)
     if doubt := next(filter(None, (case.doubt(wanted, "validation") for wanted in case.rubric.wanted)), None):
         return unsure(label, doubt, likely=True)
-    return missing(label, "missing_configuration", say("folds.none"))
+    absent = missing(label, "missing_configuration", say("folds.none"))
+    return replace(absent, findings=tuple(_chosen_on_test(case)))
+
+
+def _chosen_on_test(case: Case) -> Iterator[Finding]:
+    """Versions of one method, by their settings or their number of features, that share the test rows."""
+    for group in by_method([model for model in case.all_models if model.on("test")]):
+        forms = {(repr(settings_of(model)), model.x and model.x.width) for model in group}
+        if len(forms) >= FEWEST_TRIED:
+            why = say("data.chosen_on_test", count=len(forms))
+            yield Finding("test_set_selection", why, case.place_of(group[-1]) or Place(), certain=False)
 
 
 def in_folds(

@@ -123,12 +123,14 @@ def _doubt(metric: Metric, mention: Mention, label: Message, case: Case) -> Outc
         return None if is_a_target else suspected(label, "hardcoded_result", why, mention)
     if truth:
         return _left_over(mention, truth, label, case) or _logarithm_as_money(mention, truth, label, case)
+    if _is_no_score(metric, mention, case):
+        return None
     if slip := _slip(metric, mention, case):
         return slip
     made = values[0].prediction if values and values[0].metric == metric else None
     if values and ((made and made.cell == mention.place.cell) or telling_digits(mention) >= TELLING_DIGITS):
         return _mislabelled(mention, values[0], label)
-    if _is_no_score(metric, mention, case) or _is_a_baseline(metric, mention, case):
+    if _is_a_baseline(metric, mention, case):
         return None
     why = say("checks.metric_unexplained", place=mention.place.message(), shown=mention.number.text)
     return unsure(label, why, mention.place, likely=True)

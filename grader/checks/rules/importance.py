@@ -116,9 +116,7 @@ def _grain(values: Floats) -> float:
 
 
 def _where_shown(vectors: Sequence[Floats], model: Model, case: Case) -> Place | None:
-    tops = [
-        np.sort(np.abs(form))[::-1][:TOP] for vector in vectors if vector.any() for form in _forms(vector)
-    ]
+    tops = [_greatest(form) for vector in vectors if vector.any() for form in _forms(vector)]
     for cell, values, steps in _displays(case) if tops else ():
         if (cell is None or cell >= model.cell) and len(values) <= MOST_NUMBERS:
             for top in tops:
@@ -126,6 +124,12 @@ def _where_shown(vectors: Sequence[Floats], model: Model, case: Case) -> Place |
                 if close.any(axis=1).all() and close.any(axis=0).sum() >= len(top):
                     return case.evidence.code.place(cell)
     return None
+
+
+def _greatest(vector: Floats) -> Floats:
+    """A shallow tree leaves most features at 0, and those need not be shown."""
+    top = np.sort(np.abs(vector))[::-1][:TOP]
+    return top[: max(np.count_nonzero(top), 2)]
 
 
 def _forms(vector: Floats) -> list[Floats]:

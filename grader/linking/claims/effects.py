@@ -12,7 +12,7 @@ from grader.linking.claims.work import Work, nearest_first
 from grader.reading.prose.sentences import Sentence, Token
 from grader.reading.prose.statements import NEAR, Statement, measure_of
 
-_SAYING_NOTHING = ("filler", "because", "significant", "columns", "and")
+_SAYING_NOTHING = ("filler", "because", "significant", "columns", "and", "adverb")
 _OF_THE_RESPONSE = ("mean", "median", "min", "max", "loss", "gain", "weights")  # `raises the mean length`
 
 

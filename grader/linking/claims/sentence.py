@@ -24,7 +24,7 @@ from grader.linking.claims.work import Work
 from grader.reading.mention import Number, Subject
 from grader.reading.prose.models import Owner, read_phrases
 from grader.reading.prose.sentences import Sentence
-from grader.reading.prose.settings import SPLIT, read_lists
+from grader.reading.prose.settings import SPLIT, THRESHOLDS, read_lists
 from grader.reading.prose.statements import DESCRIPTIVE, NEAR, Statement, read_statements
 from grader.reading.prose.superlatives import Superlative, read_superlatives
 
@@ -110,6 +110,9 @@ class SentenceChecker:
 
     def _as_argument(self, statement: Statement, value: Value | None) -> Verdict | None:
         """`max_features = 3`, unless the number is a result."""
+        if statement.is_firm and statement.metrics[0] in THRESHOLDS and not value:  # `at a support of 5%`
+            verdict: Verdict | None = judge_setting(statement.metrics[0], statement.number, self.work)
+            return verdict if verdict and verdict.word == "supported" else None
         start = statement.number.start
         name = (
             None

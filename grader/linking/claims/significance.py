@@ -21,13 +21,15 @@ def judge_significance(
     """Each `significant` or `they differ` that a p-value of its own settles: quoted, or else printed."""
     quoted = [each for each in statements if each.is_firm and each.metrics[0] == "p_value"]
     level = _level(sentence, quoted)
-    said = {at: _says_significant(sentence, at) for at in range(len(sentence.tokens))}
-    said = {at: answer for at, answer in said.items() if answer is not None}
+    answers = ((at, _says_significant(sentence, at)) for at in range(len(sentence.tokens)))
+    said = {at: answer for at, answer in answers if answer is not None} or _findings(sentence, quoted, work)
     settled: list[list[Number]] = []
-    for at, says_significant in (said or _findings(sentence, quoted, work)).items():
+    for at, says_significant in said.items():
         token = sentence.at(at)
         shown = [] if quoted else _printed_p_values(sentence, at, level, work)
-        numbers = _quoted_p_values(sentence, at, quoted) or [value.number for value in shown]
+        others = [sentence.stretch(other) for other in said if other not in sentence.stretch(at)]
+        free = [each for each in quoted if not any(each.at in stretch for stretch in others)]
+        numbers = _quoted_p_values(sentence, at, free) or [value.number for value in shown]
         found = {_as_fraction(number) <= level for number in numbers}
         if len(found) != 1 or numbers in settled or (settled and not _has_its_own(sentence, at, quoted)):
             continue

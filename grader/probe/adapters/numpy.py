@@ -10,6 +10,9 @@ from ..kit import Call, watch
 
 def install() -> None:
     watch(np, "polyfit", _polynomial, direct=True)
+    watch(np, "polyval", _evaluated, direct=True)
+    watch(np.poly1d, "__init__", _wrapped, direct=True)
+    watch(np.poly1d, "__call__", _evaluated, direct=True)
     watch(np.linalg, "lstsq", least_squares, direct=True)
     watch(np, "percentile quantile nanpercentile nanquantile", kit.spread, missed="", direct=True)
     kit.when_imported("numpy.polynomial.polynomial", lambda it: watch(it, "polyfit", _rising, direct=True))
@@ -38,9 +41,24 @@ def _first(result: Any) -> Any:
 
 
 def _polynomial(call: Call, order: int = -1) -> None:
-    weights = _first(call.result)[::order]
-    design = np.vander(np.asarray(call["x"], dtype=float), len(weights), increasing=True)
-    report_linear(None, "polyfit", design, call["y"], weights)
+    """Like a pipeline, it is given the one feature, and makes the powers inside."""
+    weights, x = np.ravel(_first(call.result)[::order]), np.asarray(call["x"], dtype=float)
+    if np.ndim(call["y"]) == 1:
+        kit.fit(
+            _first(call.result), "linear", "regression", x[:, None], call["y"], name="polyfit",
+            parameters={"degree": len(weights) - 1}, steps=["encode"] * (len(weights) > 2),
+            coefficients=kit.numbers(weights), fitted=np.vander(x, len(weights), increasing=True) @ weights,
+        )  # fmt: skip
+
+
+def _wrapped(call: Call) -> None:
+    if note := kit.fits.get(call[1]):
+        kit.fits[call[0]] = note
+
+
+def _evaluated(call: Call) -> None:
+    if kit.fits.get(call[0]) and np.ndim(call[1]) == 1:
+        kit.predict(call[0], np.asarray(call[1], dtype=float)[:, None], call.result)
 
 
 def _rising(call: Call) -> None:

@@ -74,26 +74,46 @@ def report_inverse(step: Any, x: Any, output: Any) -> None:
 
 def used_columns(model: Any, x: Any) -> list[int] | None:
     """The columns that a first `ColumnTransformer` does not drop. None if all, and empty if unknown."""
-    first = _first_step(model)
-    if not is_a(first, "ColumnTransformer") or first.remainder != "drop" or len(shape_of(x)) != 2:
+    first, *later = _steps_in_order(model)
+    if any(map(_may_drop_columns, later if is_a(first, "ColumnTransformer") else [first, *later])):
+        return []
+    if not is_a(first, "ColumnTransformer") or len(shape_of(x)) != 2:
         return None
     names, positions = list(getattr(x, "columns", ())), np.arange(x.shape[1])
+    named: set[int] = set()
     used: set[int] = set()
     for _, part, columns in first.transformers:
         if getattr(columns, "__module__", "") == "__main__":  # the student's function is not run twice
             return []
-        if part != "drop":
-            chosen = columns(x) if callable(columns) else columns
-            used.update(np.ravel(positions[_as_positions(chosen, names)]).tolist())
-    return sorted(used)
+        chosen = columns(x) if callable(columns) else columns
+        own = np.ravel(positions[_as_positions(chosen, names)]).tolist()
+        named.update(own)
+        used.update(own if part != "drop" else ())
+    used.update(set(positions.tolist()) - named if first.remainder != "drop" else ())
+    return None if len(used) == len(positions) and first.remainder != "drop" else sorted(used)
 
 
-def _first_step(model: Any) -> Any:
+def _steps_in_order(model: Any) -> list[Any]:
     if is_a(model, "Pipeline"):
-        return _first_step(model.steps[0][1])
+        steps = (step for _, step in model.steps if step not in (None, "passthrough"))
+        return [each for step in steps for each in _steps_in_order(step)]
     if is_a(model, "BaseSearchCV", "TransformedTargetRegressor"):
-        return _first_step(model.estimator if is_a(model, "BaseSearchCV") else model.regressor)
-    return model
+        return _steps_in_order(model.estimator if is_a(model, "BaseSearchCV") else model.regressor)
+    if is_a(model, "OneVsRestClassifier", "OneVsOneClassifier", "CalibratedClassifierCV"):
+        return _steps_in_order(model.estimator)
+    return [model]
+
+
+def _may_drop_columns(step: Any) -> bool:
+    """It picks columns by name, or holds a step that does, or is a transformer that we do not know."""
+    if is_a(step, "ColumnTransformer"):
+        return step.remainder == "drop" or any(part[1] == "drop" for part in step.transformers)
+    own = getattr(step, "__dict__", {})
+    members = [*own.get("transformer_list", ()), *own.get("estimators", ())]
+    inner = (each for member in members if isinstance(member, tuple) for each in _steps_in_order(member[1]))
+    library = type(step).__module__.partition(".")[0]
+    is_unknown = estimators.is_transformer(step) and library not in ("sklearn", "imblearn", "__main__")
+    return is_unknown or any(map(_may_drop_columns, inner))
 
 
 def _as_positions(columns: Any, names: list[Any]) -> Any:

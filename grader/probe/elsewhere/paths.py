@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from email.message import Message
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -97,8 +98,7 @@ _TAKERS: list[tuple[str, str, str, int, Finder]] = [
     ("zipfile", "ZipFile", "extractall", 1, _foreign_folder),
     ("shutil", "", "copy copy2 copyfile", 0, _read),
     ("shutil", "", "copy copy2 copyfile", 1, _write),
-    ("urllib.request", "", "urlopen urlretrieve", 0, _download),
-    ("urllib.request", "", "urlretrieve", 1, _write),
+    ("urllib.request", "", "urlopen", 0, _download),
     ("os", "", "listdir walk", 0, _foreign_folder),
     ("os", "", "makedirs", 0, _new_folder),
     ("os.path", "", "exists isfile isdir getsize", 0, _looked_for),
@@ -126,6 +126,7 @@ def install() -> None:
     for module, cls, names, position, find in _TAKERS:
         when_imported(module, functools.partial(_patch, cls, names, position, find))
     adjust(os, "chdir", functools.partial(_redirect, 0, _folder))  # `%cd` calls it too
+    when_imported("urllib.request", lambda module: intercept(module, "urlretrieve", _around_retrieving))
     when_imported("seaborn", lambda seaborn: intercept(seaborn, "load_dataset", _around_seaborn_dataset))
 
 
@@ -139,3 +140,11 @@ def start(shell: Any) -> None:
 def _around_seaborn_dataset(call: Call) -> Any:
     found = safely("", files.to_read, f"{_SEABORN_DATA}/{call['name']}.csv")
     return sys.modules["pandas"].read_csv(found) if found else call.run()
+
+
+@hidden
+def _around_retrieving(call: Call) -> Any:
+    address, target = call["url"], call["filename"]
+    is_remote = call.by_student and isinstance(address, str) and ADDRESS.match(address)
+    saved = safely("", files.download, address, target and str(target)) if is_remote else None
+    return (target or str(saved), Message()) if saved else call.run()

@@ -52,6 +52,8 @@ class Attribution:
 
     def _nearest(self) -> list[Phrase]:
         before = [phrase for phrase in self.before if not self._is_changed_from(phrase)]
+        if before and self._closes_a_comparison(before[-1]) and not self.after:
+            return []
         own = [phrase for phrase in before if phrase.first >= self.span.start]
         if self.span.start and own and self.after and self._is_for(self.span.start - 1, own[0]):
             own = own[1:]  # it closes the last result's words
@@ -65,6 +67,11 @@ class Attribution:
             return []  # `KNN scores 0.9, against 0.8`
         subject = max((at for at, phrase in enumerate(own) if not self._is_an_aside(phrase)), default=0)
         return own[subject:][::-1]
+
+    def _closes_a_comparison(self, phrase: Phrase) -> bool:
+        """In `it has 0.9 against 0.8 for the tree, and an AUC of 0.95`, the AUC is not the tree's."""
+        result = max((at for at in range(phrase.first) if self.sentence.at(at).number), default=0)
+        return self.sentence.at(result - 1).cues("contrast", "compared") and self._is_for(result, phrase)
 
     def _starts_a_change(self) -> bool:
         """In `bagging lowers it from 3.3 to 2.1` the first number is not bagging's."""

@@ -163,7 +163,7 @@ def _is_split(listed: Listed, sentence: Sentence, spent: int) -> bool:
         and sentence.says("split")
     ):
         return True
-    if not listed.numbers[0].percent or any(
+    if not (listed.numbers[0].percent and listed.numbers[0].value < 100) or any(
         token.meaning.keys() & {"metric", "quantity"} or token.cues("explains", "correct", "up", "down")
         for token in sentence.between(0, listed.last + 3)
     ):

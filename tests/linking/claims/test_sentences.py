@@ -89,7 +89,7 @@ TRUE_OR_FALSE = {
         "Dengan p = 0,21, data [berdistribusi|tidak berdistribusi] normal.",
         "Ragam homogen (p = 0,21), dan kedua kelompok [berbeda|tidak berbeda] (p = 0,0013).",
         "Perbedaan itu tidak signifikan (p = [0,21|0,12]).",
-        "So dose [raises|lowers] the risk.",
+        "So dose actually [raises|lowers] the risk.",
         "Variabel dose secara nyata [meningkatkan|menurunkan] peluang sembuh.",
         "The 95% confidence interval is [-0.17 to 7.57|2.51 to 3.42].",
     ],
@@ -141,6 +141,7 @@ NOT_FALSE = {
         "Rata-ratanya berbeda, tetapi tidak signifikan (p = 0,21).",
         "Ragam homogen (p = 0,21), sehingga kelompok yang berbeda boleh digabung.",
         "There is no evidence that the mean lengths of the groups differ (p = 0.21).",
+        "Dose nyata menaikkan panjang, age tidak nyata (p = 0,57).",
         "A low dose lowers the risk.",
         "Tanpa dose menurunkan peluang sembuh.",
         "So dose lowers the chance of not growing.",
@@ -162,6 +163,7 @@ NOT_FALSE = {
         "Model terbaik bukan 80 pohon, melainkan 40 pohon.",
         "Semakin banyak pohon, RMSE mendekati 2.",
         "Gambar 3 dan Tabel 4.1 memuat RMSE ketiga model.",
+        "Pohon tunggal hafal data latih (100%).",
         "Setiap lipatan validasi memakai 240 data latih.",
     ],
     "classifiers": [
@@ -173,6 +175,7 @@ NOT_FALSE = {
         "Pohon keputusan mencapai akurasi 100% saat pelatihan.",
         "The tree labels 85% of virginica correctly.",
         "Saya memilih k = 7.",
+        "Its accuracy is 0.975 against 0.925 for naive Bayes, and its AUC is 0.9941.",
     ],
     "regression": [
         "Model menjelaskan 76,43% keragaman, sedangkan 23,57% keragaman dijelaskan hal lain.",
