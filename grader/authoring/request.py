@@ -137,7 +137,8 @@ def is_on_offer(term: Term) -> bool:
     """As in `any of`, `one of` and `between`, where even a list with `and` leaves the choice open."""
     leading = (each for each in term.before if each.step is term.step)
     is_free = any(not _is_of_the_seed(each) for each in term.step.cues("free"))
-    return is_free or any(each.name("number") == "1" or each.cues("between") for each in leading)
+    offering = (each for each in leading if not any(t.name("share") for t in each.after[:1]))  # `one fifth`
+    return is_free or any(each.name("number") == "1" or each.cues("between") for each in offering)
 
 
 def _is_of_the_seed(free: Term) -> bool:
@@ -169,12 +170,19 @@ def _is_incidental(term: Term, kind: str) -> bool:
 
 
 def _speaks_of_kernels(term: Term) -> bool:
-    """It stands in a list with that word at one end, as in `linear, polynomial and RBF kernels`."""
-    for side in (term.before, term.after):
-        rest = dropwhile(lambda t: (t.name("kernel") or t.cues("and", "or")) and not t.cues("kernel"), side)
-        if any(each.cues("kernel") for each in islice(rest, 1)):
-            return True
-    return False
+    """As in `linear, polynomial and RBF kernels`, and `an SVM (linear)`."""
+
+    def is_listed(each: Term) -> bool:
+        is_an_article = each.cues("filler") and len(each.text) < 3
+        return bool(each.name("kernel") or each.cues("and", "or") or is_an_article) and not each.cues(
+            "kernel"
+        )
+
+    ends = (each for side in (term.before, term.after) for each in islice(dropwhile(is_listed, side), 1))
+    touching = (each for each in (*term.before[:1], *term.after[:1]) if each.name("family") == "svm")
+    return any(each.cues("kernel") for each in ends) or any(
+        "," not in term.gap + each.gap for each in touching
+    )
 
 
 def columns_in(terms: Sequence[Term]) -> set[str]:
@@ -199,7 +207,14 @@ def choosing_words(step: Step) -> list[Term]:
         if term.cues("tuned")
         or term.name("verb") == step.verb == "choose"
         or (term.cues("best") and any(t.name("setting") or t.name("parameter") for t in _around(term)))
+        or (term.cues("cross_validation") and _follows_a_parameter(term))
     )
+
+
+def _follows_a_parameter(term: Term) -> bool:
+    """As in `lambda by cross-validation`."""
+    link, *earlier = term.before or [term]
+    return link.cues("among", "criterion") and any(each.name("parameter") for each in earlier[:1])
 
 
 def _around(term: Term) -> list[Term]:

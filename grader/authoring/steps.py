@@ -299,7 +299,9 @@ def _hedges(sentence: Sequence[Term]) -> Iterator[Term]:
     """In `check if`, that word means `whether`."""
     for at, term in enumerate(sentence):
         is_whether = at and sentence[at - 1].cues("finding") and term.cues("if") and not term.gap.strip()
-        if term.cues("optional", "may", "example", "etc", "if", "not") and not is_whether:
+        is_last = at == len(sentence) - 1 or ")" in sentence[at + 1].gap
+        is_a_verb = is_last and term.cues("getting")  # `angka yang Anda dapat`
+        if term.cues("optional", "may", "example", "etc", "if", "not") and not (is_whether or is_a_verb):
             yield term
 
 

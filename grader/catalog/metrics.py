@@ -157,7 +157,8 @@ _BUILT_IN = (
     MetricType("log_loss", "scores", _log_loss, "lower"),
     MetricType("silhouette", better="higher", is_share=True, calls="silhouette_samples"),
     MetricType("wss", better="lower"),
-    *(MetricType(name, is_share=True) for name in ("variance_share", "support", "confidence")),
+    *(MetricType(name, is_share=True) for name in ("variance_share", "cumulative_share")),
+    *(MetricType(name, is_share=True) for name in ("support", "confidence")),
     *(MetricType(name, is_count=True) for name in ("trees", "cluster_sizes", "clusters", "noise_points")),
     *map(MetricType, ("intercept", "slope", "prediction_interval", "importance", "cluster_means", "lift")),
     # What a statistical test or a model's summary gives.

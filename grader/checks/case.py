@@ -91,7 +91,8 @@ class Case(Lineup):
 
     def is_stated(self, measurement: Measurement) -> bool:
         """Whether the prose quotes this value, even if no output shows it."""
-        values = [number * factor for number in measurement.numbers for factor in factors(measurement.metric)]
+        numbers = measurement.numbers
+        values = [number * factor for number in numbers for factor in factors(measurement.metric, numbers)]
         fractions = (each for each in self.stated if each.digits >= 2 and (each.step < 1 or each.percent))
         return any(agrees(number, value) for number in fractions for value in values)
 

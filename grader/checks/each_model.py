@@ -19,7 +19,10 @@ Groups = Sequence[Sequence[Model]]  # for each model, the student's versions of 
 
 def judged(case: Case) -> Groups:
     """The models that a data check judges: the reported ones, or else the validated ones."""
-    groups = case.graded or by_method([model for model in case.all_models if model.validation])
+    validated = [model for model in case.all_models if model.validation]
+    unreported = (wanted for wanted in case.rubric.wanted if not case.reported(wanted))
+    only_validated = [model for wanted in unreported for model in case.candidates(wanted) if model.validation]
+    groups = [*case.graded, *by_method(only_validated if case.graded else validated)]
     groups = [kept for group in groups if (kept := [model for model in group if model.task != "test"])]
     on_task = [[model for model in group if is_on_task(model, case)] for group in groups]
     if case.trouble.hides_models or (any(on_task) and not case.rubric.wanted):

@@ -151,7 +151,7 @@ class Lineup:
         of_models = self.values_of(self.all_models)
         for each in dict.fromkeys([*of_models, *self.evidence.measurements, *self.evidence.untied]):
             is_list = len(each.numbers) > 1
-            for factor in factors(each.metric):
+            for factor in factors(each.metric, each.numbers):
                 for number in set(each.numbers):
                     for mention in self.linker.showing(number * factor, each.metric, factor, is_list):
                         found[id(mention)].append(each)

@@ -111,6 +111,8 @@ class Shortfall:
         if slip.called_in or any(mention is suspect for mention in mentions for suspect in self._suspects):
             return True
         first = mentions[0]
+        if slip in self.slips and first.subject.metric == slip.metric:
+            return True
         is_bare = not (first.subject.metric or self.case.explanations_of(first))
         return is_bare and (len(mentions) > 1 or self.linker.is_named_in_code(slip.metric, first))
 
@@ -255,7 +257,7 @@ class Shortfall:
         values = np.concatenate([ratios, *(heights for _, heights in evidence.bars)])
         return any(
             all(np.isclose(values, number * factor, rtol=1e-6, atol=0).any() for number in truth.numbers)
-            for factor in factors(truth.metric)
+            for factor in factors(truth.metric, truth.numbers)
         )
 
     @property

@@ -29,6 +29,8 @@ class Data(Spec):
     """A data set in `reference/data/`, a choice of several, or `any`."""
     response: str | None = None
     """The column to predict or, in clustering, the label that must stay out."""
+    logarithm: bool = False
+    """The response is fitted as its logarithm. A person confirms a loss."""
     features: OneOrMore[str] = ()
     """Exactly these columns; any if left out."""
     without: OneOrMore[str] = ()

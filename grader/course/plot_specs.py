@@ -4,5 +4,5 @@ from typing import Literal
 
 PlotKind = Literal[
     "actual_vs_predicted", "fitted_line", "residuals", "roc", "confusion_matrix", "tree", "importance",
-    "elbow", "dendrogram", "clusters", "forecast", "box", "qq", "histogram", "scatter", "any",
+    "loss_curve", "elbow", "dendrogram", "clusters", "forecast", "box", "qq", "histogram", "scatter", "any",
 ]  # fmt: skip

@@ -177,6 +177,10 @@ class Show(Grid):
     """Or with this average over the classes; `binary` is one class's own. Any of them if left out."""
     positive: str | None = None
     """The class that such rates are of, as the data file spells it. A person confirms a loss for another."""
+    threshold: Annotated[Share, Field(gt=0, lt=1)] | None = None
+    """The probability at which a row counts as positive. A person confirms a loss for another."""
+    original_units: bool = False
+    """Errors are in the data's own units, not in those of a logarithm. A person confirms a loss."""
     confirm_each: bool = False
     """A person confirms the loss of one model's value, if another model's is shown."""
     best_by: MetricName | None = None

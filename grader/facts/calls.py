@@ -39,7 +39,7 @@ def called_measurements(record: Record, models: Sequence[Model]) -> list[Measure
         truth, predicted = record.table(call.truth), record.table(call.predicted)
         if not (truth and predicted and len(truth) == len(predicted)):
             found += _returned(call, _unknown(call), None)
-        elif clusterers := [m for m in models if _are_clusters_of(m, predicted, call.cell)]:
+        elif clusterers := _clusterers(call, truth, predicted, models):
             found += _returned(call, clusterers[-1], None)
         else:
             earlier = [each for each in by_length[len(truth)] if each[1].cell <= call.cell]
@@ -88,8 +88,14 @@ def _unknown(call: MetricEvent) -> Model:
     return Model("other", {}, call.cell, "regression" if is_numeric else "classification")
 
 
-def _are_clusters_of(model: Model, labels: Table, cell: int) -> bool:
-    return model.clusters is not None and model.cell <= cell and same_partition(model.clusters, labels.vector)
+def _clusterers(call: MetricEvent, truth: Table, predicted: Table, models: Sequence[Model]) -> list[Model]:
+    """The models whose clusters were scored. Most such scores take their two labellings in either order."""
+    earlier = [(m, m.clusters) for m in models if m.clusters is not None and m.cell <= call.cell]
+    given = [predicted] if metric_type(call.metric).task or truth.width > 1 else [predicted, truth]
+    found = (
+        [model for model, clusters in earlier if same_partition(clusters, each.vector)] for each in given
+    )
+    return next(filter(None, found), [])
 
 
 def _scored(truth: Table, predicted: Table, earlier: list[Scored]) -> list[Scored]:

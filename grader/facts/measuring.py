@@ -16,6 +16,7 @@ from grader.facts.tables import Floats, Labels, class_name
 from grader.terms import Metric
 
 MOST_CLASSES = 50
+MOST_TOTALS = 100  # running totals of the components
 MOST_SILHOUETTE_ROWS = 3000  # its cost grows with the square
 
 Measured = Iterator[tuple[Metric, Any, str]]  # the metric, its number or numbers, and `Measurement.of`
@@ -221,6 +222,8 @@ def _of_model(model: Model) -> Measured:
         yield "variance_share", shares if agrees and len(shares) else learned.variances, ""
         if agrees and 1 < len(learned.variances) < len(shares):
             yield "variance_share", learned.variances, ""  # of the components that it keeps
+        totals = np.cumsum(learned.variances or shares)[:MOST_TOTALS].tolist()
+        yield from (("cumulative_share", total, "") for total in totals[1:] if total < 1 - 1e-9)
     if model.clusters is not None:
         yield from _of_clusters(model, model.clusters, x)
 

@@ -17,7 +17,7 @@ from grader.facts.lineage.tracing import Trace, trace
 from grader.facts.models import Model, Prediction
 from grader.facts.permutation import Trial, add_importances, feature_finder
 from grader.facts.record import Record
-from grader.facts.tables import Indices, Table
+from grader.facts.tables import Floats, Indices, Table
 from grader.terms import Settings
 
 MOST_PARTS = 8
@@ -69,16 +69,22 @@ class _Builder:
         )  # fmt: skip
         if fit.learned.depth is not None:
             model.settings["depth"] = float(fit.learned.depth)
-        # A mixture keeps no clusters, and gives them when it is asked about its own rows.
-        asked = (each.output for each in predictions if (each.kind, each.x) == ("label", fit.x))
-        kept = fit.learned.clusters or (next(asked, None) if task == "unsupervised" else None)
-        if (clusters := self.record.table(kept)) and (not x or len(x) == len(clusters)):
-            model.clusters = clusters.vector
+        clusters = self._clusters(fit, predictions if task == "unsupervised" else [])
+        if clusters is not None and (not x or len(x) == len(clusters)):
+            model.clusters = clusters
         if seen := model.x or model.outline:
             self._find_rows(model, seen)
         if task != "unsupervised":
             self._add_predictions(model, predictions)
         return model
+
+    def _clusters(self, fit: FitEvent, predictions: list[PredictEvent]) -> Floats | None:
+        """A mixture keeps none, and gives them or their probabilities when asked about its own rows."""
+        own = sorted((each for each in predictions if each.x == fit.x), key=lambda each: each.kind != "label")
+        table = self.record.table(fit.learned.clusters or next((each.output for each in own), None))
+        if table and table.width > 1:
+            return np.asarray(table.values.argmax(axis=1), dtype=float)
+        return table.vector if table and (fit.learned.clusters or own[0].kind == "label") else None
 
     def _find_rows(self, model: Model, x: Table) -> None:
         numeric = model.task == "regression"

@@ -1,6 +1,5 @@
 """A table of numbers, from the probe's record or from a course's data file."""
 
-import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from grader.probe.texts import amount_in, number_for
+
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Labels = NDArray[np.str_]
-LABEL_LENGTH = 80  # as far as the probe sends a text
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,15 +56,15 @@ class Table:
         """The values, with each text as a number that is the same in every table. Missing is NaN."""
         numbers = np.where(np.isfinite(self.values), self.values, np.nan)
         for column, levels in self.levels.items():
-            by_code = np.array([*map(_as_number, levels), np.nan])
+            by_code = np.array([*map(number_for, levels), np.nan])
             codes = np.nan_to_num(numbers[:, column], nan=len(levels)).clip(0, len(levels))
             numbers[:, column] = by_code[codes.astype(np.intp)]
         return numbers
 
     @cached_property
     def texts(self) -> frozenset[int]:
-        """The columns whose `numbers` have no order. A factor of numerals is not among them."""
-        return frozenset(k for k, levels in self.levels.items() if not all(map(_is_numeral, levels)))
+        """The columns whose `numbers` have no order. One of numerals or amounts is not among them."""
+        return frozenset(k for k, levels in self.levels.items() if None in map(amount_in, levels))
 
     def stands_for(self, table: "Table") -> bool:
         """Whether this is an outline of that very table."""
@@ -85,17 +85,6 @@ class Table:
         distinct, codes = np.unique(self.values[:, column], return_inverse=True)
         levels = dict(enumerate(self.levels.get(column, [])))
         return np.array([class_name(levels.get(value, value)) for value in distinct.tolist()])[codes]
-
-
-def _is_numeral(label: str) -> bool:
-    return label.removeprefix("-").replace(".", "", 1).isdecimal()
-
-
-def _as_number(label: str) -> float:
-    if _is_numeral(label):
-        return float(label)
-    text = label[:LABEL_LENGTH].strip()
-    return zlib.crc32(text.encode(errors="replace")) if text not in ("", "NA") else np.nan
 
 
 def class_name(label: str | float) -> str:

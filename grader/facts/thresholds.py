@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grader.facts.events import MetricEvent
 from grader.facts.models import Model, Prediction
 from grader.facts.record import Record
-from grader.facts.tables import Floats, Table
+from grader.facts.tables import Floats, Labels, Table
 
-MOST_THRESHOLDS = 12
 FEWEST_SWEPT = 5  # thresholds, for a search among them
 MOST_CUT = 4  # predictions of one model, counted from the last
 
@@ -19,18 +19,36 @@ MOST_CUT = 4  # predictions of one model, counted from the last
 def cut_by_hand(
     model: Model, thresholds: Sequence[float], holds: Callable[[float], bool]
 ) -> Iterator[Prediction]:
-    """The classes at each threshold whose recall and precision the code both arrived at."""
-    for made in [each for each in model.predictions if each.kind == "score"][-MOST_CUT:]:
-        if made.output is None or made.actual is None or len(classes := np.unique(made.actual)) != 2:
-            continue
-        scores, is_positive = made.output.values[:, -1], made.actual == classes[1]
-        for threshold in thresholds[:MOST_THRESHOLDS]:
+    """The classes at each threshold, where the code arrived at two of their scores."""
+    for made, actual, scores in _two_class_scores(model):
+        is_positive = actual == np.unique(actual)[1]
+        for threshold in thresholds:
             above = scores >= threshold
             hits = int((above & is_positive).sum())
-            is_new = hits and not np.array_equal(above, scores >= 0.5)
-            if is_new and holds(hits / is_positive.sum()) and holds(hits / above.sum()):
-                labels = Table(above[:, None].astype(float), levels={0: classes.tolist()})
-                yield replace(made, kind="label", output=labels)
+            if hits and not np.array_equal(above, scores >= 0.5):
+                sizes = is_positive.sum(), above.sum(), (is_positive.sum() + above.sum()) / 2
+                rates = [*(hits / size for size in sizes), (above == is_positive).mean()]
+                yield from [_as_labels(made, actual, above)] if sum(map(holds, rates)) > 1 else []
+
+
+def cut_at(model: Model, threshold: float) -> Iterator[Prediction]:
+    """The classes at this threshold, with a tie on either side."""
+    if model.parameters.get("threshold") == threshold:
+        yield from (each for each in model.predictions if each.kind == "label")
+    for made, actual, scores in _two_class_scores(model):
+        cuts = {above.tobytes(): above for above in (scores >= threshold, scores > threshold)}
+        yield from (_as_labels(made, actual, above) for above in cuts.values())
+
+
+def _two_class_scores(model: Model) -> Iterator[tuple[Prediction, Labels, Floats]]:
+    for made in [each for each in model.predictions if each.kind == "score"][-MOST_CUT:]:
+        if made.output and made.actual is not None and len(np.unique(made.actual)) == 2:
+            yield made, made.actual, made.output.values[:, -1]
+
+
+def _as_labels(made: Prediction, actual: Labels, above: NDArray[np.bool_]) -> Prediction:
+    labels = Table(above[:, None].astype(float), levels={0: np.unique(actual).tolist()})
+    return replace(made, kind="label", output=labels)
 
 
 def swept_on_test(model: Model, record: Record) -> MetricEvent | None:

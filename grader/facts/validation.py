@@ -68,10 +68,20 @@ def hand_validations(models: Sequence[Model]) -> Iterator[Model]:
                 given = sorted((model.parameters | settings).items(), key=lambda item: item[0])
                 key = model.name, model.family, model.cell, prediction.role, prediction.kind, *given
                 groups[own.source, rows.source, *key].append((model, prediction))
-    for folds in groups.values():
+    for folds in (each for group in groups.values() for each in _by_features(group)):
         held_out = {_held(prediction).mask.tobytes() for _, prediction in folds}
         if folds[0][1].role == "validation" or len(held_out) > 2:  # folds over all rows look like test sets
             yield from _validated(folds, len(held_out))
+
+
+def _by_features(folds: list[Fold]) -> list[list[Fold]]:
+    """A loop may try several numbers of features on the same folds. A vectoriser's differ by the fold."""
+    by_width: dict[int, list[Fold]] = defaultdict(list)
+    for model, prediction in folds:
+        by_width[model.x.width if model.x else 0].append((model, prediction))
+    held_out = {_held(prediction).mask.tobytes() for _, prediction in folds}
+    is_even = len({len(each) for each in by_width.values()}) == 1
+    return list(by_width.values()) if is_even and len(held_out) < len(folds) else [folds]
 
 
 def _held(prediction: Prediction) -> Trace:

@@ -41,6 +41,7 @@ from grader.terms import Family
 MOST_MEASURED = 200  # models; of any more, only those that a rubric asks for are measured
 MOST_TREES = 60  # in one cell; more are the parts of an ensemble
 MOST_STAGE_NUMBERS = 60
+MOST_SHARES = 12  # of each sort, that are tried as thresholds
 _WORKS_OUT = re.compile(r"""(?:=|<-|["']:) *[\w.(]+ *[(/*+-]""")
 INLINE_APART = 10**6  # numbers the inline values apart from every output
 
@@ -126,10 +127,12 @@ class Evidence:
 
     @cached_property
     def _shares(self) -> list[float]:
-        """The values between 0 and 1 that variables held as a cell ended, the latest first."""
+        """The values between 0 and 1 that variables held as a cell ended, the latest first; then literals."""
         events = (event for event in reversed(self.record.of(ValuesEvent)) if event.scope == "cell")
         values = (value for event in events for value in event.scalars.values() if isinstance(value, float))
-        return list(dict.fromkeys(value for value in values if 0 < value < 1))
+        typed = (value for cell in reversed(self.code.cells) for value in sorted(self.code.literals(cell)))
+        held, written = ([value for value in each if 0 < value < 1] for each in (values, typed))
+        return list(dict.fromkeys([*held[:MOST_SHARES], *written[:MOST_SHARES]]))
 
     @cached_property
     def test_rows(self) -> dict[Source, Trace]:

@@ -55,6 +55,8 @@ def names_other_model(said: Subject, model: Model) -> bool:
     compared = said.settings.keys() & model.settings.keys() - {"depth", "leaves"}
     if model.family == "boosting":
         compared -= {"trees", "iterations"}  # the cap and the chosen number go by the same names
+    if model.x and said.settings.get("k") == model.x.width and model.task != "unsupervised":
+        compared -= {"k"}  # it is also the number of features that a selector keeps
     if model.settings.get("layers", 1) != 1:
         compared -= {"neurons"}  # the setting is the first layer's, and the words may name any
     return any(not same_setting(said.settings[name], model.settings[name]) for name in compared)

@@ -30,6 +30,7 @@ TELLING_GROUP_DIGITS = 6  # over all the numbers of a list
 FEW_NUMBERS = 12  # in one cell, where chance has few tries
 LIKELY_BY_CHANCE = 0.25  # how many of an output's numbers would equal a value by chance
 FEWEST_TELLING_TREES = 20
+_IN_THE_DATAS_UNITS = ("mae", "rmse")
 MOST_MARGIN_CELLS = 6  # between two rows of a printed matrix
 
 Mentions = tuple[Mention, ...]  # one for each number of a measurement
@@ -84,7 +85,7 @@ class Linker:
         if metric == "confusion_matrix":
             yield from (mentions for mentions in self._matrices(numbers) if is_open(mentions[0]))
             return
-        for factor in factors(metric):
+        for factor in factors(metric, numbers):
             places = []
             for number in numbers:
                 places.append(
@@ -226,9 +227,11 @@ def best_link(links: Iterable[Link]) -> Link | None:
     )
 
 
-def factors(metric: Metric) -> tuple[int, ...]:
-    """A share may be shown as a percentage."""
-    return (1, 100) if metric_type(metric).is_share else (1,)
+def factors(metric: Metric, numbers: Sequence[float]) -> list[float]:
+    """A share may be shown as a percentage, and a large error in thousands, millions or billions."""
+    if metric in _IN_THE_DATAS_UNITS:
+        return [1, *(1 / unit for unit in (1e3, 1e6, 1e9) if max(unit / 10, 1e4) <= min(numbers, default=0))]
+    return [1, 100] if metric_type(metric).is_share else [1]
 
 
 def _reads_as(mention: Mention, value: float, slack: float, is_labelled: bool, in_list: bool) -> bool:

@@ -16,7 +16,13 @@ from grader.linking.claims.printed import printed_values
 from grader.linking.claims.question import MOST_EQUAL
 from grader.linking.claims.steps import rival_steps, step_names, with_steps
 from grader.linking.claims.typed import has_notebook, has_typed_tables, typed_in_code, without_tables
-from grader.linking.claims.values import Value, measured_values, running_totals, with_measured_names
+from grader.linking.claims.values import (
+    Value,
+    measured_values,
+    running_totals,
+    with_measured_names,
+    with_measured_rows,
+)
 from grader.linking.claims.work import Work
 from grader.linking.evidence import INLINE_APART, Evidence
 from grader.reading.handout import Handout
@@ -74,7 +80,7 @@ def work_of(
     steps = rival_steps(rerun.models)
     places = {block.place.cell: block.place for block in rerun.document.code}
     measured = list(measured_values(rerun.measurements, steps, places, vocabulary))
-    values = with_measured_names(values, measured)
+    values = with_measured_rows(with_measured_names(values, measured), measured)
     if steps and rerun.repeats_exactly:
         values = with_steps(values, measured)
     values += _of_the_run(seen, rerun, measured, values)

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .tables import Table, as_table, index_of, is_pandas, shape_of
+from .tables import WIDE, Table, as_table, index_of, is_pandas, shape_of
 
-WIDE = 256  # columns with no names, such as words or pixels
 HEAD = 20_000  # values that a long table's outline keeps
 FEWEST_KEPT = 20  # rows
 MOST_FINGERPRINTS = 100_000

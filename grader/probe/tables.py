@@ -2,20 +2,21 @@
 
 import re
 import sys
-import zlib
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .texts import LABEL_LENGTH, number_for
+
 NUMBER = (int, float, np.integer, np.floating, np.bool_)
 SCALAR = (*NUMBER, str)
 COLLECTION = (list, tuple, set, frozenset)
-LABEL_LENGTH = 80
 FEW_ITEMS = 12  # a list of no more may be unrelated results, and not rows
 MOST_FEATURES = 100
-MOST_LEVELS = 2_000  # a column of more texts is sent as their checksums
+WIDE = 256  # columns with no names, such as words or pixels
+MOST_LEVELS = 2_000  # a column of more texts is sent as their numbers
 _NUMERAL = re.compile(r"\s*-?[\d.]+\s*")
 
 
@@ -58,14 +59,9 @@ def index_of(value: Any) -> NDArray[Any] | None:
     index = np.asarray(value.index)
     if index.dtype.kind == "O":
         are_texts = all(isinstance(label, str) for label in index)
-        return np.array(list(map(checksum, index)), dtype=float) if are_texts else None
+        return np.array(list(map(number_for, index)), dtype=float) if are_texts else None
     index = index.astype("int64" if index.dtype.kind in "mM" else index.dtype).astype(float)
     return None if np.array_equal(index, np.arange(len(index))) else index
-
-
-def checksum(text: str) -> int:
-    """The number that stands for a text, as in `grader.facts.tables`."""
-    return zlib.crc32(text[:LABEL_LENGTH].strip().encode(errors="replace"))
 
 
 def shape_of(value: Any) -> tuple[int, ...]:
@@ -109,7 +105,7 @@ def _check(size: int, limit: int) -> None:
 def _from_array(array: NDArray[Any], limit: int) -> Table | None:
     if array.dtype.names and array.ndim == 1:
         return _from_columns([array[name] for name in array.dtype.names], array.dtype.names, limit)
-    if array.ndim > 2 and sum(length > 1 for length in array.shape) <= 2:
+    if array.ndim > 2 and (sum(length > 1 for length in array.shape) <= 2 or array[:1].size <= WIDE):
         array = array.reshape(len(array), -1) if array.size else array
     if array.ndim not in (1, 2) or not array.size:
         return None
@@ -246,7 +242,7 @@ def _encode(column: Any) -> tuple[Any, list[str]]:
     except (ValueError, OverflowError):
         names = {item: str(item)[:LABEL_LENGTH] for item in set(items) if item == item}
     if len(names) > MOST_LEVELS:
-        return [checksum(names[item]) if item in names else np.nan for item in items], []
+        return [number_for(names[item]) if item in names else np.nan for item in items], []
     labels = sorted(set(names.values()))
     index = {label: number for number, label in enumerate(labels)}
     return [index[names[item]] if item in names else np.nan for item in items], labels

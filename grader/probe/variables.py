@@ -9,7 +9,6 @@ from .recorder import DATA, GLOBALS, SMALL, Budget, record
 from .tables import (
     COLLECTION,
     FEW_ITEMS,
-    LABEL_LENGTH,
     NUMBER,
     SCALAR,
     Table,
@@ -19,6 +18,7 @@ from .tables import (
     item_names,
     shape_of,
 )
+from .texts import LABEL_LENGTH
 
 DEPTH = 2
 ITEMS = 48  # of one container; a longer list or dict gives its last ones

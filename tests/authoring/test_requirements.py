@@ -50,6 +50,34 @@ rules = association_rules(apriori(baskets, min_support=0.2, use_colnames=True), 
 top = rules.sort_values("lift", ascending=False).head(3)
 print(top[["antecedents", "consequents", "support", "confidence", "lift"]].to_string())
 """
+CUT = """
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import recall_score
+cars = pd.read_csv("mtcars.csv")
+chance = LogisticRegression().fit(cars[["qsec"]], cars.am).predict_proba(cars[["qsec"]])[:, 1]
+print("recall", recall_score(cars.am, chance >= 0.4))
+"""
+LOGGED = """
+import numpy as np, pandas as pd
+from sklearn.linear_model import LassoCV
+from sklearn.metrics import mean_absolute_error
+from sklearn.model_selection import train_test_split
+cars = pd.read_csv("mtcars.csv")
+A, B, a, b = train_test_split(cars[["wt", "hp"]], cars.mpg, test_size=0.25, random_state=0)
+print("test MAE", mean_absolute_error(b, np.exp(LassoCV().fit(A, np.log(a)).predict(B))))
+"""
+SERIES = """
+import pandas as pd
+from statsmodels.tsa.api import Holt
+load = pd.read_csv("synthetic_power.csv").mwh
+print("Holt MAE", (load[-24:] - Holt(load[:-24]).fit().forecast(24)).abs().mean())
+print("persistence MAE", (load[-24:] - load.iloc[-25]).abs().mean())
+"""
+ONE_COLUMN = """
+import pandas as pd
+print("mean use", pd.read_csv("synthetic_power.csv").mwh.mean())
+"""
 LDA = "{model: LinearDiscriminantAnalysis}"
 CARS = "{set: mtcars, response: mpg"
 ROWS = [
@@ -81,6 +109,23 @@ ROWS = [
      "{kind: [anova, rank_test, t_test], of: mpg, by: gear, show: p_value}?"),
     (ANOVA, "value", "Run an ANOVA, and compute eta squared.", "{name: eta squared, equals: 0.429}?"),
     (ANOVA, "data", "Use all 32 rows. Run an ANOVA.", "{set: mtcars, all_rows: true}"),
+    (CUT, "show", "Latih regresi logistik. Kelas 1 bila peluangnya >= 0,4. Tampilkan recall.",
+     "{metrics: recall, threshold: 0.4}"),
+    (CUT, "show", "Latih regresi logistik. Tampilkan recall.", "{metrics: recall}"),
+    (LOGGED, "data", "Fit a lasso to the log of mpg.", CARS + ", logarithm: true}"),
+    (LOGGED, "data", "Fit a lasso to mpg or its log.", CARS + "}"),
+    (LOGGED, "data", "Fit a lasso. Leave disp out of the predictors.", CARS + ", without: disp}"),
+    (LOGGED, "show", "Latih lasso. Kembalikan prediksi ke skala asli; tampilkan MAE.",
+     "{metrics: mae, rows: test, original_units: true}"),
+    (LOGGED, "split", "Fit a lasso. Split the data 3:1.", "{train: 75%}"),
+    (LOGGED, "split", "Fit a lasso. Use a 75-25 split.", "{train: 75%}"),
+    (LOGGED, "split", "Fit a lasso. Hold out one quarter.", "{train: 75%}"),
+    (LOGGED, "choose", "1. Latih lasso.\n2. Alpha dari CV.", "{model: Lasso, setting: alpha}"),
+    (LOGGED, "conclusion", "1. Latih lasso.\n2. Kesimpulan (sebut angka yg kalian dapat).", "true"),
+    (LOGGED, "conclusion", "1. Fit a lasso.\n2. Brief takeaway, with figures.", "true?"),
+    (ONE_COLUMN, "fit", "Compute the mean use.", ""),
+    (SERIES, "fit", "Forecast by persistence, and show the MAE.", "{model: naive}"),
+    (SERIES, "time_split", "Hold out the last two years. Forecast by persistence.", "{test: 24}"),
     (RANKS, "test", "1. Spearman, for disp and speed.\n\nShow the p-value of each test.",
      "{kind: spearman, of: [disp, qsec], show: p_value}?"),
     (RANKS, "test", "1. Spearman, for disp and speed.", ""),

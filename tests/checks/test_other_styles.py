@@ -498,3 +498,93 @@ def test_the_importances_of_a_shallow_tree_may_be_mostly_zero(grade_by):
     code = f"""{WINE}from sklearn.tree import DecisionTreeClassifier
 print(DecisionTreeClassifier(max_depth=2, random_state=0).fit(X, y).feature_importances_.round(3).tolist())"""
     assert grade_by("fit: {model: tree}\nshow: {metrics: importance}", code).unpassed == {}
+
+
+TABLE = "a,b,c,y\n" + "\n".join(
+    f"{a:.3f},{b:.3f},{c:.3f},{int(a + d > 0)}"
+    for a, b, c, d in np.random.default_rng(0).normal(size=(90, 4))
+)
+STUDY = {"reference/data/study.csv": TABLE}
+LOADED = """
+import numpy as np, pandas as pd
+from sklearn.cluster import KMeans
+from sklearn.feature_selection import SelectKBest
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import KFold, cross_val_score
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+study = pd.read_csv("study.csv")
+X, y = study[["a", "b", "c"]].to_numpy(), study.y.to_numpy()
+
+"""
+
+
+def test_rows_are_followed_through_a_projection_by_hand(grade_by):
+    code = f"{LOADED}scores = X @ np.linalg.svd(X)[2][:2].T\nKMeans(2, random_state=0).fit(scores)"
+    checks = "data: {set: study, response: y}\nno_leak: true"
+    assert grade_by(checks, code, files=STUDY).unpassed == {}
+    assert grade_by(checks, code, ('"c"]]', '"c", "y"]]'), files=STUDY).faults == {"target_leak"}
+
+
+def test_a_model_that_is_only_cross_validated_is_judged_beside_a_fitted_one(grade_by):
+    folded = "cross_val_score(make_pipeline(StandardScaler(), KNeighborsClassifier()), X, y)"
+    checks, code = (
+        "fit: {model: [knn, naive_bayes]}\nstandardise: knn",
+        f"{LOADED}GaussianNB().fit(X, y)\n{folded}",
+    )
+    assert grade_by(checks, code, files=STUDY).unpassed == {}
+    assert grade_by(checks, code, ("StandardScaler(), KN", "KN"), files=STUDY).faults == {"missing_scaling"}
+
+
+def test_folds_by_hand_are_kept_apart_for_each_set_of_features(grade_by):
+    code = f"""{LOADED}for k in (1, 2, 3):
+    fits = ((KNeighborsClassifier(7).fit(X[i, :k], y[i]), j) for i, j in KFold(4).split(X))
+    print("k", k, "CV accuracy", np.mean([(fit.predict(X[j, :k]) == y[j]).mean() for fit, j in fits]))"""
+    assert grade_by("true_metrics: true", code, files=STUDY).unpassed == {}
+
+
+def test_a_selection_on_two_files_together_is_suggested_as_a_leak(grade_by):
+    code = f"""{LOADED}held = pd.read_csv("held.csv")
+both = pd.concat([study, held], ignore_index=True)
+kept = list(SelectKBest(k=2).fit(both[["a", "b", "c"]], both.y).get_feature_names_out())
+
+print("test accuracy", GaussianNB().fit(study[kept], study.y).score(held[kept], held.y))"""
+    header, *rows = TABLE.splitlines()
+    parts = {"study": rows[:60], "held": rows[60:]}
+    files = {f"reference/data/{name}.csv": "\n".join([header, *own]) for name, own in parts.items()}
+    assert grade_by("no_leak: true", code, files=files).faults == {"preprocessing_leak"}
+    alone = ('both[["a", "b", "c"]], both.y', 'study[["a", "b", "c"]], study.y')
+    assert grade_by("no_leak: true", code, alone, files=files).unpassed == {}
+
+
+def test_a_line_through_two_classes_is_no_logistic_regression(grade_by):
+    verdict = grade_by("fit: {model: logistic}", f"{LOADED}logit = LinearRegression().fit(X, y)", files=STUDY)
+    assert verdict.faults == {"missing_configuration"}
+
+
+def test_an_odds_ratio_needs_its_own_interval(grade_by):
+    code = f"""{LOADED}from statsmodels.formula.api import logit
+fit = logit("y ~ a + b", study).fit(disp=0)
+print(np.exp(fit.params), np.exp(fit.conf_int()))"""
+    checks = "coefficient: {of: a, show: [odds_ratio, interval]}"
+    assert grade_by(checks, code, files=STUDY).unpassed == {}
+    verdict = grade_by(checks, code, ("np.exp(fit.conf_int())", "fit.conf_int()"), files=STUDY)
+    assert (verdict.faults, verdict.proved) == ({"wrong_metric"}, set())
+
+
+def test_small_images_keep_their_rows_and_a_loss_curve_is_known(grade_by):
+    code = """
+import matplotlib.pyplot as plt
+from sklearn.datasets import load_digits
+from sklearn.model_selection import train_test_split
+from sklearn.neural_network import MLPClassifier
+digits = load_digits()
+A, B, a, b = train_test_split(digits.images / 16, digits.target, test_size=0.2, random_state=0)
+net = MLPClassifier(8, max_iter=5, random_state=0).fit(A.reshape(-1, 64), a)
+print("test accuracy", net.score(B.reshape(-1, 64), b))
+plt.plot(net.loss_curve_)"""
+    checks = "split: {train: 80%}\nno_leak: true\nplot: loss_curve"
+    assert grade_by(checks, code).unpassed == {}
+    assert grade_by(checks, code, ("plt.plot(net.loss_curve_)", "plt.hist(a)")).proved == {"missing_figure"}

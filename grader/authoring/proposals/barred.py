@@ -17,6 +17,9 @@ def is_barred(column: Term) -> bool:
     """As in `id is not a feature`, `do not use id` and `drop id`; but not in `drop the rows without id`."""
     following = column.after[:MOST_APART]
     is_no_feature = any(each.cues("identifier") or _denies(each, "features", "used") for each in following)
+    is_no_feature |= any(each.cues("kept_out") for each in following[:1]) and any(
+        each.cues("features", "models") for each in following
+    )
     is_compared = any(each.values and {*each.gap} & {*"<>=≤≥"} for each in following[:1])
     is_of_rows = is_compared or any(each.cues("rows") for each in column.step.terms)
     return is_no_feature or (not is_of_rows and (column.is_denied or is_removed(column)))

@@ -12,7 +12,7 @@ from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, firmest
 from grader.authoring.steps import Force, Term
 from grader.authoring.survey import Survey
-from grader.checks.rules.data import is_one_number
+from grader.checks.rules.data import fits_a_logarithm, is_one_number
 from grader.checks.rules.generated import generators_behind
 from grader.facts.lineage.features import columns_read, response_name
 from grader.facts.lineage.profiles import computed_features
@@ -64,6 +64,17 @@ def _wanting_all_rows(request: Request) -> list[Term]:
     return firmest(found)
 
 
+def _wanting_a_logarithm(response: str | None, request: Request) -> list[Term]:
+    """As in `with the log of price as the target`."""
+    asked = (term for term in request.cues("logarithm") if term.force == Force.ASKED)
+    return [
+        term
+        for term in asked
+        if response and not term.step.cues("or", "free")
+        if any(each.cues("response") or _column(each) == key(response) for each in term.step.terms)
+    ]
+
+
 def _wanting_dummies(
     read: Sequence[str], models: Sequence[Model], request: Request, found: Survey
 ) -> dict[Term, str]:
@@ -105,6 +116,12 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
     holds_all = all(model.trace and model.trace.mask.all() for model in models)
     whole = _wanting_all_rows(request) if holds_all else []
     more |= {"all_rows": bool(whole), "dummies": list(dict.fromkeys(dummies.values()))}
+    logged = (
+        _wanting_a_logarithm(plain.get("response"), request)
+        if all(fits_a_logarithm(model) for model in models if model.is_final)
+        else []
+    )
+    more["logarithm"] = bool(logged)
     strict = plain | {name: value for name, value in more.items() if value}
     is_by_hand = any(model.known_by == "hand" for model in models)  # which is replayed on known features
     specs = [*([strict | {"features": read}] if listed or is_by_hand else []), strict, plain, {"set": names}]
@@ -113,7 +130,7 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
     confirm = (bool(is_told) if listed else is_by_hand or is_guessed) or not kept.is_sure
     firm = {name for term, name in dummies.items() if term.force == Force.ASKED}
     confirm = confirm or firm != {*dummies.values()} or any(term.force < Force.ASKED for term in whole[:1])
-    return Proposal("data", "data", specs, 7, also=[*also, *dummies, *whole], confirm=confirm)
+    return Proposal("data", "data", specs, 7, also=[*also, *dummies, *whole, *logged], confirm=confirm)
 
 
 def _column(term: Term) -> str:

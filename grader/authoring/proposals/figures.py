@@ -22,7 +22,8 @@ def _drawn(found: Survey) -> dict[object, list[str]]:
     places: dict[object, list[str]] = defaultdict(list)
     for kind in get_args(PlotKind):
         item = check_plot((kind,), found.case).items[0]
-        if item.met and not (kind == "any" and places):
+        is_possible = kind != "loss_curve" or found.of_kind("network", "boosting")
+        if item.met and is_possible and not (kind == "any" and places):
             places[item.place].append(kind)
     return places
 
@@ -46,8 +47,10 @@ def _wanted(request: Request, subjects: Sequence[Choice]) -> dict[tuple[str, ...
     wanted: dict[tuple[str, ...], list[Term]] = defaultdict(list)
     for choice in (choice for choice in choices if not choice.has_unnamed):
         wanted[choice.names] += choice.terms
+    has_orders = any(step.is_instruction for step in request.steps)  # unlike a handout in the passive voice
     for step in request.steps:
-        if step.is_instruction and all(choice.step is not step for choice in choices):
+        is_asked = step.is_instruction or (step.verb == "plot" and not has_orders)
+        if is_asked and all(choice.step is not step for choice in choices):
             wanted[("any",)] += (term for term in _draws(step) if not is_one_of_two(term))
     return {kinds: firmest(terms) for kinds, terms in wanted.items() if terms}
 

@@ -32,16 +32,20 @@ def asked(request: Request, required: Sequence[Required]) -> Iterator[Proposal]:
 def _conclusion(request: Request) -> Iterator[Proposal]:
     """A conclusion in words alone is fair, unless the handout asks for results in it."""
     terms = request.cues("conclusion")
+    closing = next((step.item for step in reversed(request.steps) if step.is_instruction), [])
     beside = [each for term in terms for each in term.step.sentence if each.force]
-    if any(each.cues("quoting", "results") for each in beside):
+    if any(each.cues("quoting", "results") or _is_a_score(each) for each in beside):
         is_sure = any(each.cues("quoting") for each in beside)
         yield _quoting(terms, confirm=not is_sure)
-    elif numbers := [term for term in request.terms if _asks_for_numbers(term)]:
+    elif numbers := [term for term in request.terms if _asks_for_numbers(term, closing)]:
         yield _quoting([*terms, *numbers], confirm=True)
 
 
-def _asks_for_numbers(term: Term) -> bool:
-    """As in `Conclude. Use numbers`, `interpret it, with numbers` and `one without numbers earns nothing`."""
+def _asks_for_numbers(term: Term, closing: Sequence[Term]) -> bool:
+    """As in `Conclude. Use numbers`, `interpret it, with numbers` and `one without numbers earns nothing`.
+
+    `closing` is the handout's last instruction, which mostly asks for a conclusion in some words.
+    """
     step = term.step
     if not term.cues("quoting") or step.is_optional:
         return False
@@ -49,11 +53,17 @@ def _asks_for_numbers(term: Term) -> bool:
     if term.is_denied:
         return is_of_a_conclusion and sum(each.cues("not", "optional") for each in step.sentence) > 1
     is_to_write = any(each.step.verb == "write" and each.force for each in step.sentence)
-    return (
-        bool(term.force)
-        and step.is_instruction
-        and (is_of_a_conclusion or (is_to_write and term.cues("numbers")))
+    is_closing = step.item is closing and not any(
+        each.step.verb in ("fit", "prepare") for each in step.sentence
     )
+    is_said = is_of_a_conclusion or is_closing or (is_to_write and term.cues("numbers"))
+    return bool(term.force and step.is_instruction and is_said)
+
+
+def _is_a_score(term: Term) -> bool:
+    """As in `a conclusion that gives the accuracy`, but not in `conclude which is best by accuracy`."""
+    is_a_criterion = any(each.cues("best", "better", "criterion") for each in term.step.sentence)
+    return is_result(term.name("metric") or "") and term.step.verb in (None, "write") and not is_a_criterion
 
 
 def _quoting(terms: Sequence[Term], *, confirm: bool) -> Proposal:

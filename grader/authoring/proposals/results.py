@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, permutations, takewhile
 from typing import Any
 
+from grader.authoring.proposals import definition
 from grader.authoring.proposals.models import Required, models_of, which_models
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, count_in, is_a_means
@@ -143,7 +144,8 @@ def _is_doubtful(term: Term) -> bool:
 def _shapes(term: Term, metric: str, required: Sequence[Required], found: Survey) -> Iterator[_Shape]:
     shown = {each: _shown_of(each, metric, found) for each in required}
     meant, of_the_best = models_meant(term, [each for each in required if shown[each]], required)
-    options = _options(term, metric, [m for each in meant for m in shown[each]], found)
+    own = [measurement for each in meant for measurement in shown[each]]
+    options = _options(term, metric, own, found) | definition.asked(term, own, found)
     is_doubtful, is_of_one = _is_doubtful(term), _is_of_one(term)
     if of_the_best and not is_of_one and (decider := _decider(term, required, found)):
         options["best_by"] = decider
@@ -285,6 +287,8 @@ def _is_the_verb(term: Term) -> bool:
 def _options(term: Term, metric: str, shown: Sequence[Measurement], found: Survey) -> dict[str, Any]:
     if metric == "prediction_interval":
         return _point(found)
+    if metric == "variance_share" and not (term.step.cues("every") or term.step.named("number")):
+        return {"any_one": True}  # what the kept components explain together will do
     if metric_type(metric).takes != "matrix":
         return {}
     near = [*term.before[:1], *[each for each in term.after[:2] if "," not in each.gap]]
@@ -335,7 +339,8 @@ def _show(shape: _Shape, metrics: dict[str, Term | None], required: Sequence[Req
         which = {"model": list(dict.fromkeys(k for each in shape.of for k in each.kinds)), "at_least": 1}
     options = {k: v for k, v in shape.options if k != "confirm_each" or "at_least" not in which}
     kinds = which.get("model", [])
-    spec = which | {"metrics": list(metrics)} | ({"rows": shape.rows} if shape.rows else {})
+    listed = [*metrics, *["cumulative_share"] * ("any_one" in options)]
+    spec = which | {"metrics": listed} | ({"rows": shape.rows} if shape.rows else {})
     names = say("common.verbatim", text=list(map(term_name, metrics)))
     subject = next(iter(metrics)) if len(metrics) == 1 else "results"
     words = [kinds[0] if len(kinds) == 1 and required[1:] else "", shape.rows, subject]

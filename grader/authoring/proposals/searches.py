@@ -95,7 +95,7 @@ def _meant(step: Step, searching: Sequence[Required]) -> Sequence[Required]:
 def _chosen_in(step: Step, required: Required) -> dict[str, Term]:
     """`Tune it` leaves the setting open, and `choose the best model` asks for no search."""
     searched, named = searched_settings(required.models), dict[str, Term]()
-    for term in (term for term in step.sentence if term.force and not term.cues("loose")):
+    for term in (term for term in step.sentence if term.force and not term.cues("loose", "cross_validation")):
         known = [name for name in (term.name("setting"), term.name("parameter")) if name in searched]
         if name := next(iter(known), None) if searched else term.name("parameter"):
             named.setdefault(name, term)

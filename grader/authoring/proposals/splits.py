@@ -37,9 +37,11 @@ class _Split:
     def share_in(self, term: Term) -> float | None:
         """The training share, if this number states it or the rest."""
         is_percent = term.is_percent or any(
-            {*each.gap} & {*":/"} or each.cues("percent") for each in (term, *term.after[:1])
+            {*each.gap} & {*":/-"} or each.cues("percent") for each in (term, *term.after[:1])
         )
         stated = [value if value < 1 else value / 100 for value in term.values if value < 1 or is_percent]
+        rests = (value for each in term.after[:1] if each.gap.strip() == ":" for value in each.values)
+        stated += [value / (value + rest) for rest in rests for value in term.values if value + rest]  # `7:3`
         shares = (own for share in stated for own in (share, 1 - share))
         return next(
             (s for s in shares if abs(s * (self.trained + self.tested) - self.trained) <= ROUNDING), None
@@ -78,7 +80,8 @@ def asked(request: Request, required: Sequence[Required], found: Survey) -> Iter
     in_time = [term for step in steps for term in step.cues("in_time")]
     is_in_time = in_time and all(item.met for item in check_time_split(TimeSplit(), found.case).items)
     if splits[0].is_a_forecast or is_in_time:
-        yield _in_time(splits[0], numbers, [*said, *in_time])
+        horizons = [term for term in _exact_numbers(request.steps) if splits[0].tested in term.values]
+        yield _in_time(splits[0], numbers, horizons, [*said, *in_time])
     elif parts := _three_parts(splits[0], numbers):
         yield from _at_random([parts], said, steps)
     else:
@@ -110,11 +113,25 @@ def _is_exact(term: Term) -> bool:
     return bool(term.values) and not (is_loose or has_rival or is_on_offer(term))
 
 
-def _in_time(split: _Split, numbers: Sequence[Term], terms: list[Term]) -> Proposal:
-    lengths: dict[Term, str | int] = {t: split.tested for t in numbers if split.tested in t.values}
+def _in_time(split: _Split, numbers: Sequence[Term], horizons: Sequence[Term], terms: list[Term]) -> Proposal:
+    """`numbers` stand where the split is asked for, and `horizons` are its length anywhere in the handout."""
+    lengths: dict[Term, str | int] = {t: split.tested for t in numbers if _is_length(t, split.tested)}
     lengths |= {term: f"{100 - 100 * share:g}%" for term in numbers if (share := split.share_in(term))}
+    is_guessed = bool(horizons and not lengths)
+    lengths = lengths or dict.fromkeys(horizons, split.tested)
     specs = [*({"test": length} for length in list(lengths.values())[:1]), {}]
-    return Proposal("split", "time_split", specs, WEIGHT, "", [*lengths, *terms], topics=["split"])
+    return Proposal(
+        "split", "time_split", specs, WEIGHT, "", [*lengths, *terms], None, is_guessed, topics=["split"]
+    )
+
+
+def _is_length(number: Term, rows: int) -> bool:
+    """As in `24 months`, and `two years` of months or quarters."""
+    periods = [
+        1,
+        *(int(count) for unit in number.after[:1] for count in unit.word.meaning.get("periods", ())),
+    ]
+    return any(value * count == rows for value in number.values for count in periods)
 
 
 def _three_parts(split: _Split, numbers: Sequence[Term]) -> _Form | None:

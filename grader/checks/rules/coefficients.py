@@ -122,6 +122,11 @@ def _shown(label: Message, term: _Term, spec: Coefficient, case: Case, table: Pl
     near = estimate.place if estimate else None
     seen = {metric: sighting(term.of(metric), case, near) for metric in spec.show}
     lacking = [metric for metric, found in seen.items() if not found]
+    as_odds = [value for value in term.values if value.metric == "odds_interval"]
+    is_of_odds = "odds_ratio" in spec.show and "coefficient" not in spec.show and as_odds
+    if not lacking and is_of_odds and (plain := seen.get("interval")) and not may_be_shown(as_odds, case):
+        why = say("statistics.interval_of_log_odds", shown=plain.text, name=label)
+        return fault(label, "wrong_metric", why, plain.place, plain.quote, basis="read")
     if not lacking:
         return met(label, "; ".join(found.text for found in seen.values() if found), near or place)
     why = say("statistics.not_shown", values=list(map(name_of, lacking)), name=label)

@@ -20,7 +20,7 @@ from grader.course.data_specs import Data, Kept, Range
 from grader.course.datasets import set_name
 from grader.course.specs import Rules
 from grader.course.statistics_specs import HypothesisTest
-from grader.facts.lineage.features import columns_read, find_target_leak, response_name
+from grader.facts.lineage.features import columns_read, find_target_leak, is_computed_from, response_name
 from grader.facts.lineage.overlap import holds_every_row, repeated_rows
 from grader.facts.lineage.profiles import has_feature
 from grader.facts.lineage.sites import Site, site_of, site_of_data, site_of_features
@@ -119,6 +119,14 @@ def _of_the_response(model: Model, rows: Trace, spec: Data, case: Case) -> Itera
             yield Difference(say("data.response_unknown", wanted=spec.response), likely=True)
         elif response_name(model) != spec.response:
             yield Difference(say("data.other_response", wanted=spec.response))
+        elif spec.logarithm and not fits_a_logarithm(model):
+            why = say("data.not_logarithm", wanted=spec.response)
+            yield Difference(why, likely=False, kind="missing_configuration")
+
+
+def fits_a_logarithm(model: Model) -> bool:
+    transform = model.response.transform if model.response else None
+    return str(transform.name if transform else model.parameters.get("response_through")).startswith("log")
 
 
 def _sides(model: Model, rows: Trace, case: Case) -> list[Trace]:
@@ -236,11 +244,16 @@ def _of_the_features(model: Model, rows: Trace, spec: Data, case: Case) -> Itera
 
 
 def _tells_the_response(name: str, model: Model, rows: Trace) -> bool:
-    """The column, or one of its classes, is strongly correlated with the response or one of its classes."""
+    """The column is computed from the response, or they or their classes are strongly correlated."""
     table, y = rows.source.table, model.y
     if not (y and len(y) == len(rows.rows) and rows.source.is_whole and name in table.columns):
         return False
     column = table.columns.index(name)
+    target = model.response.column if model.response and model.task == "regression" else None
+    if target is not None and is_computed_from(
+        table.numbers[:, target], table.numbers[:, column], table, {target, column}
+    ):
+        return True
     values, response = table.numbers[rows.rows, column], y.numbers[:, 0]
     known = np.isfinite(values) & np.isfinite(response)
     own = _as_numbers(values[known], are_classes=column in table.texts)

@@ -37,8 +37,17 @@ def _fitted(wanted: Wanted, case: Case) -> Outcome:
 
 
 def _not_fitted(wanted: Wanted, label: Message, instead: list[Model], case: Case) -> Outcome:
+    lines = (m for m in case.all_models if m.family == "linear" and m.y and len(set(m.y.vector)) == 2)
+    if (
+        wanted.families == ("logistic",) and not case.of_kind(wanted) and (line := next(lines, None))
+    ):  # as R's `glm` fits with no family
+        why = say("checks.fitted_instead", model=label, other=model_name(line))
+        return fault(label, "missing_configuration", why, case.place_of(line), line.line, basis="read")
     if doubt := case.doubt(wanted):
-        return unsure(label, doubt, likely=case.evidence.names_family(wanted.family) and not instead)
+        is_named = case.evidence.names_family(wanted.family) or case.evidence.defines_functions
+        if instead or not is_named:
+            return fault(label, "missing_configuration", doubt, basis="read")
+        return unsure(label, doubt, likely=case.evidence.names_family(wanted.family))
     if variant := next((model for model in case.of_kind(wanted) if _is_a_variant(model, wanted)), None):
         why = say("checks.fitted_instead", model=label, other=model_name(variant, also=wanted.settings))
         return fault(label, "missing_configuration", why, case.place_of(variant), basis="read")

@@ -122,7 +122,7 @@ def _doubt(metric: Metric, mention: Mention, label: Message, case: Case) -> Outc
         is_a_target = telling_digits(mention) < TELLING_DIGITS and _true_ones_beside(mention, case)
         return None if is_a_target else suspected(label, "hardcoded_result", why, mention)
     if truth:
-        return _left_over(mention, truth, label, case) or _logarithm_as_money(mention, truth, label, case)
+        return _left_over(mention, truth, label, case) or _on_logarithms(mention, truth, label, case)
     if _is_no_score(metric, mention, case):
         return None
     if slip := _slip(metric, mention, case):
@@ -152,7 +152,10 @@ def _is_a_baseline(metric: Metric, mention: Mention, case: Case) -> bool:
     models = [] if mention.own.family else [versions[0] for versions in case.graded]
     scores = (value for model in models for name, value, _ in constant_scores(model) if name == metric)
     numbers = (
-        number * factor for value in scores for number in as_numbers(value) for factor in factors(metric)
+        number * factor
+        for value in scores
+        for number in as_numbers(value)
+        for factor in factors(metric, [number])
     )
     return any(agrees(mention.number, number) for number in numbers if math.isfinite(number))
 
@@ -205,14 +208,16 @@ def _left_over(mention: Mention, truth: Measurement, label: Message, case: Case)
     return suspected(label, "wrong_metric", _named_otherwise(mention, truth), mention)
 
 
-def _logarithm_as_money(mention: Mention, truth: Measurement, label: Message, case: Case) -> Outcome | None:
-    """Suspect an error that was measured on logarithms, and is shown as an amount of money."""
+def _on_logarithms(mention: Mention, truth: Measurement, label: Message, case: Case) -> Outcome | None:
+    """Suspect an error that was measured on logarithms, and is shown as money or as a percentage."""
     kind, words = metric_type(truth.metric), case.evidence.vocabulary.read(f"{mention.label} {mention.quote}")
-    is_logarithm = truth.of == "logarithm" and kind.better == "lower" and not kind.is_share
-    if not (is_logarithm and words.cues("money")) or words.cues("logarithm"):
+    if truth.of != "logarithm" or kind.better != "lower" or words.cues("logarithm"):
         return None
-    values = {"place": mention.place.message(), "shown": mention.number.text}
-    return suspected(label, "wrong_metric", say("checks.other_scale", **values, name=label), mention)
+    values = {"place": mention.place.message(), "shown": mention.number.text, "name": label}
+    if kind.is_share:
+        return suspected(label, "wrong_metric", say("checks.share_of_logarithms", **values), mention)
+    why = say("checks.other_scale", **values)
+    return suspected(label, "wrong_metric", why, mention) if words.cues("money") else None
 
 
 TRUE_METRICS = CheckType(

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.figures import classification, clustering, distribution, regression
@@ -26,6 +28,18 @@ def _importance(panel: Panel) -> Likeness:
     return Likeness.YES if is_shown else Likeness.UNLIKELY
 
 
+def _loss_curve(panel: Panel) -> Likeness:
+    """A value for each round, in even steps, that ends below its start."""
+    rounds = (
+        y for x, y in panel.series("line") if len(y) > 2 and np.ptp(np.diff(x)) == 0 and x[1] - x[0] >= 1
+    )
+    curves = list(rounds)
+    is_trained = any(m.cell <= panel.event.cell and m.task != "unsupervised" for m in panel.case.all_models)
+    if is_trained and any(y[-1] < y[0] for y in curves):
+        return Likeness.YES
+    return Likeness.UNLIKELY.when(curves)
+
+
 RECOGNISERS: dict[PlotKind, Callable[[Panel], Likeness]] = {
     "actual_vs_predicted": regression.actual_vs_predicted,
     "fitted_line": regression.fitted_line,
@@ -35,6 +49,7 @@ RECOGNISERS: dict[PlotKind, Callable[[Panel], Likeness]] = {
     "confusion_matrix": classification.confusion_matrix,
     "tree": classification.tree,
     "importance": _importance,
+    "loss_curve": _loss_curve,
     "elbow": clustering.elbow,
     "dendrogram": clustering.dendrogram,
     "clusters": clustering.clusters,

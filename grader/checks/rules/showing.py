@@ -17,9 +17,10 @@ from grader.checks.shortfall import Shortfall
 from grader.checks.wording import model_name, value_name, wanted_name
 from grader.course.specs import Show, Wanted
 from grader.facts.measurement import Measurement
-from grader.facts.measuring import interval_measurements
+from grader.facts.measuring import interval_measurements, measurements_of
 from grader.facts.models import UNKNOWN, Model
 from grader.facts.tables import class_name
+from grader.facts.thresholds import cut_at
 from grader.language import Message, say
 from grader.linking.links import TELLING_DIGITS, Link, Linker, Mentions, best_link, telling_digits, written
 from grader.linking.literals import typed_in
@@ -137,13 +138,31 @@ def _apart(wanted: Wanted, models: list[Model], case: Case) -> list[tuple[Messag
 
 
 def _measurements(spec: Show, wanted: Wanted, models: list[Model], case: Case) -> list[Measurement]:
-    every = [each for model in models for each in case.measurements(model)]
+    every = [each for model in models for each in as_defined(spec, model, case)]
     found = [each for each in every if spec.rows is None or each.rows in (spec.rows, None)]
     if spec.rows == "validation" and not any(each.rows for each in found) and case.chose_on_test(wanted):
         found = [
             replace(each, rows=None) for each in every if each.rows == "test"
         ]  # `choose` names the fault
     return found + [each for each in _intervals(spec, models) if not each.mistake]
+
+
+def as_defined(spec: Show, model: Model, case: Case) -> list[Measurement]:
+    """A model's measurements, at the threshold and in the units that are asked for."""
+    kept = [each for each in case.measurements(model) if not _other_definition(each, spec)]
+    cuts = cut_at(model, spec.threshold) if spec.threshold else ()
+    return kept + [each for cut in cuts for each in measurements_of(model, cut)]
+
+
+def _other_definition(measurement: Measurement, spec: Show) -> str:
+    """The slip that the measurement may be, where the check says how it is to be taken."""
+    if (
+        spec.threshold
+        and measurement.prediction
+        and metric_type(measurement.metric).takes in ("labels", "matrix")
+    ):
+        return "other_threshold"
+    return "on_logarithms" if spec.original_units and measurement.of == "logarithm" else ""
 
 
 def _intervals(spec: Show, models: list[Model]) -> list[Measurement]:
@@ -260,7 +279,11 @@ def _falls_short(slot: _Slot, spec: Show, case: Case, linker: Linker) -> Item:
     rows = truths[0].rows if truths and spec.rows != "validation" else spec.rows
     wanted = Measurement(model, slot.metric, (), rows, spec.average or "")
     slips = [each for each in _intervals(spec, slot.models) if each.mistake]
-    item = Shortfall(case, linker, slot.label, wanted, truths, slot.models, slips).item()
+    others = [
+        replace(m, mistake=slip) for m in case.values_of(slot.models) if (slip := _other_definition(m, spec))
+    ]
+    item = Shortfall(case, linker, slot.label, wanted, truths, slot.models, [*slips, *others]).item()
+    item = replace(item, basis="read") if any(each.metric == slot.metric for each in others) else item
     # Whatever stands in its place, the loss rests on the right value being nowhere.
     absent: Scope | None = "values" if item.met is False and item.basis != "read" else None
     return replace(item, expected=_expected(truths[0], ()) if truths else None, absent=absent)

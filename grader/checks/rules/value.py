@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import chain
 
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
@@ -73,11 +74,17 @@ def _is_named(name: str, mention: Mention, case: Case) -> bool:
 
 
 def _under_its_name(name: str, case: Case) -> Mention | None:
-    key = phrase_key(name)
-    return next(
-        (each for each in case.evidence.mentions if key and key in phrase_key(f"{each.row} {each.label}")),
-        None,
+    """Its label has all of the name, or else the last word, with the others in the cell's code."""
+    words, code = list(map(phrase_key, name.split())), case.evidence.code
+    labelled = [(each, phrase_key(f"{each.row} {each.label}")) for each in case.evidence.mentions]
+    whole = (each for each, label in labelled if any(words) and "".join(words) in label)
+    in_part = (
+        each
+        for each, label in labelled
+        if words[1:] and words[-1] in label and each.number.step < 1
+        if all(word in code.source(each.place.cell).lower() for word in words[:-1])
     )
+    return next(chain(whole, in_part), None)
 
 
 def _showing(value: float, linker: Linker) -> list[Mention]:

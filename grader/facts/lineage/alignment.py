@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grader.facts.lineage.columns import beside, relations, varies
+from grader.facts.lineage.columns import beside, mixed_from, relations, varies
 from grader.facts.lineage.tracing import Source, Trace, matches
 from grader.facts.tables import Floats, Indices, Table
 
@@ -68,6 +68,8 @@ class Parent:
         is_enough = share >= 0.5 or (is_named and 2 * len(used) >= varies(theirs.numbers).sum())
         may_be_sorted = (self.is_data and child.rows == self.table.rows) or len(used) > 2
         if is_enough and any(_is_telling(own.numbers[:, j], may_be_sorted) for j in agreeing):
+            return Alignment(positions, share)
+        if not agreeing and child.rows == self.table.rows and own.width > 1 and all(mixed_from(own, theirs)):
             return Alignment(positions, share)
         if y and (
             self.is_data or len(self.table.columns) > 1

@@ -16,7 +16,13 @@ from grader.facts.record import Record
 
 
 def calls_on_test(model: Model, train: Trace, test: Trace, record: Record) -> Iterator[Leak]:
-    if model.x is None or test.source is not train.source or not train.source.is_whole:
+    if model.x is None or not train.source.is_whole:
+        return
+    if test.source is not train.source:
+        joined = (
+            call for call in record.of(RankingEvent) if call.rows == len(train.source) + len(test.source)
+        )
+        yield from (Leak("ranking", site_of(c), c.name, "read") for c in joined if c.width > model.x.width)
         return
 
     def is_on_test(call: AverageEvent | SpreadEvent | RankingEvent | TransformEvent | FitEvent) -> bool:

@@ -1,6 +1,7 @@
 """How the columns of a table were made from those of another table with the same rows."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from grader.facts.tables import Floats, Indices, Table
 MOST_COMPARISONS = 2_000_000  # rows times columns times columns; a longer table is sampled
 FEWEST_COMPARED = 60  # rows
 NEARLY_ALL = 0.9  # of the rows
+MOST_MIXED = 64  # columns
 TIED = 1e-7  # of a column's range
 
 
@@ -60,6 +62,21 @@ def relations(child: Table, parent: Table) -> list[Relation | None]:
         for j, k in _followed(child, rest, parent).items():
             found[j] = _relation(child, j, parent, k)
     return found
+
+
+def mixed_from(child: Table, parent: Table) -> list[frozenset[int]]:
+    """For each column of `child`, the numeric columns that it is a weighted sum of, as a component is."""
+    known = [
+        k for k in range(parent.width) if k not in parent.texts and np.isfinite(parent.numbers[:, k]).all()
+    ]
+    none: list[frozenset[int]] = [frozenset()] * child.width
+    if not (1 < len(known) <= min(MOST_MIXED, len(child) / 3) and np.isfinite(child.numbers).all()):
+        return none
+    terms, sums = _centred(parent.numbers[:, known]), _centred(child.numbers)
+    weights, _, rank, _ = np.linalg.lstsq(terms, sums, rcond=1e-8)
+    is_sum = np.linalg.norm(terms @ weights - sums, axis=0) < 1e-6
+    parts = (frozenset(compress(known, np.abs(each) > 1e-5)) for each in weights.T * is_sum[:, None])
+    return list(parts) if rank == terms.any(axis=0).sum() else none
 
 
 def is_named_for(name: str, original: str) -> bool:

@@ -85,7 +85,7 @@ class _Features:
                 yield from self._as_the_response(j)
             elif self.column in made_from:
                 yield from self._behind_the_response(j)
-            elif j in self._windows_with_it or (is_new and self._is_computed(self.x.numbers[:, j])):
+            elif j in self._windows_with_it or (is_new and self._is_computed(j)):
                 yield TargetLeak(j, True)
             elif (origin := self.rows.origins[j]) and origin.column in self._parts:
                 yield TargetLeak(j, False, "read", is_a_part=True)  # a lab may ask for just that
@@ -137,19 +137,11 @@ class _Features:
         if is_the_response or followers(self.y[:, None], original)[0]:
             yield TargetLeak(j, False, "derived" if is_the_response else "read")
 
-    def _is_computed(self, feature: Floats) -> bool:
-        """A ratio, product, sum or difference of the response and other columns."""
-        data, column = self.data.numbers, self.column
-        y = self.y if column is None or column in self.data.texts else data[:, column]
-        operands = [k for k in range(self.data.width) if k != column and k not in self.data.texts]
-        known = np.isfinite(feature) & np.isfinite(y) & np.isfinite(data[:, operands]).all(axis=1)
-        feature, y, others = feature[known], y[known], data[known][:, operands[:MOST_OPERANDS]]
-        if len(np.unique(feature)) < others.shape[1] + 10 or _is_sum(feature, others):
-            return False
-        with np.errstate(all="ignore"):
-            forms = np.hstack([y[:, None] * others, y[:, None] / others, others / y[:, None]])
-            is_product = _is_in_line_with_any(feature, np.hstack([forms, np.log(forms)]))
-        return is_product or bool(_is_sum(feature, np.column_stack([others, y])))
+    def _is_computed(self, j: int) -> bool:
+        """Unlike the logarithm of an area, though the data has a price and a price for each metre."""
+        data, column = self.data, self.column
+        y = self.y if column is None or column in data.texts else data.numbers[:, column]
+        return is_computed_from(y, self.x.numbers[:, j], data, {column}) and self._other_origin(j) is None
 
     @cached_property
     def _windows_with_it(self) -> list[int]:
@@ -165,6 +157,19 @@ class _Features:
         return [
             j for j in np.flatnonzero(with_it & ~without).tolist() if len(np.unique(own[:, j])) > 2 * reach
         ]
+
+
+def is_computed_from(y: Floats, feature: Floats, data: Table, apart: set[int | None]) -> bool:
+    """A ratio, product, sum or difference of `y` and the data's columns, but for those `apart`."""
+    operands = [k for k in range(data.width) if k not in apart and k not in data.texts]
+    known = np.isfinite(feature) & np.isfinite(y) & np.isfinite(data.numbers[:, operands]).all(axis=1)
+    feature, y, others = feature[known], y[known], data.numbers[known][:, operands[:MOST_OPERANDS]]
+    if len(np.unique(feature)) < others.shape[1] + 10 or _is_sum(feature, others):
+        return False
+    with np.errstate(all="ignore"):
+        forms = np.hstack([y[:, None] * others, y[:, None] / others, others / y[:, None]])
+        is_product = _is_in_line_with_any(feature, np.hstack([forms, np.log(forms)]))
+    return is_product or bool(_is_sum(feature, np.column_stack([others, y])))
 
 
 def _is_in_line_with_any(feature: Floats, forms: Floats) -> bool:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from grader.facts.lineage.columns import Relation, beside, is_named_for, relations
+from grader.facts.lineage.columns import Relation, beside, is_named_for, mixed_from, relations
 from grader.facts.lineage.tracing import SCALINGS, History, Origin, Step, Trace
 from grader.facts.tables import Indices, Table
 
+MOST_MIXED_ROWS = 200  # that are compared
 Column = tuple[Origin | None, History]
 
 
@@ -57,10 +58,19 @@ def after_own_code(table: Table, parent: Earlier, others: Sequence[Earlier]) -> 
             )
         for j, relation in enumerate(found):
             options[j] += _explanations(table.name(j), relation, earlier)
+    if not any(options):
+        return _with(parent.rows, list(_mixtures(table, parent)))
     unknown: tuple[tuple[int, ...], Column] = (), (None, History())
     return _with(
         parent.rows, [min(each, key=lambda option: option[0], default=unknown)[1] for each in options]
     )
+
+
+def _mixtures(table: Table, parent: Earlier) -> Iterator[Column]:
+    for parts in mixed_from(*beside(table, parent.table, parent.positions, MOST_MIXED_ROWS)):
+        histories = [parent.trace.history[k] for k in parts]
+        made_from = frozenset().union(*(each.made_from for each in histories))
+        yield None, History(made_from, frozenset().union(*(each.steps for each in histories)))
 
 
 def _explanations(

@@ -278,7 +278,8 @@ def _on_test(model: Model, train: Trace, test: Trace) -> Leak | None:
     for step in test.steps:
         if step.learns and step.given and step.given.share_in(test) == 1 and step not in train.steps:
             return Leak("on_test", site_of(step), step.name, "read", step.kind)
-    differs = any(a and b and not a.scales_like(b) for a, b in zip(train.origins, test.origins, strict=False))
+    pairs = zip(train.origins, test.origins, strict=False)
+    differs = any(a and b and a.column == b.column and not a.scales_like(b) for a, b in pairs)
     if differs and test.source.is_whole and scaled_with(test.origins, test.source.table.numbers, test.rows):
         return Leak("on_test", site_of(model), basis="read", kind="standardise")
     return None

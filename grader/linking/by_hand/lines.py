@@ -14,7 +14,7 @@ from grader.terms import Settings
 
 def least_squares_fits(workings: Workings, settings: Settings) -> Iterator[Model]:
     problem = workings.problem
-    if problem.response is None or problem.task != "regression":
+    if problem.response is None or problem.task != "regression" or not problem.features:
         return
     everything = problem.rows(np.arange(len(problem.source)))
     for train, held in [*workings.splits, (everything, everything)]:

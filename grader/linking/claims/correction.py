@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 
 from grader.catalog.metrics import METRICS
+from grader.document.model import Place
 from grader.language import say
 from grader.linking.claim import Verdict
-from grader.linking.claims.precision import LONG, is_slip, scaled, telling_digits, written_like
+from grader.linking.claims.precision import LONG, is_exchange, is_slip, scaled, telling_digits, written_like
 from grader.linking.claims.question import Question
 from grader.linking.claims.significance import USUAL_LEVEL
 from grader.linking.claims.values import Value, likeness
 from grader.linking.claims.work import nearest_first
-from grader.reading.prose.statements import DESCRIPTIVE
+from grader.reading.prose.statements import DESCRIPTIVE, VARIANCE
 
 LANDMARKS = (0, 0.5, 1, -1, 100)  # of a scale, which a sentence on theory quotes
 CLOSE = 0.25  # of a variable's mean. A value further off is more likely a group's
@@ -26,9 +27,24 @@ def judge_unsupported(question: Question, beside: Sequence[Value]) -> Verdict:
     is_landmark = number.value in LANDMARKS and number.digits < LONG and not question.owners
     if is_landmark or (statement.metrics[0] == "p_value" and number.value == USUAL_LEVEL):
         return Verdict()
+    if as_given := _as_given(question):
+        return Verdict("supported", as_given)
     if statement.metrics[0] in DESCRIPTIVE:
         return _of_a_variable(question, beside)
     return _against_rivals(question, beside) if question.rivals else _found_nowhere(question)
+
+
+def _as_given(question: Question) -> Place | None:
+    """Where it stands, if it is a share of variance that the code aims at, or has no name that we know."""
+    number, work = question.number, question.work
+    if (
+        question.statement.metrics == VARIANCE
+        and number.step == 1
+        and number.value / 100 in work.code.literals
+    ):
+        return question.place
+    seen = (value for value in question.equal if value.is_seen and work.is_own_label(question.metrics[0]))
+    return next((v.place for v in seen if number.digits > 1 or v.number.value == number.value), None)
 
 
 def as_restated(question: Question, beside: Sequence[Value]) -> Verdict | None:
@@ -42,8 +58,11 @@ def as_restated(question: Question, beside: Sequence[Value]) -> Verdict | None:
 def _as_miscopied(question: Question) -> Verdict:
     """With no plain name, only a long number is doubted, and only as a slip in a labelled one."""
     number = question.number
-    if telling_digits(number) <= LONG or number.step >= 1 or question.equal:
+    if telling_digits(number) < LONG or number.step >= 1 or question.equal:
         return Verdict()
+    slipped = (
+        is_slip if telling_digits(number) > LONG else is_exchange
+    )  # one wrong digit in three may be chance
     labelled = (v for v in question.work.values if v.metric and v.is_seen and v.is_theirs)
     own = (
         v
@@ -54,8 +73,8 @@ def _as_miscopied(question: Question) -> Verdict:
     slips = (
         v
         for v in own
-        if v.number.digits > LONG
-        and any(is_slip(number, scaled(question.in_stated_unit(v), s)) for s in signs)
+        if v.number.digits >= min(number.digits, LONG + 1)
+        and any(slipped(number, scaled(question.in_stated_unit(v), s)) for s in signs)
     )
     return next((_differs(question, value) for value in nearest_first(slips, question.place)), Verdict())
 

@@ -140,7 +140,8 @@ def _judge_part(statement: Statement, sentence: Sentence, work: Work) -> Verdict
     if not whole or min(statement.number.value, whole.value) <= 0 or not rates:
         return Verdict()
     share = statement.number.value / whole.value
-    if rate := _rate_of(share, rates, sentence):
+    of_a_class = work.measuring(["recall", "precision"] if _counts_correct(sentence) else [])
+    if rate := _rate_of(share, [*rates, *(each for each in of_a_class if each.is_seen)], sentence):
         return Verdict("supported", rate.place)
     is_told = _counts_correct(sentence) or sentence.says(
         "means", start=statement.at - NEAR, stop=statement.at

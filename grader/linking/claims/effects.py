@@ -12,6 +12,7 @@ from grader.linking.claims.work import Work, nearest_first
 from grader.reading.prose.sentences import Sentence, Token
 from grader.reading.prose.statements import NEAR, Statement, measure_of
 
+STEM = 4  # letters
 _SAYING_NOTHING = ("filler", "because", "significant", "columns", "and", "adverb")
 _OF_THE_RESPONSE = ("mean", "median", "min", "max", "loss", "gain", "weights")  # `raises the mean length`
 
@@ -71,6 +72,36 @@ def judge_cause(
                 token,
                 Verdict("supported", coefficients[0].place) if is_right else _reversed(coefficients[0]),
             )
+
+
+def judge_ratio(sentence: Sentence, statements: Sequence[Statement]) -> Iterator[tuple[Token, Verdict]]:
+    """As in `the odds ratio of smoking is 4, so smokers have lower odds`."""
+    ratios = [each for each in statements if each.is_firm and each.metrics[0] == "odds_ratio"]
+    if len(ratios) != 1 or ratios[0].number.value == 1 or ratios[0].change:
+        return
+    ratio, count = ratios[0], len(sentence.tokens)
+    start = next((at for at in range(ratio.at, count) if sentence.at(at).cues("because")), count)
+    stop = next((at + 1 for at in range(start, count) if sentence.at(at).cues("compared")), count)
+    reading = sentence.between(start + 1, min(stop, sentence.stretch(start + 1).stop))
+    told = [token for token in reading if _sign_of(token)]
+    is_plain = len(told) == 1 and not any(token.cues("not", "without") or token.number for token in reading)
+    named = sentence.between(sentence.stretch(ratio.at).start, ratio.at)
+    if is_plain and any(_share_a_stem(reading[0], token) for token in named if not measure_of(token)):
+        is_right = (_sign_of(told[0]) > 0) == (ratio.number.value > 1)
+        key = "claims.ratio_above_one" if ratio.number.value > 1 else "claims.ratio_below_one"
+        yield (
+            told[0],
+            Verdict("supported")
+            if is_right
+            else Verdict("contradicted", None, say(key, ratio=ratio.number.text)),
+        )
+
+
+def _share_a_stem(one: Token, other: Token) -> bool:
+    """As `smoking` and `smokers` do, and `merokok` and `perokok`."""
+    return min(len(one.key), len(other.key)) >= STEM and (
+        one.key[:STEM] == other.key[:STEM] or one.key[-STEM:] == other.key[-STEM:]
+    )
 
 
 def _names_the_response(tokens: Sequence[Token], work: Work) -> bool:

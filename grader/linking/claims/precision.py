@@ -58,11 +58,24 @@ def is_slip(stated: Number, given: Number) -> bool:
     """`stated` is `given` with its sign lost, one digit wrong, or two digits exchanged."""
     if matches(stated, scaled(given, -1)):
         return True
+    return len(_wrong_digits(stated, given)) == 1 or is_exchange(stated, given)
+
+
+def is_exchange(stated: Number, given: Number) -> bool:
+    """Two digits that stand side by side have changed places."""
+    wrong = _wrong_digits(stated, given)
+    if len(wrong) != 2:
+        return False
+    (at, *first), (following, *second) = wrong
+    return following - at == 1 and first == second[::-1]
+
+
+def _wrong_digits(stated: Number, given: Number) -> list[tuple[int, str, str]]:
+    """Each with its place and the right one. None for numbers that are short, or unlike in length."""
     step = max(stated.step, given.step)
     wrote, right = (f"{each.value / step:.0f}" for each in (stated, given))
-    wrong = [at for at, (a, b) in enumerate(zip(wrote, right, strict=False)) if a != b]
-    is_exchange = len(wrong) == 2 and wrong[1] - wrong[0] == 1 and sorted(wrote) == sorted(right)
-    return len(wrote) == len(right) >= 3 and (len(wrong) == 1 or is_exchange)
+    pairs = zip(wrote, right, strict=True) if len(wrote) == len(right) >= 3 else ()
+    return [(at, a, b) for at, (a, b) in enumerate(pairs) if a != b]
 
 
 def written_like(stated: Number, value: float) -> str:

@@ -12,7 +12,7 @@ from grader.linking.claim import Claim, ClaimKind, Verdict
 from grader.linking.claims.correction import as_restated, judge_unsupported
 from grader.linking.claims.counts import judge_count
 from grader.linking.claims.derived import judge_change, judge_complement, judge_gap, judge_mean
-from grader.linking.claims.effects import judge_cause, judge_direction, judge_effect
+from grader.linking.claims.effects import judge_cause, judge_direction, judge_effect, judge_ratio
 from grader.linking.claims.precision import LONG, telling_digits
 from grader.linking.claims.question import Question
 from grader.linking.claims.settings import code_beside, judge_argument, judge_setting, judge_split
@@ -141,7 +141,8 @@ class SentenceChecker:
     def _under_its_own_name(self, question: Question) -> Value | None:
         """A printed value whose label ends the words before the number, whatever that is a name for."""
         at = question.statement.at
-        said = {token.key for token in self.sentence.between(at - NEAR, at) if token.is_unknown}
+        before = self.sentence.between(at - NEAR, at)
+        said = {token.key for token in before if token.is_unknown or token.meaning.keys() == {"name"}}
         seen = (value for value in question.equal if value.is_seen and question.number.digits > 1)
         return next((value for value in seen if not said.isdisjoint(value.words)), None)
 
@@ -190,7 +191,10 @@ class SentenceChecker:
         judged = [
             *judge_significance(sentence, self._statements, self.work),
             *judge_effect(sentence, self.work),
-            *judge_cause(sentence, self._statements, self.work),
+            *(
+                list(judge_cause(sentence, self._statements, self.work))
+                or judge_ratio(sentence, self._statements)
+            ),
         ]
         return (self._claim(token.start, token.end, verdict, "inference") for token, verdict in judged)
 

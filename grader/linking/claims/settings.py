@@ -107,7 +107,9 @@ def judge_split(listed: Listed, sentence: Sentence, work: Work) -> Iterator[tupl
     )
     for number in [pair] if is_pair else listed.numbers:
         rows = "test" if is_pair else _rows_of(listed, sentence)
-        yield number, _against_shares(number, rows, shares, is_pair)
+        verdict = _against_shares(number, rows, shares, is_pair)
+        is_a_score = any(v.is_seen and v.metric in work.shown_shares for v in work.equal_to(number, (1, 100)))
+        yield number, Verdict() if verdict.word == "contradicted" and is_a_score and not is_pair else verdict
 
 
 def _against_shares(number: Number, rows: str | None, shares: dict[float, Place], is_pair: bool) -> Verdict:

@@ -3,6 +3,7 @@
 from grader.linking.claims.precision import LONG, telling_digits
 from grader.linking.claims.question import Question
 from grader.linking.claims.values import Value, differs, likeness
+from grader.linking.labels import AVERAGES
 from grader.reading.prose.statements import DESCRIPTIVE
 
 ODDS = 50  # against a chance match, for a number to be tied to a value by its digits alone
@@ -26,8 +27,11 @@ def _may_be_it(question: Question, value: Value) -> bool:
     if not (value.is_seen or value.is_theirs) and _has_seen_its_own(question, value):
         return False  # an unseeded re-run gave it by chance
     if value.metric in question.metrics:
-        return value.is_seen or digits >= LONG or not any(each.is_seen for each in question.rivals)
+        is_telling = digits >= LONG and (question.statement.average or value.part not in AVERAGES)
+        return bool(value.is_seen or is_telling) or not any(each.is_seen for each in question.rivals)
     are_scores = value.metric and {value.metric, *question.metrics[:1]}.isdisjoint(DESCRIPTIVE)
+    if question.statement.is_carried_on and value.is_seen and digits >= LONG and question.likeness(value):
+        return True
     if are_scores and question.statement.is_firm and question.rivals:
         return False
     if not value.is_seen:
@@ -65,6 +69,7 @@ def _is_gainsaid(question: Question, value: Value) -> bool:
         or question.is_anothers(value)
         or question.is_inside_the_range(value)
         or _has_a_closer_column(question, value)
+        or _is_only_of_validation(question, value)
         or _follows_another_model(question, value)
     )
 
@@ -77,6 +82,16 @@ def _has_a_closer_column(question: Question, value: Value) -> bool:
     return any(
         (each.output, each.line, each.rows) == (value.output, value.line, rows) for each in question.rivals
     )
+
+
+def _is_only_of_validation(question: Question, value: Value) -> bool:
+    """`Validation` may be a word for the test rows, unless the work has a score of those as well."""
+    if (question.statement.rows, value.rows) != ("test", "validation"):
+        return False
+    tested = [
+        each for each in question.work.measuring([value.metric]) if each.rows == "test" and each.is_theirs
+    ]
+    return bool(tested) and not any(each in question.equal for each in tested)
 
 
 def _follows_another_model(question: Question, value: Value) -> bool:

@@ -8,6 +8,7 @@ from grader.document.model import Place
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
 from grader.linking.claims.precision import LONG, matches, telling_digits
+from grader.linking.labels import AVERAGES
 from grader.reading.mention import Number
 from grader.reading.prose.models import STEP, Owner
 from grader.reading.prose.statements import common_name
@@ -18,7 +19,6 @@ LONGEST_NAME = 5  # words
 MEASURED_DIGITS = 7
 
 _ALIKE_FAMILIES = ({"bagging", "forest"}, {"linear", "logistic"}, {"linear", "other"})
-_AVERAGES = ("macro", "weighted", "micro")
 _COMPLEMENTS = {"r2": "unexplained", "accuracy": "error_rate"}
 
 
@@ -107,7 +107,7 @@ def measured_values(
         name = term if kind == "term" else model.name
         settings = {**model.settings, STEP: steps[model]} if model in steps else model.settings
         owner = Owner(model.family if model.task != "test" else None, settings, name_in(name, vocabulary))
-        part = each.of if kind in (*_AVERAGES, "class", "each") else ""
+        part = each.of if kind in (*AVERAGES, "class", "each") else ""
         table = ("", tables[metric, each.rows, part, model if kind == "term" else None])
         place = places.get(each.called_in or model.cell, Place())
         for value in each.numbers if not each.mistake else ():
@@ -132,6 +132,21 @@ def with_measured_names(values: Sequence[Value], measured: Sequence[Value]) -> l
         return replace(value, metric=same.pop()) if len(same) == 1 else value
 
     return list(map(named, values))
+
+
+def with_measured_rows(values: Sequence[Value], measured: Sequence[Value]) -> list[Value]:
+    """A score that was printed with no word for its rows has those on which the run measured it."""
+    by_metric: dict[Metric | None, list[Value]] = defaultdict(list)
+    for each in measured:
+        by_metric[each.metric].append(each)
+
+    def placed(value: Value) -> Value:
+        if value.rows or not value.metric or telling_digits(value.number) < LONG:
+            return value
+        rows = {each.rows for each in by_metric[value.metric] if matches(value.number, each.number)}
+        return replace(value, rows=rows.pop()) if len(rows) == 1 and rows != {"mixed"} else value
+
+    return list(map(placed, values))
 
 
 def exact(value: float) -> Number:

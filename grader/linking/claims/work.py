@@ -68,6 +68,10 @@ class Work:
         measurements: dict[str, Meaning] = {metric: {"quantity": (metric,)} for metric in metrics}
         return {key: meaning for key, meaning in (measurements | names).items() if key}
 
+    def is_own_label(self, metric: Metric) -> bool:
+        """The work prints something under this word, which may be a variable's name as well as a score's."""
+        return "quantity" in self.learned.get(metric, {})
+
     @cached_property
     def shows_code(self) -> bool:
         code = (block for each in self.documents for block in each.code)

@@ -83,6 +83,8 @@ def unwrap(model: Any) -> tuple[Any, list[Any]]:
             model = getattr(model, "best_estimator_", model.estimator)
         elif is_a(model, "TransformedTargetRegressor"):
             model = getattr(model, "regressor_", model.regressor)
+        elif is_a(model, "BaseThresholdClassifier"):
+            model = getattr(model, "estimator_", model.estimator)
         elif is_a(model, "OneVsRestClassifier", "OneVsOneClassifier", "CalibratedClassifierCV"):
             model = model.estimator
         else:

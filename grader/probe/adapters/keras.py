@@ -13,6 +13,7 @@ from .batches import MOST_EPOCHS, as_classes
 from .estimators import connection_weights
 
 BATCH = 512
+_SCALING_LAYERS = {"Normalization": "standardise", "Rescaling": "rescale"}
 _METRICS = {
     "acc": "accuracy", "binary_accuracy": "accuracy", "categorical_accuracy": "accuracy",
     "sparse_categorical_accuracy": "accuracy", "mean_squared_error": "mse", "mean_absolute_error": "mae",
@@ -55,7 +56,7 @@ def _fitted(call: Call) -> None:
             "batch_size": call["batch_size"] or 32,
             "optimizer": type(model.optimizer).__name__.lower(),
         },
-        steps=["standardise"] if "Normalization" in kinds else [],
+        steps=[step for layer, step in _SCALING_LAYERS.items() if layer in kinds],
         stopped_on=held_out[0] if held_out and _is_steered(call["callbacks"]) else None,
         importance=connection_weights([layer.get_weights()[0] for layer in dense]),
         stopped_at=len(call.result.epoch),

@@ -134,7 +134,7 @@ def report_fit(model: Any, x: Any, y: Any, clusters: Any = None, stopped_on: Any
         y,
         name=type(last).__name__,
         settings=estimators.settings(last),
-        parameters=estimators.parameters(last),
+        parameters=estimators.parameters(last) | _of_wrappers(model),
         steps=sklearn_steps.kinds(steps),
         step_names=[type(step).__name__ for step in steps],
         used=sklearn_steps.used_columns(model, x),
@@ -148,6 +148,17 @@ def report_fit(model: Any, x: Any, y: Any, clusters: Any = None, stopped_on: Any
         kit.fits[model.best_estimator_] = kit.fits.get(model)
     if not steps and is_a(model, "Pipeline"):
         kit.fits[last] = kit.fits.get(model)
+
+
+def _of_wrappers(model: Any) -> dict[str, Any]:
+    """A fixed threshold, and the function that the response is passed through."""
+    if is_a(model, "BaseSearchCV"):
+        return _of_wrappers(model.best_estimator_)
+    if is_a(model, "Pipeline"):
+        return _of_wrappers(model.steps[-1][1])
+    if is_a(model, "TransformedTargetRegressor"):
+        return {"response_through": getattr(model.func, "__name__", type(model.transformer).__name__)}
+    return {"threshold": model.threshold} if is_a(model, "FixedThresholdClassifier") else {}
 
 
 def _report_projections(model: Any, steps: list[Any], x: Any) -> None:

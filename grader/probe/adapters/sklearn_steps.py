@@ -99,7 +99,13 @@ def _steps_in_order(model: Any) -> list[Any]:
         return [each for step in steps for each in _steps_in_order(step)]
     if is_a(model, "BaseSearchCV", "TransformedTargetRegressor"):
         return _steps_in_order(model.estimator if is_a(model, "BaseSearchCV") else model.regressor)
-    if is_a(model, "OneVsRestClassifier", "OneVsOneClassifier", "CalibratedClassifierCV"):
+    if is_a(
+        model,
+        "OneVsRestClassifier",
+        "OneVsOneClassifier",
+        "CalibratedClassifierCV",
+        "BaseThresholdClassifier",
+    ):
         return _steps_in_order(model.estimator)
     return [model]
 

@@ -61,7 +61,8 @@ class Attribution:
             return self.after[:1] + own[-1:]
         own = own or before
         if not own:
-            return [each for each in self.after if not self.sentence.at(each.first - 1).cues("compared")]
+            near = (each for each in self.after if each.first in self.sentence.stretch(self.listed.last))
+            return [each for each in near if not self.sentence.at(each.first - 1).cues("compared")]
         gap = {"start": own[-1].last + 1, "stop": self.listed.first}
         if self._starts_a_change() or self.sentence.says("contrast", "compared", "other", **gap):
             return []  # `KNN scores 0.9, against 0.8`

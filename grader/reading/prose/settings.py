@@ -164,7 +164,8 @@ def _is_split(listed: Listed, sentence: Sentence, spent: int) -> bool:
     ):
         return True
     if not (listed.numbers[0].percent and listed.numbers[0].value < 100) or any(
-        token.meaning.keys() & {"metric", "quantity"} or token.cues("explains", "correct", "up", "down")
+        token.meaning.keys() & {"metric", "quantity"}
+        or token.cues("explains", "correct", "up", "down", "performance")
         for token in sentence.between(0, listed.last + 3)
     ):
         return False

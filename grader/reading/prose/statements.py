@@ -18,12 +18,14 @@ DESCRIPTIVE = ("mean", "median", "sd", "min", "max", "correlation")  # of a vari
 
 _SAME_METRIC = {
     "slope": "coefficient",
+    "cumulative_share": "cumulative",
     "estimate": "coefficient",
     "prediction_interval": "interval",
     "odds_interval": "interval",
 }
 
 _OF_A_TEST = ("p_value", "statistic")  # these test a difference, and are none
+_IN_THE_DATAS_UNITS = ("mae", "mse", "rmse")
 _AT_MOST_ONE = ("p_value", "correlation")
 _AT_MOST_A_HUNDRED = ("accuracy", "precision", "recall", "f1", "auc", "r2")
 
@@ -48,6 +50,7 @@ class Statement:
     counts: bool = False  # a noun such as `rows` follows
     is_a_bare_score: bool = False  # `the tree reaches 91.2%`, with no metric named
     shared_by: tuple[Owner, ...] = ()  # `A and B both reach it`
+    is_carried_on: bool = False  # its metric is that of the number before
     at: int = 0  # among the sentence's tokens
 
 
@@ -102,7 +105,10 @@ class _Words:
         in_turn = self._measures_before()[-len(numbers) :]
         if self._is_a_variables_range(metrics):
             in_turn, is_firm = ["min", "max"], True
+        if is_firm and numbers[0].percent and metrics[0] in _IN_THE_DATAS_UNITS:
+            is_firm = self._change() is not None  # such an error is no percentage, though its change is
         is_by_metric = len(numbers) > 1 and len(set(in_turn)) == len(numbers)
+        is_unnamed = not (self._named_before() or self._closes(self.listed.last))
         before = self.sentence.between(max(self.span.start, self.listed.first - NEAR), self.listed.first)
         owners = Attribution(self.sentence, self.listed, self.span, self.phrases)
         places = [at for at in range(self.listed.first, self.listed.last + 1) if self.sentence.at(at).number]
@@ -112,6 +118,7 @@ class _Words:
                 (in_turn[index],) if is_by_metric else metrics,
                 owners.of(None if is_by_metric else index),
                 is_firm=is_firm and not self._is_a_band(),
+                is_carried_on=is_unnamed and previous is not None and metrics == previous.metrics,
                 rows=self._rows() if len(numbers) == 1 or is_by_metric else self._rows_of_all(),
                 average=self._average(),
                 is_hedged=any(token.cues("about") or token.key == "~" for token in before),
@@ -120,7 +127,8 @@ class _Words:
                 sign=self._sign(at),
                 counts=self.sentence.at(self.listed.last + 1).cues("rows"),
                 is_an_end=self._is_a_range(),
-                is_a_bare_score=not metrics and self._follows_a_model(),
+                is_a_bare_score=(not metrics or (is_unnamed and not (previous or is_firm)))
+                and self._follows_a_model(),
                 shared_by=owners.sharing() if len(numbers) == 1 else (),
                 at=at,
             )

@@ -69,7 +69,7 @@ def _is_the_better(sentence: Sentence, at: int) -> bool:
     """`X is the better choice`, with no rival and no `better at ...` to narrow it."""
     token, following = sentence.at(at), sentence.at(at + 1)
     is_whole = at + 1 >= sentence.stretch(at).stop or sentence.says("chosen", start=at - 2, stop=at + 2)
-    is_whole = is_whole or following.cues("link") or following.key == "model"  # `the better model is X`
+    is_whole = is_whole or following.cues("link") or following.cues("a_model")  # `the better model is X`
     is_better = token.cues("better") and token.cues("comparative") and not following.number
     return is_better and is_whole and not token.cues("compared")
 
@@ -188,7 +188,7 @@ def _is_set_aside(sentence: Sentence, phrases: Sequence[Phrase], phrase: Phrase,
     owner, stretch = phrase.owners[0], sentence.stretch(phrase.first)
     start = max([stretch.start, *(p.last for p in phrases if p.last < phrase.first - 2)])
     is_compared = sentence.says("compared", "among", start=start, stop=phrase.first)
-    is_beside = phrase.first == at + 1 or (phrase.last == at - 1 and sentence.at(at).cues("attributive"))
+    is_beside = phrase.last == at - 1 if sentence.at(at).cues("attributive") else phrase.first == at + 1
     is_kind = (
         (is_beside or _is_narrowed(phrases, phrase))
         and not owner.settings

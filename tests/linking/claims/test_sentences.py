@@ -57,6 +57,7 @@ TRUE_OR_FALSE = {
         "Pohon dibatasi pada kedalaman [4|6].",
     ],
     "named": [
+        "Jadi yang terbaik [Cubist|MARS].",
         "[Cubist|MARS] has the lowest RMSE.",
         "The best model is [Cubist|Model B].",
         "The RMSE of MARS is [6.871|5.733].",
@@ -161,6 +162,7 @@ NOT_FALSE = {
         "Bagging with 40 trees lowers the RMSE from 3.36 to 2.14.",
         "The single tree is much worse than bagging, with an RMSE of 3.36.",
         "Model terbaik bukan 80 pohon, melainkan 40 pohon.",
+        "Bagging menekan MAE sekitar 36% saja.",
         "Semakin banyak pohon, RMSE mendekati 2.",
         "Gambar 3 dan Tabel 4.1 memuat RMSE ketiga model.",
         "Pohon tunggal hafal data latih (100%).",
@@ -175,6 +177,7 @@ NOT_FALSE = {
         "Pohon keputusan mencapai akurasi 100% saat pelatihan.",
         "The tree labels 85% of virginica correctly.",
         "Saya memilih k = 7.",
+        "The tree has the lead (recall 0.88, AUC 0.9135) in nothing, behind naive Bayes (0.925).",
         "Its accuracy is 0.975 against 0.925 for naive Bayes, and its AUC is 0.9941.",
     ],
     "regression": [
@@ -282,3 +285,17 @@ def test_a_printed_size_settles_how_a_share_was_rounded(claims_of, rows, verdict
         for at, (code, printed) in enumerate(cells, 8)
     ]
     assert [each.verdict for each in claims_of("named", f"Ada {rows} data latih.", extra=extra)] == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("reading", "verdicts"),
+    [
+        ("perokok memiliki odds lebih tinggi", ["supported"]),
+        ("perokok memiliki odds lebih rendah daripada bukan perokok", ["contradicted"]),
+        ("bukan perokok memiliki odds lebih rendah", []),
+        ("lansia memiliki odds lebih rendah", []),
+    ],
+)
+def test_a_ratio_is_held_to_the_direction_that_is_read_from_it(claims_of, reading, verdicts):
+    claims = claims_of("inference", f"Odds ratio merokok 4,04, artinya {reading}.")
+    assert [claim.verdict for claim in claims if claim.kind == "inference"] == verdicts
