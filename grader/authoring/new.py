@@ -3,8 +3,6 @@
 import re
 import tempfile
 import textwrap
-import tomllib
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +10,7 @@ from typing import cast, get_args
 
 from grader.authoring.draft import rubric_text, settle
 from grader.authoring.folder import DATA, add_files, frame, holds, open_course
+from grader.authoring.languages import language_of
 from grader.authoring.proposals import NOT_ASKED, propose
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.proposals.values import own_values, printed_values
@@ -36,7 +35,7 @@ from grader.facts.events import ValuesEvent
 from grader.facts.measuring import interval_measurements
 from grader.facts.models import Model, settings_of
 from grader.files import write_whole
-from grader.language import FOLDER, LANGUAGES, Translator
+from grader.language import Translator
 from grader.reading.vocabulary import handout_vocabulary
 from grader.terms import Rows
 
@@ -141,15 +140,9 @@ def _request(workshop: Workshop, found: Survey, course: Path) -> Request:
 
 
 def _language(workshop: Workshop) -> str:
-    """The handout's, by its commonest words. A new course gives its feedback in it."""
-    text = " ".join(b.text for each in workshop.handout_documents for b in each.blocks if b.kind != "code")
-    used = Counter(re.findall(r"\w+", text.lower()))
-
-    def count(language: str) -> int:
-        tables = tomllib.loads((FOLDER / language / "words" / "handout.toml").read_text(encoding="utf-8"))
-        return sum(used[word] for word in tables.get("commonest", ()))
-
-    return max(LANGUAGES, key=lambda language: (count(language), language == "en"))
+    """The handout's. A new course gives its feedback in it."""
+    blocks = (block for each in workshop.handout_documents for block in each.blocks if block.kind != "code")
+    return language_of(" ".join(block.text for block in blocks))
 
 
 def _own_results(rubric: str, workshop: Workshop) -> list[CheckResult]:

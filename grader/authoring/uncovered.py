@@ -1,11 +1,11 @@
 """Sorts every sentence of a handout: the requests that no check covers, and all the rest."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from grader.authoring.background import is_background
+from grader.authoring.languages import looks_like_an_order
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.proposals.results import rows_named
 from grader.authoring.steps import Force, Step, Term, text_of
@@ -18,7 +18,6 @@ MOST_OF_IT = 0.7  # of a sentence; so long a part is not quoted again
 _SETTING_UP = ("split", "time_split", "fit", "scale", "standardise", "balance")
 _CHECKABLE = ("metric", "family", "test", "figure")
 _OF_PROSE = ("best", "conclusion", "words", "pages", "sections")
-_AN_ORDER = re.compile(r"(?!me|di|ber|ter|pe|ke|se)\w{3,}kan")  # the form of an Indonesian imperative
 
 
 @dataclass
@@ -57,7 +56,7 @@ def uncovered(steps: Sequence[Step], proposals: Sequence[Proposal]) -> Uncovered
 
 def _is_required(step: Step) -> bool:
     """It is part of an instruction or a question, and is not optional."""
-    has_its_form = step.ending == "?" or bool(_AN_ORDER.fullmatch(step.sentence[0].word.key))
+    has_its_form = step.ending == "?" or looks_like_an_order(step.sentence[0].word.key)
     is_asked = step.is_instruction or (has_its_form and not step.is_title)
     return is_asked and (any(term.force for term in step.terms) or _asks_what_may_be(step))
 

@@ -71,7 +71,8 @@ SERIES = """
 import pandas as pd
 from statsmodels.tsa.api import Holt
 load = pd.read_csv("synthetic_power.csv").mwh
-print("Holt MAE", (load[-24:] - Holt(load[:-24]).fit().forecast(24)).abs().mean())
+forecast = Holt(load[:-24], initialization_method="estimated").fit().forecast(24)
+print("Holt MAE", (load[-24:] - forecast).abs().mean())
 print("persistence MAE", (load[-24:] - load.iloc[-25]).abs().mean())
 """
 ONE_COLUMN = """
@@ -124,7 +125,7 @@ ROWS = [
     (LOGGED, "conclusion", "1. Latih lasso.\n2. Kesimpulan (sebut angka yg kalian dapat).", "true"),
     (LOGGED, "conclusion", "1. Fit a lasso.\n2. Brief takeaway, with figures.", "true?"),
     (ONE_COLUMN, "fit", "Compute the mean use.", ""),
-    (SERIES, "fit", "Forecast by persistence, and show the MAE.", "{model: naive}"),
+    (SERIES, "fit", "Compare with persistence.", "{model: naive}"),
     (SERIES, "time_split", "Hold out the last two years. Forecast by persistence.", "{test: 24}"),
     (RANKS, "test", "1. Spearman, for disp and speed.\n\nShow the p-value of each test.",
      "{kind: spearman, of: [disp, qsec], show: p_value}?"),
