@@ -22,7 +22,7 @@ from grader.reading.numbers import agrees
 # How far a result may move between versions of a library, as a share of its value.
 ROUNDING = 2e-3
 ITERATED = 0.05  # a solver stops elsewhere, another round is the best, or a tied row changes sides
-CLOSED_FORM = {"linear", "naive_bayes", "pca", "hierarchical"}
+CLOSED_FORM = {"linear", "naive_bayes", "pca", "hierarchical", "Ridge", "LinearDiscriminantAnalysis"}
 ERRATIC = {"knn", "network"}  # tied neighbours, and training that magnifies the last digit
 BY_GRADIENT = {"logistic", "svm"}
 UNLIKE_SCALES = 1e3
@@ -122,7 +122,7 @@ def _drift(measurement: Measurement, case: Case) -> float:
     model, metric = measurement.model, metric_type(measurement.metric)
     if model.family in ERRATIC or not metric.better or case.evidence.breaks_ties_by_chance(model):
         return inf
-    if model.family not in CLOSED_FORM:
+    if CLOSED_FORM.isdisjoint([model.family, model.name]):
         return inf if _stops_anywhere(model) else ITERATED
     names = [name for name, _ in case.data.tables]
     if any(names.count(source.name) > 1 for source in case.evidence.sources.used):

@@ -16,6 +16,7 @@ from grader.catalog.metrics import metric_type
 from grader.facts.events import MetricEvent
 from grader.facts.measurement import Measurement
 from grader.facts.measuring import as_numbers, class_measures, is_usable, measurements_of
+from grader.facts.mistakes import mistaken_measurements
 from grader.facts.models import Model, Prediction
 from grader.facts.record import Record
 from grader.facts.tables import Floats, Table, class_name, same_partition
@@ -40,7 +41,7 @@ def called_measurements(record: Record, models: Sequence[Model]) -> list[Measure
         if not (truth and predicted and len(truth) == len(predicted)):
             found += _returned(call, _unknown(call), None)
         elif clusterers := _clusterers(call, truth, predicted, models):
-            found += _returned(call, clusterers[-1], None)
+            found += _returned(call, clusterers[-1], None, _of_other_data(call, clusterers))
         else:
             earlier = [each for each in by_length[len(truth)] if each[1].cell <= call.cell]
             found += _of_predictions(call, truth, predicted, earlier, tied)
@@ -96,6 +97,16 @@ def _clusterers(call: MetricEvent, truth: Table, predicted: Table, models: Seque
         [model for model, clusters in earlier if same_partition(clusters, each.vector)] for each in given
     )
     return next(filter(None, found), [])
+
+
+def _of_other_data(call: MetricEvent, clusterers: Sequence[Model]) -> str:
+    """The slip of a silhouette that is taken on the raw data, of clusters that were found on scaled data."""
+    slips = (mistaken_measurements(model, metric_type(call.metric).name) for model in clusterers)
+    found = [
+        next((s.mistake for s in own if np.allclose(s.numbers, call.values[:1] or np.nan)), "")
+        for own in slips
+    ]
+    return found[-1] if all(found) else ""
 
 
 def _scored(truth: Table, predicted: Table, earlier: list[Scored]) -> list[Scored]:

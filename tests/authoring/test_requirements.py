@@ -67,6 +67,14 @@ cars = pd.read_csv("mtcars.csv")
 A, B, a, b = train_test_split(cars[["wt", "hp"]], cars.mpg, test_size=0.25, random_state=0)
 print("test MAE", mean_absolute_error(b, np.exp(LassoCV().fit(A, np.log(a)).predict(B))))
 """
+TWICE = """
+import pandas as pd
+from sklearn.model_selection import train_test_split
+from sklearn.naive_bayes import GaussianNB
+A, B = train_test_split(pd.read_csv("mtcars.csv"), test_size=0.4, random_state=0)
+for columns in (["qsec"], ["wt", "gear"]):
+    print("test accuracy", GaussianNB().fit(A[columns], A.am).score(B[columns], B.am))
+"""
 SERIES = """
 import pandas as pd
 from statsmodels.tsa.api import Holt
@@ -125,6 +133,8 @@ ROWS = [
     (LOGGED, "conclusion", "1. Latih lasso.\n2. Kesimpulan (sebut angka yg kalian dapat).", "true"),
     (LOGGED, "conclusion", "1. Fit a lasso.\n2. Brief takeaway, with figures.", "true?"),
     (ONE_COLUMN, "fit", "Compute the mean use.", ""),
+    (TWICE, "show", "Latih naive Bayes dua kali. Tampilkan akurasi keduanya.",
+     "{metrics: accuracy, rows: test, model: naive_bayes, at_least: 2, confirm_each: true}"),
     (SERIES, "fit", "Compare with persistence.", "{model: naive}"),
     (SERIES, "time_split", "Hold out the last two years. Forecast by persistence.", "{test: 24}"),
     (RANKS, "test", "1. Spearman, for disp and speed.\n\nShow the p-value of each test.",

@@ -148,3 +148,18 @@ def test_components_may_be_summed_and_clusters_read_off_probabilities(grade_by):
     assert grade_by(f"fit: {{model: pca}}\n{shares}\ntrue_metrics: true", COMPONENTS).unpassed == {}
     checks = "fit: {model: mixture}\nshow: {metrics: adjusted_rand}"
     assert grade_by(checks, COMPONENTS).unpassed == {}
+
+
+def test_a_silhouette_on_the_raw_data_is_suggested_as_wrong(grade_by):
+    code = """
+import pandas as pd
+from sklearn.cluster import KMeans
+from sklearn.metrics import silhouette_score
+from sklearn.preprocessing import scale
+X = pd.read_csv("houses.csv")[["rooms", "per_metre"]]
+print("silhouette", silhouette_score(scale(X), KMeans(3, random_state=0).fit_predict(scale(X))))
+"""
+    grade = partial(grade_by, "true_metrics: true", code, files={"reference/data/houses.csv": houses()})
+    assert grade().unpassed == {}
+    verdict = grade(("score(scale(X)", "score(X"))
+    assert (verdict.faults, verdict.proved) == ({"wrong_metric"}, set())

@@ -159,6 +159,8 @@ def _shapes(term: Term, metric: str, required: Sequence[Required], found: Survey
         is_of_one = _are_several(meant)
     elif _are_several(meant) and not (is_doubtful or _is_of_each(term, meant)):
         options["confirm_each"] = True
+    elif _is_of_two_versions(term, meant, own):
+        options |= {"model": meant[0].kinds, "at_least": 2, "confirm_each": True}
     for rows in _rows_meant(term, metric, {m.rows for each in meant for m in shown[each]}):
         having = [each for each in meant if rows is None or rows in {m.rows for m in shown[each]}]
         shape = _Shape(tuple(having), rows, tuple(options.items()), is_doubtful)
@@ -167,6 +169,13 @@ def _shapes(term: Term, metric: str, required: Sequence[Required], found: Survey
             yield replace(shape, confirm=is_doubtful or not is_sure, is_of_one=True)
         else:
             yield from _by_sureness(shape)
+
+
+def _is_of_two_versions(term: Term, meant: Sequence[Required], shown: Sequence[Measurement]) -> bool:
+    """As in `fit it with and without PCA, and show the accuracy of both`."""
+    tested = {each.model: each.numbers for each in shown if each.rows == "test"}
+    is_said = any(each.cues("both") and _qualifies_models(each) for each in _clause(term))
+    return len(meant) == 1 and not _are_several(meant) and is_said and len(set(tested.values())) > 1
 
 
 def _are_several(required: Sequence[Required]) -> bool:
