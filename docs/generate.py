@@ -57,7 +57,7 @@ Every combination of the listed models and settings is wanted. `Ridge` also take
 `RidgeClassifier`. Prefer a family where there is one, since it holds for Python and R alike."""
 
 METRICS_TEXT = """\
-Any other metric of a library goes by its function's name, such as `cohen_kappa` or `median_absolute_error`.
+Any other metric of a library goes by its function's name, such as `fbeta` or `median_absolute_error`.
 It counts when the library computed it. The scores below also count when they are worked out by hand.
 A course can [define its own](api.md#a-metric-of-your-own)."""
 _METRIC_TASKS = {

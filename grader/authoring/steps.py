@@ -8,16 +8,18 @@ open        it is optional, an example, or denied
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from itertools import pairwise
 
+from grader.document.labels import heading_level, is_title
 from grader.document.model import Block, Document
 from grader.reading.vocabulary import Vocabulary, Word
 
 LONGEST_SHORT_ITEM = 7  # words; a list of such items continues the sentence that ends in a colon
 DEEPEST_HEADING = 9
 LONGEST_SECTION_NAME = 3  # words
+LONGEST_HEADING = 60  # characters; a longer line may only have been wrapped
 _MARKER = re.compile(r"\s*(?:[•*+-]|\(?(?:\d{1,2}|[a-z])[.)])\s+")
 _LETTER = re.compile(r"(?:[A-Z]|[IVX]+)\. +")
 _LETTERED_HEADING = re.compile(rf"{_LETTER.pattern}((?:\w+ ?){{1,3}})(?:\n|$)")
@@ -124,7 +126,7 @@ def read_steps(documents: Sequence[Document], vocabulary: Vocabulary) -> list[St
     for document in documents:
         most, level = Force.ASKED, DEEPEST_HEADING  # how firm this part can be, and its heading's level
         is_lettered = False  # that heading is, so the next letter ends its part
-        items = [item for block in document.blocks for item in _items(block)]
+        items = [item for block in _with_headings(document.blocks) for item in _items(block)]
         for item in _with_lists_joined(items, vocabulary):
             words = vocabulary.words(_BEFORE_AN_ARTICLE.sub("\t", item.text))
             if item.is_heading and (most == Force.ASKED or item.level <= level):
@@ -136,6 +138,21 @@ def read_steps(documents: Sequence[Document], vocabulary: Vocabulary) -> list[St
             if is_optional and item.text.endswith(":"):
                 most, level = Force.OPEN, DEEPEST_HEADING
     return steps
+
+
+def _with_headings(blocks: Sequence[Block]) -> Iterator[Block]:
+    """In a text with no styles, a short title on its own line starts a section as `Background` does."""
+    has_styles = not all(heading_level(block.text) for block in blocks if block.kind == "heading")
+    for block in blocks:
+        first, _, rest = block.text.partition("\n")
+        is_short = len(first) <= LONGEST_HEADING if rest else len(first.split()) <= LONGEST_SECTION_NAME
+        heads = rest[:1].isupper() and rest.endswith(tuple(".:?)")) if rest else first.istitle()
+        is_plain = block.kind == "prose" and is_title(first) and not _LETTER.match(first) and "=" not in first
+        if is_plain and is_short and heads and not has_styles:
+            yield replace(block, kind="heading", text=first, level=1)
+            yield replace(block, text=rest)
+        else:
+            yield block
 
 
 def _force_under(words: Sequence[Word]) -> Force:
@@ -163,7 +180,7 @@ def _items(block: Block) -> Iterator[_Item]:
         yield from (_Item(comment) for comment in _COMMENT.findall(block.text))
     elif block.kind == "table":
         for first, *rest in filter(None, block.rows):
-            is_numbered = first.rstrip(".").isdigit()
+            is_numbered = first.rstrip(".").isdecimal()
             yield _Item(", ".join(rest if is_numbered else [first, *rest]), is_listed=is_numbered)
     elif block.kind == "prose":
         for part in re.split(rf"\n(?={_MARKER.pattern}|{_LETTER.pattern})", block.text):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from grader.authoring.background import is_background
 from grader.authoring.languages import looks_like_an_order
@@ -217,7 +217,10 @@ def _is_a_ratio(first: Term, second: Term) -> bool:
 
 
 def _is_a_label(number: Term) -> bool:
-    """As in `step 4` and `5 points`."""
+    """As in `step 4` and `5 points`, or a part of a web address."""
+    unbroken = takewhile(lambda term: " " not in term.gap, [number, *number.before])
+    if any("://" in term.gap for term in unbroken):
+        return True
     is_numbering = not number.is_percent and any(t.cues("part") for t in number.before[:1])
     return is_numbering or any(t.cues("marks") for t in number.after[:1])
 

@@ -64,6 +64,12 @@ def _balanced_accuracy(actual: Array, predicted: Array) -> float:
     return float(np.mean([np.mean(predicted[actual == name] == name) for name in np.unique(actual)]))
 
 
+def _kappa(actual: Array, predicted: Array) -> float:
+    shares = metrics.confusion_matrix(actual, predicted) / len(actual)
+    by_chance = shares.sum(axis=0) @ shares.sum(axis=1)
+    return float((np.trace(shares) - by_chance) / (1 - by_chance)) if by_chance < 1 else np.nan
+
+
 def _log_loss(is_positive: Array, score: Array) -> float:
     if score.min() < 0 or score.max() > 1:
         return np.nan
@@ -127,6 +133,7 @@ _BUILT_IN = (
     MetricType(
         "balanced_accuracy", "labels", _balanced_accuracy, "higher", is_share=True, relatives="accuracy"
     ),
+    MetricType("cohen_kappa", "labels", _kappa, "higher", is_share=True),
     MetricType("confusion_matrix", "labels", metrics.confusion_matrix, is_count=True),
     MetricType(
         "precision", "matrix", _precision, "higher", is_share=True,
@@ -178,7 +185,7 @@ def use_course_metrics(own: Iterable[MetricType]) -> None:
 
 
 def metric_type(name: str) -> MetricType:
-    """A library's `cohen_kappa_score` is the metric `cohen_kappa`, and its `f1_score` is our `f1`."""
+    """A library's `fbeta_score` is the metric `fbeta`, and its `f1_score` is our `f1`."""
     name = _BY_CALL.get(name, name).removesuffix("_score")
     return METRICS.get(name) or MetricType(name, is_share=True)
 

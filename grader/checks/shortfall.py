@@ -120,7 +120,9 @@ class Shortfall:
         slip, mentions = link
         item = self._wrong(mentions, say(f"mistakes.{slip.mistake}"), slip.mistake, slip.model)
         # Swapping the arguments of a symmetric rate changes only the weights of its average.
-        is_slight = slip.mistake == "swapped_arguments" and self.wanted.metric in ("f1", "jaccard")
+        # A metric that we cannot recompute may be symmetric too.
+        may_be_symmetric = slip.metric in ("f1", "jaccard") or not metric_type(slip.metric).formula
+        is_slight = slip.mistake == "swapped_arguments" and may_be_symmetric
         is_slight = is_slight or (slip.mistake == "other_scale" and slip.called_in is not None)
         basis: Basis = (
             "read" if is_slight or self._relative() else "observed" if slip.called_in else "derived"

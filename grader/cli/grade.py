@@ -36,7 +36,7 @@ def add_course_options(parser: argparse.ArgumentParser, language: str = "the cou
 
 
 def _positive(text: str) -> int:
-    if not text.isdigit() or int(text) < 1:
+    if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError("give a whole number from 1")
     return int(text)
 

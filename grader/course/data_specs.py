@@ -54,7 +54,7 @@ class Data(Spec):
 
 
 def _read_size(value: Any) -> Any:
-    return value if isinstance(value, str) and value.isdigit() else read_share(value)
+    return value if isinstance(value, str) and value.isdecimal() else read_share(value)
 
 
 class Split(Spec):

@@ -131,7 +131,7 @@ def load_rubric(path: Path, entry: type[Entry]) -> Rubric:
     """Read a rubric. One `UserError` lists every fault of the file, a line each."""
     file, faults = read_typed(path), list[str]()
     version = str(file.content.get("format", FORMAT)) if isinstance(file.content, dict) else ""
-    if version.isdigit() and int(version) > FORMAT:
+    if version.isdecimal() and int(version) > FORMAT:
         raise UserError(file.fault(("format",), f"format {version} is newer than this program; upgrade it"))
     with _noting(faults):
         header = file.parse(Header, file.content)

@@ -51,7 +51,7 @@ class Coefficient(Spec):
 
 
 def _read_length(value: object) -> object:
-    return value if isinstance(value, str) and value.isdigit() else read_share(value)
+    return value if isinstance(value, str) and value.isdecimal() else read_share(value)
 
 
 class TimeSplit(Spec):

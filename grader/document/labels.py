@@ -49,7 +49,7 @@ def _chapter() -> re.Pattern[str]:
 def split_number(heading: str) -> Numbered:
     text = " ".join(heading.split())
     if found := _chapter().match(text):
-        number = int(found[1]) if found[1].isdigit() else _roman(found[1])
+        number = int(found[1]) if found[1].isdecimal() else _roman(found[1])
         return Numbered("chapter", (number,), text[found.end() :])
     if found := re.match(r"(\d{1,2}(?:\.\d{1,2}){0,4})(?:[.)] ?| )(?=\D)", text):
         return Numbered("digits", digits(found[1]), text[found.end() :])

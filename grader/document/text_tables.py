@@ -75,7 +75,7 @@ def _numeric(lines: list[str], start: int) -> list[Row]:
     if len(body) < (1 if columns > 2 else 2) or len(header) > 3 * columns + 3:
         return []
     # A cover's `Kelompok 4` and `2 Januari 2027` end in a number too.
-    if columns == 1 and (len(header) > 3 or all(words[-1].isdigit() for words in body)):
+    if columns == 1 and (len(header) > 3 or all(words[-1].isdecimal() for words in body)):
         return []
     if all(len(words) == columns for words in body):
         names = _column_names(["", *header], columns)

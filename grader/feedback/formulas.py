@@ -70,7 +70,7 @@ def _atom(tokens: deque[str]) -> str:
         return group
     if token[0] == "\\":
         return _command(token[1:], tokens)
-    if token[0].isdigit():
+    if token[0].isdecimal():
         return _tag("mn", token.replace("{,}", ","))
     if token in "()[]|":  # alone in a row, a bracket does not stretch to the height of the whole formula
         return _tag("mtext", token)

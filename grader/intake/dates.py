@@ -88,7 +88,7 @@ def _calendar(topic: str) -> dict[str, int]:
 
 def _date(text: str, plain: str, day_first: bool | None) -> tuple[int, int, int]:
     parts = re.findall(r"\d+|[^\W\d]+", fold(plain))
-    numbers = [part for part in parts if part.isdigit()]
+    numbers = [part for part in parts if part.isdecimal()]
     months = [_calendar("months")[part] for part in parts if part in _calendar("months")]
     known = {*numbers, *_calendar("months"), *_calendar("days"), *words("date_filler"), "t"}
     years = [number for number in numbers if len(number) == 4]

@@ -80,7 +80,7 @@ class Matcher:
         if " - " in text and any(found := self._by_name(text.rpartition(" - ")[2])):
             return found
         own = list(filter(_is_no_number, names.owner(text)))
-        spelled = [word for word in own if not word.isdigit()]
+        spelled = [word for word in own if not word.isdecimal()]
         named = self._named_in_full(text, spelled)
         if any(len(self._words[member]) > 1 for member in named):
             return named, []  # `ani` may be Ani's or Ani Lestari's, but a whole name of several words is sure
@@ -124,7 +124,7 @@ def _one_group(name: str, members: list[Member]) -> Match:
 
 
 def _is_no_number(word: str) -> bool:
-    return not (word.isdigit() and len(word) > 4)
+    return not (word.isdecimal() and len(word) > 4)
 
 
 def _name_words(name: str) -> list[str]:
@@ -134,5 +134,5 @@ def _name_words(name: str) -> list[str]:
 def _numbers_in(student: Student) -> list[str]:
     """The numbers that may be a student's: short ones too, such as `007`, but not the 3 of `tugas 3`."""
     codes = re.findall(r"[A-Za-z]{0,3}\d[^\W_]*", student.name)
-    found = [student.number or "", *codes, *filter(str.isdigit, names.tokens(student.name))]
+    found = [student.number or "", *codes, *filter(str.isdecimal, names.tokens(student.name))]
     return [names.number_key(number) for number in found if len(number) > 2 or number == student.name]

@@ -39,7 +39,7 @@ def owner(name: str) -> tuple[str, ...]:
     for before, word in zip(["", *parts], parts, strict=False):
         if word in words(*_NAMELESS) or (before in words("section") and len(word) < 7):
             continue
-        if not word.isdigit() or len(word) > 4 or kept[-1:] == [before]:
+        if not word.isdecimal() or len(word) > 4 or kept[-1:] == [before]:
             kept.append(word)
     return tuple(kept)
 
@@ -62,7 +62,7 @@ def are_two_people(one: str, other: str) -> bool:
 
 def personal_words(name: str) -> set[str]:
     """The words that could name a person, without initials, numbers or a course's code."""
-    return {word for word in telling_words(_COURSE_CODE.sub(" ", name)) if not word.isdigit()}
+    return {word for word in telling_words(_COURSE_CODE.sub(" ", name)) if not word.isdecimal()}
 
 
 def student_number(name: str, course_codes: Set[str] = frozenset()) -> str | None:
@@ -76,7 +76,7 @@ def numbers_in(name: str) -> set[str]:
     return {
         number.upper()
         for number in _NUMBER.findall(_COURSE_CODE.sub(" ", _DRIVE_STAMP.sub("", name)))
-        if sum(map(str.isdigit, number)) >= 6 and not _DATE.fullmatch(number.replace(".", ""))
+        if sum(map(str.isdecimal, number)) >= 6 and not _DATE.fullmatch(number.replace(".", ""))
     }
 
 
@@ -111,7 +111,7 @@ def without_version(name: str) -> str:
 
 
 def names_a_person(name: str) -> bool:
-    return any(not word.isdigit() for word in owner(name))
+    return any(not word.isdecimal() for word in owner(name))
 
 
 def names_a_class(name: str) -> bool:

@@ -99,7 +99,7 @@ def _names(table: Table) -> list[str]:
 
 def _number(table: Table, row: int, cell: str, name: str) -> str | None:
     """A row's student number: from its own column, or else from the name, as under `Nama/NIM`."""
-    if cell != name and any(map(str.isdigit, cell)):
+    if cell != name and any(map(str.isdecimal, cell)):
         return _whole(table, row, cell)
     return names.student_number(name)
 
@@ -140,5 +140,5 @@ def _holds_numbers(cells: Sequence[str], has_header: bool) -> bool:
 
 
 def _holds_names(cells: Sequence[str]) -> bool:
-    is_text = all(len(cell) > 1 and "@" not in cell and not any(map(str.isdigit, cell)) for cell in cells)
+    is_text = all(len(cell) > 1 and "@" not in cell and not any(map(str.isdecimal, cell)) for cell in cells)
     return is_text and 2 * len(set(cells)) > len(cells)

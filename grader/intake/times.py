@@ -42,7 +42,7 @@ def _extension(status: str) -> str:
 
 
 def _is_a_year(word: str) -> bool:
-    return len(word) == 4 and word.isdigit()
+    return len(word) == 4 and word.isdecimal()
 
 
 def _times_of_handing_in(table: Table) -> list[str]:

@@ -20,7 +20,7 @@ def with_figure_text(document: Document, record: Record) -> Document:
 
 
 def _writing(plot: PlotEvent) -> Iterator[Output]:
-    yield from (Output("text", text) for text in plot.text if any(map(str.isdigit, text)))
+    yield from (Output("text", text) for text in plot.text if any(map(str.isdecimal, text)))
     if plot.table:
         head, *body = ([escape(cell) for cell in row] for row in plot.table)
         if sorted(row[0] for row in body if row) == sorted(head[1:]):  # one axis is often drawn in reverse
@@ -33,5 +33,5 @@ def _writing(plot: PlotEvent) -> Iterator[Output]:
         )
         yield Output("text", "\n".join(map("\t".join, plot.table)), html)
     elif plot.numbers:
-        title = [text for text in plot.text[:1] if not any(map(str.isdigit, text))]
+        title = [text for text in plot.text[:1] if not any(map(str.isdecimal, text))]
         yield Output("text", "\n".join([*title, *plot.numbers]))

@@ -59,6 +59,8 @@ def names_other_model(said: Subject, model: Model) -> bool:
         compared -= {"k"}  # it is also the number of features that a selector keeps
     if model.settings.get("layers", 1) != 1:
         compared -= {"neurons"}  # the setting is the first layer's, and the words may name any
+    if model.settings.get("linkage") == "ward.D" and said.settings.get("linkage") == "ward":
+        compared -= {"linkage"}  # R has two methods of that name
     return any(not same_setting(said.settings[name], model.settings[name]) for name in compared)
 
 

@@ -129,7 +129,7 @@ def _expression(code: str) -> str:
     depth = 0
     for at, character in enumerate(code):
         depth += (character in "([{") - (character in ")]}")
-        is_end = character in ",\n;" or (character == ":" and not code[at + 1 : at + 2].isdigit())
+        is_end = character in ",\n;" or (character == ":" and not code[at + 1 : at + 2].isdecimal())
         if depth < 0 or (depth == 0 and is_end):
             return code[:at].strip()
     return f"{code}..."

@@ -71,7 +71,7 @@ def _covers(written: float, step: float, value: float) -> bool:
 def _numbers_of(run: re.Match[str], text: str, prose: bool) -> Iterator[Number]:
     before, after = text[max(run.start() - 3, 0) : run.start()], text[run.end() : run.end() + 1]
     starts_in_a_name = _IN_A_NAME.search(before)
-    ends_in_a_name = run[0].isdigit() and (after.isalpha() or after == "_")
+    ends_in_a_name = run[0].isdecimal() and (after.isalpha() or after == "_")
     start = run.start()
     for piece in _pieces(run["digits"], before, after, prose):
         is_first, is_last = start == run.start(), start + len(piece) == run.end("digits")

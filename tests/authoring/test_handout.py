@@ -478,7 +478,7 @@ def test_a_starter_notebook_is_read_by_its_text_and_comments(tmp_path):
 WORDS = (
     "fit show plot choose split kNN forest accuracy F1 macro best test train k trees fold 7 20 0,5 25% "
     "two of models or and not if may optional such_as at_least "
-    "t_test normality id ipk ( ) , : . / = - \n\n \n- \n#"
+    "O₃ m³ ① ٣ t_test normality id ipk ( ) , : . / = - \n\n \n- \n#"
 )
 
 
@@ -506,3 +506,22 @@ def test_a_statistics_lab_asks_for_what_is_to_be_determined_and_not_for_what_is_
     assert [check["test"]["null_value"] for check in checks if "test" in check] == [3]
     assert not any("confirm" in check for check in checks)
     assert "  - Is the slope zero?" in made.notes
+
+
+@pytest.mark.parametrize("heading", ["Instructions\n", "Your Work\n\n", "Fit the Two Models (20 points)\n"])
+def test_in_a_handout_with_no_styles_the_background_ends_at_the_next_title(draft, heading):
+    drafted, _ = draft(f"Background\n\nFit an SVM, they said.\n\n{heading}{BOTH}")
+    assert [each for each in drafted if each.startswith("fit")] == [
+        "fit: {model: forest}",
+        "fit: {model: knn}",
+    ]
+
+
+def test_a_quantity_that_no_model_gives_is_asked_for_as_the_solutions_value(tmp_path_factory):
+    draft = drafter(
+        "import numpy as np, pandas as pd\nx = pd.read_csv('mtcars.csv')[['wt', 'hp', 'qsec']]\n"
+        "for name, value in zip(x, np.diag(np.linalg.inv(x.corr()))):\n    print('VIF', name, value)",
+        tmp_path_factory,
+    )
+    drafted, _ = draft("1. Compute the VIF of each predictor.")
+    assert sum(each.startswith("value: {name: VIF") for each in drafted) == 3

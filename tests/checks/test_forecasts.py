@@ -145,3 +145,16 @@ np.random.seed(0)
 y = pd.read_csv("sales.csv"){order}.sales.to_numpy()
 test, baseline = y[-12:], np.full(12, y[-13])"""
     assert grade_by("fit: {model: naive}", code, files=_sales()).only.status == status
+
+
+def test_a_lagged_feature_is_no_naive_forecast_whatever_its_name(grade_by):
+    code = """
+import numpy as np, pandas as pd
+from sklearn.linear_model import LinearRegression
+y = pd.Series(np.random.default_rng(1).normal(size=80).cumsum() + 50)
+d = pd.DataFrame({"Y": y, "Y1": y.shift(1), "Y2": y.shift(2)})
+train, test = d[2:68], d[68:]
+model = LinearRegression().fit(train[["Y1", "Y2"]], train.Y)
+print("test MAE", np.abs(model.predict(test[["Y1", "Y2"]]) - test.Y).mean())
+"""
+    assert grade_by("fit: {model: naive}", code).only.status != "passed"

@@ -262,3 +262,56 @@ print("test MSE", error(min([.001, .03, .3, 3], key=error)))"""
 def test_a_blank_that_was_left_unfilled_is_no_fault_of_the_handouts(grade_by, given, status):
     check = grade_by("runs: true", f"{given}\n\nprint(1 + 1)", files={"handouts/lab.py": given}).only
     assert check.status == status
+
+
+@pytest.mark.parametrize(
+    ("metric", "line", "statuses"),
+    [
+        ("cohen_kappa", "print('kappa', metrics.cohen_kappa_score(p, yt))", ["passed", "passed"]),
+        ("cohen_kappa", "e = p.mean() * yt.mean() + (1 - p.mean()) * (1 - yt.mean())\n"
+         "print('kappa', ((p == yt).mean() - e) / (1 - e))", ["passed", "passed"]),
+        ("matthews_corrcoef", "print(metrics.matthews_corrcoef(p, yt))", ["review", "review"]),
+    ],
+)  # fmt: skip
+def test_swapped_arguments_cost_nothing_where_the_metric_may_be_symmetric(grade_by, metric, line, statuses):
+    checks = f"show: {{model: logistic, rows: test, metrics: {metric}}}\ntrue_metrics: true"
+    assert [check.status for check in grade_by(checks, CLASSES, (F1, line)).result.checks] == statuses
+
+
+def test_a_second_model_that_learnt_the_test_rows_is_put_to_a_person(grade_by):
+    second = "t = tree.DecisionTreeClassifier().fit(xt, yt); print('accuracy', t.score(xt, yt))"
+    graded = grade_by("fit: {model: [logistic, tree]}\nsplit: {}", CLASSES, (F1, f"{F1}\n{second}"))
+    assert graded.result.checks[1].status == "review"
+    assert "fitted on the test rows" in graded.text
+
+
+def test_with_no_check_of_the_split_the_leak_check_names_an_overlap(grade_by):
+    graded = grade_by("no_leak: true", CLASSES, (".fit(x, y)", ".fit(np.r_[x, xt[:99]], np.r_[y, yt[:99]])"))
+    assert graded.only.status == "review"
+
+
+def test_a_split_whose_classes_are_not_known_is_not_called_unstratified(grade_by):
+    code = """
+import csv, numpy as np
+from sklearn import linear_model, model_selection
+rows = list(csv.DictReader(open("synthetic_students.csv")))
+rows = [row for row in rows if row["ipk"] and row["kehadiran"]]
+X = np.array([[float(row["ipk"]) ** 2, float(row["kehadiran"]) ** 2] for row in rows])
+y = np.array([row["terlambat"] for row in rows])
+i, j = next(model_selection.StratifiedShuffleSplit(1, test_size=.25, random_state=1).split(X, y))
+print("accuracy", (linear_model.LogisticRegression().fit(X[i], y[i]).predict(X[j]) == y[j]).mean())
+"""
+    assert grade_by("split: {train: 75%, stratified: true}", code).only.status in ("passed", "review")
+
+
+@pytest.mark.parametrize(
+    ("given", "status"), [("own", "failed"), ("(own - own.mean()) / own.std()", "passed")]
+)
+def test_a_table_of_the_students_making_is_seen_not_to_be_scaled(grade_by, given, status):
+    code = f"""
+import pandas as pd
+from sklearn.cluster import KMeans
+own = pd.read_csv("mtcars.csv").groupby(["cyl", "gear", "carb"])[["mpg", "wt", "drat"]].mean()
+print(KMeans(2, random_state=1).fit({given}).inertia_)
+"""
+    assert grade_by("standardise: kmeans\nfit: {model: kmeans}", code).result.checks[0].status == status

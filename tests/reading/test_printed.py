@@ -424,3 +424,8 @@ def test_a_numbers_own_words_are_told_from_its_title():
     report = classification_report([0, 1, 1, 0], [0, 1, 0, 0])
     cell = next(each for each in shown_in(f"SVM\n{report}") if each.row == "macro avg")
     assert (cell.own, cell.subject.family) == (Subject("precision", average="macro"), "svm")
+
+
+def test_a_line_above_a_numpy_matrix_is_not_its_header():
+    shown = shown_in("{'svm__C': 1}\n[[115  12   3]\n [  9  58   0]\n [  1   2  23]]")
+    assert [each.number.value for each in shown][-9:] == [115, 12, 3, 9, 58, 0, 1, 2, 23]

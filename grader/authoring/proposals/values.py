@@ -7,6 +7,7 @@ from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, is_a_means
 from grader.authoring.steps import Step, Term
 from grader.authoring.survey import Survey
+from grader.catalog.metrics import is_result, metric_type
 from grader.facts.events import RandomEvent
 from grader.facts.models import Model
 from grader.language import verbatim
@@ -113,7 +114,10 @@ def asked(request: Request, checked: Collection[Model], found: Survey) -> list[P
 
 def _tells(term: Term) -> bool:
     """A column's name, or a word such as `of`, does not say what was worked out."""
-    return term.is_plain or term.name("test") == "correlation" or term.cues("of_anything", "rows")
+    metric = term.name("metric")
+    is_no_score = bool(metric) and metric_type(metric or "").takes == "model" and not is_result(metric or "")
+    is_a_quantity = is_no_score or term.name("test") == "correlation"
+    return term.is_plain or is_a_quantity or term.cues("of_anything", "rows")
 
 
 def suggested(found: Survey) -> Iterator[Proposal]:

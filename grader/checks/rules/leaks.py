@@ -180,6 +180,8 @@ def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Ca
         overlap = None if model.rows_assumed else find_overlap(model, train, test, sources)
         if overlap and overlap.is_learnt and case.rubric.specs(Split):
             return overlap_fault(overlap, test, label, case)
+        if overlap and test.splits and not case.rubric.specs(Split):  # no other check would name it
+            return suggested(overlap_fault(overlap, test, label, case))
         return met(label)  # that the rows overlap is the one mistake
     by_hand = _reaching(model, calls_on_test(model, train, test, record), case)
     leaks = chain(find_leaks(model, train, test, sources), by_hand)

@@ -17,7 +17,7 @@ from grader.document.code import without_comments
 from grader.facts.lineage.overlap import Overlap, find_overlap, holds_every_row
 from grader.facts.lineage.sites import site_of, site_of_rows
 from grader.facts.lineage.tracing import Trace
-from grader.facts.models import Model
+from grader.facts.models import UNKNOWN, Model
 from grader.language import Message, say
 
 OVERLAP = "train_test_overlap"
@@ -41,9 +41,19 @@ def check_split(spec: Split, case: Case) -> Outcome:
         return met(size) if is_exempt(model) else _check_sizes(model, spec, size, case)
 
     def separate(model: Model) -> Outcome:
+        if is_exempt(model) and _learnt_the_test_rows(model, case):
+            why = say("data.fitted_on_test")
+            return suggested(fault_at(site_of(model), case, apart, OVERLAP, why, cause=OVERLAP))
         return met(apart) if is_exempt(model) else _check_apart(model, apart, case)
 
     return joined([for_each_model(size, case, sized), for_each_model(apart, case, separate)])
+
+
+def _learnt_the_test_rows(model: Model, case: Case) -> bool:
+    """It was fitted on just the rows that another model is tested on."""
+    own = model.trace if model.task != "unsupervised" else None
+    tests = (tested_rows(other, case) for other in case.all_models if other.on("test"))
+    return bool(own) and any(own and test and own.share_in(test) == test.share_in(own) == 1 for test in tests)
 
 
 def _size_label(spec: Split) -> Message:
@@ -102,6 +112,8 @@ def _check_sizes(model: Model, spec: Split, label: Message, case: Case) -> Outco
             return other
     elif spec.train and not any(_is_the_share(spec.train, *each) for each in sizes):
         return _other_sizes(spec.train, sizes[0], model, test, label, case)
+    if spec.stratified and model.response and UNKNOWN in model.response.values[test.rows].tolist():
+        return unsure(say("data.stratified_label"), say("data.rows_unknown"), place, likely=True)
     if spec.stratified and (counts := _unstratified(model, train, test)):
         site = site_of_rows(test, case.evidence.sources) or site_of(model)
         why = say("data.not_stratified", counts=counts)
@@ -200,6 +212,8 @@ def _unstratified(model: Model, train: Trace, test: Trace) -> list[int]:
     pools = [given.rows] if given else [both, np.unique(both), everything]
     labels, counts = model.response.values, []
     for pool in pools:
+        if UNKNOWN in labels[pool].tolist():
+            pool = both
         classes, sizes = np.unique(labels[pool], return_counts=True)
         counts = [int((labels[test.rows] == name).sum()) for name in classes]
         slack = 1 + max(test.splits[-1].taken - len(test.rows), 0) if test.splits else 1

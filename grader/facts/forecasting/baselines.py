@@ -24,6 +24,7 @@ def baselines(
     """The naive forecasts that no library made, and whose values or scores the student's code holds."""
     made = [p.output.vector for m in fitted if m.family == "naive" for p in m.on("test") if p.output]
     periods = {int(p) for m in fitted if isinstance(p := m.settings.get("period"), float) and 1 < p < 1000}
+    features = {name for model in fitted if (x := model.x or model.outline) for name in x.columns}
     found = []
     for cut in cuts[:MOST_CUTS]:
         whole = values_of(cut.source)
@@ -32,7 +33,7 @@ def baselines(
             if not np.isfinite(actual + forecast).all() or any(_same(forecast, other) for other in made):
                 continue
             needed = 1 if settings["baseline"] in _ASKED_FOR else 2
-            cell = _cell_holding(forecast, finder)
+            cell = _cell_holding(forecast, finder, features)
             if cell is not None or sum(map(holds, _scores(actual, forecast))) >= needed:
                 made.append(forecast)
                 found.append(_model(settings, forecast, cut, cell or finder.first_cell[cut.source]))
@@ -65,9 +66,9 @@ def _same(values: Floats, others: Floats) -> bool:
     return len(values) == len(others) and np.allclose(values, others, rtol=1e-7, atol=0)
 
 
-def _cell_holding(forecast: Floats, finder: SeriesFinder) -> int | None:
+def _cell_holding(forecast: Floats, finder: SeriesFinder, features: set[str]) -> int | None:
     """The first cell that holds these values, apart from lagged features, which look the same."""
-    columns = (column for column in finder.held if not _LAG.search(column.name))
+    columns = (each for each in finder.held if each.name not in features and not _LAG.search(each.name))
     return next((column.cell for column in columns if _same(column.values, forecast)), None)
 
 

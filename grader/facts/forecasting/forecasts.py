@@ -77,7 +77,7 @@ def forecast_models(
     cuts = _cuts(models, ends) or list(filter(finder.is_in_time, ends[:MOST_TESTED]))
     for model in models:
         model.predictions += list(_fitted_parts(model, cuts))
-    return models + baselines(cuts, models, finder, holds)
+    return models + baselines(cuts, [*models, *others], finder, holds)
 
 
 def _scored_values(models: Sequence[Model], record: Record) -> Iterator[Floats]:

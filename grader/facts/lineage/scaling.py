@@ -30,10 +30,18 @@ def scaling_of(model: Model, sources: Sources) -> Scaling:
     tests = [prediction.trace for prediction in model.on("test") if prediction.trace]
     if rows and _is_scaled(rows) and tests and all(_is_unscaled(test, rows, sources) for test in tests):
         return "test_raw"
-    spreads = _spreads(x.numbers[:, [j for j in model.used or range(x.width) if j not in x.texts]])
+    numbers = x.numbers[:, [j for j in model.used or range(x.width) if j not in x.texts]]
+    spreads = _spreads(numbers)
     if rows and _is_scaled(rows):
         return "standardised" if _has_unit_spread(spreads) else _by_steps(rows, spreads)
-    return _by_spreads(rows, spreads, x.rows, sources)
+    found = _by_spreads(rows, spreads, x.rows, sources)
+    return "raw" if found == "unknown" and _is_off_every_scale(numbers) else found
+
+
+def _is_off_every_scale(x: Floats) -> bool:
+    """A scaling centres each column or starts them all alike, so most cannot lie wholly above 1."""
+    least = x.min(axis=0, initial=np.inf)
+    return bool(len(x) and 2 * (least > 1).sum() > len(least) and np.ptp(least) > 0)
 
 
 def _by_spreads(rows: Trace | None, spreads: Floats, size: int, sources: Sources) -> Scaling:

@@ -219,8 +219,8 @@ class SentenceChecker:
     def _claim(
         self, start: int, end: int, verdict: Verdict, kind: ClaimKind, subject: Subject | None = None
     ) -> Claim | None:
-        """What is theory, or follows an `if` or a `for example`, claims nothing of this work."""
-        is_unreal = any(token.cues("unreal") and token.start < start for token in self.sentence.tokens)
+        """What is theory, or follows or holds an `if` or a `for example`, claims nothing of this work."""
+        is_unreal = any(token.cues("unreal") and token.start < end for token in self.sentence.tokens)
         if self._is_theory or is_unreal or self.sentence.text.endswith("?"):
             return None
         return self._stated(start, end, verdict, kind, subject or Subject())

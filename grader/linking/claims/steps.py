@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
 
@@ -12,6 +12,7 @@ from grader.linking.claims.values import Value
 from grader.reading.prose.models import STEP, Owner
 from grader.terms import Family, Setting
 
+_ALSO_CALLED = {"CountVectorizer": ("bagofwords", "bow")}
 _Giver = tuple[Family | None, Setting | None]  # the family and the step of a model that gave a value
 
 
@@ -27,10 +28,11 @@ def rival_steps(models: Sequence[Model]) -> dict[Model, str]:
     return {model: min(own) for model in models if len(own := model.preparation & rivals) == 1}
 
 
-def step_names(steps: Iterable[str]) -> dict[str, str]:
+def step_names(steps: Collection[str]) -> dict[str, str]:
     """`TfidfVectorizer` is also called `TF-IDF`: its name without the last word."""
     short = {re.sub(r"[A-Z][a-z]+$", "", step).lower(): step for step in steps}
-    return {name: step for name, step in short.items() if name} | {step.lower(): step for step in steps}
+    short |= {name: step for step in steps for name in (step.lower(), *_ALSO_CALLED.get(step, ()))}
+    return {name: step for name, step in short.items() if name}
 
 
 def with_steps(printed: Sequence[Value], measured: Sequence[Value]) -> list[Value]:

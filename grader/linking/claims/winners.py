@@ -189,4 +189,4 @@ def _name(value: Value) -> Message:
 
 
 def _has_digits(value: Value) -> bool:
-    return bool(value.owner.name) and any(map(str.isdigit, value.label))
+    return bool(value.owner.name) and any(map(str.isdecimal, value.label))

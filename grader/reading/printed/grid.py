@@ -19,6 +19,7 @@ _SERIES_END = re.compile(r"(?:Name: (?P<name>.*?), )?(?:Length: \d+, )?dtype: \w
 _STATISTIC = re.compile(r"(Min\.|1st Qu\.|Median|Mean|3rd Qu\.|Max\.|NA's) *: *(\S+)")
 _INTERVAL_LEVELS = re.compile(r"\[0\.\d+ +0\.\d+\]")  # with which statsmodels heads an interval
 _VECTOR_OR_END = re.compile(r"\s*(?:\[\d+\] |\})")
+_MATRIX = re.compile(r"\s*\[\[ *-?[\d.]+[ ,]")  # NumPy prints no names above one
 _GREATEST_RATE = 0.5  # that may head a column
 _WRAPS_FROM = 55  # R breaks a wide table into parts that are at least this wide
 
@@ -87,7 +88,10 @@ def _series(lines: list[str]) -> dict[int, tuple[Table, int]]:
             above = lines[start - 1].strip() if start else ""
             index = above if re.fullmatch(r"[\w.]+", above) else ""
             name = footer["name"] or ""
-            found[start] = (Table([index, "" if name.isdigit() else name], _with_levels(rows[::-1])), end + 1)
+            found[start] = (
+                Table([index, "" if name.isdecimal() else name], _with_levels(rows[::-1])),
+                end + 1,
+            )
     return found
 
 
@@ -185,7 +189,7 @@ def _can_head(header: str, body: list[str]) -> bool:
     if "\t" in header and "\t" in body[0] and not _is_row(header):
         return True
     header = _INTERVAL_LEVELS.sub("", header)
-    if _holds_results(header):
+    if _holds_results(header) or _MATRIX.match(body[0]):
         return False
     tokens = header.split()
     if len(tokens) > 1 and all("/" in token for token in tokens) and not is_value(tokens[0]):

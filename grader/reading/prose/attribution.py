@@ -59,6 +59,8 @@ class Attribution:
             own = own[1:]  # it closes the last result's words
         if self.after and self._is_for(self.listed.last, self.after[0]):
             return self.after[:1] + own[-1:]
+        if before and not own and self._is_bracketed_after_a_stranger():
+            return []
         own = own or before
         if not own:
             near = (each for each in self.after if each.first in self.sentence.stretch(self.listed.last))
@@ -68,6 +70,11 @@ class Attribution:
             return []  # `KNN scores 0.9, against 0.8`
         subject = max((at for at, phrase in enumerate(own) if not self._is_an_aside(phrase)), default=0)
         return own[subject:][::-1]
+
+    def _is_bracketed_after_a_stranger(self) -> bool:
+        """In `A (p = 0.4) and B (p = 0.1)` the second number is B's, even if B is an unknown name."""
+        opened = [at for at in range(self.span.start, self.listed.first) if self.sentence.at(at).key == "("]
+        return bool(opened) and self.sentence.at(opened[-1] - 1).is_unknown
 
     def _closes_a_comparison(self, phrase: Phrase) -> bool:
         """In `it has 0.9 against 0.8 for the tree, and an AUC of 0.95`, the AUC is not the tree's."""

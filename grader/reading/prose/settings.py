@@ -111,8 +111,11 @@ def _parted(listed: Listed, setting: str, name_at: int | None, sentence: Sentenc
 
 
 def _is_a_label(listed: Listed, sentence: Sentence) -> bool:
-    """`Figure 3`, `class 1`"""
+    """`Figure 3`, `class 1`, and the degrees of freedom in `t(55) = 5.6`."""
     before, number = sentence.at(listed.first - 1), listed.numbers[0]
+    closing = [token.key for token in sentence.between(listed.last + 1, listed.last + 3)]
+    if before.key == "(" and closing == [")", "="] and "quantity" in sentence.at(listed.first - 2).meaning:
+        return True
     return before.cues("part") or (before.cues("numbered") and number.step == 1 and not number.percent)
 
 

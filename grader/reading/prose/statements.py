@@ -74,7 +74,7 @@ def read_statements(
         stop = results[index + 1].first if results[index + 1 :] else len(sentence.tokens)
         if not _is_bound(sentence, listed):
             words = _Words(sentence, listed, range(start, stop), phrases)
-            statements += words.statements(statements[-1] if statements else None)
+            statements += words.statements(tuple(statements))
     return statements
 
 
@@ -99,10 +99,12 @@ class _Words:
     span: range  # from the result before to the result after
     phrases: Sequence[Phrase]
 
-    def statements(self, previous: Statement | None) -> Iterator[Statement]:
-        numbers = self.listed.numbers
+    def statements(self, earlier: Sequence[Statement]) -> Iterator[Statement]:
+        numbers, previous = self.listed.numbers, earlier[-1] if earlier else None
         metrics, is_firm = self._metrics(previous)
-        in_turn = self._measures_before()[-len(numbers) :]
+        # In `accuracy 0.7 and F1 0.6; the tree has 0.6 and 0.5` the names carry on in turn.
+        in_turn = self._measures_before() or [metric for each in earlier for metric in each.metrics[:1]]
+        in_turn = in_turn[-len(numbers) :]
         if self._is_a_variables_range(metrics):
             in_turn, is_firm = ["min", "max"], True
         if is_firm and numbers[0].percent and metrics[0] in _IN_THE_DATAS_UNITS:

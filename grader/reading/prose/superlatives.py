@@ -69,6 +69,7 @@ def _is_the_better(sentence: Sentence, at: int) -> bool:
     """`X is the better choice`, with no rival and no `better at ...` to narrow it."""
     token, following = sentence.at(at), sentence.at(at + 1)
     is_whole = at + 1 >= sentence.stretch(at).stop or sentence.says("chosen", start=at - 2, stop=at + 2)
+    is_whole = is_whole or following.key == "("
     is_whole = is_whole or following.cues("link") or following.cues("a_model")  # `the better model is X`
     is_better = token.cues("better") and token.cues("comparative") and not following.number
     return is_better and is_whole and not token.cues("compared")

@@ -119,7 +119,7 @@ def _glued(phrases: dict[str, Meaning]) -> dict[str, Meaning]:
 
 def _joins(text: str, left: re.Match[str], right: re.Match[str]) -> bool:
     gap = text[left.end() : right.start()]
-    if right[0][0].isdigit() and gap.isspace():
+    if right[0][0].isdecimal() and gap.isspace():
         return left[0] in ("R", "beta") and right[0] in ("0", "1", "2")  # a PDF parts R from its exponent
     if gap == ". ":
         return left[0].lower() == "adj"  # any other full stop ends a sentence

@@ -133,7 +133,7 @@ def _digits_after(word: Word, after: Word | None, link: re.Pattern[str], text: s
 
 def _is_a_score(digits: Word, setting: str) -> bool:
     """As in `25 trees: 2.399`. Only a round number has a thousands mark there."""
-    return setting not in FRACTIONAL_SETTINGS and not (digits.key.isdigit() or digits.key.endswith("000"))
+    return setting not in FRACTIONAL_SETTINGS and not (digits.key.isdecimal() or digits.key.endswith("000"))
 
 
 def _setting_value(setting: str, digits: Word, text: str) -> float | None:
@@ -150,7 +150,7 @@ def settings_of(assignments: list[Assignment], words: list[Word]) -> Settings:
         values[each.setting].add(each.value)
         after = following.get(each.digits.start)
         if after and after.is_digits and after.start not in taken and after.start - each.digits.end == 2:
-            is_list = after.key.isdigit() == each.digits.key.isdigit()  # `nbagg = 25, 50`
+            is_list = after.key.isdecimal() == each.digits.key.isdecimal()  # `nbagg = 25, 50`
             values[each.setting].update([after.key] * is_list)
     for word in words:
         for kind in ("linkage", "kernel"):

@@ -3,7 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-TOKEN = re.compile(r"[0-9]+(?:(?:[.,]|\{,\})[0-9]+)?(?:e-[0-9]+)?|²|[A-Z]+(?![a-zï])|[^\W\d_²][^\W\d_A-Z²]*")
+_SMALL = "²₀₁₂₃₄₅₆₇₈₉"  # digits in a name, as in R² and NO₂
+_FULL_SIZE = str.maketrans(_SMALL, "20123456789")
+TOKEN = re.compile(
+    rf"[0-9]+(?:(?:[.,]|\{{,\}})[0-9]+)?(?:e-[0-9]+)?|[{_SMALL}]"
+    rf"|[A-Z]+(?![a-zï])|[^\W\d_{_SMALL}][^\W\d_A-Z{_SMALL}]*"
+)
 Meaning = dict[str, tuple[str, ...]]
 
 
@@ -24,7 +29,7 @@ class Word:
 
     @property
     def is_digits(self) -> bool:
-        return self.key[0].isdigit() and not self.meaning
+        return self.key[0].isdecimal() and not self.meaning
 
 
 def phrase_key(text: str) -> str:
@@ -32,4 +37,4 @@ def phrase_key(text: str) -> str:
 
 
 def token_key(token: str) -> str:
-    return token.lower().replace("²", "2")
+    return token.lower().translate(_FULL_SIZE)

@@ -36,6 +36,7 @@ TRUE_OR_FALSE = {
     ],
     "classifiers": [
         "[Logistic regression|SVM] has the highest AUC.",
+        "The SVM has accuracy 0.975 and AUC 0.9941; the tree has 0.900 and [0.9135|0.9315].",
         "Akurasi tertinggi dicapai oleh [SVM|Naive Bayes].",
         "[SVM|Pohon keputusan] paling unggul.",
         "The [decision tree|SVM] is the worst and logistic regression is the best.",
@@ -68,6 +69,7 @@ TRUE_OR_FALSE = {
         "The weighted F1 of the SVM is [0.91|0.78].",
     ],
     "inference": [
+        "The means do not differ, t(55.3) = [1.26|1.62].",
         "Each unit of dose [raises|lowers] len by 9.76.",
         "For each decrease in dose, len [falls|rises] by 9.76.",
         "A higher dose [increases|decreases] the length.",
@@ -299,3 +301,13 @@ def test_a_printed_size_settles_how_a_share_was_rounded(claims_of, rows, verdict
 def test_a_ratio_is_held_to_the_direction_that_is_read_from_it(claims_of, reading, verdicts):
     claims = claims_of("inference", f"Odds ratio merokok 4,04, artinya {reading}.")
     assert [claim.verdict for claim in claims if claim.kind == "inference"] == verdicts
+
+
+def test_a_setting_that_is_given_as_an_example_is_no_choice(claims_of):
+    prose = "People choose many trees (for example 80) and let validation settle the rest."
+    assert "contradicted" not in {claim.verdict for claim in claims_of("bagging", prose)}
+
+
+def test_a_number_in_brackets_belongs_to_the_name_before_it_though_that_is_unknown(claims_of):
+    prose = "The SVM (AUC 0.9941) and the Bayesian rival (AUC 0.9817) are close."
+    assert [claim.verdict for claim in claims_of("classifiers", prose)] == ["supported"] * 2
