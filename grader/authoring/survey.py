@@ -126,6 +126,8 @@ class Survey:
             yield from (("metric", each.metric, each.metric) for each in self._shown[model] if each.called_in)
             if model.name:
                 yield "family", kind_of(model), model.name
+            if model.family == "naive":
+                yield "family", "naive", "baseline"
             if model.family == "other":
                 yield "class", kind_of(model), name_key(model.name)
                 initials = "".join(filter(str.isupper, kind_of(model)))

@@ -33,6 +33,7 @@ from grader.reading.numbers import agrees, read_numbers
 from grader.terms import Metric, Rows
 
 REPRODUCING_DIGITS = 6
+_LINEAR_ALGEBRA = re.compile(r"\b(eigh?|eigen|eigvalsh?|svds?|lstsq|p?inv|solve|minimize|optim)\(")
 _IMPORT = re.compile(r"(?m)^[ \t]*(from \S+ )?import +(\([^)]*\)|.*)")
 
 
@@ -152,6 +153,9 @@ class Case(Lineup):
         if wanted.family not in METHODS:  # a task is observed, but another library has other names
             return wanted.family not in TASKS and (bool(others) or self.speaks_of(wanted.family))
         if wanted.family == "pca" and any(map(_has_an_unknown_step, self.all_models)):
+            return True
+        code = self.evidence.code
+        if any(_LINEAR_ALGEBRA.search(without_comments(code.source(cell))) for cell in code.cells):
             return True
         is_named = any(map(self.evidence.names_family, wanted.families)) and not self.models(wanted)
         return any(model.family == "other" for model in others) or (

@@ -65,6 +65,7 @@ class ChunkOptions:
     show_text: bool = True  # results, include
     show_figures: bool = True  # fig.show, include
     may_fail: bool = False  # error
+    expects_error: bool = field(default=False, compare=False)  # the chunk sets `error` itself
     inline: bool = False  # inline code, whose value belongs in the prose block that follows
     other_engine: str = ""  # of a chunk that is not run because it is not in the document's language
     written: str | None = field(default=None, compare=False)  # a chunk's header after its engine, for knitr

@@ -92,8 +92,9 @@ def _inline_language(body: str) -> CodeLanguage | None:
 
 def _chunk(part: _Part, place: Place, defaults: chunks.Options, language: CodeLanguage | None) -> list[Block]:
     """A chunk's code and captions. This also updates `defaults` with what it sets for later chunks."""
-    written = defaults | chunks.from_arguments(part.header) | chunks.from_comments(part.text)
-    options = chunks.resolve(written)
+    own = chunks.from_arguments(part.header) | chunks.from_comments(part.text)
+    written = defaults | own
+    options = replace(chunks.resolve(written), expects_error="error" in own)
     titles = chunks.captions(written) if options.run and options.show_figures else []
     if options.run:
         defaults |= chunks.set_globally(part.text)

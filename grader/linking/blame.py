@@ -138,10 +138,13 @@ class _Blamer:
         why = say("running.error", place=place.message(), error=described(error)[:_QUOTED])
         blame, obstacle = self._blame(error, statement)
         failure = Failure(blame, obstacle.message if obstacle else why, place, error.quote or quote)
-        if not (error.is_allowed or code.options(statement.cell).may_fail):
+        options = code.options(statement.cell)
+        if not (error.is_allowed or options.may_fail):
             yield failure
         elif failure.is_obstacle:
             yield replace(failure, blame="excused")
+        elif not options.expects_error:  # a default for every chunk only lets the document knit
+            yield replace(failure, blame="suspected")
 
     def _blame(self, error: CellError, statement: Statement) -> tuple[Blame, Obstacle | None]:
         if self.witness.shows_error(statement.cell, error):

@@ -525,3 +525,14 @@ def test_a_quantity_that_no_model_gives_is_asked_for_as_the_solutions_value(tmp_
     )
     drafted, _ = draft("1. Compute the VIF of each predictor.")
     assert sum(each.startswith("value: {name: VIF") for each in drafted) == 3
+
+
+def test_each_listed_value_of_a_librarys_parameter_is_to_be_tried(tmp_path_factory):
+    draft = drafter(
+        "from sklearn import datasets, model_selection as ms, svm\n"
+        "x, xt, y, yt = ms.train_test_split(*datasets.load_iris(return_X_y=True), random_state=1)\n"
+        "print('test accuracy', ms.GridSearchCV(svm.SVC(), {'C': [.1, 1, 10]}).fit(x, y).score(xt, yt))",
+        tmp_path_factory,
+    )
+    drafted, _ = draft("1. Fit an SVM. Try C = 0.1, 1, 10 with cross-validation.")
+    assert "choose: {model: svm, setting: C, parameters: {C: [0.1, 1, 10]}}?" in drafted

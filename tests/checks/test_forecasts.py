@@ -158,3 +158,22 @@ model = LinearRegression().fit(train[["Y1", "Y2"]], train.Y)
 print("test MAE", np.abs(model.predict(test[["Y1", "Y2"]]) - test.Y).mean())
 """
     assert grade_by("fit: {model: naive}", code).only.status != "passed"
+
+
+@pytest.mark.parametrize(("shift", "status"), [(1, "passed"), (0, "failed")])
+def test_a_moving_average_that_holds_its_own_day_leaks_in_a_file_that_had_to_be_sorted(
+    grade_by, shift, status
+):
+    values = np.random.default_rng(1).normal(size=160).cumsum()
+    days = np.random.default_rng(2).permutation(160)
+    data = "day,load\n" + "".join(f"{day},{values[day]:.3f}\n" for day in days)
+    code = f"""
+import pandas as pd
+from sklearn.linear_model import LinearRegression
+d = pd.read_csv("load.csv").sort_values("day")
+d = d.assign(last=d.load.shift(1), week=d.load.shift({shift}).rolling(7).mean()).dropna()
+model = LinearRegression().fit(d[["last", "week"]][:-20], d.load[:-20])
+print("test R2", model.score(d[["last", "week"]][-20:], d.load[-20:]))
+"""
+    graded = grade_by("no_leak: true\ndata: {set: load}", code, files={"reference/data/load.csv": data})
+    assert graded.result.checks[0].status.replace("partial", "failed") == status

@@ -285,11 +285,6 @@ def test_a_second_model_that_learnt_the_test_rows_is_put_to_a_person(grade_by):
     assert "fitted on the test rows" in graded.text
 
 
-def test_with_no_check_of_the_split_the_leak_check_names_an_overlap(grade_by):
-    graded = grade_by("no_leak: true", CLASSES, (".fit(x, y)", ".fit(np.r_[x, xt[:99]], np.r_[y, yt[:99]])"))
-    assert graded.only.status == "review"
-
-
 def test_a_split_whose_classes_are_not_known_is_not_called_unstratified(grade_by):
     code = """
 import csv, numpy as np
@@ -311,7 +306,75 @@ def test_a_table_of_the_students_making_is_seen_not_to_be_scaled(grade_by, given
     code = f"""
 import pandas as pd
 from sklearn.cluster import KMeans
-own = pd.read_csv("mtcars.csv").groupby(["cyl", "gear", "carb"])[["mpg", "wt", "drat"]].mean()
+from sklearn.datasets import load_iris
+flowers = load_iris(as_frame=True).data
+own = flowers.groupby(flowers.index // 5).mean()
 print(KMeans(2, random_state=1).fit({given}).inertia_)
 """
     assert grade_by("standardise: kmeans\nfit: {model: kmeans}", code).result.checks[0].status == status
+
+
+def test_a_scaler_for_the_remaining_columns_is_seen(grade_by):
+    code = CLASSES.replace(
+        "import numpy as np", "from sklearn import compose, pipeline, preprocessing as pre"
+    )
+    steps = "compose.make_column_transformer(('passthrough', [0]), remainder=pre.RobustScaler())"
+    edit = "lm.LogisticRegression().fit(x", f"pipeline.make_pipeline({steps}, lm.LogisticRegression()).fit(x"
+    graded = grade_by(
+        "scale: logistic\nfit: {model: logistic}", code, ("x, xt, y", "X *= 99\nx, xt, y"), edit
+    )
+    assert graded.result.checks[0].status == "passed"
+
+
+def test_a_leak_into_a_vote_is_named_though_its_members_are_never_tested(grade_by):
+    code = """
+from sklearn import datasets, ensemble, linear_model as lm, model_selection as ms, preprocessing, tree
+X, y = datasets.make_classification(300, 6, random_state=3)
+x, xt, y, yt = ms.train_test_split(preprocessing.StandardScaler().fit_transform(X), y, random_state=1)
+vote = ensemble.VotingClassifier([("a", lm.LogisticRegression()), ("b", tree.DecisionTreeClassifier())])
+print("test accuracy", vote.fit(x, y).score(xt, yt))
+"""
+    assert grade_by("no_leak: true\nfit: {model: logistic}", code).result.checks[0].status == "review"
+
+
+GAPPY = "a,b,c\n" + "".join(
+    f"{i % 7},{'' if i % 9 == 0 else i * i % 11},{i % 7 + i % 3}\n" for i in range(60)
+)
+BY_EIGENVALUES = """
+import numpy as np, pandas as pd
+from scipy.cluster.hierarchy import fcluster, ward
+x = pd.read_csv("gappy.csv").dropna().to_numpy()
+z = (x - x.mean(0)) / x.std(0, ddof=1)
+values, vectors = np.linalg.eigh(np.cov(z.T))
+print(100 * values[::-1] / values.sum())
+print(np.bincount(fcluster(ward(z @ vectors[:, :0:-1]), 3, "maxclust"))[1:])
+"""
+
+
+@pytest.mark.parametrize(
+    ("edit", "status"),
+    [((".dropna()", ".dropna()"), "passed"), ((".dropna()", ".pipe(lambda d: d.fillna(d.mean()))"), "passed"),
+     ((".dropna()", ".bfill()"), "review")],
+)  # fmt: skip
+def test_a_pca_by_eigenvalues_is_never_called_missing(grade_by, edit, status):
+    checks = "fit: {model: [pca, hierarchical]}\nstandardise: hierarchical\ndata: {set: gappy}"
+    graded = grade_by(checks, BY_EIGENVALUES, edit, files={"reference/data/gappy.csv": GAPPY})
+    assert [check.status for check in graded.result.checks[:2]] == [status, "passed"]
+
+
+def test_a_grid_whose_winner_is_picked_by_the_test_rows_is_put_to_a_person(grade_by):
+    code = (
+        CLASSES[: CLASSES.index("\nmodel =")]
+        + """
+scores = {}
+for k in (1, 5, 9, 25):
+    for p in (1, 2, 3):
+        model = neighbors.KNeighborsClassifier(k, p=p)
+        scores[k, p] = ms.cross_val_score(model, x, y).mean(), model.fit(x, y).score(xt, yt)
+
+k, p = max(scores, key=lambda each: scores[each][0])
+print("test accuracy", neighbors.KNeighborsClassifier(k, p=p).fit(x, y).score(xt, yt))
+"""
+    )
+    assert grade_by("choose: {model: knn}", code).only.status == "passed"
+    assert grade_by("choose: {model: knn}", code, ("[each][0]", "[each][1]")).only.status == "review"

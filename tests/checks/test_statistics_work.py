@@ -198,3 +198,17 @@ def test_models_of_other_r_packages(r, package, checks, code):
     if r_kernel.why_unavailable() or package not in r_kernel.packages():
         pytest.skip(f"the R package {package} is not installed")
     assert r(checks, code).unpassed == {}
+
+
+@pytest.mark.parametrize(
+    ("code", "status"),
+    [("wilcox.test(d$hours - d$sleep)", "passed"), ("wilcox.test(d$hours, d$sleep)", "review")],
+)
+def test_a_signed_rank_test_may_be_run_on_the_differences(r, code, status):
+    assert r("test: {kind: wilcoxon, of: [hours, sleep]}", code).only.status == status
+
+
+@pytest.mark.parametrize(("offset", "status"), [(" + offset(log(sleep))", "passed"), ("", "failed")])
+def test_a_model_of_counts_has_one_name_and_an_offset_in_both_languages(r, offset, status):
+    code = f"summary(glm(round(mark) ~ hours{offset}, poisson, d))"
+    assert r("fit: {model: Poisson, parameters: {offset: true}}", code).only.status == status

@@ -41,3 +41,8 @@ def test_quarto_includes(hand_in, engine, code):
 def test_a_child_that_was_not_handed_in_goes_to_a_person(rmd):
     graded = rmd("x <- 1", (" child='absent.Rmd'", ""))
     assert (graded.answer("runs"), graded.notes) == ("met?", ["obstacles.file"])
+
+
+def test_an_error_that_only_a_default_allows_goes_to_a_person(rmd):
+    graded = rmd("knitr::opts_chunk$set(error = TRUE)", "log('a')", SHOW)
+    assert (graded.answer("runs"), graded.printed.count("value 42")) == ("lost?", 1)

@@ -21,9 +21,9 @@ def asked(request: Request, required: Sequence[Required], found: Survey) -> Iter
     named = (term for term in request.terms if term.name("metric") in ("slope", "odds_ratio"))
     asking = [term for term in named if term.force and not term.is_judged]
     asking.sort(key=lambda term: (term.step.verb != "show", -term.force))
-    for each in required:
-        if each.models and each.models[0].family in ("linear", "logistic"):
-            yield from filter(None, (_coefficients(term, each, found) for term in asking[:1]))
+    with_terms = [r for r in required if r.models and r.models[0].family in ("linear", "logistic", "other")]
+    proposals = filter(None, (_coefficients(term, each, found) for each in with_terms for term in asking[:1]))
+    yield from {repr(each.specs): each for each in proposals}.values()
 
 
 def _coefficients(term: Term, required: Required, found: Survey) -> Proposal | None:

@@ -301,6 +301,8 @@ def _pin_by_word(required: Required, found: Survey) -> None:
             rf"(?i)\b{re.escape(name)} *= *['\"]{re.escape(str(value))}['\"]", found.code
         ):
             given[name] |= {str(value): t for t in stated if t.word.key[:STEM] == key(str(value))[:STEM]}
+        elif (name, value) == ("offset", "true"):  # its name alone asks for it
+            given[name] |= {str(value): t for t in stated if t.name("parameter") == name}
     for name, terms in ((name, terms) for name, terms in given.items() if terms):
         required.settings.setdefault("parameters", {}).setdefault(name, list(terms))
         required.terms += terms.values()

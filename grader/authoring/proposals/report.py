@@ -93,7 +93,7 @@ def _is_of_two_models(better: Term) -> bool:
     """As in `which model is better`, but not in `which metric is better` or `why it is better`."""
     step = better.step
     which = [near for term in step.cues("which_one") for near in (*term.before[:1], *term.after[:1])]
-    is_of_models = step.cues("models") or step.named("family") or _deciders(better)
+    is_of_models = step.cues("models", "conclusion") or step.named("family") or _deciders(better)
     return bool(which and is_of_models) and not any(term.cues("metrics") for term in which)
 
 

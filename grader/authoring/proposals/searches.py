@@ -51,13 +51,18 @@ def _candidates(request: Request, searching: Sequence[Required]) -> Iterator[Pro
     """Each value of a list such as `k = 3, 5 and 7` is tried."""
     seen = set()
     for term in (term for term in request.terms if term.force == Force.ASKED and not term.cues("loose")):
-        name, meant = term.name("setting"), _meant(term.step, searching)
-        values = values_beside(term) if name in Grid.model_fields and len(meant) == 1 else None
+        is_common = term.name("setting") in Grid.model_fields
+        name, meant = term.name("setting" if is_common else "parameter"), _meant(term.step, searching)
+        values = values_beside(term) if name and len(meant) == 1 else None
         if name and values and values.is_list and name in searched_settings(meant[0].models):
             own = values.among(values_of(meant[0].models, name))
             if own[1:] and not meant[0].count and (meant[0], name) not in seen:
                 seen.add((meant[0], name))
-                spec = meant[0].spec | {"setting": name, name: own}
+                spec = (
+                    meant[0].spec
+                    | {"setting": name}
+                    | ({name: own} if is_common else {"parameters": {name: own}})
+                )
                 yield Proposal(
                     f"tried-{name}",
                     "choose",

@@ -11,7 +11,7 @@ from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.lineup import by_method
 from grader.checks.model import Outcome
-from grader.checks.observing import best_of, fault, met, missing, unsure, worst_of
+from grader.checks.observing import best_of, fault, met, missing, suggested, unsure, worst_of
 from grader.checks.rules.cross_validation import in_folds
 from grader.checks.wording import setting_name, wanted_name
 from grader.course.data_specs import Split
@@ -50,7 +50,11 @@ def _of_enough_methods(spec: Choose, wanted: Wanted, label: Message, case: Case)
 
     def judged(group: Sequence[Model]) -> Outcome:
         own = [model for model in reported if model in group]
-        return best_of(_from_a_range(spec, name, group, own, label, case) for name in _searched(spec, group))
+        each = [_from_a_range(spec, name, group, own, label, case) for name in _searched(spec, group)]
+        # Of a grid's two settings, one may agree with the validation though the test rows chose both.
+        on_test = [one for one in each if any(item.kind == "test_set_selection" for item in one.items)]
+        is_mixed = on_test and len(on_test) < len(each) and _winners(group, _searched(spec, group)[0])
+        return suggested(on_test[0]) if is_mixed else best_of(each)
 
     methods = by_method(models)
     each = [judged(group) for group in methods if any(model in reported for model in group)]

@@ -47,9 +47,10 @@ def check_no_leak(spec: Literal[True] | Leaks, case: Case) -> Outcome:
     models = [model for versions in judged(case) for model in versions]
     parts: list[tuple[str, Judge]] = [("data.target_label", _without_target)]
     is_tested = any(model.on("test") for model in models)
-    if is_tested or any(_validations(model, case) for model in models):
+    is_any_tested = is_tested or bool(_latest_reported(case))  # such as a vote among the asked models
+    if is_any_tested or any(_validations(model, case) for model in models):
         parts.append(("data.statistics_label", partial(_learnt_apart, () if spec is True else spec.allow)))
-    if is_tested and not case.rubric.specs(Split):
+    if is_any_tested and not case.rubric.specs(Split):
         parts.append(("data.apart_label", _tested_apart))
     outcomes = [_of_every_model(say(words), judge, case) for words, judge in parts]
     doubts = _never_tested(case, is_tested)
@@ -180,8 +181,6 @@ def _learnt_apart(allowed: Sequence[str], model: Model, label: Message, case: Ca
         overlap = None if model.rows_assumed else find_overlap(model, train, test, sources)
         if overlap and overlap.is_learnt and case.rubric.specs(Split):
             return overlap_fault(overlap, test, label, case)
-        if overlap and test.splits and not case.rubric.specs(Split):  # no other check would name it
-            return suggested(overlap_fault(overlap, test, label, case))
         return met(label)  # that the rows overlap is the one mistake
     by_hand = _reaching(model, calls_on_test(model, train, test, record), case)
     leaks = chain(find_leaks(model, train, test, sources), by_hand)

@@ -1,5 +1,8 @@
 """The `standardise` and `scale` checks."""
 
+import numpy as np
+
+from grader import metrics
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.each_model import fault_at, judged
@@ -12,8 +15,11 @@ from grader.facts.events import TransformEvent
 from grader.facts.lineage.scaling import Scaling, scaling_of
 from grader.facts.lineage.sites import Site, site_of
 from grader.facts.lineage.tracing import SCALINGS
+from grader.facts.measuring import working_features
 from grader.facts.models import Model
 from grader.language import Message, say
+
+SAME_VARIANCE = 0.02  # a scaling divides by n, or by n - 1
 
 
 def check_standardised(kinds: tuple[str, ...], case: Case) -> Outcome:
@@ -45,6 +51,8 @@ def _check(kinds: tuple[str, ...], words: str, enough: set[Scaling], case: Case)
 
 def _check_one(model: Model, kind: str, enough: set[Scaling], label: Message, case: Case) -> Outcome:
     scaling, place = scaling_of(model, case.evidence.sources), case.place_of(model)
+    if scaling == "unknown" and (projection := _projection_behind(model, case)):
+        scaling = scaling_of(projection, case.evidence.sources)
     if scaling in enough:
         return met(label, place=place)
     why = say(f"data.scaling_{scaling}", model=term(kind))
@@ -56,6 +64,18 @@ def _check_one(model: Model, kind: str, enough: set[Scaling], label: Message, ca
         why = say("data.scaling_not_kept", model=term(kind)) if unused else why
         return fault_at(unused or site_of(model), case, label, "missing_scaling", why)
     return unsure(label, why, place, likely=True)
+
+
+def _projection_behind(model: Model, case: Case) -> Model | None:
+    """The PCA whose first components the features are: they have the same variances."""
+    own = model.x.numbers.var(axis=0) if model.x else np.empty(0)
+    for other in (each for each in case.all_models if each.family == "pca" and each is not model):
+        x = working_features(other)
+        if x is not None and np.isfinite(x).all() and 1 < len(own) <= min(x.shape):
+            variances = metrics.variance_shares(x)[: len(own)] * x.var(axis=0).sum()
+            if np.allclose(own, variances, rtol=SAME_VARIANCE):
+                return other
+    return None
 
 
 def _unused_scaler(model: Model, case: Case) -> Site | None:

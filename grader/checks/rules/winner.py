@@ -42,8 +42,10 @@ def check_best(spec: Best, case: Case) -> Outcome:
             bool(best) and case.evidence.repeats_exactly and len(_named(claims[0].subject, asked)) == 1
         )
         names = [wanted_name(wanted) for wanted in asked if wanted in best]
-        why = say("claims.run_has_another", best=names) if is_another else say("checks.best_unconfirmed")
-        return unsure(label, why, claims[0].place, likely=not is_another)
+        if is_another:
+            why = say("claims.run_has_another", best=names)
+            return fault(label, "wrong_best_model", why, claims[0].place, claims[0].sentence, basis="read")
+        return unsure(label, say("checks.best_unconfirmed"), claims[0].place, likely=True)
     return _without_a_claim(label, best, asked, case)
 
 

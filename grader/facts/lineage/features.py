@@ -147,7 +147,8 @@ class _Features:
     def _windows_with_it(self) -> list[int]:
         """Moving averages and differences that were not shifted, and so take in each row's own response."""
         reach = min(LONGEST_WINDOW, len(self.y) // 8)
-        is_in_order = (np.abs(np.diff(self.rows.rows)) == 1).all() and len(self.y) == len(self.rows.rows)
+        is_in_order = (np.abs(np.diff(self.rows.rows)) == 1).all() or None in self.rows.origins  # or sorted
+        is_in_order = is_in_order and len(self.y) == len(self.rows.rows)
         if not (is_in_order and reach and self.model.task == "regression" and np.isfinite(self.y).all()):
             return []
         windows, own = sliding_window_view(self.y, 2 * reach + 1), np.nan_to_num(self.x.numbers[reach:-reach])

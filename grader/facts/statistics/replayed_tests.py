@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from itertools import permutations
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -64,6 +66,21 @@ def _anova(rows: Floats, _: float | None) -> Iterator[Replay]:
         yield "f", _stats().f_oneway(*(_groups(rows) or rows.T))
 
 
+def _rank_tests(rows: Floats, _: float | None) -> Iterator[Replay]:
+    """Either sample may come first, and the p-value may be exact, or normal with or without a correction."""
+    stats, groups = _stats(), _groups(rows)
+    if groups:
+        yield "kruskal", stats.kruskal(*groups)
+    for method, corrected in ("auto", True), ("asymptotic", True), ("asymptotic", False):
+        for first, second in permutations(groups) if len(groups) == 2 else ():
+            yield "mann_whitney", stats.mannwhitneyu(first, second, corrected, method=method)
+        for first, second in permutations(rows.T) if rows.shape[1] == 2 else ():
+            gains = first - second
+            positive = stats.rankdata(np.abs(gains[gains != 0]))[gains[gains != 0] > 0].sum()
+            p = stats.wilcoxon(gains, correction=corrected, method=method).pvalue if gains.any() else np.nan
+            yield "wilcoxon", SimpleNamespace(statistic=positive, pvalue=p)
+
+
 def _chi_square(rows: Floats, _: float | None) -> Iterator[Replay]:
     if _groups(rows) and _groups(rows[:, ::-1]):
         counts = _stats().contingency.crosstab(*rows.T).count
@@ -79,6 +96,7 @@ def _correlation(rows: Floats, _: float | None) -> Iterator[Replay]:
 _REPLAYS: dict[str, Callable[[Floats, float | None], Iterator[Replay]]] = {
     "t_test": _t_tests,
     "anova": _anova,
+    "rank_test": _rank_tests,
     "chi_square": _chi_square,
     "correlation": _correlation,
 }

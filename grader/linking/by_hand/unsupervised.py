@@ -12,6 +12,7 @@ import numpy as np
 from grader import metrics
 from grader.facts.events import ValuesEvent
 from grader.facts.lineage.tracing import Trace
+from grader.facts.measuring import standardised
 from grader.facts.models import Model
 from grader.facts.tables import Floats, Table, same_partition
 from grader.linking.by_hand.workings import Workings
@@ -90,16 +91,29 @@ def hierarchical_cuts(workings: Workings, settings: Settings) -> Iterator[Model]
 
 
 def principal_components(workings: Workings, settings: Settings) -> Iterator[Model]:
-    for rows in _versions(workings):
-        shares = metrics.variance_shares(rows.values())
+    for rows, x in _with_gaps_handled(workings):
+        shares = metrics.variance_shares(x)
         numbers = [mention.number for mention in workings.evidence.printed]
         listed = all(
             any(agrees(n, s) or agrees(n, 100 * s) for n in numbers if n.step < 1 or s > 0.1) for s in shares
         )
         forms = shares, np.sqrt(shares) / np.sqrt(shares).sum()  # the second is the usual slip
         if any(all(map(workings.evidence.holds, form[:2])) for form in forms) or (listed and len(shares) > 2):
-            yield _model(workings, "pca", settings, rows, None)
+            yield replace(_model(workings, "pca", settings, rows, None), x=Table(x))
             return
+
+
+def _with_gaps_handled(workings: Workings) -> Iterator[tuple[Trace, Floats]]:
+    """Each version of the data with its values; then its complete rows, and its gaps filled."""
+    problem, versions = workings.problem, _versions(workings)
+    yield from ((rows, rows.values()) for rows in versions)
+    x = problem.source.table.numbers[:, problem.features]
+    gaps = np.isnan(x)
+    if versions and gaps.any() and not gaps.any(axis=1).all():
+        complete = problem.rows(np.flatnonzero(~gaps.any(axis=1))).standardised()
+        yield complete, complete.values()
+        for middle in np.nanmean, np.nanmedian:
+            yield versions[-1], standardised(np.where(gaps, middle(x, axis=0), x))
 
 
 def _versions(workings: Workings) -> list[Trace]:

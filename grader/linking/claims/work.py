@@ -64,6 +64,8 @@ class Work:
             value.owner.name: {"name": (value.owner.name,)} for value in self.values if value.metric
         }
         names |= {key: {**names.get(key, {}), STEP: (step,)} for key, step in self.steps.items()}
+        if any(model.family == "naive" for model in self.models):  # elsewhere these words mean other things
+            names |= {key: {"family": ("naive",)} for key in self.vocabulary.prose.cued("baseline")}
         metrics = (metric for metric in self._by_metric if metric and not known(metric)[0].meaning)
         measurements: dict[str, Meaning] = {metric: {"quantity": (metric,)} for metric in metrics}
         return {key: meaning for key, meaning in (measurements | names).items() if key}

@@ -99,7 +99,8 @@ def leaves(step: Any) -> list[Any]:
     """The single transformers that make up a step."""
     for attribute in ("steps", "transformers", "transformer_list"):
         if isinstance(parts := getattr(step, "__dict__", {}).get(attribute), list | tuple):
-            return [leaf for part in parts for leaf in leaves(part[1])]
+            members = [*(part[1] for part in parts), step.__dict__.get("remainder")]
+            return [leaf for member in members for leaf in leaves(member)]
     return [] if step is None or isinstance(step, str) else [step]
 
 
@@ -260,7 +261,16 @@ def random_sources(*parts: Any) -> Iterator[Source]:
                 yield from random_sources(*(own[name] for name in _HOLDERS if name in own))
 
 
-_HOLDERS = ("steps", "transformers", "estimator", "estimators", "final_estimator", "regressor", "cv")
+_HOLDERS = (
+    "steps",
+    "transformers",
+    "remainder",
+    "estimator",
+    "estimators",
+    "final_estimator",
+    "regressor",
+    "cv",
+)
 
 
 def _is_decisive(model: Any) -> bool:

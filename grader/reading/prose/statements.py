@@ -106,7 +106,7 @@ class _Words:
         in_turn = self._measures_before() or [metric for each in earlier for metric in each.metrics[:1]]
         in_turn = in_turn[-len(numbers) :]
         if self._is_a_variables_range(metrics):
-            in_turn, is_firm = ["min", "max"], True
+            metrics, in_turn, is_firm = metrics or ("min", "max"), ["min", "max"], True
         if is_firm and numbers[0].percent and metrics[0] in _IN_THE_DATAS_UNITS:
             is_firm = self._change() is not None  # such an error is no percentage, though its change is
         is_by_metric = len(numbers) > 1 and len(set(in_turn)) == len(numbers)

@@ -32,6 +32,8 @@ class Superlative:
 def read_superlatives(sentence: Sentence, phrases: Sequence[Phrase]) -> Iterator[Superlative]:
     for at, token in enumerate(sentence.tokens):
         is_superlative = token.cues("best", "worst", "most", "least", "chosen", "most_important")
+        if token.cues("loses"):
+            yield from _beaten_by(sentence, phrases, at)
         if not (is_superlative or _beats(sentence, at) or _is_the_better(sentence, at)):
             continue
         stretch = sentence.stretch(at)
@@ -41,6 +43,17 @@ def read_superlatives(sentence: Sentence, phrases: Sequence[Phrase]) -> Iterator
         is_limit = token.meaning.keys() & {"quantity", "setting"}  # `maximum depth`
         found = None if is_denied or is_second or is_limit else _superlative(sentence, phrases, at)
         yield from filter(None, [found])
+
+
+def _beaten_by(sentence: Sentence, phrases: Sequence[Phrase], at: int) -> Iterator[Superlative]:
+    """`A loses to B` says that B is the better of the two."""
+    stretch = sentence.stretch(at)
+    losers = [phrase for phrase in phrases if phrase.first in stretch and phrase.last < at]
+    winners = [phrase for phrase in phrases if at < phrase.first <= at + 2]
+    if len(losers) == len(winners) == 1 and not sentence.says("not", start=stretch.start, stop=at):
+        quoted = tuple(dict.fromkeys(filter(None, (token.name("metric") for token in sentence.tokens))))
+        (winner,), among = winners, (*winners[0].owners, *losers[0].owners)
+        yield Superlative("best", winner.owners, winner, quoted, among=among)
 
 
 def _is_of_another_noun(sentence: Sentence, at: int) -> bool:
@@ -57,6 +70,8 @@ def _beats(sentence: Sentence, at: int) -> bool:
     token = sentence.at(at)
     if not token.cues("comparative") or sentence.at(at + 1).cues("by") or sentence.at(at - 1).number:
         return False
+    if sentence.at(at - 1).cues("whose") and _is_the_better(sentence, at) and at + 1 in sentence.stretch(at):
+        return False  # `yang lebih baik adalah X`
     if token.cues("better"):
         is_concluded = sentence.at(sentence.stretch(at).start - 1).cues("because")
         return is_concluded or sentence.says("compared", start=at, stop=at + 2)

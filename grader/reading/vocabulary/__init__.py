@@ -31,6 +31,10 @@ class Vocabulary:
         """What a label, an identifier or a piece of code names. What it names twice over is left unsaid."""
         return self.read(text).subject
 
+    def cued(self, name: str) -> list[str]:
+        """The keys of the phrases that have this cue."""
+        return [key for key, meaning in self._phrases.items() if name in meaning.get("cue", ())]
+
     def setting_named(self, identifier: str) -> str | None:
         """The setting that an argument, a variable or a column holds."""
         reading = self.read(identifier)

@@ -36,6 +36,8 @@ TRUE_OR_FALSE = {
     ],
     "classifiers": [
         "[Logistic regression|SVM] has the highest AUC.",
+        "[The tree loses to the SVM|The SVM loses to the tree].",
+        "[Pohon keputusan masih kalah dari SVM|SVM masih kalah dari pohon keputusan].",
         "The SVM has accuracy 0.975 and AUC 0.9941; the tree has 0.900 and [0.9135|0.9315].",
         "Akurasi tertinggi dicapai oleh [SVM|Naive Bayes].",
         "[SVM|Pohon keputusan] paling unggul.",
@@ -311,3 +313,7 @@ def test_a_setting_that_is_given_as_an_example_is_no_choice(claims_of):
 def test_a_number_in_brackets_belongs_to_the_name_before_it_though_that_is_unknown(claims_of):
     prose = "The SVM (AUC 0.9941) and the Bayesian rival (AUC 0.9817) are close."
     assert [claim.verdict for claim in claims_of("classifiers", prose)] == ["supported"] * 2
+
+
+def test_a_range_that_names_no_measure_is_of_the_least_and_the_greatest(claims_of):
+    assert [each.verdict for each in claims_of("grid", "y ranges from 2.074 to 23.518.")] == ["supported"] * 2

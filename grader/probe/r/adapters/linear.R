@@ -13,14 +13,24 @@ glm_family <- function(model) {
   if (family$family %in% c("binomial", "quasibinomial")) "logistic" else "other"
 }
 
+# A model of counts is named as statsmodels names it, so that one rubric serves both languages.
+count_model <- function(model) {
+  family <- model[["family"]]$family %||% ""
+  if (family == "poisson") "Poisson" else if (startsWith(family, "Negative Binomial")) "NegativeBinomial"
+}
+
 report_linear <- function(call) {
   model <- call$result
   if (!inherits(model, "lm")) return()  # method = "model.frame", or several error strata
   family <- glm_family(model)
   fit <- emit_fit(
-    family, call$name, frame_data(model[["model"]] %||% call$frame$mf %||% stats::model.frame(model)), model,
+    family, count_model(model) %||% call$name,
+    frame_data(model[["model"]] %||% call$frame$mf %||% stats::model.frame(model)), model,
     task = if (family == "logistic") "classification" else "regression",
-    parameters = list(family = model[["family"]]$family, direction = variable(call$frame, "direction")[1]),
+    parameters = list(
+      family = model[["family"]]$family, direction = variable(call$frame, "direction")[1],
+      offset = tolower(!is.null(model[["offset"]]))
+    ),
     coefficients = linear_coefficients(model), fitted = model$fitted.values
   )
   summarise_linear(model, fit)
@@ -30,7 +40,7 @@ watch_fit("stats", c("lm", "glm"), report_linear)
 
 # Each of these is one fit, however many it tries.
 watch_fit("stats", c("aov", "step"), report_linear, keep = "object", sealed = TRUE)
-watch_fit("MASS", "stepAIC", report_linear, keep = "object", sealed = TRUE)
+watch_fit("MASS", c("stepAIC", "glm.nb"), report_linear, keep = "object", sealed = TRUE)
 
 watch_predict("stats", c("predict.lm", "predict.glm"), function(call) {
   if (call$frame$type == "terms") return()
