@@ -114,3 +114,13 @@ def test_every_open_check_has_a_suggestion_from_the_code(notebook, run):
     assert "?" not in answers.values()
     assert (answers["tree"], answers["split"], answers["knn"]) == ("met?", "met?", "lost?")
     assert not any(finding.certain for finding in graded.found("missing_configuration"))
+
+
+@needs_r
+@pytest.mark.parametrize(
+    ("terms", "is_leak"),
+    [("x + y", True), ("I(y / x)", True), ("x + L(y, 1:2)", False), ("dplyr::lag(y)", False)],
+)
+def test_the_past_of_the_response_is_an_honest_term_of_a_formula(terms, is_leak):
+    found = leaks.labels_among_features(program(f"dynlm(y ~ {terms}, d)", language="r"))
+    assert [label for _, label in found] == ["y"] * is_leak

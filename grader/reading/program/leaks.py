@@ -61,8 +61,17 @@ def labels_among_features(program: Program) -> Iterator[tuple[Statement, str]]:
 
 def _on_both_sides(formula: Call) -> str | None:
     left, *right = formula.node.args or [ast.Constant(None)]
-    names = {node.id for side in right for node in ast.walk(side) if isinstance(node, ast.Name)}
+    names = {name for side in right for name in _names_of_the_same_row(side)}
     return left.id if isinstance(left, ast.Name) and left.id in names else None
+
+
+def _names_of_the_same_row(node: ast.AST) -> Iterator[str]:
+    """The past of the response, as in `y ~ lag(y)`, is an honest feature."""
+    if isinstance(node, ast.Name):
+        yield node.id
+    elif not (isinstance(node, ast.Call) and is_one_that("lags", ast.unparse(node.func).rpartition(".")[2])):
+        for part in ast.iter_child_nodes(node):
+            yield from _names_of_the_same_row(part)
 
 
 def _label_in_arguments(call: Call, at: Statement, program: Program) -> Iterator[tuple[Statement, str]]:
