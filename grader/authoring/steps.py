@@ -21,6 +21,7 @@ DEEPEST_HEADING = 9
 LONGEST_SECTION_NAME = 3  # words
 LONGEST_HEADING = 60  # characters; a longer line may only have been wrapped
 _MARKER = re.compile(r"\s*(?:[•*+-]|\(?(?:\d{1,2}|[a-z])[.)])\s+")
+_RUN_IN_MARKER = re.compile(r"(?<=[:;,.]) (?=\(\d\) )")  # as in `Do: (1) fit; (2) plot`
 _LETTER = re.compile(r"(?:[A-Z]|[IVX]+)\. +")
 _LETTERED_HEADING = re.compile(rf"{_LETTER.pattern}((?:\w+ ?){{1,3}})(?:\n|$)")
 _COMMENT = re.compile(r"(?m)(?:^|\s)#+ *(.+)$")
@@ -183,13 +184,14 @@ def _items(block: Block) -> Iterator[_Item]:
             is_numbered = first.rstrip(".").isdecimal()
             yield _Item(", ".join(rest if is_numbered else [first, *rest]), is_listed=is_numbered)
     elif block.kind == "prose":
-        for part in re.split(rf"\n(?={_MARKER.pattern}|{_LETTER.pattern})", block.text):
+        text = _RUN_IN_MARKER.sub("\n", block.text) if "(1) " in block.text else block.text
+        for part in re.split(rf"\n(?={_MARKER.pattern}|{_LETTER.pattern})", text):
             if heading := _LETTERED_HEADING.match(part):
                 yield _Item(heading[1], is_heading=True, level=2, is_lettered=True)
                 part = part[heading.end() :]
             marker = _MARKER.match(part)
-            text = " ".join(part[marker.end() if marker else 0 :].split())
-            yield _Item(text, is_listed=bool(marker), is_lettered=bool(_LETTER.match(part)))
+            words = " ".join(part[marker.end() if marker else 0 :].split())
+            yield _Item(words, is_listed=bool(marker), is_lettered=bool(_LETTER.match(part)))
 
 
 def _with_lists_joined(items: Sequence[_Item], vocabulary: Vocabulary) -> list[_Item]:

@@ -83,13 +83,22 @@ def _numbers_of(run: re.Match[str], text: str, prose: bool) -> Iterator[Number]:
             yield Number(
                 text=text[start - len(sign) : end],
                 value=float(f"{sign}{plain}e{exponent}"),
-                step=float(f"1e{exponent - len(plain.partition('.')[2])}"),
+                step=float(f"1e{exponent - len((plain if prose else _unpadded(plain)).partition('.')[2])}"),
                 digits=len(plain.replace(".", "").lstrip("0")) or 1,
                 percent=is_last and bool(run["percent"]),
                 start=start - len(sign),
                 grouped=_as_thousands(sign, text[start:end], prose),
             )
         start += len(piece) + 1
+
+
+def _unpadded(plain: str) -> str:
+    """R and pandas pad a rounded number with zeros, to the length of the longest in its column."""
+    short = plain.rstrip("0")
+    is_padded = (
+        "." in short[:-1] and len(plain) - len(short) > 1 and len(short.replace(".", "").lstrip("0")) > 2
+    )
+    return short if is_padded else plain
 
 
 def _exponent(run: re.Match[str]) -> int:

@@ -536,3 +536,10 @@ def test_each_listed_value_of_a_librarys_parameter_is_to_be_tried(tmp_path_facto
     )
     drafted, _ = draft("1. Fit an SVM. Try C = 0.1, 1, 10 with cross-validation.")
     assert "choose: {model: svm, setting: C, parameters: {C: [0.1, 1, 10]}}?" in drafted
+
+
+def test_a_list_within_a_sentence_gives_instructions(draft):
+    drafted, _ = draft(
+        "Tasks: (1) a random forest of 20 trees on the data; (2) a kNN classifier with k = 7 as well."
+    )
+    assert {"fit: {model: forest, trees: 20}", "fit: {model: knn, k: 7}"} <= set(drafted)

@@ -212,3 +212,12 @@ def test_a_signed_rank_test_may_be_run_on_the_differences(r, code, status):
 def test_a_model_of_counts_has_one_name_and_an_offset_in_both_languages(r, offset, status):
     code = f"summary(glm(round(mark) ~ hours{offset}, poisson, d))"
     assert r("fit: {model: Poisson, parameters: {offset: true}}", code).only.status == status
+
+
+def test_a_ratio_and_its_p_value_may_stand_in_different_outputs(python):
+    code = (
+        "import numpy as np, statsmodels.formula.api as smf\n"
+        "m = smf.poisson('n ~ hours', d.assign(n=d.mark.round())).fit(disp=0)\nprint(m.summary())\n\n"
+        "print(np.exp(m.params))"
+    )
+    assert python("coefficient: {of: hours, show: [odds_ratio, p_value]}", code).only.status == "passed"

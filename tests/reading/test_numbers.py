@@ -105,3 +105,17 @@ def test_numbers_of_any_text_are_where_they_say_and_do_not_overlap():
 )
 def test_a_power_of_ten_as_each_format_writes_it(power):
     assert [number.value for number in read_numbers(f"p = 7.4 {power}.", prose=True)] == [7.4e-10]
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "expected"),
+    [
+        ("1.0470000", 1.04739, True),
+        ("1.0470000", 1.0486, False),
+        ("1.0000000", 0.996, False),
+        ("12300", 12340, False),
+    ],
+)
+def test_zeros_that_pad_a_printed_column_are_no_digits(text, value, expected):
+    (number,) = read_numbers(text)
+    assert agrees(number, value) is expected

@@ -120,7 +120,13 @@ def _shown(label: Message, term: _Term, spec: Coefficient, case: Case, table: Pl
     place = case.place_of(term.values[0].model)
     estimate = sighting(term.of("coefficient"), case, table)
     near = estimate.place if estimate else None
-    seen = {metric: sighting(term.of(metric), case, near) for metric in spec.show}
+    # Its ratio may stand in one output, and a short p-value beside the coefficient itself in another.
+    itself = sighting([value for value in term.values if value.metric == "coefficient"], case, table)
+    places = [near, itself.place] if itself and itself.place != near else [near]
+    seen = {
+        metric: next(filter(None, (sighting(term.of(metric), case, each) for each in places)), None)
+        for metric in spec.show
+    }
     lacking = [metric for metric, found in seen.items() if not found]
     as_odds = [value for value in term.values if value.metric == "odds_interval"]
     is_of_odds = "odds_ratio" in spec.show and "coefficient" not in spec.show and as_odds

@@ -84,7 +84,12 @@ def _is_the_better(sentence: Sentence, at: int) -> bool:
     """`X is the better choice`, with no rival and no `better at ...` to narrow it."""
     token, following = sentence.at(at), sentence.at(at + 1)
     is_whole = at + 1 >= sentence.stretch(at).stop or sentence.says("chosen", start=at - 2, stop=at + 2)
-    is_whole = is_whole or following.key == "("
+    # `on the test rows, with an AUC of 0.9` narrows nothing.
+    rest = sentence.between(at + 1, sentence.stretch(at).stop)
+    is_scored = any(each.number for each in rest) and not any(each.is_unknown for each in rest)
+    is_whole = (
+        is_whole or following.key == "(" or (is_scored and not any(each.cues("compared") for each in rest))
+    )
     is_whole = is_whole or following.cues("link") or following.cues("a_model")  # `the better model is X`
     is_better = token.cues("better") and token.cues("comparative") and not following.number
     return is_better and is_whole and not token.cues("compared")

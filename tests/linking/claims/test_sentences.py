@@ -36,6 +36,7 @@ TRUE_OR_FALSE = {
     ],
     "classifiers": [
         "[Logistic regression|SVM] has the highest AUC.",
+        "[SVM|Pohon keputusan] menang.",
         "[The tree loses to the SVM|The SVM loses to the tree].",
         "[Pohon keputusan masih kalah dari SVM|SVM masih kalah dari pohon keputusan].",
         "The SVM has accuracy 0.975 and AUC 0.9941; the tree has 0.900 and [0.9135|0.9315].",
