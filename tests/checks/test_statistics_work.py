@@ -221,3 +221,13 @@ def test_a_ratio_and_its_p_value_may_stand_in_different_outputs(python):
         "print(np.exp(m.params))"
     )
     assert python("coefficient: {of: hours, show: [odds_ratio, p_value]}", code).only.status == "passed"
+
+
+def test_held_out_rows_of_a_polynomial_are_known_by_their_labels(r):
+    code = (
+        "set.seed(1); held <- sample(nrow(d), 30); test <- d[held, ]\n"
+        "m <- lm(mark ~ poly(hours, 4), d[-held, ])\n"
+        "cat('test RMSE', sqrt(mean((predict(m, test) - test$mark)^2)))"
+    )
+    graded = r("show: {model: linear, metrics: rmse, rows: test}\nno_leak: true", code)
+    assert [check.status for check in graded.result.checks] == ["passed"] * 2

@@ -37,7 +37,11 @@ class Parent:
 
     def by_identity(self, child: Table, y: Table | None) -> Alignment | None:
         """`y` is a response that came with the child's rows."""
-        found = (self._borne_out(child, y, positions) for positions in self._identities(child))
+        # Rows that kept the data's labels need little proof: one column may have become a polynomial's many.
+        # Labels that only count up may have been reset, and a lagged column would then agree by them.
+        is_drawn = child.index is not None and (np.diff(child.index) < 0).any()
+        is_labelled = bool(is_drawn) and self.is_data and MANY_ROWS <= child.rows < self.table.rows
+        found = (self._borne_out(child, y, each, is_labelled) for each in self._identities(child))
         return max(filter(None, found), key=lambda alignment: alignment.share, default=None)
 
     def _identities(self, child: Table) -> Iterator[Indices]:
@@ -56,7 +60,9 @@ class Parent:
         index = np.arange(float(self.table.rows)) if self.table.index is None else self.table.index
         return np.unique(index, return_index=True)
 
-    def _borne_out(self, child: Table, y: Table | None, positions: Indices) -> Alignment | None:
+    def _borne_out(
+        self, child: Table, y: Table | None, positions: Indices, is_labelled: bool = False
+    ) -> Alignment | None:
         own, theirs = beside(child, self.table, positions, COMPARED)
         if len(own) < 2:
             return None
@@ -65,7 +71,9 @@ class Parent:
         share = len(agreeing) / max(varies(own.numbers).sum(), 1)
         used = {relation.column for j in agreeing if (relation := found[j])}
         is_named = self.is_data or (child.rows == self.table.rows and len(self.table.columns) > 1)
-        is_enough = share >= 0.5 or (is_named and 2 * len(used) >= varies(theirs.numbers).sum())
+        is_enough = (
+            share >= 0.5 or is_labelled or (is_named and 2 * len(used) >= varies(theirs.numbers).sum())
+        )
         may_be_sorted = (self.is_data and child.rows == self.table.rows) or len(used) > 2
         if is_enough and any(_is_telling(own.numbers[:, j], may_be_sorted) for j in agreeing):
             return Alignment(positions, share)
