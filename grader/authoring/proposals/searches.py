@@ -58,11 +58,8 @@ def _candidates(request: Request, searching: Sequence[Required]) -> Iterator[Pro
             own = values.among(values_of(meant[0].models, name))
             if own[1:] and not meant[0].count and (meant[0], name) not in seen:
                 seen.add((meant[0], name))
-                spec = (
-                    meant[0].spec
-                    | {"setting": name}
-                    | ({name: own} if is_common else {"parameters": {name: own}})
-                )
+                listed: dict[str, Any] = {name: own} if is_common else {"parameters": {name: own}}
+                spec = meant[0].spec | {"setting": name} | listed
                 yield Proposal(
                     f"tried-{name}",
                     "choose",

@@ -115,7 +115,7 @@ def asked(request: Request, checked: Collection[Model], found: Survey) -> list[P
 def _tells(term: Term) -> bool:
     """A column's name, or a word such as `of`, does not say what was worked out."""
     metric = term.name("metric")
-    is_no_score = bool(metric) and metric_type(metric or "").takes == "model" and not is_result(metric or "")
+    is_no_score = metric is not None and metric_type(metric).takes == "model" and not is_result(metric)
     is_a_quantity = is_no_score or term.name("test") == "correlation"
     return term.is_plain or is_a_quantity or term.cues("of_anything", "rows")
 

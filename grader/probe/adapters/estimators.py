@@ -262,15 +262,8 @@ def random_sources(*parts: Any) -> Iterator[Source]:
 
 
 _HOLDERS = (
-    "steps",
-    "transformers",
-    "remainder",
-    "estimator",
-    "estimators",
-    "final_estimator",
-    "regressor",
-    "cv",
-)
+    "steps", "transformers", "remainder", "estimator", "estimators", "final_estimator", "regressor", "cv",
+)  # fmt: skip
 
 
 def _is_decisive(model: Any) -> bool:

@@ -24,7 +24,7 @@ report_linear <- function(call) {
   if (!inherits(model, "lm")) return()  # method = "model.frame", or several error strata
   family <- glm_family(model)
   fit <- emit_fit(
-    family, count_model(model) %||% call$name,
+    family, (if (startsWith(call$name, "glm")) count_model(model)) %||% call$name,
     frame_data(model[["model"]] %||% call$frame$mf %||% stats::model.frame(model)), model,
     task = if (family == "logistic") "classification" else "regression",
     parameters = list(
