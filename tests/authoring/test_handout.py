@@ -543,3 +543,7 @@ def test_a_list_within_a_sentence_gives_instructions(draft):
         "Tasks: (1) a random forest of 20 trees on the data; (2) a kNN classifier with k = 7 as well."
     )
     assert {"fit: {model: forest, trees: 20}", "fit: {model: knn, k: 7}"} <= set(drafted)
+
+
+def test_a_share_of_training_rows_asks_for_that_split(draft):
+    assert "split: {train: 75%}" in draft(f"1. Acak, lalu ambil 75% sebagai data latih.\n2. {BOTH}")[0]

@@ -231,3 +231,9 @@ def test_held_out_rows_of_a_polynomial_are_known_by_their_labels(r):
     )
     graded = r("show: {model: linear, metrics: rmse, rows: test}\nno_leak: true", code)
     assert [check.status for check in graded.result.checks] == ["passed"] * 2
+
+
+def test_one_table_of_a_summary_is_read_from_its_html(python):
+    assert (
+        python("show: {model: linear, metrics: slope}", OLS + "m.summary().tables[1]").only.status == "passed"
+    )

@@ -94,7 +94,9 @@ def asked(request: Request, required: Sequence[Required], found: Survey) -> Iter
 
 def _asking(request: Request, split: _Split) -> list[Term]:
     tests = (term for term in request.terms if term.force and term.name("rows") == "test")
-    return firmest([*request.cues("split"), *tests]) + request.cues("in_time") * split.is_a_forecast
+    trains = (term for term in request.terms if term.force and term.name("rows") == "train")
+    shares = (term for term in trains if any(each.is_percent for each in term.before[:3]))  # `70% to train`
+    return firmest([*request.cues("split"), *tests, *shares]) + request.cues("in_time") * split.is_a_forecast
 
 
 def _exact_numbers(steps: Sequence[Step]) -> list[Term]:

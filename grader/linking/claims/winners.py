@@ -47,9 +47,8 @@ def judge_superlative(said: Superlative, place: Place, work: Work) -> tuple[Owne
         return owner, Verdict(reason=work.doubt)
     if not said.names_criterion and (said.is_choice or _wins_otherwise(said, owner, place, work)):
         return owner, Verdict()
-    return owner, Verdict(
-        "unverified" if said.is_of_two else "contradicted", lost.top.place, _why(said, lost)
-    )
+    is_vague = said.is_of_two and not said.names_criterion
+    return owner, Verdict("unverified" if is_vague else "contradicted", lost.top.place, _why(said, lost))
 
 
 def _of_a_win(said: Superlative, won: Contest, contests: Sequence[Contest]) -> Verdict:

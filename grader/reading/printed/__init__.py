@@ -94,11 +94,14 @@ def _entries(output: Output, printout: Printout) -> list[Entry]:
     html = output.html or output.text  # kable() and xtable() print theirs as text
     is_table = "<table" in html and len(html) <= LONGEST_HTML
     # A series keeps its name, and a statsmodels summary its layout, only in the text form.
-    is_table = is_table and "dtype: " not in output.text[-40:] and "simpletable" not in html
+    # One table of such a summary has no text form.
+    is_a_summary = "simpletable" in html and not output.text.startswith("<class 'statsmodels.iolib.table")
+    is_table = is_table and "dtype: " not in output.text[-40:] and not is_a_summary
     pieces = _TABLE.split(html) if is_table else []
     tables = [html_tables(piece) for piece in pieces[1::2]]
     if not any(tables):
-        return list(printout.text(output.text))
+        has_no_text_form = is_table and output.text.startswith("<class ")
+        return list(printout.text(html_text(html) if has_no_text_form else output.text))
     entries: list[Entry] = []
     for between, found in zip_longest(pieces[::2], tables):
         words = html_text(between) if output.html else between

@@ -30,7 +30,8 @@ def html_tables(html: str) -> list[Table]:
                 for cell in cells
             ]
             in_head = row.parent is not None and row.parent.tag == "thead"
-            is_head = in_head or (not body and all(cell.tag == "th" for cell in cells))
+            named = cells if spans and spans[0][0] else cells[1:] or cells  # the corner may be a plain cell
+            is_head = in_head or (not body and all(cell.tag == "th" for cell in named))
             (head if is_head else body).append(_spread(spans, hanging))
         caption = element.css_first("caption")
         title = caption.text().strip() if caption is not None else ""

@@ -86,8 +86,8 @@ class Attribution:
         return self.sentence.at(self.listed.first - 1).cues("from") and self.sentence.says("to", "becomes")
 
     def _is_changed_from(self, phrase: Phrase) -> bool:
-        """In `from 3.3 for the tree to 2.1` the second number is not the tree's."""
-        previous = self.span.start - 1
+        """In `from 3.3 for the tree to 2.1` no later number is the tree's."""
+        previous = max((at for at in range(phrase.first) if self.sentence.at(at).number), default=0)
         is_between = self.sentence.at(previous - 1).cues("from") and phrase.first > previous
         ends_a_change = self.sentence.says("becomes", start=phrase.last + 1, stop=self.listed.first)
         return is_between and ends_a_change and self._is_for(previous, phrase)

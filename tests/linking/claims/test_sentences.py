@@ -19,6 +19,7 @@ TRUE_OR_FALSE = {
         "Rata-rata RMSE model bagging adalah [2,227|2,272].",
         "Dibandingkan pohon tunggal, bagging menurunkan RMSE sebesar [36,31|33,61]%.",
         "Bagging menurunkan RMSE dari 3,36 pada pohon tunggal menjadi [2,14|2,41].",
+        "Bagging 40 menurunkan RMSE dari 3,36 pada pohon tunggal menjadi 2,14, dengan MAE [1,7215|1,2715].",
         "RMSE falls from 3.36 to 2.14, a drop of [36.3|46.3]%.",
         "Selisih MSE antara pohon tunggal dan bagging 40 adalah [6,71|4,5796].",
         "Dicoba 20, 40, dan [80|100] ulangan.",
