@@ -237,3 +237,8 @@ def test_one_table_of_a_summary_is_read_from_its_html(python):
     assert (
         python("show: {model: linear, metrics: slope}", OLS + "m.summary().tables[1]").only.status == "passed"
     )
+
+
+def test_a_negative_binomial_has_the_p_values_of_its_own_summary(r):
+    code = "n <- round(d$mark) %% 17; coef(summary(MASS::glm.nb(n ~ hours, d)))"
+    assert r("coefficient: {of: hours, show: [standard_error, p_value]}", code).only.status == "passed"

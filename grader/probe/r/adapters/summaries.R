@@ -58,7 +58,8 @@ lm_values <- function(model) {
 }
 
 glm_values <- function(model) {
-  table <- stats::summary.glm(model)$coefficients
+  # MASS takes a negative binomial's dispersion as known.
+  table <- stats::summary.glm(model, dispersion = if (inherits(model, "negbin")) 1)$coefficients
   c(
     coefficient_values(table),
     if (glm_family(model) == "logistic") reported_terms(rownames(table), list(odds_ratio = exp(table[, 1]))),
