@@ -50,10 +50,11 @@ def _of_enough_methods(spec: Choose, wanted: Wanted, label: Message, case: Case)
 
     def judged(group: Sequence[Model]) -> Outcome:
         own = [model for model in reported if model in group]
-        each = [_from_a_range(spec, name, group, own, label, case) for name in _searched(spec, group)]
+        names = _searched(spec, group)
+        each = [_from_a_range(spec, name, group, own, label, case) for name in names]
         # Of a grid's two settings, one may agree with the validation though the test rows chose both.
         on_test = [one for one in each if any(item.kind == "test_set_selection" for item in one.items)]
-        is_mixed = on_test and len(on_test) < len(each) and _winners(group, _searched(spec, group)[0])
+        is_mixed = on_test and len(on_test) < len(each) and _winners(group, names[0])
         return suggested(on_test[0]) if is_mixed else best_of(each)
 
     methods = by_method(models)

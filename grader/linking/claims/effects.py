@@ -43,14 +43,17 @@ def judge_effect(sentence: Sentence, work: Work) -> Iterator[tuple[Token, Verdic
         is_signed = token.cues("positive", "negative") and sentence.says("effect", start=at - 2, stop=at + 3)
         is_paired = len(told) == 2 and at == told[1] and "name" in sentence.at(told[0] + 1).meaning
         coefficients = of_named_term(sentence, at, "coefficient", work) if is_signed or is_paired else []
-        signs = {value.number.value > 0 for value in coefficients}
-        if len(signs) == 1:
-            sign = math.prod(_sign_of(sentence.at(near)) for near in told) if is_paired else _sign_of(token)
-            is_right = (sign > 0) in signs
-            yield (
-                token,
-                Verdict("supported", coefficients[0].place) if is_right else _reversed(coefficients[0]),
-            )
+        sign = math.prod(_sign_of(sentence.at(near)) for near in told) if is_paired else _sign_of(token)
+        if verdict := _judge_sign(sign, coefficients):
+            yield token, verdict
+
+
+def _judge_sign(sign: int, coefficients: Sequence[Value]) -> Verdict | None:
+    """None unless all the coefficients have one sign."""
+    signs = {value.number.value > 0 for value in coefficients}
+    if len(signs) != 1:
+        return None
+    return Verdict("supported", coefficients[0].place) if (sign > 0) in signs else _reversed(coefficients[0])
 
 
 def judge_cause(
@@ -65,13 +68,8 @@ def judge_cause(
         states_a_change = any(each.change and each.at in stretch and not each.is_firm for each in statements)
         is_bare = len(subject) == 1 and "name" in subject[0].meaning and not states_a_change
         coefficients = of_named_term(sentence, at, "coefficient", work) if is_bare else []
-        signs = {value.number.value > 0 for value in coefficients}
-        if len(signs) == 1:
-            is_right = (_sign_of(token) > 0) in signs
-            yield (
-                token,
-                Verdict("supported", coefficients[0].place) if is_right else _reversed(coefficients[0]),
-            )
+        if verdict := _judge_sign(_sign_of(token), coefficients):
+            yield token, verdict
 
 
 def judge_ratio(sentence: Sentence, statements: Sequence[Statement]) -> Iterator[tuple[Token, Verdict]]:

@@ -71,7 +71,7 @@ def is_exchange(stated: Number, given: Number) -> bool:
 
 
 def _wrong_digits(stated: Number, given: Number) -> list[tuple[int, str, str]]:
-    """Each with its place and the right one. None for numbers that are short, or unlike in length."""
+    """Each as its place, itself and the right digit. Empty if the numbers are short or unlike in length."""
     step = max(stated.step, given.step)
     wrote, right = (f"{each.value / step:.0f}" for each in (stated, given))
     pairs = zip(wrote, right, strict=True) if len(wrote) == len(right) >= 3 else ()
