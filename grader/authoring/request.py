@@ -78,17 +78,18 @@ def firmest(terms: Iterable[Term]) -> list[Term]:
 
 
 def _choices(sentence: Sequence[Term], kind: str) -> Iterator[Choice]:
-    """`A, B or C` is one choice, and `A, B and C` are three."""
+    """`A, B or C` is one choice, and `A, B and C` are three. `A, B and C, or another` leaves all open."""
     terms = [term for term in sentence if term.name(kind) and not _is_incidental(term, kind)]
     links = list(map(_link, terms, terms[1:]))
     for at in reversed(range(len(links) - 1)):
         links[at] = "or" if (links[at], links[at + 1]) == (",", "or") else links[at]
+    is_open = bool(terms) and any(term.cues("or") and "," in term.gap for term in terms[-1].after[:1])
     start = 0
     for end, link in enumerate([*links, ""][: len(terms)], 1):
         if link != "or":
             group, start = tuple(terms[start:end]), end
             names = tuple(dict.fromkeys(str(term.name(kind)) for term in group))
-            yield Choice(group, names, _has_unnamed(group))
+            yield Choice(group, names, is_open or _has_unnamed(group))
 
 
 def is_one_of_two(term: Term) -> bool:

@@ -54,7 +54,11 @@ class Term:
     step: "Step" = field(init=False, repr=False)
 
     def name(self, kind: str) -> str | None:
-        return None if self.cues("everyday") else self.word.name(kind)
+        """A method of no family, such as `LDA`, goes by the class that the solution uses."""
+        name = self.word.name(kind)
+        if kind == "family" and name in (None, "other"):
+            name = self.word.name("class") or name
+        return None if self.cues("everyday") else name
 
     def cues(self, *names: str) -> bool:
         return self.word.cues(*names)

@@ -43,7 +43,12 @@ _ALL = (
 METHODS = {method.name: method for method in _ALL}
 
 # What a rubric calls any model of a task.
-TASKS = {"regressor": "regression", "classifier": "classification", "clusterer": "unsupervised"}
+TASKS = {
+    "regressor": "regression",
+    "classifier": "classification",
+    "clusterer": "unsupervised",
+    "reducer": "unsupervised",
+}
 
 
 def name_key(name: str) -> str:

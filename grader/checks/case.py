@@ -158,9 +158,8 @@ class Case(Lineup):
         if any(_LINEAR_ALGEBRA.search(without_comments(code.source(cell))) for cell in code.cells):
             return True
         is_named = any(map(self.evidence.names_family, wanted.families)) and not self.models(wanted)
-        return any(model.family == "other" for model in others) or (
-            is_named and self.evidence.defines_functions
-        )
+        is_unknown = any(m.family == "other" and m.is_reduction == (wanted.family == "pca") for m in others)
+        return is_unknown or (is_named and self.evidence.defines_functions)
 
     def speaks_of(self, kind: str) -> bool:
         """Whether the code or a comment has a library's name for a method, which may be written by hand."""

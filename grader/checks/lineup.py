@@ -216,7 +216,8 @@ class Lineup:
     def is_of(model: Model, kind: Family) -> bool:
         """Whether a model is of `kind`: a family, a task or a library's name. A forest may be bagging."""
         if kind in TASKS:
-            return model.task == TASKS[kind] and model.family not in ("pca", "rules")
+            is_alike = model.task == TASKS[kind] and model.is_reduction == (kind == "reducer")
+            return is_alike and model.family != "rules"
         if kind not in METHODS:
             return kind == "any" or name_key(kind) == name_key(model.name)
         if (kind, model.family) == ("bagging", "forest"):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from grader.catalog.methods import METHODS
+from grader.catalog.methods import METHODS, TASKS
 from grader.catalog.metrics import ANY_SCORE, METRICS, is_result
 from grader.catalog.tests import kind_and_method
 from grader.checks.case import Case
@@ -21,7 +21,7 @@ from grader.language import Message, say
 from grader.reading.program import Statement, leaks
 from grader.reading.program.purposes import calls_one_that
 
-ANY_MODEL = {"any", "regressor", "classifier", "clusterer"}
+ANY_MODEL = {"any", *TASKS}
 SPLIT_SLACK = 0.02
 _STANDARDISES = re.compile(r"StandardScaler|scale|zscore|std|sd|center|step_normalize")
 _VALIDATES = re.compile(r"(?i).*(cv|cross_?val|fold|valid|trainControl|early_stop|oob).*|tune.*|.*_val")

@@ -103,7 +103,7 @@ class Grid(Spec):
     """Models: every combination of the families and the listed settings."""
 
     model: OneOrMore[ModelName] = ()
-    """A family, a library's class or function (`Ridge`), `regressor`, `classifier`, `clusterer` or `any`."""
+    """A family, a library's name (`Ridge`), `regressor`, `classifier`, `clusterer`, `reducer` or `any`."""
     at_least: Annotated[Count, Field(ge=1)] | None = None
     """So many different models among those listed will do. Left out, each one is wanted."""
     parameters: dict[str, Parameter] = Field(default_factory=dict)

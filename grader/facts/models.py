@@ -101,6 +101,11 @@ class Model:
         return self.validation is None and (bool(self.on("test")) or not self.on("validation"))
 
     @property
+    def is_reduction(self) -> bool:
+        """It gives each row a few new coordinates, as a PCA, a topic model and t-SNE do."""
+        return self.family == "pca" or (self.task == "unsupervised" and "components" in self.settings)
+
+    @property
     def preparation(self) -> frozenset[str]:
         """The names of the learnt steps that its features went through, inside it or before it."""
         before = self.trace.steps if self.trace else []

@@ -67,6 +67,12 @@ cars = pd.read_csv("mtcars.csv")
 A, B, a, b = train_test_split(cars[["wt", "hp"]], cars.mpg, test_size=0.25, random_state=0)
 print("test MAE", mean_absolute_error(b, np.exp(LassoCV().fit(A, np.log(a)).predict(B))))
 """
+TOPICS = """
+import pandas as pd
+from sklearn.decomposition import NMF
+topics = NMF(3, random_state=0, max_iter=999).fit_transform(pd.read_csv("mtcars.csv").select_dtypes("number"))
+print(pd.Series(topics.argmax(axis=1)).value_counts())
+"""
 TWICE = """
 import pandas as pd
 from sklearn.model_selection import train_test_split
@@ -133,6 +139,10 @@ ROWS = [
     (LOGGED, "conclusion", "1. Latih lasso.\n2. Kesimpulan (sebut angka yg kalian dapat).", "true"),
     (LOGGED, "conclusion", "1. Fit a lasso.\n2. Brief takeaway, with figures.", "true?"),
     (ONE_COLUMN, "fit", "Compute the mean use.", ""),
+    (TOPICS, "fit", "Latih NMF dengan 3 topik.", "{model: NMF, components: 3}"),
+    (TOPICS, "fit", "Fit LSA or NMF.", "{model: [TruncatedSVD, NMF], at_least: 1}"),
+    (TOPICS, "fit", "Latih LDA atau NMF.", "{model: reducer}"),
+    (FOLDS, "fit", "Bangun LDA dan decision tree, atau teknik lainnya.", "{model: classifier}"),
     (TWICE, "show", "Latih naive Bayes dua kali. Tampilkan akurasi keduanya.",
      "{metrics: accuracy, rows: test, model: naive_bayes, at_least: 2, confirm_each: true}"),
     (SERIES, "fit", "Compare with persistence.", "{model: naive}"),

@@ -300,9 +300,9 @@ print("accuracy", (linear_model.LogisticRegression().fit(X[i], y[i]).predict(X[j
 
 
 @pytest.mark.parametrize(
-    ("given", "status"), [("own", "failed"), ("(own - own.mean()) / own.std()", "passed")]
+    ("given", "status"), [("own", "review"), ("(own - own.mean()) / own.std()", "passed")]
 )
-def test_a_table_of_the_students_making_is_seen_not_to_be_scaled(grade_by, given, status):
+def test_a_table_of_the_students_making_is_suspected_not_to_be_scaled(grade_by, given, status):
     code = f"""
 import pandas as pd
 from sklearn.cluster import KMeans

@@ -29,7 +29,8 @@ from grader.language import say
 WEIGHT = 16  # of all `fit` checks together
 STEM = 6  # letters; `entropi` and `entropy` are one word
 _BOUNDS = {"starts": "at_least", "depth": "at_most"}  # beyond these, a student is on the safe side
-_NEVER_PINNED = ("components", "random_state", "n_jobs", "verbose")  # PCA may keep all, and use the first few
+_NEVER_PINNED = ("random_state", "n_jobs", "verbose")
+_NESTED = ("pca", "TruncatedSVD")  # one may keep all their components, and use the first few
 
 
 @dataclass(eq=False)
@@ -150,8 +151,8 @@ def _covers(one: Required, other: Required) -> bool:
 
 def _choices(request: Request) -> list[Choice]:
     """`Explain why k-means would fail` asks for no fit."""
-    choices = [c for c in request.choices("family") if not c.has_unnamed and {*c.names} - {"other", "rules"}]
-    choices += [c for c in request.choices("class") if c.terms[0].name("family") in (None, "other")]
+    choices = [c for c in request.choices("family") if not c.has_unnamed and "other" not in c.names]
+    choices = [choice for choice in choices if choice.names != ("rules",)]
     return [choice for choice in choices if choice.step.verb != "write"] or choices
 
 
@@ -160,7 +161,7 @@ def _named(request: Request, found: Survey) -> Iterator[Required]:
     for choice in _choices(request):
         by_item[id(choice.step.item)].append(choice)
     for own in by_item.values():
-        kinds = tuple(dict.fromkeys(name for choice in own for name in choice.names if name != "other"))
+        kinds = tuple(dict.fromkeys(name for choice in own for name in choice.names))
         count = count_in((term for term in own[0].step.item if term.step.verb != "write"), "models")
         if count and min(count.values) < len(kinds) and _leads(count, own):
             terms = firmest(term for choice in own for term in choice.terms)
@@ -174,9 +175,8 @@ def _leads(count: Term, choices: Sequence[Choice]) -> bool:
 
 
 def _one_of(choice: Choice, found: Survey) -> Required:
-    kinds = tuple(name for name in choice.names if name != "other")
-    terms = firmest(choice.terms)
-    return Required(kinds, found.of_kind(*kinds), terms, 1 if kinds[1:] else None)
+    kinds = choice.names
+    return Required(kinds, found.of_kind(*kinds), firmest(choice.terms), 1 if kinds[1:] else None)
 
 
 def _of_any_method(request: Request, required: Sequence[Required], found: Survey) -> Iterator[Required]:
@@ -184,6 +184,8 @@ def _of_any_method(request: Request, required: Sequence[Required], found: Survey
     fitting = firmest(step.terms[0] for step in request.steps if step.verb == "fit" or step.cues("models"))
     for task in TASKS:
         models = found.of_kind(task)
+        if task == "reducer" and len(models) < len(found.models):
+            continue  # it only prepares or draws the data
         is_mentioned = not set(models).isdisjoint(models_of(required))
         verbs = fitting or ([] if is_mentioned else firmest(request.terms))
         if verbs and models and (_is_the_point(models, found) or request.cues("regression")):
@@ -211,7 +213,7 @@ def _unknown_methods(request: Request) -> list[Term]:
     """A word for each instruction such as `fit a quantile regression`, unless an earlier one has it."""
     found: dict[str, Term] = {}
     for step in request.steps:
-        if step.verb == "fit" and step.is_instruction and not (step.named("family") or step.named("class")):
+        if step.verb == "fit" and step.is_instruction and not step.named("family"):
             nouns = step.cues("models", "regression")
             beside = (term for noun in nouns for term in (*noun.before[:1], *noun.after[:1]))
             words = [term for term in beside if term.is_plain and term.force == Force.ASKED]
@@ -321,22 +323,26 @@ def _pinned(name: str, values: Values, models: Sequence[Model]) -> Any:
 def _naming_settings(request: Request, required: Required, every: Sequence[Required]) -> list[Term]:
     firmness = Force.ASKED if required.is_sure else Force.MENTIONED
     asked = (term for term in request.terms if term.force >= firmness and not term.step.cues("free"))
-    named = (term for term in asked if not required.count and _setting(term, required))
+    named = [term for term in asked if _setting(term, required)]
+    if required.count:  # of `LDA or NMF with 4 topics`, only what either one has
+        named = [term for term in named if _setting(term, required) == "components"]
     return [term for term in named if _is_about(term, required, every)]
 
 
 def _setting(term: Term, required: Required) -> str | None:
     method = METHODS.get(required.kinds[0])
-    name = term.name("setting") if method and term.name("setting") in method.settings else None
+    own = method.settings if method else [name for model in required.models for name in model.settings]
+    name = term.name("setting") if term.name("setting") in own else None
     is_everyday = term.cues("loose") and "=" not in "".join(each.gap for each in term.after[:1])
     name = None if is_everyday else name or term.name("parameter")
     is_a_cap = name in ("iterations", "max_iter") and required.kinds != ("network",)
-    return None if is_a_cap or name in _NEVER_PINNED else name
+    is_nested = name in ("components", "n_components") and required.kinds[0] in _NESTED
+    return None if is_a_cap or is_nested or name in _NEVER_PINNED else name
 
 
 def _is_about(term: Term, required: Required, every: Sequence[Required]) -> bool:
     """It belongs to the nearest model in its sentence, or else to the only one that could have it."""
-    owners = {each: own for own in every for each in own.terms if each.name("family") or each.name("class")}
+    owners = {each: own for own in every for each in own.terms if each.name("family")}
     nearest = next((each for each in [term, *term.before, *term.after] if each in owners), None)
     if nearest:
         return owners[nearest] is required

@@ -231,7 +231,7 @@ def models_meant(
     term: Term, showing: list[Required], every: Sequence[Required]
 ) -> tuple[list[Required], bool]:
     """Those named after it in its step, or else before it; and whether only the best one is meant."""
-    owners = {own: each for each in every for own in each.terms if own.name("family") or own.name("class")}
+    owners = {own: each for each in every for own in each.terms if own.name("family")}
     item = term.step.item
     for side in ([each for each in term.after if each in term.step.terms], item[: item.index(term)][::-1]):
         first = next((t for t in side if t in owners or _qualifies_models(t)), None)

@@ -55,6 +55,9 @@ def _check_one(model: Model, kind: str, enough: set[Scaling], label: Message, ca
         scaling = scaling_of(projection, case.evidence.sources)
     if scaling in enough:
         return met(label, place=place)
+    if scaling == "seems_raw":
+        why = say("data.scaling_raw", model=term(kind))
+        return fault_at(site_of(model), case, label, "missing_scaling", why, basis="read")
     why = say(f"data.scaling_{scaling}", model=term(kind))
     if scaling == "test_raw":
         test = model.on("test")[0]

@@ -9,7 +9,7 @@ from grader.facts.lineage.tracing import SCALINGS, Trace
 from grader.facts.models import Model
 from grader.facts.tables import Floats
 
-Scaling = Literal["standardised", "rescaled", "raw", "test_raw", "unknown"]
+Scaling = Literal["standardised", "rescaled", "raw", "test_raw", "seems_raw", "unknown"]
 SCALING_DISTANCES = ("seuclidean", "mahalanobis")
 UNSCALED_SPREAD = 20  # no scaling leaves a standard deviation so large
 UNIT_SLACK = 0.35  # in the logarithm of the spread, since a fold or a leaky scaler moves it a little
@@ -35,11 +35,11 @@ def scaling_of(model: Model, sources: Sources) -> Scaling:
     if rows and _is_scaled(rows):
         return "standardised" if _has_unit_spread(spreads) else _by_steps(rows, spreads)
     found = _by_spreads(rows, spreads, x.rows, sources)
-    return "raw" if found == "unknown" and _is_off_every_scale(numbers) else found
+    return "seems_raw" if found == "unknown" and _is_off_every_scale(numbers) else found
 
 
 def _is_off_every_scale(x: Floats) -> bool:
-    """A scaling centres each column or starts them all alike, so most cannot lie wholly above 1."""
+    """The usual scalings centre each column or start them all alike, so few lie wholly above 1."""
     least = x.min(axis=0, initial=np.inf)
     return bool(len(x) and 2 * (least > 1).sum() > len(least) and np.ptp(least) > 0)
 

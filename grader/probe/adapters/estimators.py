@@ -123,6 +123,11 @@ def is_transformer(model: Any) -> bool:
     )
 
 
+def is_reduction(model: Any) -> bool:
+    """It gives each row a few new coordinates, as a PCA, a topic model and t-SNE do."""
+    return type(model).__module__.startswith(("sklearn.decomposition", "sklearn.manifold", "umap"))
+
+
 def family(model: Any) -> str:
     if is_a(model, "SGDClassifier"):
         return {"log_loss": "logistic", "log": "logistic", "hinge": "svm"}.get(model.loss, "other")
@@ -152,7 +157,7 @@ def settings(model: Any, changes: dict[str, Any] | None = None) -> dict[str, Any
     given = {**getattr(base, "__dict__", {}), **own, **(own.get("kwargs") or {})}
     given |= {name.rpartition("__")[2]: value for name, value in (changes or {}).items()}
     kind = family(model)
-    found = named_settings(kind, given)
+    found = named_settings("pca" if is_reduction(model) else kind, given)
     if is_a(model, "XGBModel"):
         return XGBOOST_DEFAULTS | found
     if is_a(model, "LinearSVC", "LinearSVR"):

@@ -102,7 +102,7 @@ def _fitted(call: Call) -> None:
         report_search(model, x, y)
     if estimators.is_transformer(last):
         sklearn_steps.report_fit(model, x, call.result if call.name == "fit_transform" else None)
-        if estimators.family(last) != "pca":
+        if not estimators.is_reduction(last):
             return
     if not is_a(model, "BaseSearchCV") or model.refit:
         report_fit(model, x, y, call.result if call.name == "fit_predict" else None, _stopped_on(last, call))
@@ -118,7 +118,7 @@ def _stopped_on(model: Any, call: Call) -> Any:
 
 def report_fit(model: Any, x: Any, y: Any, clusters: Any = None, stopped_on: Any = None) -> None:
     last, steps = estimators.unwrap(model)
-    _report_projections(model, steps, x)
+    _report_reductions(model, steps, x)
     learned = estimators.learned(last, y)
     if clusters is not None:
         learned["clusters"] = clusters
@@ -161,13 +161,14 @@ def _of_wrappers(model: Any) -> dict[str, Any]:
     return {"threshold": model.threshold} if is_a(model, "FixedThresholdClassifier") else {}
 
 
-def _report_projections(model: Any, steps: list[Any], x: Any) -> None:
-    """A PCA inside a pipeline is a model too, as one outside is."""
+def _report_reductions(model: Any, steps: list[Any], x: Any) -> None:
+    """A reduction inside a pipeline is a model too, as one outside is."""
     for at, step in enumerate(steps):
-        if estimators.family(step) == "pca":
+        if estimators.is_reduction(step):
             kit.fit(
-                step, "pca", "unsupervised", x, settings=estimators.settings(step),
-                parameters=estimators.parameters(step), steps=sklearn_steps.kinds(steps[:at]),
+                step, estimators.family(step), "unsupervised", x, name=type(step).__name__,
+                settings=estimators.settings(step), parameters=estimators.parameters(step),
+                steps=sklearn_steps.kinds(steps[:at]),
                 step_names=[type(each).__name__ for each in steps[:at]],
                 used=sklearn_steps.used_columns(model, x), **estimators.learned(step, None),
             )  # fmt: skip
