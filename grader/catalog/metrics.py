@@ -30,6 +30,7 @@ class MetricType:
     better: Literal["lower", "higher"] | None = None
     is_share: bool = False  # it may be shown as a percentage
     is_count: bool = False
+    is_symmetric: bool = False  # swapping its arguments changes only the weights of its average
     calls: str = ""  # the libraries' names for it
     relatives: str = ""  # metrics that an instructor may accept in its place
     slips: Mapping[str, Formula] = field(default_factory=dict)  # each has a message in `mistakes.toml`
@@ -151,14 +152,15 @@ _BUILT_IN = (
         },
     ),
     MetricType(
-        "f1", "matrix", _f1, "higher", is_share=True,
+        "f1", "matrix", _f1, "higher", is_share=True, is_symmetric=True,
         slips={
             "arithmetic_mean": lambda m: (_precision(m) + _recall(m)) / 2,
             "no_factor_two": lambda m: _f1(m) / 2,
         },
     ),
     MetricType(
-        "jaccard", "matrix", _jaccard, "higher", is_share=True, calls="jaccard_similarity_score"
+        "jaccard", "matrix", _jaccard, "higher", is_share=True, is_symmetric=True,
+        calls="jaccard_similarity_score",
     ),
     MetricType("auc", "scores", metrics.auc, "higher", is_share=True, calls="roc_auc_score roc_auc"),
     MetricType("log_loss", "scores", _log_loss, "lower"),

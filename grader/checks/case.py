@@ -150,8 +150,15 @@ class Case(Lineup):
         """Whether the wanted model may be an unidentified one, or one that the student wrote."""
         claimed = {model for other in self.rubric.wanted for model in self.candidates(other)}
         others = [model for model in self.whole_models if model not in claimed]
-        if wanted.family not in METHODS:  # a task is observed, but another library has other names
-            return wanted.family not in TASKS and (bool(others) or self.speaks_of(wanted.family))
+        if wanted.family in TASKS:  # a task is observed
+            return False
+        if classes := [kind for kind in wanted.families if kind not in METHODS]:
+            # Another library has other names, and few such methods are recognised when written by hand.
+            is_all_by_hand = self.evidence.defines_functions and not self.whole_models
+            if others or is_all_by_hand or any(map(self.speaks_of, classes)):
+                return True
+            if len(classes) == len(wanted.families):
+                return False
         if wanted.family == "pca" and any(map(_has_an_unknown_step, self.all_models)):
             return True
         code = self.evidence.code

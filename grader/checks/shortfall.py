@@ -119,9 +119,8 @@ class Shortfall:
     def _slipped(self, link: Link) -> Item:
         slip, mentions = link
         item = self._wrong(mentions, say(f"mistakes.{slip.mistake}"), slip.mistake, slip.model)
-        # Swapping the arguments of a symmetric rate changes only the weights of its average.
-        # A metric that we cannot recompute may be symmetric too.
-        may_be_symmetric = slip.metric in ("f1", "jaccard") or not metric_type(slip.metric).formula
+        metric = metric_type(slip.metric)
+        may_be_symmetric = metric.is_symmetric or not metric.formula
         is_slight = slip.mistake == "swapped_arguments" and may_be_symmetric
         is_slight = is_slight or (slip.mistake == "other_scale" and slip.called_in is not None)
         basis: Basis = (

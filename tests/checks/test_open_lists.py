@@ -378,3 +378,30 @@ print("test accuracy", neighbors.KNeighborsClassifier(k, p=p).fit(x, y).score(xt
     )
     assert grade_by("choose: {model: knn}", code).only.status == "passed"
     assert grade_by("choose: {model: knn}", code, ("[each][0]", "[each][1]")).only.status == "review"
+
+
+@pytest.mark.parametrize("name", ["nmf", "factorise"])
+def test_any_of_the_methods_on_offer_may_be_written_by_hand(grade_by, name):
+    code = f"""
+import numpy as np
+def {name}(v, w, h):
+    for _ in range(50):
+        h *= w.T @ v / (w.T @ w @ h)
+        w *= v @ h.T / (w @ h @ h.T)
+    return w
+draw = np.random.default_rng(0).random
+print(np.bincount({name}(draw((30, 8)), draw((30, 2)), draw((2, 8))).argmax(axis=1)))
+"""
+    check = "fit: {model: [LatentDirichletAllocation, NMF], at_least: 1}"
+    assert grade_by(check, code).result.checks[0].status == "review"
+
+
+def test_a_reduction_is_a_model_under_its_own_name_and_no_clustering(grade_by):
+    code = """
+from sklearn.datasets import load_iris
+from sklearn.decomposition import TruncatedSVD
+print(TruncatedSVD(2).fit_transform(load_iris().data).shape)
+"""
+    checks = ["TruncatedSVD, components: 2", "TruncatedSVD, components: 3", "reducer", "clusterer", "kmeans"]
+    results = [grade_by(f"fit: {{model: {each}}}", code).result.checks[0].status for each in checks]
+    assert results == ["passed", "failed", "passed", "failed", "failed"]

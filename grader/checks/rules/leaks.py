@@ -47,25 +47,26 @@ def check_no_leak(spec: Literal[True] | Leaks, case: Case) -> Outcome:
     models = [model for versions in judged(case) for model in versions]
     parts: list[tuple[str, Judge]] = [("data.target_label", _without_target)]
     is_tested = any(model.on("test") for model in models)
-    is_any_tested = is_tested or bool(_latest_reported(case))  # such as a vote among the asked models
+    latest = _latest_reported(case)
+    is_any_tested = is_tested or bool(latest)  # such as a vote among the asked models
     if is_any_tested or any(_validations(model, case) for model in models):
         parts.append(("data.statistics_label", partial(_learnt_apart, () if spec is True else spec.allow)))
     if is_any_tested and not case.rubric.specs(Split):
         parts.append(("data.apart_label", _tested_apart))
-    outcomes = [_of_every_model(say(words), judge, case) for words, judge in parts]
+    outcomes = [_of_every_model(say(words), judge, latest, case) for words, judge in parts]
     doubts = _never_tested(case, is_tested)
     if is_tested:
-        doubts = chain(_overlap_beside_a_sound_split(case), doubts, _partly_trained(case))
+        doubts = chain(_overlap_beside_a_sound_split(latest, case), doubts, _partly_trained(case))
     return joined([*outcomes, *islice(doubts, 1)])
 
 
-def _overlap_beside_a_sound_split(case: Case) -> list[Outcome]:
+def _overlap_beside_a_sound_split(latest: Groups, case: Case) -> list[Outcome]:
     """A `split` check is met by one sound model, and would leave a later one's overlap untold."""
     if not case.rubric.specs(Split):
         return []
     label = say("data.apart_label")
     (asked,) = for_each_model(label, case, lambda model: _tested_apart(model, label, case)).items
-    found = _of_every_model(label, _tested_apart, case)
+    found = _of_every_model(label, _tested_apart, latest, case)
     return [found] if asked.met and found.items[0].met is False else []
 
 
@@ -113,12 +114,12 @@ def _partly_trained(case: Case) -> Iterator[Outcome]:
                 return
 
 
-def _of_every_model(label: Message, judge: Judge, case: Case) -> Outcome:
+def _of_every_model(label: Message, judge: Judge, latest: Groups, case: Case) -> Outcome:
     """Judge the models, of which one sound version is enough. A leak in an unasked one is suggested."""
     asked = for_each_model(label, case, lambda model: judge(model, label, case))
-    if not (case.observed and (further := _latest_reported(case))):
+    if not (case.observed and latest):
         return asked
-    found = for_each_model(label, case, lambda model: judge(model, label, case), further)
+    found = for_each_model(label, case, lambda model: judge(model, label, case), latest)
     return worst_of([asked, suggested(found)]) if found.items[0].met is False else asked
 
 
