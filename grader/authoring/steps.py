@@ -179,7 +179,9 @@ def _is_marked_optional(text: str, words: Sequence[Word]) -> bool:
 
 def _items(block: Block) -> Iterator[_Item]:
     """Of a starter's code, only the comments are read."""
-    if block.kind == "heading":
+    if block.kind == "heading" and block.text.endswith("?") and (number := _MARKER.match(block.text)):
+        yield _Item(block.text[number.end() :], is_listed=True)  # a numbered question is a task
+    elif block.kind == "heading":
         yield _Item(block.text, is_heading=True, level=block.level)
     elif block.kind == "code":
         yield from (_Item(comment) for comment in _COMMENT.findall(block.text))

@@ -3,6 +3,7 @@
 Only numbers that the run accounts for are compared, which leaves out times, dates and addresses.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from math import inf
@@ -29,6 +30,7 @@ UNLIKE_SCALES = 1e3
 WELL_POSED = 1e8  # the greatest condition number at which solvers agree
 DIGITS_OF_DATA = 4
 MOST_COMPARED = 500  # numbers in a cell
+_CLOCK = re.compile(r"(?i)time|date|tqdm|version|memory|sizeof")
 
 
 def stale_output(case: Case) -> tuple[Mention, Message] | None:
@@ -109,7 +111,22 @@ def _leeway(mention: Mention, case: Case) -> float:
     explained = (each for each in case.explanations_of(mention) if _is_more_than_chance(mention, each))
     if measurements := [each for each in explained if (each.model.cell or 0) <= (mention.place.cell or inf)]:
         return max(_drift(each, case) for each in measurements)
-    return ROUNDING if _is_seeded_data(mention, case) else inf
+    return ROUNDING if _is_seeded_data(mention, case) or _is_plain_arithmetic(mention, case) else inf
+
+
+def _is_plain_arithmetic(mention: Mention, case: Case) -> bool:
+    """A long fraction, in work that has so far fitted nothing, read no clock, and given the saved results."""
+    cell, code = mention.place.cell or 0, case.evidence.code
+    if not case.handed_in or mention.number.step >= 1 or telling_digits(mention) < TELLING_DIGITS:
+        return False
+    is_fitted = any(model.cell <= cell and model.family != "rules" for model in case.evidence.models)
+    if is_fitted or any(_CLOCK.search(code.source(each)) for each in code.cells if each <= cell):
+        return False
+    saved, given = (
+        {each.number.text for each in printed if (each.place.cell or 0) < cell and each.number.step < 1}
+        for printed in (case.handed_in.printed, case.evidence.printed)
+    )
+    return bool(saved or mention.subject.metric) and saved == given
 
 
 def _is_more_than_chance(mention: Mention, measurement: Measurement) -> bool:

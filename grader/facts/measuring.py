@@ -224,7 +224,9 @@ def _of_model(model: Model) -> Measured:
             yield "variance_share", learned.variances, ""  # of the components that it keeps
         totals = np.cumsum(learned.variances or shares)[:MOST_TOTALS].tolist()
         yield from (("cumulative_share", total, "") for total in totals[1:] if total < 1 - 1e-9)
-    if model.clusters is not None:
+    if model.clusters is not None and model.family == "other" and set(model.clusters) == {-1, 1}:
+        yield from _of_outliers(model, model.clusters < 0)
+    elif model.clusters is not None:
         yield from _of_clusters(model, model.clusters, x)
 
 
@@ -240,6 +242,20 @@ def _coefficient_forms(model: Model) -> list[list[float]]:
 
 def least_squares(x: Floats, y: Floats) -> Floats:
     return np.asarray(np.linalg.lstsq(np.column_stack([np.ones(len(x)), x]), y, rcond=None)[0])
+
+
+def _of_outliers(model: Model, is_flagged: NDArray[np.bool_]) -> Measured:
+    """A detector is scored against a column of two classes that it was not given. The rarer is the fault."""
+    yield "noise_points", int(is_flagged.sum()), ""
+    rows = model.trace
+    if not (rows and rows.source.is_whole and len(rows.rows) == len(is_flagged)):
+        return
+    table, given = rows.source.table, set().union(*(column.made_from for column in rows.history))
+    for column in (j for j in range(table.width) if j not in given and len(rows.source.levels(j)[0]) == 2):
+        actual = table.labels(column)[rows.rows]
+        classes, counts = np.unique(actual, return_counts=True)
+        if len(classes) == 2:
+            yield from class_measures(actual, classes[np.where(is_flagged, counts.argmin(), counts.argmax())])
 
 
 def _of_clusters(model: Model, clusters: Floats, x: Floats | None) -> Measured:

@@ -1,7 +1,7 @@
 """The student's models, their predictions, and the values that those really give."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -132,3 +132,8 @@ class Model:
 def settings_of(model: Model) -> Settings:
     """Under the library's names and under the rubric's."""
     return model.parameters | model.settings
+
+
+def count_versions(models: Iterable[Model]) -> int:
+    """Models count once if they have the same class, settings and features."""
+    return len({(m.name, repr(settings_of(m)), m.x and (m.x.width, m.x.columns)) for m in models})

@@ -73,6 +73,29 @@ from sklearn.decomposition import NMF
 topics = NMF(3, random_state=0, max_iter=999).fit_transform(pd.read_csv("mtcars.csv").select_dtypes("number"))
 print(pd.Series(topics.argmax(axis=1)).value_counts())
 """
+NETWORKS = """
+import pandas as pd
+from sklearn.neural_network import MLPClassifier
+cars = pd.read_csv("mtcars.csv")
+for sizes in (3,), (4, 2):
+    net = MLPClassifier(sizes, max_iter=9, random_state=0).fit(cars[["wt"]], cars.am)
+    print(sizes, "accuracy", net.score(cars[["wt"]], cars.am))
+"""
+TESTS = """
+import pandas as pd
+from scipy.stats import ttest_1samp
+from statsmodels.stats.proportion import proportions_ztest
+cars = pd.read_csv("mtcars.csv").drop_duplicates()
+print(ttest_1samp(cars.mpg, 22.5))
+print("z and p", proportions_ztest(cars.groupby("am").vs.sum(), cars.groupby("am").size()))
+"""
+LINKAGES = """
+import pandas as pd
+from scipy.cluster.hierarchy import fcluster, linkage
+cars = pd.read_csv("mtcars.csv")[["wt", "drat"]]
+trees = [linkage(cars, method) for method in ("average", "ward")]
+print(pd.Series(fcluster(trees[1], 3, "maxclust")).value_counts())
+"""
 TWICE = """
 import pandas as pd
 from sklearn.model_selection import train_test_split
@@ -139,6 +162,16 @@ ROWS = [
     (LOGGED, "conclusion", "1. Latih lasso.\n2. Kesimpulan (sebut angka yg kalian dapat).", "true"),
     (LOGGED, "conclusion", "1. Fit a lasso.\n2. Brief takeaway, with figures.", "true?"),
     (ONE_COLUMN, "fit", "Compute the mean use.", ""),
+    (NETWORKS, "fit", "Latih dua MLP.", "{model: network, at_least: 2}?"),
+    (NETWORKS, "fit", "Latih MLP dengan hidden layer (3,) dan (4,2).",
+     "{model: network, parameters: {hidden_layer_sizes: ['(3,)', '(4, 2)']}}?"),
+    (NETWORKS, "fit", "Latih MLP dengan hidden layer (3,) atau (4, 2).", "{model: network}"),
+    (TESTS, "test", "1. Lakukan uji z.", "{kind: [z_test, proportion], show: p_value}"),
+    (TESTS, "test", "## 1. Is the true mean 22.5?",
+     "{kind: [t_test, rank_test, z_test, anova], of: mpg, show: p_value, null_value: 22.5}?"),
+    (TESTS, "data", "Buang duplikat. Lakukan uji t.", "{set: mtcars, distinct: true}"),
+    (LINKAGES, "fit", "Run hierarchical clustering with average and Ward linkage. Cut into 3 clusters.",
+     "{model: hierarchical, linkage: [average, ward]}"),
     (TOPICS, "fit", "Latih NMF dengan 3 topik.", "{model: NMF, components: 3}"),
     (TOPICS, "fit", "Fit LSA or NMF.", "{model: [TruncatedSVD, NMF], at_least: 1}"),
     (TOPICS, "fit", "Latih LDA atau NMF.", "{model: reducer}"),

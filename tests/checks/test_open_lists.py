@@ -2,6 +2,8 @@
 
 import pytest
 
+from grader.files import BUNDLED_COURSE
+
 NUMERIC = """
 import numpy as np
 from sklearn import datasets, ensemble, linear_model as lm, metrics, model_selection as ms
@@ -405,3 +407,93 @@ print(TruncatedSVD(2).fit_transform(load_iris().data).shape)
     checks = ["TruncatedSVD, components: 2", "TruncatedSVD, components: 3", "reducer", "clusterer", "kmeans"]
     results = [grade_by(f"fit: {{model: {each}}}", code).result.checks[0].status for each in checks]
     assert results == ["passed", "failed", "passed", "failed", "failed"]
+
+
+CARS = {"reference/data/mtcars.csv": (BUNDLED_COURSE / "reference/data/mtcars.csv").read_text()}
+OUTLIERS = """
+import pandas as pd
+from sklearn.ensemble import IsolationForest
+cars = pd.read_csv("mtcars.csv")
+is_flagged = IsolationForest(contamination=0.22, random_state=1).fit_predict(cars[["wt", "hp"]]) < 0
+hits = (is_flagged & (cars.am == 1)).sum()
+print(f"Isolation Forest precision {hits / is_flagged.sum():.4f}, recall {hits / cars.am.sum():.4f}")
+"""
+
+
+@pytest.mark.parametrize(("edits", "passes"), [([], True), ([("hits / cars.am.sum()", "hits / 17")], False)])
+def test_a_detector_of_outliers_is_scored_against_the_label(grade_by, edits, passes):
+    checks = "show: {metrics: [precision, recall]}\nfit: {model: IsolationForest}"
+    assert (grade_by(checks, OUTLIERS, *edits, files=CARS).result.checks[0].status == "passed") == passes
+
+
+@pytest.mark.parametrize(("rows", "status"), [("None", "passed"), ("20", "review")])
+def test_a_file_that_is_only_read_in_part_is_a_question(grade_by, rows, status):
+    edit = '"mtcars.csv"', f'"mtcars.csv", nrows={rows}'
+    assert grade_by("data: {set: mtcars}", OUTLIERS, edit, files=CARS).result.checks[0].status == status
+
+
+def test_a_sound_model_on_fewer_features_does_not_hide_an_overlap(grade_by):
+    code = """
+from sklearn.datasets import load_breast_cancer
+from sklearn.model_selection import train_test_split
+from sklearn.naive_bayes import GaussianNB
+X, y = load_breast_cancer(return_X_y=True)
+a, b, c, d = train_test_split(X, y, random_state=1)
+print("all features, test accuracy", GaussianNB().fit(X, y).score(b, d))
+
+print("two features, test accuracy", GaussianNB().fit(a[:, :2], c).score(b[:, :2], d))
+"""
+    checks = "no_leak: true\nfit: {model: naive_bayes}"
+    assert [f.kind for f in grade_by(checks, code).result.checks[0].findings] == ["train_test_overlap"]
+    assert grade_by(checks, code, ("fit(X, y)", "fit(a, c)")).result.checks[0].status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("first", "edits", "status"),
+    [
+        ("20.091", [], "review"),
+        ("20.555", [], "passed"),  # the student may have had other data
+        ("20.091", [("import numpy", "import time, numpy")], "passed"),
+    ],
+)
+def test_a_saved_number_of_plain_arithmetic_is_held_to_the_run(grade_by, first, edits, status):
+    code = """
+import numpy as np, pandas as pd
+cars = pd.read_csv("mtcars.csv")
+print("mean", round(cars.mpg.mean(), 3))
+
+print("limit", round(np.percentile(cars.wt, 97.5), 3))
+"""
+    saved = {1: f"mean {first}\n", 2: "limit 5.012\n"}
+    assert grade_by("runs: true", code, *edits, saved=saved, files=CARS).result.checks[0].status == status
+
+
+@pytest.mark.parametrize(
+    ("prose", "status"),
+    [
+        ("Spearman rho = -0.89.", "passed"),
+        ("Spearman rho = -0.52.", "review"),
+        ("The correlation between weight and time on a gallon is -0.524.", "review"),
+    ],
+)
+def test_a_stated_correlation_is_held_to_its_test(grade_by, prose, status):
+    code = """
+import pandas as pd
+from scipy import stats
+cars = pd.read_csv("mtcars.csv")
+print(stats.mstats.spearmanr(cars.wt, cars.mpg))
+"""
+    check = grade_by("claims: true\nruns: true", code, prose=prose, files=CARS).result.checks[0]
+    assert (check.status, bool(check.findings)) == (status, status == "review")
+
+
+@pytest.mark.parametrize(("edits", "status"), [([], "passed"), ([(".drop_duplicates()", "")], "review")])
+def test_tests_alone_may_be_held_to_distinct_rows(grade_by, edits, status):
+    code = """
+import pandas as pd
+from scipy import stats
+print(stats.ttest_1samp(pd.read_csv("twice.csv").drop_duplicates().x, 1))
+"""
+    files = {"reference/data/twice.csv": "x,y\n" + "".join(f"{i % 9}.5,{i % 9}\n" for i in range(12))}
+    graded = grade_by("data: {set: twice, distinct: true}\ntest: {kind: t_test}", code, *edits, files=files)
+    assert graded.result.checks[0].status == status

@@ -1,5 +1,7 @@
 """Code that was written on another machine."""
 
+import pytest
+
 TABLE = "a,b\n1,2\n"
 
 
@@ -154,6 +156,21 @@ def test_renamed_arguments_still_work(watch):
     )
     assert seen.text(1).split()[:3] == ["3.0", "1", "1"]
     assert [each.metric for each in seen.of("metric")] == ["rmse"]
+
+
+@pytest.mark.parametrize(
+    ("code", "printed"),
+    [
+        ("print(plt.hist([0, 0, 0, 4], bins=2, normed=True)[0])", "[0.375 0.125]"),
+        ("print(table.groupby('a')['b', 'c'].sum().to_numpy())", "[[5 9]]"),
+        ("print(table.astype({'b': 'category'}).groupby('a').mean().to_numpy())", "[[4.5]]"),
+        ("print(RandomForestClassifier(2, max_features='auto').fit(table, [0, 1]).max_features)", "sqrt"),
+    ],
+)
+def test_a_dropped_spelling_means_what_it_did(watch, code, printed):
+    imports = "import pandas as pd, matplotlib.pyplot as plt; from sklearn.ensemble import *"
+    seen = watch(imports, "table = pd.DataFrame({'a': [1, 1], 'b': [2, 3], 'c': [4, 5]})", code)
+    assert seen.text(3).splitlines()[0] == printed
 
 
 def test_a_test_for_a_file_agrees_with_reading_it(watch):

@@ -40,16 +40,22 @@ def asked(request: Request, required: Sequence[Required], found: Survey) -> Iter
         yield proposal
     elif traced:
         yield from _own_data(traced[0][0], request, found)
-    elif terms := _wanting_all_rows(request):
-        yield from _tested_data(terms, found)
+    else:
+        yield from _tested_data(request, found)
 
 
-def _tested_data(terms: list[Term], found: Survey) -> Iterator[Proposal]:
+def _tested_data(request: Request, found: Survey) -> Iterator[Proposal]:
     """In a lab of tests alone."""
     tested = {name for test in found.tests for name in test.columns}
     names = [name for name, table in found.case.evidence.course_data if tested and tested <= {*table.columns}]
-    if len(names) == 1:
-        yield Proposal("data", "data", [{"set": names, "all_rows": True}], 5, "", terms)
+    said = {"all_rows": _wanting_all_rows(request), "distinct": _wanting_no_duplicates(request)}
+    if len(names) == 1 and (terms := [term for terms in said.values() for term in terms]):
+        spec = {"set": names} | {name: True for name in said if said[name]}
+        yield Proposal("data", "data", [spec], 5, "", terms)
+
+
+def _wanting_no_duplicates(request: Request) -> list[Term]:
+    return [term for term in request.cues("duplicates") if is_removed(term)]
 
 
 def _wanting_all_rows(request: Request) -> list[Term]:
@@ -109,7 +115,7 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
     named = (term for term in request.terms if _column(term) in unread and term not in kept.terms)
     barred = {t: unread[_column(t)] for t in named if _column(t) and (is_barred(t) or is_barred_later(t))}
     is_guessed = {*barred.values()} > {name for term, name in barred.items() if is_surely_barred(term)}
-    duplicates = [term for term in request.cues("duplicates") if is_removed(term)]
+    duplicates = _wanting_no_duplicates(request)
     listed = _listed_features(read, models, request)
     more = {"without": list(dict.fromkeys(barred.values())), "only": kept.only, "distinct": bool(duplicates)}
     dummies = _wanting_dummies(read, models, request, found)

@@ -17,18 +17,19 @@ from grader.authoring.request import (
     is_on_offer,
     values_beside,
 )
-from grader.authoring.steps import Force, Term
+from grader.authoring.steps import Force, Term, text_of
 from grader.authoring.survey import Survey, kind_of, searched_settings, values_of
 from grader.catalog.methods import METHODS, TASKS
 from grader.checks.wording import term as term_name
 from grader.course.specs import Grid
-from grader.facts.models import Model
+from grader.facts.models import Model, count_versions
 from grader.facts.statistics.variables import key
 from grader.language import say
 
 WEIGHT = 16  # of all `fit` checks together
 STEM = 6  # letters; `entropi` and `entropy` are one word
 _BOUNDS = {"starts": "at_least", "depth": "at_most"}  # beyond these, a student is on the safe side
+LAYER_SIZES = "hidden_layer_sizes"
 _NEVER_PINNED = ("random_state", "n_jobs", "verbose")
 _NESTED = ("pca", "TruncatedSVD")  # one may keep all their components, and use the first few
 
@@ -107,6 +108,8 @@ def required_by(request: Request, found: Survey) -> list[Required]:
         _pin_named_settings(each, request, required)
         _pin_by_value(each, found)
         _pin_by_word(each, found)
+        _pin_layers(each)
+        _count_versions(each)
     for any_one in list(_of_any_method(request, required, found)):
         required = _with_any_method(any_one, required)
     return required
@@ -311,6 +314,39 @@ def _pin_by_word(required: Required, found: Survey) -> None:
         required.is_guessed = True
 
 
+def _count_versions(required: Required) -> None:
+    """As in `train three networks`, where the settings that tell them apart were not read."""
+    counts = (t.before[0] for t in required.terms if t.force == Force.ASKED and t.name("family") and t.before)
+    count = next((term for term in counts if term.name("number") and term.step.verb == "fit"), None)
+    versions = count_versions(model for model in required.models if model.is_final)
+    if count and not (required.count or required.is_several) and _count(count) == versions > 1:
+        required.count, required.is_guessed = versions, True
+        required.terms.append(count)
+
+
+def _pin_layers(required: Required) -> None:
+    """As in `hidden layers of (8,) and (32, 16)`, if the solution has those very networks."""
+    steps = [term.step for term in required.terms if term.force == Force.ASKED and not required.count]
+    bracketed = defaultdict(list)
+    for term in dict.fromkeys(t for step in steps for t in step.item if t.bracket and t.force == Force.ASKED):
+        bracketed[term.bracket].append(term)
+    lists = [terms for terms in bracketed.values() if all(term.word.is_digits for term in terms)]
+    sizes = [str(tuple(map(int, re.findall(r"\d+", text_of(terms))))) for terms in lists]
+    if (
+        sizes
+        and values_of(required.models, LAYER_SIZES).issuperset(sizes)
+        and not any(
+            is_on_offer(terms[0]) or terms[0].step.cues("or") or choosing_words(terms[0].step)
+            for terms in lists
+        )
+    ):
+        required.settings.pop("neurons", None)
+        required.settings.pop("layers", None)
+        required.settings.setdefault("parameters", {})[LAYER_SIZES] = sizes
+        required.terms += [term for terms in lists for term in terms]
+        required.is_guessed = True
+
+
 def _pinned(name: str, values: Values, models: Sequence[Model]) -> Any:
     bound = values.bound or _BOUNDS.get(name)
     if bound and len(values.terms) == 1:
@@ -357,11 +393,18 @@ def fits(required: Sequence[Required], found: Survey) -> Iterator[Proposal]:
         title = say("terms.any_of", names=names) if each.count == 1 else title
         yield Proposal(
             "models" if each.kinds[1:] else each.kinds[0], "fit",
-            [each.spec | each.settings, each.spec] if each.settings else [each.spec], WEIGHT / len(required),
+            [each.spec | settings for settings in _ever_fewer(each.settings)], WEIGHT / len(required),
             _left_open(each, found), each.terms, title, each.is_guessed or each.is_unknown,
             topics=[*each.kinds, *map(kind_of, each.models)],
             loosened="it does not fit all the methods that the handout names." if each.is_partial else "",
         )  # fmt: skip
+
+
+def _ever_fewer(settings: dict[str, Any]) -> list[dict[str, Any]]:
+    """All, each alone, and none. Three linkages may be asked for, and a K for just one of them."""
+    lists_first = sorted(settings.items(), key=lambda each: not (isinstance(each[1], list) and each[1][1:]))
+    alone = [{name: value} for name, value in lists_first] if len(settings) > 1 else []
+    return [settings, *alone, {}] if settings else [{}]
 
 
 def _left_open(required: Required, found: Survey) -> str:

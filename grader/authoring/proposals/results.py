@@ -353,8 +353,11 @@ def _show(shape: _Shape, metrics: dict[str, Term | None], required: Sequence[Req
     names = say("common.verbatim", text=list(map(term_name, metrics)))
     subject = next(iter(metrics)) if len(metrics) == 1 else "results"
     words = [kinds[0] if len(kinds) == 1 and required[1:] else "", shape.rows, subject]
+    specs = [spec | options]
+    if len(shape.of) == 1 and options.pop("confirm_each", None):  # the solution may show just one version
+        specs.append(spec | options | {"model": shape.of[0].kinds, "at_least": 1})
     return Proposal(
-        "-".join(filter(None, words)), "show", [spec | options],
+        "-".join(filter(None, words)), "show", specs,
         math.sqrt(len(metrics) * (1 if shape.is_of_one else len(shape.of))) / (2 if shape.confirm else 1),
         "Each must be what the student's own model and rows give.", list(filter(None, metrics.values())),
         say(f"terms.on_{shape.rows}", name=names) if shape.rows else names, shape.confirm,

@@ -29,8 +29,9 @@ def asked(request: Request, found: Survey) -> Iterator[Proposal]:
     for own in by_kind.values():
         yield from _surest(own)
     named = {_kind(name) for choice in every if not choice.has_unnamed for name in choice.names}
-    covered = {frozenset(columns) for own in by_kind.values() for columns, _ in own}
-    others = {frozenset(test.columns): test for test in found.tests if test.kind not in named}
+    covered = {frozenset(columns) for kind in by_kind.keys() - {*_BY_EYE} for columns, _ in by_kind[kind]}
+    unnamed = (test for test in found.tests if test.kind not in (*named, *_BY_EYE))
+    others = {frozenset(test.columns): test for test in unnamed}
     for test in (test for columns, test in others.items() if columns not in covered):
         yield from _left_to_the_student(test, request)
 
@@ -54,7 +55,12 @@ def _kind(name: str) -> str:
 
 
 def _runs_of(choice: Choice, found: Survey) -> list[RunTest]:
+    """The usual test of two proportions is a z test by one name, and a chi-square test by another."""
     wanted = set(map(kind_and_method, choice.names))
+    if not {"z_test", "chi_square"}.isdisjoint(choice.names) and not any(
+        test.kind in choice.names for test in found.tests
+    ):
+        wanted.add(("proportion", "approximate"))
     return [test for test in found.tests if {(test.kind, ""), (test.kind, test.method)} & wanted]
 
 
@@ -85,6 +91,7 @@ def _named_tests(
     """One for each of the solution's whose columns are named: beside it or, less surely, anywhere."""
     run, terms = _runs_of(choice, found), list(choice.terms)
     kinds, values = _kinds(choice, run), _values_asked(terms[0], request)
+    kinds += {test.kind: None for test in run if test.kind not in map(_kind, kinds)}
     by_eye = kinds[0] in _BY_EYE and not _speaks_of_inference(choice.step.terms)
     confirm = by_eye or _may_be_no_test(choice)
     for scope in (choice.step.sentence, choice.step.item):
@@ -141,13 +148,16 @@ def _is_narrower(step: Step, test: RunTest) -> bool:
 
 
 def _left_to_the_student(test: RunTest, request: Request) -> Iterator[Proposal]:
-    """A question about these columns that names no test. An order to test may name the groups alone."""
-    orders = (step for step in request.steps if step.is_instruction)
+    """A question that names no test, but these columns, the groups alone, or the value to test against."""
+    orders = [step for step in request.steps if step.is_instruction]
     steps = [step for step in orders if _speaks_of_inference(step.terms) or _offers_a_test(step)]
     groups = replace(test, columns=test.columns[1:] if test.method in _BETWEEN_GROUPS else test.columns)
     naming = (step for each in (test, groups) for step in steps if _is_named_in(each, step.sentence))
-    step = next(naming, None)
-    if step and len(test.columns) > 1 and test.kind not in (*_BY_EYE, "post_hoc"):
+    against = (
+        step for step in orders if test.null_value and any(test.null_value in t.values for t in step.terms)
+    )
+    step = next(naming if test.columns[1:] else against, None)
+    if step and test.columns and test.kind != "post_hoc":
         relatives = TESTS[test.kind].relatives.split() if test.kind in TESTS else []
         values = _values_asked(step.terms[0], request)
         columns = [term for term in step.sentence if columns_in([term]) & set(map(key, test.columns))]

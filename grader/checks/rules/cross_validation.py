@@ -15,7 +15,7 @@ from grader.checks.observing import fault, met, missing, unsure
 from grader.course.spec import Count, Spec
 from grader.document.model import Place
 from grader.facts.lineage.reuse import FEWEST_TRIED
-from grader.facts.models import Model, settings_of
+from grader.facts.models import Model, count_versions
 from grader.language import Message, say
 
 
@@ -44,9 +44,8 @@ def check_cross_validation(spec: CrossValidation, case: Case) -> Outcome:
 def _chosen_on_test(case: Case) -> Iterator[Finding]:
     """Versions of one method, by their settings or their number of features, that share the test rows."""
     for group in by_method([model for model in case.all_models if model.on("test")]):
-        forms = {(repr(settings_of(model)), model.x and model.x.width) for model in group}
-        if len(forms) >= FEWEST_TRIED:
-            why = say("data.chosen_on_test", count=len(forms))
+        if (count := count_versions(group)) >= FEWEST_TRIED:
+            why = say("data.chosen_on_test", count=count)
             yield Finding("test_set_selection", why, case.place_of(group[-1]) or Place(), certain=False)
 
 

@@ -52,7 +52,7 @@ def check_data(spec: Data, case: Case) -> Outcome:
     label = say("checks.data_label", name=list(spec.set))
     if case.rubric.specs(Rules) and not case.rubric.wanted:
         return check_baskets(label, case)
-    if spec.all_rows and case.rubric.specs(HypothesisTest) and not case.rubric.wanted:
+    if (spec.all_rows or spec.distinct) and case.rubric.specs(HypothesisTest) and not case.rubric.wanted:
         return check_rows_tested(spec, label, case)
 
     def judge(model: Model) -> Outcome:
@@ -87,6 +87,7 @@ def _of_the_set(name: str, model: Model, rows: Trace, spec: Data, case: Case) ->
         yield from [Difference(why, site, None if is_proved else True)] if why else []
     elif sources.name_of(rows.source) == name:
         yield from _of_the_response(model, rows, spec, case)
+        yield from _of_the_reading(rows, case)
         yield from _of_the_rows(model, rows, spec, case)
         yield from _of_the_filter(model, rows, spec, case)
         yield from _of_the_dummies(model, spec, case)
@@ -133,6 +134,19 @@ def _sides(model: Model, rows: Trace, case: Case) -> list[Trace]:
     """The training rows, and the test rows if they come from the same table."""
     test = tested_rows(model, case)
     return [rows, test] if test and test.source is rows.source else [rows]
+
+
+def _of_the_reading(rows: Trace, case: Case) -> Iterator[Difference]:
+    """Suspect a file of which only the first rows were read, as by a forgotten `nrows`."""
+    sources = case.evidence.sources
+    read = [
+        each.rows for table in sources.held.loaded if (each := sources.follow(table)).source is rows.source
+    ]
+    longest = max(map(len, read), default=len(rows.source))
+    is_only_its_start = len(read) == len(sources.held.loaded) and all(each.max() < longest for each in read)
+    if longest < NEARLY_ALL * len(rows.source) and is_only_its_start:
+        why = say("data.other_size", found=longest, wanted=len(rows.source))
+        yield Difference(why, site_of_data(rows.source, sources), likely=False)
 
 
 def _of_the_rows(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[Difference]:

@@ -11,7 +11,7 @@ from grader.checks.model import Outcome
 from grader.checks.observing import best_of, fault, joined, met, missing, unsure
 from grader.checks.wording import model_name, setting_name, wanted_name
 from grader.course.specs import Bounds, Fit, Wanted
-from grader.facts.models import Model, settings_of
+from grader.facts.models import Model, count_versions, settings_of
 from grader.language import Message, say
 
 
@@ -69,14 +69,14 @@ def _enough(wanted: Wanted, label: Message, found: list[Model], case: Case) -> O
     """Check the number of models. If one method alone is asked for, each version of it counts."""
     sound = [model for model in found if _within_bounds(model, wanted, label, case).items[0].met]
     methods = by_method(sound)
-    versions = {(model.name, repr(settings_of(model)), model.x and model.x.columns) for model in sound}
+    versions = count_versions(sound)
     is_one_method = not wanted.or_else and all(model.family == wanted.family for model in sound)
-    if len(versions if is_one_method else methods) >= wanted.count:
+    if (versions if is_one_method else len(methods)) >= wanted.count:
         return met(label, place=case.place_of(sound[-1]))
     why = say("checks.too_few_models", found=len(methods), wanted=wanted.count)
     lacking = (kind for kind in wanted.families if not any(case.is_of(model, kind) for model in found))
     may_be_there = case.doubt(wanted) or case.evidence.untied or any(map(case.speaks_of, lacking))
-    if len(versions) >= wanted.count or may_be_there:
+    if versions >= wanted.count or may_be_there:
         return fault(label, "missing_configuration", why, basis="read")
     return missing(label, "missing_configuration", why)
 

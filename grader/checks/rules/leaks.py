@@ -124,12 +124,13 @@ def _of_every_model(label: Message, judge: Judge, latest: Groups, case: Case) ->
 
 
 def _latest_reported(case: Case) -> Groups:
-    """The last reported model of each method, asked for or not. Earlier ones may have been mended."""
+    """The last reported model of each method and width, asked for or not. Earlier ones may be mended."""
     tested = [model for model in case.all_models if model.on("test") and is_on_task(model, case)]
     groups = (
         by_method([model for model in tested if case.is_reported(model)] or tested) if judged(case) else []
     )
-    return [[max(reversed(group), key=lambda model: model.cell)] for group in groups]
+    in_order = (sorted(group, key=lambda model: model.cell) for group in groups)
+    return [[model] for group in in_order for model in {m.x and m.x.width: m for m in group}.values()]
 
 
 def _clear_if_seen(model: Model, label: Message, case: Case) -> Outcome:

@@ -21,6 +21,7 @@ from grader.facts.statistics.replayed_tests import replayed_tests
 from grader.facts.statistics.summary_measurements import StatisticalTest
 from grader.facts.statistics.tested import RESIDUALS, Tested, what_was_tested
 from grader.facts.statistics.variables import key
+from grader.facts.tables import Table
 from grader.language import Message, say, verbatim
 
 MOST_TESTS = 100  # of the wanted kind and its relatives, counted from the last
@@ -53,17 +54,24 @@ def check_test(spec: HypothesisTest, case: Case) -> Outcome:
 
 
 def check_rows_tested(spec: Data, label: Message, case: Case) -> Outcome:
-    """Some test holds every complete row. The others may well be of one group."""
+    """The largest test holds every complete row, or no repeated one. The others may be of one group."""
     run = {value.model: None for value in case.evidence.measurements}
     test = max((each for each in run if isinstance(each, StatisticalTest)), key=_size, default=None)
     table = next(filter(None, map(case.data.table, spec.set)), None)
     if not (test and table and _size(test)):
         return unsure(label, say("data.rows_unknown"), likely=True)
     complete = table.numbers[np.isfinite(table.numbers).all(axis=1)]
-    if _size(test) >= len(np.unique(complete, axis=0)):
+    if spec.distinct and (repeats := _size(test) - _distinct_rows(table)) > 0:
+        why = say("data.duplicates", count=repeats)
+        return fault(label, "wrong_data", why, case.place_of(test), test.line, basis="read")
+    if not spec.all_rows or _size(test) >= len(np.unique(complete, axis=0)):
         return met(label, place=case.place_of(test))
     why = say("data.other_size", found=_size(test), wanted=table.rows)
     return fault(label, "wrong_data", why, case.place_of(test), test.line, basis="read")
+
+
+def _distinct_rows(table: Table) -> int:
+    return len(np.unique(np.nan_to_num(table.numbers, nan=np.inf), axis=0))
 
 
 def _size(test: StatisticalTest) -> int:

@@ -6,7 +6,15 @@ from grader.catalog.metrics import METRICS
 from grader.document.model import Place
 from grader.language import say
 from grader.linking.claim import Verdict
-from grader.linking.claims.precision import LONG, is_exchange, is_slip, scaled, telling_digits, written_like
+from grader.linking.claims.precision import (
+    LONG,
+    is_exchange,
+    is_slip,
+    matches,
+    scaled,
+    telling_digits,
+    written_like,
+)
 from grader.linking.claims.question import Question
 from grader.linking.claims.significance import USUAL_LEVEL
 from grader.linking.claims.values import Value, likeness
@@ -29,9 +37,17 @@ def judge_unsupported(question: Question, beside: Sequence[Value]) -> Verdict:
         return Verdict()
     if as_given := _as_given(question):
         return Verdict("supported", as_given)
-    if statement.metrics[0] in DESCRIPTIVE:
+    if statement.metrics[0] in DESCRIPTIVE and not _is_of_a_test(question):
         return _of_a_variable(question, beside)
     return _against_rivals(question, beside) if question.rivals else _found_nowhere(question)
+
+
+def _is_of_a_test(question: Question) -> bool:
+    """Every correlation that the work has came from a test, so no table of them can be meant."""
+    values = question.work.measuring(["correlation"]) if question.metrics[0] == "correlation" else []
+    tested = [value.number for value in values if not value.is_seen]
+    shown = (value.number for value in values if value.number.step < 1)
+    return bool(tested) and all(any(matches(number, each) for each in tested) for number in shown)
 
 
 def _as_given(question: Question) -> Place | None:

@@ -84,7 +84,8 @@ def judge_ratio(sentence: Sentence, statements: Sequence[Statement]) -> Iterator
     told = [token for token in reading if _sign_of(token)]
     is_plain = len(told) == 1 and not any(token.cues("not", "without") or token.number for token in reading)
     named = sentence.between(sentence.stretch(ratio.at).start, ratio.at)
-    if is_plain and any(_share_a_stem(reading[0], token) for token in named if not measure_of(token)):
+    subject = reading[: reading.index(told[0])][:2] if is_plain else []
+    if any(_share_a_stem(word, token) for word in subject for token in named if not measure_of(token)):
         is_right = (_sign_of(told[0]) > 0) == (ratio.number.value > 1)
         key = "claims.ratio_above_one" if ratio.number.value > 1 else "claims.ratio_below_one"
         yield (
@@ -97,6 +98,8 @@ def judge_ratio(sentence: Sentence, statements: Sequence[Statement]) -> Iterator
 
 def _share_a_stem(one: Token, other: Token) -> bool:
     """As `smoking` and `smokers` do, and `merokok` and `perokok`."""
+    if one.key == other.key:
+        return one.is_unknown or "name" in one.meaning
     return min(len(one.key), len(other.key)) >= STEM and (
         one.key[:STEM] == other.key[:STEM] or one.key[-STEM:] == other.key[-STEM:]
     )

@@ -103,6 +103,8 @@ class _Output:
     def _metric(self, mention: Mention) -> Metric | None:
         metric = self._by_words(mention) or self._by_code(mention) or self._by_own_label(mention)
         metric = metric and common_name(metric)
+        if metric == "p_value" and mention.number.value > 1 and not mention.number.percent:
+            return None  # a count in the table that was tested
         is_intercept = metric == "coefficient" and mention.row.strip("()").lower() in _INTERCEPTS
         return "intercept" if is_intercept else metric
 

@@ -29,7 +29,7 @@ from grader.reading.prose.statements import DESCRIPTIVE, NEAR, Statement, read_s
 from grader.reading.prose.superlatives import Superlative, read_superlatives
 
 BACKGROUND = ("introduction", "literature")
-
+_OF_DIFFERENCES = (("interval",), ("p_value",), ("statistic",), ("estimate",))  # the interval of a difference
 
 _LONGEST_NAME = 70  # characters
 _ARGUMENT = re.compile(r"([A-Za-z_][\w.]*)(?:[`*$\s\\)]*=|['\"]:)[\s`*$]*\Z")
@@ -132,6 +132,7 @@ class SentenceChecker:
         change = self._of_change(statement, beside) if statement.change else Verdict()
         is_a_score = value and (value.metric in statement.metrics or is_result(value.metric or ""))
         is_a_difference = is_a_score and statement.change == "either" and change.word == "contradicted"
+        is_a_difference = is_a_difference and statement.metrics[:1] not in _OF_DIFFERENCES
         if value and not is_a_difference:  # `the gap in MSE is 4.58` does not hold because one MSE is
             return self._for_one_that_lacks_it(statement) or Verdict("supported", value.place)
         if statement.change:

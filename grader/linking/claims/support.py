@@ -66,12 +66,21 @@ def _is_gainsaid(question: Question, value: Value) -> bool:
         return False
     return (
         not question.fits(value)
-        or question.is_anothers(value)
+        or (question.is_anothers(value) and _is_told_apart(question, value))
         or question.is_inside_the_range(value)
         or _has_a_closer_column(question, value)
         or _is_only_of_validation(question, value)
         or _follows_another_model(question, value)
     )
+
+
+def _is_told_apart(question: Question, value: Value) -> bool:
+    """A variable has several tests, so only a rival in the same output, or of its very name, excludes one."""
+    if value.metric not in ("p_value", "statistic"):
+        return True
+    names = {owner.name for owner in question.owners}
+    rivals = (each for each in question.rivals if question.likeness(each))
+    return any(each.output == value.output or each.owner.name in names for each in rivals)
 
 
 def _has_a_closer_column(question: Question, value: Value) -> bool:

@@ -104,6 +104,7 @@ def measured_values(
         is_later = firsts.setdefault((each.model, each.metric, each.rows, each.of), each) is not each
         model, (kind, _, term) = each.model, each.of.partition(" ")
         metric = "intercept" if each.metric == "coefficient" and "Intercept" in term else each.metric
+        metric = "correlation" if (model.family, metric) == ("correlation", "estimate") else metric
         name = term if kind == "term" else model.name
         settings = {**model.settings, STEP: steps[model]} if model in steps else model.settings
         owner = Owner(model.family if model.task != "test" else None, settings, name_in(name, vocabulary))

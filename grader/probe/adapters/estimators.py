@@ -177,6 +177,8 @@ def parameters(model: Any, changes: dict[str, Any] | None = None) -> dict[str, A
         chosen = (name for name in ("alpha", "l1_ratio", "C") if f"{name}_" in vars(model))
         own |= {name: np.ravel(vars(model)[f"{name}_"])[0] for name in chosen}
     own |= {name.rpartition("__")[2]: value for name, value in (changes or {}).items()}
+    if "hidden_layer_sizes" in own:  # as text, such as `(32, 16)`
+        own["hidden_layer_sizes"] = str(tuple(np.ravel(own["hidden_layer_sizes"]).tolist()))
     return {
         name: str(value).lower() if isinstance(value, bool | None) else value for name, value in own.items()
     }

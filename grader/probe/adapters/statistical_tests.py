@@ -63,6 +63,8 @@ def _watch_statsmodels(module: str, names: str, report: Callable[[Call], None]) 
 def _patch_scipy(module: ModuleType) -> None:
     tests = [name for name in module.__all__ if "test" in name and name not in _RUN_STUDENTS_CODE]
     _watch(module, " ".join([_SCIPY, *tests]), _reporter(_USUAL.split()))
+    masked = [name for name in [*_SCIPY.split(), *tests] if name in module.mstats.__all__]
+    _watch(module.mstats, " ".join(masked), _reporter(_USUAL.split()))
     _watch(module, _SCIPY_OF_TABLES, _tested_table)
     _watch(module, "tukey_hsd", _compared_samples)
 

@@ -26,10 +26,17 @@ _DROPPED = [  # module, classes, an argument that is gone, and its values that m
     ("sklearn.linear_model", "LogisticRegression LogisticRegressionCV", "multi_class", ("auto",)),
     ("sklearn.cluster", "KMeans", "n_jobs", (None, 1, -1)),
     ("sklearn.model_selection", "GridSearchCV RandomizedSearchCV", "iid", (False,)),
+    ("imblearn.over_sampling", "SMOTE ADASYN BorderlineSMOTE SMOTENC", "n_jobs", (None, 1, -1)),
 ]
-_NO_NUMBER = (
-    "(?i)could not convert|cannot convert|agg function failed|with (string )?dtype|does not support op"
-)
+_AUTO_FEATURES: list[
+    tuple[str, str, str | float]
+] = [  # module, classes, and what `max_features="auto"` meant
+    ("sklearn.ensemble", "RandomForestClassifier ExtraTreesClassifier GradientBoostingClassifier", "sqrt"),
+    ("sklearn.ensemble", "RandomForestRegressor ExtraTreesRegressor GradientBoostingRegressor", 1.0),
+    ("sklearn.tree", "DecisionTreeClassifier", "sqrt"),
+    ("sklearn.tree", "DecisionTreeRegressor", 1.0),
+]
+_NO_NUMBER = "(?i)could not convert|cannot convert|agg function failed|with (string )?dtype|does not support"
 _DISPLAYS = {"plot_confusion_matrix": "ConfusionMatrixDisplay", "plot_roc_curve": "RocCurveDisplay"}
 _SEABORN_ORDER = {  # the arguments that could once be given without their names
     "barplot boxplot boxenplot countplot pointplot stripplot swarmplot violinplot catplot": "x y hue data",
@@ -53,6 +60,8 @@ def install() -> None:
         when_imported(module, functools.partial(_patch_renamed, classes, old, new))
     for module, classes, old, harmless in _DROPPED:
         when_imported(module, functools.partial(_patch_dropped, classes, old, harmless))
+    for module, classes, meant in _AUTO_FEATURES:
+        when_imported(module, functools.partial(_patch_auto_features, classes, meant))
     for module, names, order in _SKLEARN_ORDER:
         when_imported(module, functools.partial(_patch_order, names, order.split()))
     when_imported("sklearn.metrics", _patch_metrics)
@@ -61,6 +70,7 @@ def install() -> None:
     when_imported("pandas", _patch_pandas)
     when_imported("seaborn", _patch_seaborn)
     when_imported("matplotlib.style", _patch_styles)
+    when_imported("matplotlib.axes", lambda axes: adjust(axes.Axes, "hist", _as_density))
 
 
 def _accepts(function: Any, name: str) -> bool:
@@ -86,6 +96,16 @@ def _patch_dropped(classes: str, old: str, harmless: tuple[Any, ...], module: Mo
     for name in classes.split():
         if not _accepts(getattr(module, name), old):
             adjust(getattr(module, name), "__init__", drop)
+
+
+def _patch_auto_features(classes: str, meant: str | float, module: ModuleType) -> None:
+    def spell_out(call: Call) -> None:
+        if str(call.kwargs.get("max_features")) == "auto":
+            call.kwargs["max_features"] = meant
+            accommodated("old_api", "max_features='auto'", repr(meant))
+
+    for name in classes.split():
+        adjust(getattr(module, name), "__init__", spell_out, direct=True)
 
 
 def _patch_order(names: str, order: list[str], module: Any) -> None:
@@ -176,6 +196,12 @@ def _name_arguments(order: list[str], call: Call) -> None:
         accommodated("old_api", f"{call.name}(x, y)", "x=, y=")
 
 
+def _as_density(call: Call) -> None:
+    if "normed" in call.kwargs:
+        call.kwargs["density"] = bool(call.kwargs.pop("normed"))
+        accommodated("old_api", "normed=", "density=")
+
+
 def _patch_styles(style: ModuleType) -> None:
     def renamed(name: Any) -> Any:
         new = name.replace("seaborn", "seaborn-v0_8", 1) if isinstance(name, str) else None
@@ -204,6 +230,13 @@ def _patch_pandas(pandas: ModuleType) -> None:
         for owner in (pandas.DataFrame, pandas.core.groupby.GroupBy):
             _retry(owner, name, _NO_NUMBER, f"{name}()", numeric_only=True)
     _patch_order("drop", ["axis"], pandas.DataFrame)
+    adjust(pandas.core.groupby.DataFrameGroupBy, "__getitem__", _as_a_list, direct=True)
+
+
+def _as_a_list(call: Call) -> None:
+    if isinstance(call[1], tuple) and len(call[1]) > 1:
+        call[1] = list(call[1])
+        accommodated("old_api", "groupby()[a, b]", "groupby()[[a, b]]")
 
 
 def _append_rows(

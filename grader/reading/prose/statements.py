@@ -254,7 +254,9 @@ class _Words:
         unknown = sum(token.is_unknown for token in gap)
         has_own_label = gap and gap[-1].is_unknown and any(token.cues("with") for token in gap[-2:-1])
         is_impossible = _cannot_be(number, measure_of(sentence.at(name_at)))
-        if has_own_label or is_impossible or self._has_own_noun() or any(map(_names_another_thing, gap)):
+        names_a_pair = measure_of(sentence.at(name_at)) == "correlation" and any(t.cues("and") for t in gap)
+        is_of_another = any(map(_names_another_thing, gap)) and not names_a_pair
+        if has_own_label or is_impossible or self._has_own_noun() or is_of_another:
             return False
         if number.step >= 1 and not number.percent and number.digits < 4:
             is_argument = len(gap) > 1 and gap[-1].key == "="  # `the interval at wt = 3`

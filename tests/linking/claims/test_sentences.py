@@ -299,6 +299,7 @@ def test_a_printed_size_settles_how_a_share_was_rounded(claims_of, rows, verdict
         ("perokok memiliki odds lebih tinggi", ["supported"]),
         ("perokok memiliki odds lebih rendah daripada bukan perokok", ["contradicted"]),
         ("bukan perokok memiliki odds lebih rendah", []),
+        ("kebiasaan merokok menurunkan odds", ["contradicted"]),
         ("lansia memiliki odds lebih rendah", []),
     ],
 )
@@ -319,3 +320,26 @@ def test_a_number_in_brackets_belongs_to_the_name_before_it_though_that_is_unkno
 
 def test_a_range_that_names_no_measure_is_of_the_least_and_the_greatest(claims_of):
     assert [each.verdict for each in claims_of("grid", "y ranges from 2.074 to 23.518.")] == ["supported"] * 2
+
+
+def test_a_number_for_an_unknown_name_is_not_that_of_the_model_before(claims_of):
+    prose = "The AUC is 0.9941 for the SVM and 0.9817 for GNBC."
+    assert [claim.verdict for claim in claims_of("classifiers", prose)] == ["supported"] * 2
+
+
+@pytest.mark.parametrize(
+    ("printed", "prose"),
+    [
+        (["CI 95%: 0.0538 to 0.1235"], "Selang kepercayaan selisih 0,0538 sampai 0,1235."),
+        (
+            ["normality of session length, p = 0.00019", "Mann-Whitney p = 0.37428"],
+            "Session length does not differ (p = 0.374).",
+        ),
+    ],
+)
+def test_a_value_of_a_test_is_not_doubted_for_the_words_around_it(claims_of, printed, prose):
+    outputs = [
+        Block("code", "show()", Place(cell=90 + at), outputs=(Output("text", text),))
+        for at, text in enumerate(printed)
+    ]
+    assert {claim.verdict for claim in claims_of("named", prose, extra=outputs)} == {"supported"}
