@@ -256,7 +256,7 @@ def _numbers(terms: Sequence[Term]) -> list[Term]:
 
 def _values(run: Sequence[Term], around: Sequence[Term]) -> Values:
     bound = next((name for name in ("at_least", "at_most") if any(term.cues(name) for term in around)), None)
-    is_range = any(term.cues("about") for term in around) or any(
+    is_range = any(term.cues("about", "between") for term in around) or any(
         term.cues("or", "through") or {*term.gap} & {*"-–.…:"} for term in run[1:]
     )
     return Values(tuple(term for term in run if term.values), bound, not is_range)

@@ -38,7 +38,9 @@ class Data(Spec):
     only: dict[str, Kept] = Field(default_factory=dict)
     """The rows to keep, such as `{age: {below: 60}, region: [north, east]}`. A row with a gap may stay."""
     distinct: bool = False
-    """Duplicate rows are dropped."""
+    """Duplicate rows are dropped. With tests alone, a person confirms a loss."""
+    filled: bool = False
+    """Rows with gaps are filled, and not dropped. A person confirms a loss."""
     all_rows: bool = False
     """Only duplicates and rows with gaps may be left out. With tests alone, a person confirms a loss."""
     dummies: OneOrMore[str] = ()

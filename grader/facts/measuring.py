@@ -250,7 +250,7 @@ def _of_outliers(model: Model, is_flagged: NDArray[np.bool_]) -> Measured:
     rows = model.trace
     if not (rows and rows.source.is_whole and len(rows.rows) == len(is_flagged)):
         return
-    table, given = rows.source.table, set().union(*(column.made_from for column in rows.history))
+    table, given = rows.source.table, rows.made_from
     for column in (j for j in range(table.width) if j not in given and len(rows.source.levels(j)[0]) == 2):
         actual = table.labels(column)[rows.rows]
         classes, counts = np.unique(actual, return_counts=True)

@@ -96,6 +96,20 @@ cars = pd.read_csv("mtcars.csv")[["wt", "drat"]]
 trees = [linkage(cars, method) for method in ("average", "ward")]
 print(pd.Series(fcluster(trees[1], 3, "maxclust")).value_counts())
 """
+ELBOW = """
+import pandas as pd
+from sklearn.cluster import KMeans
+cars = pd.read_csv("mtcars.csv")[["wt", "drat"]]
+print([KMeans(k, random_state=0).fit(cars).inertia_ for k in range(2, 6)])
+"""
+GAPS = """
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+data = pd.read_csv("synthetic_students.csv").drop_duplicates()
+x = data[["ipk", "kehadiran"]].fillna(0)
+print("accuracy", LogisticRegression().fit(x, data.terlambat).score(x, data.terlambat))
+"""
+STUDENTS = "set: synthetic_students, response: terlambat"
 TWICE = """
 import pandas as pd
 from sklearn.model_selection import train_test_split
@@ -162,6 +176,11 @@ ROWS = [
     (LOGGED, "conclusion", "1. Latih lasso.\n2. Kesimpulan (sebut angka yg kalian dapat).", "true"),
     (LOGGED, "conclusion", "1. Fit a lasso.\n2. Brief takeaway, with figures.", "true?"),
     (ONE_COLUMN, "fit", "Compute the mean use.", ""),
+    (ELBOW, "choose", "Jalankan k-means untuk k = 2 sampai 5.", "{model: kmeans, setting: k, k: [2, 5]}?"),
+    (ELBOW, "choose", "Run k-means with a k between 2 and 5.", ""),
+    (GAPS, "data", "Isi nilai yang hilang. Latih regresi logistik.", f"{{{STUDENTS}, filled: true}}"),
+    (GAPS, "data", "Impute or drop the missing values. Fit a logistic regression.", f"{{{STUDENTS}}}"),
+    (GAPS, "data", "Tangani nilai yang hilang. Latih regresi logistik.", f"{{{STUDENTS}}}"),
     (NETWORKS, "fit", "Latih dua MLP.", "{model: network, at_least: 2}?"),
     (NETWORKS, "fit", "Latih MLP dengan hidden layer (3,) dan (4,2).",
      "{model: network, parameters: {hidden_layer_sizes: ['(3,)', '(4, 2)']}}?"),

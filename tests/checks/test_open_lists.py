@@ -497,3 +497,44 @@ print(stats.ttest_1samp(pd.read_csv("twice.csv").drop_duplicates().x, 1))
     files = {"reference/data/twice.csv": "x,y\n" + "".join(f"{i % 9}.5,{i % 9}\n" for i in range(12))}
     graded = grade_by("data: {set: twice, distinct: true}\ntest: {kind: t_test}", code, *edits, files=files)
     assert graded.result.checks[0].status == status
+
+
+@pytest.mark.parametrize(("cleaning", "status"), [("fillna(0)", "passed"), ("dropna()", "review")])
+def test_rows_with_gaps_may_have_to_be_filled(grade_by, cleaning, status):
+    code = f"""
+import pandas as pd
+from sklearn.linear_model import LinearRegression
+data = pd.read_csv("gaps.csv").{cleaning}
+print(LinearRegression().fit(data[["a", "b"]], data.y).coef_)
+"""
+    rows = (f"{i * 1.5},{i * i % 17 if i % 5 else ''},{i * 7 % 23}\n" for i in range(40))
+    files = {"reference/data/gaps.csv": "a,b,y\n" + "".join(rows)}
+    assert grade_by("data: {set: gaps, filled: true}", code, files=files).result.checks[0].status == status
+
+
+@pytest.mark.parametrize(
+    ("parms", "status"), [(', parms = list(split = "information")', "passed"), ("", "failed")]
+)
+def test_the_criterion_of_rpart_can_be_asked_for(grade_by, parms, status):
+    code = f"print(rpart::rpart(Species ~ ., iris{parms})$cptable[1, 2])"
+    check = "fit: {model: tree, parameters: {split: information}}"
+    assert grade_by(check, code, language="r").result.checks[0].status == status
+
+
+@pytest.mark.parametrize(
+    ("prose", "verdicts"),
+    [
+        ("Semakin besar wt, semakin rendah mpg.", []),
+        ("Semakin besar wt, mpg semakin tinggi.", ["wrong_conclusion"]),
+        ("Semakin kecil wt, semakin tinggi mpg.", []),
+        ("Semakin besar wt, semakin tinggi konsumsi bensin.", []),
+    ],
+)
+def test_a_stated_trend_is_held_to_its_coefficient(grade_by, prose, verdicts):
+    code = """
+import pandas as pd
+from statsmodels.formula.api import ols
+print(ols("mpg ~ wt + hp", pd.read_csv("mtcars.csv")).fit().summary())
+"""
+    check = grade_by("claims: true\nruns: true", code, prose=prose, files=CARS).result.checks[0]
+    assert [finding.kind for finding in check.findings] == verdicts

@@ -12,7 +12,7 @@ from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.request import Request, firmest
 from grader.authoring.steps import Force, Term
 from grader.authoring.survey import Survey
-from grader.checks.rules.data import fits_a_logarithm, is_one_number
+from grader.checks.rules.data import fits_a_logarithm, is_one_number, rows_with_gaps
 from grader.checks.rules.generated import generators_behind
 from grader.facts.lineage.features import columns_read, response_name
 from grader.facts.lineage.profiles import computed_features
@@ -68,6 +68,16 @@ def _wanting_all_rows(request: Request) -> list[Term]:
         is_kept = term.is_denied and any(each.is_denied and each.cues("removed") for each in near)
         found += [term] if is_whole or is_kept else []
     return firmest(found)
+
+
+def _wanting_gaps_filled(models: Sequence[Model], request: Request) -> list[Term]:
+    """As in `impute the missing values`, unless dropping them is on offer anywhere."""
+    about = [term for term in request.terms if term.cues("gaps")]
+    others = (each for term in about for each in term.step.sentence if not each.is_denied)
+    keeps_them = all(model.trace and rows_with_gaps(model.trace)[model.trace.rows].any() for model in models)
+    if not keeps_them or any(each.cues("removed") and not each.step.cues("duplicates") for each in others):
+        return []
+    return [term for each in about for term in each.step.cues("filling") if term.force == Force.ASKED]
 
 
 def _wanting_a_logarithm(response: str | None, request: Request) -> list[Term]:
@@ -127,7 +137,8 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
         if all(fits_a_logarithm(model) for model in models if model.is_final)
         else []
     )
-    more["logarithm"] = bool(logged)
+    filling = _wanting_gaps_filled(models, request)
+    more |= {"logarithm": bool(logged), "filled": bool(filling)}
     strict = plain | {name: value for name, value in more.items() if value}
     is_by_hand = any(model.known_by == "hand" for model in models)  # which is replayed on known features
     specs = [*([strict | {"features": read}] if listed or is_by_hand else []), strict, plain, {"set": names}]
@@ -136,7 +147,9 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
     confirm = (bool(is_told) if listed else is_by_hand or is_guessed) or not kept.is_sure
     firm = {name for term, name in dummies.items() if term.force == Force.ASKED}
     confirm = confirm or firm != {*dummies.values()} or any(term.force < Force.ASKED for term in whole[:1])
-    return Proposal("data", "data", specs, 7, also=[*also, *dummies, *whole, *logged], confirm=confirm)
+    return Proposal(
+        "data", "data", specs, 7, also=[*also, *dummies, *whole, *logged, *filling], confirm=confirm
+    )
 
 
 def _column(term: Term) -> str:

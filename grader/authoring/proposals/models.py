@@ -108,6 +108,7 @@ def required_by(request: Request, found: Survey) -> list[Required]:
         _pin_named_settings(each, request, required)
         _pin_by_value(each, found)
         _pin_by_word(each, found)
+        _pin_offset(each, request)
         _pin_layers(each)
         _count_versions(each)
     for any_one in list(_of_any_method(request, required, found)):
@@ -306,11 +307,18 @@ def _pin_by_word(required: Required, found: Survey) -> None:
             rf"(?i)\b{re.escape(name)} *= *['\"]{re.escape(str(value))}['\"]", found.code
         ):
             given[name] |= {str(value): t for t in stated if t.word.key[:STEM] == key(str(value))[:STEM]}
-        elif (name, value) == ("offset", "true"):  # its name alone asks for it
-            given[name] |= {str(value): t for t in stated if t.name("parameter") == name}
     for name, terms in ((name, terms) for name, terms in given.items() if terms):
         required.settings.setdefault("parameters", {}).setdefault(name, list(terms))
         required.terms += terms.values()
+        required.is_guessed = True
+
+
+def _pin_offset(required: Required, request: Request) -> None:
+    """Its name alone asks for it, anywhere in the handout."""
+    terms = [term for term in request.terms if term.force and term.name("parameter") == "offset"]
+    if terms and not required.count and values_of(required.models, "offset") == {"true"}:
+        required.settings.setdefault("parameters", {})["offset"] = ["true"]
+        required.terms.append(terms[0])
         required.is_guessed = True
 
 

@@ -6,12 +6,13 @@ from typing import Any
 from grader.authoring.proposals.models import Required
 from grader.authoring.proposals.proposal import Proposal
 from grader.authoring.proposals.results import models_meant, without_overlap
-from grader.authoring.request import Request, choosing_words, count_in, firmest, values_beside
+from grader.authoring.request import Request, Values, choosing_words, count_in, firmest, values_beside
 from grader.authoring.steps import Force, Step, Term
 from grader.authoring.survey import searched_settings, values_of
 from grader.checks.lineup import by_method
 from grader.course.specs import Grid
 from grader.language import say
+from grader.terms import Setting
 
 WEIGHT = 9  # of all `choose` checks together
 _COMMENT = "It is chosen without the test rows, and then used. Each student may end with another value."
@@ -48,14 +49,14 @@ def _is_to_be_tuned(model: Required, step: Step, every: Sequence[Required]) -> b
 
 
 def _candidates(request: Request, searching: Sequence[Required]) -> Iterator[Proposal]:
-    """Each value of a list such as `k = 3, 5 and 7` is tried."""
+    """Each value of a list such as `k = 3, 5 and 7` is tried, and so are the ends of `k = 2 to 8`."""
     seen = set()
     for term in (term for term in request.terms if term.force == Force.ASKED and not term.cues("loose")):
         is_common = term.name("setting") in Grid.model_fields
         name, meant = term.name("setting" if is_common else "parameter"), _meant(term.step, searching)
         values = values_beside(term) if name and len(meant) == 1 else None
-        if name and values and values.is_list and name in searched_settings(meant[0].models):
-            own = values.among(values_of(meant[0].models, name))
+        if name and values and name in searched_settings(meant[0].models):
+            own = _to_be_tried(values, values_of(meant[0].models, name))
             if own[1:] and not meant[0].count and (meant[0], name) not in seen:
                 seen.add((meant[0], name))
                 listed: dict[str, Any] = {name: own} if is_common else {"parameters": {name: own}}
@@ -69,6 +70,16 @@ def _candidates(request: Request, searching: Sequence[Required]) -> Iterator[Pro
                     [term, *values.terms],
                     confirm=True,
                 )
+
+
+def _to_be_tried(values: Values, tried: set[Setting]) -> list[float]:
+    """A range counts only if the solution goes through all of it. `Between 1 and 20` may skip its ends."""
+    own = values.among(tried)
+    if values.is_list:
+        return own
+    around = [*values.terms[0].before[:2], *values.terms[0].after[:1]]
+    is_whole = len(own) == 2 and tried.issuperset(range(int(own[0]), int(own[1]) + 1)) and own[0] >= 1
+    return own if is_whole and not any(term.cues("between", "or", "about") for term in around) else []
 
 
 def suggested(required: Sequence[Required]) -> Iterator[Proposal]:

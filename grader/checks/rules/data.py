@@ -34,6 +34,7 @@ from grader.terms import Basis
 NEARLY_ALL = 0.8
 STRONG_TIE = 0.5  # a correlation with the response
 MOST_CLASSES = 20
+FEWEST_GAPS = 4  # fewer rows may all have fallen among the test rows
 SIGMAS = 5  # an honest simulation strays this far less than once in a million
 
 
@@ -89,6 +90,7 @@ def _of_the_set(name: str, model: Model, rows: Trace, spec: Data, case: Case) ->
         yield from _of_the_response(model, rows, spec, case)
         yield from _of_the_reading(rows, case)
         yield from _of_the_rows(model, rows, spec, case)
+        yield from _of_the_gaps(rows, case) if spec.filled else ()
         yield from _of_the_filter(model, rows, spec, case)
         yield from _of_the_dummies(model, spec, case)
     elif name not in sources.names_behind(rows.source) and not (
@@ -161,6 +163,19 @@ def _of_the_rows(model: Model, rows: Trace, spec: Data, case: Case) -> Iterator[
         why = say("data.other_size", found=len(rows.rows), wanted=len(source))
         is_split = len(sides) > 1 or bool(model.validation or model.on("validation"))
         yield Difference(why, likely=False if is_split and not wants_all else None)
+
+
+def _of_the_gaps(rows: Trace, case: Case) -> Iterator[Difference]:
+    has_gaps = rows_with_gaps(rows)
+    if has_gaps.sum() >= FEWEST_GAPS and not has_gaps[rows.rows].any():
+        why = say("data.gaps_dropped", count=int(has_gaps.sum()))
+        yield Difference(why, site_of_data(rows.source, case.evidence.sources), likely=False)
+
+
+def rows_with_gaps(rows: Trace) -> NDArray[np.bool_]:
+    """Of the source, those with a gap in a column that a feature is made from."""
+    read = sorted(rows.made_from)
+    return np.asarray(np.isnan(rows.source.table.numbers[:, read]).any(axis=1) & rows.source.is_whole)
 
 
 def _of_the_dummies(model: Model, spec: Data, case: Case) -> Iterator[Difference]:

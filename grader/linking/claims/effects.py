@@ -80,12 +80,12 @@ def judge_ratio(sentence: Sentence, statements: Sequence[Statement]) -> Iterator
     ratio, count = ratios[0], len(sentence.tokens)
     start = next((at for at in range(ratio.at, count) if sentence.at(at).cues("because")), count)
     stop = next((at + 1 for at in range(start, count) if sentence.at(at).cues("compared")), count)
+    named = [t for t in sentence.between(sentence.stretch(ratio.at).start, ratio.at) if not measure_of(t)]
     reading = sentence.between(start + 1, min(stop, sentence.stretch(start + 1).stop))
     told = [token for token in reading if _sign_of(token)]
     is_plain = len(told) == 1 and not any(token.cues("not", "without") or token.number for token in reading)
-    named = sentence.between(sentence.stretch(ratio.at).start, ratio.at)
     subject = reading[: reading.index(told[0])][:2] if is_plain else []
-    if any(_share_a_stem(word, token) for word in subject for token in named if not measure_of(token)):
+    if any(_share_a_stem(word, token) for word in subject for token in named):
         is_right = (_sign_of(told[0]) > 0) == (ratio.number.value > 1)
         key = "claims.ratio_above_one" if ratio.number.value > 1 else "claims.ratio_below_one"
         yield (
@@ -96,10 +96,25 @@ def judge_ratio(sentence: Sentence, statements: Sequence[Statement]) -> Iterator
         )
 
 
+def judge_trend(sentence: Sentence, work: Work) -> Iterator[tuple[Token, Verdict]]:
+    """As in `the higher the dose, the lower the risk`: one term, and then the response."""
+    told = [at for at, token in enumerate(sentence.tokens) if token.cues("ever_more", "ever_less")]
+    if len(told) != 2 or sentence.says("not", "without", start=told[0]):
+        return
+    first, second = map(sentence.at, told)
+    effect = sentence.between(told[0] + 2, len(sentence.tokens))
+    is_of_the_response = any(_names_the_response(effect[at:], work) for at in range(len(effect)))
+    name = sentence.at(told[0] + 1).name("name")
+    values = [v for v in work.measuring(["coefficient"]) if name and v.owner.name == name and v.is_theirs]
+    sign = 1 if first.cues("ever_more") == second.cues("ever_more") else -1
+    if is_of_the_response and (verdict := _judge_sign(sign, nearest_first(values, sentence.place))):
+        yield second, verdict
+
+
 def _share_a_stem(one: Token, other: Token) -> bool:
     """As `smoking` and `smokers` do, and `merokok` and `perokok`."""
-    if one.key == other.key:
-        return one.is_unknown or "name" in one.meaning
+    if one.key == other.key and (one.is_unknown or "name" in one.meaning):
+        return True
     return min(len(one.key), len(other.key)) >= STEM and (
         one.key[:STEM] == other.key[:STEM] or one.key[-STEM:] == other.key[-STEM:]
     )

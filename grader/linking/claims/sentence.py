@@ -12,7 +12,7 @@ from grader.linking.claim import Claim, ClaimKind, Verdict
 from grader.linking.claims.correction import as_restated, judge_unsupported
 from grader.linking.claims.counts import judge_count
 from grader.linking.claims.derived import judge_change, judge_complement, judge_gap, judge_mean
-from grader.linking.claims.effects import judge_cause, judge_direction, judge_effect, judge_ratio
+from grader.linking.claims.effects import judge_cause, judge_direction, judge_effect, judge_ratio, judge_trend
 from grader.linking.claims.precision import LONG, telling_digits
 from grader.linking.claims.question import Question
 from grader.linking.claims.settings import code_beside, judge_argument, judge_setting, judge_split
@@ -29,6 +29,7 @@ from grader.reading.prose.statements import DESCRIPTIVE, NEAR, Statement, read_s
 from grader.reading.prose.superlatives import Superlative, read_superlatives
 
 BACKGROUND = ("introduction", "literature")
+UNREAL = ("unreal", "ever_more", "ever_less")
 _OF_DIFFERENCES = (("interval",), ("p_value",), ("statistic",), ("estimate",))  # the interval of a difference
 
 _LONGEST_NAME = 70  # characters
@@ -46,7 +47,7 @@ class SentenceChecker:
         self._lists = read_lists(self.sentence)
         self._phrases = read_phrases(self.sentence, self._lists)
         statements = read_statements(self.sentence, self._lists, self._phrases)
-        self._statements = list(map(self._with_likely_metrics, statements))
+        self._statements = [self._as_labelled(self._with_likely_metrics(each)) for each in statements]
         self._superlatives = list(read_superlatives(self.sentence, self._phrases))
 
     def claims(self) -> list[Claim]:
@@ -57,6 +58,13 @@ class SentenceChecker:
         """A model's score with no metric may be any share that the work shows."""
         is_open = statement.is_a_bare_score and not statement.change and self.work.shown_shares
         return replace(statement, metrics=self.work.shown_shares, is_firm=True) if is_open else statement
+
+    def _as_labelled(self, statement: Statement) -> Statement:
+        """`The dispersion ratio` compares nothing if the work prints a value under those words."""
+        own = self.work.measuring(statement.metrics[:1]) if statement.change == "either" else []
+        said = {token.key for token in self.sentence.between(0, statement.at) if token.cues("difference")}
+        is_a_label = bool(said) and bool(own) and all(said <= value.words for value in own if value.is_seen)
+        return replace(statement, change=None) if is_a_label and own[0].is_seen else statement
 
     def _settings(self) -> Iterator[Claim | None]:
         lists = [listed for listed in self._lists if listed.setting and listed.setting != SPLIT]
@@ -197,7 +205,9 @@ class SentenceChecker:
                 or judge_ratio(sentence, self._statements)
             ),
         ]
-        return (self._claim(token.start, token.end, verdict, "inference") for token, verdict in judged)
+        yield from (self._claim(token.start, token.end, verdict, "inference") for token, verdict in judged)
+        for token, verdict in () if self._is_theory else judge_trend(sentence, self.work):
+            yield self._stated(token.start, token.end, verdict, "inference", Subject())
 
     def _of_number(
         self, number: Number, verdict: Verdict, kind: ClaimKind, subject: Subject | None = None
@@ -221,7 +231,7 @@ class SentenceChecker:
         self, start: int, end: int, verdict: Verdict, kind: ClaimKind, subject: Subject | None = None
     ) -> Claim | None:
         """What is theory, or follows or holds an `if` or a `for example`, claims nothing of this work."""
-        is_unreal = any(token.cues("unreal") and token.start < end for token in self.sentence.tokens)
+        is_unreal = any(token.cues(*UNREAL) and token.start < end for token in self.sentence.tokens)
         if self._is_theory or is_unreal or self.sentence.text.endswith("?"):
             return None
         return self._stated(start, end, verdict, kind, subject or Subject())

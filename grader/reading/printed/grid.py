@@ -18,6 +18,7 @@ _BARS = re.compile(r"(?<!\\)[|│┆]")
 _SERIES_END = re.compile(r"(?:Name: (?P<name>.*?), )?(?:Length: \d+, )?dtype: \w+")
 _STATISTIC = re.compile(r"(Min\.|1st Qu\.|Median|Mean|3rd Qu\.|Max\.|NA's) *: *(\S+)")
 _INTERVAL_LEVELS = re.compile(r"\[0\.\d+ +0\.\d+\]")  # with which statsmodels heads an interval
+_R_LEVELS = re.compile(r"(?<= )(\d\d?(?:\.5)? % +)(9\d(?:\.5)? %)(?= |$)")  # with which `confint` heads one
 _VECTOR_OR_END = re.compile(r"\s*(?:\[\d+\] |\})")
 _MATRIX = re.compile(r"\s*\[\[ *-?[\d.]+[ ,]")  # NumPy prints no names above one
 _GREATEST_RATE = 0.5  # that may head a column
@@ -31,7 +32,7 @@ def is_rule(line: str) -> bool:
 def find_tables(lines: list[str]) -> dict[int, tuple[Table, int]]:
     """Each table by its first line, with the line after its last."""
     found = _series(lines)
-    free = _with_tabs(lines)
+    free = _with_tabs([_R_LEVELS.sub(_as_limits, line) for line in lines])
     for start, (_, end) in found.items():
         free[start:end] = [""] * (end - start)
     start, skip_rows_until = 0, 0
@@ -51,6 +52,11 @@ def find_tables(lines: list[str]) -> dict[int, tuple[Table, int]]:
             found[start], last = (table, end), start
         start = end
     return found
+
+
+def _as_limits(levels: re.Match[str]) -> str:
+    """Words in place of the two levels, which would be taken for values. The columns stay in line."""
+    return "lwr".rjust(len(levels[1].rstrip())).ljust(len(levels[1])) + "upr".rjust(len(levels[2]))
 
 
 def _with_tabs(lines: list[str]) -> list[str]:

@@ -343,3 +343,10 @@ def test_a_value_of_a_test_is_not_doubted_for_the_words_around_it(claims_of, pri
         for at, text in enumerate(printed)
     ]
     assert {claim.verdict for claim in claims_of("named", prose, extra=outputs)} == {"supported"}
+
+
+@pytest.mark.parametrize(("stated", "verdict"), [("2,22", "supported"), ("4,62", "contradicted")])
+def test_a_ratio_that_is_printed_as_such_is_no_comparison(claims_of, stated, verdict):
+    extra = [Block("code", "show()", Place(cell=90), outputs=(Output("text", "rasio dispersi = 2.22"),))]
+    claims = claims_of("named", f"Rasio dispersi sebesar {stated}.", extra=extra)
+    assert [claim.verdict for claim in claims] == [verdict]

@@ -10,6 +10,7 @@ report_tree <- function(model, name, data) {
   emit_fit(
     "tree", name, data, model,
     list(depth = if (isTRUE(depth < 30)) depth, cp = model$control$cp),  # 30 is rpart's "no limit"
+    parameters = if (name == "rpart" && length(classes)) list(split = c("gini", "information")[model$parms$split]),
     task = if (is.null(classes)) "regression" else "classification",
     fitted = if (is.null(classes) || is.factor(leaves)) leaves else factor(classes[leaves], classes),
     depth = tree_depth(model),
