@@ -429,3 +429,10 @@ def test_a_numbers_own_words_are_told_from_its_title():
 def test_a_line_above_a_numpy_matrix_is_not_its_header():
     shown = shown_in("{'svm__C': 1}\n[[115  12   3]\n [  9  58   0]\n [  1   2  23]]")
     assert [each.number.value for each in shown][-9:] == [115, 12, 3, 9, 58, 0, 1, 2, 23]
+
+
+def test_the_levels_above_an_interval_in_r_are_its_header():
+    text = "      odds_ratio      2.5 %     97.5 %\nwt    0.70128992 0.60711676 0.81007078"
+    assert [(each.row, each.label) for each in shown_in(text)] == [
+        ("wt", label) for label in ("odds_ratio", "lwr", "upr")
+    ]

@@ -99,8 +99,11 @@ def _of_a_variable(question: Question, beside: Sequence[Value]) -> Verdict:
     """A statistic is held only to a variable that the sentence names, or quotes other statistics of."""
     quoted = {value.owner.name for value in beside if value.metric in DESCRIPTIVE} - {""}
     number, fewest = question.number, 2 if question.metrics[0] == "correlation" else LONG
-    for value in question.rivals if number.digits >= fewest and number.step < 1 else ():
-        is_close = abs(value.number.value - number.value) < CLOSE * abs(number.value)
+    if number.value in question.work.code.literals:
+        return Verdict()  # such as the mean that a test supposes
+    is_telling = number.digits >= fewest if number.step < 1 else telling_digits(number) > LONG
+    for value in question.rivals if is_telling else ():
+        is_close = number.step < 1 and abs(value.number.value - number.value) < CLOSE * abs(number.value)
         is_meant = question.likeness(value) or (not question.owners and quoted == {value.owner.name})
         is_own = value.is_seen and value.is_theirs and is_meant
         if is_own and (is_close or is_slip(number, value.number)):

@@ -350,3 +350,18 @@ def test_a_ratio_that_is_printed_as_such_is_no_comparison(claims_of, stated, ver
     extra = [Block("code", "show()", Place(cell=90), outputs=(Output("text", "rasio dispersi = 2.22"),))]
     claims = claims_of("named", f"Rasio dispersi sebesar {stated}.", extra=extra)
     assert [claim.verdict for claim in claims] == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("prose", "is_doubted"),
+    [
+        ("The maximum of balance is 19403.", True),
+        ("The maximum of balance is 19043.", False),
+        ("The mean of balance is 98.4.", True),
+        ("The null hypothesis is that the mean of balance is 98.6.", False),
+    ],
+)
+def test_a_statistic_of_a_variable_is_held_to_its_summary(claims_of, prose, is_doubted):
+    table = "           balance\nmean     98.249231\nmax   19043.138560"
+    extra = [Block("code", "show(mu=98.6)", Place(cell=90), outputs=(Output("text", table),))]
+    assert ("contradicted" in {each.verdict for each in claims_of("named", prose, extra=extra)}) == is_doubted
