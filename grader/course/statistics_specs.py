@@ -24,6 +24,8 @@ class HypothesisTest(Spec):
     """The columns that are tested, or `residuals` for a model's. Left out, any will do."""
     by: OneOrMore[str] = ()
     """The columns that part the rows into groups."""
+    interaction: bool = False
+    """An analysis of variance tests the interaction of those columns too. A person confirms a loss."""
     null_value: Amount | None = None
     """The mean or share that a test of one sample is held against."""
     sides: Annotated[Literal[1, 2], BeforeValidator(_read_sides)] | None = None

@@ -180,6 +180,7 @@ class RankingEvent(InCell):
 class Candidate(BaseModel):
     settings: Settings = {}
     scores: list[float] = []  # a score a fold where the library keeps them, else the one mean
+    on_train: list[float] = []  # each fold's score on its own training rows, if that was asked for
     recommended: bool = False
 
 

@@ -29,6 +29,8 @@ def recomputed_measurements(model: Model) -> list[Measurement]:
         found.append(Measurement(model, metric, (value,), "validation"))
         if metric_type(metric).better == "lower":  # scikit-learn's scorers give errors a minus sign
             found.append(Measurement(model, metric, (-value,), "validation", "negated"))
+    for metric, value in model.validation.on_train if model.validation else ():
+        found.append(Measurement(model, metric, (value,), "train"))
     found += [each for prediction in model.predictions for each in measurements_of(model, prediction)]
     return [measurement for measurement in found if is_usable(measurement)]
 

@@ -62,6 +62,7 @@ class Validation:
     scores: tuple[tuple[Metric, float], ...] = ()
     cap: int | None = None  # when every number of trees up to this was tried, and the model has the best
     is_recommended: bool = False  # the library offers it beside the best, as by the one-standard-error rule
+    on_train: tuple[tuple[Metric, float], ...] = ()  # as `scores`, on each fold's own training rows
 
 
 @dataclass(eq=False)

@@ -34,13 +34,13 @@ def library_validations(record: Record, sources: Sources) -> Iterator[Model]:
         seen, used = record.seen(event.x), None if event.used is None else tuple(event.used)
         rows = sources.of_fit(seen, y, used) if seen else None
         for candidate in event.candidates:
-            scores = _scores(metric.name, candidate.scores)
+            scores, on_train = (_scores(metric.name, own) for own in (candidate.scores, candidate.on_train))
             yield Model(
                 event.family, implied_settings(candidate.settings), event.cell,
                 "regression" if numeric else "classification",
                 name=event.name, parameters=candidate.settings, line=event.line,
                 x=x, outline=None if x else seen, used=used, y=y, trace=rows, steps=tuple(event.steps),
-                validation=Validation(event.folds, scores, event.cap, candidate.recommended),
+                validation=Validation(event.folds, scores, event.cap, candidate.recommended, on_train),
             )  # fmt: skip
 
 

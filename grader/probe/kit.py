@@ -214,11 +214,12 @@ def ranking(name: str, x: Any) -> None:
         record.once("ranking", name=name, rows=shape[0], width=shape[1])
 
 
-def validation(
-    family: str, x: Any, y: Any, candidates: list[tuple[dict[str, Any], Any]], **fields: Any
-) -> None:
-    """Report cross-validation. A candidate is its settings and its scores."""
-    tried = [{"settings": clean(settings), "scores": numbers(scores)} for settings, scores in candidates]
+def validation(family: str, x: Any, y: Any, candidates: list[tuple[Any, ...]], **fields: Any) -> None:
+    """Report cross-validation. A candidate is its settings, its scores and perhaps its training scores."""
+    tried = [
+        {"settings": clean(settings), "scores": numbers(scores), "on_train": numbers(on_train)}
+        for settings, scores, *on_train in candidates
+    ]
     record.event("validation", family=family, x=record.rows(x), y=record.array(y), candidates=tried, **fields)
 
 

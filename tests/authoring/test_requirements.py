@@ -110,6 +110,7 @@ x = data[["ipk", "kehadiran"]].fillna(0)
 print("accuracy", LogisticRegression().fit(x, data.terlambat).score(x, data.terlambat))
 """
 STUDENTS = "set: synthetic_students, response: terlambat"
+CROSSED = ANOVA.replace("C(gear)", "C(am) * C(vs)")
 TWICE = """
 import pandas as pd
 from sklearn.model_selection import train_test_split
@@ -176,6 +177,9 @@ ROWS = [
     (LOGGED, "conclusion", "1. Latih lasso.\n2. Kesimpulan (sebut angka yg kalian dapat).", "true"),
     (LOGGED, "conclusion", "1. Fit a lasso.\n2. Brief takeaway, with figures.", "true?"),
     (ONE_COLUMN, "fit", "Compute the mean use.", ""),
+    (CROSSED, "test", "Lakukan ANOVA mpg menurut am dan vs, dengan interaksi.",
+     "{kind: anova, of: mpg, by: [am, vs], show: p_value, interaction: true}"),
+    (ELBOW, "data", "Use all 2 indicators. Run k-means.", "{set: mtcars, features: [drat, wt]}?"),
     (ELBOW, "choose", "Jalankan k-means untuk k = 2 sampai 5.", "{model: kmeans, setting: k, k: [2, 5]}?"),
     (ELBOW, "choose", "Run k-means with a k between 2 and 5.", ""),
     (GAPS, "data", "Isi nilai yang hilang. Latih regresi logistik.", f"{{{STUDENTS}, filled: true}}"),

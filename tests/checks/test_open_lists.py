@@ -538,3 +538,31 @@ print(ols("mpg ~ wt + hp", pd.read_csv("mtcars.csv")).fit().summary())
 """
     check = grade_by("claims: true\nruns: true", code, prose=prose, files=CARS).result.checks[0]
     assert [finding.kind for finding in check.findings] == verdicts
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        "ms.cross_validate(lm.Ridge(), x, y, return_train_score=True)['train_score']",
+        "ms.validation_curve(lm.Ridge(), x, y, param_name='alpha', param_range=[1, 2])[0][1]",
+        "ms.GridSearchCV(lm.Ridge(), {'alpha': [2]}, return_train_score=True).fit(x, y)"
+        ".cv_results_['mean_train_score']",
+    ],
+)
+def test_the_training_scores_of_folds_are_true_values(grade_by, scores):
+    code = WITHOUT_LASSO + f"\nprint('train R2', {scores}.mean())"
+    assert grade_by("true_metrics: true", code).result.checks[0].status == "passed"
+
+
+def test_the_components_and_epochs_that_were_used_may_be_stated(grade_by):
+    code = """
+from sklearn import datasets, decomposition, neural_network
+X, y = datasets.load_wine(return_X_y=True)
+scores = decomposition.PCA().fit_transform(X)
+net = neural_network.MLPClassifier(random_state=0)
+for _ in range(3 * 4):
+    net.partial_fit(scores[:, :5], y, classes=[0, 1, 2])
+"""
+    stated = ("We kept 5 components, for 12 epochs.", "We kept 6 components, for 14 epochs.")
+    results = [grade_by("claims: true\nruns: true", code, prose=prose).result for prose in stated]
+    assert [len(result.checks[0].findings) for result in results] == [0, 2]

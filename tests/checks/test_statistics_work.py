@@ -242,3 +242,26 @@ def test_one_table_of_a_summary_is_read_from_its_html(python):
 def test_a_negative_binomial_has_the_p_values_of_its_own_summary(r):
     code = "n <- round(d$mark) %% 17; coef(summary(MASS::glm.nb(n ~ hours, d)))"
     assert r("coefficient: {of: hours, show: [standard_error, p_value]}", code).only.status == "passed"
+
+
+def test_groups_may_be_the_cells_of_two_factors(python, r):
+    check = "test: {kind: levene, of: mark, by: [gender, method]}"
+    in_python = python(check, 'stats.levene(*d.groupby(["method", "gender"]).mark.agg(list))')
+    in_r = r(check, "car::leveneTest(d$mark, factor(paste(d$gender, d$method)))")
+    by_one = r(check, "car::leveneTest(d$mark, factor(d$method))")
+    assert [each.result.checks[0].status for each in (in_python, in_r, by_one)] == [
+        "passed",
+        "passed",
+        "failed",
+    ]
+
+
+@pytest.mark.parametrize(("joined", "status"), [("*", "passed"), ("+", "review")])
+def test_an_interaction_can_be_asked_for(python, r, joined, status):
+    check = "test: {kind: anova, of: mark, by: [gender, method], interaction: true}"
+    formula = f"mark ~ gender {joined} method"
+    code = (
+        f'import statsmodels.api as sm\nprint(sm.stats.anova_lm(sm.OLS.from_formula("{formula}", d).fit()))'
+    )
+    graded = python(check, code), r(check, f"summary(aov({formula}, d))")
+    assert [each.result.checks[0].status for each in graded] == [status] * 2

@@ -144,6 +144,7 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
     specs = [*([strict | {"features": read}] if listed or is_by_hand else []), strict, plain, {"set": names}]
     also = [*barred, *kept.terms, *duplicates, *listed, *_naming_the_response(plain.get("response"), request)]
     is_told = listed and not (listed[0].force == Force.ASKED and listed[0].step.verb in ("fit", "choose"))
+    is_told = is_told or not all(term.name("column") for term in listed)
     confirm = (bool(is_told) if listed else is_by_hand or is_guessed) or not kept.is_sure
     firm = {name for term, name in dummies.items() if term.force == Force.ASKED}
     confirm = confirm or firm != {*dummies.values()} or any(term.force < Force.ASKED for term in whole[:1])
@@ -188,7 +189,7 @@ def _response(models: Sequence[Model], request: Request) -> dict[str, str]:
 
 
 def _listed_features(read: Sequence[str], models: Sequence[Model], request: Request) -> list[Term]:
-    """One step names just the columns that every model reads, and the data has others."""
+    """One step names just the columns that every model reads, where the data has others, or counts them."""
     rows = models[0].trace
     if (
         not rows
@@ -202,7 +203,16 @@ def _listed_features(read: Sequence[str], models: Sequence[Model], request: Requ
         named = {_column(term): term for term in step.named("column") if not step.cues("free", "at_least")}
         if others and named.keys() >= set(map(key, read)) and named.keys().isdisjoint(map(key, others)):
             return [named[key(name)] for name in read]
-    return []
+    return [term for term in request.terms if term.force and _counts_the_features(term, len(read))][:1]
+
+
+def _counts_the_features(term: Term, count: int) -> bool:
+    """As in `use all five indicators`."""
+    is_counted = any(each.is_plain or each.cues("features") for each in term.after[:1])
+    is_all = term.name("all_of") == str(count) or (
+        count in term.values and any(t.cues("whole") for t in term.before[:1])
+    )
+    return is_all and is_counted and term.step.verb in ("fit", "prepare")
 
 
 def _leaves_features_free(request: Request) -> bool:

@@ -203,6 +203,11 @@ def _test(
         each for term in terms[:1] for each in term.step.sentence if run and run.null_value in each.values
     ]
     specs = [spec | {"null_value": run.null_value}, spec] if run and stated else [spec]
+    crossing = [
+        each for term in terms[:1] for each in term.step.cues("interaction") if each.force == Force.ASKED
+    ]
+    if crossing and kinds == ["anova"] and len(inputs["by"]) > 1:
+        specs, stated = [spec | {"interaction": True}, spec], crossing
     title = name_of(_kind(kinds[0]))
     return Proposal(
         "-".join([kinds[0], *columns[-1:]]), "test", specs, WEIGHT, "", [*terms, *stated],

@@ -139,6 +139,10 @@ def _as_asked(run: _Run, spec: HypothesisTest, case: Case) -> Outcome:
             if (setting, wanted) == ("sides", 1) and is_shown_one_sided(run.of("p_value"), case):
                 return unsure(label, why, place, likely=True)
             return fault(label, "missing_configuration", why, place, run.test.line)
+    if spec.interaction and not any(":" in value.of for value in run.values):
+        # It may be tested by comparing two models, or under a name of the student's.
+        why = say("statistics.no_interaction")
+        return fault(label, "missing_configuration", why, place, run.test.line, basis="read")
     return case.only_given(label, place) if case.is_given(run.test.cell) else met(label, place=place)
 
 

@@ -124,7 +124,10 @@ def _columns(test: StatisticalTest, variables: Variables) -> list[Names]:
     if len(samples) < 2 or (test.settings["method"] in _OF_PAIRS and len(set(columns)) > 1):
         return columns
     shared = frozenset.intersection(*columns)
-    return [shared, variables.parting(samples, shared)] if shared else columns
+    if not shared:
+        return columns
+    by_one = variables.parting(samples, shared)
+    return [shared, *([by_one] if by_one else variables.parting_by_two(samples, shared) or [by_one])]
 
 
 def _groupings(sample: Table, groups: Table, variables: Variables) -> Iterator[Names]:
@@ -134,14 +137,24 @@ def _groupings(sample: Table, groups: Table, variables: Variables) -> Iterator[N
         if len(named) > 1 and all(map(variables.is_original, named)):
             yield from (frozenset({name}) for name in sorted(named))
         else:
-            yield _grouping(sample, Table(groups.values[:, [k]], groups.columns[k : k + 1]), variables)
+            own = Table(groups.values[:, [k]], groups.columns[k : k + 1])
+            by_one = _grouping(sample, own, variables)
+            is_plain = any(map(variables.is_original, by_one))
+            by_two = (
+                [] if is_plain else variables.parting_by_two(_parts(sample, own), _column(sample, variables))
+            )
+            yield from by_two or [by_one]
 
 
 def _grouping(sample: Table, groups: Table, variables: Variables) -> Names:
     """The columns that `groups` may be, by name and by how it parts the sample. It may be relabelled."""
     named = variables.named_in("".join(groups.columns))
+    parts = _parts(sample, groups)
+    return named | variables.parting(parts, _column(sample, variables)) if parts else named
+
+
+def _parts(sample: Table, groups: Table) -> list[Table]:
     levels = np.unique(groups.vector[np.isfinite(groups.vector)])
     if len(groups) != len(sample) or len(levels) > MOST_LEVELS:
-        return named
-    parts = [Table(sample.values[groups.vector == level], levels=sample.levels) for level in levels]
-    return named | variables.parting(parts, _column(sample, variables))
+        return []
+    return [Table(sample.values[groups.vector == level], levels=sample.levels) for level in levels]

@@ -90,6 +90,18 @@ class Variables:
                 return found
         return frozenset()
 
+    def parting_by_two(self, samples: Sequence[Table], names: Names) -> list[Names]:
+        """The two columns whose levels together part a named column into just these samples."""
+        wanted = sorted(sorted(_present(sample).elements()) for sample in samples)
+        for table, column in ((t, j) for t, j in _columns(self.original) if t.columns[j] in names):
+            values, others = table.labels(column), set(self._grouping_columns(table)) - {column}
+            for pair in combinations(sorted(others), 2):
+                cells = np.unique(table.values[:, pair], axis=0, return_inverse=True)[1].ravel()
+                parts = (values[(cells == cell) & (values != MISSING)] for cell in range(len(samples)))
+                if cells.max() + 1 == len(samples) and sorted(sorted(p.tolist()) for p in parts) == wanted:
+                    return [frozenset({table.columns[by]}) for by in pair]
+        return []
+
     def crossed_in(self, counts: Table) -> list[Names]:
         """The two columns whose cross-table this is, or the one whose levels it counts."""
         wanted, size = _sorted_counts(counts.values), 1 if 1 in counts.values.shape else 2

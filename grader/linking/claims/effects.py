@@ -96,8 +96,10 @@ def judge_ratio(sentence: Sentence, statements: Sequence[Statement]) -> Iterator
         )
 
 
-def judge_trend(sentence: Sentence, work: Work) -> Iterator[tuple[Token, Verdict]]:
-    """As in `the higher the dose, the lower the risk`: one term, and then the response."""
+def judge_trend(
+    sentence: Sentence, statements: Sequence[Statement], work: Work
+) -> Iterator[tuple[Token, Verdict]]:
+    """As in `the higher the dose, the lower the risk`, against a coefficient or a quoted correlation."""
     told = [at for at, token in enumerate(sentence.tokens) if token.cues("ever_more", "ever_less")]
     if len(told) != 2 or sentence.says("not", "without", start=told[0]):
         return
@@ -107,7 +109,12 @@ def judge_trend(sentence: Sentence, work: Work) -> Iterator[tuple[Token, Verdict
     name = sentence.at(told[0] + 1).name("name")
     values = [v for v in work.measuring(["coefficient"]) if name and v.owner.name == name and v.is_theirs]
     sign = 1 if first.cues("ever_more") == second.cues("ever_more") else -1
-    if is_of_the_response and (verdict := _judge_sign(sign, nearest_first(values, sentence.place))):
+    quoted = [each for each in statements if each.is_firm and each.metrics[0] == "correlation"]
+    if len(quoted) == 1 and quoted[0].sign == "written" and sentence.says("because", start=quoted[0].at):
+        why = say("claims.other_trend", shown=quoted[0].number.text)
+        is_right = sign * quoted[0].number.value > 0
+        yield second, Verdict("supported") if is_right else Verdict("contradicted", None, why)
+    elif is_of_the_response and (verdict := _judge_sign(sign, nearest_first(values, sentence.place))):
         yield second, verdict
 
 

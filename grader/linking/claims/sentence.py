@@ -17,7 +17,7 @@ from grader.linking.claims.precision import LONG, telling_digits
 from grader.linking.claims.question import Question
 from grader.linking.claims.settings import code_beside, judge_argument, judge_setting, judge_split
 from grader.linking.claims.significance import judge_significance
-from grader.linking.claims.support import supporting_value
+from grader.linking.claims.support import is_in_another_column, supporting_value
 from grader.linking.claims.values import Value
 from grader.linking.claims.winners import judge_superlative
 from grader.linking.claims.work import Work
@@ -153,7 +153,8 @@ class SentenceChecker:
         before = self.sentence.between(at - NEAR, at)
         said = {token.key for token in before if token.is_unknown or token.meaning.keys() == {"name"}}
         seen = (value for value in question.equal if value.is_seen and question.number.digits > 1)
-        return next((value for value in seen if not said.isdisjoint(value.words)), None)
+        own = (value for value in seen if not is_in_another_column(question, value))
+        return next((value for value in own if not said.isdisjoint(value.words)), None)
 
     def _for_one_that_lacks_it(self, statement: Statement) -> Verdict | None:
         """`A and B both reach 0.95` is wrong if either has another value."""
@@ -206,7 +207,7 @@ class SentenceChecker:
             ),
         ]
         yield from (self._claim(token.start, token.end, verdict, "inference") for token, verdict in judged)
-        for token, verdict in () if self._is_theory else judge_trend(sentence, self.work):
+        for token, verdict in () if self._is_theory else judge_trend(sentence, self._statements, self.work):
             yield self._stated(token.start, token.end, verdict, "inference", Subject())
 
     def _of_number(

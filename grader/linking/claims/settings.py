@@ -1,6 +1,7 @@
 """Stated settings against the code, and against the models that a run fitted."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from grader.document.model import Place
@@ -62,6 +63,14 @@ def _known_values(setting: str, work: Work) -> dict[float, Place]:
     found += [(value, each.place) for each in work.code.of_setting(setting) for value in each.values or ()]
     if setting == "components":  # those of a mixture are its clusters
         found += [(m.settings.get("k"), work.place_of(m.cell)) for m in work.models if m.family == "mixture"]
+    if setting == "components" and any(
+        model.is_reduction for model in work.models
+    ):  # the first few may go on
+        found += [(m.x.width, work.place_of(m.cell)) for m in work.models if m.x and not m.is_reduction]
+    if setting == "iterations":
+        found += [(model.learned.stopped_at, work.place_of(model.cell)) for model in work.models]
+        by_call = Counter(model.cell for model in work.models if model.learned.stopped_at == 1)
+        found += [(calls, work.place_of(cell)) for cell, calls in by_call.items()]  # one epoch a call
     return {
         round(value, 9): place
         for value, place in found

@@ -128,7 +128,12 @@ def _says_significant(sentence: Sentence, at: int) -> bool | None:
     start = max([stretch.start, *(n for n in range(at) if sentence.at(n).cues("reject", "accept", "and"))])
     turns = [
         token.cues("insignificant", "accept"),
-        sentence.says("not", start=start, stop=at),
+        sentence.says("not", start=start, stop=at) or _is_lacking(sentence, at),
         token.cues("reject", "accept") and not is_null and sentence.says("alternative", **near),
     ]
     return sum(turns) % 2 == 0
+
+
+def _is_lacking(sentence: Sentence, at: int) -> bool:
+    """As in `without a significant interaction`, which Indonesian says with the noun first."""
+    return sentence.says("without", start=max(at - 3, sentence.stretch(at).start - 1), stop=at)

@@ -4,7 +4,7 @@ from grader.linking.claims.precision import LONG, telling_digits
 from grader.linking.claims.question import Question
 from grader.linking.claims.values import Value, differs, likeness
 from grader.linking.labels import AVERAGES
-from grader.reading.prose.statements import DESCRIPTIVE
+from grader.reading.prose.statements import DESCRIPTIVE, OF_A_TEST
 
 ODDS = 50  # against a chance match, for a number to be tied to a value by its digits alone
 
@@ -29,6 +29,8 @@ def _may_be_it(question: Question, value: Value) -> bool:
     if value.metric in question.metrics:
         is_telling = digits >= LONG and (question.statement.average or value.part not in AVERAGES)
         return bool(value.is_seen or is_telling) or not any(each.is_seen for each in question.rivals)
+    if is_in_another_column(question, value):
+        return False
     are_scores = value.metric and {value.metric, *question.metrics[:1]}.isdisjoint(DESCRIPTIVE)
     if question.statement.is_carried_on and value.is_seen and digits >= LONG and question.likeness(value):
         return True
@@ -37,6 +39,15 @@ def _may_be_it(question: Question, value: Value) -> bool:
     if not value.is_seen:
         return digits > LONG or (digits > 1 and value.metric == "coefficient")
     return _is_beyond_chance(question, value, digits)
+
+
+def is_in_another_column(question: Question, value: Value) -> bool:
+    """Such as a mean square, in a row that has the stated F too."""
+    row = value.output, value.line
+    is_of_a_test = (
+        question.statement.is_firm and question.metrics[0] in OF_A_TEST and value.is_seen and value.metric
+    )
+    return bool(is_of_a_test) and any((each.output, each.line) == row for each in question.rivals)
 
 
 def _has_seen_its_own(question: Question, value: Value) -> bool:
@@ -76,7 +87,7 @@ def _is_gainsaid(question: Question, value: Value) -> bool:
 
 def _is_told_apart(question: Question, value: Value) -> bool:
     """A variable has several tests, so only a rival in the same output, or of its very name, excludes one."""
-    if value.metric not in ("p_value", "statistic"):
+    if value.metric not in OF_A_TEST:
         return True
     names = {owner.name for owner in question.owners}
     rivals = (each for each in question.rivals if question.likeness(each))

@@ -9,7 +9,7 @@ from ..kit import Call
 from . import estimators, sklearn_steps
 from .estimators import is_a
 
-Candidates = list[tuple[dict[str, Any], Any]]
+Candidates = list[tuple[Any, ...]]
 
 
 def _metric(scoring: Any, model: Any) -> tuple[str, int]:
@@ -34,15 +34,17 @@ def _scorers(scoring: Any) -> dict[str, Any]:
 
 
 def _report(model: Any, x: Any, y: Any, scoring: Any, folds: int | None, tried: Candidates) -> None:
-    """`tried` holds each candidate's changes to the model's parameters, and its scores."""
+    """`tried` holds each candidate's changes to the parameters, its scores, and any training scores."""
     last, steps = estimators.unwrap(model)
     name, sign = _metric(scoring, last)
     by_method: dict[tuple[str, str], Candidates] = {}
-    for changes, scores in tried:
+    for changes, *scores in tried:
         swapped = next((value for value in changes.values() if hasattr(value, "predict")), last)
         settings = estimators.parameters(swapped, changes) | estimators.settings(swapped, changes)
         method = estimators.family(swapped), type(swapped).__name__
-        by_method.setdefault(method, []).append((settings, sign * np.asarray(scores, dtype=float)))
+        by_method.setdefault(method, []).append(
+            (settings, *(sign * np.asarray(each, dtype=float) for each in scores))
+        )
     before = {"steps": sklearn_steps.kinds(steps), "used": sklearn_steps.used_columns(model, x)}
     for (family, estimator), candidates in by_method.items():
         kit.validation(family, x, y, candidates, name=estimator, folds=folds, metric=name, **before)
@@ -70,8 +72,12 @@ def report_search(model: Any, x: Any, y: Any) -> None:
     results, folds = model.cv_results_, model.n_splits_
     for key, scoring in _scorers(model.scoring).items():
         if f"split0_test_{key}" in results:
-            scores = np.column_stack([results[f"split{fold}_test_{key}"] for fold in range(folds)])
-            _report(model, x, y, scoring, folds, list(zip(results["params"], scores, strict=True)))
+            parts = (part for part in ("test", "train") if f"split0_{part}_{key}" in results)
+            scores = (
+                np.column_stack([results[f"split{fold}_{part}_{key}"] for fold in range(folds)])
+                for part in parts
+            )
+            _report(model, x, y, scoring, folds, list(zip(results["params"], *scores, strict=True)))
 
 
 def _pooled(model: Any, y: Any, predicted: Any) -> tuple[str | None, list[float]]:
@@ -92,9 +98,16 @@ def cross_validated(call: Call) -> None:
         _report(model, x, y, scoring, _folds(call["cv"]), [({}, pooled)])
     elif call.name == "validation_curve":
         changes = [{call["param_name"]: value} for value in call["param_range"]]
-        _report(model, x, y, call["scoring"], result[1].shape[1], list(zip(changes, result[1], strict=True)))
+        _report(
+            model,
+            x,
+            y,
+            call["scoring"],
+            result[1].shape[1],
+            list(zip(changes, result[1], result[0], strict=True)),
+        )
     else:
         results = result if isinstance(result, dict) else {"test_score": result}
         for key, scoring in _scorers(call["scoring"]).items():
             if (scores := results.get(f"test_{key}")) is not None:
-                _report(model, x, y, scoring, len(scores), [({}, scores)])
+                _report(model, x, y, scoring, len(scores), [({}, scores, results.get(f"train_{key}", ()))])

@@ -24,7 +24,7 @@ _SAME_METRIC = {
     "odds_interval": "interval",
 }
 
-_OF_A_TEST = ("p_value", "statistic")  # these test a difference, and are none
+OF_A_TEST = ("p_value", "statistic")  # these test a difference, and are none
 _IN_THE_DATAS_UNITS = ("mae", "mse", "rmse")
 _AT_MOST_ONE = ("p_value", "correlation")
 _AT_MOST_A_HUNDRED = ("accuracy", "precision", "recall", "f1", "auc", "r2")
@@ -125,7 +125,7 @@ class _Words:
                 average=self._average(),
                 is_hedged=any(token.cues("about") or token.key == "~" for token in before),
                 is_mean=any(name == "mean" for _, name in self._named_before()),
-                change=None if is_firm and metrics[0] in _OF_A_TEST else self._change(),
+                change=None if is_firm and metrics[0] in OF_A_TEST else self._change(),
                 sign=self._sign(at),
                 counts=self.sentence.at(self.listed.last + 1).cues("rows"),
                 is_an_end=self._is_a_range(),

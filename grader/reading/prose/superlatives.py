@@ -50,6 +50,8 @@ def _beaten_by(sentence: Sentence, phrases: Sequence[Phrase], at: int) -> Iterat
     stretch = sentence.stretch(at)
     losers = [phrase for phrase in phrases if phrase.first in stretch and phrase.last < at]
     winners = [phrase for phrase in phrases if at < phrase.first <= at + 2]
+    if len(phrases) == 2 and not winners and sentence.says("contrast", start=at):  # `A loses, while B ...`
+        winners = [phrase for phrase in phrases if phrase.first > at]
     if len(losers) == len(winners) == 1 and not sentence.says("not", start=stretch.start, stop=at):
         quoted = tuple(dict.fromkeys(filter(None, (token.name("metric") for token in sentence.tokens))))
         (winner,), among = winners, (*winners[0].owners, *losers[0].owners)
@@ -90,7 +92,7 @@ def _is_the_better(sentence: Sentence, at: int) -> bool:
     is_whole = (
         is_whole or following.key == "(" or (is_scored and not any(each.cues("compared") for each in rest))
     )
-    is_whole = is_whole or following.cues("link") or following.cues("a_model")  # `the better model is X`
+    is_whole = is_whole or following.cues("link", "a_model", "and")  # `the better model is X`
     is_better = token.cues("better") and token.cues("comparative") and not following.number
     return is_better and is_whole and not token.cues("compared")
 
@@ -201,6 +203,8 @@ def _named(sentence: Sentence, phrases: Sequence[Phrase], at: int) -> list[Phras
     if before and before[0].first in stretch:
         return [*before, *after]
     is_predicate = sentence.says("link", "chosen", start=stretch.start, stop=at)  # `, so it is the best`
+    is_concluded = sentence.at(at).cues("chosen") and sentence.at(stretch.start - 1).cues("because")
+    is_predicate = is_predicate or (is_concluded and len(phrases) == 1)  # `, so we chose this model`
     return [*after, *before] if is_predicate else after
 
 

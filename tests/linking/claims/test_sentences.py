@@ -347,7 +347,7 @@ def test_a_value_of_a_test_is_not_doubted_for_the_words_around_it(claims_of, pri
 
 @pytest.mark.parametrize(("stated", "verdict"), [("2,22", "supported"), ("4,62", "contradicted")])
 def test_a_ratio_that_is_printed_as_such_is_no_comparison(claims_of, stated, verdict):
-    extra = [Block("code", "show()", Place(cell=90), outputs=(Output("text", "rasio dispersi = 2.22"),))]
+    extra = printed("rasio dispersi = 2.22")
     claims = claims_of("named", f"Rasio dispersi sebesar {stated}.", extra=extra)
     assert [claim.verdict for claim in claims] == [verdict]
 
@@ -365,3 +365,41 @@ def test_a_statistic_of_a_variable_is_held_to_its_summary(claims_of, prose, is_d
     table = "           balance\nmean     98.249231\nmax   19043.138560"
     extra = [Block("code", "show(mu=98.6)", Place(cell=90), outputs=(Output("text", table),))]
     assert ("contradicted" in {each.verdict for each in claims_of("named", prose, extra=extra)}) == is_doubted
+
+
+def printed(text):
+    return [Block("code", "show()", Place(cell=90), outputs=(Output("text", text),))]
+
+
+@pytest.mark.parametrize(
+    ("prose", "verdict"),
+    [
+        ("Bagging menurunkan RMSE, sehingga model ini yang saya pilih.", "supported"),
+        ("Pohon tunggal kalah karena tidak stabil, sedangkan bagging lebih halus.", "supported"),
+        ("Bagging kalah karena tidak stabil, sedangkan pohon tunggal lebih halus.", "contradicted"),
+    ],
+)
+def test_a_winner_may_be_named_by_a_choice_or_by_its_rivals_loss(claims_of, prose, verdict):
+    assert [claim.verdict for claim in claims_of("bagging", prose)] == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("prose", "verdicts"),
+    [
+        ("Pakan memberi F = 8,035.", {"supported"}),
+        ("Pakan memberi F = 351,5.", {"contradicted"}),
+        ("Keduanya bekerja tanpa interaksi yang nyata (p = 0,7743).", {"supported"}),
+    ],
+)
+def test_an_analysis_of_variance_is_quoted_from_the_right_column(claims_of, prose, verdicts):
+    table = """\
+            Df Sum Sq Mean Sq F value   Pr(>F)
+pakan        2    703   351.5   8.035 0.000783
+pakan:padat  4     78    19.6   0.447 0.774300"""
+    assert {claim.verdict for claim in claims_of("named", prose, extra=printed(table))} == verdicts
+
+
+@pytest.mark.parametrize(("word", "verdict"), [("rendah", "supported"), ("tinggi", "contradicted")])
+def test_a_trend_is_held_to_the_correlation_that_it_is_read_from(claims_of, word, verdict):
+    prose = f"Korelasi -0,660, artinya semakin lama menunggu semakin {word} kepuasan."
+    assert [claim.verdict for claim in claims_of("named", prose) if claim.kind == "inference"] == [verdict]

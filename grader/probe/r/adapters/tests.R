@@ -2,7 +2,7 @@
 
 TEST_PACKAGES <- c("stats", "tseries", "nortest", "lmtest", "car", "BSDA", "DescTools", "moments", "randtests")
 TEST_FUNCTIONS <- "^(?!print|plot|power)[[:alnum:].]*[tT]est([.](default|formula|lm))?$"
-TESTED_ARGUMENTS <- c("x", "y", "g", "formula", "model")
+TESTED_ARGUMENTS <- c("x", "y", "g", "group", "formula", "model")
 
 # By the start of the title that R prints, the methods of those functions that have several.
 TEST_METHODS <- c(
@@ -40,7 +40,7 @@ test_input <- function(call) {
   if (length(dim(given[["x"]])) == 2 && NCOL(given[["x"]]) > 1) return(list(counts = given[["x"]]))
   if (is.list(given[["x"]])) return(list(samples = given[["x"]]))
   vectors <- Filter(function(value) is_column(value) && length(value) > 1, given[c("x", "y")])
-  list(samples = vectors, groups = given[["g"]])
+  list(samples = vectors, groups = given[["g"]] %||% given[["group"]])
 }
 
 htest_values <- function(test) {
