@@ -111,7 +111,9 @@ def _leeway(mention: Mention, case: Case) -> float:
     explained = (each for each in case.explanations_of(mention) if _is_more_than_chance(mention, each))
     if measurements := [each for each in explained if (each.model.cell or 0) <= (mention.place.cell or inf)]:
         return max(_drift(each, case) for each in measurements)
-    return ROUNDING if _is_seeded_data(mention, case) or _is_plain_arithmetic(mention, case) else inf
+    if _is_seeded_data(mention, case):
+        return ROUNDING
+    return ITERATED if _is_plain_arithmetic(mention, case) else inf
 
 
 def _is_plain_arithmetic(mention: Mention, case: Case) -> bool:
