@@ -23,6 +23,7 @@ from grader.authoring.proposals import (
     values,
 )
 from grader.authoring.proposals.proposal import TOKEN, Proposal
+from grader.authoring.proposals.required import Required, models_of
 from grader.authoring.request import Request
 from grader.authoring.survey import Survey
 from grader.catalog.metrics import is_result
@@ -62,7 +63,7 @@ def propose(found: Survey, request: Request | None, *, is_follow_along: bool = F
     return [runs, *proposals]
 
 
-def _asked(found: Survey, request: Request, required: list[models.Required]) -> list[Proposal]:
+def _asked(found: Survey, request: Request, required: list[Required]) -> list[Proposal]:
     inference = [*statistics.asked(request, found), *coefficients.asked(request, required, found)]
     shown = results.asked(request, required, found, {topic for each in inference for topic in each.topics})
     of_data = list(data.asked(request, required, found))
@@ -78,7 +79,7 @@ def _asked(found: Survey, request: Request, required: list[models.Required]) -> 
         *inference,
         *baskets.asked(request, found),
     ]
-    proposals += values.asked(request, models.models_of(required), found)
+    proposals += values.asked(request, models_of(required), found)
     return [*proposals, *figures.asked(request, found), *report.asked(request, required)]
 
 
@@ -102,14 +103,14 @@ def _suggested(found: Survey) -> list[Proposal]:
 
 
 def _honesty(
-    required: list[models.Required], request: Request, of_data: list[Proposal], found: Survey
+    required: list[Required], request: Request, of_data: list[Proposal], found: Survey
 ) -> Iterator[Proposal]:
     """These are about models, so a lab of tests alone has neither.
 
     A shortcut that the solution takes is allowed, unless the handout warns of leaks. One that the
     handout's own order invites is for a person to confirm.
     """
-    if fitted := models.models_of(required):
+    if fitted := models_of(required):
         only = (term for term in request.cues("only") if "train" in (t.name("rows") for t in term.step.terms))
         warnings = [*only, *(term for term in request.terms if term.cues("leak"))]
         fewest_first = (own for count in (1, 2, len(_SHORTCUTS)) for own in combinations(_SHORTCUTS, count))

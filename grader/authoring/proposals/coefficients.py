@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from grader.authoring.proposals.models import Required
 from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.proposals.required import Required
 from grader.authoring.request import Request, columns_in
 from grader.authoring.steps import Force, Term
 from grader.authoring.survey import Survey

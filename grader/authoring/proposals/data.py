@@ -2,17 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.authoring.proposals import filters
 from grader.authoring.proposals.barred import is_barred, is_barred_later, is_removed, is_surely_barred
-from grader.authoring.proposals.models import Required, models_of
 from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.proposals.required import Required, models_of
 from grader.authoring.request import Request, firmest
 from grader.authoring.steps import Force, Term
 from grader.authoring.survey import Survey
-from grader.checks.rules.data import fits_a_logarithm, is_one_number, rows_with_gaps
+from grader.checks.rules.data import fits_a_logarithm
+from grader.checks.rules.data.features import is_one_number
+from grader.checks.rules.data.rows import rows_with_gaps
 from grader.checks.rules.generated import generators_behind
 from grader.facts.lineage.features import columns_read, response_name
 from grader.facts.lineage.profiles import computed_features
@@ -80,8 +83,10 @@ def _wanting_gaps_filled(models: Sequence[Model], request: Request) -> list[Term
     return [term for each in about for term in each.step.cues("filling") if term.force == Force.ASKED]
 
 
-def _wanting_a_logarithm(response: str | None, request: Request) -> list[Term]:
+def _wanting_a_logarithm(response: str | None, models: Sequence[Model], request: Request) -> list[Term]:
     """As in `with the log of price as the target`."""
+    if not all(fits_a_logarithm(model) for model in models if model.is_final):
+        return []
     asked = (term for term in request.cues("logarithm") if term.force == Force.ASKED)
     return [
         term
@@ -91,23 +96,20 @@ def _wanting_a_logarithm(response: str | None, request: Request) -> list[Term]:
     ]
 
 
-def _wanting_dummies(
-    read: Sequence[str], models: Sequence[Model], request: Request, found: Survey
-) -> dict[Term, str]:
-    """The columns that are named beside such a word, and that none of the models takes as one number."""
-    cues = (term for term in request.cues("dummies") if not term.step.cues("or", "free"))
-    cues = (term for term in cues if not any("/" in each.gap for each in (term, *term.after[:1])))
-    beside = (each for term in cues for each in term.step.sentence if each.force)
-    named = {term: name for term in beside for name in read if _column(term) == key(name)}
-    return {
-        t: name for t, name in named.items() if not any(is_one_number(name, m, found.case) for m in models)
-    }
-
-
 def _is_apart(model: Model, name: str, found: Survey) -> bool:
     """It is fitted to rows that do not come from this data set."""
     sources, source = found.case.evidence.sources, model.trace and model.trace.source
     return not source or name not in {sources.name_of(source), *sources.names_behind(source)}
+
+
+@dataclass(frozen=True)
+class _Demand:
+    """One key of the `data` check, with the words that ask for it."""
+
+    name: str
+    value: Any
+    terms: Collection[Term]
+    is_sure: bool = True
 
 
 def _course_data(names: list[str], models: Sequence[Model], request: Request, found: Survey) -> Proposal:
@@ -116,41 +118,67 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
     if not found.case.evidence.sources.name_of(rows.source):
         return _computed_data(names, models[-1], request)
     plain: dict[str, Any] = {"set": names} | _response(models, request)
+    response = plain.get("response")
     read = list(dict.fromkeys(name for model in models for name in columns_read(model)))
-    # R spells `Post Code` as `Post.Code`.
-    unread = {
-        key(name): name for name in rows.source.table.columns if name not in {*read, plain.get("response")}
-    }
     kept = filters.asked(request, models)
-    named = (term for term in request.terms if _column(term) in unread and term not in kept.terms)
-    barred = {t: unread[_column(t)] for t in named if _column(t) and (is_barred(t) or is_barred_later(t))}
-    is_guessed = {*barred.values()} > {name for term, name in barred.items() if is_surely_barred(term)}
-    duplicates = _wanting_no_duplicates(request)
-    listed = _listed_features(read, models, request)
-    more = {"without": list(dict.fromkeys(barred.values())), "only": kept.only, "distinct": bool(duplicates)}
-    dummies = _wanting_dummies(read, models, request, found)
+    unread = [name for name in rows.source.table.columns if name not in (*read, response)]
+    barred = _barred(unread, [term for term in request.terms if term not in kept.terms])
+    features = _features(read, models, request)
+    demands = [
+        replace(barred, is_sure=barred.is_sure or bool(features.terms)),
+        _Demand("only", kept.only, kept.terms, kept.is_sure),
+        *_of_rows(models, request),
+        _dummies(read, models, request, found),
+        _switch("logarithm", _wanting_a_logarithm(response, models, request)),
+    ]
+    strict = plain | {each.name: each.value for each in demands if each.value}
+    specs = [*([strict | {"features": read}] if features.value else []), strict, plain, {"set": names}]
+    demands.append(features)
+    also = [*(term for each in demands for term in each.terms), *_naming_the_response(response, request)]
+    return Proposal("data", "data", specs, 7, also=also, confirm=not all(each.is_sure for each in demands))
+
+
+def _switch(name: str, terms: list[Term]) -> _Demand:
+    return _Demand(name, bool(terms), terms)
+
+
+def _barred(unread: Sequence[str], terms: Sequence[Term]) -> _Demand:
+    by_key = {key(name): name for name in unread}  # R spells `Post Code` as `Post.Code`
+    named = (term for term in terms if _column(term) and _column(term) in by_key)
+    barred = {term: by_key[_column(term)] for term in named if is_barred(term) or is_barred_later(term)}
+    surely = {name for term, name in barred.items() if is_surely_barred(term)}
+    return _Demand("without", list(dict.fromkeys(barred.values())), barred, surely == {*barred.values()})
+
+
+def _features(read: Sequence[str], models: Sequence[Model], request: Request) -> _Demand:
+    """A model that is written by hand needs them listed too, since it is replayed on known features."""
+    if listed := _listed_features(read, models, request):
+        is_ordered = listed[0].force == Force.ASKED and listed[0].step.verb in ("fit", "choose")
+        return _Demand("features", read, listed, is_ordered and all(map(_column, listed)))
+    is_by_hand = any(model.known_by == "hand" for model in models)
+    return _Demand("features", read if is_by_hand else [], [], not is_by_hand)
+
+
+def _of_rows(models: Sequence[Model], request: Request) -> Iterator[_Demand]:
     holds_all = all(model.trace and model.trace.mask.all() for model in models)
     whole = _wanting_all_rows(request) if holds_all else []
-    more |= {"all_rows": bool(whole), "dummies": list(dict.fromkeys(dummies.values()))}
-    logged = (
-        _wanting_a_logarithm(plain.get("response"), request)
-        if all(fits_a_logarithm(model) for model in models if model.is_final)
-        else []
-    )
-    filling = _wanting_gaps_filled(models, request)
-    more |= {"logarithm": bool(logged), "filled": bool(filling)}
-    strict = plain | {name: value for name, value in more.items() if value}
-    is_by_hand = any(model.known_by == "hand" for model in models)  # which is replayed on known features
-    specs = [*([strict | {"features": read}] if listed or is_by_hand else []), strict, plain, {"set": names}]
-    also = [*barred, *kept.terms, *duplicates, *listed, *_naming_the_response(plain.get("response"), request)]
-    is_told = listed and not (listed[0].force == Force.ASKED and listed[0].step.verb in ("fit", "choose"))
-    is_told = is_told or not all(term.name("column") for term in listed)
-    confirm = (bool(is_told) if listed else is_by_hand or is_guessed) or not kept.is_sure
-    firm = {name for term, name in dummies.items() if term.force == Force.ASKED}
-    confirm = confirm or firm != {*dummies.values()} or any(term.force < Force.ASKED for term in whole[:1])
-    return Proposal(
-        "data", "data", specs, 7, also=[*also, *dummies, *whole, *logged, *filling], confirm=confirm
-    )
+    yield _switch("distinct", _wanting_no_duplicates(request))
+    yield _Demand("all_rows", bool(whole), whole, all(term.force == Force.ASKED for term in whole[:1]))
+    yield _switch("filled", _wanting_gaps_filled(models, request))
+
+
+def _dummies(read: Sequence[str], models: Sequence[Model], request: Request, found: Survey) -> _Demand:
+    """The columns that are named beside such a word, and that none of the models takes as one number."""
+    cues = (term for term in request.cues("dummies") if not term.step.cues("or", "free"))
+    cues = (term for term in cues if not any("/" in each.gap for each in (term, *term.after[:1])))
+    beside = (each for term in cues for each in term.step.sentence if each.force)
+    by_key = {key(name): name for name in read}
+    named = {term: by_key[_column(term)] for term in beside if _column(term) in by_key}
+    named = {
+        t: name for t, name in named.items() if not any(is_one_number(name, m, found.case) for m in models)
+    }
+    firm = {name for term, name in named.items() if term.force == Force.ASKED}
+    return _Demand("dummies", list(dict.fromkeys(named.values())), named, firm == {*named.values()})
 
 
 def _column(term: Term) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from grader.authoring.proposals import results
-from grader.authoring.proposals.models import Required, models_of, which_models
 from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.proposals.required import Required, models_of, which_models
 from grader.authoring.request import Request
 from grader.authoring.steps import Force, Step, Term
 from grader.authoring.survey import Survey
@@ -26,8 +26,7 @@ def asked(
 
     But a metric that is only mentioned is an example if the solution shows others too, and gives way.
     """
-    scored = [each for each in required if any(map(is_score, found.shown(each.models)))]
-    scored = [each for each in scored if each.is_sure] or scored
+    scored = _scored(required, found)
     of_scores = [each for each in named if any(map(_is_a_score, each.topics))]
     examples = [each for each in of_scores if _is_an_example(each, _models_in(each, scored), found)]
     done = {one: each for each in of_scores if each not in examples for one in _models_in(each, scored)}
@@ -43,9 +42,19 @@ def asked(
         elif meant and (meant[1:] or not step.cues("compare")):
             done[meant[0]].also = [*done[meant[0]].also, *terms]
     for each in examples:
-        others = [done.get(one) for one in _models_in(each, scored)]
-        if others and others[0] and all(other and other not in named for other in others):
-            each.give_way_to(others[0])
+        _give_way(each, [done.get(one) for one in _models_in(each, scored)], named)
+
+
+def _give_way(example: Proposal, others: Sequence[Proposal | None], named: Sequence[Proposal]) -> None:
+    """`others` has the check of each of its models. All of them must leave the metric open."""
+    if others and others[0] and all(other and other not in named for other in others):
+        example.give_way_to(others[0])
+
+
+def _scored(required: Sequence[Required], found: Survey) -> list[Required]:
+    """The models of which the solution shows a score: those that are surely asked for, or else all."""
+    scored = [each for each in required if any(map(is_score, found.shown(each.models)))]
+    return [each for each in scored if each.is_sure] or scored
 
 
 def _is_a_score(metric: str) -> bool:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from grader.authoring.request import Request
 from grader.authoring.steps import Force, Term, text_of
 from grader.authoring.survey import FORECASTS
-from grader.checks.rules.data import rows_outside, surely_among
+from grader.checks.rules.data.rows import rows_outside, surely_among
 from grader.course.data_specs import Range
 from grader.facts.lineage.overlap import repeated_rows
 from grader.facts.lineage.tracing import Trace

@@ -1,84 +1,27 @@
-"""Which models to ask for, with which settings, and which settings must be chosen."""
+"""Which models to ask for."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.proposals.required import Required, models_of
+from grader.authoring.proposals.settings import pin_settings
 from grader.authoring.request import (
     Choice,
     Request,
-    Values,
-    choosing_words,
     count_in,
     firmest,
-    is_on_offer,
-    values_beside,
 )
-from grader.authoring.steps import Force, Term, text_of
-from grader.authoring.survey import Survey, kind_of, searched_settings, values_of
+from grader.authoring.steps import Force, Term
+from grader.authoring.survey import Survey, kind_of
 from grader.catalog.methods import METHODS, TASKS
 from grader.checks.wording import term as term_name
-from grader.course.specs import Grid
-from grader.facts.models import Model, count_versions
-from grader.facts.statistics.variables import key
+from grader.facts.models import Model
 from grader.language import say
 
 WEIGHT = 16  # of all `fit` checks together
-STEM = 6  # letters; `entropi` and `entropy` are one word
-_BOUNDS = {"starts": "at_least", "depth": "at_most"}  # beyond these, a student is on the safe side
-LAYER_SIZES = "hidden_layer_sizes"
-_NEVER_PINNED = ("random_state", "n_jobs", "verbose")
-_NESTED = ("pca", "TruncatedSVD")  # one may keep all their components, and use the first few
-
-
-@dataclass(eq=False)
-class Required:
-    """A model that students must fit, or `count` of several."""
-
-    kinds: tuple[str, ...]
-    models: list[Model]  # the solution's
-    terms: list[Term] = field(default_factory=list)
-    count: int | None = None
-    settings: dict[str, Any] = field(default_factory=dict)
-    is_partial: bool = False  # the handout names more than the solution fits
-    is_guessed: bool = False  # a setting is pinned by its value alone
-    is_unknown: bool = False  # it is counted from instructions whose methods the vocabulary lacks
-
-    @property
-    def is_sure(self) -> bool:
-        return bool(self.terms) and self.terms[0].force == Force.ASKED and not self.is_unknown
-
-    @property
-    def is_tested(self) -> bool:
-        return any(model.on("test") for model in self.models)
-
-    @property
-    def is_several(self) -> bool:
-        """It stands for more than one model, as `k = 3, 5 and 7` and `any two of these` do."""
-        values = [*self.settings.values(), *self.settings.get("parameters", {}).values()]
-        return (self.count or 1) > 1 or any(isinstance(each, list) and each[1:] for each in values)
-
-    @property
-    def spec(self) -> dict[str, Any]:
-        return {"model": list(self.kinds)} | ({"at_least": self.count} if self.count else {})
-
-
-def models_of(required: Sequence[Required]) -> list[Model]:
-    return list(dict.fromkeys(model for each in required for model in each.models))
-
-
-def which_models(
-    meant: Sequence[Required], every: Sequence[Required], terms: Iterable[Term]
-) -> dict[str, Any]:
-    """The keys of a `show` check. Of `different models`, a student may report only the one that they keep."""
-    kinds = [kind for each in meant for kind in each.kinds]
-    is_of_each = any(term.step.cues("every", "compare") for term in terms)
-    if len(meant) == 1 and any(term.cues("several") for term in meant[0].terms) and not is_of_each:
-        return {"model": kinds, "at_least": 1}
-    return {} if len(meant) == len(every) else {"model": kinds}
 
 
 def reported_by(found: Survey) -> list[Required]:
@@ -104,13 +47,7 @@ def required_by(request: Request, found: Survey) -> list[Required]:
             required.append(each)
     required = _as_the_solution_reads_it(required)
     for each in required:
-        _pin_settings(each, request, required)
-        _pin_named_settings(each, request, required)
-        _pin_by_value(each, found)
-        _pin_by_word(each, found)
-        _pin_offset(each, request)
-        _pin_layers(each)
-        _count_versions(each)
+        pin_settings(each, request, required, found)
     for any_one in list(_of_any_method(request, required, found)):
         required = _with_any_method(any_one, required)
     return required
@@ -243,155 +180,6 @@ def _is_the_point(models: Sequence[Model], found: Survey) -> bool:
     """An analysis of variance fits a model too, but only on the way."""
     is_applied = any(model.on("test") or model.validation or model.clusters is not None for model in models)
     return is_applied or all(test.is_incidental for test in found.tests)
-
-
-def _pin_settings(required: Required, request: Request, every: Sequence[Required]) -> None:
-    """Only those that the handout states and the solution has."""
-    searched = searched_settings([model for model in required.models if model.validation])
-    for term in _naming_settings(request, required, every):
-        name, values = _setting(term, required), values_beside(term)
-        if name and values and values.is_list and name not in searched and not choosing_words(term.step):
-            # A tree's `depth` is what it grew to, which differs with the rows.
-            name = "max_depth" if name == "depth" and values.terms[1:] else name
-            if pinned := _pinned(name, values, required.models):
-                is_common = name in Grid.model_fields
-                target = required.settings if is_common else required.settings.setdefault("parameters", {})
-                target.setdefault(name, pinned)
-                required.terms += [term, *values.terms]
-
-
-def _pin_named_settings(required: Required, request: Request, every: Sequence[Required]) -> None:
-    """Those whose values are words."""
-    for name in ("linkage", "kernel") if not required.count else ():
-        named = [c for c in request.choices(name) if _is_about(c.terms[0], required, every)]
-        firm = (c for c in named if c.force == Force.ASKED and not (c.names[1:] or c.has_unnamed))
-        terms = [c.terms[0] for c in firm if not is_on_offer(c.terms[0]) and c.step.verb != "choose"]
-        if own := [term for term in terms if term.name(name) in values_of(required.models, name)]:
-            required.settings[name] = list(dict.fromkeys(term.name(name) for term in own))
-            required.terms += own
-
-
-def _pin_by_value(required: Required, found: Survey) -> None:
-    """As in `a ridge with a penalty of 0.5`: the solution's code gives that number to just one parameter."""
-    steps = [term.step for term in required.terms if term.force == Force.ASKED and not required.count]
-    stated = {t for step in steps for t in step.sentence if t.force == Force.ASKED and t.word.is_digits}
-    final = [model for model in required.models if model.is_final and not model.validation]
-    searched = searched_settings([model for model in required.models if model.validation])
-    for term in sorted(stated - set(required.terms), key=lambda term: term.word.start):
-        given = {
-            name: value
-            for model in final
-            for name, value in model.parameters.items()
-            if value in term.values and name not in (*_NEVER_PINNED, *searched)
-            if isinstance(value, float) and not value.is_integer()  # a whole number counts anything
-            if re.search(rf"\b{re.escape(name)} *=", found.code)
-        }
-        near = [*term.before[:2], *term.after[:2]]
-        is_open = any(each.values or each.cues("at_least", "at_most", "about", "or") for each in near)
-        if len(given) == 1 and not (is_open or choosing_words(term.step) or term.step.cues("split")):
-            required.settings["parameters"] = given | required.settings.get("parameters", {})
-            required.terms.append(term)
-            required.is_guessed = True
-
-
-def _pin_by_word(required: Required, found: Survey) -> None:
-    """As in `a tree with the entropy criterion`: the solution's code gives that word to a parameter."""
-    steps = [term.step for term in required.terms if term.force == Force.ASKED and not required.count]
-    firm = (t for step in steps for t in step.sentence if t.force == Force.ASKED and t not in required.terms)
-    stated = [t for t in firm if not (is_on_offer(t) or t.step.cues("or") or choosing_words(t.step))]
-    searched = searched_settings([model for model in required.models if model.validation])
-    given: dict[str, dict[str, Term]] = defaultdict(dict)
-    for name, value in (each for model in required.models for each in model.parameters.items()):
-        is_open = name in (*Grid.model_fields, *searched) or not isinstance(value, str)
-        if not is_open and re.search(
-            rf"(?i)\b{re.escape(name)} *= *['\"]{re.escape(str(value))}['\"]", found.code
-        ):
-            given[name] |= {str(value): t for t in stated if t.word.key[:STEM] == key(str(value))[:STEM]}
-    for name, terms in ((name, terms) for name, terms in given.items() if terms):
-        required.settings.setdefault("parameters", {}).setdefault(name, list(terms))
-        required.terms += terms.values()
-        required.is_guessed = True
-
-
-def _pin_offset(required: Required, request: Request) -> None:
-    """Its name alone asks for it, anywhere in the handout."""
-    terms = [term for term in request.terms if term.force and term.name("parameter") == "offset"]
-    if terms and not required.count and values_of(required.models, "offset") == {"true"}:
-        required.settings.setdefault("parameters", {})["offset"] = ["true"]
-        required.terms.append(terms[0])
-        required.is_guessed = True
-
-
-def _count_versions(required: Required) -> None:
-    """As in `train three networks`, where the settings that tell them apart were not read."""
-    counts = (t.before[0] for t in required.terms if t.force == Force.ASKED and t.name("family") and t.before)
-    count = next((term for term in counts if term.name("number") and term.step.verb == "fit"), None)
-    versions = count_versions(model for model in required.models if model.is_final)
-    if count and not (required.count or required.is_several) and _count(count) == versions > 1:
-        required.count, required.is_guessed = versions, True
-        required.terms.append(count)
-
-
-def _pin_layers(required: Required) -> None:
-    """As in `hidden layers of (8,) and (32, 16)`, if the solution has those very networks."""
-    steps = [term.step for term in required.terms if term.force == Force.ASKED and not required.count]
-    bracketed = defaultdict(list)
-    for term in dict.fromkeys(t for step in steps for t in step.item if t.bracket and t.force == Force.ASKED):
-        bracketed[term.bracket].append(term)
-    lists = [terms for terms in bracketed.values() if all(term.word.is_digits for term in terms)]
-    sizes = [str(tuple(map(int, re.findall(r"\d+", text_of(terms))))) for terms in lists]
-    if (
-        sizes
-        and values_of(required.models, LAYER_SIZES).issuperset(sizes)
-        and not any(
-            is_on_offer(terms[0]) or terms[0].step.cues("or") or choosing_words(terms[0].step)
-            for terms in lists
-        )
-    ):
-        required.settings.pop("neurons", None)
-        required.settings.pop("layers", None)
-        required.settings.setdefault("parameters", {})[LAYER_SIZES] = sizes
-        required.terms += [term for terms in lists for term in terms]
-        required.is_guessed = True
-
-
-def _pinned(name: str, values: Values, models: Sequence[Model]) -> Any:
-    bound = values.bound or _BOUNDS.get(name)
-    if bound and len(values.terms) == 1:
-        return {bound: max(values.terms[0].values)} if values_of(models, name) else None
-    own = values.among(values_of([model for model in models if model.is_final] or models, name))
-    is_a_search = len(own) > 1 and not any(model.on("test") for model in models)
-    return None if is_a_search else own
-
-
-def _naming_settings(request: Request, required: Required, every: Sequence[Required]) -> list[Term]:
-    firmness = Force.ASKED if required.is_sure else Force.MENTIONED
-    asked = (term for term in request.terms if term.force >= firmness and not term.step.cues("free"))
-    named = [term for term in asked if _setting(term, required)]
-    if required.count:  # of `LDA or NMF with 4 topics`, only what either one has
-        named = [term for term in named if _setting(term, required) == "components"]
-    return [term for term in named if _is_about(term, required, every)]
-
-
-def _setting(term: Term, required: Required) -> str | None:
-    method = METHODS.get(required.kinds[0])
-    own = method.settings if method else [name for model in required.models for name in model.settings]
-    name = term.name("setting") if term.name("setting") in own else None
-    is_everyday = term.cues("loose") and "=" not in "".join(each.gap for each in term.after[:1])
-    name = None if is_everyday else name or term.name("parameter")
-    is_a_cap = name in ("iterations", "max_iter") and required.kinds != ("network",)
-    is_nested = name in ("components", "n_components") and required.kinds[0] in _NESTED
-    return None if is_a_cap or is_nested or name in _NEVER_PINNED else name
-
-
-def _is_about(term: Term, required: Required, every: Sequence[Required]) -> bool:
-    """It belongs to the nearest model in its sentence, or else to the only one that could have it."""
-    owners = {each: own for own in every for each in own.terms if each.name("family")}
-    nearest = next((each for each in [term, *term.before, *term.after] if each in owners), None)
-    if nearest:
-        return owners[nearest] is required
-    has_it = [each for each in every if _setting(term, each) or each.kinds[0] in ("hierarchical", "svm")]
-    return has_it == [required]
 
 
 def fits(required: Sequence[Required], found: Survey) -> Iterator[Proposal]:

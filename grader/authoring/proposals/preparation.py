@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from grader.authoring.proposals.models import Required, models_of
 from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.proposals.required import Required, models_of
 from grader.authoring.request import Request, firmest
 from grader.authoring.steps import Force, Step, Term
 from grader.authoring.survey import FORECASTS, Survey

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.authoring.proposals.models import Required, models_of
 from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.proposals.required import Required, models_of
 from grader.authoring.request import Request, values_beside
 from grader.authoring.steps import Term
 from grader.catalog.metrics import ANY_SCORE, is_result

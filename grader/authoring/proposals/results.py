@@ -8,8 +8,8 @@ from itertools import chain, permutations, takewhile
 from typing import Any
 
 from grader.authoring.proposals import definition
-from grader.authoring.proposals.models import Required, models_of, which_models
 from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.proposals.required import Required, models_of, which_models
 from grader.authoring.request import Request, count_in, is_a_means
 from grader.authoring.steps import Force, Term
 from grader.authoring.survey import Survey
@@ -147,28 +147,46 @@ def _shapes(term: Term, metric: str, required: Sequence[Required], found: Survey
     own = [measurement for each in meant for measurement in shown[each]]
     options = _options(term, metric, own, found) | definition.asked(term, own, found)
     is_doubtful, is_of_one = _is_doubtful(term), _is_of_one(term)
-    if of_the_best and not is_of_one and (decider := _decider(term, required, found)):
-        options["best_by"] = decider
-        is_doubtful = is_doubtful or decider not in _criteria(term)  # a student may have gone by another
-        meant = [each for each in required if each.is_tested]
+    if of_the_best or is_of_one:  # a student may pick a model that the solution does not
+        decider = None if is_of_one else _decider(term, required, found)
+        meant = [each for each in required if each.is_tested] if decider else _of_their_tasks(meant, required)
         shown = {each: list(chain(*shown.values())) for each in meant}
-    elif is_of_one or of_the_best:  # a student may pick a model that the solution does not
-        tasks = {model.task for model in models_of(meant)}
-        meant = [each for each in required if any(model.task in tasks for model in each.models)]
-        shown = {each: list(chain(*shown.values())) for each in meant}
-        is_of_one = _are_several(meant)
-    elif _are_several(meant) and not (is_doubtful or _is_of_each(term, meant)):
-        options["confirm_each"] = True
-    elif _is_of_two_versions(term, meant, own):
-        options |= {"model": meant[0].kinds, "at_least": 2, "confirm_each": True}
-    for rows in _rows_meant(term, metric, {m.rows for each in meant for m in shown[each]}):
-        having = [each for each in meant if rows is None or rows in {m.rows for m in shown[each]}]
-        shape = _Shape(tuple(having), rows, tuple(options.items()), is_doubtful)
+        is_of_one = not decider and _are_several(meant)
+        if decider:
+            options["best_by"] = decider
+            is_doubtful = is_doubtful or decider not in _criteria(term)  # a student may have gone by another
+    else:
+        options |= _for_each(term, meant, own)
+    for rows, having in _by_rows(term, metric, {each: shown[each] for each in meant}):
+        shape = _Shape(having, rows, tuple(options.items()), is_doubtful)
         if is_of_one and having:
             is_sure = any(each.is_sure for each in having)
             yield replace(shape, confirm=is_doubtful or not is_sure, is_of_one=True)
         else:
             yield from _by_sureness(shape)
+
+
+def _of_their_tasks(meant: Sequence[Required], required: Sequence[Required]) -> list[Required]:
+    tasks = {model.task for model in models_of(meant)}
+    return [each for each in required if any(model.task in tasks for model in each.models)]
+
+
+def _for_each(term: Term, meant: Sequence[Required], shown: Sequence[Measurement]) -> dict[str, Any]:
+    """The options of a value that several models have, unless the handout plainly wants it of each."""
+    if _are_several(meant) and not (_is_doubtful(term) or _is_of_each(term, meant)):
+        return {"confirm_each": True}
+    if _is_of_two_versions(term, meant, shown):
+        return {"model": meant[0].kinds, "at_least": 2, "confirm_each": True}
+    return {}
+
+
+def _by_rows(
+    term: Term, metric: str, shown: dict[Required, list[Measurement]]
+) -> Iterator[tuple[str | None, tuple[Required, ...]]]:
+    """Each kind of rows that is meant, with the models that show the value there."""
+    rows_of = {each: {measurement.rows for measurement in own} for each, own in shown.items()}
+    for rows in _rows_meant(term, metric, set().union(*rows_of.values())):
+        yield rows, tuple(each for each in shown if rows is None or rows in rows_of[each])
 
 
 def _is_of_two_versions(term: Term, meant: Sequence[Required], shown: Sequence[Measurement]) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from grader.authoring.proposals.models import Required
 from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.proposals.required import Required
 from grader.authoring.proposals.results import models_meant, without_overlap
 from grader.authoring.request import Request, Values, choosing_words, count_in, firmest, values_beside
 from grader.authoring.steps import Force, Step, Term

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import permutations, product
 from typing import Any
 
-from grader.authoring.proposals.models import Required, models_of
 from grader.authoring.proposals.proposal import Proposal
+from grader.authoring.proposals.required import Required, models_of
 from grader.authoring.request import Request, firmest, is_on_offer
 from grader.authoring.steps import Force, Step, Term
 from grader.authoring.survey import FORECASTS, Survey

@@ -72,22 +72,31 @@ def _overlap_beside_a_sound_split(latest: Groups, case: Case) -> list[Outcome]:
 
 def _never_tested(case: Case, has_test_rows: bool) -> Iterator[Outcome]:
     """Suspect a method's last model whose shown scores all count its training rows, and do not say so."""
-    for group in by_method(
-        [model for model in case.all_models if model.is_final and is_on_task(model, case)]
-    ):
+    final = [model for model in case.all_models if model.is_final and is_on_task(model, case)]
+    for group in by_method(final):
         last = max(reversed(group), key=lambda model: model.cell)
-        has_held_out = last.trace and not last.trace.mask.all() and (has_test_rows or last.trace.splits)
-        roles = {each.role for model in group if _is_refit(model, last) for each in model.predictions}
-        if not has_held_out or not (roles == {"train"} or "mixed" in roles) or last.known_by != "library":
-            continue
-        scores = (each for each in case.measurements(last) if each.prediction and is_result(each.metric))
-        shown = [mention for score in scores for mention in _showing(score, case)]
-        own = [each for each in shown if any(p.cell <= (each.place.cell or 0) for p in last.predictions)]
-        own = [each for each in own if all(m.model is last for m in case.explanations_of(each))]
-        rows = {m.rows for each in own for m in case.explanations_of(each)}
-        if own and rows <= {"train", "mixed"} and not any(each.subject.rows == "train" for each in shown):
+        if _skips_its_holdout(last, group, has_test_rows) and (score := _unmarked_training_score(last, case)):
             why = say("data.never_tested", model=model_name(last))
-            yield suspected(say("data.apart_label"), OVERLAP, why, own[0])
+            yield suspected(say("data.apart_label"), OVERLAP, why, score)
+
+
+def _skips_its_holdout(model: Model, group: Sequence[Model], has_test_rows: bool) -> bool:
+    rows = model.trace
+    has_held_out = rows and not rows.mask.all() and (has_test_rows or rows.splits)
+    roles = {each.role for other in group if _is_refit(other, model) for each in other.predictions}
+    return bool(has_held_out) and (roles == {"train"} or "mixed" in roles) and model.known_by == "library"
+
+
+def _unmarked_training_score(model: Model, case: Case) -> Mention | None:
+    """Its first shown score, if all of them count the training rows and none is labelled so."""
+    scores = (each for each in case.measurements(model) if each.prediction and is_result(each.metric))
+    shown = [mention for score in scores for mention in _showing(score, case)]
+    if any(each.subject.rows == "train" for each in shown):
+        return None
+    later = [each for each in shown if any(p.cell <= (each.place.cell or 0) for p in model.predictions)]
+    own = [each for each in later if all(m.model is model for m in case.explanations_of(each))]
+    rows = {m.rows for each in own for m in case.explanations_of(each)}
+    return own[0] if own and rows <= {"train", "mixed"} else None
 
 
 def _showing(score: Measurement, case: Case) -> Iterator[Mention]:

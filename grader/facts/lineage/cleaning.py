@@ -3,47 +3,53 @@
 Nothing here is a proof: the features show what such a call is used for, but not that this call did it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from grader.facts.events import AverageEvent, FitEvent, RankingEvent, SpreadEvent, TransformEvent
-from grader.facts.lineage.leaks import Leak, holds_test_rows
+from grader.facts.lineage.leaks import How, Leak, holds_test_rows
 from grader.facts.lineage.sites import site_of
 from grader.facts.lineage.tracing import Trace
 from grader.facts.models import Model
 from grader.facts.record import Record
 
+Call = AverageEvent | SpreadEvent | RankingEvent | TransformEvent | FitEvent
+
 
 def calls_on_test(model: Model, train: Trace, test: Trace, record: Record) -> Iterator[Leak]:
     if model.x is None or not train.source.is_whole:
         return
+    rankings = [call for call in record.of(RankingEvent) if call.width > model.x.width]
     if test.source is not train.source:
-        joined = (
-            call for call in record.of(RankingEvent) if call.rows == len(train.source) + len(test.source)
-        )
-        yield from (Leak("ranking", site_of(c), c.name, "read") for c in joined if c.width > model.x.width)
+        joined = len(train.source) + len(test.source)
+        yield from _suspected("ranking", (call for call in rankings if call.rows == joined))
         return
 
-    def is_on_test(call: AverageEvent | SpreadEvent | RankingEvent | TransformEvent | FitEvent) -> bool:
-        given = record.seen(call.x) if isinstance(call, TransformEvent | FitEvent) else call
-        return bool(given and given.rows <= len(train.source) and holds_test_rows(given.rows, train, test))
+    def on_test(calls: Iterable[Call]) -> list[Call]:
+        given = ((c, record.seen(c.x) if isinstance(c, TransformEvent | FitEvent) else c) for c in calls)
+        return [
+            c for c, x in given if x and x.rows <= len(train.source) and holds_test_rows(x.rows, train, test)
+        ]
 
-    spreads = list(filter(is_on_test, record.of(SpreadEvent)))
-    scores = [c for c in record.of(TransformEvent) if c.kind == "standardise" and c.fitted and is_on_test(c)]
-    modes = [call for call in record.of(AverageEvent) if not call.values and is_on_test(call)]
-    rankings = [call for call in record.of(RankingEvent) if call.width > model.x.width and is_on_test(call)]
-    fits = [call for call in record.of(FitEvent) if call.task == "unsupervised" and is_on_test(call)]
+    spreads = on_test(record.of(SpreadEvent))
+    scores = on_test(call for call in record.of(TransformEvent) if call.kind == "standardise" and call.fitted)
+    modes = on_test(call for call in record.of(AverageEvent) if not call.values)
+    fits = on_test(call for call in record.of(FitEvent) if call.task == "unsupervised")
 
     is_cut = bool(spreads or scores or fits) and _lost_its_extremes(train, test)
     if is_cut or _has_a_feature_by_hand(train):
-        yield from (Leak("spread", site_of(call), call.name, "read") for call in spreads)
-        yield from (Leak("step", site_of(call), call.name, "read") for call in fits)
+        yield from _suspected("spread", spreads)
+        yield from _suspected("step", fits)
     if is_cut:
-        yield from (Leak("spread", site_of(call), call.name, "read") for call in scores)
+        yield from _suspected("spread", scores)
     if modes and _had_text_gaps(train):
-        yield from (Leak("filling", site_of(call), call.name, "read") for call in modes)
-    yield from (Leak("ranking", site_of(call), call.name, "read") for call in rankings)
+        yield from _suspected("filling", modes)
+    yield from _suspected("ranking", on_test(rankings))
+
+
+def _suspected(how: How, calls: Iterable[Call]) -> Iterator[Leak]:
+    return (Leak(how, site_of(call), call.name, "read") for call in calls)
 
 
 def _lost_its_extremes(train: Trace, test: Trace) -> bool:

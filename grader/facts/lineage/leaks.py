@@ -24,19 +24,17 @@ PURPOSES = {
 MOST_GROUPS = 30
 FEWEST_GROUPS = 4  # any coding of fewer is nearly a line through their means
 
-RowSets = tuple[
-    list[Indices], list[Indices]
-]  # the rows that a statistic may be taken from, and those it may not
+# The rows that a statistic may be taken from, and those it may not.
+RowSets = tuple[list[Indices], list[Indices]]
+# `step`: a library's, named in `Leak.step`.
+# `on_test`: the test rows got a step of their own, and nothing of it reached the model.
+# The others are the student's own code.
+How = Literal["step", "on_test", "scaling", "filling", "neighbours", "means", "counts", "spread", "ranking"]
 
 
 @dataclass(frozen=True)
 class Leak:
-    # `step`: a library's, named in `step`.
-    # `on_test`: the test rows got a step of their own, and nothing of it reached the model.
-    # The others are the student's own code.
-    how: Literal[
-        "step", "on_test", "scaling", "filling", "neighbours", "means", "counts", "spread", "ranking"
-    ]
+    how: How
     site: Site
     step: str = ""
     basis: Basis = "derived"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from grader.document.model import Place
+from grader.facts.models import Model
 from grader.language import say
 from grader.linking.claim import Verdict
 from grader.linking.claims.work import FEW, Work, position
@@ -13,6 +14,7 @@ from grader.reading.mention import Number
 from grader.reading.prose.sentences import Sentence
 from grader.reading.prose.settings import REACH, THRESHOLDS, Listed
 from grader.reading.vocabulary.assignments import setting_value
+from grader.terms import Setting
 
 MOST_NAMED = 6  # of the code's values, in a message
 TELLING = 20  # a lesser number of trees or clusters is printed somewhere by chance
@@ -61,21 +63,24 @@ def _known_values(setting: str, work: Work) -> dict[float, Place]:
     found = [(each.subject.settings.get(setting), each.place) for each in work.settings]
     found += [(model.settings.get(setting), work.place_of(model.cell)) for model in work.models]
     found += [(value, each.place) for each in work.code.of_setting(setting) for value in each.values or ()]
-    if setting == "components":  # those of a mixture are its clusters
-        found += [(m.settings.get("k"), work.place_of(m.cell)) for m in work.models if m.family == "mixture"]
-    if setting == "components" and any(
-        model.is_reduction for model in work.models
-    ):  # the first few may go on
-        found += [(m.x.width, work.place_of(m.cell)) for m in work.models if m.x and not m.is_reduction]
-    if setting == "iterations":
-        found += [(model.learned.stopped_at, work.place_of(model.cell)) for model in work.models]
-        by_call = Counter(model.cell for model in work.models if model.learned.stopped_at == 1)
-        found += [(calls, work.place_of(cell)) for cell, calls in by_call.items()]  # one epoch a call
+    found += [(value, work.place_of(cell)) for value, cell in _implied(setting, work.models)]
     return {
         round(value, 9): place
         for value, place in found
         if isinstance(value, int | float) and (value or setting == "seed")
     }
+
+
+def _implied(setting: str, models: Sequence[Model]) -> Iterator[tuple[Setting | None, int]]:
+    """Values that the models have under no such name, each with its cell."""
+    if setting == "components":  # those of a mixture are its clusters
+        yield from ((model.settings.get("k"), model.cell) for model in models if model.family == "mixture")
+    if setting == "components" and any(model.is_reduction for model in models):  # the first few may go on
+        yield from ((model.x.width, model.cell) for model in models if model.x and not model.is_reduction)
+    if setting == "iterations":
+        yield from ((model.learned.stopped_at, model.cell) for model in models)
+        by_call = Counter(model.cell for model in models if model.learned.stopped_at == 1)
+        yield from ((calls, cell) for cell, calls in by_call.items())  # one epoch a call
 
 
 def judge_argument(name: str, number: Number, work: Work) -> Verdict | None:

@@ -68,10 +68,14 @@ class Attribution:
             return self.after[:1] + own[-1:]
         if before and not own and (is_for_a_stranger or self._is_bracketed_after_a_stranger()):
             return []
-        own = own or before
-        if not own:
-            near = (each for each in self.after if each.first in self.sentence.stretch(self.listed.last))
-            return [each for each in near if not self.sentence.at(each.first - 1).cues("compared")]
+        return self._from_its_subject(own or before) if own or before else self._just_after()
+
+    def _just_after(self) -> list[Phrase]:
+        near = (each for each in self.after if each.first in self.sentence.stretch(self.listed.last))
+        return [each for each in near if not self.sentence.at(each.first - 1).cues("compared")]
+
+    def _from_its_subject(self, own: list[Phrase]) -> list[Phrase]:
+        """Of the names before the number, those from the sentence's subject on, the nearest first."""
         gap = {"start": own[-1].last + 1, "stop": self.listed.first}
         if self._starts_a_change() or self.sentence.says("contrast", "compared", "other", **gap):
             return []  # `KNN scores 0.9, against 0.8`
