@@ -12,7 +12,7 @@ import numpy as np
 
 from grader.catalog.metrics import metric_type
 from grader.checks.case import Case
-from grader.facts.events import RandomEvent
+from grader.facts.events import RandomEvent, TransformEvent
 from grader.facts.measurement import Measurement
 from grader.facts.models import Model
 from grader.language import Message, say
@@ -30,6 +30,7 @@ UNLIKE_SCALES = 1e3
 WELL_POSED = 1e8  # the greatest condition number at which solvers agree
 DIGITS_OF_DATA = 4
 MOST_COMPARED = 500  # numbers in a cell
+MOST_RESULTS = 12  # unnamed numbers in a cell. More are rows of data, whose order may differ
 _CLOCK = re.compile(r"(?i)time|date|tqdm|version|memory|sizeof")
 
 
@@ -121,6 +122,8 @@ def _is_plain_arithmetic(mention: Mention, case: Case) -> bool:
     cell, code = mention.place.cell or 0, case.evidence.code
     if not case.handed_in or mention.number.step >= 1 or telling_digits(mention) < TELLING_DIGITS:
         return False
+    if not mention.subject.metric and len(_by_cell(case.evidence.printed)[cell]) > MOST_RESULTS:
+        return False
     is_fitted = any(model.cell <= cell and model.family != "rules" for model in case.evidence.models)
     if is_fitted or any(_CLOCK.search(code.source(each)) for each in code.cells if each <= cell):
         return False
@@ -143,6 +146,8 @@ def _drift(measurement: Measurement, case: Case) -> float:
         return inf
     if CLOSED_FORM.isdisjoint([model.family, model.name]):
         return inf if _stops_anywhere(model) else ITERATED
+    if any(e.kind == "select" and e.cell <= model.cell for e in case.evidence.record.of(TransformEvent)):
+        return ITERATED  # features that tie may be picked otherwise
     names = [name for name, _ in case.data.tables]
     if any(names.count(source.name) > 1 for source in case.evidence.sources.used):
         return ITERATED  # the student may have had another edition of the data

@@ -111,6 +111,7 @@ print("accuracy", LogisticRegression().fit(x, data.terlambat).score(x, data.terl
 """
 STUDENTS = "set: synthetic_students, response: terlambat"
 CROSSED = ANOVA.replace("C(gear)", "C(am) * C(vs)")
+MATRIX = 'import pandas as pd\ncars = pd.read_csv("mtcars.csv")\nprint(cars[["wt", "hp"]].corr().round(3))'
 TWICE = """
 import pandas as pd
 from sklearn.model_selection import train_test_split
@@ -222,3 +223,8 @@ def draft_of(tmp_path_factory):
 def test_a_stated_requirement_is_drafted(draft_of, solution, kind, handout, asked):
     lines = [line for line in draft_of(solution)(handout)[0] if line.startswith(f"{kind}: ")]
     assert lines == [f"{kind}: {asked}"] * bool(asked)
+
+
+def test_the_diagonal_of_a_table_of_correlations_is_not_asked_for(draft_of):
+    lines = draft_of(MATRIX)("1. Compute the corr table.")[0]
+    assert [line for line in lines if line.startswith("value")] == []

@@ -31,13 +31,13 @@ def _fixed_values(found: Survey) -> Iterator[tuple[str, Mention]]:
     for mention in case.evidence.printed:
         name = " ".join(re.findall(r"\w+", " ".join(dict.fromkeys([mention.row, mention.label]))))
         is_fixed = not draws or (mention.place.cell or 0) < min(draws)
-        if (
-            name
-            and is_fixed
-            and mention.number.digits >= FEWEST_DIGITS
-            and not typed_in(case.linker, (mention,))
-        ):
+        if name and is_fixed and _is_telling(mention) and not typed_in(case.linker, (mention,)):
             yield name, mention
+
+
+def _is_telling(mention: Mention) -> bool:
+    """The 1.00 on the diagonal of a table of correlations is in any such table."""
+    return mention.number.digits >= FEWEST_DIGITS and mention.number.value not in (0, 1)
 
 
 def printed_values(found: Survey) -> dict[str, Mention]:

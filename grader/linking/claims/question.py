@@ -15,8 +15,7 @@ MOST_EQUAL = 50  # values. A training log may hold a number hundreds of times
 
 # What else a name may mean. A report by class shows specificity as the other class's recall.
 _ALSO = {
-    "coefficient": ("intercept", "correlation"),
-    "correlation": ("coefficient", "statistic"),  # what R and scipy print it under
+    "coefficient": ("intercept",),
     "interval": ("odds_interval",),
     "variance_share": ("cumulative", "r2"),
     "cumulative": ("variance_share",),

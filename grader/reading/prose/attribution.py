@@ -20,7 +20,8 @@ class Attribution:
     def of(self, position: int | None) -> tuple[Owner, ...]:
         """Every fair reading, the likeliest first. `position` is None if the list is of several metrics."""
         if is_in_equation(self.sentence, self.listed.first):
-            return _owners_in([phrase for phrase in self.after if phrase.first == self.listed.last + 1])
+            term_at = self.listed.last + 1 + (self.sentence.at(self.listed.last + 1).key == "x")  # `times`
+            return _owners_in([p for p in self.after if p.first in (self.listed.last + 1, term_at)][-1:])
         if position is not None and len(self.listed.numbers) > 1:
             return self._in_turn(position)
         return _owners_in(self._nearest())

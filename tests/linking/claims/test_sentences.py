@@ -403,3 +403,9 @@ pakan:padat  4     78    19.6   0.447 0.774300"""
 def test_a_trend_is_held_to_the_correlation_that_it_is_read_from(claims_of, word, verdict):
     prose = f"Korelasi -0,660, artinya semakin lama menunggu semakin {word} kepuasan."
     assert [claim.verdict for claim in claims_of("named", prose) if claim.kind == "inference"] == [verdict]
+
+
+def test_a_term_of_an_equation_is_not_borne_out_by_a_correlation(claims_of):
+    table = "          coef  correlation\nyr      0.2462       0.5697\nAugust  0.0997       0.0097"
+    claims = claims_of("named", "cnt = 0.2462 x yr + 0.0097 x August", extra=printed(table))
+    assert claims[-1].verdict == "contradicted"
