@@ -25,6 +25,7 @@ ROUNDING = 2e-3
 ITERATED = 0.05  # a solver stops elsewhere, another round is the best, or a tied row changes sides
 CLOSED_FORM = {"linear", "naive_bayes", "pca", "hierarchical", "Ridge", "LinearDiscriminantAnalysis"}
 ERRATIC = {"knn", "network"}  # tied neighbours, and training that magnifies the last digit
+REDRAWN = {"forest", "bagging"}  # another version may draw other rows from the same seed
 BY_GRADIENT = {"logistic", "svm"}
 UNLIKE_SCALES = 1e3
 WELL_POSED = 1e8  # the greatest condition number at which solvers agree
@@ -144,6 +145,8 @@ def _drift(measurement: Measurement, case: Case) -> float:
     model, metric = measurement.model, metric_type(measurement.metric)
     if model.family in ERRATIC or not metric.better or case.evidence.breaks_ties_by_chance(model):
         return inf
+    if model.family in REDRAWN and metric.task == "classification":
+        return max(ITERATED, _two_standard_errors(measurement))
     if CLOSED_FORM.isdisjoint([model.family, model.name]):
         return inf if _stops_anywhere(model) else ITERATED
     if any(e.kind == "select" and e.cell <= model.cell for e in case.evidence.record.of(TransformEvent)):
@@ -154,6 +157,14 @@ def _drift(measurement: Measurement, case: Case) -> float:
     x = model.x.values if model.x else None
     is_posed = x is not None and np.isfinite(x).all() and np.linalg.cond(x - x.mean(axis=0)) < WELL_POSED
     return ROUNDING if is_posed else ITERATED
+
+
+def _two_standard_errors(rate: Measurement) -> float:
+    """As a share of the rate. That of one class may rest on a handful of rows, and has no such bound."""
+    actual, share = rate.prediction.actual if rate.prediction else None, rate.numbers[0]
+    if actual is None or rate.of not in ("", "macro", "weighted") or not 0 < share <= 1:
+        return inf
+    return float(2 * np.sqrt((1 - share) / (share * len(actual))))
 
 
 def _stops_anywhere(model: Model) -> bool:

@@ -11,6 +11,7 @@ import importlib
 import io
 import os
 import sys
+import warnings
 
 from grader.errors import UserError
 
@@ -80,6 +81,8 @@ def _run(argv: list[str] | None) -> int:
     # Work is spread over processes, and the grader's own arrays are small.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # imports and documents are many small objects, and few of them are garbage
+    # A score of one row divides by zero. It is dropped, and numpy's remark is of no use to anyone.
+    warnings.filterwarnings("ignore", category=RuntimeWarning, module=r"numpy\.|grader\.")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # students' names, on any console
     words = list(sys.argv[1:] if argv is None else argv)

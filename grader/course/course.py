@@ -113,9 +113,10 @@ class Course:
             return
         tables = [table for name in spec.set if (table := self.data.table(name))]
         columns = {column for table in tables for column in table.columns}
-        for column in [*spec.features, *spec.only, *filter(None, [spec.response])]:
+        is_unread = not tables and set(spec.set).isdisjoint(["any", *self.data.simulations])  # as Excel's are
+        for column in () if is_unread else spec.columns:
             if column not in columns:
-                advice = suggestion(column, columns) if columns else "name a CSV file under `set`"
+                advice = suggestion(column, columns) if columns else "name a data file under `set`"
                 yield check.fault(f"the data has no column `{column}`; {advice}", "data")
         for column, kept in spec.only.items():
             yield from self._unknown_values(kept if isinstance(kept, tuple) else (), column, spec, check)

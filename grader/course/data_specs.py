@@ -54,6 +54,11 @@ class Data(Spec):
     noise: Amount | None = None
     """The standard deviation of a simulation's noise."""
 
+    @property
+    def columns(self) -> list[str]:
+        """Those that the data must have."""
+        return [*self.features, *self.only, *filter(None, [self.response])]
+
 
 def _read_size(value: Any) -> Any:
     return value if isinstance(value, str) and value.isdecimal() else read_share(value)

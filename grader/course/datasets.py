@@ -1,4 +1,4 @@
-"""The course's data: tables as CSV files, and simulations as small Python files."""
+"""The course's data: files of any kind, of which CSV is read here, and simulations as small Python files."""
 
 import re
 import runpy
@@ -49,7 +49,7 @@ class DataSets:
 
     @property
     def names(self) -> set[str]:
-        return {name for name, _ in self.tables} | set(self.simulations)
+        return {*map(set_name, self.files.values()), *self.simulations}
 
     def table(self, name: str) -> Table | None:
         return next((table for other, table in self.tables if other == name), None)

@@ -64,7 +64,7 @@ class Notes:
 
 
 fits = Notes()
-_transforms = Notes()
+transforms = Notes()
 
 
 class _Boosting:
@@ -184,9 +184,9 @@ def transform(
     parts: Sequence[str] = (),
 ) -> None:
     """Report a scaler or the like. `step` is the object fitted or applied, or None for a function."""
-    number = (None if fitted else _transforms.get(step)) or next(_ids)
+    number = (None if fitted else transforms.get(step)) or next(_ids)
     if step is not None:
-        _transforms[step] = number
+        transforms[step] = number
     tables = {"x": record.rows(x, STEPS), "output": record.rows(output, STEPS)}
     record.event(
         "transform", id=number, kind=kind, name=name, fitted=fitted, used=used, parts=parts, **tables

@@ -207,7 +207,7 @@ WORDINGS = {
         "Fit a kNN on ipk and kehadiran.":
             "{set: synthetic_students, response: terlambat, features: [ipk, kehadiran]}",
         "Fit a kNN on ipk and kehadiran. The features and the seed are left to the student.":
-            "{set: synthetic_students, response: terlambat}",
+            "{set: synthetic_students, response: terlambat}?",
         BOTH + "Select the features ipk and kehadiran.":
             "{set: synthetic_students, response: terlambat, features: [ipk, kehadiran]}",
         BOTH + "The predictors are ipk and kehadiran.":
@@ -216,7 +216,7 @@ WORDINGS = {
         "never a feature |": "{set: synthetic_students, response: terlambat, without: jarak_km}",
         BOTH + "Kolom jarak_km baru dicatat lama sesudah semester itu berakhir. Jadi jangan dipakai.":
             "{set: synthetic_students, response: terlambat, without: jarak_km}?",
-        BOTH + "Drop the rows without id.": "{set: synthetic_students, response: terlambat}",
+        BOTH + "Drop the rows without id.": "{set: synthetic_students, response: terlambat}?",
     },
     "test": {
         "Lakukan uji t: apakah ipk berbeda menurut bekerja?":
@@ -431,8 +431,8 @@ OF_OTHER_SOLUTIONS = [
     (PARTS, "data", BAYES + "Keep only jarak_km under 15, and drop those whose jalur is prestasi.", KEPT),
     (PARTS, "data", BAYES + "Pakai hanya jarak_km < 15 dengan jalur mandiri dan tes.", KEPT),
     (PARTS, "data", BAYES + "Handle any jarak_km over 15 and the jalur prestasi.", KEPT + "?"),
-    (PARTS, "data", BAYES + "Drop those with jarak_km >= 15.", WORKING + "}"),
-    (PARTS, "data", BAYES + "You may keep only jarak_km < 15 and jalur mandiri or tes.", WORKING + "}"),
+    (PARTS, "data", BAYES + "Drop those with jarak_km >= 15.", WORKING + "}?"),
+    (PARTS, "data", BAYES + "You may keep only jarak_km < 15 and jalur mandiri or tes.", WORKING + "}?"),
     (PARTS, "show", BAYES + "Show the recall (no job is positive).",
      "{metrics: recall, positive: tidak}"),
     (PARTS, "show", BAYES + "Hitung recall kelas positif.",

@@ -1,6 +1,7 @@
 import zipfile
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import yaml
 
@@ -344,3 +345,21 @@ def test_a_value_with_no_number_takes_the_stored_solutions(grade):
     write({"class/right.py": ENTROPY, "class/wrong.py": changed(ENTROPY, "(2, 3)", "(1, 4)")})
     grade("class", "--assignment", "lab", "--jobs", "1")
     assert {name: list(checks) for name, checks in not_passed().items()} == {"right": [], "wrong": ["a"]}
+
+
+@pytest.mark.parametrize(("handout", "is_sure"), [("Predict `mpg`.", True), ("Predict any column.", False)])
+def test_a_workbook_is_a_data_set_with_a_response(grade, tmp_path, handout, is_sure):
+    pd.DataFrame({"wt": range(30), "mpg": [row * 7 % 31 for row in range(30)]}).to_excel(
+        "cars.xlsx", index=False
+    )
+    code = """import pandas as pd
+from sklearn.linear_model import LinearRegression
+cars = pd.read_excel("cars.xlsx")
+print("R2", LinearRegression().fit(cars[["wt"]], cars.mpg).score(cars[["wt"]], cars.mpg))
+"""
+    (tmp_path / "solution.py").write_text(code)
+    (tmp_path / "handout.md").write_text(f"{handout} Fit a linear regression. Show the R2.")
+    grade("new", "lab", "--from", "solution.py", "--handout", "handout.md")
+    checks = yaml.safe_load((tmp_path / "rubrics/lab.yaml").read_text())["checks"]
+    data = next(check for check in checks if "data" in check)
+    assert (data["data"], "confirm" not in data) == ({"set": "cars", "response": "mpg"}, is_sure)

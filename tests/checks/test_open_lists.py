@@ -566,3 +566,48 @@ for _ in range(3 * 4):
     stated = ("We kept 5 components, for 12 epochs.", "We kept 6 components, for 14 epochs.")
     results = [grade_by("claims: true\nruns: true", code, prose=prose).result for prose in stated]
     assert [len(result.checks[0].findings) for result in results] == [0, 2]
+
+
+@pytest.mark.parametrize(
+    "saving",
+    [
+        "import joblib; joblib.dump(ridge, 'm.pkl'); again = joblib.load('m.pkl')",
+        "import pickle; pickle.dump(ridge, open('m.pkl', 'wb')); again = pickle.load(open('m.pkl', 'rb'))",
+    ],
+)
+def test_a_model_that_is_saved_and_loaded_is_still_known(grade_by, saving):
+    code = (
+        WITHOUT_LASSO + f"\n{saving}\nprint('test MAE', metrics.mean_absolute_error(yt, again.predict(xt)))"
+    )
+    checks = "show: {model: Ridge, metrics: mae, rows: test}\ntrue_metrics: true\nno_leak: true"
+    assert {check.status for check in grade_by(checks, code).result.checks} == {"passed"}
+
+
+def test_the_probabilities_of_a_grown_tree_are_not_taken_for_labels(grade_by):
+    code = """
+from sklearn import datasets, metrics, model_selection as ms, tree
+x, xt, y, yt = ms.train_test_split(*datasets.load_wine(return_X_y=True), random_state=1)
+chances = tree.DecisionTreeClassifier(random_state=0).fit(x[:, :2], y).predict_proba(xt[:, :2])
+print("test AUC", metrics.roc_auc_score(yt, chances, multi_class="ovr", average="weighted"))
+"""
+    assert grade_by("true_metrics: true", code).result.checks[0].status == "passed"
+
+
+@pytest.mark.parametrize(("stated", "status"), [(0.7778, "passed"), (0.5111, "review")])
+def test_a_forest_may_move_as_it_would_with_another_seed(grade_by, stated, status):
+    code = """
+from sklearn import datasets, ensemble, model_selection as ms
+x, xt, y, yt = ms.train_test_split(*datasets.load_wine(return_X_y=True), random_state=1)
+
+forest = ensemble.RandomForestClassifier(20, random_state=0).fit(x[:, :2], y)
+print("test accuracy", forest.score(xt[:, :2], yt))
+"""
+    saved = {2: f"test accuracy {stated}\n"}
+    assert grade_by("runs: true", code, saved=saved).result.checks[0].status == status
+
+
+def test_an_upload_gets_the_file_that_it_got_before_though_the_student_has_others(grade_by):
+    code = "from google.colab import files\nassert list(files.upload()) == ['mtcars.csv']"
+    saved = {1: "Saving mtcars.csv to mtcars.csv\n"}
+    graded = grade_by("runs: true", code, saved=saved, files=CARS, beside={"hasil.csv": "a,b\n1,2\n"})
+    assert graded.result.checks[0].status == "passed"

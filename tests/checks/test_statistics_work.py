@@ -1,5 +1,8 @@
 """Tests, coefficients and descriptive figures, in both languages."""
 
+import shutil
+import subprocess
+
 import numpy as np
 import pytest
 
@@ -265,3 +268,14 @@ def test_an_interaction_can_be_asked_for(python, r, joined, status):
     )
     graded = python(check, code), r(check, f"summary(aov({formula}, d))")
     assert [each.result.checks[0].status for each in graded] == [status] * 2
+
+
+@pytest.mark.parametrize(("response", "status"), [("mpg", "passed"), ("hp", "failed"), ("mpgg", "review")])
+def test_a_file_of_r_objects_is_a_data_set(grade_by, tmp_path, response, status):
+    saving = f'cars <- mtcars; save(cars, file = "{tmp_path.as_posix()}/cars.Rdata", ascii = TRUE)'
+    if shutil.which("Rscript"):
+        subprocess.run(["Rscript", "-e", saving], check=True)
+    files = {f"reference/data/{path.name}": path.read_text() for path in tmp_path.glob("*.Rdata")}
+    code = 'load("cars.Rdata")\nsummary(lm(mpg ~ wt, cars))'
+    graded = grade_by(f"data: {{set: cars, response: {response}}}", code, files=files, language="r")
+    assert graded.result.checks[0].status == status

@@ -162,6 +162,7 @@ def test_renamed_arguments_still_work(watch):
     ("code", "printed"),
     [
         ("print(plt.hist([0, 0, 0, 4], bins=2, normed=True)[0])", "[0.375 0.125]"),
+        ("print(plt.cm.get_cmap('viridis', 3).N)", "3"),
         ("print(table.groupby('a')['b', 'c'].sum().to_numpy())", "[[5 9]]"),
         ("print(table.astype({'b': 'category'}).groupby('a').mean().to_numpy())", "[[4.5]]"),
         ("print(RandomForestClassifier(2, max_features='auto').fit(table, [0, 1]).max_features)", "sqrt"),

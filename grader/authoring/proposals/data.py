@@ -124,11 +124,13 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
     unread = [name for name in rows.source.table.columns if name not in (*read, response)]
     barred = _barred(unread, [term for term in request.terms if term not in kept.terms])
     features = _features(read, models, request)
+    is_fixed = bool(barred.value or features.terms or kept.only)  # a task on just these columns
     demands = [
         replace(barred, is_sure=barred.is_sure or bool(features.terms)),
         _Demand("only", kept.only, kept.terms, kept.is_sure),
         *_of_rows(models, request),
         _dummies(read, models, request, found),
+        _Demand("response", response, (), is_sure=is_fixed or not response or _is_named(response, request)),
         _switch("logarithm", _wanting_a_logarithm(response, models, request)),
     ]
     strict = plain | {each.name: each.value for each in demands if each.value}
@@ -136,6 +138,11 @@ def _course_data(names: list[str], models: Sequence[Model], request: Request, fo
     demands.append(features)
     also = [*(term for each in demands for term in each.terms), *_naming_the_response(response, request)]
     return Proposal("data", "data", specs, 7, also=also, confirm=not all(each.is_sure for each in demands))
+
+
+def _is_named(column: str, request: Request) -> bool:
+    """A handout that never names the solution's response may leave it to the student."""
+    return not request.steps or any(_column(term) == key(column) for term in request.terms)
 
 
 def _switch(name: str, terms: list[Term]) -> _Demand:

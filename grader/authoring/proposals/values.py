@@ -4,12 +4,13 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from grader.authoring.proposals.proposal import Proposal
-from grader.authoring.request import Request, is_a_means
+from grader.authoring.request import Request, columns_in, is_a_means
 from grader.authoring.steps import Step, Term
 from grader.authoring.survey import Survey
 from grader.catalog.metrics import is_result, metric_type
 from grader.facts.events import RandomEvent
 from grader.facts.models import Model
+from grader.facts.statistics.variables import key
 from grader.language import verbatim
 from grader.linking.literals import typed_in
 from grader.reading.mention import Mention
@@ -100,6 +101,8 @@ def asked(request: Request, checked: Collection[Model], found: Survey) -> list[P
     words = [term for step in steps for term in step.terms if term.force and _tells(term)]
     matched = dict(_named_outright(steps, checked, found))
     for name, mention in own_values(found).items():
+        if _is_of_an_unnamed_pair(mention, steps, found):
+            continue
         is_a_column = found.variables.is_original(name)  # then only the code says what the number is
         code = found.case.evidence.code.source(mention.place.cell) if is_a_column else ""
         said = re.findall(r"\w+", f"{name} {mention.context} {code}")
@@ -110,6 +113,13 @@ def asked(request: Request, checked: Collection[Model], found: Survey) -> list[P
     if len(matched) > MOST_VALUES:  # a whole table, of which a student may show another part
         return []
     return [_value(name, mention, terms, len(matched)) for name, (mention, terms) in matched.items()]
+
+
+def _is_of_an_unnamed_pair(mention: Mention, steps: Sequence[Step], found: Survey) -> bool:
+    """A cell of a table of correlations is asked for only where a step names both of its columns."""
+    pair = {key(mention.row), key(mention.label)}
+    is_a_pair = len(pair) == 2 and all(map(found.variables.is_original, pair))
+    return is_a_pair and not any(pair <= columns_in(step.sentence) for step in steps)
 
 
 def _tells(term: Term) -> bool:

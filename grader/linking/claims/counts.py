@@ -47,7 +47,9 @@ def _judge_rows(statement: Statement, sentence: Sentence, work: Work) -> Verdict
     count, rows = statement.number.grouped or statement.number.value, statement.rows
     sizes, equal = _sizes(rows, work), work.equal_to(statement.number)
     if sizes and rows:
-        equal = [value for value in equal if value.rows in (None, rows) and value.crowd <= FEW]
+        equal = [
+            value for value in equal if value.rows in (None, rows) and (value.crowd <= FEW or value.size)
+        ]
     if value := _shown(statement, sentence, equal):
         return Verdict("supported", value.place)
     if count in _other_sizes(rows, work):

@@ -85,6 +85,8 @@ def _quoted_p_values(sentence: Sentence, at: int, quoted: Sequence[Statement]) -
 
 def _printed_p_values(sentence: Sentence, at: int, level: float, work: Work) -> list[Value]:
     """Those of the term that the words around `at` name, or else of the tests above."""
+    if sentence.says("partly", start=sentence.stretch(at).start, stop=at):
+        return []
     if of_term := of_named_term(sentence, at, "p_value", work):
         return of_term
     above, says_significant = _of_tests_above(sentence, work), _says_significant(sentence, at)

@@ -45,6 +45,8 @@ def judge_superlative(said: Superlative, place: Place, work: Work) -> tuple[Owne
     owner, lost = contests[0]
     if not lost.own.is_theirs:
         return owner, Verdict(reason=work.doubt)
+    if lost.own.metric == "p_value":  # a factor goes by its best level, or by a test of them all
+        return owner, Verdict()
     if not said.names_criterion and (said.is_choice or _wins_otherwise(said, owner, place, work)):
         return owner, Verdict()
     is_vague = said.is_of_two and not said.names_criterion

@@ -17,16 +17,17 @@ class _Uploaded(dict[str, bytes]):
 
 
 def _upload(uploads: list[tuple[int, str]], /, *_: Any, **__: Any) -> _Uploaded:
-    """The student's own data files or, with none, the course's; of those, the ones that it got before."""
+    """The files that it got before, or else all data files. The student's own come before the course's."""
     accommodated("colab", "files.upload")
     named = [name for cell, name in uploads if cell == record.cell]
-    for kind, candidates in (("own_file", files.own), ("course_file", files.course)):
-        if chosen := [path for path in candidates if path.suffix.lower() in DATA_ENDINGS]:
-            chosen.sort(key=lambda path: (path.name not in named, path.suffix.lower() == ".txt"))
-            if chosen[0].name in named:
-                chosen = [path for path in chosen if path.name in named]
-            accommodated(kind, "files.upload", ", ".join(path.name for path in chosen))
-            return _Uploaded({path.name: path.read_bytes() for path in chosen})
+    places = (("own_file", files.own), ("course_file", files.course))
+    for is_named in (True, False):
+        for kind, candidates in places:
+            data = (path for path in candidates if path.suffix.lower() in DATA_ENDINGS)
+            if chosen := [path for path in data if path.name in named or not is_named]:
+                chosen.sort(key=lambda path: path.suffix.lower() == ".txt")
+                accommodated(kind, "files.upload", ", ".join(path.name for path in chosen))
+                return _Uploaded({path.name: path.read_bytes() for path in chosen})
     raise FileNotFoundError(2, "No such file or directory", "files.upload()")
 
 

@@ -20,10 +20,11 @@ _RENAMED = [  # module, classes, old argument, new argument
     ("sklearn.ensemble", "AdaBoostRegressor AdaBoostClassifier", "base_estimator", "estimator"),
     ("seaborn", "FacetGrid", "size", "height"),
 ]
+_SOFTMAX = ("auto", "multinomial")  # for two classes, the second only had half the penalty
 _DROPPED = [  # module, classes, an argument that is gone, and its values that mean what is now always done
     ("sklearn.ensemble", "AdaBoostClassifier", "algorithm", ("SAMME",)),
     ("sklearn.linear_model", "LinearRegression Ridge Lasso ElasticNet", "normalize", (False,)),
-    ("sklearn.linear_model", "LogisticRegression LogisticRegressionCV", "multi_class", ("auto",)),
+    ("sklearn.linear_model", "LogisticRegression LogisticRegressionCV", "multi_class", _SOFTMAX),
     ("sklearn.cluster", "KMeans", "n_jobs", (None, 1, -1)),
     ("sklearn.model_selection", "GridSearchCV RandomizedSearchCV", "iid", (False,)),
     ("imblearn.over_sampling", "SMOTE ADASYN BorderlineSMOTE SMOTENC", "n_jobs", (None, 1, -1)),
@@ -70,6 +71,9 @@ def install() -> None:
     when_imported("pandas", _patch_pandas)
     when_imported("seaborn", _patch_seaborn)
     when_imported("matplotlib.style", _patch_styles)
+    when_imported(
+        "matplotlib.pyplot", lambda plt: _restore(sys.modules["matplotlib.cm"], "get_cmap", plt.get_cmap)
+    )
     when_imported("matplotlib.axes", lambda axes: adjust(axes.Axes, "hist", _as_density))
 
 

@@ -122,10 +122,15 @@ def _superlative(sentence: Sentence, phrases: Sequence[Phrase], at: int) -> Supe
         rows=cast(Rows | None, rows),
         average=only_one("average", words),
         among=among,
-        is_choice=(token.cues("chosen") and not is_validated) or sentence.at(named[0].first - 1).cues("and"),
+        is_choice=(token.cues("chosen") and not is_validated) or _ends_a_list(sentence, phrases, named[0]),
         is_of_error=measure.cues("error"),
         is_of_two=not among and _is_the_better(sentence, at),
     )
+
+
+def _ends_a_list(sentence: Sentence, phrases: Sequence[Phrase], phrase: Phrase) -> bool:
+    link = sentence.at(phrase.first - 1)
+    return link.cues("and") or (link.key == "," and any(each.last == phrase.first - 2 for each in phrases))
 
 
 def _direction(token: Token, measure: Token) -> Direction | None:

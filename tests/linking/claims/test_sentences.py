@@ -409,3 +409,15 @@ def test_a_term_of_an_equation_is_not_borne_out_by_a_correlation(claims_of):
     table = "          coef  correlation\nyr      0.2462       0.5697\nAugust  0.0997       0.0097"
     claims = claims_of("named", "cnt = 0.2462 x yr + 0.0097 x August", extra=printed(table))
     assert claims[-1].verdict == "contradicted"
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "We see that only some of the levels of wt are significant.",
+        "We drop am, as it has the highest p-value.",
+    ],
+)
+def test_what_may_hold_for_a_factor_is_not_held_to_one_term(claims_of, prose):
+    table = "    Estimate Pr(>|t|)\nwt  -3.9165  0.58429\nam   2.9358  0.24671"
+    assert "contradicted" not in {claim.verdict for claim in claims_of("named", prose, extra=printed(table))}

@@ -46,6 +46,10 @@ def _uses(name: str, model: Model, spec: Data, label: Message, case: Case) -> Ou
     if rows is None:
         return unsure(label, say("data.rows_unknown"), place, likely=True)
 
+    is_unread = case.evidence.sources.name_of(rows.source) == name and not rows.source.name
+    if is_unread and (lacking := [each for each in spec.columns if each not in rows.source.table.columns]):
+        return unsure(label, say("data.no_such_columns", names=lacking), place, likely=True)
+
     def outcome(found: Difference) -> Outcome:
         if found.likely:
             return unsure(label, found.why, place, likely=True)

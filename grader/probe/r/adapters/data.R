@@ -20,6 +20,14 @@ watch_reader("haven", c("read_sav", "read_spss", "read_dta"), "file")
 watch_reader("foreign", c("read.spss", "read.dta", "read.arff"), "file")
 watch_reader("rio", "import", "file")
 
+# R loads packages with these too, so only what came from a course's file is reported.
+watch("base", c("load", "readRDS"), missed = "values", function(call) {
+  if (is.null(files$course_file_read)) return()
+  objects <- if (call$name == "load") mget(call$result, call$frame$envir) else list(call$result)
+  table <- Find(is.data.frame, objects)
+  if (!is.null(table)) report_reading(list(result = table, name = call$name))
+})
+
 watch("mlbench", paste0("mlbench.friedman", 1:3), missed = "values", function(call) {
   emit_values("data", unclass(call$result), call$name)
 })
