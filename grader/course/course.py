@@ -113,7 +113,7 @@ class Course:
             return
         tables = [table for name in spec.set if (table := self.data.table(name))]
         columns = {column for table in tables for column in table.columns}
-        is_unread = not tables and set(spec.set).isdisjoint(["any", *self.data.simulations])  # as Excel's are
+        is_unread = not tables and set(spec.set).isdisjoint(["any", *self.data.simulations])  # such as .Rdata
         for column in () if is_unread else spec.columns:
             if column not in columns:
                 advice = suggestion(column, columns) if columns else "name a data file under `set`"

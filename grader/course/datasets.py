@@ -1,4 +1,4 @@
-"""The course's data: files of any kind, of which CSV is read here, and simulations as small Python files."""
+"""The course's data: files, of which CSV and xlsx are read as tables, and simulations in Python."""
 
 import re
 import runpy
@@ -13,10 +13,11 @@ import numpy as np
 from grader.errors import UserError
 from grader.facts.problem import Simulation
 from grader.facts.tables import Table
-from grader.intake.sheet import csv_lines
+from grader.intake.sheet import csv_lines, workbook_lines
 from grader.intake.words import fold, words
 
-MOST_TABLE_BYTES = 20_000_000  # a larger file is still given to the students' code, but not recognised
+# A larger file is still given to the students' code, and known by its name alone.
+MOST_TABLE_BYTES = {".csv": 20_000_000, ".xlsx": 1_000_000}
 _MISSING = {"", "na", "n/a", "null", "?", "-", "#n/a", "#div/0!", "#value!"}
 # A column is written in one way: with no mark between thousands, or as 1,250.5 or as 1.250,5.
 _SPELLINGS: list[tuple[re.Pattern[str], dict[int, Any]]] = [
@@ -64,7 +65,7 @@ def load_datasets(folder: Path) -> DataSets:
         (path for path in folder.glob("*") if path.is_file()), key=lambda path: (len(path.suffixes), path)
     )
     files = {path.name: path for path in paths if path.suffix.lower() not in (".py", ".md", ".headers")}
-    sheets = [p for p in paths if p.suffix.lower() == ".csv" and p.stat().st_size <= MOST_TABLE_BYTES]
+    sheets = [path for path in paths if path.stat().st_size <= MOST_TABLE_BYTES.get(path.suffix.lower(), -1)]
     tables = [(set_name(path), table) for path in sheets if (table := _table(path))]
     simulations = {path.stem: _simulation(path) for path in paths if path.suffix == ".py"}
     foreign = {set_name(path): _foreign_columns(path, tables) for path in paths if path.suffix == ".headers"}
@@ -89,10 +90,13 @@ def _simulation(path: Path) -> Simulation:
 
 
 def _table(path: Path) -> Table | None:
+    """None for a workbook of several sheets, of which the work may read any."""
     try:
-        rows = [[cell.strip() for cell in cells] for _, cells in csv_lines(path)]
+        sheets = workbook_lines(path) if path.suffix.lower() == ".xlsx" else [csv_lines(path)]
     except UserError:  # too many rows
         return None
+    lines, *others = list(filter(None, sheets)) or [[]]
+    rows = [] if others else [[cell.strip() for cell in cells] for _, cells in lines]
     width = max(map(len, rows), default=0)
     while rows and width > 1 and sum(map(bool, rows[0])) < 2:  # a title above the header
         del rows[0]

@@ -70,9 +70,8 @@ def _of_predictions(
             tied[truth, predicted].append((model, as_given))
             yield from measurements_of(model, as_given) if as_given is not prediction else ()
     for model, prediction in tied[truth, predicted]:
-        are_labels = (
-            predicted.width == 1 and len(np.unique(predicted.values)) <= 2
-        )  # not a tree's pure leaves
+        # A grown tree's probabilities are 0 and 1 too, but it gives a column for each class.
+        are_labels = predicted.width == 1 and len(np.unique(predicted.values)) <= 2
         lacks_scores = metric_type(call.metric).takes == "scores" and are_labels
         yield from _returned(call, model, prediction, "from_labels" if lacks_scores else "")
 

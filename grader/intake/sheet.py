@@ -81,7 +81,7 @@ def read_tables(path: Path) -> list[Table]:
         raise UserError(f"{path} is past the limit of {MAX_MB} MB for a sheet.")
     if path.suffix.lower() in (".xls", ".ods", ".numbers", ".pdf", ".docx"):
         raise UserError(f"{path}: {path.suffix} files cannot be read. Save it as CSV or xlsx.")
-    sheets = _workbook(path) if zipfile.is_zipfile(path) else [csv_lines(path)]
+    sheets = workbook_lines(path) if zipfile.is_zipfile(path) else [csv_lines(path)]
     tables = [_table(path, lines) for lines in sheets if lines]
     if not tables:
         raise UserError(f"{path} is empty.")
@@ -99,7 +99,7 @@ def lists_students(path: Path) -> bool:
 def _first_cells(path: Path) -> list[str]:
     if path.suffix.lower() == ".xlsx":
         with suppress(UserError):
-            return [cell for lines in _workbook(path, HEADER_WITHIN) for _, row in lines for cell in row]
+            return [cell for lines in workbook_lines(path, HEADER_WITHIN) for _, row in lines for cell in row]
     if path.suffix.lower() not in (".csv", ".tsv", ".txt"):
         return []
     with path.open("rb") as file:
@@ -147,7 +147,7 @@ def csv_lines(path: Path) -> Lines:
     return _lines(path, rows(text, max(separators, key=merit)))
 
 
-def _workbook(path: Path, rows: int | None = None) -> list[Lines]:
+def workbook_lines(path: Path, rows: int | None = None) -> list[Lines]:
     import openpyxl
 
     try:

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import yaml
 
+from grader.course.datasets import load_datasets
 from tests.builders.own_course import changed, not_passed, write
 
 EXPLORING = """
@@ -363,3 +364,4 @@ print("R2", LinearRegression().fit(cars[["wt"]], cars.mpg).score(cars[["wt"]], c
     checks = yaml.safe_load((tmp_path / "rubrics/lab.yaml").read_text())["checks"]
     data = next(check for check in checks if "data" in check)
     assert (data["data"], "confirm" not in data) == ({"set": "cars", "response": "mpg"}, is_sure)
+    assert load_datasets(tmp_path / "reference/data").table("cars").columns == ("wt", "mpg")

@@ -611,3 +611,12 @@ def test_an_upload_gets_the_file_that_it_got_before_though_the_student_has_other
     saved = {1: "Saving mtcars.csv to mtcars.csv\n"}
     graded = grade_by("runs: true", code, saved=saved, files=CARS, beside={"hasil.csv": "a,b\n1,2\n"})
     assert graded.result.checks[0].status == "passed"
+
+
+@pytest.mark.parametrize(("count", "status"), [(2, "passed"), (3, "failed")])
+def test_versions_of_a_class_count_as_those_of_a_family_do(grade_by, count, status):
+    code = WITHOUT_LASSO.replace(
+        'ms.GridSearchCV(lm.Ridge(), {"alpha": [.001, .1, 10]}, cv=5)', "lm.Ridge(1)"
+    )
+    code += "\nlm.Ridge(2).fit(x, y)"
+    assert grade_by(f"fit: {{model: Ridge, at_least: {count}}}", code).result.checks[0].status == status

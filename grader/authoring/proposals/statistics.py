@@ -57,9 +57,8 @@ def _kind(name: str) -> str:
 def _runs_of(choice: Choice, found: Survey) -> list[RunTest]:
     """The usual test of two proportions is a z test by one name, and a chi-square test by another."""
     wanted = set(map(kind_and_method, choice.names))
-    if not {"z_test", "chi_square"}.isdisjoint(choice.names) and not any(
-        test.kind in choice.names for test in found.tests
-    ):
+    is_run = any(test.kind in choice.names for test in found.tests)
+    if {"z_test", "chi_square"} & {*choice.names} and not is_run:
         wanted.add(("proportion", "approximate"))
     return [test for test in found.tests if {(test.kind, ""), (test.kind, test.method)} & wanted]
 
@@ -91,7 +90,7 @@ def _named_tests(
     """One for each of the solution's whose columns are named: beside it or, less surely, anywhere."""
     run, terms = _runs_of(choice, found), list(choice.terms)
     kinds, values = _kinds(choice, run), _values_asked(terms[0], request)
-    kinds += {test.kind: None for test in run if test.kind not in map(_kind, kinds)}
+    kinds += sorted({test.kind for test in run} - {*map(_kind, kinds)})
     by_eye = kinds[0] in _BY_EYE and not _speaks_of_inference(choice.step.terms)
     confirm = by_eye or _may_be_no_test(choice)
     for scope in (choice.step.sentence, choice.step.item):

@@ -4,6 +4,7 @@ from itertools import groupby
 
 import numpy as np
 
+from grader.catalog.methods import TASKS
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.lineup import by_method
@@ -70,7 +71,7 @@ def _enough(wanted: Wanted, label: Message, found: list[Model], case: Case) -> O
     sound = [model for model in found if _within_bounds(model, wanted, label, case).items[0].met]
     methods = by_method(sound)
     versions = count_versions(sound)
-    is_one_method = not wanted.or_else and all(model.family == wanted.family for model in sound)
+    is_one_method = not wanted.or_else and wanted.family not in (*TASKS, "any")
     if (versions if is_one_method else len(methods)) >= wanted.count:
         return met(label, place=case.place_of(sound[-1]))
     why = say("checks.too_few_models", found=len(methods), wanted=wanted.count)

@@ -84,13 +84,13 @@ def _may_be_the_set(name: str, source: Source, case: Case) -> bool | None:
     if sources.name_of(source):
         return None
     is_held = name in sources.names_loaded or (case.problem and case.problem.source.name == name)
-    if is_held or (table and len(table) == len(source)):
+    if is_held or table is None or len(table) == len(source):
         return True
     files = [each for each, event in sources.held.loaded.items() if "read" in event.function.lower()]
     own = [each for each in files if not sources.name_of(sources.follow(each).source)]
     if not own:
         return None
-    columns = set(table.columns) if table else set()
+    columns = set(table.columns)
     return any(2 * len(columns.intersection(each.columns)) > len(columns) for each in own)
 
 
