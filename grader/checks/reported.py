@@ -26,6 +26,7 @@ class Sighting:
     text: str
     place: Place
     quote: str = ""
+    mentions: tuple[Mention, ...] = ()  # none if it is only in the prose
 
 
 def name_of(word: str) -> Message:
@@ -82,7 +83,8 @@ def _opposite(statistic: Measurement) -> Measurement:
 
 
 def _sighting(match: Sequence[Mention]) -> Sighting:
-    return Sighting("; ".join(mention.number.text for mention in match), match[0].place, match[0].quote)
+    text = "; ".join(mention.number.text for mention in match)
+    return Sighting(text, match[0].place, match[0].quote, tuple(match))
 
 
 def _standing_for(value: float, measurement: Measurement, mentions: Sequence[Mention]) -> Mention | None:

@@ -5,6 +5,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from scipy.stats import ttest_ind
 
 from grader.execution import r_kernel
 
@@ -279,3 +280,10 @@ def test_a_file_of_r_objects_is_a_data_set(grade_by, tmp_path, response, status)
     code = 'load("cars.Rdata")\nsummary(lm(mpg ~ wt, cars))'
     graded = grade_by(f"data: {{set: cars, response: {response}}}", code, files=files, language="r")
     assert graded.result.checks[0].status == status
+
+
+def test_a_true_statistic_that_is_typed_in_is_no_test_by_hand(python):
+    rows = [line.split(",") for line in FILES["reference/data/marks.csv"].splitlines()[1:]]
+    t, p = ttest_ind(*([float(row[4]) for row in rows if row[0] == each and row[4]] for each in "FM"))
+    check = python(T_TEST, f't, p = {t:.4f}, {p:.4f}\nprint("t =", t, "p =", p)').only
+    assert (check.status, [finding.kind for finding in check.findings]) == ("review", ["hardcoded_result"])

@@ -11,7 +11,7 @@ from grader.catalog.tests import TESTS, kind_and_method
 from grader.checks.case import Case
 from grader.checks.check_type import CheckType
 from grader.checks.model import Outcome
-from grader.checks.observing import best_of, fault, joined, met, missing, unsure
+from grader.checks.observing import best_of, fault, joined, met, missing, suspected, unsure
 from grader.checks.reported import is_shown_one_sided, may_be_shown, name_of, sighting
 from grader.checks.wording import one_of
 from grader.course.data_specs import Data
@@ -23,6 +23,7 @@ from grader.facts.statistics.tested import RESIDUALS, Tested, what_was_tested
 from grader.facts.statistics.variables import key
 from grader.facts.tables import Table
 from grader.language import Message, say, verbatim
+from grader.linking.literals import typed_in
 
 MOST_TESTS = 100  # of the wanted kind and its relatives, counted from the last
 # The calls that turn a statistic into a p-value or a critical value, as a test by hand must.
@@ -132,6 +133,9 @@ def _by_hand(spec: HypothesisTest, case: Case) -> list[_Run]:
 
 def _as_asked(run: _Run, spec: HypothesisTest, case: Case) -> Outcome:
     label, place = _label(spec), case.place_of(run.test)
+    seen = sighting(run.values[:1], case) if run.test.known_by == "hand" else None
+    if seen and seen.mentions and (why := typed_in(case.linker, seen.mentions)):
+        return suspected(label, "hardcoded_result", why, seen.mentions[0])
     for setting, wanted in (("null_value", spec.null_value), ("sides", spec.sides)):
         used = run.test.settings.get(setting, wanted)
         if wanted is not None and used != wanted:

@@ -15,8 +15,6 @@ from grader.reading.prose.models import STEP, Owner
 from grader.reading.prose.superlatives import Superlative
 from grader.terms import Metric
 
-# A number of clusters is fairly chosen in other ways, so these rank only when the sentence names them.
-_ONLY_IF_NAMED = ("silhouette", "wss")
 _ONE_SIDED = ("precision", "recall", "specificity")  # each is raised at the cost of another
 
 
@@ -64,9 +62,9 @@ def _of_a_win(said: Superlative, won: Contest, contests: Sequence[Contest]) -> V
 def _usual_metrics(said: Superlative) -> list[Metric]:
     """What `best` and `lowest error` may be measured by."""
     wanted = ("lower",) if said.is_of_error else ("lower", "higher")
-    return [
-        name for name, metric in METRICS.items() if metric.better in wanted and name not in _ONLY_IF_NAMED
-    ]
+    # A number of clusters is fairly chosen in other ways, and the WSS always favours more of them.
+    left_out = ("silhouette", "wss") if any("k" in owner.settings for owner in said.owners) else ("wss",)
+    return [name for name, metric in METRICS.items() if metric.better in wanted and name not in left_out]
 
 
 def _wins_otherwise(said: Superlative, owner: Owner, place: Place, work: Work) -> bool:

@@ -68,7 +68,10 @@ def _joins(sentence: Sentence, listed: Listed, at: int) -> bool:
         return False
     if gap[0].key in (":", "/"):
         return len(gap) == 1 and previous.value + number.value in (10, 100) and _is_about_split(sentence)
-    if sentence.at(listed.first - 1).key == "=" and sentence.at(at + 1).cues("rows"):
+    is_a_count = sentence.at(at + 1).cues("rows") or (
+        sentence.at(at + 1).cues("of") and sentence.at(at + 2).number
+    )
+    if sentence.at(listed.first - 1).key == "=" and is_a_count:
         return False
     is_alike = (previous.step < 1 or previous.percent) == (number.step < 1 or number.percent)
     is_linked = all(token.key in (",", ";", "-") or token.cues("and", "to") for token in gap)

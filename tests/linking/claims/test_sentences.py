@@ -421,3 +421,16 @@ def test_a_term_of_an_equation_is_not_borne_out_by_a_correlation(claims_of):
 def test_what_may_hold_for_a_factor_is_not_held_to_one_term(claims_of, prose):
     table = "    Estimate Pr(>|t|)\nwt  -3.9165  0.58429\nam   2.9358  0.24671"
     assert "contradicted" not in {claim.verdict for claim in claims_of("named", prose, extra=printed(table))}
+
+
+@pytest.mark.parametrize(("best", "verdict"), [("complete", "supported"), ("single", "contradicted")])
+def test_ways_of_clustering_are_ranked_by_their_silhouette(claims_of, best, verdict):
+    extra = printed("silhouette single = -0.153\nsilhouette complete = 0.386")
+    assert [each.verdict for each in claims_of("named", f"Linkage terbaik adalah {best}.", extra=extra)] == [
+        verdict
+    ]
+
+
+def test_a_count_after_a_setting_is_not_another_of_its_values(claims_of):
+    claims = claims_of("bagging", "Dengan n_estimators=40, 95 dari 105 ramalan tepat.")
+    assert "contradicted" not in {claim.verdict for claim in claims if claim.kind == "setting"}
