@@ -178,6 +178,7 @@ ROWS = [
     (LOGGED, "conclusion", "1. Latih lasso.\n2. Kesimpulan (sebut angka yg kalian dapat).", "true"),
     (LOGGED, "conclusion", "1. Fit a lasso.\n2. Brief takeaway, with figures.", "true?"),
     (ONE_COLUMN, "fit", "Compute the mean use.", ""),
+    (LOGGED, "show", "Fit a lasso. Show the MAE on the validation set.", "{metrics: mae, rows: test}?"),
     (CROSSED, "test", "Lakukan ANOVA mpg menurut am dan vs, dengan interaksi.",
      "{kind: anova, of: mpg, by: [am, vs], show: p_value, interaction: true}"),
     (ELBOW, "data", "Use all 2 indicators. Run k-means.", "{set: mtcars, features: [drat, wt]}?"),

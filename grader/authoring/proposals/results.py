@@ -158,10 +158,12 @@ def _shapes(term: Term, metric: str, required: Sequence[Required], found: Survey
     else:
         options |= _for_each(term, meant, own)
     for rows, having in _by_rows(term, metric, {each: shown[each] for each in meant}):
-        shape = _Shape(having, rows, tuple(options.items()), is_doubtful)
+        # A student may score a validation part as asked, and keep the test rows apart as well.
+        is_renamed = rows == "test" and rows_named(term) == {"validation"}
+        shape = _Shape(having, rows, tuple(options.items()), is_doubtful or is_renamed)
         if is_of_one and having:
             is_sure = any(each.is_sure for each in having)
-            yield replace(shape, confirm=is_doubtful or not is_sure, is_of_one=True)
+            yield replace(shape, confirm=shape.confirm or not is_sure, is_of_one=True)
         else:
             yield from _by_sureness(shape)
 
