@@ -247,7 +247,7 @@ def least_squares(x: Floats, y: Floats) -> Floats:
 
 
 def _of_outliers(model: Model, is_flagged: NDArray[np.bool_]) -> Measured:
-    """A detector is scored against a column of two classes that it was not given. The rarer is the fault."""
+    """Score a detector against each two-class column that it was not given. The rarer class is abnormal."""
     yield "noise_points", int(is_flagged.sum()), ""
     rows = model.trace
     if not (rows and rows.source.is_whole and len(rows.rows) == len(is_flagged)):

@@ -16,12 +16,13 @@ from grader.checks.reported import is_shown_one_sided, may_be_shown, name_of, si
 from grader.checks.wording import one_of
 from grader.course.data_specs import Data
 from grader.course.statistics_specs import HypothesisTest
+from grader.facts.lineage.overlap import repeated_rows
+from grader.facts.lineage.tracing import Source
 from grader.facts.measurement import Measurement
 from grader.facts.statistics.replayed_tests import replayed_tests
 from grader.facts.statistics.summary_measurements import StatisticalTest
 from grader.facts.statistics.tested import RESIDUALS, Tested, what_was_tested
 from grader.facts.statistics.variables import key
-from grader.facts.tables import Table
 from grader.language import Message, say, verbatim
 from grader.linking.literals import typed_in
 
@@ -62,17 +63,13 @@ def check_rows_tested(spec: Data, label: Message, case: Case) -> Outcome:
     if not (test and table and _size(test)):
         return unsure(label, say("data.rows_unknown"), likely=True)
     complete = table.numbers[np.isfinite(table.numbers).all(axis=1)]
-    if spec.distinct and (repeats := _size(test) - _distinct_rows(table)) > 0:
+    if spec.distinct and (repeats := _size(test) - len(set(repeated_rows(Source(table).everything)))) > 0:
         why = say("data.duplicates", count=repeats)
         return fault(label, "wrong_data", why, case.place_of(test), test.line, basis="read")
     if not spec.all_rows or _size(test) >= len(np.unique(complete, axis=0)):
         return met(label, place=case.place_of(test))
     why = say("data.other_size", found=_size(test), wanted=table.rows)
     return fault(label, "wrong_data", why, case.place_of(test), test.line, basis="read")
-
-
-def _distinct_rows(table: Table) -> int:
-    return len(np.unique(np.nan_to_num(table.numbers, nan=np.inf), axis=0))
 
 
 def _size(test: StatisticalTest) -> int:

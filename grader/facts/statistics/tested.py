@@ -127,7 +127,8 @@ def _columns(test: StatisticalTest, variables: Variables) -> list[Names]:
     if not shared:
         return columns
     by_one = variables.parting(samples, shared)
-    return [shared, *([by_one] if by_one else variables.parting_by_two(samples, shared) or [by_one])]
+    by_two = [] if by_one else variables.parting_by_two(samples, shared)
+    return [shared, *(by_two or [by_one])]
 
 
 def _groupings(sample: Table, groups: Table, variables: Variables) -> Iterator[Names]:
@@ -137,13 +138,15 @@ def _groupings(sample: Table, groups: Table, variables: Variables) -> Iterator[N
         if len(named) > 1 and all(map(variables.is_original, named)):
             yield from (frozenset({name}) for name in sorted(named))
         else:
-            own = Table(groups.values[:, [k]], groups.columns[k : k + 1])
-            by_one = _grouping(sample, own, variables)
-            is_plain = any(map(variables.is_original, by_one))
-            by_two = (
-                [] if is_plain else variables.parting_by_two(_parts(sample, own), _column(sample, variables))
-            )
-            yield from by_two or [by_one]
+            yield from _behind(sample, Table(groups.values[:, [k]], groups.columns[k : k + 1]), variables)
+
+
+def _behind(sample: Table, groups: Table, variables: Variables) -> list[Names]:
+    """The data's column that one vector of groups is, or else the two whose cells it holds."""
+    by_one = _grouping(sample, groups, variables)
+    if any(map(variables.is_original, by_one)):
+        return [by_one]
+    return variables.parting_by_two(_parts(sample, groups), _column(sample, variables)) or [by_one]
 
 
 def _grouping(sample: Table, groups: Table, variables: Variables) -> Names:

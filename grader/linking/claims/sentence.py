@@ -25,12 +25,12 @@ from grader.reading.mention import Number, Subject
 from grader.reading.prose.models import Owner, read_phrases
 from grader.reading.prose.sentences import Sentence
 from grader.reading.prose.settings import SPLIT, THRESHOLDS, read_lists
-from grader.reading.prose.statements import DESCRIPTIVE, NEAR, Statement, read_statements
+from grader.reading.prose.statements import DESCRIPTIVE, NEAR, OF_A_TEST, Statement, read_statements
 from grader.reading.prose.superlatives import Superlative, read_superlatives
 
 BACKGROUND = ("introduction", "literature")
 UNREAL = ("unreal", "ever_more", "ever_less")
-_OF_DIFFERENCES = (("interval",), ("p_value",), ("statistic",), ("estimate",))  # the interval of a difference
+_OF_DIFFERENCES = {"interval", *OF_A_TEST}  # a difference has these, and they are none
 
 _LONGEST_NAME = 70  # characters
 _ARGUMENT = re.compile(r"([A-Za-z_][\w.]*)(?:[`*$\s\\)]*=|['\"]:)[\s`*$]*\Z")
@@ -62,9 +62,11 @@ class SentenceChecker:
     def _as_labelled(self, statement: Statement) -> Statement:
         """`The dispersion ratio` compares nothing if the work prints a value under those words."""
         own = self.work.measuring(statement.metrics[:1]) if statement.change == "either" else []
+        if not (own and own[0].is_seen):
+            return statement
         said = {token.key for token in self.sentence.between(0, statement.at) if token.cues("difference")}
-        is_a_label = bool(said) and bool(own) and all(said <= value.words for value in own if value.is_seen)
-        return replace(statement, change=None) if is_a_label and own[0].is_seen else statement
+        is_a_label = said and all(said <= value.words for value in own if value.is_seen)
+        return replace(statement, change=None) if is_a_label else statement
 
     def _settings(self) -> Iterator[Claim | None]:
         lists = [listed for listed in self._lists if listed.setting and listed.setting != SPLIT]
@@ -140,7 +142,7 @@ class SentenceChecker:
         change = self._of_change(statement, beside) if statement.change else Verdict()
         is_a_score = value and (value.metric in statement.metrics or is_result(value.metric or ""))
         is_a_difference = is_a_score and statement.change == "either" and change.word == "contradicted"
-        is_a_difference = is_a_difference and statement.metrics[:1] not in _OF_DIFFERENCES
+        is_a_difference = is_a_difference and _OF_DIFFERENCES.isdisjoint(statement.metrics[:1])
         if value and not is_a_difference:  # `the gap in MSE is 4.58` does not hold because one MSE is
             return self._for_one_that_lacks_it(statement) or Verdict("supported", value.place)
         if statement.change:

@@ -29,9 +29,8 @@ _DROPPED = [  # module, classes, an argument that is gone, and its values that m
     ("sklearn.model_selection", "GridSearchCV RandomizedSearchCV", "iid", (False,)),
     ("imblearn.over_sampling", "SMOTE ADASYN BorderlineSMOTE SMOTENC", "n_jobs", (None, 1, -1)),
 ]
-_AUTO_FEATURES: list[
-    tuple[str, str, str | float]
-] = [  # module, classes, and what `max_features="auto"` meant
+# Module, classes, and what `max_features="auto"` meant.
+_AUTO_FEATURES: list[tuple[str, str, str | float]] = [
     ("sklearn.ensemble", "RandomForestClassifier ExtraTreesClassifier GradientBoostingClassifier", "sqrt"),
     ("sklearn.ensemble", "RandomForestRegressor ExtraTreesRegressor GradientBoostingRegressor", 1.0),
     ("sklearn.tree", "DecisionTreeClassifier", "sqrt"),

@@ -56,14 +56,10 @@ class Attribution:
         if before and self._closes_a_comparison(before[-1]) and not self.after:
             return []
         own = [phrase for phrase in before if phrase.first >= self.span.start]
-        following = (self.sentence.at(self.listed.last + step) for step in (1, 2))
-        is_for_a_stranger = next(following).cues("for") and next(following).is_unknown
-        if (
-            self.span.start
-            and own
-            and (self.after or is_for_a_stranger)
-            and self._is_for(self.span.start - 1, own[0])
-        ):
+        link, name = self.sentence.at(self.listed.last + 1), self.sentence.at(self.listed.last + 2)
+        is_for_a_stranger = link.cues("for") and name.is_unknown
+        has_later_name = self.after or is_for_a_stranger
+        if self.span.start and own and has_later_name and self._is_for(self.span.start - 1, own[0]):
             own = own[1:]  # it closes the last result's words
         if self.after and self._is_for(self.listed.last, self.after[0]):
             return self.after[:1] + own[-1:]
